@@ -1,0 +1,1 @@
+"""Seamscope: a map viewer for procedural worlds."""

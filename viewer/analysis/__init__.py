@@ -1,0 +1,1 @@
+"""Measurements of a world. They sample their own grid, never display tiles."""

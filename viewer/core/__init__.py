@@ -1,0 +1,1 @@
+"""What every part shares: worlds, layers, exact coordinates and problems."""

@@ -1,0 +1,72 @@
+"""One named quantity of a world."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+Rgb = tuple[int, int, int]
+NO_CATEGORY = -1
+"""In a categorical array, what NaN is in a numeric one."""
+
+
+class Kind(StrEnum):
+    VALUE = "value"
+    MASK = "mask"  # meant to lie in [0, 1], where 0 means absent
+    HEIGHT = "height"
+    CATEGORY = "category"
+
+
+class Role(StrEnum):
+    """What artists look at first, in the order of the number keys. Each world names these in its own way."""
+
+    TEMPERATURE = "temperature"
+    RAINFALL = "rainfall"
+    DESERT = "desert"
+    BADLANDS = "badlands"
+    MOUNTAINS = "mountains"
+    BIOMES = "biomes"
+    HEIGHT = "height"
+    TOP_BLOCK = "top block"
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """A pass acts where the layer's value lies between `low` and `high`; one of them may be infinite."""
+
+    low: float
+    high: float
+    passes: tuple[str, ...]
+
+    @property
+    def edges(self) -> tuple[float, ...]:
+        return tuple(edge for edge in (self.low, self.high) if math.isfinite(edge))
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    digest: str
+    """Equal digests mean equal values everywhere, in any world. Tiles are cached under it."""
+    kind: Kind = Kind.VALUE
+    title: str = ""
+    """The author's display name, where there is one besides `name`."""
+    group: str = ""
+    """The heading that it is listed under."""
+    parent: str = ""
+    """The layer that it is a part of, such as the field of a local."""
+    categories: tuple[str, ...] = ()
+    """A categorical layer's ids. Its arrays hold indexes into this."""
+    category_titles: tuple[str, ...] = ()
+    category_colors: tuple[Rgb, ...] = ()
+    value_range: tuple[float, float] | None = None
+    """The natural range, where it is known without sampling."""
+    cutoffs: tuple[Cutoff, ...] = ()
+    uses_y: bool = False
+    cell: int = 1
+    """Blocks along each side of one value, counted from the corner of the world's bounds."""
+    has_gaps: bool = False
+    """Whether a missing value is just absent data. Otherwise it is a fault, and is drawn as one."""
+    channels: tuple[str, ...] = ()
+    """For a colour picture, the layers that hold its red, green and blue."""
+    file: str = ""
+    line: int | None = None

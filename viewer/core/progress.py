@@ -1,0 +1,19 @@
+"""How long work reports, and how it is stopped."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float, str], None]
+"""Called often by long work with the share done (0 to 1) and what it is doing. May raise `Cancelled`."""
+
+
+class Cancelled(Exception):
+    """Raised by a `Progress` to end the work that called it."""
+
+
+def silent(done: float, doing: str) -> None:
+    """The `Progress` of a caller that does not watch."""
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """The `Progress` for one stage of a job, which covers `start` to `end` of the whole."""
+    return lambda done, doing: progress(start + done * (end - start), doing)

@@ -1,0 +1,120 @@
+"""The one question that every source answers: these layers, at these blocks."""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.core.grid import Area, GridLevel
+from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role
+from viewer.core.problems import InputError, Problem, did_you_mean
+
+Samples = dict[str, NDArray[Any]]
+"""By layer name. Numeric arrays are float, with NaN for no value; categorical ones are int16 indexes."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class World(ABC):
+    """Immutable, so any thread may call it. Coordinates are integers of any size; y=None is the surface."""
+
+    name: str
+    digest: str
+    """A hash of the content that it was read from, the same on every machine."""
+    layers: Mapping[str, Layer]
+    bounds: Area
+    finite: bool = False
+    """Whether `bounds` is small enough to show or scan whole, as a raster's is."""
+    seed: int | None = None
+    grids: tuple[GridLevel, ...] = ()
+    """Finest first."""
+    roles: Mapping[Role, str] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+    broken: Mapping[str, Problem] = field(default_factory=dict)
+    """Layers that are missing from `layers` because of an error."""
+    files: tuple[Path, ...] = ()
+    """What it was read from, for watching."""
+
+    def __repr__(self) -> str:
+        return f"<World {self.name!r}, seed {self.seed}, {len(self.layers)} layers>"
+
+    def layer(self, name: str) -> Layer:
+        """The layer, or an `InputError` that says why there is none."""
+        if name in self.layers:
+            return self.layers[name]
+        if problem := self.broken.get(name):
+            raise InputError(f"{problem.cause} (so there is no layer {name!r})", problem.file, problem.line)
+        raise InputError(f"{self.name} has no layer {name!r}{did_you_mean(name, self.layers)}")
+
+    def sample(
+        self,
+        layers: Iterable[str],
+        x: int = 0,
+        z: int = 0,
+        width: int = 256,
+        height: int = 256,
+        step: int = 1,
+        y: int | None = None,
+        *,
+        precise: bool = False,
+    ) -> Samples:
+        """Arrays whose [j, i] is the value at block (x + i*step, z + j*step); float64 if `precise`.
+
+        Computes on the calling thread and keeps no values.
+        """
+        x, z, width, height, step = map(operator.index, (x, z, width, height, step))
+        if min(width, height, step) < 1:
+            raise InputError(f"width, height and step must be at least 1, not {width}, {height} and {step}")
+        xs, zs = range(x, x + width * step, step), range(z, z + height * step, step)
+        return self._sample_grid(self._resolve(layers), xs, zs, _exact(y), precise)
+
+    def sample_points(
+        self, layers: Iterable[str], xs: Iterable[int], zs: Iterable[int], y: int | None = None
+    ) -> Samples:
+        """One-dimensional arrays whose [i] is the value at block (xs[i], zs[i]), in full precision."""
+        exact_xs, exact_zs = list(map(operator.index, xs)), list(map(operator.index, zs))
+        if len(exact_xs) != len(exact_zs):
+            raise InputError(f"there are {len(exact_xs)} values of x but {len(exact_zs)} of z")
+        return self._sample_points(self._resolve(layers), exact_xs, exact_zs, _exact(y))
+
+    def probe(self, x: int, z: int, y: int | None = None) -> dict[str, float | str | None]:
+        """Every layer at one block: a float or a category's id. No value is NaN, or None for a category."""
+        found: dict[str, float | str | None] = {}
+        for name, (value,) in self.sample_points(self.layers, [x], [z], y).items():
+            layer = self.layers[name]
+            if layer.kind is not Kind.CATEGORY:
+                found[name] = float(value)
+            else:
+                found[name] = None if value == NO_CATEGORY else layer.categories[value]
+        return found
+
+    def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
+        """Why layers have no value at a block, for a world whose scripts can fail from place to place."""
+        return []
+
+    def _resolve(self, names: Iterable[str]) -> list[Layer]:
+        return [self.layer(name) for name in dict.fromkeys([names] if isinstance(names, str) else names)]
+
+    @abstractmethod
+    def _sample_grid(
+        self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
+    ) -> Samples:
+        """Arrays of shape (len(zs), len(xs)). The ranges may reach outside `bounds`."""
+
+    @abstractmethod
+    def _sample_points(
+        self, layers: Sequence[Layer], xs: Sequence[int], zs: Sequence[int], y: int | None
+    ) -> Samples: ...
+
+
+def is_missing(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Where a sampled array has no value."""
+    return np.asarray(np.isnan(values) if values.dtype.kind == "f" else values == NO_CATEGORY)
+
+
+def _exact(y: int | None) -> int | None:
+    return None if y is None else operator.index(y)

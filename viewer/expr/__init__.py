@@ -1,0 +1,1 @@
+"""Expression graphs, and their evaluation on the tape interpreter."""

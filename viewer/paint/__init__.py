@@ -1,0 +1,1 @@
+"""The one painter, for the window and for files."""

@@ -1,0 +1,1 @@
+"""Each kind of world, one folder to an engine."""

@@ -1,0 +1,1 @@
+"""OmniGrid (CloneCraft) packs as worlds."""
