@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, did_you_mean
+from viewer.core.shared_edges import EdgeMismatch
 
 Samples = dict[str, NDArray[Any]]
 """By layer name. Numeric arrays are float, with NaN for no value; categorical ones are int16 indexes."""
@@ -38,6 +39,10 @@ class World(ABC):
     """Layers that are missing from `layers` because of an error."""
     files: tuple[Path, ...] = ()
     """What it was read from, for watching."""
+    shared_edges: int = 0
+    """How many tile edges were stored twice, and so compared."""
+    edge_mismatches: tuple[EdgeMismatch, ...] = ()
+    """Those whose two copies differ. Samples hold only one copy, so they cannot show this."""
 
     def __repr__(self) -> str:
         return f"<World {self.name!r}, seed {self.seed}, {len(self.layers)} layers>"
