@@ -1,0 +1,57 @@
+"""Numbers as people read them."""
+
+import math
+from fractions import Fraction
+
+
+def block_text(block: int) -> str:
+    """Exact, and short where it can be: 1,024 or 5.89824e23+16. `parse_block` reads it back."""
+    return _near_round(block) or f"{block:,}"
+
+
+def short_block_text(block: int) -> str:
+    """At most about 20 characters, for labels. Far from any round number it leaves out middle digits."""
+    if abs(block) < 10**13:
+        return f"{block:,}"
+    return _near_round(block) or f"{block:.3e}".replace("e+", "e") + f"…{abs(block) % 10**5:05}"
+
+
+def _near_round(block: int) -> str | None:
+    exponent = len(str(abs(block))) - 1
+    if exponent < 13:
+        return None
+    rounded = round(block, 7 - exponent)
+    remainder = block - rounded
+    if abs(remainder) >= 10**6:
+        return None
+    digits = str(abs(rounded))
+    mantissa = f"{digits[0]}.{digits[1:]}".rstrip("0").rstrip(".")
+    return f"{'-' if block < 0 else ''}{mantissa}e{len(digits) - 1}{f'{remainder:+}' if remainder else ''}"
+
+
+def value_text(value: float | str | None, digits: int = 4) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or math.isnan(value):
+        return "no value"
+    if 10**digits <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value + 0.0:.{digits}g}"  # adding 0 turns -0 into 0
+
+
+def scale_text(scale: Fraction) -> str:
+    if scale < 1:
+        return f"{float(1 / scale):.4g} pixels a block"
+    amount = short_block_text(int(scale)) if scale.denominator == 1 else f"{float(scale):.6g}"
+    return f"{amount} block{'' if scale == 1 else 's'} a pixel"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 seam" or "1,200 edges"."""
+    return f"{short_block_text(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def round_step(at_most: float) -> float:
+    """The largest of 1, 2 or 5 times a power of ten that fits."""
+    power = 10.0 ** math.floor(math.log10(at_most))
+    return max((digit * power for digit in (1, 2, 5) if digit * power <= at_most), default=power)
