@@ -1,0 +1,91 @@
+"""A world whose layers are expression graphs."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.core.layer import NO_CATEGORY, Kind, Layer
+from viewer.core.problems import InputError, Problem
+from viewer.core.world import Samples, World
+from viewer.expr.graph import Node, at_y
+
+if TYPE_CHECKING:
+    from viewer.expr.evaluate import Program
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class GraphWorld(World):
+    nodes: Mapping[str, Node]
+    """By layer name. A categorical layer's node gives an index, or NaN."""
+    surface: Node
+    """The whole y at which layers that use y are taken when none is asked for."""
+    y_range: range
+    faults: tuple[tuple[Node, Problem], ...] = ()
+    """Each problem, after the truth node that says where it occurs."""
+
+    def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
+        if not self.faults or not self.bounds.contains(x, z):
+            return []
+        holds = self._program((where for where, _ in self.faults), y).at_points([x], [z], y or 0)[:, 0]
+        return list(dict.fromkeys(self.faults[index][1] for index in np.flatnonzero(holds == 1)))
+
+    def _sample_grid(
+        self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
+    ) -> Samples:
+        if not layers:
+            return {}
+        program = self._program((self.nodes[layer.name] for layer in layers), y)
+        dtype = np.float64 if precise else np.float32
+        columns = _within(xs, self.bounds.x, self.bounds.width)
+        rows = _within(zs, self.bounds.z, self.bounds.height)
+        if xs[columns] == xs and zs[rows] == zs:
+            return _as_samples(layers, program.on_grid(xs, zs, y or 0, dtype))
+        values = np.full((len(layers), len(zs), len(xs)), np.nan, dtype)
+        if xs[columns] and zs[rows]:
+            values[:, rows, columns] = program.on_grid(xs[columns], zs[rows], y or 0, dtype)
+        return _as_samples(layers, values)
+
+    def _sample_points(
+        self, layers: Sequence[Layer], xs: Sequence[int], zs: Sequence[int], y: int | None
+    ) -> Samples:
+        if not layers:
+            return {}
+        program = self._program((self.nodes[layer.name] for layer in layers), y)
+        values = np.full((len(layers), len(xs)), np.nan)
+        if inside := [i for i, point in enumerate(zip(xs, zs, strict=True)) if self.bounds.contains(*point)]:
+            values[:, inside] = program.at_points([xs[i] for i in inside], [zs[i] for i in inside], y or 0)
+        return _as_samples(layers, values)
+
+    def _program(self, nodes: Iterable[Node], y: int | None) -> "Program":
+        from viewer.expr.evaluate import program  # loads Numba, which opening a world does not need
+
+        if y is None:
+            return program(tuple(at_y(self.surface, node) for node in nodes))
+        if y not in self.y_range:
+            first, last = self.y_range[0], self.y_range[-1]
+            raise InputError(f"y is outside {self.name}, which reaches from {first:.6g} to {last:.6g}")
+        return program(tuple(nodes))
+
+
+def layer_digest(node: Node, surface: Node, categories: Sequence[str] = ()) -> str:
+    """A hash of all that a layer's values depend on. For one that uses y, that includes the surface."""
+    if not node.uses_y and not categories:
+        return node.digest.hex()
+    content = node.digest + (surface.digest if node.uses_y else b"") + b"%a" % (tuple(categories),)
+    return blake2b(content, digest_size=16).hexdigest()
+
+
+def _within(blocks: range, start: int, size: int) -> slice:
+    return slice(bisect_left(blocks, start), bisect_left(blocks, start + size))
+
+
+def _as_samples(layers: Sequence[Layer], values: NDArray[Any]) -> Samples:
+    return {
+        layer.name: np.fmax(array, NO_CATEGORY).astype(np.int16) if layer.kind is Kind.CATEGORY else array
+        for layer, array in zip(layers, values, strict=True)
+    }

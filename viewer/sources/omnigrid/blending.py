@@ -1,0 +1,129 @@
+"""Biome weights, the dominant biome and the adjusted height, as graphs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from viewer.expr.graph import (
+    FALSE,
+    ONE,
+    ZERO,
+    Node,
+    Seeds,
+    apply,
+    both,
+    constant,
+    integer,
+    maximum,
+    noise2,
+    select,
+)
+from viewer.kernels.ops import Op
+from viewer.sources.omnigrid.arithmetic import at_most, less, needing, power, product, saturate, total
+from viewer.sources.omnigrid.definition import Definition
+from viewer.sources.omnigrid.fields import Fields
+from viewer.sources.omnigrid.schema import Biome, Rule
+from viewer.sources.omnigrid.seeds import biome_salt, terrain_seeds
+
+_NO_SCORE = 1e-12
+_DETAIL_SALT, _RIDGE_SALT, _ISLAND_SALT = 0xD37A11A5, 0xA17E9D63, 0x15A1A6D5
+
+
+@dataclass(frozen=True)
+class Blend:
+    weights: dict[str, Node]
+    """By biome id, in biome order. They sum to 1."""
+    dominant: Node
+    """The index of the largest weight; of equal ones, the first."""
+
+
+def blend(pack: Definition, fields: Fields) -> Blend:
+    """For a pack that has biomes."""
+    return (_competition if pack.competition else _legacy)(pack.biomes, fields)
+
+
+def adjusted_height(pack: Definition, raw: Node, weights: Mapping[str, Node], seed: int) -> Node:
+    if not pack.biomes:
+        return raw
+    terms = []
+    for biome in pack.biomes:
+        weight, shape = weights[biome.id], biome.terrain
+        level = total([shape.height_offset, product([raw, shape.height_multiplier])])
+        if relief := _relief(biome, terrain_seeds(seed)):
+            level = select(less(0, weight), total([level, *relief]), 0)
+        terms.append(weight * level)
+    return total(terms)
+
+
+def _legacy(biomes: Sequence[Biome], fields: Fields) -> Blend:
+    masks = {biome.id: _mask(biome, fields) for biome in biomes if biome.terrain_mask_field}
+    claimed = total(masks.values())
+    scores = {biome.id: masks.get(biome.id) or maximum(1 - claimed, 0) for biome in biomes}
+    whole = maximum(claimed, 1)
+    weights = {name: score / whole for name, score in scores.items()}
+    return Blend(weights, needing(_first_largest(list(scores.values())), [claimed]))
+
+
+def _competition(biomes: Sequence[Biome], fields: Fields) -> Blend:
+    scores = [_score(biome, fields) for biome in biomes]
+    whole = total(scores)
+    fallback = next(index for index, biome in enumerate(biomes) if not biome.terrain_mask_field)
+    always_claimed = not biomes[fallback].selection.fields and biomes[fallback].weight > _NO_SCORE
+    unclaimed = FALSE if always_claimed else at_most(whole, _NO_SCORE)
+    weights = {
+        biome.id: select(unclaimed, float(index == fallback), scores[index] / whole)
+        for index, biome in enumerate(biomes)
+    }
+    return Blend(weights, needing(select(unclaimed, fallback, _first_largest(scores)), [whole]))
+
+
+def _mask(biome: Biome, fields: Fields) -> Node:
+    return saturate(fields.value(biome.terrain_mask_field)) if biome.terrain_mask_field else ONE
+
+
+def _score(biome: Biome, fields: Fields) -> Node:
+    suitability = ONE
+    if rules := biome.selection.fields:
+        # The geometric mean's root and the sharpness make one power.
+        memberships = product(_membership(rule, fields) for rule in rules)
+        suitability = power(memberships, biome.selection.sharpness / len(rules))
+    return product([_mask(biome, fields), suitability, biome.weight])
+
+
+def _membership(rule: Rule, fields: Fields) -> Node:
+    value = fields.value(rule.field)
+    if not rule.fade:
+        inside = both(at_most(rule.min, value), at_most(value, rule.max))
+        return needing(inside, fields.fallible([rule.field]))
+    # Both slopes share one curve. Inside the range t is 0 on the falling slope, which gives exactly 1.
+    rising = less(value, rule.min)
+    t = saturate((value - select(rising, rule.min - rule.fade, rule.max)) / rule.fade)
+    smooth = t * t * (3 - 2 * t)
+    return select(rising, smooth, 1 - smooth)
+
+
+def _first_largest(scores: Sequence[Node]) -> Node:
+    winner, best = ZERO, scores[0]
+    for index, score in enumerate(scores[1:], 1):
+        winner, best = select(less(best, score), index, winner), maximum(best, score)
+    return winner
+
+
+def _relief(biome: Biome, seeds: Seeds) -> list[Node]:
+    """The biome's detail, ridges and islands, as far as it has them."""
+    shape, salt = biome.terrain, biome_salt(biome.id)
+
+    def noise(scale: float, kind: int) -> Node:
+        return noise2(seeds, constant(scale), integer(salt ^ kind))
+
+    terms = []
+    if shape.detail_amplitude and shape.detail_multiplier:
+        detail = noise(shape.detail_scale, _DETAIL_SALT)
+        terms.append(product([detail, shape.detail_amplitude, shape.detail_multiplier]))
+    if shape.ridge_amplitude:
+        crest = maximum(1 - apply(Op.ABS, noise(shape.ridge_scale, _RIDGE_SALT)), 0)
+        terms.append(power(crest, shape.ridge_sharpness) * shape.ridge_amplitude)
+    if shape.island_amplitude:
+        excess = 0.5 + 0.5 * noise(shape.island_scale, _ISLAND_SALT) - shape.island_threshold
+        rise = saturate(excess / max(1e-9, 1 - shape.island_threshold))
+        terms.append(power(rise, shape.island_sharpness) * shape.island_amplitude)
+    return terms

@@ -1,0 +1,51 @@
+"""A pack's Lua fields as graphs, and those that have none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from viewer.core.problems import InputError, Problem
+from viewer.expr.graph import Node
+from viewer.sources.omnigrid.definition import Definition
+from viewer.sources.omnigrid.folder import PackFolder
+from viewer.sources.omnigrid.lua import lower_field
+from viewer.sources.omnigrid.lua.lowered import LoweredField
+from viewer.sources.omnigrid.seeds import field_seeds
+
+
+@dataclass(frozen=True)
+class Fields:
+    """By field id. Each is in one of the two."""
+
+    lowered: dict[str, LoweredField]
+    broken: dict[str, Problem]
+
+    def value(self, name: str) -> Node:
+        """Raises the problem of a broken field, so that whatever needs it is broken too."""
+        if problem := self.broken.get(name):
+            raise InputError(problem.cause, problem.file, problem.line)
+        return self.lowered[name].value
+
+    def fallible(self, names: Iterable[str]) -> list[Node]:
+        """The values of those named fields that can be NaN."""
+        return [self.value(name) for name in names if name in self.broken or self.lowered[name].faults]
+
+
+def lower_fields(pack: Definition, folder: PackFolder, seed: int) -> Fields:
+    fields = Fields({}, {})
+    for index, field in enumerate(pack.worldgen.value.fields):
+        try:
+            source = _script(pack, folder, index)
+            seeds, is_3d = field_seeds(seed, field.salt), field.dimension == "3d"
+            fields.lowered[field.id] = lower_field(source, field.script, field.function, seeds, is_3d=is_3d)
+        except InputError as error:
+            fields.broken[field.id] = error.problem
+    return fields
+
+
+def _script(pack: Definition, folder: PackFolder, index: int) -> str:
+    script = pack.worldgen.value.fields[index].script
+    try:
+        return folder.read(script)
+    except InputError as error:
+        cause = f"names {script!r}, which {error.problem.cause}"
+        raise pack.worldgen.error(("fields", index, "script"), cause) from error

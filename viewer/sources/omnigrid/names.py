@@ -1,0 +1,36 @@
+"""The names of a pack's layers, and the words in the names that authors choose."""
+
+import re
+from functools import lru_cache
+
+from viewer.sources.omnigrid.definition import Definition
+
+BIOME = "biome"
+HEIGHT = "height"
+TOP_BLOCK = "top_block"
+TOP_Y = "top_y"
+
+
+def weight_layer(biome_id: str) -> str:
+    return f"weight:{biome_id}"
+
+
+def field_layers(pack: Definition) -> dict[str, str]:
+    """Each field's layer name: its id, unless that is a name with a fixed meaning."""
+    fixed = {HEIGHT, TOP_BLOCK, TOP_Y, *(weight_layer(biome.id) for biome in pack.biomes)}
+    if pack.biomes:
+        fixed.add(BIOME)
+    names = {}
+    for field in pack.fields:
+        name = field
+        while name in fixed or (name != field and name in pack.fields):
+            name = f"field:{name}"
+        names[field] = name
+    return names
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    """Lower case, without a namespace or a plural's s: "core:highPeaks_2" gives ("high", "peak")."""
+    parts = re.findall(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name.rpartition(":")[2])
+    return tuple(re.sub("(?<=..[^su])s$", "", part.lower()) for part in parts)

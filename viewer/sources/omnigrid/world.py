@@ -1,0 +1,87 @@
+"""Opening a pack as a world."""
+
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from types import MappingProxyType
+
+from viewer.core.grid import Area, GridLevel
+from viewer.core.problems import InputError
+from viewer.sources.graph_world import GraphWorld
+from viewer.sources.omnigrid.checks import check
+from viewer.sources.omnigrid.definition import Definition, read_definition
+from viewer.sources.omnigrid.fields import lower_fields
+from viewer.sources.omnigrid.folder import PackFolder
+from viewer.sources.omnigrid.layers import Catalogue
+from viewer.sources.omnigrid.lua.lowered import LoweredField
+
+_RADIX = 9 * 10**18
+_PITCHES = {
+    "chunk": 16,
+    "group": 256,
+    "section": 65_536,
+    "region": 65_536 * _RADIX,
+    "sector": 65_536 * _RADIX**2,
+}
+_GRIDS = tuple(GridLevel(name, pitch, pitch) for name, pitch in _PITCHES.items())
+_REACH = 2**63 * _PITCHES["sector"]  # the sector is a signed 64-bit number
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class PackWorld(GraphWorld):
+    folder: Path
+    texts: Mapping[str, str]
+    """What it was read from, edits included, by path within the pack."""
+    definition: Definition
+    fields: Mapping[str, LoweredField]
+    """By field id, without the broken ones."""
+
+
+def open_pack(
+    folder: Path, seed: int | None = None, edits: Mapping[str, str] = MappingProxyType({})
+) -> PackWorld:
+    """`seed` replaces the pack's own. `edits` gives texts to use in place of files, by path within the pack.
+
+    A broken script breaks only the layers that need it. Broken JSON raises `InputError`.
+    """
+    files = PackFolder(folder, edits)
+    if not files.root.is_dir():
+        raise InputError("is not a folder", str(folder))
+    pack = read_definition(files)
+    refusals = [*pack.refusals, *check(pack)]
+    seed = pack.worldgen.value.seed if seed is None else operator.index(seed) % 2**64
+    fields = lower_fields(pack, files, seed)
+    catalogue = Catalogue(pack, fields, seed)
+    remarks = [problem for field in fields.lowered.values() for problem in field.problems]
+    return PackWorld(
+        name=files.root.name,
+        digest=_digest(files.texts),
+        layers=catalogue.layers,
+        bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
+        seed=seed,
+        grids=_GRIDS,
+        roles=catalogue.roles,
+        problems=tuple(dict.fromkeys([*fields.broken.values(), *refusals, *remarks])),
+        broken=catalogue.broken,
+        files=tuple(sorted(files.paths)),
+        nodes=catalogue.nodes,
+        surface=catalogue.surface,
+        y_range=range(-_REACH, _REACH),
+        faults=tuple(
+            (fault.where, fault.problem) for field in fields.lowered.values() for fault in field.faults
+        ),
+        folder=files.root,
+        texts=files.texts,
+        definition=pack,
+        fields=fields.lowered,
+    )
+
+
+def _digest(texts: Mapping[str, str]) -> str:
+    digest = blake2b(digest_size=16)
+    for name, text in sorted(texts.items()):
+        content = text.replace("\r\n", "\n")  # git changes line ends from one machine to another
+        digest.update(f"{name}\0{len(content)}\0{content}".encode(errors="surrogatepass"))
+    return digest.hexdigest()
