@@ -1,26 +1,103 @@
 """The one way in which kernels are compiled and cached."""
 
+import os
+import shutil
+import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar, cast
+from tempfile import TemporaryFile
+from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 from viewer.core.paths import cache_folder
 
 F = TypeVar("F", bound=Callable[..., object])
 
-# Numba's own cache misses changes to a callee in another file, so each state of the sources gets a folder.
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-numba.config.CACHE_DIR = str(cache_folder() / f"kernels-{blake2b(_SOURCES, digest_size=8).hexdigest()}")
+_SHARED_SOURCES = (Path(__file__), Path(__file__).with_name("ops.py"))
+_KEPT_FOLDERS = 8
+_KEPT_SECONDS = 24 * 3600
+_CONFIG_LOCK = threading.Lock()
+# No fastmath: NaN must survive.
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
-    """An entry point for Python: cached on disk, and run without the GIL. No fastmath: NaN must survive."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    """An entry point for Python: cached on disk, and run without the GIL.
+
+    It may call what is in its own folder. A change to a file elsewhere would leave its cache stale.
+    """
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(OSError), _CONFIG_LOCK:  # with nowhere to write, each start compiles
+        numba.config.CACHE_DIR = str(_cache_for(Path(function.__code__.co_filename).parent))
+        dispatcher._cache = _ForgivingCache(function)
+    return cast(F, dispatcher)
 
 
 def helper(function: F) -> F:
     """A function that only kernels call."""
-    return cast(F, numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
+    return cast(F, numba.njit(_nrt=True, **_INNER)(function))
+
+
+def routine(function: F) -> F:
+    """A helper that neither allocates nor returns arrays, and so need not count references."""
+    return cast(F, numba.njit(_nrt=False, **_INNER)(function))
+
+
+def inline(function: F) -> F:
+    """A routine that is always merged into its callers."""
+    return cast(F, numba.njit(forceinline=True, _nrt=False, **_INNER)(function))
+
+
+def is_ready(function: Any) -> bool:
+    """Whether a kernel is loaded or on disk, so that calling it will not have to compile it."""
+    return bool(function.signatures) or (
+        isinstance(function._cache, _ForgivingCache) and function._cache.exists()
+    )
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A damaged file or a full disk costs a compile, and no more."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling can raise nearly anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+    def exists(self) -> bool:
+        try:
+            return bool(self._cache_file._load_index())
+        except Exception:
+            return False
+
+
+@cache
+def _cache_for(sources: Path) -> Path:
+    """Numba misses changes to a callee in another file, so each state of a source folder gets its own."""
+    content = b"".join(path.read_bytes() for path in (*_SHARED_SOURCES, *sorted(sources.glob("*.py"))))
+    folder = cache_folder() / "kernels" / f"{sources.name}-{blake2b(content, digest_size=8).hexdigest()}"
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()
+    with suppress(OSError):
+        os.utime(folder)
+        _prune(folder.parent)
+    return folder
+
+
+def _prune(parent: Path) -> None:
+    """Keeps the folders that were used last, and any that a running program may have started with."""
+    for folder in sorted(parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_KEPT_FOLDERS]:
+        if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,236 @@
+"""OmniGrid's noise calls: from blocks to lattice positions, exactly at any distance, and on to a kernel.
+
+A position is an exact phase, (block * coefficient) mod 2048, plus a small rest in floats. Usually one phase
+serves a whole patch. If the rest would be too large to be precise, each sample gets its own.
+"""
+
+import numpy as np
+
+from viewer.kernels.interpreter.layout import PERIOD, Array, Record
+from viewer.kernels.interpreter.machine_types import (
+    WIDTH,
+    Register,
+    Wide,
+    element,
+    from_bits,
+    get_int_lane,
+    get_lane,
+    load_wide,
+    low_word,
+    mul_add,
+    register,
+    splat,
+    to_bits,
+    view_ints,
+    where,
+    wide,
+)
+from viewer.kernels.interpreter.masks import keep, list_lanes, vectors
+from viewer.kernels.interpreter.seeds import shuffle
+from viewer.kernels.interpreter.simplex2 import SKEW, UNSKEW, list_points, simplex2, sum_points
+from viewer.kernels.interpreter.simplex3 import simplex3
+from viewer.kernels.interpreter.warp import warp
+from viewer.kernels.jit import inline, routine
+
+_TILT = 0.577350269189626
+_LARGEST_REST = 4096.0  # in lattice cells, where a float's last bit is 1e-12
+
+Triple = tuple[float, float, float]
+
+
+@routine
+def _times(block: Wide, factor: float) -> Wide:
+    """The product in fixed point with 117 bits of fraction: exact for factors from 2^-64 to 2^10 in size."""
+    bits = np.float64(factor).view(np.int64)
+    digits = bits & (2**52 - 1) | 2**52
+    shift = min(max((bits >> 52 & 2047) - 1075 + 117, 0), 127)
+    return block * (wide(-digits if bits < 0 else digits) << shift)
+
+
+@routine
+def _phase(x: Wide, y: Wide, z: Wide, row: Triple) -> float:
+    """(x, y, z) · row, modulo the period, from -1024 to 1024."""
+    total = _times(x, row[0]) + _times(z, row[2])
+    if row[1] != 0.0:
+        total = total + _times(y, row[1])
+    return float(low_word(total >> 64)) * 2.0**-53
+
+
+@inline
+def _coefficients(is_3d: bool, sx: float, sy: float, sz: float) -> tuple[Triple, Triple, Triple]:
+    """For u, v and w. Each must be rounded just as the engine rounds it."""
+    if is_3d:
+        return (
+            (sx * (1.0 + UNSKEW), sy * -_TILT, sz * UNSKEW),
+            (sx * _TILT, sy * _TILT, sz * _TILT),
+            (sx * UNSKEW, sy * -_TILT, sz * (1.0 + UNSKEW)),
+        )
+    a, b = sx * (1.0 + SKEW), sx * SKEW
+    return (a, 0.0, b), (b, 0.0, a), (0.0, 0.0, 0.0)
+
+
+@routine
+def _bound(box: Array, at: int, values: Register, mask: Record) -> None:
+    """Writes the least and the greatest value, passing over NaN."""
+    least, greatest = splat(np.inf), splat(-np.inf)
+    for i in vectors(mask):
+        least, greatest = (
+            where(values[i] < least, values[i], least),
+            where(values[i] > greatest, values[i], greatest),
+        )
+    box[at], box[at + 1] = np.inf, -np.inf
+    for lane in range(WIDTH):
+        box[at], box[at + 1] = min(box[at], element(least, lane)), max(box[at + 1], element(greatest, lane))
+
+
+@inline
+def _size(box: Array, at: int) -> float:
+    return float(max(abs(box[at]), abs(box[at + 1])))
+
+
+@inline
+def _is_zero(file: Array, operand: int) -> bool:
+    return operand < 0 and bool(file[~operand] == 0.0)
+
+
+@inline
+def _whole(value: float) -> Wide:
+    """A whole float as an integer, modulo 2^128."""
+    if abs(value) < 2.0**63:
+        return wide(int(value))
+    bits = np.float64(value).view(np.int64)
+    digits = bits & (2**52 - 1) | 2**52
+    return wide(-digits if bits < 0 else digits) << min((bits >> 52 & 2047) - 1075, 128)
+
+
+@routine
+def _locate_each(call: Record, is_3d: bool, mask: Record, patch: Record, file: Array, axes: Array) -> None:
+    """Fills u, v and w one sample at a time, for any scales, offsets and distances."""
+    for lane in list_lanes(mask, patch):
+        across, down = (lane % patch.width, lane // patch.width) if patch.is_grid else (lane, lane)
+        x, z = load_wide(axes[0][patch.column + across].words), load_wide(axes[1][patch.row + down].words)
+        y = load_wide(patch.y) if call.at_request_y else _whole(get_lane(register(file, call.y), lane))
+        rest_x = (low_word(x) & 255) + patch.warp_x[lane] + get_lane(register(file, call.ox), lane)
+        rest_y = (low_word(y) & 255) + get_lane(register(file, call.oy), lane)
+        rest_z = (low_word(z) & 255) + patch.warp_z[lane] + get_lane(register(file, call.oz), lane)
+        sx, sy = get_lane(register(file, call.sx), lane), get_lane(register(file, call.sy), lane)
+        rows = _coefficients(is_3d, sx, sy, get_lane(register(file, call.sz), lane))
+        for axis in range(2 + is_3d):
+            row = rows[axis]
+            phase = _phase(x & -256, y & -256, z & -256, row)
+            phase += PERIOD if phase < 0.0 else 0
+            position = phase + row[0] * rest_x + row[1] * rest_y + row[2] * rest_z
+            (patch.u, patch.v, patch.w)[axis][lane] = position - PERIOD * np.floor(position / PERIOD)
+
+
+@inline
+def _locate_together(
+    out: Register,
+    call: Record,
+    is_3d: bool,
+    mask: Record,
+    patch: Record,
+    file: Array,
+    axes: Array,
+    tables: Array,
+) -> int:
+    """Fills u, v and w from one phase, or goes straight to the noise. Tells which it did, if either."""
+    if max(call.sx, call.sy, call.sz) >= 0:
+        return _TOO_FAR
+    sx, sy, sz = file[~call.sx], file[~call.sy], file[~call.sz]
+    xs, ys, zs, box = register(patch.x, 0), register(patch.part, 0), register(patch.z, 0), patch.box
+    if not (_is_zero(file, call.ox) and _is_zero(file, call.oz)):
+        moved_x, moved_z, box = register(patch.moved_x, 0), register(patch.moved_z, 0), patch.moved_box
+        for i in vectors(mask):
+            moved_x[i], moved_z[i] = xs[i] + register(file, call.ox)[i], zs[i] + register(file, call.oz)[i]
+        xs, zs = moved_x, moved_z
+        _bound(box, np.int64(0), xs, mask)
+        _bound(box, np.int64(2), zs, mask)
+    # An offset may cancel a great distance within the patch, so both boxes count.
+    rest = sx * max(_size(box, 0), _size(patch.box, 0)) + sz * max(_size(box, 2), _size(patch.box, 2))
+    if is_3d:
+        for i in vectors(mask):
+            ys[i] = abs(register(file, call.y)[i]) + abs(register(file, call.oy)[i])
+        _bound(patch.moved_box, np.int64(0), ys, mask)
+        rest += sy * patch.moved_box[1]
+    if not (rest < _LARGEST_REST and min(sx, sz) > 0.0):
+        return _TOO_FAR
+
+    x, z = load_wide(axes[0][patch.column].words), load_wide(axes[1][patch.row].words)
+    y = load_wide(patch.y) if call.at_request_y else wide(0)
+    rows = _coefficients(is_3d, sx, sy, sz)
+    phases = _phase(x, y, z, rows[0]), _phase(x, y, z, rows[1]), _phase(x, y, z, rows[2]) if is_3d else 0.0
+    if not is_3d and call.table >= 0:
+        count = list_points(patch, tables[call.table], sx, phases[0], phases[1], box)
+        if count >= 0:
+            sum_points(out, mask, patch, count, sx, xs, zs)
+            return _SUMMED
+    for axis in range(2 + is_3d):
+        (cx, cy, cz), positions = rows[axis], register((patch.u, patch.v, patch.w)[axis], 0)
+        for i in vectors(mask):
+            rest_y = register(file, call.y)[i] + register(file, call.oy)[i]
+            positions[i] = mul_add(xs[i], cx, mul_add(rest_y, cy, zs[i] * cz)) + phases[axis]
+    return _LOCATED
+
+
+_TOO_FAR, _LOCATED, _SUMMED = range(3)
+
+
+@inline
+def _simplex(out: Register, is_3d: bool, mask: Record, patch: Record, table: Array) -> None:
+    if is_3d:
+        simplex3(out, mask, patch, table)
+    else:
+        simplex2(out, mask, patch, table)
+
+
+@inline
+def _salt_by_salt(
+    out: Register, call: Record, is_3d: bool, mask: Record, patch: Record, file: Array, spare: Record
+) -> None:
+    """Builds the table of each salt in the patch once, and runs the kernel on the lanes that have it."""
+    salts, part = register(file, call.salt), register(patch.part, 0)
+    lanes = list_lanes(mask, patch)
+    for k in range(len(lanes)):
+        salt = get_int_lane(salts, lanes[k])
+        first = 0
+        while get_int_lane(salts, lanes[first]) != salt:
+            first += 1
+        if first < k:
+            continue
+        count = 0
+        for i in vectors(mask):
+            count = keep(spare, count, i, mask.bits[i // WIDTH] & to_bits(view_ints(salts[i]) == salt))
+        spare.count = count
+        shuffle(patch.table, call.field, np.uint64(salt))
+        _simplex(part, is_3d, spare, patch, patch.table)
+        for i in vectors(spare):
+            out[i] = where(from_bits(spare.bits[i // WIDTH]), part[i], out[i])
+
+
+@routine
+def noise(
+    out: Register,
+    call: Record,
+    is_3d: bool,
+    mask: Record,
+    masks: Array,
+    patch: Record,
+    file: Array,
+    axes: Array,
+    tables: Array,
+) -> None:
+    """`out` must not be one of the call's operands. The last of `masks` is free for use."""
+    if not patch.is_warped or patch.world != call.world:
+        warp(patch, axes, call.world)
+        _bound(patch.box, np.int64(0), register(patch.x, 0), masks[0])
+        _bound(patch.box, np.int64(2), register(patch.z, 0), masks[0])
+    state = _locate_together(out, call, is_3d, mask, patch, file, axes, tables)
+    if state == _SUMMED:
+        return
+    if state == _TOO_FAR:
+        _locate_each(call, is_3d, mask, patch, file, axes)
+    if call.table >= 0:
+        _simplex(out, is_3d, mask, patch, tables[call.table])
+    else:
+        _salt_by_salt(out, call, is_3d, mask, patch, file, masks[-1])

@@ -1,0 +1,109 @@
+"""`pow` on vectors, to about 1e-14. Special cases, and results that may be exact, go to the C library."""
+
+import math
+
+import numpy as np
+
+from viewer.kernels.interpreter.layout import Record
+from viewer.kernels.interpreter.machine_types import (
+    WIDTH,
+    Floats,
+    Register,
+    Truths,
+    element,
+    floor,
+    fma,
+    get_lane,
+    mul_add,
+    set_lane,
+    splat,
+    sqrt,
+    to_bits,
+    view_floats,
+    view_ints,
+    where,
+)
+from viewer.kernels.interpreter.masks import ALL_LANES, vectors
+from viewer.kernels.jit import inline, routine
+
+_ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number, which is then in the lowest bits
+_SQRT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
+_ONE_BITS = 1023 << 52
+_LOG_SERIES = tuple(2 / math.log(2) / k for k in range(19, 0, -2))
+_EXP_SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
+_MOST_DOUBLINGS = 32.0  # the error grows with the result's logarithm
+_MOST_FACTORS = 8.0
+
+
+@inline
+def _polynomial(x: Floats, series: tuple[float, ...]) -> Floats:
+    total = splat(series[0])
+    for k in range(1, len(series)):
+        total = mul_add(total, x, series[k])
+    return total
+
+
+@inline
+def _log2(x: Floats) -> Floats:
+    """Of a positive, normal float."""
+    bits = view_ints(x) + (_ONE_BITS - _SQRT_HALF_BITS)
+    exponent = view_floats((bits >> 52 & 2047) | 1075 << 52) - (2.0**52 + 1023.0)
+    mantissa = view_floats((bits & (2**52 - 1)) + _SQRT_HALF_BITS)
+    s = (mantissa - 1.0) / (mantissa + 1.0)
+    return mul_add(_polynomial(s * s, _LOG_SERIES), s, exponent)
+
+
+@inline
+def _exp2(t: Floats) -> Floats:
+    rounded = t + _ROUNDER
+    return view_floats(
+        view_ints(_polynomial(t - (rounded - _ROUNDER), _EXP_SERIES)) + (view_ints(rounded) << 52)
+    )
+
+
+@inline
+def _by_logarithm(x: Floats, y: Floats) -> tuple[Floats, Truths]:
+    t = y * _log2(x)
+    result = _exp2(t)
+    # A script may floor or compare a round result, such as 8^(1/3): that is one with about 32 bits or fewer.
+    nearest_round = view_floats(view_ints(result) + 2**20 & -(2**21))
+    is_ragged = abs(result - nearest_round) > result * 2.0**-45
+    is_ragged = is_ragged & (y + y != floor(y + y))  # whole and half exponents are rounded correctly too
+    return result, is_ragged & (abs(t) < _MOST_DOUBLINGS) & (x > 1e-300) & (x < 1e300)
+
+
+@inline
+def _by_multiplying(x: Floats, factors: int) -> tuple[Floats, Truths]:
+    """Carries each product's rounding error along, so that the result is rounded only once."""
+    product, error = x, splat(0.0)
+    for _ in range(factors - 1):
+        rounded = product * x
+        product, error = rounded, mul_add(error, x, fma(product, x, -rounded))
+    return product + error, (abs(x) > 1e-30) & (abs(x) < 1e30)
+
+
+@routine
+def power(out: Register, xs: Register, ys: Register, is_fixed: bool, mask: Record) -> None:
+    """`is_fixed` tells that the exponent is a constant."""
+    fixed = get_lane(ys, 0) if is_fixed else np.nan
+    factors = int(fixed) if 1.0 <= fixed <= _MOST_FACTORS and fixed == np.floor(fixed) else 0
+    for i in vectors(mask):
+        x, y = xs[i], ys[i]
+        # Masks are mostly 0 or 1.
+        is_own_power = (x == 1.0) | ((view_ints(x) == 0) & (y > 0.0))
+        pending = mask.bits[i // WIDTH] & (to_bits(is_own_power) ^ ALL_LANES)
+        if not pending:
+            out[i] = x
+            continue
+        if factors:
+            result, is_good = _by_multiplying(x, factors)
+        elif fixed == 0.5:
+            result, is_good = sqrt(x), x > 0.0
+        else:
+            result, is_good = _by_logarithm(x, y)
+        out[i] = where(is_own_power, x, result)
+        pending &= ~to_bits(is_good)
+        if pending:
+            for lane in range(WIDTH):
+                if pending >> lane & 1:
+                    set_lane(out, i + lane, math.pow(element(x, lane), element(y, lane)))

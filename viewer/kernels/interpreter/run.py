@@ -1,0 +1,134 @@
+"""The interpreter's loop: one tape over every patch of a request."""
+
+import numpy as np
+
+from viewer.kernels.interpreter.arithmetic import by_lane, by_vector
+from viewer.kernels.interpreter.layout import LANES, Array, Control, Record
+from viewer.kernels.interpreter.machine_types import (
+    WIDTH,
+    Register,
+    from_bits,
+    get_lane,
+    load_wide,
+    register,
+    store_wide,
+    to_bits,
+    where,
+)
+from viewer.kernels.interpreter.masks import fill, keep, narrow, vectors
+from viewer.kernels.interpreter.noise import noise
+from viewer.kernels.interpreter.power import power
+from viewer.kernels.interpreter.warp import find_corners
+from viewer.kernels.jit import inline, kernel, routine
+from viewer.kernels.ops import Op
+
+_SIDE = 16  # of a square patch
+
+
+@inline
+def _open_search(out: Register, start: Register, y: Register, mask: Record, searching: Record) -> None:
+    count = 0
+    for i in vectors(mask):
+        is_finite = abs(start[i]) < np.inf
+        y[i], out[i] = start[i], where(is_finite, 0.0, np.nan)
+        count = keep(searching, count, i, mask.bits[i // WIDTH] & to_bits(is_finite))
+    searching.count = count
+
+
+@inline
+def _step_down(out: Register, body: Register, y: Register, searching: Record) -> None:
+    count = 0
+    for i in vectors(searching):
+        bits = searching.bits[i // WIDTH]
+        found = bits & to_bits(body[i] != 0.0)
+        y[i], out[i] = y[i] - 1.0, where(from_bits(found), body[i], out[i])
+        count = keep(searching, count, i, bits ^ found)
+    searching.count = count
+
+
+@routine
+def _store(result: Array, output: int, values: Register, patch: Record) -> None:
+    column, width = np.uint64(patch.column), np.uint64(patch.width)
+    for j in range(patch.height):
+        line = result[output, patch.row + j if patch.is_grid else 0]
+        for i in range(width):
+            line[column + i] = get_lane(values, j * patch.width + np.int64(i))
+
+
+@kernel
+def run(
+    code: Array,
+    calls: Array,
+    tables: Array,
+    file: Array,
+    masks: Array,
+    patches: Array,
+    axes: tuple[Array, Array, Array, Array],
+    steps: Array,
+    singles: Array,
+    doubles: Array,
+) -> None:
+    """Fills `singles` or `doubles`, whichever is not empty; both are [output, row, column].
+
+    `axes` holds the coordinates of the columns and of the rows, then room for the warp's corners along each.
+    A grid gives only the first of each, and its two `steps`. Points have no steps, and make one row.
+    """
+    patch = patches[0]
+    patch.is_grid = len(steps) > 0
+    for k in range(2):
+        axis = axes[0] if k == 0 else axes[1]
+        for i in range(1, len(axis) if patch.is_grid else 0):
+            store_wide(axis[i].words, load_wide(axis[i - 1].words) + load_wide(steps[k]))
+        find_corners(axis, axes[2] if k == 0 else axes[3])
+
+    columns, rows = len(axes[0]), len(axes[1]) if patch.is_grid else 1
+    width = min(columns, max(_SIDE, LANES // rows))
+    height = LANES // width
+    for row in range(0, rows, height):
+        for column in range(0, columns, width):
+            patch.column, patch.row, patch.is_warped = column, row if patch.is_grid else column, False
+            patch.width, patch.height = min(width, columns - column), min(height, rows - row)
+            fill(masks[0], patch.width * patch.height)
+            _run_patch(code, calls, tables, file, masks, patch, axes, singles, doubles)
+
+
+@inline
+def _run_patch(
+    code: Array,
+    calls: Array,
+    tables: Array,
+    file: Array,
+    masks: Array,
+    patch: Record,
+    axes: Array,
+    singles: Array,
+    doubles: Array,
+) -> None:
+    place = depth = 0
+    while place < len(code):
+        step = code[np.uint64(place)]
+        place += 1
+        op, mask = step.op, masks[np.uint32(step.mask)]
+        out, a, b = register(file, step.out), register(file, step.a), register(file, step.b)
+        if op == Control.MASK:
+            narrow(masks[step.b], mask, a, step.c)
+        elif op == Control.SEARCH:
+            _open_search(out, a, b, mask, masks[step.c])
+            depth = 0
+        elif mask.count == 0 or by_vector(op, out, a, b, register(file, step.c), vectors(mask)):
+            continue
+        elif op == Op.POW:
+            power(out, a, b, step.b < 0, mask)
+        elif op == Op.NOISE2 or op == Op.NOISE3:
+            noise(out, calls[step.a], op == Op.NOISE3, mask, masks, patch, file, axes, tables)
+        elif op == Control.REPEAT:
+            _step_down(out, a, register(file, code[step.b].b), mask)
+            depth += 1
+            if mask.count and depth < step.c:
+                place = step.b + 1
+        elif op != Control.STORE:
+            by_lane(op, out, a, b, mask, patch)
+        elif len(singles):
+            _store(singles, step.b, a, patch)
+        else:
+            _store(doubles, step.b, a, patch)
