@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from viewer.core.problems import InputError, Problem
 from viewer.expr.graph import Node
+from viewer.sources.omnigrid import lua
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.folder import PackFolder
-from viewer.sources.omnigrid.lua import lower_field
 from viewer.sources.omnigrid.lua.lowered import LoweredField
 from viewer.sources.omnigrid.seeds import field_seeds
 
@@ -36,7 +36,9 @@ def lower_fields(pack: Definition, folder: PackFolder, seed: int) -> Fields:
         try:
             source = _script(pack, folder, index)
             seeds, is_3d = field_seeds(seed, field.salt), field.dimension == "3d"
-            fields.lowered[field.id] = lower_field(source, field.script, field.function, seeds, is_3d=is_3d)
+            fields.lowered[field.id] = lua.lower_field(
+                source, field.script, field.function, seeds, is_3d=is_3d
+            )
         except InputError as error:
             fields.broken[field.id] = error.problem
     return fields

@@ -166,7 +166,7 @@ class Terrain(Model):
     ridge_sharpness: Positive = 3.0
     island_amplitude: NotNegative = 0.0
     island_scale: Scale = 0.0075
-    island_threshold: float = Field(0.78, ge=-1, le=1)
+    island_threshold: float = Field(default=0.78, ge=-1, le=1)
     island_sharpness: Positive = 2.0
 
 
