@@ -1,0 +1,235 @@
+"""The expressions of the syntax tree. Each evaluates itself in a frame."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from viewer.expr.graph import FALSE, TRUE, negation
+from viewer.sources.omnigrid.lua import limits, operators, tables
+from viewer.sources.omnigrid.lua.calls import call
+from viewer.sources.omnigrid.lua.errors import Refusal
+from viewer.sources.omnigrid.lua.functions import Closure, Frame, Prototype, Variable
+from viewer.sources.omnigrid.lua.known import MAX_INTEGER, MIN_INTEGER
+from viewer.sources.omnigrid.lua.values import (
+    Table,
+    Value,
+    first,
+    is_true,
+    joined,
+    narrowed,
+    truth_of,
+)
+
+
+class Expression:
+    __slots__ = ()
+
+    @property
+    def label(self) -> str:
+        """What to call the value in a message, such as " (global 'x')"."""
+        return ""
+
+    def value(self, frame: Frame) -> Value:
+        return first(self.values(frame))
+
+    def values(self, frame: Frame) -> list[Value]:
+        return [self.value(frame)]
+
+
+def evaluate_all(expressions: list[Expression], frame: Frame) -> list[Value]:
+    """Only the last gives all its values."""
+    if len(expressions) < 2:
+        return expressions[0].values(frame) if expressions else []
+    values = joined([each.value(frame) for each in expressions[:-1]], expressions[-1].values(frame))
+    if len(values) > limits.LIST_LENGTH:
+        raise Refusal(f"a list has more than {limits.LIST_LENGTH:,} values")
+    return values
+
+
+@dataclass(slots=True)
+class Literal(Expression):
+    constant: Value
+
+    def value(self, frame: Frame) -> Value:
+        return self.constant
+
+
+class Varargs(Expression):
+    def values(self, frame: Frame) -> list[Value]:
+        frame.machine.spend(len(frame.varargs) // 8)
+        return frame.varargs
+
+
+@dataclass(slots=True)
+class Parenthesised(Expression):
+    inner: Expression
+
+    def value(self, frame: Frame) -> Value:
+        return self.inner.value(frame)
+
+
+@dataclass(slots=True)
+class Name(Expression):
+    """A local or an upvalue. A global is an `Index` of `_ENV`."""
+
+    variable: Variable
+
+    @property
+    def label(self) -> str:
+        return f" (local '{self.variable.name}')"
+
+    def value(self, frame: Frame) -> Value:
+        return frame.cells[self.variable.slot].value
+
+
+@dataclass(slots=True)
+class Index(Expression):
+    target: Expression
+    key: Expression
+    line: int
+
+    @property
+    def label(self) -> str:
+        if not (isinstance(self.key, Literal) and isinstance(self.key.constant, str)):
+            return ""
+        is_global = isinstance(self.target, Name) and self.target.variable.name == "_ENV"
+        return f" ({'global' if is_global else 'field'} '{self.key.constant[:40]}')"
+
+    def value(self, frame: Frame) -> Value:
+        target, key = self.target.value(frame), self.key.value(frame)
+        if type(target) is Table and (type(key) is str or type(key) is int):
+            slot = target.slots.get(key)
+            if target.metatable.value is None:
+                return None if slot is None else slot.value
+        frame.machine.line = self.line
+        frame.machine.spend(20)
+        return tables.index(frame.machine, target, key, self.target.label)
+
+
+@dataclass(slots=True)
+class Call(Expression):
+    target: Expression
+    method: str | None
+    arguments: list[Expression]
+    line: int
+    callee_label: str
+
+    def values(self, frame: Frame) -> list[Value]:
+        machine, target = frame.machine, self.target.value(frame)
+        if self.method is None:
+            callee, args = target, evaluate_all(self.arguments, frame)
+        else:
+            machine.line = self.line
+            callee = tables.index(machine, target, self.method, self.target.label)
+            args = joined([target], evaluate_all(self.arguments, frame))
+        machine.line = self.line
+        return call(machine, callee, args, self.callee_label)
+
+
+@dataclass(slots=True)
+class Lambda(Expression):
+    prototype: Prototype
+
+    def value(self, frame: Frame) -> Value:
+        upvalues = [(inner, frame.cells[outer]) for inner, outer in self.prototype.captures]
+        frame.machine.spend(4 + len(upvalues))
+        return Closure(self.prototype, frame.trace, upvalues)
+
+
+@dataclass(slots=True)
+class Constructor(Expression):
+    fields: list[tuple[Expression | None, Expression]]
+    """A listed item has no key."""
+
+    def value(self, frame: Frame) -> Value:
+        machine = frame.machine
+        table = Table(machine.epoch)
+        items: list[Value] = []
+        for number, (key, item) in enumerate(self.fields, 1):
+            if key is not None:
+                tables.assign(machine, table, key.value(frame), item.value(frame))
+            elif number < len(self.fields):
+                items.append(item.value(frame))
+            else:
+                items += item.values(frame)
+        machine.spend(10 + 4 * len(items))
+        for position, value in enumerate(items, 1):
+            machine.write(table.slot(position), value)
+        table.listed = len(items)
+        return table
+
+
+@dataclass(slots=True)
+class Unary(Expression):
+    symbol: str
+    operand: Expression
+    line: int
+
+    def value(self, frame: Frame) -> Value:
+        value = self.operand.value(frame)
+        if self.symbol == "-" and type(value) is float:
+            return -value
+        frame.machine.line = self.line
+        frame.machine.spend(6)
+        return operators.unary(frame.machine, self.symbol, value, self.operand.label)
+
+
+class Link(NamedTuple):
+    symbol: str
+    operand: Expression
+    line: int
+
+
+_AS_IN_PYTHON: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "~=": operator.ne,
+}
+
+
+@dataclass(slots=True)
+class Chain(Expression):
+    """Binary operators that apply from left to right. It is flat, so that a long sum needs no deep stack."""
+
+    start: Expression
+    links: list[Link]
+
+    def value(self, frame: Frame) -> Value:
+        left = self.start.value(frame)
+        for link in self.links:
+            symbol, operand, line = link
+            if symbol == "and" or symbol == "or":
+                left = _short_circuit(frame, left, link)
+                continue
+            right = operand.value(frame)
+            if (type(left) is float or type(left) is int) and (type(right) is float or type(right) is int):
+                compute = _AS_IN_PYTHON.get(symbol)
+                if compute and MIN_INTEGER <= (result := compute(left, right)) <= MAX_INTEGER:
+                    left = result
+                    continue
+            frame.machine.line = line
+            labels = self.start.label if link is self.links[0] else "", operand.label
+            left = operators.binary(frame.machine, symbol, left, right, labels)
+        return left
+
+
+def _short_circuit(frame: Frame, left: Value, link: Link) -> Value:
+    stops_if = link.symbol == "or"
+    stops = truth_of(left) if stops_if else negation(truth_of(left))
+    if stops is TRUE:
+        return left
+    if stops is FALSE:
+        return link.operand.value(frame)
+    kept = narrowed(left, lambda variant: is_true(variant) == stops_if)
+    if stops_if:
+        return frame.machine.cases([(stops, lambda: [kept]), (TRUE, lambda: [link.operand.value(frame)])])[0]
+    return frame.machine.cases(
+        [(negation(stops), lambda: [link.operand.value(frame)]), (TRUE, lambda: [kept])]
+    )[0]

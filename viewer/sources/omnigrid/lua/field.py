@@ -1,0 +1,110 @@
+"""Lowers one field: runs its script for all samples at once, and gathers the graph and what went wrong."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from viewer.core.problems import InputError, Problem, Severity
+from viewer.expr.graph import FALSE, Seeds
+from viewer.sources.omnigrid.lua import limits
+from viewer.sources.omnigrid.lua.errors import Refusal, TooLarge
+from viewer.sources.omnigrid.lua.functions import Closure, Prototype
+from viewer.sources.omnigrid.lua.layers import local_layers
+from viewer.sources.omnigrid.lua.lowered import Fault, LoweredField
+from viewer.sources.omnigrid.lua.machine import Machine
+from viewer.sources.omnigrid.lua.parser import parse
+from viewer.sources.omnigrid.lua.purity import require_pure
+from viewer.sources.omnigrid.lua.state import FieldState
+
+_BYTE_ORDER_MARK = "\ufeff"
+_FIRST_LINE_COMMENT = re.compile(r"#[^\r\n]*")
+
+
+def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: bool) -> LoweredField:
+    """Raises InputError if the field has no value anywhere. Results are cached; any thread may call this.
+
+    `source` is the script's bytes as UTF-8 with surrogate escapes, and `file` its name in messages.
+    """
+    outcome = _outcome(source, file, function, seeds, is_3d)
+    if isinstance(outcome, Problem):
+        raise InputError(outcome.cause, file, outcome.line)
+    return outcome
+
+
+@lru_cache(maxsize=512)
+def _outcome(source: str, file: str, function: str, seeds: Seeds, is_3d: bool) -> LoweredField | Problem:
+    """Refusals are cached too, since an endless script is the slowest of all."""
+    source, problems = _without_preamble(source, file)
+    try:
+        script = parse(source.encode(errors="surrogateescape"))
+        lowered = _Lowering(script, file, function, seeds, is_3d).within_limits()
+    except InputError as error:
+        return error.problem
+    return replace(lowered, problems=(*problems, *lowered.problems))
+
+
+def _without_preamble(source: str, file: str) -> tuple[str, list[Problem]]:
+    causes = []
+    if source.startswith(_BYTE_ORDER_MARK):
+        source = source[1:]
+        causes.append("the engine will not load a script that starts with a byte-order mark; save it without")
+    if comment := _FIRST_LINE_COMMENT.match(source):
+        source = source[comment.end() :]
+        causes.append("the engine will not load a script that starts with a '#!' line; remove it")
+    return source, [Problem(cause, file, 1, Severity.REFUSED) for cause in causes]
+
+
+@dataclass(frozen=True)
+class _Lowering:
+    script: Prototype
+    file: str
+    function: str
+    seeds: Seeds
+    is_3d: bool
+
+    def within_limits(self) -> LoweredField:
+        machine = Machine(limits.ROUNDS[0])
+        while True:
+            try:
+                return self._checked_for_order(machine)
+            except Refusal as refusal:
+                fewer = [
+                    rounds for rounds in limits.ROUNDS if rounds < min(machine.deepest_round, machine.rounds)
+                ]
+                if not (isinstance(refusal, TooLarge) and fewer):
+                    raise InputError(str(refusal), line=machine.line) from None
+                machine = Machine(fewer[0])
+            except RecursionError:
+                raise InputError("values or metatables are nested too deeply", line=machine.line) from None
+
+    def _checked_for_order(self, machine: Machine) -> LoweredField:
+        lowered = self._lower(machine)
+        if not machine.unordered_line:
+            return lowered
+        with suppress(InputError, Refusal):
+            if self._lower(Machine(machine.rounds, reverses_order=True)).value == lowered.value:
+                return lowered
+        cause = "the value may depend on an order that Lua leaves open (of pairs, next or ties in a sort)"
+        return replace(lowered, problems=(*lowered.problems, self._warning(cause, machine.unordered_line)))
+
+    def _lower(self, machine: Machine) -> LoweredField:
+        state = FieldState(machine, self.script, self.function, is_3d=self.is_3d)
+        loaded = machine.mark()
+        value = state.sample(self.seeds, self.seeds.field % 2**63)
+        own = state.function
+        layers = local_layers(machine, state.trace, own.prototype) if isinstance(own, Closure) else {}
+        faults = tuple(
+            Fault(where, Problem(cause, self.file, line))
+            for (cause, line), where in machine.failures.items()
+            if where is not FALSE
+        )
+        problems = []
+        if line := state.noise.flattened_line:
+            cause = "noise3 in a 2D field has no single value in the engine; it is shown at y = 0"
+            problems.append(self._warning(cause, line))
+        require_pure(state, loaded, self.seeds, value)
+        return LoweredField(value, state.line, layers, faults, tuple(problems))
+
+    def _warning(self, cause: str, line: int) -> Problem:
+        return Problem(cause, self.file, line, Severity.WARNING)

@@ -1,0 +1,55 @@
+"""Turns the locals of one call into layers."""
+
+from viewer.expr.graph import NAN, Node, negation, select
+from viewer.sources.omnigrid.lua import numbers
+from viewer.sources.omnigrid.lua.functions import Binding, Bindings, Prototype, Trace
+from viewer.sources.omnigrid.lua.logic import both
+from viewer.sources.omnigrid.lua.lowered import Local
+from viewer.sources.omnigrid.lua.machine import Machine
+from viewer.sources.omnigrid.lua.numbers import Number
+from viewer.sources.omnigrid.lua.values import Choice, is_number, variants
+
+
+def local_layers(machine: Machine, trace: Trace, own: Prototype) -> dict[str, Local]:
+    layers: dict[str, Local] = {}
+    _add(layers, machine, "", trace.first_call[own])
+    for prototype, bindings in trace.first_call.items():
+        if prototype is not own and trace.calls[prototype] == 1:
+            dependent = {
+                variable: runs for variable, runs in bindings.items() if any(map(_is_dependent, runs))
+            }
+            _add(layers, machine, f"{prototype.name}.", dependent)
+    return layers
+
+
+def _is_dependent(binding: Binding) -> bool:
+    return isinstance(binding.cell.value, Number | Choice)
+
+
+def _add(layers: dict[str, Local], machine: Machine, prefix: str, bindings: Bindings) -> None:
+    numeric = [
+        variable
+        for variable, runs in bindings.items()
+        if variable.name != "_"
+        and any(is_number(value) for run in runs for _, value in variants(run.cell.value))
+    ]
+    names = {}
+    for variable in sorted(numeric, key=lambda variable: (variable.scope_depth, variable.slot)):
+        name, repeats = prefix + variable.name, 0
+        while name in layers or name in names:
+            repeats += 1
+            name = f"{prefix}{variable.name}@{variable.line}" + (f"#{repeats}" if repeats > 1 else "")
+        names[name] = variable
+    for name, variable in sorted(names.items(), key=lambda item: item[1].slot):
+        layers[name] = Local(_last_value(machine, bindings[variable]), variable.line)
+
+
+def _last_value(machine: Machine, runs: list[Binding]) -> Node:
+    last = NAN
+    for cell, path, failed in runs:
+        value = NAN
+        for guard, variant in variants(cell.value):
+            if is_number(variant):
+                value = select(guard, numbers.lift(variant).real, NAN)
+        last = select(both(machine.truth(path), negation(failed)), value, last)
+    return last

@@ -1,0 +1,211 @@
+"""Lua's operators on any values: conversions, metamethods and errors."""
+
+from collections.abc import Callable
+from functools import partial
+
+from viewer.expr.graph import FALSE, Node, negation
+from viewer.kernels.ops import Op
+from viewer.sources.omnigrid.lua import known, limits, numbers, tables
+from viewer.sources.omnigrid.lua.calls import call, metamethod
+from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.logic import both, either, truth
+from viewer.sources.omnigrid.lua.machine import Machine
+from viewer.sources.omnigrid.lua.numbers import Number, Numeric
+from viewer.sources.omnigrid.lua.values import (
+    Choice,
+    Plain,
+    Table,
+    Value,
+    boolean,
+    first,
+    identical,
+    is_number,
+    to_number,
+    truth_of,
+    type_name,
+    variants,
+)
+
+
+def power(base: Numeric, exponent: Numeric) -> Numeric:
+    if exponent == 2:  # as Lua does
+        return numbers.float_op(Op.MUL, base, base)
+    return numbers.float_op(Op.POW, base, exponent)
+
+
+_ARITHMETIC: dict[str, tuple[str, Callable[[Numeric, Numeric], Numeric]]] = {
+    "+": ("__add", numbers.add),
+    "-": ("__sub", partial(numbers.ring_op, Op.SUB)),
+    "*": ("__mul", partial(numbers.ring_op, Op.MUL)),
+    "/": ("__div", partial(numbers.float_op, Op.DIV)),
+    "//": ("__idiv", numbers.floor_divide),
+    "%": ("__mod", numbers.modulo),
+    "^": ("__pow", power),
+    "unary -": ("__unm", lambda a, _: numbers.negate(a)),
+}
+_BITWISE: dict[str, tuple[str, Callable[[Numeric, Numeric], Numeric]]] = {
+    "&": ("__band", partial(numbers.bitwise, Op.INT_AND)),
+    "|": ("__bor", partial(numbers.bitwise, Op.INT_OR)),
+    "~": ("__bxor", partial(numbers.bitwise, Op.INT_XOR)),
+    "<<": ("__shl", partial(numbers.bitwise, Op.INT_SHIFT)),
+    ">>": ("__shr", lambda a, b: numbers.bitwise(Op.INT_SHIFT, a, numbers.negate(b))),
+    "unary ~": ("__bnot", lambda a, _: numbers.bitwise(Op.INT_XOR, a, -1)),
+}
+
+OPAQUE_TEXT = "?"
+
+Labels = tuple[str, str]
+"""What the script calls the two operands, for messages."""
+
+
+def binary(machine: Machine, symbol: str, a: Value, b: Value, labels: Labels = ("", "")) -> Value:
+    """Any operator with two operands but `and` and `or`."""
+    if symbol in ("==", "~="):
+        holds = equal(machine, a, b)
+        return boolean(holds if symbol == "==" else negation(holds))
+    if isinstance(a, Choice) or isinstance(b, Choice):
+        return machine.each_of([a, b], lambda pair: [binary(machine, symbol, pair[0], pair[1], labels)])[0]
+    machine.charge((a, b))
+    if symbol in _ARITHMETIC:
+        return _arithmetic(machine, symbol, a, b, labels)
+    if symbol in _BITWISE:
+        return _bitwise(machine, symbol, a, b, labels)
+    if symbol == "..":
+        return _concatenate(machine, a, b, labels)
+    return boolean(_order(machine, symbol, a, b) if "<" in symbol else _order(machine, symbol, b, a))
+
+
+def unary(machine: Machine, symbol: str, value: Value, label: str = "") -> Value:
+    if symbol == "not":
+        machine.charge((value,))
+        return boolean(negation(truth_of(value)))
+    if symbol == "#":
+        return machine.each(value, lambda variant: [_length(machine, variant, label)])[0]
+    return machine.each(value, lambda v: [binary(machine, f"unary {symbol}", v, v, (label, label))])[0]
+
+
+def _overloaded(machine: Machine, event: str, a: Plain, b: Plain, cause: str) -> Value:
+    handler = metamethod(a, event) or metamethod(b, event)
+    if handler is None:
+        raise LuaError(cause)
+    return first(call(machine, handler, [a, b]))
+
+
+def _blame(action: str, a: Plain, b: Plain, labels: Labels, *, first_is_fine: bool) -> str:
+    return f"attempt to {action} a {type_name(b if first_is_fine else a)} value{labels[first_is_fine]}"
+
+
+def _arithmetic(machine: Machine, symbol: str, a: Plain, b: Plain, labels: Labels) -> Value:
+    event, compute = _ARITHMETIC[symbol]
+    x, y = read_number(machine, a), read_number(machine, b)
+    if x is None or y is None:
+        cause = _blame("perform arithmetic on", a, b, labels, first_is_fine=x is not None)
+        return _overloaded(machine, event, a, b, cause)
+    if symbol in ("//", "%"):
+        require_divisor(machine, x, y, f"attempt to perform 'n{symbol}0' on integers")
+    return compute(x, y)
+
+
+def read_number(machine: Machine, value: Plain) -> Numeric | None:
+    if isinstance(value, str):
+        machine.spend(8 + len(value) // 4)
+    return to_number(value)
+
+
+def require_divisor(machine: Machine, a: Numeric, b: Numeric, cause: str) -> None:
+    integers = both(numbers.is_integer(a), numbers.is_integer(b))
+    if integers is not FALSE:
+        machine.require(negation(both(integers, numbers.equal(b, 0))), cause)
+
+
+def require_integer(machine: Machine, value: Numeric, cause: str) -> Numeric:
+    is_whole, whole = numbers.to_integer(value)
+    machine.require(is_whole, cause)
+    return whole
+
+
+def _bitwise(machine: Machine, symbol: str, a: Plain, b: Plain, labels: Labels) -> Value:
+    event, compute = _BITWISE[symbol]
+    if not (is_number(a) and is_number(b)):
+        cause = _blame("perform bitwise operation on", a, b, labels, first_is_fine=is_number(a))
+        return _overloaded(machine, event, a, b, cause)
+    cause = "number has no integer representation"
+    return compute(require_integer(machine, a, cause), require_integer(machine, b, cause))
+
+
+def reserve_string(machine: Machine, size: int) -> None:
+    """Call this before making the string."""
+    if size > limits.STRING_BYTES:
+        raise Refusal(f"a string is longer than {limits.STRING_BYTES:,} bytes")
+    machine.spend(max(size, 0) // 32)
+
+
+def _concatenate(machine: Machine, a: Plain, b: Plain, labels: Labels) -> Value:
+    textual = [isinstance(value, str) or is_number(value) for value in (a, b)]
+    if not all(textual):
+        cause = _blame("concatenate", a, b, labels, first_is_fine=textual[0])
+        return _overloaded(machine, "__concat", a, b, cause)
+
+    def concatenate(pair: list[Plain]) -> list[Value]:
+        left, right = map(str, pair)
+        reserve_string(machine, len(left) + len(right))
+        return [left + right]
+
+    return machine.each_of([to_text(machine, a), to_text(machine, b)], concatenate)[0]
+
+
+def to_text(machine: Machine, value: Plain) -> Value:
+    """A number as a string; anything else as it is."""
+    if isinstance(value, Number):
+        return tables.each_integer(machine, value, "a number made into a string", lambda n: [str(n)])[0]
+    return known.format_number(value) if isinstance(value, int | float) and is_number(value) else value
+
+
+def _order(machine: Machine, symbol: str, low: Plain, high: Plain) -> Node:
+    or_equal = "=" in symbol
+    if is_number(low) and is_number(high):
+        return numbers.less_or_equal(low, high) if or_equal else numbers.less(low, high)
+    if isinstance(low, str) and isinstance(high, str):
+        machine.spend(len(low) // 256)
+        return truth(low <= high if or_equal else low < high)
+    if or_equal and not (metamethod(low, "__le") or metamethod(high, "__le")):
+        return negation(_order(machine, "<", high, low))  # Lua 5.3's rule, which the engine's build keeps
+    cause = f"attempt to compare {type_name(low)} with {type_name(high)}"
+    return truth_of(_overloaded(machine, "__le" if or_equal else "__lt", low, high, cause))
+
+
+def equal(machine: Machine, a: Value, b: Value) -> Node:
+    if not any(metamethod(variant, "__eq") for _, variant in variants(a) + variants(b)):
+        return raw_equal(machine, a, b)
+
+    def compare(pair: list[Plain]) -> list[Value]:
+        x, y = pair
+        handler = metamethod(x, "__eq") or metamethod(y, "__eq")
+        if handler and isinstance(x, Table) and isinstance(y, Table) and x is not y:
+            return [first(call(machine, handler, [x, y]))]
+        return [boolean(raw_equal(machine, x, y))]
+
+    return truth_of(machine.each_of([a, b], compare)[0])
+
+
+def raw_equal(machine: Machine, a: Value, b: Value) -> Node:
+    machine.charge((a, b))
+    machine.spend(len(variants(a)) * len(variants(b)) * (2 + (len(a) // 256 if isinstance(a, str) else 0)))
+    holds = FALSE
+    for a_guard, x in variants(a):
+        for b_guard, y in variants(b):
+            if is_number(x) and is_number(y):
+                holds = either(holds, both(both(a_guard, b_guard), numbers.equal(x, y)))
+            elif identical(x, y):
+                holds = either(holds, both(a_guard, b_guard))
+    return holds
+
+
+def _length(machine: Machine, value: Plain, label: str) -> Value:
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, Table) and metamethod(value, "__len") is None:
+        return tables.raw_length(machine, value)
+    return _overloaded(
+        machine, "__len", value, value, f"attempt to get length of a {type_name(value)} value{label}"
+    )

@@ -1,0 +1,75 @@
+"""Refuses a field whose value depends on the samples that were computed before it.
+
+A function that changes what outlives its call is called again, for the same sample and for others, and must
+give the same graph. Whatever keeps changing from call to call is first replaced by an unknown, so that a
+scratch variable or a cache of constants passes, while a counter that acts only on its hundredth call does not.
+"""
+
+from viewer.core.problems import InputError
+from viewer.expr.graph import Node, Seeds, constant, integer, noise2
+from viewer.sources.omnigrid.lua import numbers, spans
+from viewer.sources.omnigrid.lua.errors import Refusal
+from viewer.sources.omnigrid.lua.machine import Mark
+from viewer.sources.omnigrid.lua.numbers import Number
+from viewer.sources.omnigrid.lua.state import FieldState
+from viewer.sources.omnigrid.lua.values import Cell, Table, Value, is_number, merge, variants
+
+_ATTEMPTS = 4
+
+
+def require_pure(state: FieldState, before: Mark, seeds: Seeds, value: Node) -> None:
+    """`value` is the result of the one call since `before`."""
+    machine = state.machine
+    changed = machine.changes(before)
+    if not changed:
+        return
+    restless: dict[Cell, None] = {}
+    try:
+        if _settles(state, seeds, value, restless):
+            return
+    except (InputError, Refusal):
+        pass  # the first call went through, so this too is the work of what it left behind
+    culprit = next(iter(restless or changed))
+    what = f"'{culprit.name[:40]}'" if isinstance(culprit.name, str) else "a table"
+    raise InputError(
+        f"the script keeps state between calls in {what}, so its value depends on the order of the samples",
+        line=machine.written_at.get(culprit, state.line),
+    )
+
+
+def _settles(state: FieldState, seeds: Seeds, value: Node, restless: dict[Cell, None]) -> bool:
+    machine, argument = state.machine, seeds.field % 2**63
+    for attempt in range(1, _ATTEMPTS + 1):
+        elsewhere = seeds._replace(world=(seeds.world + attempt) % 2**64)  # stands for another position
+        count = len(restless)
+        for visits in ([elsewhere], []):
+            machine.refill()
+            mark = machine.mark()
+            for other in visits:
+                state.sample(other, argument)
+            for number, cell in enumerate(restless):
+                machine.write(cell, _unknown(cell.value, elsewhere, number))
+            again = state.sample(seeds, argument)
+            changes = machine.changes(mark).items()
+            restless.update((cell, None) for cell, old in changes if _options(old) != _options(cell.value))
+            if again != value:
+                return False
+        if len(restless) == count:
+            return True
+    return False
+
+
+def _options(value: Value) -> set[object]:
+    """What the value can be, whatever decides between them."""
+    return {_identity(numbers.lift(v)) if is_number(v) else v for _, v in variants(value)}
+
+
+def _identity(number: Number) -> object:
+    return number.real, number.is_integer, number.bits
+
+
+def _unknown(like: Value, seeds: Seeds, number: int) -> Value:
+    a, b, c = (Number(noise2(seeds, constant(1), integer(3 * number + n)), spans.ANY) for n in range(3))
+    if is_number(like):
+        return a
+    return merge(numbers.less(b, 0), None, merge(numbers.less(c, 0), a, Table(0)))

@@ -1,0 +1,88 @@
+"""One field's Lua state: its script loaded, and its function ready to be called."""
+
+from viewer.core.problems import InputError, did_you_mean
+from viewer.expr.graph import FALSE, NAN, TRUE, Node, Seeds, negation, select
+from viewer.sources.omnigrid.lua import numbers, operators
+from viewer.sources.omnigrid.lua.calls import call
+from viewer.sources.omnigrid.lua.errors import LuaError
+from viewer.sources.omnigrid.lua.functions import Closure, Prototype, Trace
+from viewer.sources.omnigrid.lua.library import Noise, new_globals
+from viewer.sources.omnigrid.lua.machine import Machine
+from viewer.sources.omnigrid.lua.statements import Declare, DeclareFunction
+from viewer.sources.omnigrid.lua.values import Function, Plain, Table, Value, first, is_number, type_name
+
+
+class FieldState:
+    """Its errors name no file."""
+
+    def __init__(self, machine: Machine, script: Prototype, name: str, *, is_3d: bool) -> None:
+        self.machine = machine
+        self.trace = Trace()
+        self.noise = Noise(is_3d=is_3d)
+        self._name = name
+        globals_ = new_globals(machine, self.noise)
+        machine.attempt(lambda: call(machine, Closure(script, self.trace, []), [globals_]))
+        self._check_some_sample_survives()
+        self.function = self._find(globals_, script)
+        self.line = self.function.prototype.line if isinstance(self.function, Closure) else 1
+
+    def _find(self, globals_: Table, script: Prototype) -> Function:
+        function = globals_.get(self._name.encode(errors="surrogatepass").decode("latin-1"))
+        if isinstance(function, Function):
+            return function
+        if function is not None:
+            raise InputError(f"the global '{self._name}' is not a function")
+        if line := _line_of_local(script, self._name):
+            raise InputError(f"'{self._name}' must be a global function: remove 'local'", line=line)
+        defined = [str(key) for key, slot in globals_.slots.items() if isinstance(slot.value, Closure)]
+        hint = did_you_mean(self._name, defined)
+        raise InputError(f"the script defines no global function '{self._name}'{hint}")
+
+    def _check_some_sample_survives(self) -> None:
+        if self.machine.failed is TRUE:
+            raise InputError(self.machine.last_failure.cause, line=self.machine.last_failure.line)
+
+    def sample(self, seeds: Seeds, argument: int) -> Node:
+        """Calls the function once. The machine is left with the failures of this call."""
+        machine = self.machine
+        self.noise.seeds, machine.failures, machine.failed = seeds, {}, FALSE
+        self.trace.restart()
+        results: list[Value] = []
+        machine.line = self.line
+        machine.attempt(
+            lambda: results.extend(
+                machine.each(first(call(machine, self.function, [argument])), self._number)
+            )
+        )
+        if not is_number(result := first(results)):
+            machine.failed = TRUE
+        self._check_some_sample_survives()
+        assert is_number(result)
+        return self._finite(numbers.lift(result))
+
+    def _number(self, result: Plain) -> list[Value]:
+        number = operators.read_number(self.machine, result)
+        if number is None:
+            got = "nil or nothing" if result is None else f"a {type_name(result)}"
+            raise LuaError(f"'{self._name}' returns {got} instead of a number")
+        if not isinstance(number, numbers.Number) and numbers.is_finite(number) is FALSE:
+            raise LuaError(f"'{self._name}' returns {number}, which is not finite")
+        return [number]
+
+    def _finite(self, result: numbers.Number) -> Node:
+        machine, value = self.machine, result.real
+        if not result.span.bounded:
+            value = value - (value - value)  # makes an infinity NaN, and changes nothing else
+        value = select(machine.failed, NAN, value)
+        if not result.span.finite:
+            machine.give_up(negation(numbers.is_finite(result)), f"'{self._name}' returns NaN or an infinity")
+        return value
+
+
+def _line_of_local(script: Prototype, name: str) -> int | None:
+    for statement, line, _ in script.body.steps:
+        if isinstance(statement, DeclareFunction) and statement.variable.name == name:
+            return line
+        if isinstance(statement, Declare) and any(variable.name == name for variable in statement.variables):
+            return line
+    return None

@@ -1,0 +1,82 @@
+"""Checks a script's syntax with Lua's own compiler, then cuts it into tokens."""
+
+import re
+from typing import NamedTuple
+
+from lupa import lua54
+
+from viewer.core.problems import InputError
+
+
+class Token(NamedTuple):
+    kind: str
+    """"name", "number", "string" or "eof"; for a keyword or a symbol, its text."""
+    text: str
+    """For a string, its value."""
+    line: int
+
+
+_KEYWORDS = frozenset(
+    "and break do else elseif end false for function goto if in local nil not or repeat return then true until while".split()  # noqa: SIM905
+)
+_TOKEN = re.compile(
+    r"""(?P<blank>\s+|--\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]|--[^\n]*)
+    | (?P<name>[A-Za-z_]\w*)
+    | (?P<number>0[xX](?:[pP][-+]?|[\w.])*|\.?\d(?:[eE][-+]?|[\w.])*)
+    | (?P<long>\[(?P<level>=*)\[\n?(?P<content>.*?)\](?P=level)\])
+    | (?P<string>"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')
+    | (?P<symbol>\.\.\.?|[=~<>]=|<<|>>|//|::|.)""",
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+_ESCAPE = re.compile(r"\\(?:x(\w\w)|(\d{1,3})|u\{(\w+)\}|z\s*|(.))", re.DOTALL | re.ASCII)
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_LINE_END = re.compile(r"\r\n?|\n\r?")
+
+
+def check_syntax(code: bytes) -> None:
+    """Compiles the script and throws the result away: it never runs."""
+    runtime = lua54.LuaRuntime(encoding=None, register_eval=False, register_builtins=False)
+    compiled = runtime.globals().load(code, b"=", b"t")
+    if isinstance(compiled, tuple):
+        place = re.match(r":(\d+): (.*)", message := compiled[1].decode(errors="replace"))
+        cause = (place[2] if place else message.partition("\n")[0])[:200]
+        if "stack overflow" in cause:
+            cause = "the script is nested too deeply"
+        raise InputError(f"syntax error: {cause}", line=int(place[1]) if place else None)
+
+
+def tokenize(code: bytes) -> list[Token]:
+    """`code` must have passed `check_syntax`."""
+    tokens, line = [], 1
+    for match in _TOKEN.finditer(_LINE_END.sub("\n", code.decode("latin-1"))):
+        kind, text = match.lastgroup or "", match[0]
+        if kind == "symbol" or text in _KEYWORDS:
+            tokens.append(Token(text, text, line))
+        elif kind == "long":
+            tokens.append(Token("string", match["content"], line))
+        elif kind == "string":
+            tokens.append(Token(kind, _ESCAPE.sub(_unescape, text[1:-1]), line))
+        elif kind != "blank":
+            tokens.append(Token(kind, text, line))
+        line += text.count("\n")
+    return [*tokens, Token("eof", "", line)]
+
+
+def _unescape(match: re.Match[str]) -> str:
+    hexadecimal, decimal, code_point, character = match.groups()
+    if code_point:
+        return utf8_bytes(int(code_point, 16))
+    if hexadecimal or decimal:
+        return chr(int(hexadecimal, 16) if hexadecimal else int(decimal))
+    return _CONTROLS.get(character, character) if character else ""
+
+
+def utf8_bytes(code_point: int) -> str:
+    """Lua's UTF-8 goes up to 2^31, further than Python's."""
+    if code_point < 0x80:
+        return chr(code_point)
+    tail = ""
+    while code_point > 0x3F >> len(tail):
+        tail = chr(0x80 | code_point & 0x3F) + tail
+        code_point >>= 6
+    return chr(0xFF80 >> len(tail) & 0xFF | code_point) + tail
