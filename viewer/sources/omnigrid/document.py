@@ -33,7 +33,7 @@ _WITHOUT_EFFECT = {
 }
 _CAUSES = {
     "missing": "is missing",
-    "model_type": "must be an object in { }",
+    "model_type": "must be an object in {{ }}",
     "list_type": "must be a list in [ ]",
     "too_short": "must not be empty",
     "string_too_short": "must not be empty",
