@@ -14,4 +14,6 @@ def open_world(world: Location | Iterable[Location] = "broad", seed: int | None 
     from viewer.sources.source import Source
 
     locations = [world] if isinstance(world, str | PathLike) else world
-    return Source(tuple(map(fspath, locations)), None if seed is None else operator.index(seed)).open()
+    return Source(
+        tuple(fspath(each) for each in locations), None if seed is None else operator.index(seed)
+    ).open()

@@ -14,6 +14,7 @@ from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, did_you_mean
 from viewer.core.shared_edges import EdgeMismatch
+from viewer.core.wording import short_block_text
 
 Samples = dict[str, NDArray[Any]]
 """By layer name. Numeric arrays are float, with NaN for no value; categorical ones are int16 indexes."""
@@ -54,6 +55,13 @@ class World(ABC):
         if problem := self.broken.get(name):
             raise InputError(f"{problem.cause} (so there is no layer {name!r})", problem.file, problem.line)
         raise InputError(f"{self.name} has no layer {name!r}{did_you_mean(name, self.layers)}")
+
+    def require_inside(self, x: int, z: int) -> None:
+        """Raise an `InputError` that gives the world's extent, unless it holds the block."""
+        if not (area := self.bounds).contains(x, z):
+            ends = (x, z, area.x, area.x + area.width - 1, area.z, area.z + area.height - 1)
+            place = "({}, {}) lies outside the world, whose x runs from {} to {} and z from {} to {}"
+            raise InputError(place.format(*map(short_block_text, ends)), self.name)
 
     def sample(
         self,

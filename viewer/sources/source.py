@@ -22,7 +22,9 @@ class Source:
 
     def absolute(self) -> "Source":
         """The same world, whatever the working folder is later."""
-        return replace(self, locations=tuple(name if name in BUNDLED else str(locate(name)) for name in self.locations))
+        return replace(
+            self, locations=tuple(name if name in BUNDLED else str(locate(name)) for name in self.locations)
+        )
 
     def open(self, progress: Progress = silent) -> World:
         from viewer.sources.omnigrid import open_pack

@@ -1,0 +1,50 @@
+"""`seamscope probe`: all values at a block."""
+
+import math
+from typing import Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.options import Json, Seed, Worlds, Y, block_in, height_of, source_of
+from viewer.cli.terminal import print_json, print_table, progress_bar, report_problems
+from viewer.core.grid import address
+from viewer.core.problems import Severity
+
+
+def probe(
+    worlds: Worlds,
+    at: Annotated[tuple[str, str], Option(metavar="X Z", help="The block.")] = ("0", "0"),
+    y: Y = None,
+    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Print every layer's value at one block, in full precision."""
+    from viewer.scene.warm_up import warm_up
+
+    with progress_bar() as progress:
+        world = source_of(worlds, seed).open(progress)
+        names = [world.layer(name).name for name in layer or world.layers]
+        (x, z), level = block_in(world, at), height_of(y)
+        warm_up(progress)
+        found = world.probe(x, z, level)
+    values = {name: _present(found[name]) for name in names}
+    cells = zip(address(world.grids, "x", x)[1:], address(world.grids, "z", z)[1:], strict=True)
+    digits = {grid.name: list(map(str, cell)) for grid, cell in zip(world.grids, cells, strict=True)}
+    where = {"world": world.name, "seed": world.seed, "x": x, "z": z, "y": level}
+    if json:
+        place = {key: None if value is None else str(value) for key, value in where.items()}
+        print_json({**place, "address": digits, "values": values})
+    else:
+        print(", ".join(f"{key} {value}" for key, value in where.items() if value is not None))
+        print("; ".join(f"{name} {', '.join(cell)}" for name, cell in digits.items()))
+        print_table([(name, "no value" if value is None else str(value)) for name, value in values.items()])
+
+    faults = world.faults_at(x, z, level) if None in values.values() else []
+    report_problems([*world.problems, *faults])
+    if faults or (not layer and any(problem.severity is Severity.ERROR for problem in world.problems)):
+        raise Exit(2)
+
+
+def _present(value: float | str | None) -> float | str | None:
+    return None if isinstance(value, float) and not math.isfinite(value) else value

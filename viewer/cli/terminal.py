@@ -1,0 +1,43 @@
+"""What every command does in the terminal: progress and problems to stderr, figures to stdout."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from viewer.core.problems import Problem, Severity
+from viewer.core.progress import Progress
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shown only on a terminal. Ctrl+C cancels."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+    )
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Opening")
+        yield lambda done, doing: bar.update(task, completed=100 * done, description=doing)
+
+
+def report_problems(problems: Iterable[Problem]) -> None:
+    for problem in dict.fromkeys(problems):
+        print(f"{'error' if problem.severity is Severity.ERROR else 'warning'}: {problem}", file=sys.stderr)
+
+
+def print_json(content: object) -> None:
+    print(json.dumps(content, indent=2, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Plain columns, never wrapped or cut, so that they can be searched and pasted."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

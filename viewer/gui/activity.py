@@ -1,0 +1,45 @@
+"""The status bar's progress bar and Cancel button."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from viewer.gui.tasks import Runner
+from viewer.gui.widgets import plain_label, row, small_button
+
+_PATIENCE_MS = 250  # quicker work is over before a bar could be read
+
+
+class Activity(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._working: dict[Runner, tuple[float, str]] = {}
+        self._text = plain_label(role="faint")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedSize(120, 10)
+        self.setLayout(row(self._text, self._bar, small_button("Cancel", "Stop this work", self._cancel)))
+        self._reveal = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._reveal.timeout.connect(self.show)
+        self.hide()
+
+    def follow(self, runner: Runner) -> None:
+        runner.progressed.connect(lambda done, doing: self._note(runner, (done, doing)))
+        runner.idle.connect(lambda: self._note(runner, None))
+
+    def _note(self, runner: Runner, report: tuple[float, str] | None) -> None:
+        if report:
+            self._working[runner] = report
+        else:
+            self._working.pop(runner, None)
+        if not self._working:
+            self._reveal.stop()
+            self.hide()
+            return
+        done, doing = list(self._working.values())[-1]
+        self._text.setText(doing.split(". ")[0])
+        self._bar.setMaximum(100 if done else 0)
+        self._bar.setValue(round(100 * done))
+        if self.isHidden() and not self._reveal.isActive():
+            self._reveal.start()
+
+    def _cancel(self) -> None:
+        list(self._working)[-1].cancel()

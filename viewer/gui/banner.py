@@ -1,0 +1,42 @@
+"""Problems, shown over the top of the map until they are mended or dismissed."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from viewer.core.problems import Problem, Severity
+from viewer.gui.widgets import column, plain_label, row, small_button
+
+_MAX_HEIGHT = 110
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.heading = plain_label(wrap=True)
+        self.details = QPlainTextEdit(readOnly=True)
+        self.details.setStyleSheet("background: transparent; border: none; color: white")
+        self.details.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.details.document().setDocumentMargin(0)
+        self.details.document().documentLayout().documentSizeChanged.connect(self._fit)
+        top = row(self.heading, small_button("×", "Dismiss (Esc)", self.hide))
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.details, margin=8))
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.hide()
+
+    def tell(self, heading: str, problems: Sequence[Problem]) -> None:
+        """With no problems it goes away."""
+        self.heading.setText(heading)
+        self.details.setPlainText("\n".join(dict.fromkeys(map(str, problems))))
+        self.setProperty("grave", any(problem.severity is Severity.ERROR for problem in problems))
+        self.style().polish(self)
+        self.setVisible(bool(problems))
+
+    def _fit(self) -> None:
+        lines = max(self.details.document().lineCount(), 1)
+        self.details.setFixedHeight(
+            min(lines * (self.details.fontMetrics().lineSpacing() + 1) + 8, _MAX_HEIGHT)
+        )

@@ -1,0 +1,123 @@
+"""The map widget. It draws one image of device pixels 1:1, so no scaling can open a hairline."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from viewer.core.progress import Progress
+from viewer.gui.session import Session
+from viewer.gui.tasks import problem_of
+from viewer.paint.cards import FAINT_INK
+from viewer.paint.fonts import font
+from viewer.paint.map import scene_image
+from viewer.scene.camera import Viewport
+from viewer.scene.compose import Scene, compose
+from viewer.scene.frames import Frame, LiveFrames, Pictures
+from viewer.scene.look import BACKGROUND
+from viewer.scene.marks import Mark, Shape
+from viewer.tiles.scheduler import Scheduler
+
+_TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the workers
+
+
+class MapCanvas(QWidget):
+    painted = Signal()
+    failed = Signal(object)
+    _tile_done = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.frame: Frame | None = None
+        self._session = session
+        self._notice = ""
+        self._overlays_hidden = False
+        self._pictures = Pictures()
+        self._frames = LiveFrames(self._pictures)
+        self._scheduler = Scheduler(self._tile_done.emit, lambda error: self.failed.emit(problem_of(error)))
+        self._repaint = QTimer(self, singleShot=True, interval=_TILE_REPAINT_MS)
+        self._repaint.timeout.connect(self.update)
+        self._tile_done.connect(self._repaint_soon)
+        session.changed.connect(self.update)
+        session.opened.connect(self._frames.forget)
+        session.loader.progressed.connect(self._show_progress)
+        session.loader.idle.connect(
+            lambda: self._show_progress(0, "Open a world with Ctrl+O, or drop one here.")
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumSize(320, 200)
+
+    @property
+    def viewport(self) -> Viewport:
+        ratio = self.devicePixelRatioF()
+        return Viewport(
+            self._session.state.camera, math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
+        )
+
+    def pixel_at(self, position: QPointF) -> tuple[int, int]:
+        ratio = self.devicePixelRatioF()
+        return math.floor(position.x() * ratio), math.floor(position.y() * ratio)
+
+    def hide_overlays(self, hidden: bool) -> None:
+        """Grids and marks, while a key is held."""
+        self._overlays_hidden = hidden
+        self.update()
+
+    def final_image(self) -> Callable[[Progress], QImage]:
+        """A slow job that draws the view as it is now, with every tile final."""
+        look, viewport, scene_of = self._session.look, self.viewport, self._composer()
+        return lambda progress: scene_image(scene_of(self._pictures.final_frame(look, viewport, progress)))
+
+    def stop(self) -> None:
+        self._scheduler.close()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._session.is_open:
+            self._paint_notice()
+            return
+        self.frame, wishes = self._frames.frame(self._session.look, self.viewport)
+        image = scene_image(self._composer()(self.frame))
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, image)
+        self._scheduler.wish(wishes)
+        self.painted.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._session.map_size = (self.viewport.width, self.viewport.height)
+
+    def _composer(self) -> Callable[[Frame], Scene]:
+        session, ratio = self._session, self.devicePixelRatioF()
+        look, state, marks = session.look, session.state, list(chain(*session.marks.values()))
+        if session.pinned:
+            marks.append(Mark(Shape.PIN, *session.pinned, *session.pinned))
+        hidden = self._overlays_hidden
+
+        def scene_of(frame: Frame) -> Scene:
+            scene = compose(look, state, frame, ratio, marks)
+            return replace(scene, grids=(), marks=()) if hidden else scene
+
+        return scene_of
+
+    def _paint_notice(self) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(BACKGROUND))
+            painter.setFont(font(16))
+            painter.setPen(FAINT_INK)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(self.rect().adjusted(60, 0, -60, 0), flags, self._notice.replace(". ", ".\n"))
+
+    def _show_progress(self, done: float, doing: str) -> None:
+        self._notice = doing
+        if not self._session.is_open:
+            self.update()
+
+    def _repaint_soon(self) -> None:
+        if not self._repaint.isActive() and self.frame and self.frame.done < 1:
+            self._repaint.start()

@@ -1,0 +1,1 @@
+"""The layer panel, one file to a part."""

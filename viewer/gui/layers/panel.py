@@ -1,0 +1,32 @@
+"""The layer panel."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
+
+from viewer.gui.layers.height_slider import HeightSlider
+from viewer.gui.layers.quick_keys import QuickKeys
+from viewer.gui.layers.stack import Stack
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import column
+
+
+class LayerPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.keys, self.stack, self.y_slider = QuickKeys(shell), Stack(shell), HeightSlider(shell)
+        layout = column(self.keys, self.stack, self.y_slider, margin=8)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        shell.add_panel("Layers", self, Qt.DockWidgetArea.LeftDockWidgetArea, "F2")
+        session = shell.session
+        shell.add_action(
+            "View",
+            "Legend",
+            "Shift+L",
+            "Show or hide the legend",
+            lambda: session.update(legend=not session.state.legend),
+            checked=lambda: session.state.legend,
+        )
+
+    def sizeHint(self) -> QSize:
+        return QSize(272, 600)

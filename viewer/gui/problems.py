@@ -1,0 +1,72 @@
+"""Telling the artist what is wrong with the world, as soon as it is known."""
+
+from PySide6.QtCore import QObject
+
+from viewer.core.problems import Problem, Severity
+from viewer.core.wording import counted
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import small_button
+
+_HEADINGS = {
+    Severity.ERROR: "Some layers cannot be computed. The others are right.",
+    Severity.REFUSED: "The map is shown, but the engine will not load this pack.",
+    Severity.WARNING: "The map is shown, with a warning.",
+}
+
+
+class Problems(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session = shell, shell.session
+        self._faults: tuple[Problem, ...] = ()
+        self._explained = b""
+        self._finder = shell.runner(watched=False)
+        self._button = small_button("", "Show the world's problems", self._show)
+        self._button.setStyleSheet("color: #ff9aa2")
+        shell.statusBar().addPermanentWidget(self._button)
+        shell.add_action(
+            "View", "Problems", "F8", "Show what is wrong with the world's files", self._show_or_reassure
+        )
+        self._session.watch(lambda: (self._session.world.problems, self._session.refusal), self._show)
+        self._session.watch(lambda: self._session.world.digest, self._forget_faults)
+        shell.canvas.painted.connect(self._explain_fault)
+
+    def _show(self) -> None:
+        session = self._session
+        problems = list(dict.fromkeys(session.refusal or (*session.world.problems, *self._faults)))
+        if session.refusal:
+            heading = (
+                "The last save is broken, so this is the last good map."
+                if session.stale
+                else "It did not open."
+            )
+        elif self._faults:
+            heading = "Chequered places have no value: the engine would stop there."
+        else:
+            severities = {problem.severity for problem in problems}
+            heading = next((text for severity, text in _HEADINGS.items() if severity in severities), "")
+        self._shell.banner.tell(heading, problems)
+        self._button.setText(counted(len(problems), "problem"))
+        self._button.setVisible(bool(problems))
+
+    def _show_or_reassure(self) -> None:
+        self._show()
+        if self._shell.banner.isHidden():
+            self._shell.say("No problems were found in the world's files.")
+
+    def _forget_faults(self) -> None:
+        self._finder.cancel()
+        self._faults, self._explained = (), b""
+        self._show()
+
+    def _explain_fault(self) -> None:
+        look, frame = self._session.look, self._shell.canvas.frame
+        if frame and (block := frame.fault) and look.key != self._explained:
+            self._explained = look.key
+            self._finder.start(lambda _: look.world.faults_at(*block, look.y), self._note_faults)
+
+    def _note_faults(self, faults: list[Problem]) -> None:
+        known = {(fault.file, fault.line) for fault in self._faults}
+        if new := [fault for fault in faults if (fault.file, fault.line) not in known]:
+            self._faults += tuple(new)
+            self._show()

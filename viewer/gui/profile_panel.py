@@ -1,0 +1,133 @@
+"""The profile line: drawn on the map, plotted beneath it."""
+
+from html import escape
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from viewer.core.progress import Progress
+from viewer.core.wording import counted, short_block_text, value_text
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import ElidedLabel, column, row
+from viewer.scene.marks import Mark, Shape
+from viewer.scene.profile import Block, Profile, take_profile
+
+if TYPE_CHECKING:
+    from viewer.paint.profile_plot import ProfilePlot
+
+_MAX_LAYERS = 4
+_SNAP = 25  # a line this many times longer than it is off an axis follows the axis
+
+
+class ProfilePanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell, self._session = shell, shell.session
+        self.profile: Profile | None = None
+        self.plot: ProfilePlot | None = None
+        self._line: tuple[Block, Block] | None = None
+        self._only = ""
+        self._sampler = shell.runner(watched=False)
+        self._summary, self._key = ElidedLabel("faint"), QLabel(textFormat=Qt.TextFormat.RichText)
+        heading = row(self._summary, self._key)
+        heading.setStretch(0, 1)
+        self._layout = column(heading, margin=4)
+        self.setLayout(self._layout)
+        self.dock = shell.add_panel("Profile", self, Qt.DockWidgetArea.BottomDockWidgetArea, "F4")
+        self.dock.hide()
+        self.dock.toggleViewAction().toggled.connect(lambda shown: None if shown else self.clear())
+        tip = "Drag a line on the map to plot the shown layers along it. Shift+drag does so at any time"
+        draw = shell.add_action("Tools", "Profile line", "L", tip, self._arm)
+        draw.setCheckable(True)
+        shell.pointer.tool_changed.connect(lambda: draw.setChecked(shell.pointer.tool == self._drag))
+        shell.pointer.shift_tool = self._drag
+        shell.toolbar.addSeparator()
+        shell.add_button(draw, "Profile")
+        session = self._session
+        session.watch(lambda: (session.look.layers, session.look.y, session.state.own_grids), self._sample)
+        session.opened.connect(self.dock.hide)
+        shell.escaped.connect(self.dock.hide)
+        self.clear()
+
+    def sizeHint(self) -> QSize:
+        return QSize(600, 210)
+
+    def show_line(self, start: Block, end: Block, only: str = "") -> None:
+        """Plot the shown layers, or `only` one."""
+        self._line, self._only = (start, end), only
+        self._mark(start, end)
+        self.dock.show()
+        self._sample()
+
+    def clear(self) -> None:
+        self._line = self.profile = None
+        self._sampler.cancel()
+        self._session.set_marks(self, ())
+        self._summary.setText("Hold Shift and drag on the map to draw a line.")
+        self._key.clear()
+        if self.plot:
+            self.plot.hide()
+
+    def _arm(self) -> None:
+        self._shell.pointer.use(None if self._shell.pointer.tool == self._drag else self._drag)
+        self._shell.say("Drag a line on the map.")
+
+    def _drag(self, start: Block, end: Block, finished: bool) -> None:
+        across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
+        end = (start[0] if across * _SNAP < down else end[0], start[1] if down * _SNAP < across else end[1])
+        if start != end and finished:
+            self.show_line(start, end)
+        elif start != end:
+            self._mark(start, end)
+
+    def _mark(self, start: Block, end: Block, *more: Mark) -> None:
+        self._session.set_marks(self, [Mark(Shape.LINE, *start, *end), *more])
+
+    def _sample(self) -> None:
+        if not (line := self._line):
+            return
+        world, state = self._session.world, self._session.state
+        shown = list(reversed(self._session.look.layers))[:_MAX_LAYERS]
+        layers = [world.layers[self._only]] if self._only in world.layers else shown
+
+        def sample(progress: Progress) -> Profile:
+            import_module("viewer.paint.profile_plot")  # pyqtgraph is slow to load, so not on the GUI thread
+            return take_profile(world, layers, *line, state.levels(world), state.y)
+
+        self._sampler.start(sample, self._show, interrupt=False)
+
+    def _show(self, profile: Profile) -> None:
+        from viewer.paint.profile_plot import ProfilePlot
+
+        if not self._line:
+            return
+        if self.plot is None:
+            self.plot = ProfilePlot()
+            self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.plot.pointed.connect(self._point)
+            self._layout.addWidget(self.plot, 1)
+        self.profile = profile
+        self.plot.show_profile(profile)
+        self.plot.show()
+        length = counted(round(profile.distances[-1]), "block")
+        thinned = "" if profile.every_block else f", sampled every {value_text(profile.distances[1], 2)}"
+        self._summary.setText(f"{length} from {_place(self._line[0])} to {_place(self._line[1])}{thinned}")
+        keys = (
+            f"<span style='color: {each.color}'>¦ {escape(each.level)}</span>" for each in profile.borders
+        )
+        self._key.setText(" &nbsp; ".join(keys))
+
+    def _point(self, index: int) -> None:
+        if self.profile and self._line:
+            block, texts = self.profile.blocks[index], []
+            for layer in self.profile.layers:
+                value = self.profile.values[layer.name][index]
+                titles = (*(layer.category_titles or layer.categories), None)
+                texts.append(value_text(titles[value] if layer.categories else float(value)))
+            self._mark(*self._line, Mark(Shape.PIN, *block, *block, " · ".join(texts)))
+
+
+def _place(block: Block) -> str:
+    return f"({short_block_text(block[0])}; {short_block_text(block[1])})"

@@ -1,0 +1,100 @@
+"""What is under the cursor: the block, its address at each level, and every layer's value."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from viewer.core.grid import Axis, address
+from viewer.core.wording import block_text
+from viewer.gui.layers.browser import LayerBrowser
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import ElidedLabel, column, plain_label, row, small_button
+
+_AXES: tuple[Axis, Axis] = ("x", "z")
+
+
+class Readout(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell, self._session = shell, shell.session
+        self._prober = shell.runner(watched=False)
+        self._probed: object = None
+        self._heading = plain_label(role="heading")
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(2)
+        for number, stretch in enumerate((2, 3, 3)):
+            self._grid.setColumnStretch(number, stretch)
+        self._rows: list[list[ElidedLabel]] = []
+        self.browser = LayerBrowser(self._session)
+        copy = shell.add_action(
+            "Go", "Copy coordinates", "Ctrl+C", "Copy the block under the cursor", self._copy
+        )
+        shell.add_action(
+            "Layers", "Search layers", ("Ctrl+F", "/"), "Search all layers by name", self._search
+        )
+        heading = row(self._heading, None, small_button("Copy", copy.toolTip(), self._copy))
+        every = plain_label("ALL LAYERS", "heading")
+        self.setLayout(column(heading, self._grid, every, self.browser.search, self.browser, margin=8))
+        self.dock = shell.add_panel("Values", self, Qt.DockWidgetArea.RightDockWidgetArea, "F3")
+        self.dock.visibilityChanged.connect(self._refresh)
+        shell.pointer.moved.connect(self._refresh)
+        self._session.changed.connect(self._refresh)
+        shell.escaped.connect(lambda: self._session.pin(None))
+
+    @property
+    def block(self) -> tuple[int, int]:
+        return self._shell.pointer.block or self._session.pinned or self._session.state.camera.block
+
+    @property
+    def table(self) -> list[list[str]]:
+        return [[label.text() for label in labels] for labels in self._rows]
+
+    def sizeHint(self) -> QSize:
+        return QSize(272, 600)
+
+    def _refresh(self) -> None:
+        world, state, (x, z) = self._session.world, self._session.state, self.block
+        where = (
+            "UNDER THE CURSOR"
+            if self._shell.pointer.block
+            else "AT THE PIN"
+            if self._session.pinned
+            else "AT THE CENTRE"
+        )
+        self._heading.setText(where)
+        wanted = (world, x, z, state.y, state.own_grids)
+        if wanted == self._probed or not self.isVisible():
+            return
+        self._probed = wanted
+        levels = state.levels(world)
+        names = ["block", *(f"in {level.name}" for level in levels[:1]), *(level.name for level in levels)]
+        columns = [[block, *address(levels, axis, block)] for axis, block in zip(_AXES, (x, z), strict=True)]
+        lines = ([name, *map(block_text, numbers)] for name, *numbers in zip(names, *columns, strict=True))
+        self._fill([["", *_AXES], *lines])
+        self._prober.start(lambda _: world.probe(x, z, state.y), self.browser.show_values, interrupt=False)
+
+    def _fill(self, table: list[list[str]]) -> None:
+        while len(self._rows) > len(table):
+            for label in self._rows.pop():
+                label.deleteLater()
+        while len(self._rows) < len(table):
+            labels = [ElidedLabel("" if number and self._rows else "faint") for number in range(3)]
+            for number, label in enumerate(labels):
+                label.setAlignment(Qt.AlignmentFlag.AlignRight if number else Qt.AlignmentFlag.AlignLeft)
+                self._grid.addWidget(label, len(self._rows), number)
+            self._rows.append(labels)
+        for labels, texts in zip(self._rows, table, strict=True):
+            for label, text in zip(labels, texts, strict=True):
+                if label.text() != text:
+                    label.setText(text)
+
+    def _copy(self) -> None:
+        text = " ".join(map(str, self.block))
+        QGuiApplication.clipboard().setText(text)
+        self._shell.say(f"Copied {text}")
+
+    def _search(self) -> None:
+        self.dock.show()
+        self.dock.raise_()
+        self.browser.search.setFocus()
+        self.browser.search.selectAll()

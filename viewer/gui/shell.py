@@ -1,0 +1,140 @@
+"""The window's frame: the map in the middle, and the places into which each feature puts its controls."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolButton, QWidget
+
+from viewer.core.problems import InputError, Problem
+from viewer.core.progress import Progress
+from viewer.gui.activity import Activity
+from viewer.gui.banner import Banner
+from viewer.gui.canvas import MapCanvas
+from viewer.gui.pointer import Pointer
+from viewer.gui.session import Session
+from viewer.gui.tasks import Runner
+from viewer.gui.widgets import column, plain_tip, small_button
+from viewer.scene.settings import Settings
+
+MENUS = ("&File", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Help")
+_MESSAGE_MS = 8000
+T = TypeVar("T")
+
+
+class Shell(QMainWindow):
+    escaped = Signal()
+    """Esc was pressed with no banner or tool to dismiss."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.unfinished: set[Runner] = set()
+        self.session = Session(self)
+        self.canvas = MapCanvas(self.session)
+        self.pointer = Pointer(self.session, self.canvas)
+        self.banner = Banner()
+        self.canvas.setLayout(column(self.banner, None, margin=26))
+        self.canvas.failed.connect(self.complain)
+        self.setCentralWidget(self.canvas)
+        self.menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
+        for menu in self.menus.values():
+            menu.setToolTipsVisible(True)
+        self.toolbar = self.addToolBar("Tools")
+        self.toolbar.setObjectName("tools")
+        self.toolbar.setMovable(False)
+        self.toolbar.setIconSize(QSize(12, 12))
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.toggleViewAction().setVisible(False)
+        self._activity = Activity()
+        self._activity.follow(self.session.loader)
+        self.statusBar().addPermanentWidget(self._activity)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setCorner(Qt.Corner.BottomLeftCorner, Qt.DockWidgetArea.LeftDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+
+    def add_action(
+        self,
+        menu: str,
+        text: str,
+        keys: str | Sequence[str],
+        tip: str,
+        act: Callable[[], object],
+        *,
+        checked: Callable[[], bool] | None = None,
+    ) -> QAction:
+        """A menu entry with its keys and tooltip. Bad input that `act` raises is shown to the user."""
+        action = QAction(text, self, checkable=checked is not None)
+        action.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys) if key])
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(plain_tip(f"{tip} ({key})" if key else tip))
+        action.setData(tip)
+        action.triggered.connect(self.guarded(act))
+        if checked:
+            self.session.watch(checked, lambda: action.setChecked(checked()))
+            action.triggered.connect(lambda: action.setChecked(checked()))
+        self.menus[menu].addAction(action)
+        return action
+
+    def enable_when(self, condition: Callable[[], bool], *controls: QAction | QWidget) -> None:
+        def refresh() -> None:
+            for control in controls:
+                control.setEnabled(condition())
+
+        self.session.watch(condition, refresh)
+
+    def add_button(self, action: QAction, text: str) -> QToolButton:
+        action.setIconText(text)
+        button = small_button(text, "")
+        button.setDefaultAction(action)
+        self.toolbar.addWidget(button)
+        return button
+
+    def add_panel(self, title: str, panel: QWidget, side: Qt.DockWidgetArea, key: str) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setFeatures(
+            QDockWidget.DockWidgetFeature.DockWidgetClosable | QDockWidget.DockWidgetFeature.DockWidgetMovable
+        )
+        dock.setWidget(panel)
+        self.addDockWidget(side, dock)
+        toggle = dock.toggleViewAction()
+        toggle.setShortcut(key)
+        toggle.setData(f"Show or hide the {title} panel")
+        toggle.setToolTip(toggle.data())
+        self.menus["View"].addAction(toggle)
+        return dock
+
+    def runner(self, *, watched: bool = True) -> Runner:
+        """For a feature's slow work. If it is `watched`, it shows progress and can be cancelled."""
+        runner = Runner(self)
+        runner.failed.connect(self.complain)
+        if watched:
+            self._activity.follow(runner)
+        return runner
+
+    def run_once(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """For work that a later request must not replace, such as saving a file. Closing waits for it."""
+        runner = self.runner()
+        self.unfinished.add(runner)
+        runner.idle.connect(lambda: self.unfinished.discard(runner))
+        runner.idle.connect(runner.deleteLater)
+        runner.start(work, done)
+
+    def guarded(self, act: Callable[[], object]) -> Callable[[], None]:
+        """A slot that shows the bad input that `act` raises."""
+
+        def slot() -> None:
+            try:
+                act()
+            except InputError as error:
+                self.complain(error.problem)
+
+        return slot
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def complain(self, problem: Problem) -> None:
+        self.banner.tell("That did not work.", [problem])

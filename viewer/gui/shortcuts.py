@@ -1,0 +1,50 @@
+"""The shortcut sheet, made from the menus so that it cannot fall behind them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem
+
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import column
+
+_BY_HAND = (
+    ("Drag, or two fingers", "Pan"),
+    ("Wheel, pinch, double click", "Zoom at the cursor"),
+    ("Click", "Pin a block, so that its values stay in sight"),
+    ("Shift+drag", "Draw a profile line"),
+    ("H, held", "Hide the grids and marks"),
+    ("Esc", "Dismiss a message, put down a tool, or clear the pin and the profile"),
+)
+
+
+def shortcut_sheet(shell: Shell) -> dict[str, list[tuple[str, str]]]:
+    sheet = {"On the map": list(_BY_HAND)}
+    for title, menu in shell.menus.items():
+        sheet[title] = [
+            (
+                ",  ".join(
+                    key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
+                ),
+                action.data(),
+            )
+            for action in menu.actions()
+            if action.data()
+        ]
+    return sheet
+
+
+def show_shortcuts(shell: Shell) -> None:
+    dialog, tree = QDialog(shell), QTreeWidget(columnCount=2)
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
+    for title, entries in shortcut_sheet(shell).items():
+        heading = QTreeWidgetItem(tree, [title])
+        heading.setForeground(0, tree.palette().link())
+        heading.addChildren([QTreeWidgetItem([keys or "(menu)", what]) for keys, what in entries])
+    tree.expandAll()
+    tree.resizeColumnToContents(0)
+    dialog.setWindowTitle("Keys and mouse")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(tree, margin=10))
+    dialog.resize(820, 620)
+    dialog.show()

@@ -1,0 +1,109 @@
+"""Slow work, kept off the GUI thread."""
+
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from threading import Event, Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from viewer.core.problems import InputError, Problem
+from viewer.core.progress import Cancelled, Progress
+
+T = TypeVar("T")
+_REPORT_EVERY = 0.05  # seconds
+
+
+def problem_of(error: Exception) -> Problem:
+    """What to tell the user. Anything but bad input is a fault of ours, so it also goes to stderr in full."""
+    if isinstance(error, InputError):
+        return error.problem
+    traceback.print_exception(error)
+    return Problem(f"Seamscope itself failed: {type(error).__name__}: {error}")
+
+
+@dataclass
+class _Job:
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], object]
+    cancelled: Event = field(default_factory=Event)
+    reported: float = 0.0
+
+
+class Runner(QObject):
+    """Runs one job at a time, and of those that wait only the latest. Results arrive on the GUI thread."""
+
+    progressed = Signal(float, str)
+    failed = Signal(object)
+    """With a `Problem`."""
+    idle = Signal()
+    _to_gui = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: _Job | None = None
+        self._waiting: _Job | None = None
+        self._thread: Thread | None = None
+        self._to_gui.connect(self._call)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def start(
+        self, work: Callable[[Progress], T], done: Callable[[T], object], *, interrupt: bool = True
+    ) -> None:
+        """Without `interrupt` a running job still delivers, so that results keep coming during a drag."""
+        if interrupt:
+            self.cancel()
+        self._waiting = _Job(work, done)
+        if not self._running:
+            self._begin()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self._running:
+            self._running.cancelled.set()
+
+    def close(self) -> None:
+        self.cancel()
+        if self._thread:
+            self._thread.join(timeout=3)
+
+    def _begin(self) -> None:
+        self._running, self._waiting = self._waiting, None
+        if self._running:
+            self._thread = Thread(target=self._work, args=(self._running,), daemon=True)
+            self._thread.start()
+        else:
+            self.idle.emit()
+
+    def _work(self, job: _Job) -> None:
+        deliver: Callable[[], object] | None = None
+        try:
+            deliver = partial(job.done, job.work(partial(self._report, job)))
+        except Cancelled:
+            job.cancelled.set()
+        except Exception as error:
+            deliver = partial(self.failed.emit, problem_of(error))
+        self._to_gui.emit(partial(self._finish, job, deliver))
+
+    def _report(self, job: _Job, done: float, doing: str) -> None:
+        if job.cancelled.is_set():
+            raise Cancelled
+        if (now := time.monotonic()) - job.reported > _REPORT_EVERY:
+            job.reported = now
+            self.progressed.emit(done, doing)
+
+    def _finish(self, job: _Job, deliver: Callable[[], object] | None) -> None:
+        try:
+            if deliver and not job.cancelled.is_set():
+                deliver()
+        finally:
+            self._begin()
+
+    def _call(self, function: Callable[[], object]) -> None:
+        function()

@@ -1,0 +1,56 @@
+"""Grid lines, ticks and their labels."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from viewer.paint.cards import draw_tag, tag_box
+from viewer.scene.grid_lines import GridLines
+
+_TICK = 12
+_CROSS = 3
+_CROSSES_AT_MOST = 600
+
+
+def draw_lines(
+    painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float, ticks_only: bool
+) -> None:
+    """In whole device pixels, so that every line is equally sharp. A line covers its cell's first pixel."""
+    for grid in grids:
+        color, shadow = QColor(grid.color), QColor(0, 0, 0)
+        color.setAlphaF(grid.strength * (1.0 if ticks_only else 0.8))
+        shadow.setAlphaF(grid.strength * (0.7 if ticks_only else 0.28))
+        if ticks_only:
+            bars = _ticks(grid, size, ratio)
+        else:
+            bars = [QRect(x, 0, 1, size.height()) for x in grid.columns]
+            bars += [QRect(0, y, size.width(), 1) for y in grid.rows]
+        for bar in bars:  # the shadow keeps a light line visible on snow
+            painter.fillRect(bar.translated(1, 1), shadow)
+        for bar in bars:
+            painter.fillRect(bar, color)
+
+
+def _ticks(grid: GridLines, size: QRect, ratio: float) -> list[QRect]:
+    length, arm = round(_TICK * ratio), round(_CROSS * ratio)
+    bars = [QRect(x, y, 1, length) for x in grid.columns for y in (0, size.height() - length)]
+    bars += [QRect(x, y, length, 1) for y in grid.rows for x in (0, size.width() - length)]
+    if len(grid.columns) * len(grid.rows) <= _CROSSES_AT_MOST:
+        for x in grid.columns:
+            for y in grid.rows:
+                bars += [QRect(x - arm, y, 2 * arm + 1, 1), QRect(x, y - arm, 1, 2 * arm + 1)]
+    return bars
+
+
+def draw_labels(
+    painter: QPainter, grids: Sequence[GridLines], view: QRectF, ratio: float, taken: list[QRectF]
+) -> None:
+    """Along the top and the left edge, each inside the cell that it names. Coarse levels go first."""
+    for grid in reversed(grids):
+        for axis, pixel, text in grid.labels:
+            along = pixel / ratio + 3
+            box = tag_box(along, 3, text) if axis == "x" else tag_box(3, along, text)
+            if view.contains(box) and not any(box.intersects(other) for other in taken):
+                taken.append(box.adjusted(-4, -2, 4, 2))
+                draw_tag(painter, box, text, QColor(grid.color))

@@ -1,0 +1,44 @@
+"""A scene as an image. The window and every file get theirs from here, so they cannot differ."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from viewer.kernels.pixels import Pixels
+from viewer.paint.caption import draw_caption
+from viewer.paint.fonts import font
+from viewer.paint.grids import draw_labels, draw_lines
+from viewer.paint.legend import draw_legend
+from viewer.paint.marks import draw_mark
+from viewer.scene.compose import Scene
+
+_CAPTION_ROOM = 300
+
+
+def bare_image(pixels: Pixels) -> QImage:
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+
+
+def scene_image(scene: Scene, captioned: bool = True) -> QImage:
+    """In device pixels. Without `captioned` there is no legend, scale bar or caption."""
+    image = bare_image(scene.pixels)
+    view = QRectF(0, 0, image.width() / scene.ratio, image.height() / scene.ratio)
+    with QPainter(image) as painter:
+        draw_lines(painter, scene.grids, image.rect(), scene.ratio, scene.ticks_only)
+        painter.scale(scene.ratio, scene.ratio)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(font())
+        for mark in scene.marks:
+            draw_mark(painter, mark, view, scene.ratio)
+        cards = _draw_cards(painter, scene, view) if captioned else []
+        draw_labels(painter, scene.grids, view, scene.ratio, cards)
+    return image
+
+
+def _draw_cards(painter: QPainter, scene: Scene, view: QRectF) -> list[QRectF]:
+    """Side by side, or in a narrow picture the legend above the caption."""
+    if view.width() >= 2.1 * _CAPTION_ROOM:
+        legend = draw_legend(painter, scene.legend, view)
+        return [legend, draw_caption(painter, scene, view.adjusted(0, 0, -legend.width() - 10, 0))]
+    caption = draw_caption(painter, scene, view)
+    return [caption, draw_legend(painter, scene.legend, view.adjusted(0, 0, 0, -caption.height() - 6))]

@@ -1,0 +1,101 @@
+"""A profile, plotted: one row to a layer, with the borders marked."""
+
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor
+
+from viewer.core.layer import Kind, Layer
+from viewer.core.wording import value_text
+from viewer.paint.fonts import font
+from viewer.scene.profile import Profile
+
+PAPER, INK = "#1b1f26", "#b4bcc9"
+_CURVES = ("#7cc7ff", "#ffc857", "#ff9ccf", "#8ee6b8")
+_DOTS_UP_TO = 130
+_AXIS_WIDTH = 62
+
+
+class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    pointed = Signal(object)
+    """The index of the sample under the mouse."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setBackground(PAPER)
+        self.ci.setContentsMargins(2, 6, 10, 0)
+        self.ci.setSpacing(4)
+        self._profile: Profile | None = None
+        self.rows: list[pg.PlotItem] = []
+        self.scene().sigMouseMoved.connect(self._point)
+
+    def show_profile(self, profile: Profile) -> None:
+        self._profile = profile
+        self.clear()
+        layers = sorted(profile.layers, key=lambda layer: layer.kind is not Kind.CATEGORY)
+        self.rows = [self._add_row(profile, layer, number) for number, layer in enumerate(layers)]
+        for row in self.rows[:-1]:
+            row.setXLink(self.rows[-1])
+            row.hideAxis("bottom")
+        if self.rows:
+            self.rows[-1].setXRange(0, max(profile.distances[-1], 1), padding=0.01)
+
+    def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
+        row = self.addPlot(row=number, col=0, enableMenu=False)
+        row.hideButtons()
+        row.setMouseEnabled(y=False)
+        for side in ("left", "bottom"):
+            row.getAxis(side).setTickFont(font(11))
+            row.getAxis(side).setTextPen(INK)
+        row.getAxis("left").setWidth(_AXIS_WIDTH)
+        row.getAxis("bottom").tickStrings = lambda values, *_: [value_text(value, 6) for value in values]
+        color = _CURVES[number % len(_CURVES)]
+        if layer.kind is Kind.CATEGORY:
+            _draw_strip(row, profile, layer)
+            row.setMaximumHeight(24 if number < len(profile.layers) - 1 else 48)
+        else:
+            dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": color}
+            style = dots if len(profile.blocks) <= _DOTS_UP_TO else {}
+            row.plot(
+                profile.distances,
+                profile.values[layer.name],
+                pen=color,
+                connect="finite",
+                antialias=True,
+                **style,
+            )
+            row.setAutoVisible(y=True)
+            _draw_borders(row, profile)
+        name = pg.TextItem(
+            html=f"<span style='color: {color}'>{escape(layer.name)}</span>", fill=QColor(20, 24, 31, 200)
+        )
+        name.setFont(font(11))
+        name.setParentItem(row.getViewBox())
+        return row
+
+    def _point(self, place: QPointF) -> None:
+        if self._profile and self.rows:
+            distance = self.rows[-1].getViewBox().mapSceneToView(place).x()
+            self.pointed.emit(int(np.abs(self._profile.distances - distance).argmin()))
+
+
+def _draw_strip(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
+    palette = np.array([*layer.category_colors, QColor(PAPER).toTuple()[:3]], np.uint8)  # type: ignore[index]
+    spacing = max(profile.distances[1], 1)
+    strip = pg.ImageItem(palette[profile.values[layer.name]][:, np.newaxis], levels=(0, 255))
+    strip.setRect(-spacing / 2, 0, profile.distances[-1] + spacing, 1)
+    row.addItem(strip)
+    row.setYRange(0, 1, padding=0)
+    row.getAxis("left").setTicks([])
+
+
+def _draw_borders(row: pg.PlotItem, profile: Profile) -> None:
+    for borders in profile.borders:
+        color = QColor(borders.color)
+        color.setAlpha(150)
+        for distance in borders.distances:
+            row.addItem(
+                pg.InfiniteLine(distance, pen=pg.mkPen(color, style=Qt.PenStyle.DashLine)), ignoreBounds=True
+            )

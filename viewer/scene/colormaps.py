@@ -1,0 +1,45 @@
+"""The colour maps on offer. All stay readable with the common kinds of colour blindness."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+RAMP_SIZE = 1024
+_OPAQUE_FROM = 0.3  # the share of the range over which a mask fades in
+
+COLORMAPS: dict[str, str | tuple[str, ...]] = {
+    "viridis": "bids:viridis",
+    "cividis": "matplotlib:cividis",
+    "magma": "bids:magma",
+    "land": "crameri:batlowW",
+    "cold to hot": "colorbrewer:RdYlBu_r",
+    "dry to wet": "colorbrewer:BrBG",
+    "below and above": "crameri:vik",
+    "grey": ("#000000", "#ffffff"),
+    "amber": ("#ffe14d", "#f59300", "#c43c00"),
+    "rose": ("#ffb3e0", "#d6409f", "#7a0c52"),
+    "indigo": ("#c9c6ff", "#6e5ae6", "#2a1487"),
+    "sky": ("#bdf0ff", "#27aee6", "#00558f"),
+    "jade": ("#c4ffe3", "#17b886", "#005c44"),
+}
+MASK_COLORMAPS = ("sky", "jade", "rose", "amber", "indigo")
+
+
+@cache
+def ramp(name: str, fade_in: bool = False) -> NDArray[np.uint32]:
+    """0xAARRGGBB from the low end to the high. With `fade_in` the low end is transparent."""
+    from cmap import Colormap
+
+    colors = COLORMAPS[name]
+    places = np.linspace(0, 1, RAMP_SIZE)
+    rgba = np.array(Colormap(colors if isinstance(colors, str) else list(colors)).lut(RAMP_SIZE))
+    if fade_in:
+        rgba[:, 3] = 1 - (1 - np.minimum(places / _OPAQUE_FROM, 1)) ** 2
+    return pack(np.rint(rgba * 255))
+
+
+def pack(rgba: NDArray[np.generic]) -> NDArray[np.uint32]:
+    """From a last axis of red, green, blue and alpha, each 0 to 255."""
+    red, green, blue, alpha = np.moveaxis(rgba.astype(np.uint32), -1, 0)
+    return np.asarray(alpha << 24 | red << 16 | green << 8 | blue, np.uint32)

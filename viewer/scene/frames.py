@@ -1,0 +1,173 @@
+"""Whole pictures of the map, put together from tiles: at once from what there is, or in full for a file."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from viewer.core.progress import Progress, silent
+from viewer.kernels.pixels import Pixels, fill_gaps
+from viewer.scene.camera import Viewport
+from viewer.scene.look import BACKGROUND, Look
+from viewer.scene.picture import Picture, draw_picture
+from viewer.tiles.cache import ByteCache
+from viewer.tiles.scheduler import Wishes, worker_count
+from viewer.tiles.tile import TILE, Tile, rescale
+from viewer.tiles.values import ValueTiles
+
+PICTURE_BUDGET = 128 << 20
+_PREVIEW_COARSENESS = 4
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The map alone, with nothing drawn over it."""
+
+    viewport: Viewport
+    pixels: Pixels
+    done: float
+    """The share of its tiles that are final."""
+    categories: Mapping[str, frozenset[int]]
+    fault: tuple[int, int] | None
+
+
+class _Sheet(NamedTuple):
+    """Pixels of any scale, and where they begin, counted in pixels from the world's origin."""
+
+    pixels: Pixels
+    scale: Fraction
+    left: int
+    top: int
+
+
+class Pictures:
+    """The cached tiles of every look. Any thread may call."""
+
+    def __init__(self) -> None:
+        self.values = ValueTiles()
+        self._cache: ByteCache[Picture] = ByteCache(PICTURE_BUDGET)
+
+    def cached(self, look: Look, tiles: Iterable[Tile]) -> dict[Tile, Picture]:
+        return {tile: picture for tile in tiles if (picture := self._cache.get((look.key, tile)))}
+
+    def get(self, look: Look, tile: Tile) -> Picture:
+        picture = self._cache.get((look.key, tile))
+        if picture is None:
+            picture = draw_picture(look, tile, self.values)
+            self._cache.put((look.key, tile), picture)
+        return picture
+
+    def final_frame(self, look: Look, viewport: Viewport, progress: Progress = silent) -> Frame:
+        """Slow: computes every tile that is missing."""
+        tiles, pictures = viewport.tiles(viewport.scale), dict[Tile, Picture]()
+        pool = ThreadPoolExecutor(worker_count())
+        try:
+            for tile, picture in zip(tiles, pool.map(partial(self.get, look), tiles), strict=True):
+                pictures[tile] = picture
+                progress(len(pictures) / len(tiles), "Drawing the map")
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return _frame(viewport, pictures, 1.0)
+
+
+class LiveFrames:
+    """Frames for a window, which never wait for a tile. One thread calls."""
+
+    def __init__(self, pictures: Pictures) -> None:
+        self._pictures = pictures
+        self._last: Frame | None = None
+        self._settled_scale: Fraction | None = None
+
+    def forget(self) -> None:
+        """Stop using the last frame as a stand-in, since it shows another world."""
+        self._last = self._settled_scale = None
+
+    def frame(self, look: Look, viewport: Viewport) -> tuple[Frame, Wishes]:
+        """The best picture that there is now, and the jobs that would improve it."""
+        tiles = viewport.tiles(viewport.scale)
+        ready = self._pictures.cached(look, tiles)
+        frame = _frame(viewport, ready, len(ready) / len(tiles))
+        missing = [tile for tile in tiles if tile not in ready]
+        preview_scale = viewport.scale * _PREVIEW_COARSENESS
+        if missing:
+            self._stand_in(look, frame, preview_scale)
+            if self._last:  # so that the legend does not flicker
+                frame = Frame(
+                    viewport, frame.pixels, frame.done, {**frame.categories, **self._last.categories}, None
+                )
+        else:
+            self._settled_scale = viewport.scale
+        self._last = frame
+
+        # Recolouring is quick, and a blurred preview of it would only flicker.
+        slow = any(not self._pictures.values.has(look.layers, tile, look.y) for tile in missing)
+        previews = viewport.tiles(preview_scale) if slow else []
+        around = viewport.tiles(preview_scale, margin=2 * TILE)  # ready for the next pan or zoom out
+        known = self._pictures.cached(look, around)
+        wishes: dict[Hashable, Callable[[], object]] = {
+            (look.key, tile): partial(self._pictures.get, look, tile)
+            for tile in (*previews, *missing, *around)
+            if tile not in known
+        }
+        return frame, wishes
+
+    def _stand_in(self, look: Look, frame: Frame, preview_scale: Fraction) -> None:
+        """Fill the holes with other scales of this look, finest first, and then with the last frame."""
+        viewport, scales = frame.viewport, {preview_scale}
+        if settled := self._settled_scale:
+            scales |= {settled, settled * _PREVIEW_COARSENESS}
+        for scale in sorted(scales):
+            usable = scale != viewport.scale and scale * 2 >= viewport.scale
+            pictures = self._pictures.cached(look, viewport.tiles(scale)) if usable else {}
+            if pictures and not _fill(frame, _sheet(pictures)):
+                return
+        if last := self._last:
+            sheet = _Sheet(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
+            if not _fill(frame, sheet):
+                return
+        frame.pixels[frame.pixels == 0] = BACKGROUND
+
+
+def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float) -> Frame:
+    pixels = _mosaic(pictures, viewport.left, viewport.top, viewport.width, viewport.height)
+    categories: dict[str, frozenset[int]] = {}
+    for picture in pictures.values():
+        for name, present in picture.categories.items():
+            categories[name] = categories.get(name, present) | present
+    fault = next((picture.fault for picture in pictures.values() if picture.fault), None)
+    return Frame(viewport, pixels, done, categories, fault)
+
+
+def _mosaic(pictures: Mapping[Tile, Picture], left: int, top: int, width: int, height: int) -> Pixels:
+    """Pixels that no picture covers are 0."""
+    pixels = np.zeros((height, width), np.uint32)
+    for tile, picture in pictures.items():
+        x, z = tile.column * TILE - left, tile.row * TILE - top
+        part = picture.pixels[max(-z, 0) : height - z, max(-x, 0) : width - x]
+        pixels[max(z, 0) : z + TILE, max(x, 0) : x + TILE] = part
+    return pixels
+
+
+def _sheet(pictures: Mapping[Tile, Picture]) -> _Sheet:
+    scales, columns, rows = zip(*pictures, strict=True)
+    left, top = min(columns) * TILE, min(rows) * TILE
+    width, height = (max(columns) + 1) * TILE - left, (max(rows) + 1) * TILE - top
+    return _Sheet(_mosaic(pictures, left, top, width, height), scales[0], left, top)
+
+
+def _fill(frame: Frame, sheet: _Sheet) -> int:
+    """Returns how many pixels are still without colour."""
+    viewport = frame.viewport
+
+    def places(first: int, count: int, origin: int) -> list[int]:
+        exact = rescale(first, count, viewport.scale / sheet.scale)
+        near = abs(exact[0] - origin) < 2**31 and exact[-1] - exact[0] < 2**31
+        return [place - origin for place in exact] if near else [-1] * count
+
+    rows = np.array(places(viewport.top, viewport.height, sheet.top), np.intp)
+    columns = np.array(places(viewport.left, viewport.width, sheet.left), np.intp)
+    return fill_gaps(frame.pixels, sheet.pixels, rows, columns)

@@ -1,0 +1,69 @@
+"""What the legend says, as plain values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.core.layer import Kind, Layer
+from viewer.core.wording import value_text
+from viewer.scene.colormaps import ramp
+from viewer.scene.look import CURVATURE_COLORMAP, GRADIENT_COLORMAP, Look
+from viewer.scene.style import Mode, Style
+
+
+class Swatch(NamedTuple):
+    color: str
+    text: str
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    title: str
+    ramp: NDArray[np.uint32] | None = None
+    ends: tuple[str, str] = ("", "")
+    cutoffs: tuple[float, ...] = ()
+    """Where on the ramp, from 0 to 1."""
+    swatches: tuple[Swatch, ...] = ()
+    note: str = ""
+
+
+def layer_entries(look: Look, categories: Mapping[str, frozenset[int]]) -> list[LegendEntry]:
+    """Top layer first. Of a categorical layer, only the categories in and around the view."""
+    return [
+        _entry(look.world.layers[style.layer], style, categories.get(style.layer, frozenset()))
+        for style in reversed(look.styles)
+    ]
+
+
+def _entry(layer: Layer, style: Style, present: frozenset[int]) -> LegendEntry:
+    if layer.kind is Kind.CATEGORY:
+        if style.mode is not Mode.COLOR:
+            return LegendEntry(f"{layer.name} borders")
+        titles = layer.category_titles or layer.categories
+        swatches = (
+            Swatch("#" + bytes(layer.category_colors[index]).hex(), titles[index])
+            for index in sorted(present)
+            if index < len(titles)
+        )
+        return LegendEntry(style.title, swatches=tuple(swatches))
+    if style.mode is Mode.CONTOURS:
+        return LegendEntry(f"{style.title}, every {value_text(style.interval)}")
+    if style.mode is Mode.GRADIENT:
+        return LegendEntry(style.title, ramp(GRADIENT_COLORMAP), ("flat", "steep"))
+    if style.mode is Mode.CURVATURE:
+        return LegendEntry(style.title, ramp(CURVATURE_COLORMAP), ("hollow", "crest"))
+    if style.mode is Mode.SHADE or layer.channels:
+        return LegendEntry(style.title)
+    edges = sorted({edge for cutoff in layer.cutoffs for edge in cutoff.edges}) if style.cutoffs else []
+    return LegendEntry(
+        style.title,
+        ramp(style.colormap, style.fade_in),
+        (value_text(style.low), value_text(style.high)),
+        tuple(
+            (edge - style.low) / (style.high - style.low) for edge in edges if style.low <= edge <= style.high
+        ),
+        note=f"outline at {', '.join(map(value_text, edges))}" if edges else "",
+    )

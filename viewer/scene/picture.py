@@ -1,0 +1,198 @@
+"""One tile's values, coloured and blended into its finished pixels."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.core.layer import Kind, Layer
+from viewer.core.world import Samples, World, is_missing
+from viewer.kernels.pixels import Floats, Pixels, blend_colors, blend_ramp, hill_light
+from viewer.scene.colormaps import pack, ramp
+from viewer.scene.look import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, Look
+from viewer.scene.style import Mode, Style
+from viewer.scene.survey import relief
+from viewer.tiles.tile import TILE, Tile
+from viewer.tiles.values import ValueTiles
+
+_CONTOUR, _OUTLINE, _OUTLINE_SHADOW = 0xB0201408, 0xFFFFFFFF, 0xB0000000
+_STEEPNESS = 0.5  # the slope at which a layer's commonly steep ground is shaded
+_FULL_SCALE = 3.0  # gradient and curvature saturate at this many times their common size
+# Shadows are cool and deep, highlights warm and slight, so that the colours beneath stay recognisable.
+_LIGHT = np.concatenate(
+    [
+        pack(np.linspace((10, 16, 40, 200), (10, 16, 40, 0), 256)),
+        pack(np.linspace((255, 250, 228, 0), (255, 250, 228, 120), 256)),
+    ]
+)
+_INNER = np.s_[1:-1, 1:-1]
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: Pixels
+    categories: Mapping[str, frozenset[int]]
+    """By categorical layer, those that occur."""
+    fault: tuple[int, int] | None
+    """A block at which a layer should have a value but has none."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.pixels.nbytes
+
+
+def draw_picture(look: Look, tile: Tile, values: ValueTiles) -> Picture:
+    """Slow: call from a worker."""
+    easel = _Easel(look, tile, values)
+    with np.errstate(all="ignore"):
+        for style in look.styles:
+            easel.draw(style)
+    fault = easel.mark_faults()
+    categories = {
+        layer.name: frozenset(np.flatnonzero(np.bincount(easel.samples[layer.name].ravel() + 1)[1:]).tolist())
+        for layer in look.layers
+        if layer.kind is Kind.CATEGORY
+    }
+    return Picture(easel.canvas[_INNER].copy(), categories, fault)
+
+
+class _Easel:
+    """The canvas has the tile's apron, which is cut off at the end."""
+
+    def __init__(self, look: Look, tile: Tile, values: ValueTiles) -> None:
+        self._look, self._tile, self._values = look, tile, values
+        self._world: World = look.world
+        self._columns, self._rows = tile.runs()
+        self.samples: Samples = values.get(look.world, look.layers, tile, look.y)
+        self.canvas: Pixels = np.full((TILE + 2, TILE + 2), BACKGROUND, np.uint32)
+
+    def draw(self, style: Style) -> None:
+        layer, strength = self._world.layers[style.layer], round(style.opacity * 256)
+        values = self.samples[layer.name]
+        if style.mode is Mode.COLOR:
+            self._color(layer, style, strength)
+        elif style.mode is Mode.CONTOURS:
+            bands = values if layer.kind is Kind.CATEGORY else np.floor(values / style.interval)
+            blend_colors(self.canvas, _edges(self._spread(bands)) * np.uint32(_CONTOUR), strength)
+        elif layer.kind is Kind.CATEGORY:
+            self._ramp(_edges(values) * 0.9, 0.0, 1.0, ramp(GRADIENT_COLORMAP), strength)
+        else:
+            self._relief(layer, style.mode, strength)
+
+    def mark_faults(self) -> tuple[int, int] | None:
+        """Chequer the pixels at which a layer has failed, and name one such block."""
+        failed = [is_missing(self.samples[layer.name]) for layer in self._look.layers if not layer.has_gaps]
+        if not any(missing.any() for missing in failed):
+            return None
+        where = np.logical_or.reduce(failed) & self._inside
+        rows, columns = np.indices(self.canvas.shape) - 1
+        chequer = np.where((rows ^ columns) & 8, np.uint32(FAULT), np.uint32(0xFF000000))
+        np.copyto(self.canvas, chequer, where=self._spread(where))
+        row, column = np.unravel_index(where.argmax(), where.shape)
+        return (self._columns.blocks[column], self._rows.blocks[row]) if where.any() else None
+
+    def _color(self, layer: Layer, style: Style, strength: int) -> None:
+        values = self.samples[layer.name]
+        if layer.kind is Kind.CATEGORY:
+            # The last entry, which NO_CATEGORY picks, is transparent.
+            palette = pack(np.array([*((*color, 255) for color in layer.category_colors), (0, 0, 0, 0)]))
+            blend_colors(self.canvas, self._spread(palette.take(values)), strength)
+        elif layer.channels:
+            rgb = [
+                (self.samples[name] - style.low) * (255 / (style.high - style.low)) for name in layer.channels
+            ]
+            rgba = np.nan_to_num(np.stack([*rgb, ~np.isnan(values) * 255.0], axis=-1)).clip(0, 255)
+            blend_colors(self.canvas, self._spread(pack(np.rint(rgba))), strength)
+        else:
+            self._ramp(values, style.low, style.high, ramp(style.colormap, style.fade_in), strength)
+        if style.cutoffs:
+            self._outline(layer)
+
+    def _outline(self, layer: Layer) -> None:
+        """Light on the side where a pass acts and dark on the other, so it shows on any ground."""
+        values = self._spread(self.samples[layer.name])
+        for cutoff in layer.cutoffs:
+            acts = (values > cutoff.low) & (values <= cutoff.high)
+            rests = ~acts & ~np.isnan(values)
+            outline = (acts & _beside(rests)) * np.uint32(_OUTLINE)
+            blend_colors(self.canvas, outline | (rests & _beside(acts)) * np.uint32(_OUTLINE_SHADOW), 256)
+
+    def _relief(self, layer: Layer, mode: Mode, strength: int) -> None:
+        # Neighbours are a whole number of cells away. Otherwise some would share a cell, and show as stripes.
+        distance = layer.cell * math.ceil(self._tile.step / layer.cell)
+        common = relief(self._world, layer, distance)
+        centre = self.samples[layer.name]
+        west, east, north, south = self._neighbours(layer, distance)
+        if mode is Mode.SHADE:
+            light = hill_light(
+                _rise(west, centre, east), _rise(north, centre, south), _STEEPNESS / common.rise
+            )
+            self._ramp(light, -1.0, 1.0, _LIGHT, strength)
+        elif mode is Mode.GRADIENT:
+            # One-sided, so that a repeated row shows as a dark line in place of being averaged away.
+            gradient = np.hypot(centre - west, centre - north) / common.rise
+            self._ramp(gradient, 0.0, _FULL_SCALE, ramp(GRADIENT_COLORMAP), strength)
+        else:
+            curvature = (4 * centre - west - east - north - south) / (2 * common.bend)
+            self._ramp(curvature, -_FULL_SCALE, _FULL_SCALE, ramp(CURVATURE_COLORMAP), strength)
+
+    def _neighbours(self, layer: Layer, distance: int) -> list[Floats]:
+        """The values to the west, east, north and south. Those of the apron itself are meaningless."""
+        directions = ((-1, 0), (1, 0), (0, -1), (0, 1))
+        if distance == self._tile.step:
+            return [np.roll(self.samples[layer.name], -x - z, axis=1 if x else 0) for x, z in directions]
+        shifts = [(x * distance, z * distance) for x, z in directions]
+        return [
+            self._values.get(self._world, [layer], self._tile, self._look.y, shift)[layer.name]
+            for shift in shifts
+        ]
+
+    def _ramp(self, values: NDArray[Any], low: float, high: float, colors: Pixels, strength: int) -> None:
+        blend_ramp(
+            self.canvas,
+            self._spread(np.asarray(values, np.float64)),
+            float(low),
+            float(high),
+            colors,
+            strength,
+        )
+
+    def _spread(self, samples: NDArray[Any]) -> NDArray[Any]:
+        """From one value a sample to one a pixel."""
+        if self._rows.picks is None or self._columns.picks is None:
+            return samples
+        return samples.take(self._columns.picks, axis=1).take(self._rows.picks, axis=0)
+
+    @cached_property
+    def _inside(self) -> NDArray[np.bool_]:
+        bounds = self._world.bounds
+        return np.outer(
+            [bounds.contains(bounds.x, z) for z in self._rows.blocks],
+            [bounds.contains(x, bounds.z) for x in self._columns.blocks],
+        )
+
+
+def _rise(before: Floats, centre: Floats, after: Floats) -> Floats:
+    """The mean change per neighbour. Beside a gap it is one-sided, so that a raster's rim is shaded too."""
+    rise = (after - before) * 0.5
+    if (gaps := np.isnan(rise)).any():
+        rise[gaps] = np.fmax(after - centre, centre - before)[gaps]
+    return rise
+
+
+def _edges(bands: NDArray[Any]) -> NDArray[np.bool_]:
+    """Where a value differs from the one to its west or north, both being there."""
+    there, edges = ~is_missing(bands), np.zeros(bands.shape, bool)
+    edges[:, 1:] = (bands[:, 1:] != bands[:, :-1]) & there[:, :-1]
+    edges[1:] |= (bands[1:] != bands[:-1]) & there[:-1]
+    return edges & there
+
+
+def _beside(region: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    beside = np.zeros_like(region)
+    beside[_INNER] = region[:-2, 1:-1] | region[2:, 1:-1] | region[1:-1, :-2] | region[1:-1, 2:]
+    return beside

@@ -1,0 +1,58 @@
+"""What the window remembers from one start to the next."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from viewer.core.files import write_atomically
+from viewer.core.paths import settings_folder
+from viewer.core.problems import InputError
+from viewer.scene.state import ViewState
+
+MAX_RECENT = 12
+
+
+@dataclass(frozen=True)
+class Settings:
+    version: Literal[1] = 1
+    recent: tuple[ViewState, ...] = ()
+    """The last view of each world, latest first."""
+    geometry: str = ""
+    panels: str = ""
+    picture_folder: str = ""
+
+    def remembering(self, view: ViewState) -> "Settings":
+        others = (old for old in self.recent if old.source.locations != view.source.locations)
+        return replace(self, recent=(view, *others)[:MAX_RECENT])
+
+    def view_of(self, locations: tuple[str, ...]) -> ViewState | None:
+        return next((view for view in self.recent if view.source.locations == locations), None)
+
+
+_FORMAT = TypeAdapter(Settings)
+
+
+def load_settings() -> Settings:
+    """A file that cannot be read does not stop the start. It is set aside, so that it is not overwritten."""
+    try:
+        return _FORMAT.validate_json(_path().read_bytes())
+    except OSError:
+        return Settings()
+    except ValidationError:
+        with suppress(OSError):
+            _path().replace(_path().with_suffix(".unreadable.json"))
+        return Settings()
+
+
+def save_settings(settings: Settings) -> None:
+    """Where they cannot be kept, as in a read-only home folder, the viewer works without."""
+    with suppress(OSError, InputError):
+        settings_folder().mkdir(parents=True, exist_ok=True)
+        write_atomically(_path(), _FORMAT.dump_json(settings, indent=1))
+
+
+def _path() -> Path:
+    return settings_folder() / "settings.json"

@@ -1,0 +1,77 @@
+"""Typical sizes of a layer's values, from fixed places, so that colours never change as the map is panned."""
+
+import math
+import random
+from collections.abc import Iterable
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+
+from viewer.core.grid import Area
+from viewer.core.layer import Kind, Layer
+from viewer.core.wording import round_step
+from viewer.core.world import World
+
+_PLACES = 1024
+_WINDOW = Area(-500_000, -500_000, 1_000_000, 1_000_000)
+
+
+class Relief(NamedTuple):
+    """How much a layer commonly changes over some distance. Both are positive."""
+
+    rise: float
+    bend: float
+
+
+def value_ranges(world: World, names: Iterable[str]) -> dict[str, tuple[float, float]]:
+    """A round range for each numeric layer: its natural one, or one that holds nearly all of its values."""
+    numeric = [layer for layer in map(world.layer, names) if layer.kind is not Kind.CATEGORY]
+    ranges = {layer.name: _widened(*layer.value_range) for layer in numeric if layer.value_range}
+    if unknown := [layer.name for layer in numeric if layer.name not in ranges]:
+        for name, values in world.sample_points(unknown, *_places(world)).items():
+            ranges[name] = _round_range(values[np.isfinite(values)])
+    return ranges
+
+
+@cached(LRUCache(512), key=lambda world, layer, distance: (layer.digest, distance), lock=Lock())
+def relief(world: World, layer: Layer, distance: int) -> Relief:
+    """Any thread may call."""
+    xs, zs = _places(world)
+    shifted = [x + shift for shift in (-distance, 0, distance) for x in xs]
+    west, centre, east = world.sample_points([layer.name], shifted, zs * 3)[layer.name].reshape(3, -1)
+    with np.errstate(all="ignore"):
+        rise = _large(east - centre)
+        # A straight ramp bends only by rounding, which must not be magnified into a pattern.
+        return Relief(rise, max(_large(east - 2 * centre + west, rise), rise * 1e-5))
+
+
+def _places(world: World) -> tuple[list[int], list[int]]:
+    area = world.bounds if world.finite else _WINDOW
+    draw = random.Random(0).randrange
+    return [area.x + draw(area.width) for _ in range(_PLACES)], [
+        area.z + draw(area.height) for _ in range(_PLACES)
+    ]
+
+
+def _large(differences: NDArray[Any], default: float = 1.0) -> float:
+    sizes = np.abs(differences[np.isfinite(differences) & (differences != 0)])
+    return float(np.quantile(sizes, 0.85)) if sizes.size else default
+
+
+def _round_range(values: NDArray[Any]) -> tuple[float, float]:
+    if not values.size:
+        return 0.0, 1.0
+    low, high = float(values.min()), float(values.max())
+    if low >= 0 and high <= 1 and (high - low > 0.4 or low == high):
+        return 0.0, 1.0
+    low, high = _widened(low, high)
+    step = round_step(high / 5 - low / 5)
+    return float(f"{math.floor(low / step) * step:.12g}"), float(f"{math.ceil(high / step) * step:.12g}")
+
+
+def _widened(low: float, high: float) -> tuple[float, float]:
+    slack = 0 if high - low > 1e-9 * abs(low) and high > low else max(abs(low) / 10, 1)
+    return float(low - slack), float(high + slack)

@@ -1,0 +1,66 @@
+"""Worker threads that always take the most wanted job of the latest wish list."""
+
+import os
+from collections.abc import Callable, Hashable, Mapping
+from threading import Condition, Thread
+
+Wishes = Mapping[Hashable, Callable[[], object]]
+"""Jobs by the key of what they make, most wanted first."""
+
+MAX_WORKERS = 8
+
+
+def worker_count() -> int:
+    return min(os.cpu_count() or 1, MAX_WORKERS)
+
+
+class Scheduler:
+    """The callbacks run on the worker threads."""
+
+    def __init__(
+        self,
+        on_done: Callable[[], object],
+        on_failure: Callable[[Exception], object],
+        workers: int | None = None,
+    ) -> None:
+        self._on_done, self._on_failure = on_done, on_failure
+        self._changed = Condition()
+        self._waiting: dict[Hashable, Callable[[], object]] = {}
+        self._taken: set[Hashable] = set()  # running, or failed and so not to be tried again
+        self._closed = False
+        self._threads = [
+            Thread(target=self._work, name="tiles", daemon=True) for _ in range(workers or worker_count())
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def wish(self, wishes: Wishes) -> None:
+        """Replace all earlier wishes that have not been started."""
+        with self._changed:
+            self._waiting = {key: job for key, job in wishes.items() if key not in self._taken}
+            self._changed.notify(len(self._waiting))
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join(timeout=1)
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
+                    return
+                key = next(iter(self._waiting))
+                job = self._waiting.pop(key)
+                self._taken.add(key)
+            try:
+                job()
+            except Exception as error:
+                self._on_failure(error)
+                continue
+            with self._changed:
+                self._taken.remove(key)
+            self._on_done()

@@ -1,0 +1,54 @@
+"""A tile: a square of screen pixels at one scale, and the blocks that it shows.
+
+At a scale of s blocks a pixel, pixel p shows block floor(p * s), whatever the camera. So tiles meet exactly,
+and at a whole scale every pixel is the world's own value at a known block.
+"""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+TILE = 256
+
+
+class Run(NamedTuple):
+    """One axis of a tile, with an apron on each side so that slopes and outlines cross its edges."""
+
+    blocks: range
+    """The blocks to sample."""
+    picks: NDArray[np.intp] | None
+    """For the pixels -1 to TILE, the sample that each shows; None if that is one each, in order."""
+
+
+class Tile(NamedTuple):
+    scale: Fraction
+    column: int
+    row: int
+
+    @property
+    def step(self) -> int:
+        """Blocks from one sample to the next."""
+        return max(1, int(self.scale))
+
+    def runs(self) -> tuple[Run, Run]:
+        """Along x and along z."""
+        return self._run(self.column), self._run(self.row)
+
+    def _run(self, index: int) -> Run:
+        step, first = self.step, index * TILE - 1
+        if self.scale == step:
+            return Run(range(first * step, (first + TILE + 2) * step, step), None)
+        samples = rescale(first, TILE + 2, self.scale / step)
+        start = samples[0] - 1
+        picks = np.array([sample - start for sample in samples])
+        return Run(range(start * step, (samples[-1] + 2) * step, step), picks)
+
+
+def rescale(first: int, count: int, ratio: Fraction) -> list[int]:
+    """floor(p * ratio) for `count` pixels p from `first` on, exactly."""
+    numerator, denominator = ratio.as_integer_ratio()
+    return [
+        product // denominator for product in range(first * numerator, (first + count) * numerator, numerator)
+    ]
