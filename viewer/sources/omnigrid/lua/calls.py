@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from viewer.sources.omnigrid.lua import limits
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.errors import LuaError, TooLarge
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.values import (
     Choice,
@@ -37,7 +37,7 @@ def call(machine: Machine, callee: Value, args: list[Value], label: str = "") ->
             raise LuaError(f"attempt to call a {type_name(callee)} value{label}")
         return call(machine, handler, joined([callee], args), label)
     if machine.call_depth >= limits.CALL_DEPTH:
-        raise Refusal(f"calls nest more than {limits.CALL_DEPTH} deep; is a recursion endless?")
+        raise TooLarge(f"calls nest more than {limits.CALL_DEPTH} deep; is a recursion endless?")
     machine.spend(12 + len(args))
     frames, line = machine.stack_frames, machine.line
     machine.call_depth += 1

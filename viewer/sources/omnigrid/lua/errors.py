@@ -10,7 +10,7 @@ class Refusal(Exception):
 
 
 class TooLarge(Refusal):
-    """The graph has passed its limit. It may fit if loops are unrolled less far."""
+    """A limit on steps, operations or calls is passed. The field may fit if loops are unrolled less far."""
 
 
 class Unreachable(Exception):

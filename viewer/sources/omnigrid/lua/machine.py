@@ -13,11 +13,11 @@ So `if v < 0 then return 0 end return v` diverts on `v < 0`, arrives twice at th
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.sources.omnigrid.lua import limits
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal, TooLarge, Unreachable
+from viewer.sources.omnigrid.lua.errors import LuaError, TooLarge, Unreachable
 from viewer.sources.omnigrid.lua.logic import both, either, opposed
 from viewer.sources.omnigrid.lua.numbers import Number
 from viewer.sources.omnigrid.lua.values import (
@@ -25,11 +25,14 @@ from viewer.sources.omnigrid.lua.values import (
     Choice,
     Plain,
     Table,
+    UnknownText,
     Value,
     merge,
     merge_lists,
     variants,
 )
+
+T = TypeVar("T")
 
 _STEPS_PER_OPERATION = 40
 _RECENT_CONDITIONS = 8
@@ -104,7 +107,7 @@ class Machine:
     def spend(self, steps: int) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
-            raise Refusal(f"the script runs for more than {limits.STEPS:,} steps; is a loop endless?")
+            raise TooLarge(f"the script runs for more than {limits.STEPS:,} steps; is a loop endless?")
 
     def grow(self, operations: int = 1) -> None:
         self.operations_left -= operations
@@ -163,7 +166,7 @@ class Machine:
         try:
             action()
         except LuaError as error:
-            self.throw(f"script:{self.line}: {error}", str(error))
+            self.throw(UnknownText(str(error)), str(error))
         except Unreachable:
             pass
 
@@ -220,12 +223,14 @@ class Machine:
         if condition is FALSE:
             raise LuaError(cause)
         if self.catcher:
-            self.divert(negation(condition), partial(self.throw, f"script:{self.line}: {cause}", cause))
-        elif condition is not TRUE:
+            self.divert(negation(condition), partial(self.throw, UnknownText(cause), cause))
+        else:
             self.give_up(negation(condition), cause)  # what these samples go on to compute is never shown
 
     def give_up(self, condition: Node, cause: str) -> None:
         """Leaves the field without a value where the condition holds. No `pcall` catches this."""
+        if condition is FALSE:
+            return
         self.grow()
         failure = self.last_failure = Failure(cause, self.line)
         here = both(self.truth(self.path), condition)
@@ -243,7 +248,7 @@ class Machine:
             self.give_up(TRUE, f"{what} goes on for more than {self.rounds} rounds here")
         return depth > self.rounds
 
-    def in_open_order(self, items: list[Value]) -> list[Value]:
+    def in_open_order(self, items: list[T]) -> list[T]:
         """Items whose order Lua leaves open. A second lowering reverses them to see whether it matters."""
         if len(items) > 1:
             self.unordered_line = self.unordered_line or self.line
@@ -263,6 +268,13 @@ class Join:
         "_waiting",
         "machine",
     )
+
+    _values: list[Value]
+    # Set only once an arrival has left other samples behind:
+    _last: Path  # of the latest arrival
+    _earlier: Node  # the samples of the arrivals before it
+    _merged: dict[Cell, Value]
+    _truths: dict[Path, Node]  # of paths, among the samples of the entry
 
     def __init__(self, machine: Machine, entry: Path | None = None) -> None:
         """With an `entry`, this is a label, which need not nest with other joins."""
@@ -289,12 +301,12 @@ class Join:
             machine.grow(sum(len(variants(value)) for value in self._values + values))
             values = merge_lists(earlier, self._values, values)
         elif machine.path is not self._entry:
-            self._earlier: Node = FALSE
-            self._merged: dict[Cell, Value] = {}
+            self._earlier = FALSE
+            self._merged = {}
             self._truths = {self._entry: TRUE}
         if self._mark or machine.path is not self._entry:
             self._mark, self._last = machine.mark(), machine.path
-        self._values: list[Value] = values
+        self._values = values
         self._count += 1
         machine.waiting += 1
         return True

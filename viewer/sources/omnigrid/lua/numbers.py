@@ -6,7 +6,7 @@ are used only where the bounds say that a float could round, or for bit operatio
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from viewer.expr.graph import FALSE, TRUE, ZERO, Node, constant, integer, negation, select
@@ -67,6 +67,10 @@ def integer_node(value: Numeric) -> Node:
     return value.integer_node() if isinstance(value, Number) else integer(int(value))
 
 
+def integer_bounds(value: Numeric) -> Bounds:
+    return value.bounds if isinstance(value, Number) else (int(value), int(value))
+
+
 def is_integer(value: Numeric) -> Node:
     return value.is_integer if isinstance(value, Number) else truth(isinstance(value, int))
 
@@ -85,7 +89,22 @@ def merge(condition: Node, if_true: Numeric, if_false: Numeric) -> Number:
     if condition is TRUE or condition is FALSE:
         return lift(if_true if condition is TRUE else if_false)
     a, b = lift(if_true), lift(if_false)
+    a, b = _given(condition, True, a), _given(condition, False, b)
     return _merged(condition, a, b, select(condition, a.real, b.real), spans.union(a.span, b.span))
+
+
+def _given(condition: Node, holds: bool, value: Number) -> Number:
+    """Tightens the bounds, so that a clamp written with `if` is as good as one of `math.min` and `max`."""
+    span = value.span if value.may_round else spans.given(condition, holds, value.real, value.span)
+    return value if span is value.span else _tightened(replace(value, span=span))
+
+
+def _tightened(value: Number) -> Number:
+    if value.is_integer is FALSE or value.span.size > _EXACT:
+        return value
+    low, high = _whole_part(value.span)
+    low, high = max(low, value.bounds[0]), min(high, value.bounds[1])
+    return replace(value, bounds=(min(low, high), high))
 
 
 def _merged(condition: Node, a: Number, b: Number, real: Node, span: Span) -> Number:
@@ -257,7 +276,7 @@ def _fits_integer(value: Number) -> Node:
     return both(less_or_equal(-(2.0**63), floats), less(floats, 2.0**63))
 
 
-def _integer_bounds(span: Span) -> Bounds:
+def _whole_part(span: Span) -> Bounds:
     low, high = (int(min(max(end, MIN_INTEGER), MAX_INTEGER)) for end in span[:2])
     return low, high
 
@@ -271,7 +290,7 @@ def rounded(op: Op, value: Numeric) -> Numeric:
         return plain if (exact := known.exact_integer(plain)) is None else exact
     floats = _float_node(op, value)
     real = floats.real + ZERO if floats.span.holds(0) else floats.real
-    result = Number(real, floats.span, _fits_integer(floats), _integer_bounds(floats.span))
+    result = Number(real, floats.span, _fits_integer(floats), _whole_part(floats.span))
     return merge(value.is_integer, value, result) if value.may_round else result
 
 
@@ -283,7 +302,7 @@ def to_integer(value: Numeric) -> tuple[Node, Numeric]:
     if value.is_integer is TRUE:
         return TRUE, value
     is_whole = both(equal(_float_node(Op.FLOOR, value), to_float(value)), _fits_integer(value))
-    bounds = _integer_bounds(value.span)
+    bounds = _whole_part(value.span)
     result = _with_subtype(value, TRUE, bounds, negative_zero=True)
     if value.may_round:
         return either(value.is_integer, is_whole), _from_bits(_whole_bits(value), ALL_INTEGERS)
@@ -297,12 +316,7 @@ def extreme(op: Op, first: Numeric, second: Numeric) -> Numeric:
         return second if replaced is TRUE else first
     a, b = lift(first), lift(second)
     floats = _float_node(op, a, b)
-    result = _merged(replaced, b, a, floats.real, floats.span)
-    if result.is_small:
-        low, high = _integer_bounds(floats.span)
-        low, high = max(low, result.bounds[0]), min(high, result.bounds[1])
-        result.bounds = min(low, high), high
-    return result
+    return _tightened(_merged(replaced, b, a, floats.real, floats.span))
 
 
 def less(left: Numeric, right: Numeric) -> Node:

@@ -1,9 +1,10 @@
 """Lua's operators on any values: conversions, metamethods and errors."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
-from viewer.expr.graph import FALSE, Node, negation
+from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.lua import known, limits, numbers, tables
 from viewer.sources.omnigrid.lua.calls import call, metamethod
@@ -15,11 +16,14 @@ from viewer.sources.omnigrid.lua.values import (
     Choice,
     Plain,
     Table,
+    UnknownText,
     Value,
     boolean,
+    choose,
     first,
     identical,
     is_number,
+    require_known_text,
     to_number,
     truth_of,
     type_name,
@@ -52,8 +56,6 @@ _BITWISE: dict[str, tuple[str, Callable[[Numeric, Numeric], Numeric]]] = {
     "unary ~": ("__bnot", lambda a, _: numbers.bitwise(Op.INT_XOR, a, -1)),
 }
 
-OPAQUE_TEXT = "?"
-
 Labels = tuple[str, str]
 """What the script calls the two operands, for messages."""
 
@@ -63,6 +65,8 @@ def binary(machine: Machine, symbol: str, a: Value, b: Value, labels: Labels = (
     if symbol in ("==", "~="):
         holds = equal(machine, a, b)
         return boolean(holds if symbol == "==" else negation(holds))
+    if symbol == ".." and _is_textual(a) and _is_textual(b):
+        return concatenate(machine, [a, b])
     if isinstance(a, Choice) or isinstance(b, Choice):
         return machine.each_of([a, b], lambda pair: [binary(machine, symbol, pair[0], pair[1], labels)])[0]
     machine.charge((a, b))
@@ -71,7 +75,8 @@ def binary(machine: Machine, symbol: str, a: Value, b: Value, labels: Labels = (
     if symbol in _BITWISE:
         return _bitwise(machine, symbol, a, b, labels)
     if symbol == "..":
-        return _concatenate(machine, a, b, labels)
+        cause = _blame("concatenate", a, b, labels, first_is_fine=_is_textual(a))
+        return _overloaded(machine, "__concat", a, b, cause)
     return boolean(_order(machine, symbol, a, b) if "<" in symbol else _order(machine, symbol, b, a))
 
 
@@ -140,25 +145,49 @@ def reserve_string(machine: Machine, size: int) -> None:
     machine.spend(max(size, 0) // 32)
 
 
-def _concatenate(machine: Machine, a: Plain, b: Plain, labels: Labels) -> Value:
-    textual = [isinstance(value, str) or is_number(value) for value in (a, b)]
-    if not all(textual):
-        cause = _blame("concatenate", a, b, labels, first_is_fine=textual[0])
-        return _overloaded(machine, "__concat", a, b, cause)
+def _is_textual(value: Value) -> bool:
+    return all(isinstance(variant, str) or is_number(variant) for _, variant in variants(value))
 
-    def concatenate(pair: list[Plain]) -> list[Value]:
-        left, right = map(str, pair)
-        reserve_string(machine, len(left) + len(right))
-        return [left + right]
 
-    return machine.each_of([to_text(machine, a), to_text(machine, b)], concatenate)[0]
+def concatenate(machine: Machine, parts: list[Value]) -> Value:
+    """Joins strings and numbers."""
+    machine.spend(10 * len(parts))
+    texts = [machine.each(part, lambda variant: [_as_text(machine, variant)])[0] for part in parts]
+    choices = [text for text in texts if isinstance(text, Choice)]
+    if len(choices) > 10 or math.prod(len(choice.variants) for choice in choices) > limits.CASES:
+        return UnknownText()
+    return machine.each_of(texts, partial(_join, machine))[0]
+
+
+def _as_text(machine: Machine, value: Plain) -> Value:
+    if not _is_textual(value):
+        raise LuaError(f"attempt to concatenate a {type_name(value)} value")
+    return to_text(machine, value)
+
+
+def _join(machine: Machine, parts: list[Plain]) -> list[Value]:
+    texts = [part for part in parts if isinstance(part, str)]
+    machine.spend(2 * len(texts))
+    reserve_string(machine, sum(map(len, texts)))
+    text = "".join(texts)
+    return [UnknownText(text) if any(isinstance(part, UnknownText) for part in texts) else text]
 
 
 def to_text(machine: Machine, value: Plain) -> Value:
     """A number as a string; anything else as it is."""
     if isinstance(value, Number):
-        return tables.each_integer(machine, value, "a number made into a string", lambda n: [str(n)])[0]
-    return known.format_number(value) if isinstance(value, int | float) and is_number(value) else value
+        return text_of_each(machine, value, str)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return value
+    return known.format_number(value) if value == value else UnknownText("nan")  # C prints a NaN's sign
+
+
+def text_of_each(machine: Machine, value: Number, write: Callable[[int], str]) -> Value:
+    low, high = value.bounds
+    if value.is_integer is not TRUE or high - low >= limits.CASES:
+        return UnknownText()
+    machine.grow(high - low + 1)
+    return choose((numbers.equal(value, whole), write(whole)) for whole in range(low, high + 1))
 
 
 def _order(machine: Machine, symbol: str, low: Plain, high: Plain) -> Node:
@@ -166,6 +195,7 @@ def _order(machine: Machine, symbol: str, low: Plain, high: Plain) -> Node:
     if is_number(low) and is_number(high):
         return numbers.less_or_equal(low, high) if or_equal else numbers.less(low, high)
     if isinstance(low, str) and isinstance(high, str):
+        require_known_text(low, high)
         machine.spend(len(low) // 256)
         return truth(low <= high if or_equal else low < high)
     if or_equal and not (metamethod(low, "__le") or metamethod(high, "__le")):
@@ -194,6 +224,8 @@ def raw_equal(machine: Machine, a: Value, b: Value) -> Node:
     holds = FALSE
     for a_guard, x in variants(a):
         for b_guard, y in variants(b):
+            if isinstance(x, str) and isinstance(y, str):
+                require_known_text(x, y)
             if is_number(x) and is_number(y):
                 holds = either(holds, both(both(a_guard, b_guard), numbers.equal(x, y)))
             elif identical(x, y):
@@ -203,6 +235,7 @@ def raw_equal(machine: Machine, a: Value, b: Value) -> Node:
 
 def _length(machine: Machine, value: Plain, label: str) -> Value:
     if isinstance(value, str):
+        require_known_text(value)
         return len(value)
     if isinstance(value, Table) and metamethod(value, "__len") is None:
         return tables.raw_length(machine, value)

@@ -1,4 +1,4 @@
-"""Builds the syntax tree. Lua's own compiler has accepted the script first, so nothing here checks grammar."""
+"""Builds the syntax tree. Lua's compiler has accepted the script first, so nothing here checks grammar."""
 
 from collections.abc import Callable
 from functools import lru_cache

@@ -1,8 +1,8 @@
 """Refuses a field whose value depends on the samples that were computed before it.
 
 A function that changes what outlives its call is called again, for the same sample and for others, and must
-give the same graph. Whatever keeps changing from call to call is first replaced by an unknown, so that a
-scratch variable or a cache of constants passes, while a counter that acts only on its hundredth call does not.
+give the same graph. Whatever keeps changing from call to call is first replaced by an unknown, so a scratch
+variable or a cache of constants passes, while a counter that acts only on its hundredth call does not.
 """
 
 from viewer.core.problems import InputError

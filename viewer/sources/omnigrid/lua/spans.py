@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from viewer.expr.graph import Node
 from viewer.kernels.ops import Op
 
 
@@ -43,6 +44,23 @@ def point(value: float) -> Span:
 
 def union(a: Span, b: Span) -> Span:
     return Span(min(a.low, b.low), max(a.high, b.high), a.nan or b.nan)
+
+
+def given(condition: Node, holds: bool, value: Node, span: Span, depth: int = 3) -> Span:
+    """The span of `value` where the condition holds or does not, if that compares it with a constant."""
+    op = condition.op
+    if op is Op.NOT:
+        return given(condition.args[0], not holds, value, span, depth)
+    if op is (Op.AND if holds else Op.OR) and depth:
+        for part in condition.args:
+            span = given(part, holds, value, span, depth - 1)
+    elif op is Op.LT or op is Op.LE:
+        lower, upper = condition.args if holds else condition.args[::-1]
+        if upper.op is Op.CONST and lower == value:
+            return Span(span.low, max(span.low, min(span.high, upper.params[0])), span.nan)
+        if lower.op is Op.CONST and upper == value:
+            return Span(min(span.high, max(span.low, lower.params[0])), span.high, span.nan)
+    return span
 
 
 def _hull(nan: bool, *corners: float) -> Span:

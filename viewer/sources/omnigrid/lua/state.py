@@ -6,7 +6,8 @@ from viewer.sources.omnigrid.lua import numbers, operators
 from viewer.sources.omnigrid.lua.calls import call
 from viewer.sources.omnigrid.lua.errors import LuaError
 from viewer.sources.omnigrid.lua.functions import Closure, Prototype, Trace
-from viewer.sources.omnigrid.lua.library import Noise, new_globals
+from viewer.sources.omnigrid.lua.library import new_globals
+from viewer.sources.omnigrid.lua.library.noise import Noise
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.statements import Declare, DeclareFunction
 from viewer.sources.omnigrid.lua.values import Function, Plain, Table, Value, first, is_number, type_name

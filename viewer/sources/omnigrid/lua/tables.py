@@ -30,19 +30,12 @@ from viewer.sources.omnigrid.lua.values import (
 )
 
 
-def new_list(machine: Machine, items: list[Value]) -> Table:
-    machine.spend(4 * len(items))
-    table = Table(machine.epoch).fill(enumerate(items, 1))
-    table.listed = len(items)
-    return table
-
-
-def possible_integers(value: Number, use: str) -> range:
+def _possible_integers(value: Number, use: str) -> range:
     low, high = value.bounds
     if value.is_integer is not TRUE or high - low >= limits.CASES:
         raise Refusal(
-            f"{use} depends on the sample, so it must be an integer with at most {limits.CASES} possible values; "
-            "round it with math.floor and limit it with math.min and math.max"
+            f"{use} depends on the sample, so it must be an integer with at most {limits.CASES} possible "
+            "values; round it with math.floor and limit it with math.min and math.max"
         )
     return range(low, high + 1)
 
@@ -51,7 +44,7 @@ def each_integer(
     machine: Machine, value: Number, use: str, action: Callable[[int], list[Value]]
 ) -> list[Value]:
     return machine.cases(
-        [(numbers.equal(value, n), partial(action, n)) for n in possible_integers(value, use)]
+        [(numbers.equal(value, n), partial(action, n)) for n in _possible_integers(value, use)]
     )
 
 
@@ -85,7 +78,9 @@ def _look_up(machine: Machine, table: Table, key: Number) -> Value:
 
 def raw_set(machine: Machine, table: Table, key: Plain, value: Value) -> None:
     if isinstance(key, Number):
-        for n in possible_integers(key, "the key of this assignment"):
+        is_whole, whole = numbers.to_integer(key)
+        machine.give_up(negation(is_whole), "a key that depends on the sample must be a whole number")
+        for n in _possible_integers(numbers.lift(whole), "the key of this assignment"):
             machine.write(table.slot(n), machine.merge(numbers.equal(key, n), value, table.get(n)))
     elif key is None or key != key:
         raise LuaError(f"table index is {'nil' if key is None else 'NaN'}")
@@ -169,27 +164,23 @@ def raw_length(machine: Machine, table: Table) -> Numeric:
     cause = "the length of a table with gaps is not defined"
     if gap is TRUE:
         raise Refusal(cause)
-    if gap is not FALSE:
-        machine.give_up(gap, cause)
+    machine.give_up(gap, cause)
     length: Numeric = table.solid
     for key in tail:
         length = numbers.merge(present(key), key, length)
     return length
 
 
-def keys_in_order(machine: Machine, table: Table) -> list[Value]:
-    """The keys of all entries that some sample may have: the sequence first, as in Lua."""
+def keys_in_order(machine: Machine, table: Table, after: Key | None = None) -> list[Value]:
+    """The keys that some sample may have: the sequence first, as in Lua. Clearing entries keeps the order."""
     machine.spend(2 * len(table.slots))
     count = 0
-    while table.get(count + 1) is not None:
+    while count + 1 in table.slots:
         count += 1
-    others: list[Value] = [
-        from_key(key)
-        for key, slot in table.slots.items()
-        if slot.value is not None and not _in_sequence(key, count)
-    ]
-    return [*range(1, count + 1), *machine.in_open_order(others)]
-
-
-def _in_sequence(key: Key, count: int) -> bool:
-    return isinstance(key, int) and 1 <= key <= count
+    others = [key for key in table.slots if not (isinstance(key, int) and 1 <= key <= count)]
+    keys = [*range(1, count + 1), *machine.in_open_order(others)]
+    if after is not None:
+        if after not in table.slots:
+            raise LuaError("invalid key to 'next'")
+        del keys[: keys.index(after) + 1]
+    return [from_key(key) for key in keys if table.get(key) is not None]

@@ -16,8 +16,9 @@ class Token(NamedTuple):
     line: int
 
 
-_KEYWORDS = frozenset(
-    "and break do else elseif end false for function goto if in local nil not or repeat return then true until while".split()  # noqa: SIM905
+_KEYWORD = re.compile(
+    "and|break|do|else|elseif|end|false|for|function|goto|if|in|local|nil|not|or|repeat|return|then|true"
+    "|until|while"
 )
 _TOKEN = re.compile(
     r"""(?P<blank>\s+|--\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]|--[^\n]*)
@@ -50,7 +51,7 @@ def tokenize(code: bytes) -> list[Token]:
     tokens, line = [], 1
     for match in _TOKEN.finditer(_LINE_END.sub("\n", code.decode("latin-1"))):
         kind, text = match.lastgroup or "", match[0]
-        if kind == "symbol" or text in _KEYWORDS:
+        if kind == "symbol" or _KEYWORD.fullmatch(text):
             tokens.append(Token(text, text, line))
         elif kind == "long":
             tokens.append(Token("string", match["content"], line))

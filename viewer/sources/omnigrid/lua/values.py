@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.lua import known, numbers
+from viewer.sources.omnigrid.lua.errors import Refusal
 from viewer.sources.omnigrid.lua.logic import both, either, pick
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 
@@ -63,7 +64,7 @@ class Table:
         self.born = born
         self.slots: dict[Key, Slot] = {}
         self.metatable = Cell(None, born, "a metatable")
-        self.listed = 0  # how many items its constructor listed
+        self.listed = 0  # how many items its constructor listed, until a new key may have resized it
         self.solid = 0  # entries 1 to this are not nil at any sample
         self.top = 0  # entries above this are nil at every sample
 
@@ -75,6 +76,7 @@ class Table:
         slot = self.slots.get(key)
         if slot is None:
             slot = self.slots[key] = Slot(self, key)
+            self.listed = 0
         return slot
 
     def fill(self, entries: Iterable[tuple[Key, Value]]) -> Table:
@@ -94,6 +96,26 @@ class Function:
         raise NotImplementedError
 
 
+class UnknownText(str):
+    """A string whose bytes are not known, such as a dependent float written out or a table's address.
+
+    It may be joined, printed and raised, but not looked into. Its own text is a sketch for messages.
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, sketch: str = "?") -> UnknownText:
+        return super().__new__(cls, sketch)
+
+
+def require_known_text(*values: Value) -> None:
+    if any(isinstance(value, UnknownText) for value in values):
+        raise Refusal(
+            "text made from a number that depends on the sample, from an address or from an error message "
+            "can only be printed or raised"
+        )
+
+
 @dataclass(slots=True, eq=False)
 class Choice:
     """One of several values, each where its truth holds. At most one is a number, and none is a Choice."""
@@ -101,7 +123,7 @@ class Choice:
     variants: list[tuple[Node, Plain]]
 
 
-Plain: TypeAlias = None | bool | int | float | str | Number | Table | Function
+Plain: TypeAlias = bool | int | float | str | Number | Table | Function | None
 Value: TypeAlias = Plain | Choice
 Key: TypeAlias = int | float | str | Table | Function | tuple[bool]
 """A boolean key is wrapped, because to Python True is 1."""
@@ -145,6 +167,7 @@ def is_number(value: Value) -> TypeGuard[Numeric]:
 
 def to_number(value: Plain) -> Numeric | None:
     if isinstance(value, str):
+        require_known_text(value)
         return known.parse_number(value)
     return value if is_number(value) else None
 
@@ -152,7 +175,9 @@ def to_number(value: Plain) -> Numeric | None:
 def type_name(value: Plain) -> str:
     if isinstance(value, Function):
         return "function"
-    return {type(None): "nil", bool: "boolean", str: "string", Table: "table"}.get(type(value), "number")
+    if isinstance(value, str):
+        return "string"
+    return {type(None): "nil", bool: "boolean", Table: "table"}.get(type(value), "number")
 
 
 def to_key(value: bool | float | str | Table | Function) -> Key:
@@ -160,6 +185,7 @@ def to_key(value: bool | float | str | Table | Function) -> Key:
         return (value,)
     if isinstance(value, float) and (whole := known.exact_integer(value)) is not None:
         return whole
+    require_known_text(value)
     return value
 
 
@@ -222,6 +248,8 @@ def identical(a: Value, b: Value) -> bool:
 
 
 def _kind(value: Plain) -> object:
+    if isinstance(value, UnknownText):
+        return UnknownText
     return Number if is_number(value) else value
 
 

@@ -5,24 +5,24 @@ from functools import partial
 from viewer.expr.graph import TRUE, negation
 from viewer.sources.omnigrid.lua import known, numbers, operators, tables
 from viewer.sources.omnigrid.lua.calls import call, metamethod
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal, Unreachable
+from viewer.sources.omnigrid.lua.errors import Refusal, Unreachable
 from viewer.sources.omnigrid.lua.library.builtin import Arguments, Builtin, Library
 from viewer.sources.omnigrid.lua.machine import Join, Machine
 from viewer.sources.omnigrid.lua.values import (
+    Choice,
     Function,
-    Plain,
     Table,
+    UnknownText,
     Value,
     boolean,
     choose,
     first,
-    from_key,
-    identical,
     is_present,
     is_true,
     joined,
     narrowed,
     padded,
+    require_known_text,
     to_key,
     truth_of,
     type_name,
@@ -55,6 +55,7 @@ def _rawset(args: Arguments) -> list[Value]:
 @BASE.define("rawlen")
 def _rawlen(args: Arguments) -> list[Value]:
     value = args.plain(0)
+    require_known_text(value)
     return [len(value) if isinstance(value, str) else tables.raw_length(args.machine, args.table(0))]
 
 
@@ -80,7 +81,7 @@ def _tonumber(args: Arguments) -> list[Value]:
     if not 2 <= base <= 36:
         raise args.error(1, "base out of range")
     args.machine.spend(3 * len(text))
-    text = text.strip(known.SPACE)
+    text = args.string(0).strip(known.SPACE)
     digits, value = text[1:] if text[:1] in ("-", "+") else text, 0
     for digit in digits:
         if not (digit.isascii() and digit.isalnum() and int(digit, 36) < base):
@@ -89,20 +90,19 @@ def _tonumber(args: Arguments) -> list[Value]:
     return [known.wrap(-value if text[0] == "-" else value) if digits else None]
 
 
-def to_string(machine: Machine, value: Plain) -> Value:
+def to_string(machine: Machine, value: Value) -> Value:
+    if isinstance(value, Choice):
+        return machine.each(value, lambda variant: [to_string(machine, variant)])[0]
     if handler := metamethod(value, "__tostring"):
-        return first(call(machine, handler, [value]))
+        return operators.concatenate(machine, [first(call(machine, handler, [value]))])
     if isinstance(value, Table | Function):
-        return operators.OPAQUE_TEXT
+        return UnknownText(type_name(value))
     if value is None or isinstance(value, bool):
         return {None: "nil", True: "true", False: "false"}[value]
     return operators.to_text(machine, value)
 
 
-@BASE.define("tostring")
-def _tostring(args: Arguments) -> list[Value]:
-    args.any(0)
-    return [to_string(args.machine, args.plain(0))]
+BASE.define("tostring")(lambda args: [to_string(args.machine, args.any(0))])
 
 
 @BASE.define("setmetatable")
@@ -132,11 +132,7 @@ def _getmetatable(args: Arguments) -> list[Value]:
 @BASE.define("next")
 def _next(args: Arguments) -> list[Value]:
     machine, table, after = args.machine, args.table(0), args.known(1)
-    if after is not None and to_key(after) not in table.slots:
-        raise LuaError("invalid key to 'next'")
-    keys = tables.keys_in_order(machine, table)
-    if after is not None:
-        del keys[: next(n for n, key in enumerate(keys, 1) if identical(key, from_key(to_key(after))))]
+    keys = tables.keys_in_order(machine, table, None if after is None else to_key(after))
     join = Join(machine)
     for key in keys:
         value = tables.raw_get(machine, table, key)
@@ -153,7 +149,7 @@ NEXT = BASE["next"]
 @BASE.define("pairs")
 def _pairs(args: Arguments) -> list[Value]:
     if handler := metamethod(args.plain(0), "__pairs"):
-        return padded(call(args.machine, handler, args.values[:1]), 3)[:]
+        return padded(call(args.machine, handler, args.values[:1]), 3)
     return [NEXT, args.table(0), None]
 
 
@@ -169,16 +165,19 @@ _NEXT_ITEM = Builtin("ipairs", _next_item)
 BASE.define("ipairs")(lambda args: [_NEXT_ITEM, args.any(0), 0])
 
 
-def _throw(machine: Machine, value: Value, place: str) -> None:
-    messages = [variant for _, variant in variants(value) if isinstance(variant, str | int | float)]
-    cause = str(messages[0])[:200].encode("latin-1", "replace").decode(errors="replace") if messages else ""
-    machine.throw(place + value if isinstance(value, str) else value, cause or "the script raises an error")
+def _cause(value: Value) -> str:
+    message = next((variant for _, variant in variants(value) if isinstance(variant, str)), "")
+    return message[:200].encode("latin-1").decode(errors="replace") or "the script raises an error"
 
 
 @BASE.define("error")
 def _error(args: Arguments) -> list[Value]:
-    place = f"script:{args.machine.line}: " if args.known_integer(1, 1) > 0 else ""
-    _throw(args.machine, first(args.values), place)
+    value, names_place = first(args.values), args.known_integer(1, 1) > 0
+    thrown = choose(
+        (guard, UnknownText(each) if names_place and isinstance(each, str) else each)
+        for guard, each in variants(value)
+    )
+    args.machine.throw(thrown, _cause(value))
     raise Unreachable
 
 
@@ -186,7 +185,7 @@ def _error(args: Arguments) -> list[Value]:
 def _assert(args: Arguments) -> list[Value]:
     machine, message = args.machine, args.any(1) if len(args) > 1 else "assertion failed!"
     join = Join(machine)
-    if not machine.divert(negation(truth_of(args.any(0))), partial(_throw, machine, message, "")):
+    if not machine.divert(negation(truth_of(args.any(0))), partial(machine.throw, message, _cause(message))):
         join.arrive([narrowed(args.any(0), is_true), *args.values[1:]])
     return join.results()
 

@@ -6,7 +6,6 @@ from functools import partial
 
 from viewer.sources.omnigrid.lua import operators, tables
 from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
-from viewer.sources.omnigrid.lua.known import format_number
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 from viewer.sources.omnigrid.lua.values import (
@@ -16,7 +15,7 @@ from viewer.sources.omnigrid.lua.values import (
     Ragged,
     Table,
     Value,
-    is_number,
+    require_known_text,
     type_name,
 )
 
@@ -62,7 +61,7 @@ class Arguments:
             raise _Split(position, value)
         return value
 
-    def known(self, position: int) -> None | bool | float | str | Table | Function:
+    def known(self, position: int) -> bool | float | str | Table | Function | None:
         value = self.plain(position)
         if isinstance(value, Number):
             raise _Split(position, value)
@@ -90,12 +89,12 @@ class Arguments:
         value = self.known(position)
         if value is None and default is not None:
             return default
-        if isinstance(value, int | float) and is_number(value):
-            return format_number(value)
-        if not isinstance(value, str):
+        text = operators.to_text(self.machine, value)
+        if not isinstance(text, str):
             raise self.mismatch(position, "string")
-        self.machine.spend(len(value) // 32)
-        return value
+        require_known_text(text)
+        self.machine.spend(len(text) // 32)
+        return text
 
     def table(self, position: int) -> Table:
         value = self.plain(position)
