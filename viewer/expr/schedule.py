@@ -58,13 +58,14 @@ class Guard:
 class Step:
     """One evaluation of a node. One that uses y has a step in each search that needs it, and one outside."""
 
-    __slots__ = ("args", "feeds_scale", "guard", "node", "outer_guard", "search")
+    __slots__ = ("args", "feeds_scale", "guard", "is_constant", "node", "outer_guard", "search")
 
     def __init__(self, node: Node, args: list["Step"], search: Node | None) -> None:
         self.node, self.args, self.search = node, args, search
         self.guard: Guard | None = None
         self.outer_guard: Guard | None = None  # from truths that are known before any search begins
         self.feeds_scale = False
+        self.is_constant = node.op is Op.CONST or (node.op is Op.Y and search is None)
 
 
 def schedule(outputs: Sequence[Node], everywhere: Guard) -> tuple[list[Step], list[Step]]:
@@ -104,7 +105,7 @@ def _guard_arguments(step: Step) -> None:
     op = step.node.op
     arms = _ARMS.get(op)
     for index, arg in enumerate(step.args):
-        if arg.node.op is Op.CONST:
+        if arg.is_constant:
             continue
         arg.feeds_scale |= step.feeds_scale or index < _SCALE_COUNT.get(op, 0)
         truth, wanted = step.args[0], arms[index] if arms else None

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.expr.fusion import choose_instructions
 from viewer.expr.graph import ZERO, Node
 from viewer.expr.schedule import Guard, Step, schedule
 from viewer.kernels.interpreter.arithmetic import BY_LANE
-from viewer.kernels.interpreter.layout import INSTRUCTION, NOISE_CALL, REGISTER_SIZE, Control
+from viewer.kernels.interpreter.layout import INSTRUCTION, MOST_OPERANDS, NOISE_CALL, REGISTER_SIZE, Control
 from viewer.kernels.interpreter.machine_types import WIDTH
 from viewer.kernels.ops import Op
 
 _NOISES = (Op.NOISE2, Op.NOISE3)
 _COSTLY = BY_LANE | {*_NOISES, Op.POW, Op.DESCEND}
-_WORTH_A_MASK = 6  # plain instructions that a mask must guard to repay its making
+_WORTH_A_MASK = 12  # plain instructions that a mask must guard to repay its making
 _ZERO = Step(ZERO, [], None)
 REQUEST_Y = slice(0, WIDTH)
 """The constant that each request fills with its y."""
@@ -48,43 +49,42 @@ class _Line(NamedTuple):
 def build_tape(outputs: Sequence[Node]) -> Tape:
     everywhere = Guard()
     steps, results = schedule(outputs, everywhere)
-    writer = _Writer(steps, everywhere)
-    writer.write_all(results)
+    writer = _Writer(steps, results, everywhere)
     return _assemble(writer.lines, writer.last_use, writer.mask_count)
-
-
-def _is_constant(step: Step) -> bool:
-    return step.node.op is Op.CONST or (step.node.op is Op.Y and step.search is None)
 
 
 class _Writer:
     """Lays steps out as lines, with the masks and loops that they need."""
 
-    def __init__(self, steps: list[Step], everywhere: Guard) -> None:
+    def __init__(self, steps: list[Step], results: list[Step], everywhere: Guard) -> None:
         self.lines: list[_Line] = []
         self.last_use: dict[Step, int] = {}
         self.mask_count = 1
         self._masks = {everywhere: 0}
-        self._bodies: defaultdict[Node | None, list[Step]] = defaultdict(list)
         self._work: Counter[Guard] = Counter()
         for step in steps:
-            if step.guard and not _is_constant(step):
-                self._bodies[step.search].append(step)
+            if step.guard:
                 self._add_work(step.guard, _WORTH_A_MASK if step.node.op in _COSTLY else 1)
+        truths = [guard.truth for guard, work in self._work.items() if guard.truth and work >= _WORTH_A_MASK]
+        self._choices = choose_instructions(steps, [*results, *truths])
+        self._bodies: defaultdict[Node | None, list[Step]] = defaultdict(list)
+        for step in reversed(self._choices):
+            self._bodies[step.search].append(step)
+        self._write_all(results)
 
     def _add_work(self, guard: Guard, work: int) -> None:
         while self._work[guard] < _WORTH_A_MASK and guard.truth:
             self._work[guard] += work
             guard = guard.parent
 
-    def write_all(self, results: list[Step]) -> None:
+    def _write_all(self, results: list[Step]) -> None:
         numbers = defaultdict(list)
         for number, step in enumerate(results):
             numbers[step].append(number)
-        for step in [*self._bodies[None], *filter(_is_constant, numbers)]:
+        for step in [*self._bodies[None], *[step for step in numbers if step.is_constant]]:
             if step.node.op is Op.DESCEND:
                 self._write_search(step)
-            elif not _is_constant(step):
+            elif not step.is_constant:
                 self._write_step(step)
             for number in numbers.get(step, ()):
                 self._write(Control.STORE, 0, None, step, number)
@@ -96,8 +96,8 @@ class _Writer:
         self.lines.append(_Line(op, mask, out, operands))
 
     def _write_step(self, step: Step) -> None:
-        op = Control.EXACT_POW if step.node.op is Op.POW and step.feeds_scale else step.node.op
-        self._write(op, self._mask(step.guard), step, *step.args)
+        op, operands = self._choices[step]
+        self._write(op, self._mask(step.guard), step, *operands)
 
     def _write_search(self, search: Step) -> None:
         (start, value), body = search.args, self._bodies[search.node]
@@ -143,7 +143,7 @@ class _Writer:
 def _assemble(lines: list[_Line], last_use: dict[Step, int], mask_count: int) -> Tape:
     constants = [bytes(8)]  # REQUEST_Y
     places: dict[Step, int] = {}
-    for step in dict.fromkeys([_ZERO, *filter(_is_constant, last_use)]):
+    for step in dict.fromkeys([_ZERO, *[step for step in last_use if step.is_constant]]):
         if step.node.op is Op.Y:
             places[step] = ~REQUEST_Y.start
         else:
@@ -159,14 +159,14 @@ def _assemble(lines: list[_Line], last_use: dict[Step, int], mask_count: int) ->
             calls.append(_noise_call(out, places, tables))
             operands = [len(calls) - 1]
         numbers = [places[operand] if isinstance(operand, Step) else operand for operand in operands]
-        code.append((op, mask, places[out] if out else 0, *numbers, 0, 0)[:6])
+        code.append((op, mask, places[out] if out else 0, numbers + [0] * (MOST_OPERANDS - len(numbers))))
     return Tape(
         code=np.array(code, INSTRUCTION),
         calls=np.array(calls, NOISE_CALL),
         table_seeds=list(tables),
         constants=np.frombuffer(b"".join([constant * WIDTH for constant in constants])),
         file_size=file_size,
-        mask_count=mask_count + 1,  # the noise instructions use the last
+        mask_count=mask_count + 1,  # the last is for an instruction's own use
     )
 
 
@@ -182,12 +182,12 @@ def _allocate(lines: list[_Line], last_use: dict[Step, int], places: dict[Step, 
         if line.op not in _NOISES and line.op != Control.SEARCH:  # the rest can work in place
             free += [places[step] for step in ending if step in places]
             ending = [step for step in ending if step not in places]
-        for step in (line.out, *line.operands):
-            if isinstance(step, Step) and step not in places:
+        for operand in (line.out, *line.operands):
+            if isinstance(operand, Step) and operand not in places:
                 if not free:
                     free.append(size)
                     size += REGISTER_SIZE
-                places[step] = free.pop()
+                places[operand] = free.pop()
         free += [places[step] for step in ending]
     return size
 

@@ -46,7 +46,7 @@ def helper(function: F) -> F:
 
 def routine(function: F) -> F:
     """A helper that neither allocates nor returns arrays, and so need not count references."""
-    return cast(F, numba.njit(_nrt=False, **_INNER)(function))
+    return cast(F, numba.njit(forceinline=False, _nrt=False, **_INNER)(function))
 
 
 def inline(function: F) -> F:

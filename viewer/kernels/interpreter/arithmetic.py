@@ -1,88 +1,21 @@
-"""The instructions that only combine registers."""
+"""The instructions that have no vector form, and run one sample at a time."""
 
 import math
 
 import numpy as np
 
-from viewer.kernels.interpreter.layout import Array, Control, Record
+from viewer.kernels.interpreter.layout import Control, Record
 from viewer.kernels.interpreter.machine_types import (
     Register,
-    ceil,
-    floor,
     get_int_lane,
     get_lane,
     set_lane,
-    sqrt,
-    where,
 )
 from viewer.kernels.interpreter.masks import list_lanes
 from viewer.kernels.jit import inline, routine
 from viewer.kernels.ops import Op
 
 BY_LANE = frozenset({Op.FMOD, *range(Op.EXP, Op.TANH + 1), *range(Op.TO_INT, Op.INT_EQ + 1)})
-"""What has no vector form, and so costs many times more."""
-
-
-@inline
-def by_vector(op: int, out: Register, a: Register, b: Register, c: Register, starts: Array) -> bool:
-    """Runs the instruction if it is one of those with a plain vector form, and tells whether it was."""
-    if op == Op.ADD:
-        for i in starts:
-            out[i] = a[i] + b[i]
-    elif op == Op.SUB:
-        for i in starts:
-            out[i] = a[i] - b[i]
-    elif op == Op.MUL:
-        for i in starts:
-            out[i] = a[i] * b[i]
-    elif op == Op.DIV:
-        for i in starts:
-            out[i] = a[i] / b[i]
-    elif op == Op.NEG:
-        for i in starts:
-            out[i] = -a[i]
-    elif op == Op.ABS:
-        for i in starts:
-            out[i] = abs(a[i])
-    elif op == Op.MIN:
-        for i in starts:
-            out[i] = where(b[i] < a[i], b[i], a[i])
-    elif op == Op.MAX:
-        for i in starts:
-            out[i] = where(b[i] > a[i], b[i], a[i])
-    elif op == Op.FLOOR:
-        for i in starts:
-            out[i] = floor(a[i])
-    elif op == Op.CEIL:
-        for i in starts:
-            out[i] = ceil(a[i])
-    elif op == Op.SQRT:
-        for i in starts:
-            out[i] = sqrt(a[i])
-    elif op == Op.LT:
-        for i in starts:
-            out[i] = where(a[i] < b[i], 1.0, 0.0)
-    elif op == Op.LE:
-        for i in starts:
-            out[i] = where(a[i] <= b[i], 1.0, 0.0)
-    elif op == Op.EQ:
-        for i in starts:
-            out[i] = where(a[i] == b[i], 1.0, 0.0)
-    elif op == Op.AND:
-        for i in starts:
-            out[i] = where(a[i] != 0.0, b[i], 0.0)
-    elif op == Op.OR:
-        for i in starts:
-            out[i] = where(a[i] != 0.0, 1.0, b[i])
-    elif op == Op.NOT:
-        for i in starts:
-            out[i] = where(a[i] == 0.0, 1.0, 0.0)
-    elif op == Op.SELECT:
-        for i in starts:
-            out[i] = where(a[i] != 0.0, b[i], c[i])
-    else:
-        return False
-    return True
 
 
 @inline

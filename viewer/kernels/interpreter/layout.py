@@ -14,12 +14,16 @@ LANES = 256
 """Samples in a full patch."""
 REGISTER_SIZE = LANES + WIDTH
 """With room for a vector that starts at the last lane. It also spreads registers over the cache's sets."""
+VECTORS = LANES // WIDTH
+BOX_SIZE = VECTORS + WIDTH
+"""Bounding boxes are four rows: least x, greatest x, least z, greatest z. Each has an entry for every vector,
+and then one for the whole patch."""
 PERIOD = 2048
 """Of the noise lattice."""
 
 
 class Control(IntEnum):
-    """Instructions that are on tapes but not in graphs."""
+    """Instructions that are on tapes but not in graphs. Their operands are called a, b and c here."""
 
     MASK = 64  # mask `b` = the lanes where truth `a` equals `c`
     STORE = auto()  # `a` goes to output number `b`
@@ -30,7 +34,10 @@ class Control(IntEnum):
 
 # An operand is an offset into the register file, or its complement for a constant, which fills one vector.
 # An instruction runs on the vectors that hold a lane of its mask; mask 0 is the whole patch.
-INSTRUCTION = np.dtype([(name, np.int32) for name in ("op", "mask", "out", "a", "b", "c")])
+MOST_OPERANDS = 7
+INSTRUCTION = np.dtype(
+    [("op", np.int32), ("mask", np.uint32), ("out", np.int32), ("operands", np.int32, MOST_OPERANDS)]
+)
 
 # Operand `a` of a noise instruction is the number of one of these. Unused operands are the constant 0.
 NOISE_CALL = np.dtype(
@@ -42,8 +49,8 @@ NOISE_CALL = np.dtype(
 MASK = np.dtype(
     [
         ("count", np.int64),
-        ("starts", np.uint8, LANES // WIDTH),  # the first lane of each of the `count` vectors in use
-        ("bits", np.uint8, LANES // WIDTH),  # by vector, valid for those in use: its lanes
+        ("starts", np.uint8, VECTORS),  # the first lane of each of the `count` vectors in use
+        ("bits", np.uint8, VECTORS),  # by vector, valid for those in use: its lanes
     ]
 )
 
@@ -53,8 +60,6 @@ CORNER_WORDS = 6
 
 TABLE_SIZE = 2 * PERIOD
 """A permutation, and then its entries modulo 48, as uint16."""
-MOST_POINTS = 24
-"""The most lattice points for which a patch is faster point by point than sample by sample."""
 
 _FLOAT_LANES = ("x", "z", "warp_x", "warp_z", "u", "v", "w", "moved_x", "moved_z")
 
@@ -72,9 +77,8 @@ PATCH = np.dtype(
         ("corner_hashes", np.uint64, 2 * LANES),
         ("corner_x", np.float64, 2 * LANES),
         ("corner_z", np.float64, 2 * LANES),
-        ("points", np.float64, 4 * MOST_POINTS),
-        ("box", np.float64, 4),  # of x and z: least x, greatest x, least z, greatest z
-        ("moved_box", np.float64, 4),
+        ("boxes", np.float64, 4 * BOX_SIZE),  # of x, z
+        ("moved_boxes", np.float64, 4 * BOX_SIZE),
         ("y", np.uint64, 4),
         ("lane_list", np.int64, LANES),
         ("table", np.uint16, TABLE_SIZE),  # for salts that vary

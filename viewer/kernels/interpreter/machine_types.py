@@ -10,6 +10,7 @@ The functions here exist only inside kernels.
 
 import operator
 from collections.abc import Callable
+from types import BuiltinFunctionType
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -19,6 +20,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 WIDTH = 8
+ROUNDER = 1.5 * 2.0**52
+"""Adding it rounds a float to a whole number, which is then in the lowest bits of the sum."""
 
 Floats: TypeAlias = Any  # WIDTH float64
 Ints: TypeAlias = Any  # WIDTH int64, which wrap
@@ -33,8 +36,9 @@ class _Native(types.Type):  # type: ignore[misc]
     """A Numba type that is one LLVM value."""
 
 
+FLOATS = ir.VectorType(_F64, WIDTH)
 _LLVM = {
-    "Floats": ir.VectorType(_F64, WIDTH),
+    "Floats": FLOATS,
     "Ints": ir.VectorType(_I64, WIDTH),
     "Truths": ir.VectorType(ir.IntType(1), WIDTH),
     "Wide": ir.IntType(256),
@@ -74,7 +78,7 @@ def _define(function: Any, result: Any, parameters: tuple[Any, ...], emit: _Emit
 
 
 def _declare(function: Any) -> None:
-    is_operator = function.__module__ != __name__
+    is_operator = isinstance(function, BuiltinFunctionType)
 
     def form(given: tuple[Any, ...]) -> Any:
         if is_operator and not any(isinstance(kind, _Native) for kind in given):
@@ -101,7 +105,7 @@ def _declare(function: Any) -> None:
         lower_builtin(function, *pattern)(lower)
 
 
-def _builtin(result: Any, *parameters: Any) -> Callable[[_Emit], _Emit]:
+def builtin(result: Any, *parameters: Any) -> Callable[[_Emit], _Emit]:
     """Turns a function that emits LLVM code into one that kernels call, without the `builder`."""
 
     def define(emit: _Emit) -> _Emit:
@@ -118,16 +122,25 @@ def _vector(builder: Any, elements: list[Any]) -> Any:
     return vector
 
 
-def _llvm(name: str) -> _Emit:
-    def emit(builder: Any, *vectors: Any) -> Any:
-        kind = ir.FunctionType(vectors[0].type, [vector.type for vector in vectors])
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
-        return builder.call(function, vectors)
+def call_llvm(
+    builder: Any, name: str, *vectors: Any, result: Any = FLOATS, flags: tuple[str, ...] = ()
+) -> Any:
+    kind = ir.FunctionType(result, [FLOATS] * len(vectors))
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
+    return builder.call(function, vectors, fastmath=flags)
 
-    return emit
+
+def _llvm(name: str, **options: Any) -> _Emit:
+    return lambda builder, *vectors: call_llvm(builder, name, *vectors, **options)
 
 
-def _address(builder: Any, register: Any, lane: Any, kind: Any) -> Any:
+def make_register(builder: Any, floats: Any, operand: Any) -> Any:
+    sign = builder.ashr(operand, _I64(63))
+    first = builder.gep(floats, [builder.xor(operand, sign)])
+    return cgutils.make_anonymous_struct(builder, [first, builder.not_(sign)])
+
+
+def address(builder: Any, register: Any, lane: Any, kind: Any) -> Any:
     first, mask = builder.extract_value(register, 0), builder.extract_value(register, 1)
     return builder.bitcast(builder.gep(first, [builder.and_(lane, mask)]), kind.as_pointer())
 
@@ -154,10 +167,10 @@ def _define_operators() -> None:
     _define(operator.eq, _TRUTHS, (_INTS, _INTS), lambda b, x, y: b.icmp_signed("==", x, y))
 
     def load(builder: Any, register: Any, lane: Any) -> Any:
-        return builder.load(_address(builder, register, lane, _LLVM["Floats"]), align=8)
+        return builder.load(address(builder, register, lane, FLOATS), align=8)
 
     def store(builder: Any, register: Any, lane: Any, vector: Any) -> None:
-        builder.store(vector, _address(builder, register, lane, vector.type), align=8)
+        builder.store(vector, address(builder, register, lane, vector.type), align=8)
 
     _define(operator.getitem, _FLOATS, (_REGISTER, types.int64), load)
     _define(operator.setitem, types.none, (_REGISTER, types.int64, _FLOATS), store)
@@ -165,93 +178,107 @@ def _define_operators() -> None:
 
 _define_operators()
 
-floor = _builtin(_FLOATS, _FLOATS)(_llvm("floor"))
-ceil = _builtin(_FLOATS, _FLOATS)(_llvm("ceil"))
-sqrt = _builtin(_FLOATS, _FLOATS)(_llvm("sqrt"))
-fma = _builtin(_FLOATS, _FLOATS, _FLOATS, _FLOATS)(_llvm("fma"))  # a*b + c, rounded once
-mul_add = _builtin(_FLOATS, _FLOATS, _FLOATS, _FLOATS)(_llvm("fmuladd"))  # a*b + c, whichever way is faster
+floor = builtin(_FLOATS, _FLOATS)(_llvm("floor"))
+sqrt = builtin(_FLOATS, _FLOATS)(_llvm("sqrt"))
+fma = builtin(_FLOATS, _FLOATS, _FLOATS, _FLOATS)(_llvm("fma"))  # a*b + c, rounded once
+mul_add = builtin(_FLOATS, _FLOATS, _FLOATS, _FLOATS)(_llvm("fmuladd"))  # a*b + c, whichever way is faster
+# Of a vector without NaN.
+least = builtin(types.float64, _FLOATS)(_llvm("vector.reduce.fmin", result=_F64, flags=("nnan", "nsz")))
+greatest = builtin(types.float64, _FLOATS)(_llvm("vector.reduce.fmax", result=_F64, flags=("nnan", "nsz")))
 
 
-@_builtin(_FLOATS, _FLOATS)
+@builtin(_FLOATS, _FLOATS)
 def splat(builder: Any, value: Any) -> Any:
     return value
 
 
-@_builtin(_FLOATS, _TRUTHS, _FLOATS, _FLOATS)
+@builtin(_FLOATS, _TRUTHS, _FLOATS, _FLOATS)
 def where(builder: Any, truths: Any, yes: Any, no: Any) -> Any:
     return builder.select(truths, yes, no)
 
 
-@_builtin(types.int64, _TRUTHS)
+@builtin(types.int64, _TRUTHS)
 def to_bits(builder: Any, truths: Any) -> Any:
     """Bit k of the result is lane k."""
     return builder.zext(builder.bitcast(truths, ir.IntType(WIDTH)), _I64)
 
 
-@_builtin(_TRUTHS, types.int64)
+@builtin(_TRUTHS, types.int64)
 def from_bits(builder: Any, bits: Any) -> Any:
     return builder.bitcast(builder.trunc(bits, ir.IntType(WIDTH)), _LLVM["Truths"])
 
 
-@_builtin(_INTS, _FLOATS)
+@builtin(_INTS, _FLOATS)
 def view_ints(builder: Any, floats: Any) -> Any:
     return builder.bitcast(floats, _LLVM["Ints"])
 
 
-@_builtin(_FLOATS, _INTS)
+@builtin(_FLOATS, _INTS)
 def view_floats(builder: Any, ints: Any) -> Any:
-    return builder.bitcast(ints, _LLVM["Floats"])
+    return builder.bitcast(ints, FLOATS)
 
 
-@_builtin(types.float64, _FLOATS, types.int64)
+@builtin(types.float64, _FLOATS, types.int64)
 def element(builder: Any, vector: Any, index: Any) -> Any:
     return builder.extract_element(vector, index)
 
 
-@_builtin(_REGISTER, types.Array, types.int64)
+@builtin(_FLOATS, _FLOATS, types.int64, types.float64)
+def with_element(builder: Any, vector: Any, index: Any, value: Any) -> Any:
+    return builder.insert_element(vector, value, index)
+
+
+@builtin(types.none, types.Array, types.int64, _FLOATS)
+def store_rounded(builder: Any, floats: Any, index: Any, vector: Any) -> None:
+    """Into an array of float32 or of float64."""
+    first = builder.gep(floats, [index])
+    if floats.type.pointee != _F64:
+        vector = builder.fptrunc(vector, ir.VectorType(ir.FloatType(), WIDTH))
+    builder.store(vector, builder.bitcast(first, vector.type.as_pointer()), align=4)
+
+
+@builtin(_REGISTER, types.Array, types.int64)
 def register(builder: Any, floats: Any, operand: Any) -> Any:
     """The lanes from `floats[operand]` on; or, if it is negative, the one vector at `floats[~operand]`."""
-    sign = builder.ashr(operand, _I64(63))
-    first = builder.gep(floats, [builder.xor(operand, sign)])
-    return cgutils.make_anonymous_struct(builder, [first, builder.not_(sign)])
+    return make_register(builder, floats, operand)
 
 
-@_builtin(types.float64, _REGISTER, types.int64)
+@builtin(types.float64, _REGISTER, types.int64)
 def get_lane(builder: Any, register: Any, lane: Any) -> Any:
-    return builder.load(_address(builder, register, lane, _F64))
+    return builder.load(address(builder, register, lane, _F64))
 
 
-@_builtin(types.int64, _REGISTER, types.int64)
+@builtin(types.int64, _REGISTER, types.int64)
 def get_int_lane(builder: Any, register: Any, lane: Any) -> Any:
-    return builder.load(_address(builder, register, lane, _I64))
+    return builder.load(address(builder, register, lane, _I64))
 
 
-@_builtin(types.none, _REGISTER, types.int64, types.float64)
+@builtin(types.none, _REGISTER, types.int64, types.float64)
 def set_lane(builder: Any, register: Any, lane: Any, value: Any) -> None:
-    builder.store(value, _address(builder, register, lane, _F64))
+    builder.store(value, address(builder, register, lane, _F64))
 
 
-@_builtin(types.int64, types.Array, types.int64)
+@builtin(types.int64, types.Array, types.int64)
 def get_int(builder: Any, integers: Any, index: Any) -> Any:
     """`integers[index]` of an unsigned array, without the cost of allowing negative indexes."""
     return builder.zext(builder.load(builder.gep(integers, [index])), _I64)
 
 
-@_builtin(_WIDE, _WIDE)
+@builtin(_WIDE, _WIDE)
 def wide(builder: Any, value: Any) -> Any:
     return value
 
 
-@_builtin(types.int64, _WIDE)
+@builtin(types.int64, _WIDE)
 def low_word(builder: Any, value: Any) -> Any:
     return builder.trunc(value, _I64)
 
 
-@_builtin(_WIDE, types.Array)
+@builtin(_WIDE, types.Array)
 def load_wide(builder: Any, words: Any) -> Any:
     return builder.load(builder.bitcast(words, _LLVM["Wide"].as_pointer()), align=8)
 
 
-@_builtin(types.none, types.Array, _WIDE)
+@builtin(types.none, types.Array, _WIDE)
 def store_wide(builder: Any, words: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(words, value.type.as_pointer()), align=8)

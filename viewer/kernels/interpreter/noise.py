@@ -6,15 +6,16 @@ serves a whole patch. If the rest would be too large to be precise, each sample 
 
 import numpy as np
 
+from viewer.kernels.interpreter.boxes import bound, farthest
 from viewer.kernels.interpreter.layout import PERIOD, Array, Record
 from viewer.kernels.interpreter.machine_types import (
     WIDTH,
     Register,
     Wide,
-    element,
     from_bits,
     get_int_lane,
     get_lane,
+    greatest,
     load_wide,
     low_word,
     mul_add,
@@ -27,18 +28,20 @@ from viewer.kernels.interpreter.machine_types import (
 )
 from viewer.kernels.interpreter.masks import keep, list_lanes, vectors
 from viewer.kernels.interpreter.seeds import shuffle
-from viewer.kernels.interpreter.simplex2 import SKEW, UNSKEW, list_points, simplex2, sum_points
+from viewer.kernels.interpreter.simplex2 import SKEW, UNSKEW, is_compact, simplex2, sum_by_point
 from viewer.kernels.interpreter.simplex3 import simplex3
 from viewer.kernels.interpreter.warp import warp
 from viewer.kernels.jit import inline, routine
 
 _TILT = 0.577350269189626
 _LARGEST_REST = 4096.0  # in lattice cells, where a float's last bit is 1e-12
+_LEAST_SCALE = 2.0**-64
+_TOO_FAR, _LOCATED, _SUMMED = range(3)
 
 Triple = tuple[float, float, float]
 
 
-@routine
+@inline
 def _times(block: Wide, factor: float) -> Wide:
     """The product in fixed point with 117 bits of fraction: exact for factors from 2^-64 to 2^10 in size."""
     bits = np.float64(factor).view(np.int64)
@@ -67,25 +70,6 @@ def _coefficients(is_3d: bool, sx: float, sy: float, sz: float) -> tuple[Triple,
         )
     a, b = sx * (1.0 + SKEW), sx * SKEW
     return (a, 0.0, b), (b, 0.0, a), (0.0, 0.0, 0.0)
-
-
-@routine
-def _bound(box: Array, at: int, values: Register, mask: Record) -> None:
-    """Writes the least and the greatest value, passing over NaN."""
-    least, greatest = splat(np.inf), splat(-np.inf)
-    for i in vectors(mask):
-        least, greatest = (
-            where(values[i] < least, values[i], least),
-            where(values[i] > greatest, values[i], greatest),
-        )
-    box[at], box[at + 1] = np.inf, -np.inf
-    for lane in range(WIDTH):
-        box[at], box[at + 1] = min(box[at], element(least, lane)), max(box[at + 1], element(greatest, lane))
-
-
-@inline
-def _size(box: Array, at: int) -> float:
-    return float(max(abs(box[at]), abs(box[at + 1])))
 
 
 @inline
@@ -138,42 +122,39 @@ def _locate_together(
     if max(call.sx, call.sy, call.sz) >= 0:
         return _TOO_FAR
     sx, sy, sz = file[~call.sx], file[~call.sy], file[~call.sz]
-    xs, ys, zs, box = register(patch.x, 0), register(patch.part, 0), register(patch.z, 0), patch.box
+    xs, zs, boxes = register(patch.x, 0), register(patch.z, 0), patch.boxes
+    rest = farthest(boxes, sx, sz)
     if not (_is_zero(file, call.ox) and _is_zero(file, call.oz)):
-        moved_x, moved_z, box = register(patch.moved_x, 0), register(patch.moved_z, 0), patch.moved_box
+        moved_x, moved_z = register(patch.moved_x, 0), register(patch.moved_z, 0)
         for i in vectors(mask):
             moved_x[i], moved_z[i] = xs[i] + register(file, call.ox)[i], zs[i] + register(file, call.oz)[i]
-        xs, zs = moved_x, moved_z
-        _bound(box, np.int64(0), xs, mask)
-        _bound(box, np.int64(2), zs, mask)
-    # An offset may cancel a great distance within the patch, so both boxes count.
-    rest = sx * max(_size(box, 0), _size(patch.box, 0)) + sz * max(_size(box, 2), _size(patch.box, 2))
+        xs, zs, boxes = moved_x, moved_z, patch.moved_boxes
+        bound(boxes, xs, zs, mask)
+        rest = max(rest, farthest(boxes, sx, sz))
+    ys, y_offsets = register(file, call.y), register(file, call.oy)
     if is_3d:
+        highest = splat(0.0)
         for i in vectors(mask):
-            ys[i] = abs(register(file, call.y)[i]) + abs(register(file, call.oy)[i])
-        _bound(patch.moved_box, np.int64(0), ys, mask)
-        rest += sy * patch.moved_box[1]
-    if not (rest < _LARGEST_REST and min(sx, sz) > 0.0):
+            height = abs(ys[i]) + abs(y_offsets[i])
+            highest = where(height > highest, height, highest)
+        rest += sy * greatest(highest)
+    if not (rest < _LARGEST_REST and min(sx, sz) > _LEAST_SCALE):
         return _TOO_FAR
 
     x, z = load_wide(axes[0][patch.column].words), load_wide(axes[1][patch.row].words)
     y = load_wide(patch.y) if call.at_request_y else wide(0)
     rows = _coefficients(is_3d, sx, sy, sz)
     phases = _phase(x, y, z, rows[0]), _phase(x, y, z, rows[1]), _phase(x, y, z, rows[2]) if is_3d else 0.0
-    if not is_3d and call.table >= 0:
-        count = list_points(patch, tables[call.table], sx, phases[0], phases[1], box)
-        if count >= 0:
-            sum_points(out, mask, patch, count, sx, xs, zs)
-            return _SUMMED
+    if not is_3d and call.table >= 0 and is_compact(boxes, sx, mask):
+        sum_by_point(out, mask, tables[call.table], sx, phases[:2], xs, zs, boxes)
+        return _SUMMED
     for axis in range(2 + is_3d):
         (cx, cy, cz), positions = rows[axis], register((patch.u, patch.v, patch.w)[axis], 0)
         for i in vectors(mask):
-            rest_y = register(file, call.y)[i] + register(file, call.oy)[i]
-            positions[i] = mul_add(xs[i], cx, mul_add(rest_y, cy, zs[i] * cz)) + phases[axis]
+            positions[i] = mul_add(
+                xs[i], cx, mul_add(zs[i], cz, mul_add(ys[i] + y_offsets[i], cy, phases[axis]))
+            )
     return _LOCATED
-
-
-_TOO_FAR, _LOCATED, _SUMMED = range(3)
 
 
 @inline
@@ -223,8 +204,7 @@ def noise(
     """`out` must not be one of the call's operands. The last of `masks` is free for use."""
     if not patch.is_warped or patch.world != call.world:
         warp(patch, axes, call.world)
-        _bound(patch.box, np.int64(0), register(patch.x, 0), masks[0])
-        _bound(patch.box, np.int64(2), register(patch.z, 0), masks[0])
+        bound(patch.boxes, register(patch.x, 0), register(patch.z, 0), masks[0])
     state = _locate_together(out, call, is_3d, mask, patch, file, axes, tables)
     if state == _SUMMED:
         return

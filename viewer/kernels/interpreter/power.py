@@ -6,6 +6,7 @@ import numpy as np
 
 from viewer.kernels.interpreter.layout import Record
 from viewer.kernels.interpreter.machine_types import (
+    ROUNDER,
     WIDTH,
     Floats,
     Register,
@@ -15,6 +16,7 @@ from viewer.kernels.interpreter.machine_types import (
     fma,
     get_lane,
     mul_add,
+    register,
     set_lane,
     splat,
     sqrt,
@@ -23,24 +25,24 @@ from viewer.kernels.interpreter.machine_types import (
     view_ints,
     where,
 )
-from viewer.kernels.interpreter.masks import ALL_LANES, vectors
+from viewer.kernels.interpreter.masks import keep, vectors
 from viewer.kernels.jit import inline, routine
 
-_ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number, which is then in the lowest bits
 _SQRT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 _ONE_BITS = 1023 << 52
 _LOG_SERIES = tuple(2 / math.log(2) / k for k in range(19, 0, -2))
-_EXP_SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
+_EXP_SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(13, -1, -1))
 _MOST_DOUBLINGS = 32.0  # the error grows with the result's logarithm
 _MOST_FACTORS = 8.0
 
 
 @inline
 def _polynomial(x: Floats, series: tuple[float, ...]) -> Floats:
-    total = splat(series[0])
-    for k in range(1, len(series)):
-        total = mul_add(total, x, series[k])
-    return total
+    """Highest power first, an even number of terms. Two chains of products run side by side."""
+    square, odd, even = x * x, splat(series[0]), splat(series[1])
+    for k in range(2, len(series), 2):
+        odd, even = mul_add(odd, square, series[k]), mul_add(even, square, series[k + 1])
+    return mul_add(odd, x, even)
 
 
 @inline
@@ -55,15 +57,15 @@ def _log2(x: Floats) -> Floats:
 
 @inline
 def _exp2(t: Floats) -> Floats:
-    rounded = t + _ROUNDER
+    rounded = t + ROUNDER
     return view_floats(
-        view_ints(_polynomial(t - (rounded - _ROUNDER), _EXP_SERIES)) + (view_ints(rounded) << 52)
+        view_ints(_polynomial(t - (rounded - ROUNDER), _EXP_SERIES)) + (view_ints(rounded) << 52)
     )
 
 
 @inline
-def _by_logarithm(x: Floats, y: Floats) -> tuple[Floats, Truths]:
-    t = y * _log2(x)
+def _by_logarithm(x: Floats, y: Floats, log2: Floats) -> tuple[Floats, Truths]:
+    t = y * log2
     result = _exp2(t)
     # A script may floor or compare a round result, such as 8^(1/3): that is one with about 32 bits or fewer.
     nearest_round = view_floats(view_ints(result) + 2**20 & -(2**21))
@@ -82,26 +84,38 @@ def _by_multiplying(x: Floats, factors: int) -> tuple[Floats, Truths]:
     return product + error, (abs(x) > 1e-30) & (abs(x) < 1e30)
 
 
+@inline
+def _is_own_power(x: Floats, y: Floats) -> Truths:
+    """Masks are mostly 0 or 1."""
+    return (x == 1.0) | ((view_ints(x) == 0) & (y > 0.0))
+
+
 @routine
-def power(out: Register, xs: Register, ys: Register, is_fixed: bool, mask: Record) -> None:
-    """`is_fixed` tells that the exponent is a constant."""
+def power(
+    out: Register, xs: Register, ys: Register, is_fixed: bool, mask: Record, spare: Record, patch: Record
+) -> None:
+    """`is_fixed` tells that the exponent is a constant. Short passes keep more vectors in flight."""
     fixed = get_lane(ys, 0) if is_fixed else np.nan
     factors = int(fixed) if 1.0 <= fixed <= _MOST_FACTORS and fixed == np.floor(fixed) else 0
+    count = 0
     for i in vectors(mask):
-        x, y = xs[i], ys[i]
-        # Masks are mostly 0 or 1.
-        is_own_power = (x == 1.0) | ((view_ints(x) == 0) & (y > 0.0))
-        pending = mask.bits[i // WIDTH] & (to_bits(is_own_power) ^ ALL_LANES)
-        if not pending:
-            out[i] = x
-            continue
+        register(patch.u, 0)[i], register(patch.v, 0)[i] = xs[i], ys[i]
+        count = keep(spare, count, i, mask.bits[i // WIDTH] & ~to_bits(_is_own_power(xs[i], ys[i])))
+        out[i] = xs[i]
+    spare.count = count
+    xs, ys, logs = register(patch.u, 0), register(patch.v, 0), register(patch.w, 0)
+    if not factors:
+        for i in vectors(spare):
+            logs[i] = _log2(xs[i])
+    for i in vectors(spare):
+        x, y, pending = xs[i], ys[i], spare.bits[i // WIDTH]
         if factors:
             result, is_good = _by_multiplying(x, factors)
         elif fixed == 0.5:
             result, is_good = sqrt(x), x > 0.0
         else:
-            result, is_good = _by_logarithm(x, y)
-        out[i] = where(is_own_power, x, result)
+            result, is_good = _by_logarithm(x, y, logs[i])
+        out[i] = where(_is_own_power(x, y), x, result)
         pending &= ~to_bits(is_good)
         if pending:
             for lane in range(WIDTH):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from viewer.kernels.interpreter.arithmetic import by_lane, by_vector
+from viewer.kernels.interpreter.arithmetic import by_lane
+from viewer.kernels.interpreter.formulas import FIRST_FORMULA, run_formula
 from viewer.kernels.interpreter.layout import LANES, Array, Control, Record
 from viewer.kernels.interpreter.machine_types import (
     WIDTH,
@@ -11,6 +12,7 @@ from viewer.kernels.interpreter.machine_types import (
     get_lane,
     load_wide,
     register,
+    store_rounded,
     store_wide,
     to_bits,
     where,
@@ -48,11 +50,14 @@ def _step_down(out: Register, body: Register, y: Register, searching: Record) ->
 
 @routine
 def _store(result: Array, output: int, values: Register, patch: Record) -> None:
-    column, width = np.uint64(patch.column), np.uint64(patch.width)
+    column, width = patch.column, patch.width
+    whole = width - width % WIDTH
     for j in range(patch.height):
         line = result[output, patch.row + j if patch.is_grid else 0]
-        for i in range(width):
-            line[column + i] = get_lane(values, j * patch.width + np.int64(i))
+        for i in range(0, whole, WIDTH):
+            store_rounded(line, column + i, values[j * width + i])
+        for i in range(whole, width):
+            line[column + i] = get_lane(values, j * width + i)
 
 
 @kernel
@@ -63,7 +68,7 @@ def run(
     file: Array,
     masks: Array,
     patches: Array,
-    axes: tuple[Array, Array, Array, Array],
+    axes: tuple[Array, ...],
     steps: Array,
     singles: Array,
     doubles: Array,
@@ -108,27 +113,30 @@ def _run_patch(
     while place < len(code):
         step = code[np.uint64(place)]
         place += 1
-        op, mask = step.op, masks[np.uint32(step.mask)]
-        out, a, b = register(file, step.out), register(file, step.a), register(file, step.b)
+        op, mask, operands = step.op, masks[step.mask], step.operands
+        if op >= FIRST_FORMULA:
+            run_formula(op, step.out, operands, file, mask.starts, mask.count)
+            continue
+        a, b, c, out = operands[0], operands[1], operands[2], register(file, step.out)
         if op == Control.MASK:
-            narrow(masks[step.b], mask, a, step.c)
+            narrow(masks[b], mask, register(file, a), c)
         elif op == Control.SEARCH:
-            _open_search(out, a, b, mask, masks[step.c])
+            _open_search(out, register(file, a), register(file, b), mask, masks[c])
             depth = 0
-        elif mask.count == 0 or by_vector(op, out, a, b, register(file, step.c), vectors(mask)):
+        elif mask.count == 0:
             continue
         elif op == Op.POW:
-            power(out, a, b, step.b < 0, mask)
+            power(out, register(file, a), register(file, b), b < 0, mask, masks[-1], patch)
         elif op == Op.NOISE2 or op == Op.NOISE3:
-            noise(out, calls[step.a], op == Op.NOISE3, mask, masks, patch, file, axes, tables)
+            noise(out, calls[a], op == Op.NOISE3, mask, masks, patch, file, axes, tables)
         elif op == Control.REPEAT:
-            _step_down(out, a, register(file, code[step.b].b), mask)
+            _step_down(out, register(file, a), register(file, code[b].operands[1]), mask)
             depth += 1
-            if mask.count and depth < step.c:
-                place = step.b + 1
+            if mask.count and depth < c:
+                place = b + 1
         elif op != Control.STORE:
-            by_lane(op, out, a, b, mask, patch)
+            by_lane(op, out, register(file, a), register(file, b), mask, patch)
         elif len(singles):
-            _store(singles, step.b, a, patch)
+            _store(singles, b, register(file, a), patch)
         else:
-            _store(doubles, step.b, a, patch)
+            _store(doubles, b, register(file, a), patch)

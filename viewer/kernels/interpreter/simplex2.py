@@ -3,9 +3,12 @@
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from viewer.kernels.interpreter.layout import MOST_POINTS, PERIOD, Array, Record
+from viewer.kernels.interpreter.boxes import whole_box
+from viewer.kernels.interpreter.layout import BOX_SIZE, PERIOD, VECTORS, Array, Record
 from viewer.kernels.interpreter.machine_types import (
+    ROUNDER,
     WIDTH,
     Floats,
     Register,
@@ -15,11 +18,12 @@ from viewer.kernels.interpreter.machine_types import (
     get_lane,
     mul_add,
     register,
-    set_lane,
     splat,
+    to_bits,
     view_floats,
     view_ints,
     where,
+    with_element,
 )
 from viewer.kernels.interpreter.masks import vectors
 from viewer.kernels.jit import inline, routine
@@ -27,16 +31,19 @@ from viewer.kernels.jit import inline, routine
 SKEW = 0.366025403784439
 UNSKEW = -0.211324865405187
 _RADIUS_SQUARED = 2 / 3
-_LATTICE_RADIUS = 1.1548  # how far a point reaches along u or v
-_WIDEST_PATCH = 4.0  # in lattice cells; a wider one has too many points to be worth listing
+_DIAMETER = 2 * math.sqrt(_RADIUS_SQUARED)
+_REACH = 1.1548  # of a lattice point, along u or v
+# Measured, in lattice cells: where the two ways cost the same, and where testing each vector's box stops paying.
+_AREA_PER_VECTOR = 0.8
+_TINY_PATCH = 0.3
 _ANGLES = np.radians(7.5 + 15.0 * (np.arange(48) % 24))
 _GRADIENTS = np.column_stack([np.sin(_ANGLES), np.cos(_ANGLES)]).ravel() / 0.05481866495625118
 
 
 @inline
-def wrap(whole: Floats) -> Floats:
-    """A register's integers for whole floats, modulo the period. In range even for NaN."""
-    return view_floats(view_ints(whole + 1.5 * 2.0**52) & (PERIOD - 1))
+def wrap(rounded: Floats) -> Floats:
+    """From a whole float plus ROUNDER to the bits of an integer, modulo the period. In range even for NaN."""
+    return view_floats(view_ints(rounded) & (PERIOD - 1))
 
 
 @inline
@@ -46,96 +53,121 @@ def _gradient(table: Array, i: int, j: int) -> tuple[float, float]:
 
 
 @inline
-def _add_point(total: Floats, dx: Floats, dz: Floats, gx: Floats, gz: Floats) -> Floats:
-    t = mul_add(-dx, dx, mul_add(-dz, dz, _RADIUS_SQUARED))
+def _add_point(
+    total: Floats, dx: Floats, dz: Floats, gx: Floats, gz: Floats, radius_squared: float
+) -> Floats:
+    t = mul_add(-dx, dx, mul_add(-dz, dz, radius_squared))
     t = where(t > 0.0, t, 0.0)
     t = t * t
     return mul_add(t * t, mul_add(gx, dx, gz * dz), total)
 
 
+@inline
+def is_compact(boxes: Array, scale: float, mask: Record) -> bool:
+    """Whether few enough lattice points reach the patch for `sum_by_point` to be the faster way."""
+    west, east, north, south = whole_box(boxes)
+    area = ((east - west) * scale + _DIAMETER) * ((south - north) * scale + _DIAMETER)
+    return bool(area < _AREA_PER_VECTOR * mask.count + 3.0)
+
+
+@inline
+def _gap(least: Floats, greatest: Floats, offset: float) -> Floats:
+    """From 0 to the nearest of a range of positions, once they are moved by `offset`."""
+    below, above = least + offset, -offset - greatest
+    gap = where(below > above, below, above)
+    return where(gap > 0.0, gap, 0.0)
+
+
+@inline
+def _vectors_in_reach(boxes: Array, dx: float, dz: float, radius_squared: float) -> int:
+    sides, bits = register(boxes, 0), 0
+    for k in range(0, VECTORS, WIDTH):
+        gap_x = _gap(sides[k], sides[BOX_SIZE + k], dx)
+        gap_z = _gap(sides[2 * BOX_SIZE + k], sides[3 * BOX_SIZE + k], dz)
+        bits |= to_bits(mul_add(gap_x, gap_x, gap_z * gap_z) < radius_squared) << k
+    return bits
+
+
 @routine
-def list_points(patch: Record, table: Array, scale: float, u: float, v: float, box: Array) -> int:
-    """Lists the lattice points that reach a box of blocks, whose block (0, 0) is at (u, v).
-
-    Gives their number, or -1 if there are too many. A point is its offset to that block, and its gradient.
-    """
-    west, east, north, south = box[0] * scale, box[1] * scale, box[2] * scale, box[3] * scale
-    if not 0.0 <= (east - west) + (south - north) < 2 * _WIDEST_PATCH:
-        return -1
-    near, far = SKEW * (west + north) - _LATTICE_RADIUS, SKEW * (east + south) + _LATTICE_RADIUS
-    count = 0
-    for i in range(math.ceil(u + west + near), math.floor(u + east + far) + 1):
-        for j in range(math.ceil(v + north + near), math.floor(v + south + far) + 1):
-            shift = UNSKEW * ((u - i) + (v - j))
-            dx, dz = u - i + shift, v - j + shift
-            gap_x, gap_z = max(0.0, west + dx, -dx - east), max(0.0, north + dz, -dz - south)
-            if gap_x * gap_x + gap_z * gap_z < _RADIUS_SQUARED:
-                if count == MOST_POINTS:
-                    return -1
-                k = 4 * count
-                patch.points[k], patch.points[k + 1] = dx, dz
-                patch.points[k + 2], patch.points[k + 3] = _gradient(table, i % PERIOD, j % PERIOD)
-                count += 1
-    return count
-
-
-@routine
-def sum_points(
-    out: Register, mask: Record, patch: Record, count: int, scale: float, xs: Register, zs: Register
+def sum_by_point(
+    out: Register,
+    mask: Record,
+    table: Array,
+    scale: float,
+    origin: tuple[float, float],
+    xs: Register,
+    zs: Register,
+    boxes: Array,
 ) -> None:
-    """The noise at blocks (xs, zs), from the listed points. It needs no look-up for each sample."""
-    points = register(patch.points, 0)
-    for i in vectors(mask):
-        x, z, total = xs[i] * scale, zs[i] * scale, splat(0.0)
-        for k in range(0, 4 * count, 4):
-            gx, gz = splat(get_lane(points, k + 2)), splat(get_lane(points, k + 3))
-            total = _add_point(total, x + get_lane(points, k), z + get_lane(points, k + 1), gx, gz)
-        out[i] = total
+    """The noise at blocks (xs, zs), whose (0, 0) has the lattice position `origin`.
+
+    Each lattice point is looked up once, and added to the vectors that it reaches. Distances are in blocks.
+    """
+    in_use = 0
+    for start in vectors(mask):
+        out[start] = 0.0
+        in_use |= 1 << start // WIDTH
+    (u, v), (west, east, north, south) = origin, whole_box(boxes)
+    is_tiny = (east - west + south - north) * scale < _TINY_PATCH
+    cell = 1.0 / scale
+    radius_squared, gain = _RADIUS_SQUARED * cell * cell, scale**9
+    near, far = SKEW * (west + north) - _REACH * cell, SKEW * (east + south) + _REACH * cell
+    for i in range(math.ceil(u + (west + near) * scale), math.floor(u + (east + far) * scale) + 1):
+        for j in range(math.ceil(v + (north + near) * scale), math.floor(v + (south + far) * scale) + 1):
+            shift = UNSKEW * ((u - i) + (v - j))
+            dx, dz = (u - i + shift) * cell, (v - j + shift) * cell
+            gap_x, gap_z = max(0.0, west + dx, -dx - east), max(0.0, north + dz, -dz - south)
+            if gap_x * gap_x + gap_z * gap_z >= radius_squared:
+                continue
+            reached = in_use if is_tiny else in_use & _vectors_in_reach(boxes, dx, dz, radius_squared)
+            gx, gz = _gradient(table, i % PERIOD, j % PERIOD)
+            slope_x, slope_z = splat(gx * gain), splat(gz * gain)
+            while reached:
+                k = trailing_zeros(reached) * WIDTH
+                out[k] = _add_point(out[k], xs[k] + dx, zs[k] + dz, slope_x, slope_z, radius_squared)
+                reached &= reached - 1
 
 
 @inline
-def _outer_points(p: Floats, q: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The offsets (i, j) of the two points that take part besides (0, 0) and (1, 1)."""
-    n = where(p + q >= 1.0, 1.0, 0.0)
-    third = n + where(mul_add(q, -0.5, p) >= n * 0.5, 1.0, -1.0)
-    fourth = n + where(mul_add(p, -0.5, q) >= n * 0.5, 1.0, -1.0)
-    return third, n, n, fourth
-
-
-@inline
-def _add_offset(total: Floats, p: Floats, q: Floats, slopes: Register, at: int) -> Floats:
-    shift = (p + q) * UNSKEW
-    return _add_point(total, p + shift, q + shift, slopes[at], slopes[at + WIDTH])
+def _add_hashed(total: Floats, dx: Floats, dz: Floats, table: Array, patch: Record, at: int) -> Floats:
+    cells = register(patch.cells, 0)
+    gx = gz = splat(0.0)
+    for lane in range(WIDTH):
+        x, z = _gradient(table, get_int_lane(cells, at + lane), get_int_lane(cells, at + WIDTH + lane))
+        gx, gz = with_element(gx, lane, x), with_element(gz, lane, z)
+    return _add_point(total, dx, dz, gx, gz, _RADIUS_SQUARED)
 
 
 @routine
 def simplex2(out: Register, mask: Record, patch: Record, table: Array) -> None:
     """The noise at the patch's lattice positions u and v, however far apart.
 
-    The look-ups have a pass of their own, between two that are all vector arithmetic.
+    Four points take part: (0, 0), (1, 1), (third, n) and (n, fourth). Finding them has a pass of its own,
+    so that the look-ups never wait for their indexes.
     """
     us, vs = register(patch.u, 0), register(patch.v, 0)
-    cells, slopes = register(patch.cells, 0), register(patch.slopes, 0)
     for i in vectors(mask):
+        cells, kept = register(patch.cells, 8 * i), register(patch.slopes, 5 * i)
         u, v = floor(us[i]), floor(vs[i])
-        i3, j3, i4, j4 = _outer_points(us[i] - u, vs[i] - v)
-        at = 8 * i
-        cells[at], cells[at + WIDTH] = wrap(u), wrap(v)
-        cells[at + 2 * WIDTH], cells[at + 3 * WIDTH] = wrap(u + 1.0), wrap(v + 1.0)
-        cells[at + 4 * WIDTH], cells[at + 5 * WIDTH] = wrap(u + i3), wrap(v + j3)
-        cells[at + 6 * WIDTH], cells[at + 7 * WIDTH] = wrap(u + i4), wrap(v + j4)
+        p, q = us[i] - u, vs[i] - v
+        n = where(p + q >= 1.0, 1.0, 0.0)
+        third = n - 1.0 + where(mul_add(p, 2.0, -q) >= n, 2.0, 0.0)
+        fourth = n - 1.0 + where(mul_add(q, 2.0, -p) >= n, 2.0, 0.0)
+        u, v = u + ROUNDER, v + ROUNDER
+        cells[0], cells[WIDTH] = wrap(u), wrap(v)
+        cells[2 * WIDTH], cells[3 * WIDTH] = wrap(u + 1.0), wrap(v + 1.0)
+        cells[4 * WIDTH], cells[5 * WIDTH] = wrap(u + third), wrap(v + n)
+        cells[6 * WIDTH], cells[7 * WIDTH] = wrap(u + n), wrap(v + fourth)
+        kept[0], kept[WIDTH] = mul_add(p + q, UNSKEW, p), mul_add(p + q, UNSKEW, q)
+        kept[2 * WIDTH], kept[3 * WIDTH], kept[4 * WIDTH] = n, third, fourth
     for i in vectors(mask):
-        for point in range(8 * i, 8 * i + 8 * WIDTH, 2 * WIDTH):
-            for lane in range(WIDTH):
-                at = point + lane
-                gx, gz = _gradient(table, get_int_lane(cells, at), get_int_lane(cells, at + WIDTH))
-                set_lane(slopes, at, gx)
-                set_lane(slopes, at + WIDTH, gz)
-    for i in vectors(mask):
-        p, q = us[i] - floor(us[i]), vs[i] - floor(vs[i])
-        i3, j3, i4, j4 = _outer_points(p, q)
-        at = 8 * i
-        total = _add_offset(splat(0.0), p, q, slopes, at)
-        total = _add_offset(total, p - 1.0, q - 1.0, slopes, at + 2 * WIDTH)
-        total = _add_offset(total, p - i3, q - j3, slopes, at + 4 * WIDTH)
-        out[i] = _add_offset(total, p - i4, q - j4, slopes, at + 6 * WIDTH)
+        kept = register(patch.slopes, 5 * i)
+        x, z, n, third, fourth = kept[0], kept[WIDTH], kept[2 * WIDTH], kept[3 * WIDTH], kept[4 * WIDTH]
+        total = _add_hashed(splat(0.0), x, z, table, patch, 8 * i)
+        total = _add_hashed(
+            total, x - (1 + 2 * UNSKEW), z - (1 + 2 * UNSKEW), table, patch, 8 * i + 2 * WIDTH
+        )
+        shift = (third + n) * UNSKEW
+        total = _add_hashed(total, x - third - shift, z - n - shift, table, patch, 8 * i + 4 * WIDTH)
+        shift = (n + fourth) * UNSKEW
+        out[i] = _add_hashed(total, x - n - shift, z - fourth - shift, table, patch, 8 * i + 6 * WIDTH)

@@ -8,6 +8,7 @@ import numpy as np
 
 from viewer.kernels.interpreter.layout import PERIOD, Array, Record
 from viewer.kernels.interpreter.machine_types import (
+    ROUNDER,
     WIDTH,
     Floats,
     Register,
@@ -62,7 +63,7 @@ def _falloff(a: Floats, b: Floats, c: Floats) -> Floats:
 @inline
 def _put(cells: Register, at: int, cell: Floats, offset: Floats) -> None:
     """One coordinate of a point, and of the sample's offset from it."""
-    cells[at], cells[_OFFSETS + at] = wrap(cell), offset
+    cells[at], cells[_OFFSETS + at] = wrap(cell + ROUNDER), offset
 
 
 @inline
