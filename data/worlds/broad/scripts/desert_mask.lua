@@ -3,11 +3,11 @@
 -- The responses start in mild climates, and a power below 1 lifts their product, so that a place
 -- which is fairly hot and fairly dry is desert already. This file needs no other.
 
-local HOT_FROM, HOT_SPAN = 0.46, 0.44
-local DRY_BELOW, DRY_SPAN = 0.54, 0.44
+local HOT_FROM, HOT_SPAN = 0.46, 0.33
+local DRY_BELOW, DRY_SPAN = 0.54, 0.33
 local SOFTNESS = 0.65 -- 1 is the plain product; lower gives broader deserts
 local MOUNTAIN_FROM, MOUNTAIN_SPAN = 0.58, 0.18
-local FRAYING = 0.02 -- how far the edge strays from the climate's smooth contour
+local FRAYING = 0.025 -- how far the edge strays from the climate's smooth contour
 
 local function unit_noise(scale, salt) return 0.5 + 0.5 * noise2(scale, salt) end
 local function saturate(v) return math.max(0, math.min(1, v)) end
