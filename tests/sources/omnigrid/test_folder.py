@@ -82,3 +82,10 @@ def test_edits_stand_in_for_files_and_change_only_the_layers_that_use_them(pack)
     assert edited.digest != saved.digest
     assert (pack.folder / "fields.lua").read_text() == SCRIPT
     assert {path.name for path in edited.files} == set(pack.files)
+
+
+def test_scripts_share_one_time_limit(pack, monkeypatch):
+    monkeypatch.setattr("viewer.sources.omnigrid.fields.MAX_SECONDS", 0)
+    world = pack.open()
+    assert "limit" in world.broken["patch"].cause
+    assert world.probe(0, 0) == {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from viewer.expr.graph import (
     FALSE,
@@ -91,9 +92,14 @@ def _score(biome: Biome, fields: Fields) -> Node:
 
 def _membership(rule: Rule, fields: Fields) -> Node:
     value = fields.value(rule.field)
-    if not rule.fade:
-        inside = both(at_most(rule.min, value), at_most(value, rule.max))
-        return needing(inside, fields.fallible([rule.field]))
+    if rule.fade:
+        return _faded(rule, value)
+    inside = both(at_most(rule.min, value), at_most(value, rule.max))
+    return needing(inside, fields.fallible([rule.field]))
+
+
+@lru_cache(maxsize=256)  # biomes share rules, and an edit leaves most of them as they were
+def _faded(rule: Rule, value: Node) -> Node:
     # Both slopes share one curve. Inside the range t is 0 on the falling slope, which gives exactly 1.
     rising = less(value, rule.min)
     t = saturate((value - select(rising, rule.min - rule.fade, rule.max)) / rule.fade)

@@ -41,7 +41,9 @@ def _check_unique(document: Document[Any], array: str, entries: Sequence[Entry])
 def _unknown(
     document: Document[Any], path: JsonPath, noun: str, name: str, known: Collection[str]
 ) -> InputError:
-    return document.error(path, f"names the unknown {noun} {name!r}{did_you_mean(name, islice(known, 2000))}")
+    return document.error(
+        path, f"names the unknown {noun} {name!r}{did_you_mean(name[:80], islice(known, 500))}"
+    )
 
 
 def _check_field(

@@ -124,6 +124,8 @@ class Document(Generic[M]):
         if kind == "missing":
             strangers = value.keys() - set(self._keys(path[:-1]))
             cause += did_you_mean(str(path[-1]), strangers).replace("did you mean", "is it misspelt as")
+        elif value is None and path and isinstance(path[-1], str):
+            cause += ", not null, so the map takes it as absent"
         elif cause.startswith("must be"):
             cause += f", not {_shown(value)}"
         return self.error(path, cause)

@@ -1,15 +1,19 @@
 """A pack's Lua fields as graphs, and those that have none."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from viewer.core.problems import InputError, Problem
 from viewer.expr.graph import Node
-from viewer.sources.omnigrid import lua
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.folder import PackFolder
+from viewer.sources.omnigrid.lua import lower_field
 from viewer.sources.omnigrid.lua.lowered import LoweredField
 from viewer.sources.omnigrid.seeds import field_seeds
+
+MAX_SECONDS = 15
+"""Of processor time for all scripts. Each field has its own limit, but a pack can have many."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +36,15 @@ class Fields:
 
 def lower_fields(pack: Definition, folder: PackFolder, seed: int) -> Fields:
     fields = Fields({}, {})
+    deadline = time.thread_time() + MAX_SECONDS
     for index, field in enumerate(pack.worldgen.value.fields):
         try:
             source = _script(pack, folder, index)
+            if time.thread_time() >= deadline:
+                cause = f"was not run, as the scripts before it used up the limit of {MAX_SECONDS} seconds"
+                raise InputError(cause, field.script)
             seeds, is_3d = field_seeds(seed, field.salt), field.dimension == "3d"
-            fields.lowered[field.id] = lua.lower_field(
-                source, field.script, field.function, seeds, is_3d=is_3d
-            )
+            fields.lowered[field.id] = lower_field(source, field.script, field.function, seeds, is_3d=is_3d)
         except InputError as error:
             fields.broken[field.id] = error.problem
     return fields
