@@ -1,0 +1,7 @@
+"""Finding the breaks that come from how a world was cut up. docs/seams.md explains the method."""
+
+from viewer.analysis.seams.finding import Finding, Scan
+from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.scanning import find_seams, scan
+
+__all__ = ["Finding", "Scan", "SeamKind", "find_seams", "scan"]

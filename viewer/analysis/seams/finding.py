@@ -1,0 +1,132 @@
+"""What a scan reports."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+
+from viewer.analysis.seams.kinds import CAUSES, SeamKind
+from viewer.core.grid import Area, Axis, GridLevel
+from viewer.core.wording import block_text, counted, value_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    layer: str
+    kind: SeamKind
+    level: GridLevel | None
+    """The coarsest grid that explains it; None for a seam that lies on no known or discovered grid."""
+    axis: Axis
+    """With "x", the worst spot is on the border between the blocks x - 1 and x, and is crossed going east."""
+    x: int
+    z: int
+    extent: Area
+    whole_grid: bool
+    edges: int
+    size: float
+    """At the worst spot, in the layer's units. For categories, the share of samples that change there."""
+    contrast: float
+    """`size` over the layer's usual change from one sample to the next, so that layers can be compared."""
+    confidence: float
+    """From 0 to 1: one less the estimated chance that a seamless layer shows as much."""
+    intended: bool = False
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.x, self.z
+
+    @property
+    def level_name(self) -> str:
+        return self.level.name if self.level else ""
+
+    @property
+    def cause(self) -> str:
+        return CAUSES[self.kind]
+
+    @property
+    def crease(self) -> bool:
+        """Whether only the slope breaks, not the value."""
+        return self.kind is SeamKind.CREASE
+
+    @property
+    def summary(self) -> str:
+        grid = f" of the {self.level.name} grid" if self.level else ""
+        where = (
+            f"all over{grid.removeprefix(' of')}"
+            if self.whole_grid
+            else f"on {counted(self.edges, 'edge')}{grid}"
+        )
+        return (
+            f"{self.layer}: {self.kind} {where}, up to {value_text(self.size, 3)} "
+            f"at x {block_text(self.x)}, z {block_text(self.z)}{' (intended)' if self.intended else ''}"
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "layer": self.layer,
+            "kind": str(self.kind),
+            "level": self.level and _as_text(self.level),
+            "axis": self.axis,
+            "x": str(self.x),
+            "z": str(self.z),
+            "extent": _as_text(self.extent),
+            "whole_grid": self.whole_grid,
+            "edges": self.edges,
+            "size": self.size,
+            "contrast": self.contrast,
+            "confidence": self.confidence,
+            "crease": self.crease,
+            "intended": self.intended,
+            "cause": self.cause,
+            "summary": self.summary,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scan:
+    """The findings, worst first, with what was examined to reach them."""
+
+    findings: tuple[Finding, ...]
+    layers: tuple[str, ...]
+    edges: Mapping[GridLevel, int]
+    """How many edges of each given, own or discovered level were examined in every layer."""
+    discovered: tuple[GridLevel, ...]
+    areas: tuple[Area, ...]
+    """What was examined, block by block."""
+    complete: bool
+    """False if `areas` are only a square and some strips of what was asked for."""
+    shared_edges: int
+    """How many edges that tiles store twice were compared."""
+
+    @property
+    def evidence(self) -> str:
+        """Such as "3 layers over 512 × 512 blocks: 1,984 chunk edges"."""
+        first, *strips = self.areas
+        text = f"{counted(len(self.layers), 'layer')} over {first.width:,} × {first.height:,} blocks"
+        if not self.complete:
+            text += f" and {counted(len(strips), 'strip')} along borders, not the whole area"
+        counts = [counted(count, f"{level.name} edge") for level, count in self.edges.items()]
+        if self.shared_edges:
+            counts.append(counted(self.shared_edges, "shared edge"))
+        return f"{text}: {', '.join(counts) or 'every row and column'}"
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "findings": [finding.to_json() for finding in self.findings],
+            "layers": list(self.layers),
+            "levels": [
+                {**_as_text(level), "edges": count, "discovered": level in self.discovered}
+                for level, count in self.edges.items()
+            ],
+            "areas": [_as_text(area) for area in self.areas],
+            "complete": self.complete,
+            "shared_edges": self.shared_edges,
+        }
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Breaks, then creases, then whatever is intended."""
+    return sorted(findings, key=lambda found: (found.intended, found.crease, -found.contrast))
+
+
+def _as_text(value: Area | GridLevel) -> dict[str, str]:
+    """Coordinates are written as text, since most JSON readers round large numbers."""
+    return {key: str(item) for key, item in asdict(value).items()}

@@ -1,0 +1,100 @@
+"""A second, close look at the few borders that turned out faulty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from viewer.analysis.seams.plan import oriented
+from viewer.analysis.seams.survey import Lines, Numbers, as_numbers
+from viewer.core.grid import Axis
+from viewer.core.layer import Kind, Layer
+from viewer.core.world import World
+
+REACH = 8
+"""Samples on each side of the border in a section."""
+_SPOT = 5  # rows over which a jump must last
+
+
+class Stretch(NamedTuple):
+    """A part of the border just before the block `border`."""
+
+    axis: Axis
+    border: int
+    along: range
+
+    @classmethod
+    def of(cls, lines: Lines, line: int, start: int = 0, stop: int | None = None) -> "Stretch":
+        return cls(lines.axis, lines.across[line], lines.along[start:stop])
+
+
+class Spot(NamedTuple):
+    axis: Axis
+    x: int
+    z: int
+    size: float
+    contrast: float
+
+
+@dataclass(frozen=True)
+class Probe:
+    world: World
+    layer: Layer
+    y: int | None
+
+    @property
+    def categorical(self) -> bool:
+        return self.layer.kind is Kind.CATEGORY
+
+    def section(self, stretch: Stretch, reach: int = REACH) -> Numbers:
+        """[along, across], with the border before column `reach`."""
+        cell, along = self.layer.cell, stretch.along
+        area = oriented(
+            stretch.axis,
+            range(stretch.border - reach * cell, stretch.border + reach * cell),
+            range(along.start, along.start + len(along) * cell),
+        )
+        name = self.layer.name
+        samples = self.world.sample(
+            [name], area.x, area.z, area.width // cell, area.height // cell, cell, self.y
+        )
+        values = as_numbers(samples[name]).astype(float)
+        values[np.isinf(values)] = np.nan
+        return values if stretch.axis == "x" else values.T
+
+    def difference(self, before: Numbers, after: Numbers) -> Numbers:
+        return np.minimum(np.abs(after - before), 1) if self.categorical else after - before
+
+    def steps(self, section: Numbers) -> Numbers:
+        """The differences across each line of a section. The border's is column REACH - 1."""
+        return self.difference(section[:, :-1], section[:, 1:])
+
+    def worst_spot(self, stretches: Sequence[Stretch], crease: bool = False) -> Spot:
+        return max((self._worst_of(stretch, crease) for stretch in stretches), key=lambda spot: spot.size)
+
+    def _worst_of(self, stretch: Stretch, crease: bool) -> Spot:
+        steps = self.steps(self.section(stretch))
+        # Two lines away, since the next ones may be part of the fault.
+        before, across, after = steps[:, REACH - 3], steps[:, REACH - 2 : REACH + 1], steps[:, REACH + 1]
+        if self.categorical:
+            sizes = across[:, 1]
+        elif crease:
+            sizes = np.abs(after - before)
+        else:
+            sizes = np.abs(across - ((before + after) / 2)[:, None]).max(1)
+        lasting = np.lib.stride_tricks.sliding_window_view(np.pad(np.nan_to_num(sizes), _SPOT // 2), _SPOT)
+        smoothed = lasting.mean(1) if self.categorical else np.median(lasting, axis=1)
+        if not smoothed.any():
+            smoothed = np.nan_to_num(sizes)
+        best = np.flatnonzero(smoothed == smoothed.max())
+        row = int(best[len(best) // 2])
+        size = float(smoothed[row])
+        usual = mean_size(steps[:, np.r_[: REACH - 3, REACH + 2 : 2 * REACH - 1]])
+        x, z = (stretch.border, stretch.along[row])[:: 1 if stretch.axis == "x" else -1]
+        return Spot(stretch.axis, x, z, size, size / max(usual, size * 1e-3) if size else 0.0)
+
+
+def mean_size(values: Numbers) -> float:
+    known = np.abs(values[np.isfinite(values)])
+    return float(known.mean()) if known.size else 0.0

@@ -1,0 +1,99 @@
+"""Joining faulty runs into seams: one wall, one stale chunk or one clipped feature."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from viewer.analysis.seams.edges import Run
+from viewer.analysis.seams.folding import found_level
+from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.plan import AXES, enclosing, other, span
+from viewer.core.grid import Area, GridLevel
+
+_USUAL_PITCH = 32  # samples, where no grid is known
+
+
+def join(areas: Sequence[Area], reach: int) -> list[list[int]]:
+    """The indexes of the areas, in groups linked by gaps of up to about `reach` blocks."""
+    leaders = list(range(len(areas)))
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = index = leaders[leaders[index]]
+        return index
+
+    first_in: dict[tuple[int, int], int] = {}
+    for index, area in enumerate(areas):
+        xs, zs = (span(area, axis) for axis in AXES)
+        for column in range((xs.start - reach // 2) // reach, (xs.stop + reach // 2) // reach + 1):
+            for row in range((zs.start - reach // 2) // reach, (zs.stop + reach // 2) // reach + 1):
+                leaders[leader(index)] = leader(first_in.setdefault((column, row), index))
+    groups = defaultdict(list)
+    for index in range(len(areas)):
+        groups[leader(index)].append(index)
+    return list(groups.values())
+
+
+def seams_of(runs: Sequence[Run], level: GridLevel | None) -> list[list[Run]]:
+    """A wall has gaps wherever its two sides happen to agree, so its parts are joined from further apart."""
+    if not runs:
+        return []
+    pitch = _pitch(runs, level)
+    near = [[runs[i] for i in group] for group in join([run.area for run in runs], max(pitch // 2, 1))]
+    long = [group for group in near if max(_extent(group).width, _extent(group).height) > 1.5 * pitch + 2]
+    if not long:
+        return near
+    walls = [run for group in long for run in group]
+    reach = max(_extent(walls).width, _extent(walls).height) // 4
+    loose = [group for group in near if group not in long and not _is_closed(group)]
+    parts = long + loose
+    joined = join([_extent(group) for group in parts], max(min(reach, 8 * pitch), pitch))
+    return [group for group in near if group not in parts] + [
+        [run for i in group for run in parts[i]] for group in joined
+    ]
+
+
+def kind_of(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
+    total, pitch = sum(run.length for run in runs), _pitch(runs, level)
+    at_zero = sum(run.length for run in runs if abs(run.border) <= run.lines.across.step)
+    if at_zero >= 0.9 * total and total > max(
+        2 * pitch, 0.15 * runs[0].lines.along.step * len(runs[0].lines.along)
+    ):
+        return SeamKind.SIGN_BREAK
+    return SeamKind.WALL if total > 1.5 * pitch or _is_closed(runs) else SeamKind.CLIPPED_FEATURE
+
+
+def count_faulty_edges(runs: Sequence[Run], level: GridLevel | None) -> int:
+    if level is None:
+        return len({(run.lines.axis, run.border) for run in runs})
+    edges = set()
+    for run in runs:
+        axis, along = other(run.lines.axis), run.lines.along[run.start : run.stop]
+        first, last = (
+            level.index(axis, along[len(along) > 2]),
+            level.index(axis, along[-1 - (len(along) > 2)]),
+        )
+        edges.update((axis, run.border, cell) for cell in range(first, last + 1))
+    return len(edges)
+
+
+def implied_level(runs: Sequence[Run]) -> GridLevel | None:
+    """The coarsest square grid that holds all the runs, if they are enough to imply one."""
+    xs, zs = (sorted({run.border for run in runs if run.lines.axis == axis}) for axis in AXES)
+    pitch = math.gcd(*(border - borders[0] for borders in (xs, zs) for border in borders))
+    if not xs or not zs or len(xs) + len(zs) < 4 or pitch < 8 * runs[0].lines.across.step:
+        return None
+    return found_level(pitch, pitch, xs[0], zs[0])
+
+
+def _pitch(runs: Sequence[Run], level: GridLevel | None) -> int:
+    cell = runs[0].lines.across.step
+    return min(level.pitch_x, level.pitch_z, 1024 * cell) if level else _USUAL_PITCH * cell
+
+
+def _extent(runs: Sequence[Run]) -> Area:
+    return enclosing([run.area for run in runs])
+
+
+def _is_closed(runs: Sequence[Run]) -> bool:
+    return len({(run.lines.axis, run.border) for run in runs}) >= 4
