@@ -8,6 +8,7 @@ import numpy as np
 from viewer.core.grid import Axis
 from viewer.sources.raster.formats.image import Pixels, bands
 from viewer.sources.raster.names import Index
+from viewer.sources.raster.options import is_row_first
 from viewer.sources.raster.store import WINDOW_BYTES
 from viewer.sources.raster.tiles import Tiles
 
@@ -58,7 +59,7 @@ def arrange(
     family: Iterable[Tiles], order: str, flip_x: bool = False, flip_z: bool = False
 ) -> list[Arrangement]:
     """Mirrors within the columns and rows that the sets fill together, so that they stay over each other."""
-    swapped = order.startswith(("south", "north"))
+    swapped = is_row_first(order)
     turned = {tiles: {index[::-1] if swapped else index: index for index in tiles.starts} for tiles in family}
     columns, rows = zip(*(place for places in turned.values() for place in places), strict=True)
     across = _mirror(columns, ("west" in order) != flip_x)

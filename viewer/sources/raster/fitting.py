@@ -16,7 +16,7 @@ from viewer.core.grid import Axis
 from viewer.core.layer import Kind
 from viewer.core.world import is_missing
 from viewer.sources.raster.arrangement import Arrangement, Joint, arrange
-from viewer.sources.raster.options import TILE_ORDERS, NeedsOption
+from viewer.sources.raster.options import TILE_ORDERS, NeedsOption, is_row_first
 from viewer.sources.raster.tiles import Tiles
 
 _JOINTS_PER_AXIS = 64
@@ -40,14 +40,18 @@ def check_order(family: Sequence[Tiles]) -> str:
     misfit = max(usual.values(), default=0)
     if misfit < 2 * _COPY:
         return ""
-    others = {order: _ratios(family, order) for order in TILE_ORDERS[1:]}
+    # A short last row or column shows which index is which.
+    is_even = len({(i.width, i.height) for tiles in family for i in tiles.headers.images.values()}) == 1
+    others = {
+        order: _ratios(family, order) for order in TILE_ORDERS[1:] if is_even or not is_row_first(order)
+    }
     misfits = {order: max(ratios.values()) for order, ratios in others.items() if len(ratios) >= len(usual)}
     # Beside neighbours that fit, only true copies are plainly better.
     good_enough = min(2, misfit / 3) if misfit > 2 else 0
     best = min(misfits, key=misfits.__getitem__, default=None)
     if best is None or misfits[best] > good_enough:
         return ""
-    if best.startswith(("south", "north")):
+    if is_row_first(best):
         # A fault that the scan must be left to report looks just the same.
         return (
             "the tiles fit only with their two indexes swapped: either x and z are swapped inside each tile, "
@@ -107,9 +111,10 @@ def _fits(arrangements: Sequence[Arrangement]) -> Iterator[_Fit]:
 def _fit(arrangement: Arrangement, joint: Joint) -> _Fit | None:
     reading = arrangement.tiles.readings[0]
     lines = reading.read(arrangement.lines(joint, 2))
-    if len(lines) < 4:
+    lines = lines[:, ~is_missing(lines).any(axis=0)].astype(np.float64)
+    if len(lines) < 4 or (lines[1:3] == lines[1, :1]).all():  # a flat rim matches any other
         return None
-    changes = np.diff(lines[:, ~is_missing(lines).any(axis=0)].astype(np.float64), axis=0)
+    changes = np.diff(lines, axis=0)
     if reading.layer.kind is Kind.CATEGORY:
         changes = (changes != 0).astype(np.float64)
     counts = np.count_nonzero(changes, axis=1)

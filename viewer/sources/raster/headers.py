@@ -12,7 +12,7 @@ from viewer.sources.raster.formats import read_headers
 from viewer.sources.raster.formats.image import ALPHA, GREY, PICTURE_CHANNELS, RGB, Image, Pixels
 from viewer.sources.raster.limits import MAX_SPAN
 from viewer.sources.raster.names import FileSet, Index
-from viewer.sources.raster.options import RasterOptions
+from viewer.sources.raster.options import RasterOptions, is_row_first
 from viewer.sources.raster.placement import Placement
 
 Size = tuple[int, int]
@@ -53,7 +53,9 @@ def read_set(files: FileSet, options: RasterOptions, progress: Progress) -> Head
     for index, image in zip(indexes, read_headers([files.files[i] for i in indexes], options), strict=True):
         progress(len(images) / len(indexes), f"Checking {image.path.name}")
         images[index] = image
-    size = _tile_size(images)
+    size = _tile_size(
+        {i[::-1]: image for i, image in images.items()} if is_row_first(options.tile_order) else images
+    )
     _check_span(images, size)
     placement = images[indexes[0]].placement
     if files.tiled:  # their names place them
@@ -63,6 +65,7 @@ def read_set(files: FileSet, options: RasterOptions, progress: Progress) -> Head
 
 
 def _tile_size(images: dict[Index, Image]) -> Size:
+    """`images` are by column and row."""
     sizes = {index: (image.width, image.height) for index, image in images.items()}
     widths, heights = (_expected_lengths(sizes, axis) for axis in (0, 1))
     for (i, j), image in images.items():

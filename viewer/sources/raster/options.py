@@ -59,6 +59,10 @@ class RasterOptions:
             )
 
 
+def is_row_first(tile_order: str | None) -> bool:
+    return bool(tile_order and tile_order.startswith(("south", "north")))
+
+
 def flag(option: str, value: object = None) -> str:
     """An option as it is typed on the command line, such as "--raw-size 512 256"."""
     name = option.replace("_", "-")

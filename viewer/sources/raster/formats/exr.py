@@ -21,15 +21,17 @@ def read_header(path: Path) -> Image:
     with path.open("rb") as stream:
         if stream.read(4) != b"v/1\x01":
             raise InputError("is not an EXR file, whatever its name says")
-    with _quietly(), closing(OpenEXR.InputFile(str(path))) as file:
-        header, complete = file.header(), file.isComplete()
-        parts = len(OpenEXR.File(str(path), header_only=True).parts)
+    with _quietly():
+        # These go first: they raise on a name that is not UTF-8, where `InputFile.header` would crash.
+        parts = OpenEXR.File(str(path), header_only=True).parts
+        names = _channel_names([channel.name for channel in parts[0].header["channels"]])
+        with closing(OpenEXR.InputFile(str(path))) as file:
+            header, complete = file.header(), file.isComplete()
     if not complete:
         raise InputError("is truncated: some of its rows are missing")
     if any((channel.xSampling, channel.ySampling) != (1, 1) for channel in header["channels"].values()):
         raise InputError("has subsampled channels; save it with every channel at full size")
     types = {name: np.dtype(_TYPES[channel.type.v]) for name, channel in header["channels"].items()}
-    names = _channel_names(list(types))
     window = header["dataWindow"]
     width, height = window.max.x - window.min.x + 1, window.max.y - window.min.y + 1
     dtype = np.result_type(np.float32, *types.values())
@@ -45,7 +47,7 @@ def read_header(path: Path) -> Image:
                 ]
                 yield np.stack(planes, axis=-1).reshape(len(rows), width, -1)
 
-    warning = f"has {parts} parts; only the first is shown" if parts > 1 else ""
+    warning = f"has {len(parts)} parts; only the first is shown" if len(parts) > 1 else ""
     return Image(path, width, height, dtype, tuple(names.values()), decode, warning=warning)
 
 

@@ -102,7 +102,9 @@ class _Evidence:
     def type_for_square(self, types: Sequence[str]) -> str:
         sides = {name: math.isqrt(self.length // np.dtype(name).itemsize) for name in types}
         fitting = [name for name in types if sides[name] ** 2 * np.dtype(name).itemsize == self.length]
-        plain = self._plain_type(types)
+        # 8-bit values that were widened to 16 repeat each byte, and would pass for an 8-bit map.
+        widened = fitting == ["uint16"] and np.array_equal(self.excerpts[:, ::2], self.excerpts[:, 1::2])
+        plain = self._plain_type(fitting if widened else types)
         if not fitting or (plain and plain not in fitting):
             reason = (
                 f"has no header, and its {self.length:,} bytes are no square of "
@@ -161,10 +163,9 @@ class _Evidence:
     def _plain_type(self, types: Sequence[str]) -> str | None:
         """The narrowest type that reads as a map: the bytes of a wider one would alternate."""
         for name in types:
-            if any(
-                self._is_plausible(dtype) and self._roughness(dtype) < _SMOOTH for dtype in self._orders(name)
-            ):
-                return name
+            for values in map(self._values, filter(self._is_plausible, self._orders(name))):
+                if _change(values, 1) < 0.85 * min(_change(values, 2), _change(values, 4)) < math.inf:
+                    return name
         return None
 
     def _likely_sizes(self, types: Sequence[str]) -> list[tuple[int, int]]:
