@@ -109,6 +109,10 @@ class World(ABC):
         """Why layers have no value at a block, for a world whose scripts can fail from place to place."""
         return []
 
+    def reseeded(self, seed: int) -> "World":
+        """The same world from another seed."""
+        raise InputError("has no seed", self.name)
+
     def _resolve(self, names: Iterable[str]) -> list[Layer]:
         return [self.layer(name) for name in dict.fromkeys([names] if isinstance(names, str) else names)]
 

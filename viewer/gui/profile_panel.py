@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from viewer.paint.profile_plot import ProfilePlot
 
 _MAX_LAYERS = 4
-_SNAP = 25  # a line this many times longer than it is off an axis follows the axis
+_SNAP = 8  # a line this many times longer than it is off an axis follows the axis
 
 
 class ProfilePanel(QWidget):
@@ -52,7 +52,7 @@ class ProfilePanel(QWidget):
         self.clear()
 
     def sizeHint(self) -> QSize:
-        return QSize(600, 210)
+        return QSize(600, 240)
 
     def show_line(self, start: Block, end: Block, only: str = "") -> None:
         """Plot the shown layers, or `only` one."""

@@ -1,7 +1,7 @@
 """What is under the cursor: the block, its address at each level, and every layer's value."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from viewer.core.grid import Axis, address
@@ -35,8 +35,7 @@ class Readout(QWidget):
         heading = row(self._heading, None, small_button("Copy", copy.toolTip(), self._copy))
         every = plain_label("ALL LAYERS", "heading")
         self.setLayout(column(heading, self._grid, every, self.browser.search, self.browser, margin=8))
-        self.dock = shell.add_panel("Values", self, Qt.DockWidgetArea.RightDockWidgetArea, "F3")
-        self.dock.visibilityChanged.connect(self._refresh)
+        shell.add_tab("Values", self, "Ctrl+1", "Every layer, and its value under the cursor")
         shell.pointer.moved.connect(self._refresh)
         self._session.changed.connect(self._refresh)
         shell.escaped.connect(lambda: self._session.pin(None))
@@ -50,7 +49,10 @@ class Readout(QWidget):
         return [[label.text() for label in labels] for labels in self._rows]
 
     def sizeHint(self) -> QSize:
-        return QSize(272, 600)
+        return QSize(290, 600)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _refresh(self) -> None:
         world, state, (x, z) = self._session.world, self._session.state, self.block
@@ -94,7 +96,6 @@ class Readout(QWidget):
         self._shell.say(f"Copied {text}")
 
     def _search(self) -> None:
-        self.dock.show()
-        self.dock.raise_()
+        self._shell.show_tab(self)
         self.browser.search.setFocus()
         self.browser.search.selectAll()

@@ -1,11 +1,12 @@
 """The window's frame: the map in the middle, and the places into which each feature puts its controls."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolButton, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
 from viewer.core.problems import InputError, Problem
 from viewer.core.progress import Progress
@@ -51,6 +52,11 @@ class Shell(QMainWindow):
         self._activity.follow(self.session.loader)
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabs.tabBar().setDrawBase(False)
+        self._side = self.add_panel("Side", self.tabs, Qt.DockWidgetArea.RightDockWidgetArea, "F3")
+        self._side.setTitleBarWidget(QWidget())
         self.setCorner(Qt.Corner.BottomLeftCorner, Qt.DockWidgetArea.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 
@@ -100,11 +106,22 @@ class Shell(QMainWindow):
         dock.setWidget(panel)
         self.addDockWidget(side, dock)
         toggle = dock.toggleViewAction()
+        toggle.setText(f"{title} panel")
         toggle.setShortcut(key)
-        toggle.setData(f"Show or hide the {title} panel")
+        toggle.setData(f"Show or hide the {title.lower()} panel")
         toggle.setToolTip(toggle.data())
         self.menus["View"].addAction(toggle)
         return dock
+
+    def add_tab(self, title: str, panel: QWidget, key: str, tip: str) -> QAction:
+        """A page of the side panel. Returns the action that brings it to the front."""
+        self.tabs.setTabToolTip(self.tabs.addTab(panel, title), f"{tip} ({key})")
+        return self.add_action("View", title, key, tip, partial(self.show_tab, panel))
+
+    def show_tab(self, panel: QWidget) -> None:
+        self._side.show()
+        self.tabs.setTabVisible(self.tabs.indexOf(panel), True)
+        self.tabs.setCurrentWidget(panel)
 
     def runner(self, *, watched: bool = True) -> Runner:
         """For a feature's slow work. If it is `watched`, it shows progress and can be cancelled."""

@@ -1,5 +1,6 @@
 """The window's colours: dark and quiet, so that the map is the brightest thing on the screen."""
 
+from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -30,5 +31,6 @@ def apply_theme(app: QApplication) -> None:
     app.setStyle("Fusion")
     app.setPalette(palette)
     app.setFont(font(12))
+    QDir.setSearchPaths("resources", [str(RESOURCES)])
     app.setStyleSheet((RESOURCES / "window.qss").read_text(encoding="utf-8"))
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))

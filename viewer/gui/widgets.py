@@ -124,7 +124,7 @@ def _filled(box: Box, parts: Iterable[Part], margin: int) -> Box:
     box.setSpacing(5)
     for part in parts:
         if part is None:
-            box.addStretch()
+            box.addStretch(1)
         elif isinstance(part, QWidget):
             box.addWidget(part)
         else:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from viewer.paint.cards import draw_tag, tag_box
 from viewer.scene.grid_lines import GridLines
 
+_UNDER_COARSER = 0.45  # so that the coarsest level stands out
 _TICK = 12
 _CROSS = 3
 _CROSSES_AT_MOST = 600
@@ -17,10 +18,12 @@ def draw_lines(
     painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float, ticks_only: bool
 ) -> None:
     """In whole device pixels, so that every line is equally sharp. A line covers its cell's first pixel."""
-    for grid in grids:
+    in_view = [grid for grid in grids if grid.columns or grid.rows]
+    for grid in in_view:
+        strength = grid.strength * (1.0 if ticks_only or grid is in_view[-1] else _UNDER_COARSER)
         color, shadow = QColor(grid.color), QColor(0, 0, 0)
-        color.setAlphaF(grid.strength * (1.0 if ticks_only else 0.8))
-        shadow.setAlphaF(grid.strength * (0.7 if ticks_only else 0.28))
+        color.setAlphaF(strength * 0.95)
+        shadow.setAlphaF(strength * 0.45)
         if ticks_only:
             bars = _ticks(grid, size, ratio)
         else:

@@ -50,6 +50,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             row.getAxis(side).setTickFont(font(11))
             row.getAxis(side).setTextPen(INK)
         row.getAxis("left").setWidth(_AXIS_WIDTH)
+        row.getAxis("left").setStyle(maxTickLevel=0, hideOverlappingLabels=True)
         row.getAxis("bottom").tickStrings = lambda values, *_: [value_text(value, 6) for value in values]
         color = _CURVES[number % len(_CURVES)]
         if layer.kind is Kind.CATEGORY:

@@ -10,7 +10,7 @@ _OPAQUE_FROM = 0.3  # the share of the range over which a mask fades in
 
 COLORMAPS: dict[str, str | tuple[str, ...]] = {
     "viridis": "bids:viridis",
-    "cividis": "matplotlib:cividis",
+    "cividis": "cividis",
     "magma": "bids:magma",
     "land": "crameri:batlowW",
     "cold to hot": "colorbrewer:RdYlBu_r",

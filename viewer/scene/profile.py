@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Axis, GridLevel
-from viewer.core.layer import Layer
+from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World
 from viewer.scene.grid_lines import level_colors
 
@@ -50,8 +50,18 @@ def take_profile(
     longest, length = max(abs(across), abs(down), 1), math.hypot(across, down)
     # One stride throughout: uneven ones would draw a smooth slope with teeth.
     steps = range(0, longest + 1, -(-longest // MAX_SAMPLES))
-    xs = [start[0] + (2 * step * across + longest) // (2 * longest) for step in steps]
-    zs = [start[1] + (2 * step * down + longest) // (2 * longest) for step in steps]
+    xs, east = zip(*(divmod(start[0] * longest + step * across, longest) for step in steps), strict=True)
+    zs, south = zip(*(divmod(start[1] * longest + step * down, longest) for step in steps), strict=True)
+    values = world.sample_points([layer.name for layer in layers], xs, zs, y)
+    # A slanted line runs between blocks. Taking the nearer one would draw steps that the world does not have.
+    if (
+        beyond := np.array([(right + below) / longest for right, below in zip(east, south, strict=True)])
+    ).any():
+        numeric = [layer.name for layer in layers if layer.kind is not Kind.CATEGORY]
+        next_xs = [x + bool(right) for x, right in zip(xs, east, strict=True)]
+        next_zs = [z + bool(below) for z, below in zip(zs, south, strict=True)]
+        for name, other in world.sample_points(numeric, next_xs, next_zs, y).items():
+            values[name] = values[name] + (other - values[name]) * beyond
     colors = level_colors(levels)
     borders = (
         Borders(level.name, colors[level.name], _crossings(level, start, end, length)) for level in levels
@@ -60,7 +70,7 @@ def take_profile(
         tuple(zip(xs, zs, strict=True)),
         np.array([step / longest * length for step in steps]),
         tuple(layers),
-        world.sample_points([layer.name for layer in layers], xs, zs, y),
+        values,
         tuple(crossed for crossed in borders if crossed.distances),
         steps.step == 1,
     )

@@ -59,14 +59,14 @@ class ViewState:
         )
 
     def with_layer(self, world: World, ranges: Ranges, name: str, mode: Mode = Mode.COLOR) -> "ViewState":
-        """Shown on top, though under any shading and contours, and with the settings that it had before."""
+        """Shown on top, though under whatever it would hide, and with the settings that it had before."""
         if mode not in modes_for(world.layer(name)):
             raise InputError(f"{name} holds categories, not numbers, so it has no {mode}")
         others = [style for style in self.styles if (style.layer, style.mode) != (name, mode)]
         earlier = next((style for style in self.styles if style not in others), None)
         style = earlier or default_style(world.layer(name), mode, ranges.get(name), self.roles(world), others)
         place = len(others)
-        while mode is Mode.COLOR and place and others[place - 1].mode.is_see_through:
+        while place and others[place - 1].airiness > style.airiness:
             place -= 1
         others.insert(place, replace(style, visible=True))
         return replace(self, styles=tuple(others))

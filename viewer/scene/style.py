@@ -27,15 +27,6 @@ class Mode(StrEnum):
     GRADIENT = "gradient"
     CURVATURE = "curvature"
 
-    @property
-    def is_relief(self) -> bool:
-        """Whether it draws differences between neighbouring values."""
-        return self in (Mode.SHADE, Mode.GRADIENT, Mode.CURVATURE)
-
-    @property
-    def is_see_through(self) -> bool:
-        return self in (Mode.SHADE, Mode.CONTOURS)
-
 
 @dataclass(frozen=True)
 class Style:
@@ -60,6 +51,11 @@ class Style:
             raise ValueError(f"there is no colour map {self.colormap!r}")
         if self.low >= self.high:
             raise ValueError("the range must run from a lower value to a higher one")
+
+    @property
+    def airiness(self) -> int:
+        """Its usual place in the stack: solid colours lowest, then masks, then all that is derived."""
+        return int(self.fade_in) if self.mode is Mode.COLOR else 2
 
     @property
     def title(self) -> str:

@@ -14,9 +14,7 @@ class LayerPanel(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.keys, self.stack, self.y_slider = QuickKeys(shell), Stack(shell), HeightSlider(shell)
-        layout = column(self.keys, self.stack, self.y_slider, margin=8)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.keys, self.stack, self.y_slider, None, margin=8))
         shell.add_panel("Layers", self, Qt.DockWidgetArea.LeftDockWidgetArea, "F2")
         session = shell.session
         shell.add_action(
@@ -29,4 +27,4 @@ class LayerPanel(QWidget):
         )
 
     def sizeHint(self) -> QSize:
-        return QSize(272, 600)
+        return QSize(256, 600)

@@ -35,6 +35,7 @@ class Stack(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setMinimumHeight(70)
+        self.list.setMaximumHeight(150)
         self.list.currentRowChanged.connect(self._edit_selected)
         self.list.itemChanged.connect(self._read_list)
         self.list.dropped.connect(self._read_list, Qt.ConnectionType.QueuedConnection)

@@ -15,9 +15,8 @@ class LayerTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setHeaderHidden(True)
-        self.setIndentation(12)
+        self.setIndentation(10)
         self.setUniformRowHeights(True)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.rows: dict[str, QTreeWidgetItem] = {}
@@ -36,7 +35,7 @@ class LayerTree(QTreeWidget):
                 parent.setFlags(Qt.ItemFlag.ItemIsEnabled)
                 parent.setForeground(0, self.palette().placeholderText())
                 parent.setExpanded(True)
-            text = layer.name.removeprefix(f"{layer.parent}.") if layer.parent else layer.name
+            text = layer.name.removeprefix(f"{layer.parent}.") if layer.parent else _short_name(layer)
             item = self.rows[layer.name] = QTreeWidgetItem(parent, [text])
             item.setData(0, Qt.ItemDataRole.UserRole, layer.name)
             item.setData(0, Qt.ItemDataRole.UserRole + 1, f"{layer.name} {layer.title}".casefold())
@@ -70,3 +69,8 @@ class LayerTree(QTreeWidget):
             item.setExpanded(not self.name_of(item) or (searching and not itself))
             found |= below or itself
         return found
+
+
+def _short_name(layer: Layer) -> str:
+    """Under their heading, names such as weight:core:desert differ only in their last part."""
+    return layer.name.rpartition(":")[2] or layer.name

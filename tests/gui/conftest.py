@@ -1,0 +1,25 @@
+import pytest
+
+from tests.gui.driver import Driver
+from viewer.gui.theme import apply_theme
+from viewer.scene.warm_up import warm_up
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp)
+    warm_up(lambda done, doing: None)
+
+
+@pytest.fixture
+def start(qtbot, themed):
+    """Opens a real window on some worlds, as the command would."""
+    drivers = []
+
+    def start(*locations):
+        drivers.append(Driver(qtbot, *locations))
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.close()
