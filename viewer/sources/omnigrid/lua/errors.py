@@ -5,12 +5,12 @@ class LuaError(Exception):
     """An error that Lua itself would raise, at every sample that is being followed. `pcall` catches it."""
 
 
-class Refusal(Exception):
-    """Valid Lua that cannot be turned into a graph, or that passes a limit. It ends the lowering."""
+class Unsupported(Exception):
+    """Valid Lua that cannot be turned into a graph. The samples that meet it have no value."""
 
 
-class TooLarge(Refusal):
-    """A limit on steps, operations or calls is passed. The field may fit if loops are unrolled less far."""
+class TooLarge(Exception):
+    """A limit on steps, operations or calls is passed. It ends the lowering."""
 
 
 class Unreachable(Exception):

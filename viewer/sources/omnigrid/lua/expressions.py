@@ -1,16 +1,15 @@
 """The expressions of the syntax tree. Each evaluates itself in a frame."""
 
-import operator
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from viewer.expr.graph import FALSE, TRUE, negation
 from viewer.sources.omnigrid.lua import limits, operators, tables
 from viewer.sources.omnigrid.lua.calls import call
-from viewer.sources.omnigrid.lua.errors import Refusal
+from viewer.sources.omnigrid.lua.errors import Unsupported
 from viewer.sources.omnigrid.lua.functions import Closure, Frame, Prototype, Variable
-from viewer.sources.omnigrid.lua.known import MAX_INTEGER, MIN_INTEGER
+from viewer.sources.omnigrid.lua.known import OPERATOR_SHORTCUTS, shortcut
+from viewer.sources.omnigrid.lua.library.builtin import Builtin
 from viewer.sources.omnigrid.lua.values import (
     Table,
     Value,
@@ -43,7 +42,7 @@ def evaluate_all(expressions: list[Expression], frame: Frame) -> list[Value]:
         return expressions[0].values(frame) if expressions else []
     values = joined([each.value(frame) for each in expressions[:-1]], expressions[-1].values(frame))
     if len(values) > limits.LIST_LENGTH:
-        raise Refusal(f"a list has more than {limits.LIST_LENGTH:,} values")
+        raise Unsupported(f"a list has more than {limits.LIST_LENGTH:,} values")
     return values
 
 
@@ -123,6 +122,12 @@ class Call(Expression):
             machine.line = self.line
             callee = tables.index(machine, target, self.method, self.target.label)
             args = joined([target], evaluate_all(self.arguments, frame))
+        if (
+            type(callee) is Builtin
+            and type(args) is list
+            and (result := shortcut(callee.shortcut, args)) is not None
+        ):
+            return [result]
         machine.line = self.line
         return call(machine, callee, args, self.callee_label)
 
@@ -148,6 +153,7 @@ class Constructor(Expression):
         items: list[Value] = []
         for number, (key, item) in enumerate(self.fields, 1):
             if key is not None:
+                table.is_hashed = True
                 tables.assign(machine, table, key.value(frame), item.value(frame))
             elif number < len(self.fields):
                 items.append(item.value(frame))
@@ -181,19 +187,6 @@ class Link(NamedTuple):
     line: int
 
 
-_AS_IN_PYTHON: dict[str, Callable[[float, float], float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "~=": operator.ne,
-}
-
-
 @dataclass(slots=True)
 class Chain(Expression):
     """Binary operators that apply from left to right. It is flat, so that a long sum needs no deep stack."""
@@ -209,11 +202,9 @@ class Chain(Expression):
                 left = _short_circuit(frame, left, link)
                 continue
             right = operand.value(frame)
-            if (type(left) is float or type(left) is int) and (type(right) is float or type(right) is int):
-                compute = _AS_IN_PYTHON.get(symbol)
-                if compute and MIN_INTEGER <= (result := compute(left, right)) <= MAX_INTEGER:
-                    left = result
-                    continue
+            if (result := shortcut(OPERATOR_SHORTCUTS.get(symbol), (left, right))) is not None:
+                left = result
+                continue
             frame.machine.line = line
             labels = self.start.label if link is self.links[0] else "", operand.label
             left = operators.binary(frame.machine, symbol, left, right, labels)

@@ -3,12 +3,14 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from viewer.core.problems import InputError, Problem, Severity
-from viewer.expr.graph import FALSE, Seeds
+from viewer.expr.graph import FALSE, Seeds, walk
 from viewer.sources.omnigrid.lua import limits
-from viewer.sources.omnigrid.lua.errors import Refusal, TooLarge
+from viewer.sources.omnigrid.lua.errors import TooLarge
 from viewer.sources.omnigrid.lua.functions import Closure, Prototype
 from viewer.sources.omnigrid.lua.layers import local_layers
 from viewer.sources.omnigrid.lua.lowered import Fault, LoweredField
@@ -17,6 +19,8 @@ from viewer.sources.omnigrid.lua.parser import parse
 from viewer.sources.omnigrid.lua.purity import require_pure
 from viewer.sources.omnigrid.lua.state import FieldState
 
+_CACHED_NODES = 300_000
+_ENTRY_NODES = 300  # what an entry with its source weighs besides its graph
 _BYTE_ORDER_MARK = "\ufeff"
 _FIRST_LINE_COMMENT = re.compile(r"#[^\r\n]*")
 
@@ -32,7 +36,14 @@ def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: b
     return outcome
 
 
-@lru_cache(maxsize=512)
+def _weight(outcome: LoweredField | Problem) -> int:
+    if isinstance(outcome, Problem):
+        return _ENTRY_NODES
+    roots = [outcome.value, *(local.value for local in outcome.locals.values())]
+    return _ENTRY_NODES + sum(1 for _ in walk(roots))
+
+
+@cached(LRUCache(_CACHED_NODES, getsizeof=_weight), lock=Lock())
 def _outcome(source: str, file: str, function: str, seeds: Seeds, is_3d: bool) -> LoweredField | Problem:
     """Refusals are cached too, since an endless script is the slowest of all."""
     source, problems = _without_preamble(source, file)
@@ -68,12 +79,12 @@ class _Lowering:
         while True:
             try:
                 return self._checked_for_order(machine)
-            except Refusal as refusal:
+            except TooLarge as error:
                 fewer = [
                     rounds for rounds in limits.ROUNDS if rounds < min(machine.deepest_round, machine.rounds)
                 ]
-                if not (isinstance(refusal, TooLarge) and fewer):
-                    raise InputError(str(refusal), line=machine.line) from None
+                if not fewer:
+                    raise InputError(str(error), line=machine.line) from None
                 machine = Machine(fewer[0])
             except RecursionError:
                 raise InputError("values or metatables are nested too deeply", line=machine.line) from None
@@ -82,7 +93,7 @@ class _Lowering:
         lowered = self._lower(machine)
         if not machine.unordered_line:
             return lowered
-        with suppress(InputError, Refusal):
+        with suppress(InputError, TooLarge):
             if self._lower(Machine(machine.rounds, reverses_order=True)).value == lowered.value:
                 return lowered
         cause = "the value may depend on an order that Lua leaves open (of pairs, next or ties in a sort)"
@@ -91,7 +102,7 @@ class _Lowering:
     def _lower(self, machine: Machine) -> LoweredField:
         state = FieldState(machine, self.script, self.function, is_3d=self.is_3d)
         loaded = machine.mark()
-        value = state.sample(self.seeds, self.seeds.field % 2**63)
+        value = state.sample(self.seeds)
         own = state.function
         layers = local_layers(machine, state.trace, own.prototype) if isinstance(own, Closure) else {}
         faults = tuple(

@@ -3,7 +3,8 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -114,3 +115,40 @@ INTEGER_OPS: dict[Op, Callable[[int, int], int]] = {
     Op.INT_SHIFT: shift_left,
 }
 """Their results still need wrapping."""
+
+
+def shortcut(function: Callable[..., float] | None, operands: Sequence[Any]) -> float | None:
+    """Tries a Python function that agrees with Lua unless it raises or leaves the range of integers.
+
+    This makes a loop that fills a table several times quicker. None means that the full rules must decide.
+    """
+    for operand in operands:
+        if type(operand) is not float and type(operand) is not int:
+            return None
+    try:
+        result = function(*operands) if function else None
+    except (ArithmeticError, TypeError, ValueError):
+        return None
+    return result if result is not None and -9e18 < result < 9e18 else None
+
+
+OPERATOR_SHORTCUTS: dict[str, Callable[..., float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: float(a) / b,
+    "//": lambda a, b: a // b if type(a) is type(b) is int else _FLOAT_OPS[Op.FLOOR][0](a / b),
+    "%": lambda a, b: a % b if a > 0 < b or type(a) is type(b) is int else float_modulo(a, b),
+    "^": lambda a, b: float(a) * a if b == 2 else math.pow(a, b),
+    "&": operator.and_,
+    "|": operator.or_,
+    "~": operator.xor,
+    "<<": lambda a, b: shift_left(operator.index(a), operator.index(b)),
+    ">>": lambda a, b: shift_left(operator.index(a), -operator.index(b)),
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "~=": operator.ne,
+}

@@ -1,8 +1,10 @@
 """Turns the locals of one call into layers."""
 
+from collections import Counter
+
 from viewer.expr.graph import NAN, Node, negation, select
 from viewer.sources.omnigrid.lua import numbers
-from viewer.sources.omnigrid.lua.functions import Binding, Bindings, Prototype, Trace
+from viewer.sources.omnigrid.lua.functions import Binding, Bindings, Prototype, Trace, Variable
 from viewer.sources.omnigrid.lua.logic import both
 from viewer.sources.omnigrid.lua.lowered import Local
 from viewer.sources.omnigrid.lua.machine import Machine
@@ -33,12 +35,14 @@ def _add(layers: dict[str, Local], machine: Machine, prefix: str, bindings: Bind
         if variable.name != "_"
         and any(is_number(value) for run in runs for _, value in variants(run.cell.value))
     ]
-    names = {}
+    names: dict[str, Variable] = {}
+    repeats: Counter[str] = Counter()
     for variable in sorted(numeric, key=lambda variable: (variable.scope_depth, variable.slot)):
-        name, repeats = prefix + variable.name, 0
+        name = prefix + variable.name
         while name in layers or name in names:
-            repeats += 1
-            name = f"{prefix}{variable.name}@{variable.line}" + (f"#{repeats}" if repeats > 1 else "")
+            on_line = f"{prefix}{variable.name}@{variable.line}"
+            repeats[on_line] += 1
+            name = on_line if repeats[on_line] == 1 else f"{on_line}#{repeats[on_line]}"
         names[name] = variable
     for name, variable in sorted(names.items(), key=lambda item: item[1].slot):
         layers[name] = Local(_last_value(machine, bindings[variable]), variable.line)

@@ -6,7 +6,7 @@ CALL_DEPTH = 1000
 STRING_BYTES = 1 << 20
 LIST_LENGTH = 1 << 17  # arguments or results of one call
 
-STEPS = 5_000_000
+STEPS = 6_000_000
 """A step is about one token of the script run once, or a fifth of a microsecond."""
 
 OPERATIONS = 60_000

@@ -67,7 +67,11 @@ class Loop(Statement):
 
 def _leave_unless(frame: Frame, stays: Node) -> bool:
     """Whether all samples have left."""
-    return stays is not TRUE and frame.machine.divert(negation(stays), frame.loop.arrive)
+    machine = frame.machine
+    if machine.decide(stays) is TRUE:
+        machine.path = machine.path.where(stays)  # a test that repeats itself still counts towards the cap
+        return False
+    return machine.divert(negation(stays), frame.loop.arrive)
 
 
 @dataclass(slots=True)

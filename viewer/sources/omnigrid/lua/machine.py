@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeVar
 
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.sources.omnigrid.lua import limits
-from viewer.sources.omnigrid.lua.errors import LuaError, TooLarge, Unreachable
+from viewer.sources.omnigrid.lua.errors import LuaError, TooLarge, Unreachable, Unsupported
 from viewer.sources.omnigrid.lua.logic import both, either, opposed
 from viewer.sources.omnigrid.lua.numbers import Number
 from viewer.sources.omnigrid.lua.values import (
@@ -115,13 +115,12 @@ class Machine:
             raise TooLarge(f"the field needs more than {limits.OPERATIONS:,} operations for each sample")
         self.spend(operations * _STEPS_PER_OPERATION)
 
-    def charge(self, operands: Iterable[Value]) -> None:
-        """Accounts for one operation on these."""
+    def charge(self, operands: Iterable[Value], operations: int = 1) -> None:
         for operand in operands:
             if isinstance(operand, Number | Choice):
-                self.grow(len(variants(operand)))
+                self.grow(operations * len(variants(operand)))
                 return
-        self.spend(8)
+        self.spend(8 * operations)
 
     def write(self, cell: Cell, value: Value) -> None:
         if cell.born < self.epoch:
@@ -167,6 +166,8 @@ class Machine:
             action()
         except LuaError as error:
             self.throw(UnknownText(str(error)), str(error))
+        except Unsupported as error:
+            self.give_up(TRUE, str(error))
         except Unreachable:
             pass
 

@@ -8,7 +8,7 @@ from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.lua import known, limits, numbers, tables
 from viewer.sources.omnigrid.lua.calls import call, metamethod
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
 from viewer.sources.omnigrid.lua.logic import both, either, truth
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
@@ -107,6 +107,7 @@ def _arithmetic(machine: Machine, symbol: str, a: Plain, b: Plain, labels: Label
         cause = _blame("perform arithmetic on", a, b, labels, first_is_fine=x is not None)
         return _overloaded(machine, event, a, b, cause)
     if symbol in ("//", "%"):
+        machine.charge((x, y), 2)
         require_divisor(machine, x, y, f"attempt to perform 'n{symbol}0' on integers")
     return compute(x, y)
 
@@ -141,7 +142,7 @@ def _bitwise(machine: Machine, symbol: str, a: Plain, b: Plain, labels: Labels) 
 def reserve_string(machine: Machine, size: int) -> None:
     """Call this before making the string."""
     if size > limits.STRING_BYTES:
-        raise Refusal(f"a string is longer than {limits.STRING_BYTES:,} bytes")
+        raise Unsupported(f"a string is longer than {limits.STRING_BYTES:,} bytes")
     machine.spend(max(size, 0) // 32)
 
 
@@ -224,9 +225,9 @@ def raw_equal(machine: Machine, a: Value, b: Value) -> Node:
     holds = FALSE
     for a_guard, x in variants(a):
         for b_guard, y in variants(b):
-            if isinstance(x, str) and isinstance(y, str):
-                require_known_text(x, y)
-            if is_number(x) and is_number(y):
+            if isinstance(x, str) and isinstance(y, str) and UnknownText in (type(x), type(y)):
+                machine.give_up(both(a_guard, b_guard), UnknownText.LIMIT)
+            elif is_number(x) and is_number(y):
                 holds = either(holds, both(both(a_guard, b_guard), numbers.equal(x, y)))
             elif identical(x, y):
                 holds = either(holds, both(a_guard, b_guard))

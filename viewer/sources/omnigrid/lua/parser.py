@@ -1,8 +1,11 @@
 """Builds the syntax tree. Lua's compiler has accepted the script first, so nothing here checks grammar."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from operator import itemgetter
+from threading import Lock
 from typing import TypeVar
+
+from cachetools import LRUCache, cached
 
 from viewer.core.problems import InputError
 from viewer.sources.omnigrid.lua import expressions as ex
@@ -22,13 +25,17 @@ _CONSTANTS = {"nil": None, "true": True, "false": False}
 _BLOCK_ENDS = ("end", "else", "elseif", "until", "eof")
 
 
-@lru_cache(maxsize=128)
 def parse(code: bytes) -> Prototype:
     """The script's top level, as a function whose one parameter is `_ENV`. Its errors name no file."""
     if len(code) > limits.SOURCE_BYTES:
         raise InputError(f"the script is larger than {limits.SOURCE_BYTES:,} bytes")
+    return _parse_with_size(code)[0]
+
+
+@cached(LRUCache(2 * limits.SOURCE_BYTES, getsizeof=itemgetter(1)), lock=Lock())
+def _parse_with_size(code: bytes) -> tuple[Prototype, int]:
     check_syntax(code)
-    return _Parser(tokenize(code)).script()
+    return _Parser(tokenize(code)).script(), len(code)
 
 
 class _Parser:
@@ -131,7 +138,7 @@ class _Parser:
         if not self._accept("="):
             return st.Evaluate(places[0])
         name = self._tokens[self._position - 2]
-        return st.Assign(places, self._named(name, self._list(self._expression)))
+        return st.Assign(places, self._named(name, self._list(self._expression)), name.line)
 
     @staticmethod
     def _named(name: Token, sources: list[ex.Expression]) -> list[ex.Expression]:
@@ -190,7 +197,7 @@ class _Parser:
             is_method, name = self._take().kind == ":", self._take()
             place = ex.Index(place, ex.Literal(name.text), line)
         self._nesting = nesting
-        return st.Assign([place], [self._function(name.text, line, is_method=is_method)])
+        return st.Assign([place], [self._function(name.text, line, is_method=is_method)], line)
 
     def _function(self, name: str, line: int, *, is_method: bool = False) -> ex.Lambda:
         prototype, outer = Prototype(name, line), (self._scopes, self._function_nesting)

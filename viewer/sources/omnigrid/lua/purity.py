@@ -8,11 +8,11 @@ variable or a cache of constants passes, while a counter that acts only on its h
 from viewer.core.problems import InputError
 from viewer.expr.graph import Node, Seeds, constant, integer, noise2
 from viewer.sources.omnigrid.lua import numbers, spans
-from viewer.sources.omnigrid.lua.errors import Refusal
-from viewer.sources.omnigrid.lua.machine import Mark
+from viewer.sources.omnigrid.lua.errors import TooLarge
+from viewer.sources.omnigrid.lua.machine import Machine, Mark
 from viewer.sources.omnigrid.lua.numbers import Number
 from viewer.sources.omnigrid.lua.state import FieldState
-from viewer.sources.omnigrid.lua.values import Cell, Table, Value, is_number, merge, variants
+from viewer.sources.omnigrid.lua.values import Cell, Plain, Table, Value, is_number, merge, variants
 
 _ATTEMPTS = 4
 
@@ -25,9 +25,9 @@ def require_pure(state: FieldState, before: Mark, seeds: Seeds, value: Node) -> 
         return
     restless: dict[Cell, None] = {}
     try:
-        if _settles(state, seeds, value, restless):
+        if _survives_another_start(state, before, seeds, value) and _settles(state, seeds, value, restless):
             return
-    except (InputError, Refusal):
+    except (InputError, TooLarge):
         pass  # the first call went through, so this too is the work of what it left behind
     culprit = next(iter(restless or changed))
     what = f"'{culprit.name[:40]}'" if isinstance(culprit.name, str) else "a table"
@@ -37,21 +37,35 @@ def require_pure(state: FieldState, before: Mark, seeds: Seeds, value: Node) -> 
     )
 
 
+def _elsewhere(seeds: Seeds, number: int) -> Seeds:
+    """Noise with other seeds stands for the noise at another position."""
+    return seeds._replace(world=(seeds.world + number) % 2**64)
+
+
+def _survives_another_start(state: FieldState, before: Mark, seeds: Seeds, value: Node) -> bool:
+    state.machine.undo(before)
+    state.sample(_elsewhere(seeds, -1))
+    return state.sample(seeds) == value
+
+
 def _settles(state: FieldState, seeds: Seeds, value: Node, restless: dict[Cell, None]) -> bool:
-    machine, argument = state.machine, seeds.field % 2**63
+    machine = state.machine
     for attempt in range(1, _ATTEMPTS + 1):
-        elsewhere = seeds._replace(world=(seeds.world + attempt) % 2**64)  # stands for another position
+        elsewhere = _elsewhere(seeds, attempt)
         count = len(restless)
         for visits in ([elsewhere], []):
-            machine.refill()
             mark = machine.mark()
             for other in visits:
-                state.sample(other, argument)
+                state.sample(other)
             for number, cell in enumerate(restless):
                 machine.write(cell, _unknown(cell.value, elsewhere, number))
-            again = state.sample(seeds, argument)
+            again = state.sample(seeds)
             changes = machine.changes(mark).items()
-            restless.update((cell, None) for cell, old in changes if _options(old) != _options(cell.value))
+            restless.update(
+                (cell, None)
+                for cell, old in changes
+                if _options(machine, old) != _options(machine, cell.value)
+            )
             if again != value:
                 return False
         if len(restless) == count:
@@ -59,13 +73,21 @@ def _settles(state: FieldState, seeds: Seeds, value: Node, restless: dict[Cell, 
     return False
 
 
-def _options(value: Value) -> set[object]:
+def _options(machine: Machine, value: Value, depth: int = 2) -> frozenset[object]:
     """What the value can be, whatever decides between them."""
-    return {_identity(numbers.lift(v)) if is_number(v) else v for _, v in variants(value)}
+    return frozenset(_content(machine, variant, depth) for _, variant in variants(value))
 
 
-def _identity(number: Number) -> object:
-    return number.real, number.is_integer, number.bits
+def _content(machine: Machine, value: Plain, depth: int) -> object:
+    machine.spend(10)
+    if isinstance(value, int | float):
+        return repr(value)
+    if isinstance(value, Number):
+        return value.real, value.is_integer, value.bits
+    if isinstance(value, Table) and depth:
+        cells = value.metatable, *value.slots.values()
+        return frozenset((cell.name, _options(machine, cell.value, depth - 1)) for cell in cells)
+    return value
 
 
 def _unknown(like: Value, seeds: Seeds, number: int) -> Value:

@@ -43,11 +43,13 @@ class FieldState:
         if self.machine.failed is TRUE:
             raise InputError(self.machine.last_failure.cause, line=self.machine.last_failure.line)
 
-    def sample(self, seeds: Seeds, argument: int) -> Node:
+    def sample(self, seeds: Seeds) -> Node:
         """Calls the function once. The machine is left with the failures of this call."""
         machine = self.machine
         self.noise.seeds, machine.failures, machine.failed = seeds, {}, FALSE
         self.trace.restart()
+        machine.refill()
+        argument = seeds.field % 2**63
         results: list[Value] = []
         machine.line = self.line
         machine.attempt(

@@ -5,7 +5,7 @@ from functools import partial
 
 from viewer.expr.graph import FALSE, TRUE
 from viewer.sources.omnigrid.lua import tables
-from viewer.sources.omnigrid.lua.errors import Refusal
+from viewer.sources.omnigrid.lua.errors import Unsupported
 from viewer.sources.omnigrid.lua.expressions import Expression, Index, Lambda, Name, evaluate_all
 from viewer.sources.omnigrid.lua.functions import Frame, Variable
 from viewer.sources.omnigrid.lua.machine import Join
@@ -118,7 +118,7 @@ class Declare(Statement):
 
     def run(self, frame: Frame) -> bool:
         if self.closes:
-            raise Refusal("a <close> variable is not supported")
+            raise Unsupported("a <close> variable is not supported")
         values = padded(evaluate_all(self.initial, frame), len(self.variables))
         for variable, value in zip(self.variables, values, strict=True):
             frame.record(variable, frame.declare(variable, value))
@@ -140,34 +140,37 @@ class DeclareFunction(Statement):
 class Assign(Statement):
     places: list[Expression]
     sources: list[Expression]
+    line: int
 
     def run(self, frame: Frame) -> bool:
-        machine, line = frame.machine, frame.machine.line
-        if len(self.places) == len(self.sources) == 1 and isinstance(name := self.places[0], Name):
-            machine.write(frame.cells[name.variable.slot], self.sources[0].value(frame))
+        if len(self.places) == len(self.sources) == 1:
+            place = self.places[0]
+            self._store(frame, place, _address(frame, place), self.sources[0].value(frame))
             return False
-        addresses = [self._address(frame, place) for place in self.places]
+        addresses = [_address(frame, place) for place in self.places]
         values = padded(evaluate_all(self.sources, frame), len(self.places))
-        machine.line = line
-        machine.spend(8)
-        for place, (target, key), value in zip(self.places[::-1], addresses[::-1], values[::-1], strict=True):
-            if isinstance(place, Name):
-                machine.write(frame.cells[place.variable.slot], value)
-            elif (
-                type(target) is Table
-                and target.metatable.value is None
-                and (type(key) is int or type(key) is str)
-            ):
-                machine.write(target.slot(key), value)
-            elif isinstance(place, Index):
-                tables.assign(machine, target, key, value, place.target.label)
+        for place, address, value in reversed(list(zip(self.places, addresses, values, strict=True))):
+            self._store(frame, place, address, value)
         return False
 
-    @staticmethod
-    def _address(frame: Frame, place: Expression) -> tuple[Value, Value]:
-        return (
-            (place.target.value(frame), place.key.value(frame)) if isinstance(place, Index) else (None, None)
-        )
+    def _store(self, frame: Frame, place: Expression, address: tuple[Value, Value], value: Value) -> None:
+        machine, (target, key) = frame.machine, address
+        machine.line = self.line
+        if isinstance(place, Name):
+            machine.write(frame.cells[place.variable.slot], value)
+        elif (
+            type(target) is Table
+            and target.metatable.value is None
+            and (type(key) is int or type(key) is str)
+        ):
+            machine.write(target.slot(key), value)
+        elif isinstance(place, Index):
+            machine.spend(10)
+            tables.assign(machine, target, key, value, place.target.label)
+
+
+def _address(frame: Frame, place: Expression) -> tuple[Value, Value]:
+    return (place.target.value(frame), place.key.value(frame)) if isinstance(place, Index) else (None, None)
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from functools import partial, reduce
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.sources.omnigrid.lua import limits, numbers
 from viewer.sources.omnigrid.lua.calls import call, metamethod
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
 from viewer.sources.omnigrid.lua.logic import both, either
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
@@ -33,7 +33,7 @@ from viewer.sources.omnigrid.lua.values import (
 def _possible_integers(value: Number, use: str) -> range:
     low, high = value.bounds
     if value.is_integer is not TRUE or high - low >= limits.CASES:
-        raise Refusal(
+        raise Unsupported(
             f"{use} depends on the sample, so it must be an integer with at most {limits.CASES} possible "
             "values; round it with math.floor and limit it with math.min and math.max"
         )
@@ -108,6 +108,8 @@ def index(machine: Machine, target: Value, key: Value, label: str = "") -> Value
     if target.metatable.value is None or not may_be_nil(value):
         return value
 
+    machine.spend(30)
+
     def inherit(handler: Plain) -> list[Value]:
         if isinstance(handler, Function):
             return [first(call(machine, handler, [target, key]))]
@@ -163,7 +165,7 @@ def raw_length(machine: Machine, table: Table) -> Numeric:
     gap = reduce(either, (both(present(k), negation(present(k - 1))) for k in tail), FALSE)
     cause = "the length of a table with gaps is not defined"
     if gap is TRUE:
-        raise Refusal(cause)
+        raise Unsupported(cause)
     machine.give_up(gap, cause)
     length: Numeric = table.solid
     for key in tail:
@@ -178,7 +180,9 @@ def keys_in_order(machine: Machine, table: Table, after: Key | None = None) -> l
     while count + 1 in table.slots:
         count += 1
     others = [key for key in table.slots if not (isinstance(key, int) and 1 <= key <= count)]
-    keys = [*range(1, count + 1), *machine.in_open_order(others)]
+    keys = [*range(1, count + 1), *others]
+    if others or table.is_hashed or keys != list(table.slots):
+        keys = machine.in_open_order(keys)
     if after is not None:
         if after not in table.slots:
             raise LuaError("invalid key to 'next'")

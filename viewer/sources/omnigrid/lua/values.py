@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.lua import known, numbers
-from viewer.sources.omnigrid.lua.errors import Refusal
+from viewer.sources.omnigrid.lua.errors import Unsupported
 from viewer.sources.omnigrid.lua.logic import both, either, pick
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 
@@ -58,12 +58,13 @@ class Slot(Cell):
 
 
 class Table:
-    __slots__ = ("born", "listed", "metatable", "slots", "solid", "top")
+    __slots__ = ("born", "is_hashed", "listed", "metatable", "slots", "solid", "top")
 
     def __init__(self, born: int) -> None:
         self.born = born
         self.slots: dict[Key, Slot] = {}
         self.metatable = Cell(None, born, "a metatable")
+        self.is_hashed = False  # its constructor had keys, so Lua may not keep even 1, 2, 3 in order
         self.listed = 0  # how many items its constructor listed, until a new key may have resized it
         self.solid = 0  # entries 1 to this are not nil at any sample
         self.top = 0  # entries above this are nil at every sample
@@ -104,16 +105,18 @@ class UnknownText(str):
 
     __slots__ = ()
 
+    LIMIT = (
+        "text made from a number that depends on the sample, from an address or from an error message "
+        "can only be printed or raised"
+    )
+
     def __new__(cls, sketch: str = "?") -> UnknownText:
         return super().__new__(cls, sketch)
 
 
 def require_known_text(*values: Value) -> None:
     if any(isinstance(value, UnknownText) for value in values):
-        raise Refusal(
-            "text made from a number that depends on the sample, from an address or from an error message "
-            "can only be printed or raised"
-        )
+        raise Unsupported(UnknownText.LIMIT)
 
 
 @dataclass(slots=True, eq=False)
@@ -255,6 +258,10 @@ def _kind(value: Plain) -> object:
 
 def _from_variants(pairs: list[tuple[Node, Plain]]) -> Value:
     possible = [pair for pair in pairs if pair[0] is not FALSE]
+    if len(possible) == 2:  # the second truth then costs one instruction, and is seen to oppose the first
+        possible[1] = negation(possible[0][0]), possible[1][1]
+        if possible[1][0] is FALSE:
+            return possible[0][1]
     if len(possible) > 1:
         return Choice(possible)
     return possible[0][1] if possible else None

@@ -5,7 +5,7 @@ from functools import partial
 from viewer.expr.graph import TRUE, negation
 from viewer.sources.omnigrid.lua import known, numbers, operators, tables
 from viewer.sources.omnigrid.lua.calls import call, metamethod
-from viewer.sources.omnigrid.lua.errors import Refusal, Unreachable
+from viewer.sources.omnigrid.lua.errors import Unreachable, Unsupported
 from viewer.sources.omnigrid.lua.library.builtin import Arguments, Builtin, Library
 from viewer.sources.omnigrid.lua.machine import Join, Machine
 from viewer.sources.omnigrid.lua.values import (
@@ -42,7 +42,7 @@ BASE.define("rawget")(lambda args: [tables.raw_get(args.machine, args.table(0), 
 @BASE.define("collectgarbage")
 def _collectgarbage(args: Arguments) -> list[Value]:
     if (option := args.string(0, "collect")) not in ("collect", "stop", "restart"):
-        raise Refusal(f"collectgarbage({option[:20]!r}) is not supported")
+        raise Unsupported(f"collectgarbage({option[:20]!r}) is not supported")
     return [0]
 
 
@@ -122,7 +122,7 @@ def _getmetatable(args: Arguments) -> list[Value]:
     args.any(0)
     value = args.plain(0)
     if isinstance(value, str):
-        raise Refusal("the metatable of strings is not supported")
+        raise Unsupported("the metatable of strings is not supported")
     if not isinstance(value, Table):
         return [None]
     mask = metamethod(value, "__metatable")

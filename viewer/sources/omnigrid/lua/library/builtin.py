@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from viewer.sources.omnigrid.lua import operators, tables
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 from viewer.sources.omnigrid.lua.values import (
@@ -110,6 +110,8 @@ Implementation = Callable[[Arguments], list[Value]]
 class Builtin(Function):
     name: str
     implementation: Implementation
+    shortcut: Callable[..., float] | None = None
+    """For known numbers: see `known.shortcut`."""
 
     stack_frames = 40
 
@@ -134,9 +136,11 @@ class Builtin(Function):
 
 
 class Library(dict[str, Value]):
-    def define(self, name: str) -> Callable[[Implementation], Implementation]:
+    def define(
+        self, name: str, shortcut: Callable[..., float] | None = None
+    ) -> Callable[[Implementation], Implementation]:
         def register(implementation: Implementation) -> Implementation:
-            self[name] = Builtin(name, implementation)
+            self[name] = Builtin(name, implementation, shortcut)
             return implementation
 
         return register
@@ -148,4 +152,4 @@ class Library(dict[str, Value]):
 
 
 def _refuse(name: str, args: Arguments) -> list[Value]:
-    raise Refusal(f"{name} is not supported")
+    raise Unsupported(f"{name} is not supported")

@@ -8,7 +8,7 @@ from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.lua import limits, numbers, operators, tables
 from viewer.sources.omnigrid.lua.calls import call
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
 from viewer.sources.omnigrid.lua.library.builtin import Arguments, Library
 from viewer.sources.omnigrid.lua.logic import both, either
 from viewer.sources.omnigrid.lua.machine import Machine
@@ -33,7 +33,7 @@ def _with_known(machine: Machine, length: Numeric, action: Callable[[int], list[
 
 def _items(machine: Machine, table: Table, start: int, end: int) -> list[Value]:
     if end - start >= limits.LIST_LENGTH:
-        raise Refusal(f"a list has more than {limits.LIST_LENGTH:,} values")
+        raise Unsupported(f"a list has more than {limits.LIST_LENGTH:,} values")
     machine.spend(4 * max(end - start, 0))
     return [tables.index(machine, table, key) for key in range(start, end + 1)]
 

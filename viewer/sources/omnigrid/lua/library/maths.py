@@ -41,13 +41,15 @@ def _extreme(op: Op, args: Arguments) -> list[Value]:
 
 
 for _name in ("sqrt", "exp", "log10", "sin", "cos", "tan", "asin", "acos", "sinh", "cosh", "tanh"):
-    MATH.define(_name)(partial(_of_float, Op[_name.upper()]))
-MATH.define("floor")(partial(_round, Op.FLOOR))
-MATH.define("ceil")(partial(_round, Op.CEIL))
-MATH.define("min")(partial(_extreme, Op.MIN))
-MATH.define("max")(partial(_extreme, Op.MAX))
-MATH.define("abs")(lambda args: [numbers.absolute(_operand(args, 0))])
-MATH.define("pow")(lambda args: [operators.power(args.number(0), args.number(1))])
+    MATH.define(_name, getattr(math, _name))(partial(_of_float, Op[_name.upper()]))
+MATH.define("floor", math.floor)(partial(_round, Op.FLOOR))
+MATH.define("ceil", math.ceil)(partial(_round, Op.CEIL))
+MATH.define("min", min)(partial(_extreme, Op.MIN))
+MATH.define("max", max)(partial(_extreme, Op.MAX))
+MATH.define("abs", abs)(lambda args: [numbers.absolute(_operand(args, 0))])
+MATH.define("pow", known.OPERATOR_SHORTCUTS["^"])(
+    lambda args: [operators.power(args.number(0), args.number(1))]
+)
 MATH.define("deg")(lambda args: [float_op(Op.MUL, args.number(0), 180 / math.pi)])
 MATH.define("rad")(lambda args: [float_op(Op.MUL, args.number(0), math.pi / 180)])
 
@@ -73,6 +75,7 @@ def _log(args: Arguments) -> list[Value]:
 @MATH.define("fmod")
 def _fmod(args: Arguments) -> list[Value]:
     a, b = _operand(args, 0), _operand(args, 1)
+    args.machine.charge((a, b), 5)
     operators.require_divisor(args.machine, a, b, args.complaint(1, "zero"))
     integers, floats = both(numbers.is_integer(a), numbers.is_integer(b)), float_op(Op.FMOD, a, b)
     if integers is FALSE:
@@ -85,6 +88,7 @@ def _fmod(args: Arguments) -> list[Value]:
 @MATH.define("modf")
 def _modf(args: Arguments) -> list[Value]:
     x = _operand(args, 0)
+    args.machine.charge((x,), 6)
     real, negative = numbers.to_float(x), numbers.less(x, 0)
     is_whole = numbers.equal(real, float_op(Op.FLOOR, real))
     whole = merge(negative, numbers.rounded(Op.CEIL, x), numbers.rounded(Op.FLOOR, x))

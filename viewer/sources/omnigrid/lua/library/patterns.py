@@ -1,4 +1,4 @@
-"""Lua's string patterns. Python's `re` would do the job, but cannot be stopped when it backtracks for ever."""
+"""Lua's string patterns. Python's `re` cannot be stopped when it backtracks for ever."""
 
 import re
 import string

@@ -5,7 +5,7 @@ from functools import partial
 
 from viewer.sources.omnigrid.lua import limits, operators, tables
 from viewer.sources.omnigrid.lua.calls import call
-from viewer.sources.omnigrid.lua.errors import LuaError, Refusal
+from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
 from viewer.sources.omnigrid.lua.library.base import to_string
 from viewer.sources.omnigrid.lua.library.builtin import Arguments, Builtin, Library
 from viewer.sources.omnigrid.lua.library.patterns import Match, Pattern
@@ -95,7 +95,7 @@ def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
         return UnknownText() if isinstance(real, Number) or real != real else placeholder % real
     # Python's formatting differs from C's in what is refused here.
     if kind in "aApq" or (kind in "cdiuoxX" and ("#" in placeholder or ".0" in placeholder)):
-        raise Refusal(f"'{placeholder}' in string.format is not supported")
+        raise Unsupported(f"'{placeholder}' in string.format is not supported")
     if kind not in "cdiuoxX":
         raise LuaError(f"invalid conversion '{placeholder}' to 'format'")
 

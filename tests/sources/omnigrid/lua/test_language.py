@@ -1,0 +1,43 @@
+"""What an author might write, against real Lua."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.sources.omnigrid.lua.oracle import assert_agrees, field
+
+# Each paragraph is the body of a field's function, under a comment that names it.
+BODIES = Path(__file__).with_name("bodies.txt").read_text().split("\n\n")
+FUNCTIONS = "sqrt exp log log10 sin cos tan asin acos atan sinh cosh tanh deg rad"
+STRINGS = [
+    "('Hello'):sub(2, -2):upper():rep(2, '-'):reverse():lower()",
+    "('abc'):sub(0, 9), ('abc'):sub(-9, -9), ('abc'):sub(3, 2), ('abc'):len(), ('abc'):byte(-2, 9)",
+    "string.char(65, 255), utf8.char(233, 0x20AC), ('x'):rep(-1), ('x'):rep(math.floor(a * 3))",
+    "('%5d|%-5s|%05.1f|%x|%g|%%|%c|%+.3e|%.2s'):format(3.0, 'ab', 2.25, -1, 1e20, 65, 1234.5, true)",
+    "('k%02d'):format(math.floor(a * 9))",
+    "('a.b'):find('.', 1, true), ('a.b'):find('%.'), ('abc'):find('', 9) or 0",
+    "('key = 12'):find('(%w+)%s*=%s*(%d+)')",
+    "('  pad '):match('^%s*(.-)%s*$'), ('f(a(b))c'):match('%b()')",
+    "('x]-'):match('[]-]+'), ('aXb'):match('()[^%l]()')",
+    "('THE (quick) fox'):gsub('%f[%a]%a+', '<%0>'), ('abab'):match('(a.)%1')",
+    "('abc'):gsub('%w*', 'x'), ('abc'):gsub('', '-', 2)",
+    "('a b c'):gsub('%a', {a = 1, b = false}), ('1 2'):gsub('%d', function(d) return d * 2 end)",
+    "(function(s) for k, v in ('a=1, b=2.5'):gmatch('(%a)=([%d.]+)') do s = s + v end return s end)(0)",
+]
+
+
+@pytest.mark.parametrize("body", BODIES, ids=lambda body: body.splitlines()[0][3:])
+def test_a_function_agrees_with_real_lua(body):
+    assert np.isfinite(assert_agrees(field(body))).any()
+
+
+@pytest.mark.parametrize("name", FUNCTIONS.split())
+def test_a_math_function_agrees_with_real_lua(name):
+    assert np.isfinite(assert_agrees(field(f"return math.{name}(a * 2) + math.{name}(0.5)"))).any()
+
+
+@pytest.mark.parametrize("values", STRINGS)
+def test_string_functions_agree_with_real_lua(values):
+    checksum = "local h = 0 for i = 1, #s do h = (h * 31 + s:byte(i)) % 1000003 end return h"
+    assert np.isfinite(assert_agrees(field(f"local s = table.concat({{{values}}}, '|') {checksum}"))).all()
