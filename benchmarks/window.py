@@ -92,14 +92,10 @@ def pan(seconds: float) -> None:
     timer.stop()
     window.close()
     median, high, worst = np.percentile(frames, (50, 95, 100)) * 1000
-    print(
-        f"{len(frames)} frames of 4 layers and 3 grids; tiles were on their way in {np.mean(unfinished):.0%}"
-    )
+    print(f"{len(frames)} frames of 4 layers and 3 grids; tiles were due in {np.mean(unfinished):.0%}")
     print(f"frame: median {median:.1f} ms, 95th percentile {high:.1f} ms (target 16), worst {worst:.0f} ms")
     print(f"longest wait between frames: {np.diff(starts).max() * 1000:.0f} ms (target 100)")
-    print(
-        f"peak memory: {peaks[len(peaks) // 2]:.0f} MB at half time, {peaks[-1]:.0f} MB at the end (target 1024)"
-    )
+    print(f"peak memory: {peaks[len(peaks) // 2]:.0f} MB halfway, {peaks[-1]:.0f} MB at the end")
 
 
 def main() -> None:

@@ -1,19 +1,56 @@
-"""The functions that `import viewer` offers."""
+"""The functions that `import viewer` offers. They load their machinery when first called."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any
 
+from viewer.core.grid import Area, GridLevel
 from viewer.core.world import World
+
+if TYPE_CHECKING:
+    from viewer.analysis.seams import Finding
 
 Location = str | PathLike[str]
 
 
-def open_world(world: Location | Iterable[Location] = "broad", seed: int | None = None) -> World:
-    """Open a bundled world by its name, or a path. `seed` replaces the world's own."""
-    from viewer.sources.source import Source
+def open_world(
+    world: Location | Iterable[Location] = "broad",
+    seed: int | str | None = None,
+    *,
+    knobs: Mapping[str, float] | None = None,
+    **options: Any,
+) -> World:
+    """Open a bundled world by its name, a path, or a list of them. `seed` replaces the world's own.
+
+    The options are those of the command line, such as `origin=(0, 0)` or `blocks_per_pixel=4`.
+    """
+    from viewer.sources.source import OPTION_GROUPS, Source
 
     locations = [world] if isinstance(world, str | PathLike) else world
+    groups = {
+        name: kind(
+            **{option.name: options.pop(option.name) for option in fields(kind) if option.name in options}
+        )
+        for name, kind in OPTION_GROUPS.items()
+    }
+    if options:
+        raise TypeError(f"open_world() has no option {', '.join(options)}")
+    typed = seed if seed is None or isinstance(seed, str) else str(operator.index(seed))
     return Source(
-        tuple(fspath(each) for each in locations), None if seed is None else operator.index(seed)
+        tuple(fspath(each) for each in locations), typed, knobs=tuple((knobs or {}).items()), **groups
     ).open()
+
+
+def find_seams(
+    world: World,
+    grid: Sequence[int | str | GridLevel] | None = None,
+    layers: Sequence[str] | None = None,
+    area: Area | None = None,
+    y: int | None = None,
+) -> "list[Finding]":
+    """The seams found, worst first; empty when clean. With no grid, it uses the world's and seeks others."""
+    from viewer.analysis import seams
+
+    return seams.find_seams(world, grid, layers, area, y)

@@ -19,7 +19,6 @@ COMMANDS = {command.__name__: command for command in (view, render, probe)}
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _command in COMMANDS.values():

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from viewer.core.parsing import parse_block, parse_seed
+from viewer.core.parsing import parse_block
 
 if TYPE_CHECKING:
     from viewer.core.world import World
@@ -19,7 +19,7 @@ Json = Annotated[bool, Option("--json", help="Write JSON, with seeds and coordin
 def source_of(worlds: list[str], seed: str | None) -> "Source":
     from viewer.sources.source import Source
 
-    return Source(tuple(worlds), None if seed is None else parse_seed(seed))
+    return Source(tuple(worlds), seed)
 
 
 def height_of(y: str | None) -> int | None:

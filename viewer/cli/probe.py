@@ -1,34 +1,38 @@
 """`seamscope probe`: all values at a block."""
 
 import math
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.options import Json, Seed, Worlds, Y, block_in, height_of, source_of
+from viewer.cli.options import Json, Y, block_in, height_of
+from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_table, progress_bar, report_problems
 from viewer.core.grid import address
 from viewer.core.problems import Severity
 
+if TYPE_CHECKING:
+    from viewer.sources.source import Source
 
+
+@takes_source
 def probe(
-    worlds: Worlds,
+    source: "Source",
     at: Annotated[tuple[str, str], Option(metavar="X Z", help="The block.")] = ("0", "0"),
     y: Y = None,
     layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
-    seed: Seed = None,
     json: Json = False,
 ) -> None:
     """Print every layer's value at one block, in full precision."""
     from viewer.scene.warm_up import warm_up
 
     with progress_bar() as progress:
-        world = source_of(worlds, seed).open(progress)
-        names = [world.layer(name).name for name in layer or world.layers]
+        world = source.open(progress)
+        names = [world.layer(name).name for name in layer or ()]
         (x, z), level = block_in(world, at), height_of(y)
         warm_up(progress)
-        found = world.probe(x, z, level)
-    values = {name: _present(found[name]) for name in names}
+        found = world.probe(x, z, level, names or None)
+    values = {name: _present(value) for name, value in found.items()}
     cells = zip(address(world.grids, "x", x)[1:], address(world.grids, "z", z)[1:], strict=True)
     digits = {grid.name: list(map(str, cell)) for grid, cell in zip(world.grids, cells, strict=True)}
     where = {"world": world.name, "seed": world.seed, "x": x, "z": z, "y": level}

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.options import Seed, Worlds, Y, block_in, height_of, source_of
+from viewer.cli.options import Y, block_in, height_of
+from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import progress_bar, report_problems
 from viewer.core.parsing import parse_scale
 from viewer.core.problems import InputError, Severity
@@ -15,13 +16,15 @@ from viewer.core.system_libraries import require_qt
 if TYPE_CHECKING:
     from viewer.core.world import World
     from viewer.scene.state import ViewState
+    from viewer.sources.source import Source
 
 MAX_SIDE = 8192
 Names = list[str] | None
 
 
+@takes_source
 def render(
-    worlds: Worlds,
+    source: "Source",
     out: Annotated[Path, Option(metavar="FILE.png", help="The picture to write.")],
     center: Annotated[tuple[str, str] | None, Option(metavar="X Z", help="The block in the middle.")] = None,
     size: Annotated[tuple[int, int], Option(metavar="W H", help="In pixels.")] = (1600, 900),
@@ -37,7 +40,6 @@ def render(
     ticks: Annotated[bool, Option("--ticks", help="Mark the grids with ticks, not lines.")] = False,
     bare: Annotated[bool, Option("--bare", help="Leave out the legend, scale bar and caption.")] = False,
     y: Y = None,
-    seed: Seed = None,
 ) -> None:
     """Draw a map to a PNG file, without a display."""
     if out.suffix.lower() != ".png":
@@ -49,14 +51,12 @@ def render(
     from viewer.paint.map import scene_image
     from viewer.paint.png import save_png
     from viewer.scene.camera import Camera, Viewport
-    from viewer.scene.compose import compose
     from viewer.scene.frames import Pictures
-    from viewer.scene.look import Look
+    from viewer.scene.stage import Stage
     from viewer.scene.state import ViewState
     from viewer.scene.warm_up import warm_up
 
     with progress_bar() as progress:
-        source = source_of(worlds, seed)
         world = source.open(progress)
         camera = Camera.over(world, *size)
         camera = camera.at(*block_in(world, center)) if center else camera
@@ -66,12 +66,12 @@ def render(
             state = state.with_grid(world, text)
         warm_up(progress)
         state = _with_layers(state, world, layer or [], shade or [], contours or [])
-        look = Look(world, state)
-        frame = Pictures().final_frame(look, Viewport(camera, *size), progress)
+        stage = Stage(world, state)
+        frames = stage.final_frames(Viewport(camera, *size), Pictures(), progress)
         start_headless()
-        save_png(scene_image(compose(look, state, frame), captioned=not bare), out)
+        save_png(scene_image(stage.scene(frames), captioned=not bare), out)
 
-    faults = world.faults_at(*frame.fault, look.y) if frame.fault else []
+    faults = world.faults_at(*frames[-1].fault, state.y) if frames[-1].fault else []
     report_problems([*world.problems, *faults])
     if faults or (not layer and any(problem.severity is Severity.ERROR for problem in world.problems)):
         raise Exit(2)

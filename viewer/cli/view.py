@@ -1,21 +1,18 @@
 """`seamscope [WORLD]`: the window."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument
-
-from viewer.cli.options import Seed, source_of
+from viewer.cli.source_options import takes_source
 from viewer.core.system_libraries import require_qt
 
+if TYPE_CHECKING:
+    from viewer.sources.source import Source
 
-def view(
-    worlds: Annotated[
-        list[str] | None, Argument(metavar="[WORLD]", help="Default: the last one, or broad.")
-    ] = None,
-    seed: Seed = None,
-) -> None:
-    """Open the window (the default command)."""
-    source = source_of(worlds or [], seed).absolute()
+
+@takes_source
+def view(source: "Source") -> None:
+    """Open the window, on the last world unless another is given. This is the default command."""
+    source = source.absolute()
     require_qt(window=True)
     from viewer.gui.app import run
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from viewer.core.problems import InputError
 from viewer.core.world import World
 
 
@@ -64,3 +65,11 @@ class EditableWorld(World):
     @abstractmethod
     def edited(self, texts: Mapping[str, str]) -> Self:
         """This world with some of its texts replaced. Nothing is written."""
+
+
+def with_knobs(world: World, values: Mapping[str, float]) -> World:
+    if not values:
+        return world
+    if not isinstance(world, EditableWorld):
+        raise InputError("has no knobs", world.name)
+    return world.edited(world.turned(values))

@@ -68,5 +68,7 @@ class Layer:
     """Whether a missing value is just absent data. Otherwise it is a fault, and is drawn as one."""
     channels: tuple[str, ...] = ()
     """For a colour picture, the layers that hold its red, green and blue."""
+    on_demand: bool = False
+    """Read only when it is asked for by name, which may then fail."""
     file: str = ""
     line: int | None = None

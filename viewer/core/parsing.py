@@ -50,6 +50,16 @@ def parse_number(text: str) -> Fraction:
     return (-size if sign == "-" else size) + int(remainder or 0)
 
 
+def parse_float(text: str) -> float:
+    try:
+        number = float(text.replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{text!r} is not a number; write it like 0.25 or -1200")
+    return number
+
+
 def parse_block(text: str) -> int:
     """The block that holds a coordinate."""
     return math.floor(parse_number(text))

@@ -31,6 +31,8 @@ class World(ABC):
     bounds: Area
     finite: bool = False
     """Whether `bounds` is small enough to show or scan whole, as a raster's is."""
+    home: Area | None = None
+    """Where its stored data lies, if that is only a part of `bounds`."""
     seed: int | None = None
     grids: tuple[GridLevel, ...] = ()
     """Finest first."""
@@ -47,6 +49,11 @@ class World(ABC):
 
     def __repr__(self) -> str:
         return f"<World {self.name!r}, seed {self.seed}, {len(self.layers)} layers>"
+
+    @property
+    def extent(self) -> Area | None:
+        """The area to show, measure or scan when none is named. A generated world has none."""
+        return self.home or (self.bounds if self.finite else None)
 
     def layer(self, name: str) -> Layer:
         """The layer, or an `InputError` that says why there is none."""
@@ -94,10 +101,13 @@ class World(ABC):
             raise InputError(f"there are {len(exact_xs)} values of x but {len(exact_zs)} of z")
         return self._sample_points(self._resolve(layers), exact_xs, exact_zs, _exact(y))
 
-    def probe(self, x: int, z: int, y: int | None = None) -> dict[str, float | str | None]:
+    def probe(
+        self, x: int, z: int, y: int | None = None, layers: Iterable[str] | None = None
+    ) -> dict[str, float | str | None]:
         """Every layer at one block: a float or a category's id. No value is NaN, or None for a category."""
         found: dict[str, float | str | None] = {}
-        for name, (value,) in self.sample_points(self.layers, [x], [z], y).items():
+        names = layers or [name for name, layer in self.layers.items() if not layer.on_demand]
+        for name, (value,) in self.sample_points(names, [x], [z], y).items():
             layer = self.layers[name]
             if layer.kind is not Kind.CATEGORY:
                 found[name] = float(value)

@@ -1,7 +1,7 @@
 """The map widget. It draws one image of device pixels 1:1, so no scaling can open a hairline."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -11,15 +11,16 @@ from PySide6.QtWidgets import QWidget
 
 from viewer.core.progress import Progress
 from viewer.gui.session import Session
-from viewer.gui.tasks import problem_of
+from viewer.gui.tasks import as_input_error
 from viewer.paint.cards import FAINT_INK
 from viewer.paint.fonts import font
 from viewer.paint.map import scene_image
 from viewer.scene.camera import Viewport
-from viewer.scene.compose import Scene, compose
+from viewer.scene.compose import Scene
 from viewer.scene.frames import Frame, LiveFrames, Pictures
 from viewer.scene.look import BACKGROUND
 from viewer.scene.marks import Mark, Shape
+from viewer.scene.stage import Stage
 from viewer.tiles.scheduler import Scheduler
 
 _TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the workers
@@ -37,13 +38,16 @@ class MapCanvas(QWidget):
         self._notice = ""
         self._overlays_hidden = False
         self._pictures = Pictures()
-        self._frames = LiveFrames(self._pictures)
-        self._scheduler = Scheduler(self._tile_done.emit, lambda error: self.failed.emit(problem_of(error)))
+        self._live = [LiveFrames(self._pictures), LiveFrames(self._pictures)]  # now, and before
+        self._scheduler = Scheduler(
+            self._tile_done.emit, lambda error: self.failed.emit(as_input_error(error))
+        )
         self._repaint = QTimer(self, singleShot=True, interval=_TILE_REPAINT_MS)
         self._repaint.timeout.connect(self.update)
         self._tile_done.connect(self._repaint_soon)
         session.changed.connect(self.update)
-        session.opened.connect(self._frames.forget)
+        for live in self._live:
+            session.opened.connect(live.forget)
         session.loader.progressed.connect(self._show_progress)
         session.loader.idle.connect(
             lambda: self._show_progress(0, "Open a world with Ctrl+O, or drop one here.")
@@ -71,8 +75,9 @@ class MapCanvas(QWidget):
 
     def final_image(self) -> Callable[[Progress], QImage]:
         """A slow job that draws the view as it is now, with every tile final."""
-        look, viewport, scene_of = self._session.look, self.viewport, self._composer()
-        return lambda progress: scene_image(scene_of(self._pictures.final_frame(look, viewport, progress)))
+        stage, viewport = self._session.stage, self.viewport
+        scene_of = self._composer(stage)
+        return lambda progress: scene_image(scene_of(stage.final_frames(viewport, self._pictures, progress)))
 
     def stop(self) -> None:
         self._scheduler.close()
@@ -81,26 +86,31 @@ class MapCanvas(QWidget):
         if not self._session.is_open:
             self._paint_notice()
             return
-        self.frame, wishes = self._frames.frame(self._session.look, self.viewport)
-        image = scene_image(self._composer()(self.frame))
+        stage, viewport = self._session.stage, self.viewport
+        drawn = [
+            live.frame(look, viewport) for live, look in zip(self._live, reversed(stage.looks), strict=False)
+        ]
+        frames = [frame for frame, _ in reversed(drawn)]
+        self.frame = min(reversed(frames), key=lambda frame: frame.done)
+        image = scene_image(self._composer(stage)(frames))
         image.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image)
-        self._scheduler.wish(wishes)
+        self._scheduler.wish({key: job for _, wishes in drawn for key, job in wishes.items()})
         self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._session.map_size = (self.viewport.width, self.viewport.height)
 
-    def _composer(self) -> Callable[[Frame], Scene]:
+    def _composer(self, stage: Stage) -> Callable[[Sequence[Frame]], Scene]:
         session, ratio = self._session, self.devicePixelRatioF()
-        look, state, marks = session.look, session.state, list(chain(*session.marks.values()))
+        marks = list(chain(*session.marks.values()))
         if session.pinned:
             marks.append(Mark(Shape.PIN, *session.pinned, *session.pinned))
         hidden = self._overlays_hidden
 
-        def scene_of(frame: Frame) -> Scene:
-            scene = compose(look, state, frame, ratio, marks)
+        def scene_of(frames: Sequence[Frame]) -> Scene:
+            scene = stage.scene(frames, ratio, marks)
             return replace(scene, grids=(), marks=()) if hidden else scene
 
         return scene_of

@@ -5,29 +5,40 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QToolButton
 
-from viewer.core.parsing import parse_seed
+from viewer.core.problems import InputError
+from viewer.gui.raster_dialog import ask_raster_options
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, menu_text, plain_label
-from viewer.sources.source import BUNDLED, Source
+from viewer.sources.raster import NeedsOption
+from viewer.sources.source import BUNDLED, Source, is_bundled
+
+_FILES = "worldgen.json *.lua *.png *.tif *.tiff *.exr *.npy *.raw *.r8 *.r16 *.r32"
 
 
 class Opening(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
-        folder = shell.add_action("File", "Open folder…", "Ctrl+O", "Open a pack's folder", self._ask_folder)
+        folder = shell.add_action(
+            "File", "Open folder…", "Ctrl+O", "Open a pack, or a folder of tiles", self._ask_folder
+        )
         file = shell.add_action(
-            "File", "Open file…", "Ctrl+Shift+O", "Open a pack by one of its files", self._ask_file
+            "File",
+            "Open file…",
+            "Ctrl+Shift+O",
+            "Open a raster, or a pack by one of its files",
+            self._ask_file,
         )
         self.recent = shell.menus["File"].addMenu("Recent worlds")
         self.recent.aboutToShow.connect(self._list_recent)
         bundled = shell.menus["File"].addMenu("Bundled worlds")
         for name in BUNDLED:
             bundled.addAction(name, shell.guarded(partial(self.open, Source((name,)))))
+        self._add_raster_actions()
         shell.add_action("File", "Reload", "F5", "Read the world's files again", self._session.reload)
         shell.menus["File"].addSeparator()
         button = shell.add_button(folder, "Open")
@@ -48,7 +59,7 @@ class Opening(QObject):
         shell.setAcceptDrops(True)
         shell.installEventFilter(self)
 
-    def open(self, source: Source) -> None:
+    def open(self, source: Source, as_given: bool = False) -> None:
         """With the view that was last had of it. Without locations, that is the last world."""
         settings = (
             self._shell.settings.remembering(self._session.state)
@@ -56,14 +67,16 @@ class Opening(QObject):
             else self._shell.settings
         )
         if source.locations:
-            source = source.absolute()
+            source = source.absolute() if as_given else self._as_before(source.absolute())
         else:
             last = settings.recent[0].source if settings.recent else Source()
             last = (
-                last if all(name in BUNDLED or Path(name).exists() for name in last.locations) else Source()
+                last if all(is_bundled(name) or Path(name).exists() for name in last.locations) else Source()
             )
             source = last if source.seed is None else replace(last, seed=source.seed)
-        self._session.open(source, settings.view_of(source.locations))
+        view = settings.view_of(source.locations)
+        if self._shell.may_leave():
+            self._session.open(source, view if view and view.source.raster == source.raster else None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # which entering and moving are too
@@ -74,18 +87,69 @@ class Opening(QObject):
                 self._shell.guarded(partial(self.open, Source(paths)))()
         return True
 
+    def _add_raster_actions(self) -> None:
+        shell, session = self._shell, self._session
+        tip = "Subtract this world from what its engine exported, to see where they differ"
+        over = [
+            shell.add_action(
+                "File", "Lay an exported file over it…", "", tip, partial(self._ask_export, False)
+            ),
+            shell.add_action("File", "Lay exported tiles over it…", "", tip, partial(self._ask_export, True)),
+        ]
+        shell.enable_when(lambda: session.is_open and not session.world.extent, *over)
+        tip = "Change the raster's origin, scale, flips and so on"
+        again = shell.add_action(
+            "File", "Raster options…", "", tip, lambda: self._ask_raster_options(session.state.source)
+        )
+        shell.enable_when(lambda: session.world.extent is not None, again)
+        session.stumbled.connect(self._ask_what_is_open, Qt.ConnectionType.QueuedConnection)
+
     def _start_folder(self) -> str:
         location = self._session.state.source.locations[0]
-        return "" if location in BUNDLED else str(Path(location).parent)
+        return "" if is_bundled(location) else str(Path(location).parent)
 
     def _ask_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self._shell, "Open a folder", self._start_folder()):
-            self.open(Source((folder,)))
+            self._open_chosen(folder)
 
     def _ask_file(self) -> None:
-        kinds = "Worlds (worldgen.json *.lua);;All files (*)"
+        kinds = f"Worlds ({_FILES});;All files (*)"
         if file := QFileDialog.getOpenFileName(self._shell, "Open a file", self._start_folder(), kinds)[0]:
-            self.open(Source((file,)))
+            self._open_chosen(file)
+
+    def _open_chosen(self, location: str) -> None:
+        source = self._as_before(Source((location,)).absolute())
+        if source.rasters:
+            self._ask_raster_options(source)
+        else:
+            self.open(source)
+
+    def _as_before(self, source: Source) -> Source:
+        """With the raster options that it had last time, unless it brings its own."""
+        view = self._shell.settings.view_of(source.locations)
+        if view and source == Source(source.locations, source.seed):
+            return replace(view.source, seed=source.seed)
+        return source
+
+    def _ask_raster_options(self, source: Source, question: NeedsOption | None = None) -> None:
+        if answered := ask_raster_options(self._shell, source, question):
+            self.open(answered, as_given=True)
+
+    def _ask_what_is_open(self, source: Source, view: object, error: InputError) -> None:
+        if isinstance(error, NeedsOption):
+            self._shell.banner.hide()
+            self._ask_raster_options(source, error)
+
+    def _ask_export(self, folder: bool) -> None:
+        title, start = "Lay an export over this world", self._start_folder()
+        chosen = (
+            QFileDialog.getExistingDirectory(self._shell, title, start)
+            if folder
+            else QFileDialog.getOpenFileName(self._shell, title, start)[0]
+        )
+        if chosen:
+            source = self._session.state.source
+            self._ask_raster_options(replace(source, locations=(*source.locations, chosen)).absolute())
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -96,13 +160,13 @@ class Opening(QObject):
             self.recent.addAction("None yet").setEnabled(False)
 
     def _apply_seed(self) -> None:
-        self._set_seed(parse_seed(self.seed.text()) if self.seed.text().strip() else None)
+        self._set_seed(self.seed.text().strip() or None)
         self._shell.canvas.setFocus()
 
     def _random_seed(self) -> None:
-        self._set_seed(random.randrange(10**9))
+        self._set_seed(str(random.randrange(10**9)))
 
-    def _set_seed(self, seed: int | None) -> None:
+    def _set_seed(self, seed: str | None) -> None:
         self._session.reload(replace(self._session.state.source, seed=seed))
 
     def _show_world(self) -> None:

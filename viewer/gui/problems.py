@@ -36,8 +36,8 @@ class Problems(QObject):
         problems = list(dict.fromkeys(session.refusal or (*session.world.problems, *self._faults)))
         if session.refusal:
             heading = (
-                "The last save is broken, so this is the last good map."
-                if session.stale
+                "That change does not work, so this is the last good map."
+                if not session.opening
                 else "It did not open."
             )
         elif self._faults:

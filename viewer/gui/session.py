@@ -1,6 +1,6 @@
 """The open world and the view of it: the one place that every panel reads and changes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -9,17 +9,17 @@ from PySide6.QtCore import QObject, Signal
 
 from viewer.core.grid import Area
 from viewer.core.layer import Layer
-from viewer.core.problems import Problem, Severity
+from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.world import Samples, World
+from viewer.gui.loading import Loaded, load, reload, with_edits
 from viewer.gui.tasks import Runner
 from viewer.scene.camera import Camera
 from viewer.scene.look import Look
 from viewer.scene.marks import Mark
-from viewer.scene.state import Ranges, ViewState, first_layers
+from viewer.scene.stage import Stage, open_rival
+from viewer.scene.state import Comparison, ViewState, first_layers
 from viewer.scene.style import Mode
-from viewer.scene.survey import value_ranges
-from viewer.scene.warm_up import warm_up
 from viewer.scene.watching import Watcher
 from viewer.sources.source import Source
 
@@ -55,29 +55,42 @@ class Session(QObject):
     opened = Signal()
     """Another world, as opposed to a new state of the same one."""
     about_to_leave = Signal()
-    _saved = Signal()
+    stumbled = Signal(object, object, object)
+    """With the source, the view and the `InputError` of a world that did not open."""
+    _files_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.world: World = _NO_WORLD
         self.state = ViewState()
+        self.loaded = Loaded(self.state.source, _NO_WORLD, _NO_WORLD)
+        self.edits: Mapping[str, str] = {}
+        """The unsaved texts as last given. The map catches up with them, unless they are broken."""
+        self.rival: World | None = None
+        """The world of the state's comparison."""
         self.look = Look(self.world, self.state)
-        self.ranges: Ranges = {}
         self.marks: dict[object, tuple[Mark, ...]] = {}
         self.pinned: tuple[int, int] | None = None
         """The block that was last clicked or gone to."""
         self.refusal: tuple[Problem, ...] = ()
-        """Why the last opening or reloading did not take effect."""
-        self.stale = False
-        """Whether the files are broken now, so that the map is the last good one."""
+        """Why the last opening, reloading or edit did not take effect."""
+        self.opening = False
+        """Whether the last thing tried was to open another world, and it is not open yet."""
         self.map_size = (1000, 700)
         self.loader = Runner(self)
-        self.loader.failed.connect(lambda problem: self._refuse([problem]))
-        self._opening = False
-        self._wanted = self.state.source  # ahead of the state's own while a reload is under way
+        self.loader.failed.connect(self._fail)
+        self._attempt: tuple[Source, ViewState | None] = (self.state.source, None)
+        self._to_read: Source | None = None  # set until the files have been read as this source
         self._watches: list[_Watch] = []
-        self._watcher = Watcher(self._saved.emit)
-        self._saved.connect(self.reload)
+        self._watcher = Watcher(self._files_changed.emit)
+        self._files_changed.connect(self.reload)
+
+    @property
+    def world(self) -> World:
+        return self.loaded.world
+
+    @property
+    def stage(self) -> Stage:
+        return Stage(self.world, self.state, self.rival)
 
     @property
     def is_open(self) -> bool:
@@ -98,7 +111,7 @@ class Session(QObject):
         self.set_state(replace(self.state, **changes))
 
     def show_layer(self, name: str, mode: Mode = Mode.COLOR) -> None:
-        self.set_state(self.state.with_layer(self.world, self.ranges, name, mode))
+        self.set_state(self.state.with_layer(self.world, self.loaded.ranges, name, mode))
 
     def toggle_layer(self, name: str) -> None:
         if self.state.shows(name):
@@ -114,49 +127,80 @@ class Session(QObject):
         self.pinned = block
         self._announce()
 
+    def compare(self, comparison: Comparison | None, rival: World | None) -> None:
+        self.rival = rival
+        self.update(comparison=comparison)
+
     def open(self, source: Source, view: ViewState | None = None) -> None:
         """Go to another world, with an earlier view of it or else a fresh one."""
-        self._opening = True
-        self.loader.start(partial(_load, source, {}), lambda loaded: self._enter(source, view, *loaded))
+        self.opening, self._attempt = True, (source, view)
+
+        def load_both(progress: Progress) -> tuple[Loaded, World | None]:
+            return load(source, progress), open_rival(view, progress)
+
+        self.loader.start(load_both, lambda worlds: self._enter(view, *worlds))
 
     def reload(self, source: Source | None = None) -> None:
-        """Read the same world again, perhaps with another seed, and keep the view."""
-        if not self.is_open or (self._opening and self.loader.busy):
-            return
-        self._opening = False
-        self._wanted = wanted = source or self._wanted
-        self.loader.start(
-            partial(_load, wanted, self.ranges), lambda loaded: self._renew(wanted, *loaded), interrupt=False
-        )
+        """Read the same world again, perhaps with another seed, and keep the view and the edits."""
+        self._to_read = source or self._to_read or self.state.source
+        self._renew()
+
+    def edit(self, edits: Mapping[str, str]) -> None:
+        """Show the world with these texts in place of its files'."""
+        self.edits = edits
+        self._renew()
+        self._announce()
 
     def close(self) -> None:
         self._watcher.close()
 
-    def _enter(self, source: Source, view: ViewState | None, world: World, ranges: Ranges) -> None:
+    def _enter(self, view: ViewState | None, loaded: Loaded, rival: World | None) -> None:
         if self.is_open:
             self.about_to_leave.emit()
+        world = loaded.world
         view = view or ViewState(camera=Camera.over(world, *self.map_size))
         if not any(style.layer in world.layers for style in view.styles):
-            view = replace(view, styles=()).with_layers(world, ranges, first_layers(world))
-        self.marks, self.pinned, self._wanted, self._opening = {}, None, source, False
-        self._adopt(world, ranges, replace(view, source=source))
+            view = replace(view, styles=()).with_layers(world, loaded.ranges, first_layers(world))
+        self.marks, self.pinned, self.rival, self.edits = {}, None, rival, loaded.edits
+        self.opening, self._to_read = False, None
+        self._adopt(loaded, view)
         self.opened.emit()
 
-    def _renew(self, source: Source, world: World, ranges: Ranges) -> None:
-        errors = [problem for problem in world.problems if problem.severity is Severity.ERROR]
-        if world.broken.keys() - self.world.broken.keys():
-            self._watcher.watch({*self.world.files, *world.files})
-            self._refuse(errors)
-        else:
-            self._adopt(world, ranges, replace(self.state, source=source))
+    def _renew(self) -> None:
+        if not self.is_open or (self.opening and self.loader.busy):
+            return
+        self.opening = False
+        earlier, source, edits = self.loaded, self._to_read, self.edits
 
-    def _adopt(self, world: World, ranges: Ranges, state: ViewState) -> None:
-        self.world, self.ranges, self.refusal, self.stale = world, ranges, (), False
-        self._watcher.watch(world.files)
-        self.set_state(state)
+        def renew(progress: Progress) -> Loaded:
+            return reload(earlier, source, edits, progress) if source else with_edits(earlier, edits)
+
+        self.loader.start(renew, partial(self._weigh, source), interrupt=False)
+
+    def _weigh(self, read: Source | None, loaded: Loaded) -> None:
+        """A world that has lost layers is not taken: the last good map stays."""
+        if loaded.world.broken.keys() - self.world.broken.keys():
+            self._watcher.watch({*self.world.files, *loaded.world.files})
+            self._refuse(problem for problem in loaded.world.problems if problem.severity is Severity.ERROR)
+            return
+        if read is self._to_read:
+            self._to_read = None
+        self._adopt(loaded, self.state)
+
+    def _adopt(self, loaded: Loaded, state: ViewState) -> None:
+        if loaded.saved is not self.loaded.saved:
+            self._watcher.watch(loaded.saved.files)
+        self.loaded, self.refusal = loaded, ()
+        self.set_state(replace(state, source=loaded.source))
+
+    def _fail(self, error: InputError) -> None:
+        self._to_read = self._to_read and self.state.source  # a bad seed is not tried again
+        self._refuse([error.problem])
+        if self.opening:
+            self.stumbled.emit(*self._attempt, error)
 
     def _refuse(self, problems: Iterable[Problem]) -> None:
-        self.refusal, self.stale = (), self.stale or not self._opening
+        self.refusal = ()
         self._announce()  # so that the same refusal, dismissed once, shows again
         self.refusal = tuple(problems)
         self._announce()
@@ -167,11 +211,3 @@ class Session(QObject):
                 watch.seen = now
                 watch.react()
         self.changed.emit()
-
-
-def _load(source: Source, known: Ranges, progress: Progress) -> tuple[World, Ranges]:
-    """Ranges that are known stay, so that an edit shows as a change of colour."""
-    progress(0.0, "Reading the world")
-    world = source.open(progress)
-    warm_up(progress)
-    return world, known | value_ranges(world, world.layers.keys() - known.keys())

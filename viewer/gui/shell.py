@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
-from viewer.core.problems import InputError, Problem
+from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
 from viewer.gui.banner import Banner
@@ -31,6 +31,7 @@ class Shell(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
+        self.before_leaving: list[Callable[[], bool]] = []
         self.unfinished: set[Runner] = set()
         self.session = Session(self)
         self.canvas = MapCanvas(self.session)
@@ -139,6 +140,10 @@ class Shell(QMainWindow):
         runner.idle.connect(runner.deleteLater)
         runner.start(work, done)
 
+    def may_leave(self) -> bool:
+        """Whether the world may be closed. Features with unsaved work ask the user."""
+        return all(ask() for ask in self.before_leaving)
+
     def guarded(self, act: Callable[[], object]) -> Callable[[], None]:
         """A slot that shows the bad input that `act` raises."""
 
@@ -146,12 +151,12 @@ class Shell(QMainWindow):
             try:
                 act()
             except InputError as error:
-                self.complain(error.problem)
+                self.complain(error)
 
         return slot
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_MS)
 
-    def complain(self, problem: Problem) -> None:
-        self.banner.tell("That did not work.", [problem])
+    def complain(self, error: InputError) -> None:
+        self.banner.tell("That did not work.", [error.problem])

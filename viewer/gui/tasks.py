@@ -10,19 +10,19 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from viewer.core.problems import InputError, Problem
+from viewer.core.problems import InputError
 from viewer.core.progress import Cancelled, Progress
 
 T = TypeVar("T")
 _REPORT_EVERY = 0.05  # seconds
 
 
-def problem_of(error: Exception) -> Problem:
+def as_input_error(error: Exception) -> InputError:
     """What to tell the user. Anything but bad input is a fault of ours, so it also goes to stderr in full."""
     if isinstance(error, InputError):
-        return error.problem
+        return error
     traceback.print_exception(error)
-    return Problem(f"Seamscope itself failed: {type(error).__name__}: {error}")
+    return InputError(f"Seamscope itself failed: {type(error).__name__}: {error}")
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Runner(QObject):
 
     progressed = Signal(float, str)
     failed = Signal(object)
-    """With a `Problem`."""
+    """With an `InputError`."""
     idle = Signal()
     _to_gui = Signal(object)
 
@@ -88,7 +88,7 @@ class Runner(QObject):
         except Cancelled:
             job.cancelled.set()
         except Exception as error:
-            deliver = partial(self.failed.emit, problem_of(error))
+            deliver = partial(self.failed.emit, as_input_error(error))
         self._to_gui.emit(partial(self._finish, job, deliver))
 
     def _report(self, job: _Job, done: float, doing: str) -> None:

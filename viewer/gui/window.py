@@ -68,6 +68,9 @@ class MainWindow(Shell):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_leave():
+            event.ignore()
+            return
         if self.unfinished:
             next(iter(self.unfinished)).idle.connect(self.close)
             event.ignore()

@@ -1,5 +1,7 @@
 """The dark cards and tags on which all text over the map is written."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
@@ -24,6 +26,7 @@ def draw_text(painter: QPainter, x: float, top: float, text: str, color: QColor 
     painter.drawText(QPointF(x, top + 13), text)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     return metrics().horizontalAdvance(text)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from viewer.paint.cards import draw_tag, tag_box
@@ -18,6 +18,7 @@ def draw_lines(
     painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float, ticks_only: bool
 ) -> None:
     """In whole device pixels, so that every line is equally sharp. A line covers its cell's first pixel."""
+    painter.setPen(Qt.PenStyle.NoPen)
     in_view = [grid for grid in grids if grid.columns or grid.rows]
     for grid in in_view:
         strength = grid.strength * (1.0 if ticks_only or grid is in_view[-1] else _UNDER_COARSER)
@@ -29,10 +30,10 @@ def draw_lines(
         else:
             bars = [QRect(x, 0, 1, size.height()) for x in grid.columns]
             bars += [QRect(0, y, size.width(), 1) for y in grid.rows]
-        for bar in bars:  # the shadow keeps a light line visible on snow
-            painter.fillRect(bar.translated(1, 1), shadow)
-        for bar in bars:
-            painter.fillRect(bar, color)
+        for ink, shift in ((shadow, 1), (color, -1)):  # the shadow keeps a light line visible on snow
+            painter.translate(shift, shift)
+            painter.setBrush(ink)
+            painter.drawRects(bars)
 
 
 def _ticks(grid: GridLines, size: QRect, ratio: float) -> list[QRect]:

@@ -9,6 +9,7 @@ from viewer.paint.fonts import font
 from viewer.paint.grids import draw_labels, draw_lines
 from viewer.paint.legend import draw_legend
 from viewer.paint.marks import draw_mark
+from viewer.paint.sides import draw_sides
 from viewer.scene.compose import Scene
 
 _CAPTION_ROOM = 300
@@ -30,6 +31,7 @@ def scene_image(scene: Scene, captioned: bool = True) -> QImage:
         painter.setFont(font())
         for mark in scene.marks:
             draw_mark(painter, mark, view, scene.ratio)
+        draw_sides(painter, scene.sides, view, scene.ratio)
         cards = _draw_cards(painter, scene, view) if captioned else []
         draw_labels(painter, scene.grids, view, scene.ratio, cards)
     return image

@@ -46,7 +46,7 @@ class Camera:
     @staticmethod
     def over(world: World, width: int, height: int) -> "Camera":
         """Where a world is first seen from: all of a finite one, and the origin of any other."""
-        return Camera.showing(world.bounds, width, height) if world.finite else Camera()
+        return Camera.showing(world.extent, width, height) if world.extent else Camera()
 
     @property
     def block(self) -> tuple[int, int]:
@@ -111,7 +111,8 @@ class Viewport:
             for start, size in ((self.left, self.width), (self.top, self.height))
         )
         middle_x, middle_z = columns[0] + columns[-1], rows[0] + rows[-1]
+        exact = scale.as_integer_ratio()
         return sorted(
-            (Tile(scale, column, row) for row in rows for column in columns),
+            (Tile(exact, column, row) for row in rows for column in columns),
             key=lambda tile: (2 * tile.column - middle_x) ** 2 + (2 * tile.row - middle_z) ** 2,
         )

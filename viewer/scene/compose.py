@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from viewer.core.wording import block_text, counted, round_step, scale_text, short_block_text
+from viewer.core.world import World
 from viewer.kernels.pixels import Pixels
 from viewer.scene.frames import Frame
 from viewer.scene.grid_lines import GridLines, grid_lines, level_colors
@@ -14,6 +16,14 @@ from viewer.scene.marks import Mark, PlacedMark, place_mark
 from viewer.scene.state import ViewState
 
 _SCALE_BAR = 140  # logical pixels, at most
+
+
+class Side(NamedTuple):
+    """The columns of a comparison that show one of its worlds."""
+
+    title: str
+    left: int
+    right: int
 
 
 @dataclass(frozen=True)
@@ -28,12 +38,13 @@ class Scene:
     bar_pixels: float
     bar_text: str
     caption: tuple[str, ...]
+    sides: tuple[Side, ...] = ()
 
 
 def compose(
-    look: Look, state: ViewState, frame: Frame, ratio: float = 1.0, marks: Iterable[Mark] = ()
+    world: World, look: Look, state: ViewState, frame: Frame, ratio: float = 1.0, marks: Iterable[Mark] = ()
 ) -> Scene:
-    viewport, levels = frame.viewport, state.levels(look.world)
+    viewport, levels = frame.viewport, state.levels(world)
     colors = level_colors(levels)
     grids = [
         grid_lines(level, colors[level.name], viewport, ratio)
@@ -55,7 +66,7 @@ def compose(
         tuple(legend),
         float(bar_blocks / viewport.scale),
         counted(bar_blocks, "block"),
-        _caption(look, frame),
+        _caption(world, look, frame),
     )
 
 
@@ -69,8 +80,8 @@ def _grid_key(grid: GridLines) -> Swatch:
     return Swatch(grid.color, text)
 
 
-def _caption(look: Look, frame: Frame) -> tuple[str, ...]:
-    world, camera = look.world, frame.viewport.camera
+def _caption(world: World, look: Look, frame: Frame) -> tuple[str, ...]:
+    camera = frame.viewport.camera
     x, z = camera.block
     place = [f"x {block_text(x)}", f"z {block_text(z)}"]
     if look.uses_y:

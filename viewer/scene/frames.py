@@ -153,10 +153,10 @@ def _mosaic(pictures: Mapping[Tile, Picture], left: int, top: int, width: int, h
 
 
 def _sheet(pictures: Mapping[Tile, Picture]) -> _Sheet:
-    scales, columns, rows = zip(*pictures, strict=True)
+    ratios, columns, rows = zip(*pictures, strict=True)
     left, top = min(columns) * TILE, min(rows) * TILE
     width, height = (max(columns) + 1) * TILE - left, (max(rows) + 1) * TILE - top
-    return _Sheet(_mosaic(pictures, left, top, width, height), scales[0], left, top)
+    return _Sheet(_mosaic(pictures, left, top, width, height), Fraction(*ratios[0]), left, top)
 
 
 def _fill(frame: Frame, sheet: _Sheet) -> int:

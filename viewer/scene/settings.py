@@ -25,6 +25,7 @@ class Settings:
     picture_folder: str = ""
 
     def remembering(self, view: ViewState) -> "Settings":
+        view = replace(view, comparison=None)
         others = (old for old in self.recent if old.source.locations != view.source.locations)
         return replace(self, recent=(view, *others)[:MAX_RECENT])
 

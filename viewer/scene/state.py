@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import reduce
+from typing import Annotated
+
+from pydantic import Field
 
 from viewer.core.grid import GridLevel
 from viewer.core.layer import Role
@@ -12,9 +16,26 @@ from viewer.core.stored import ExactInteger
 from viewer.core.world import World
 from viewer.scene.camera import Camera
 from viewer.scene.style import Mode, Style, default_style, modes_for
+from viewer.sources.difference import DIFFERENCE, EXPORT
 from viewer.sources.source import Source
 
 Ranges = dict[str, tuple[float, float]]
+
+
+class Compare(StrEnum):
+    SWIPE = "swipe"
+    BLINK = "blink"
+    DIFFERENCE = "difference"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    source: Source
+    """The world that counts as "before"."""
+    title: str
+    mode: Compare = Compare.SWIPE
+    split: Annotated[float, Field(ge=0, le=1)] = 0.5
+    """The share of the view, from the left, that shows "before". A blink turns it between 0 and 1."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +53,7 @@ class ViewState:
     legend: bool = True
     bindings: tuple[tuple[Role, str], ...] = ()
     """The number keys that the user has given other layers."""
+    comparison: Comparison | None = None
 
     def roles(self, world: World) -> dict[Role, str]:
         return {**world.roles, **{role: name for role, name in self.bindings if name in world.layers}}
@@ -85,6 +107,11 @@ class ViewState:
 
 def first_layers(world: World) -> list[tuple[str, Mode]]:
     """What a world shows at first: its most map-like layer, with hill shading if it has heights."""
+    differences = (name for name in world.layers if name.startswith(DIFFERENCE))
+    if name := next(differences, None) or next(
+        (name for name in world.layers if name.startswith(EXPORT)), None
+    ):
+        return [(name, Mode.COLOR)]
     best = (world.roles.get(role) for role in (Role.TOP_BLOCK, Role.BIOMES, Role.HEIGHT))
     layers = [(name, Mode.COLOR) for name in (*best, *world.layers) if name][:1]
     if height := world.roles.get(Role.HEIGHT):

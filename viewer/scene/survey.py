@@ -49,7 +49,7 @@ def relief(world: World, layer: Layer, distance: int) -> Relief:
 
 
 def _places(world: World) -> tuple[list[int], list[int]]:
-    area = world.bounds if world.finite else _WINDOW
+    area = world.extent or _WINDOW
     draw = random.Random(0).randrange
     return [area.x + draw(area.width) for _ in range(_PLACES)], [
         area.z + draw(area.height) for _ in range(_PLACES)

@@ -42,7 +42,6 @@ class _Pair:
 class OverlayWorld(World):
     base: World
     over: World
-    """Its `bounds` are where the exports and differences have values."""
     pairs: Mapping[str, _Pair]
 
     def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
@@ -113,6 +112,7 @@ def overlay(
         layers={**base.layers, **{layer.name: layer for layer in added}},
         bounds=bounds,
         finite=base.finite,
+        home=over.extent,
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,

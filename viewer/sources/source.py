@@ -1,48 +1,98 @@
 """Which world is meant, as a plain value, and the opening of it."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from viewer.core.editing import with_knobs
+from viewer.core.parsing import parse_seed
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError, did_you_mean
 from viewer.core.progress import Progress, silent
-from viewer.core.stored import ExactInteger
 from viewer.core.world import World
+from viewer.sources.difference import overlay
+from viewer.sources.omnigrid import is_pack, open_pack
+from viewer.sources.raster import RasterOptions, is_raster, open_raster
 
 BUNDLED = {name: DATA / "worlds" / name for name in ("broad", "classic")}
 
 
 @dataclass(frozen=True)
+class Pairing:
+    """How an export is subtracted from its pack: export × gain + offset − pack."""
+
+    pairs: tuple[tuple[str, str], ...] = ()
+    """Layers of the export, each with its layer of the pack, where the names do not tell."""
+    gain: float = 1.0
+    offset: float = 0.0
+
+
+OPTION_GROUPS: dict[str, Any] = {"raster": RasterOptions, "pairing": Pairing}
+"""The fields of a `Source` that hold options, with their types."""
+
+
+@dataclass(frozen=True)
 class Source:
     locations: tuple[str, ...] = ("broad",)
-    """Bundled names or paths."""
-    seed: ExactInteger | None = None
-    """None for the world's own."""
+    """Bundled names or paths, lowest first."""
+    seed: str | None = None
+    """As typed, since each engine reads seeds in its own way. None for the world's own."""
+    raster: RasterOptions = field(default_factory=RasterOptions)
+    pairing: Pairing = field(default_factory=Pairing)
+    knobs: tuple[tuple[str, float], ...] = ()
+    """Values in place of those in the files, by knob id."""
 
     def absolute(self) -> "Source":
         """The same world, whatever the working folder is later."""
         return replace(
-            self, locations=tuple(name if name in BUNDLED else str(locate(name)) for name in self.locations)
+            self, locations=tuple(name if is_bundled(name) else str(locate(name)) for name in self.locations)
         )
 
-    def open(self, progress: Progress = silent) -> World:
-        from viewer.sources.omnigrid import open_pack
+    @property
+    def rasters(self) -> list[Path]:
+        return [path for path in map(locate, self.locations) if not is_pack(path) and is_raster(path)]
 
-        if len(self.locations) != 1:
-            raise InputError(f"give one world, not {len(self.locations)}")
-        return open_pack(locate(self.locations[0]), self.seed)
+    def open(self, progress: Progress = silent) -> World:
+        if not self.locations:
+            return replace(self, locations=Source().locations).open(progress)
+        rasters = self.rasters
+        others = [path for path in map(locate, self.locations) if path not in rasters]
+        if len(rasters) > 1:
+            raise InputError("give one raster, or else the folder that holds them all", str(rasters[1]))
+        if not rasters:
+            return self._open_generated(others)
+        export = open_raster(rasters[0], self.raster, progress)
+        if not others:
+            return with_knobs(export, dict(self.knobs))
+        pairing = self.pairing
+        return overlay(
+            self._open_generated(others), export, dict(pairing.pairs), pairing.gain, pairing.offset
+        )
+
+    def _open_generated(self, paths: list[Path]) -> World:
+        if strange := next((path for path in paths if not is_pack(path)), None):
+            raise InputError(
+                "is not a pack (a folder with worldgen.json), a raster or a folder of tiles", str(strange)
+            )
+        if len(paths) != 1:
+            raise InputError(f"give one OmniGrid pack, not {len(paths)}")
+        seed = None if self.seed is None else parse_seed(self.seed)
+        return with_knobs(open_pack(paths[0], seed), dict(self.knobs))
+
+
+def is_bundled(location: str) -> bool:
+    return location in BUNDLED
 
 
 def locate(location: str) -> Path:
     """The folder or file of a world. Any of a pack's own files, or its script folder, stands for the pack."""
     if location in BUNDLED:
         return BUNDLED[location]
-    path = Path(os.path.abspath(Path(location).expanduser()))  # noqa: PTH100 - a link keeps its own name
+    path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111 - a link keeps its name
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
         hint = did_you_mean(location, BUNDLED) or f"; the bundled worlds are {', '.join(BUNDLED)}"
         raise InputError(f"there is no such file or folder{hint}", location)
     if path.suffix.lower() in (".json", ".lua") or any(path.glob("*.lua")):
-        packs = (folder for folder in (path, *path.parents[:3]) if (folder / "worldgen.json").is_file())
-        return next(packs, path)
+        return next(filter(is_pack, (path, *path.parents[:3])), path)
     return path

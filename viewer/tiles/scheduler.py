@@ -1,6 +1,7 @@
 """Worker threads that always take the most wanted job of the latest wish list."""
 
 import os
+import sys
 from collections.abc import Callable, Hashable, Mapping
 from threading import Condition, Thread
 
@@ -8,6 +9,7 @@ Wishes = Mapping[Hashable, Callable[[], object]]
 """Jobs by the key of what they make, most wanted first."""
 
 MAX_WORKERS = 8
+_NICENESS = 10
 
 
 def worker_count() -> int:
@@ -48,6 +50,8 @@ class Scheduler:
             thread.join(timeout=1)
 
     def _work(self) -> None:
+        if sys.platform == "linux":  # where this concerns one thread alone: the GUI's must come first
+            os.nice(_NICENESS)
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)

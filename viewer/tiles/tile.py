@@ -23,9 +23,14 @@ class Run(NamedTuple):
 
 
 class Tile(NamedTuple):
-    scale: Fraction
+    ratio: tuple[int, int]
+    """The scale's numerator and denominator: a frame hashes hundreds of tiles, and a Fraction is slow."""
     column: int
     row: int
+
+    @property
+    def scale(self) -> Fraction:
+        return Fraction(*self.ratio)
 
     @property
     def step(self) -> int:

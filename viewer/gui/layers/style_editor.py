@@ -1,6 +1,5 @@
 """The controls for how one entry of the stack is drawn."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from viewer.core.layer import Kind, Layer
+from viewer.core.parsing import parse_float
 from viewer.core.problems import InputError
 from viewer.core.wording import value_text
 from viewer.gui.shell import Shell
@@ -82,7 +82,7 @@ class StyleEditor(QWidget):
         self.edited.emit(replace(self._style, **changes))
 
     def _read_numbers(self) -> None:
-        low, high, interval = (_number(box.text()) for box in (self.low, self.high, self.interval))
+        low, high, interval = (parse_float(box.text()) for box in (self.low, self.high, self.interval))
         if interval <= 0:
             raise InputError("contours must be more than 0 apart")
         if low >= high:
@@ -90,16 +90,6 @@ class StyleEditor(QWidget):
                 return
             raise InputError(f"the range must run upwards, not from {low:g} to {high:g}")
         self._change(low=low, high=high, interval=interval)
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text.replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(f"{text!r} is not a number; write it like 0.25 or -1200")
-    return number
 
 
 def _ramp_icon(name: str) -> QIcon:

@@ -1,0 +1,101 @@
+"""The arguments that say which world is meant. `@takes_source` gives them to a command."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from viewer.core.parsing import parse_block, parse_float
+from viewer.core.problems import InputError
+
+if TYPE_CHECKING:
+    from viewer.sources.source import Source
+
+
+def _raster(help: str, *flags: str, metavar: str | None = None) -> Any:
+    return Option(*flags, help=help, metavar=metavar, rich_help_panel="Rasters", show_default=False)
+
+
+def _source(
+    worlds: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="WORLD...", help="A bundled name, a pack, a raster or a folder of tiles. Default: broad."
+        ),
+    ] = None,
+    seed: Annotated[str | None, Option("--seed", metavar="SEED", help="In place of the world's own.")] = None,
+    knobs: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KNOB=VALUE", help="Turn a knob, for this run only. Repeats."),
+    ] = None,
+    origin: Annotated[tuple[str, str] | None, _raster("The north-west block.", metavar="X Z")] = None,
+    blocks_per_pixel: Annotated[int | None, _raster("The side of a pixel.", metavar="N")] = None,
+    flip_x: Annotated[bool, _raster("Mirror east and west.", "--flip-x")] = False,
+    flip_z: Annotated[bool, _raster("Mirror north and south.", "--flip-z")] = False,
+    tile_order: Annotated[
+        str | None, _raster("How tile indexes grow, such as east-north.", metavar="WAYS")
+    ] = None,
+    shared_edges: Annotated[bool | None, _raster("Whether tiles repeat their neighbours' edges.")] = None,
+    no_data: Annotated[float | None, _raster("A value that means none.", metavar="VALUE")] = None,
+    categorical: Annotated[bool | None, _raster("Whether the values are ids.")] = None,
+    raw_size: Annotated[tuple[int, int] | None, _raster("Of a headerless file.", metavar="W H")] = None,
+    raw_type: Annotated[str | None, _raster("Such as uint16 or float32.", metavar="TYPE")] = None,
+    byte_order: Annotated[str | None, _raster("little or big.", metavar="ORDER")] = None,
+    pair: Annotated[
+        list[str] | None, _raster("Subtract this pack layer from this export.", metavar="EXPORT=LAYER")
+    ] = None,
+    gain: Annotated[float, _raster("Multiplies an export before its pack is subtracted.", metavar="N")] = 1.0,
+    offset: Annotated[float, _raster("Is added after the gain.", metavar="N")] = 0.0,
+) -> "Source":
+    from viewer.sources.raster import RasterOptions
+    from viewer.sources.source import Pairing, Source
+
+    raster = RasterOptions(
+        origin=origin and (parse_block(origin[0]), parse_block(origin[1])),
+        blocks_per_pixel=blocks_per_pixel,
+        flip_x=flip_x,
+        flip_z=flip_z,
+        tile_order=tile_order,
+        byte_order=byte_order,
+        no_data=no_data,
+        raw_size=raw_size,
+        raw_type=raw_type,
+        shared_edges=shared_edges,
+        categorical=categorical,
+    )
+    return Source(
+        tuple(worlds or ()),
+        seed,
+        raster,
+        Pairing(tuple(_sides("--pair", text) for text in pair or ()), gain, offset),
+        tuple(map(_knob, knobs or ())),
+    )
+
+
+def takes_source(command: Callable[..., None]) -> Callable[..., None]:
+    """Replaces a command's first parameter, a `Source`, by the arguments that make one."""
+    shared = inspect.signature(_source).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(_source(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *shared.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def _sides(flag: str, text: str) -> tuple[str, str]:
+    name, equals, value = text.rpartition("=")
+    if not equals:
+        raise InputError(f"{flag} needs two sides joined by =, which {text!r} has not")
+    return name.strip(), value.strip()
+
+
+def _knob(text: str) -> tuple[str, float]:
+    name, value = _sides("--set", text)
+    return name, parse_float(value)
