@@ -1,7 +1,8 @@
 """Picks an instruction for each step, covering chains of plain arithmetic with one where it can."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from viewer.expr.schedule import Step
@@ -11,9 +12,6 @@ from viewer.kernels.ops import Op
 
 _COMMUTING = (Op.ADD, Op.MUL)
 _CHEAPER_TO_REPEAT = (Op.LT, Op.LE, Op.EQ)  # than to store and load again
-_BY_LAST_OPERATION: defaultdict[Op, list[tuple[int, Formula]]] = defaultdict(list)
-for _code, _formula in enumerate(FORMULAS, FIRST_FORMULA):
-    _BY_LAST_OPERATION[Op(_formula[0])].append((_code, _formula))
 
 
 class Choice(NamedTuple):
@@ -33,11 +31,15 @@ def choose_instructions(steps: list[Step], kept: Iterable[Step]) -> dict[Step, C
     return choices
 
 
+@cache
+def _candidates(op: Op) -> list[tuple[int, Formula]]:
+    return [(code, formula) for code, formula in enumerate(FORMULAS, FIRST_FORMULA) if formula[0] is op]
+
+
 def _choose(step: Step, uses: Counter[Step]) -> Choice:
-    for code, formula in _BY_LAST_OPERATION.get(step.node.op, ()):
+    for code, formula in _candidates(step.node.op):
         for bound in _match_arguments(formula, step, {}, uses):
-            filler = bound[min(bound)]
-            return Choice(code, [bound.get(number, filler) for number in range(max(bound) + 1)])
+            return Choice(code, [bound.get(number, bound[0]) for number in range(max(bound) + 1)])
     return Choice(
         Control.EXACT_POW if step.node.op is Op.POW and step.feeds_scale else step.node.op, step.args
     )

@@ -54,6 +54,11 @@ def inline(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, _nrt=False, **_INNER)(function))
 
 
+def spliced(function: F) -> F:
+    """A long part of its one caller. Numba optimises callees again in each caller; this saves a round."""
+    return cast(F, numba.njit(inline="always", **_INNER)(function))
+
+
 def is_ready(function: Any) -> bool:
     """Whether a kernel is loaded or on disk, so that calling it will not have to compile it."""
     return bool(function.signatures) or (

@@ -1,1 +1,5 @@
-"""The interpreter that runs any tape, with its noise. `viewer.expr` writes the tapes."""
+"""The interpreter that runs any tape, with its noise. `viewer.expr` writes the tapes.
+
+A request is cut into patches of up to 256 samples. Each instruction runs over a whole patch before the next,
+in vectors of 8 lanes, and passes over the vectors that its mask does not need. Start reading at `run`.
+"""

@@ -75,7 +75,7 @@ def _on_integers(op: int, a: int, b: int) -> np.int64:
 
 @routine
 def by_lane(op: int, out: Register, a: Register, b: Register, mask: Record, patch: Record) -> None:
-    for lane in list_lanes(mask, patch):
+    for lane in list_lanes(mask, patch.lane_list):
         x, m, n = get_lane(a, lane), get_int_lane(a, lane), get_int_lane(b, lane)
         if op < Op.TO_INT or op == Control.EXACT_POW:
             result = _library_call(op, x, get_lane(b, lane))

@@ -15,7 +15,7 @@ from viewer.kernels.interpreter.machine_types import FLOATS, address, builtin, c
 from viewer.kernels.ops import Op
 
 Formula: TypeAlias = "str | tuple[Any, ...]"
-"""An operation and its arguments, or an operand: "a" for the first, and so on. A capital must be a constant."""
+"""An operation and its arguments, or an operand: "a" is the first. A capital must be a constant."""
 
 _ZERO, _ONE = FLOATS(None), FLOATS(1.0)
 

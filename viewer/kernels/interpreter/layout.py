@@ -56,31 +56,38 @@ MASK = np.dtype(
 
 # One column or row of a request, and its place among the corners of the macro warp's cells.
 COORDINATE = np.dtype([("words", np.uint64, 4), ("corner", np.int64), ("ease", np.float64)])
-CORNER_WORDS = 6
+CORNER_WORDS = 6  # a count, and five words
 
 TABLE_SIZE = 2 * PERIOD
 """A permutation, and then its entries modulo 48, as uint16."""
 
-_FLOAT_LANES = ("x", "z", "warp_x", "warp_z", "u", "v", "w", "moved_x", "moved_z")
+# A point of the 2D lattice, a bit for each vector that it reaches, the way to the patch, and its gradient.
+LATTICE_POINT = np.dtype(
+    [(name, np.int64) for name in ("i", "j", "reached")]
+    + [(name, np.float64) for name in ("dx", "dz", "gx", "gz")]
+)
+
+# For each lane: its blocks from the first lane, warp included; the warp alone; the first with a call's
+# offsets added; its lattice position; and the noise of one salt among several.
+_FLOAT_LANES = ("x", "z", "warp_x", "warp_z", "moved_x", "moved_z", "u", "v", "w", "part")
 
 # One thread's working state. A patch is a block of a grid, row by row, or a run of separate points.
 PATCH = np.dtype(
     [
-        (name, np.float64, REGISTER_SIZE) for name in _FLOAT_LANES
-    ]  # x and z: from the first lane, warp included
-    + [
-        ("lines", np.float64, 4 * REGISTER_SIZE),
+        *[(name, np.float64, REGISTER_SIZE) for name in _FLOAT_LANES],
+        ("lines", np.float64, 4 * REGISTER_SIZE),  # the warp along two rows of corners
         ("cells", np.float64, 8 * LANES),  # lattice points to look up
-        ("slopes", np.float64, 8 * LANES),  # their gradients
-        ("part", np.float64, REGISTER_SIZE),
+        ("kept", np.float64, 5 * LANES),  # from one pass of a noise kernel to the next
         ("column_offsets", np.float64, REGISTER_SIZE),
         ("corner_hashes", np.uint64, 2 * LANES),
         ("corner_x", np.float64, 2 * LANES),
         ("corner_z", np.float64, 2 * LANES),
-        ("boxes", np.float64, 4 * BOX_SIZE),  # of x, z
+        ("boxes", np.float64, 4 * BOX_SIZE),  # of x and z
         ("moved_boxes", np.float64, 4 * BOX_SIZE),
+        ("points", LATTICE_POINT, LANES),  # far more than `is_compact` lets through
         ("y", np.uint64, 4),
         ("lane_list", np.int64, LANES),
+        ("packed_lanes", np.int64, LANES),
         ("table", np.uint16, TABLE_SIZE),  # for salts that vary
         ("world", np.uint64),  # the seed of the warp in x and z, if `is_warped`
         *[(name, np.int64) for name in ("is_warped", "is_grid", "column", "row", "width", "height")],

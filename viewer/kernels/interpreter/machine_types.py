@@ -164,6 +164,7 @@ def _define_operators() -> None:
         for kind in (_INTS, _WIDE):
             _define(getattr(operator, name), kind, (kind, kind), emit)
     _define(operator.eq, types.boolean, (_WIDE, _WIDE), lambda b, x, y: b.icmp_signed("==", x, y))
+    _define(operator.ne, types.boolean, (_WIDE, _WIDE), lambda b, x, y: b.icmp_signed("!=", x, y))
     _define(operator.eq, _TRUTHS, (_INTS, _INTS), lambda b, x, y: b.icmp_signed("==", x, y))
 
     def load(builder: Any, register: Any, lane: Any) -> Any:

@@ -4,7 +4,7 @@ from viewer.kernels.interpreter.layout import Array, Record
 from viewer.kernels.interpreter.machine_types import WIDTH, Register, to_bits
 from viewer.kernels.jit import helper, inline, routine
 
-ALL_LANES = (1 << WIDTH) - 1
+_ALL_LANES = (1 << WIDTH) - 1
 
 
 @helper
@@ -25,13 +25,13 @@ def keep(mask: Record, count: int, start: int, bits: int) -> int:
 def fill(mask: Record, lanes: int) -> None:
     count = 0
     for start in range(0, lanes, WIDTH):
-        count = keep(mask, count, start, ALL_LANES >> max(0, start + WIDTH - lanes))
+        count = keep(mask, count, start, _ALL_LANES >> max(0, start + WIDTH - lanes))
     mask.count = count
 
 
 @inline
 def narrow(mask: Record, parent: Record, truth: Register, wanted: int) -> None:
-    flip = 0 if wanted else ALL_LANES
+    flip = 0 if wanted else _ALL_LANES
     count = 0
     for i in vectors(parent):
         count = keep(mask, count, i, parent.bits[i // WIDTH] & (to_bits(truth[i] != 0.0) ^ flip))
@@ -39,11 +39,11 @@ def narrow(mask: Record, parent: Record, truth: Register, wanted: int) -> None:
 
 
 @helper
-def list_lanes(mask: Record, patch: Record) -> Array:
-    """Each needed lane, for work that is done one sample at a time. Valid until the next call."""
+def list_lanes(mask: Record, room: Array) -> Array:
+    """Each needed lane, for work that is done one sample at a time."""
     count = 0
     for i in vectors(mask):
         for lane in range(WIDTH):
-            patch.lane_list[count] = i + lane
+            room[count] = i + lane
             count += (mask.bits[i // WIDTH] >> lane) & 1
-    return patch.lane_list[:count]
+    return room[:count]

@@ -31,7 +31,7 @@ from viewer.kernels.interpreter.seeds import shuffle
 from viewer.kernels.interpreter.simplex2 import SKEW, UNSKEW, is_compact, simplex2, sum_by_point
 from viewer.kernels.interpreter.simplex3 import simplex3
 from viewer.kernels.interpreter.warp import warp
-from viewer.kernels.jit import inline, routine
+from viewer.kernels.jit import inline, routine, spliced
 
 _TILT = 0.577350269189626
 _LARGEST_REST = 4096.0  # in lattice cells, where a float's last bit is 1e-12
@@ -42,20 +42,23 @@ Triple = tuple[float, float, float]
 
 
 @inline
-def _times(block: Wide, factor: float) -> Wide:
-    """The product in fixed point with 117 bits of fraction: exact for factors from 2^-64 to 2^10 in size."""
-    bits = np.float64(factor).view(np.int64)
-    digits = bits & (2**52 - 1) | 2**52
-    shift = min(max((bits >> 52 & 2047) - 1075 + 117, 0), 127)
-    return block * (wide(-digits if bits < 0 else digits) << shift)
+def _fixed_point(value: float, fraction_bits: int) -> Wide:
+    """value * 2^fraction_bits, cut to an integer. Only its lowest 128 bits are right, or matter."""
+    bits = int(np.float64(value).view(np.int64))
+    shift = (bits >> 52 & 2047) - 1075 + fraction_bits
+    digits = (bits & (2**52 - 1) | 2**52) >> min(max(-shift, 0), 63)
+    return wide(-digits if bits < 0 else digits) << min(max(shift, 0), 128)
 
 
 @routine
 def _phase(x: Wide, y: Wide, z: Wide, row: Triple) -> float:
-    """(x, y, z) · row, modulo the period, from -1024 to 1024."""
-    total = _times(x, row[0]) + _times(z, row[2])
+    """(x, y, z) · row, modulo the period, from -1024 to 1024.
+
+    With 117 bits of fraction, any coefficient from 2^-64 up is exact, and 128 bits wrap at the period.
+    """
+    total = x * _fixed_point(row[0], 117) + z * _fixed_point(row[2], 117)
     if row[1] != 0.0:
-        total = total + _times(y, row[1])
+        total = total + y * _fixed_point(row[1], 117)
     return float(low_word(total >> 64)) * 2.0**-53
 
 
@@ -77,23 +80,15 @@ def _is_zero(file: Array, operand: int) -> bool:
     return operand < 0 and bool(file[~operand] == 0.0)
 
 
-@inline
-def _whole(value: float) -> Wide:
-    """A whole float as an integer, modulo 2^128."""
-    if abs(value) < 2.0**63:
-        return wide(int(value))
-    bits = np.float64(value).view(np.int64)
-    digits = bits & (2**52 - 1) | 2**52
-    return wide(-digits if bits < 0 else digits) << min((bits >> 52 & 2047) - 1075, 128)
-
-
 @routine
 def _locate_each(call: Record, is_3d: bool, mask: Record, patch: Record, file: Array, axes: Array) -> None:
     """Fills u, v and w one sample at a time, for any scales, offsets and distances."""
-    for lane in list_lanes(mask, patch):
+    for lane in list_lanes(mask, patch.lane_list):
         across, down = (lane % patch.width, lane // patch.width) if patch.is_grid else (lane, lane)
         x, z = load_wide(axes[0][patch.column + across].words), load_wide(axes[1][patch.row + down].words)
-        y = load_wide(patch.y) if call.at_request_y else _whole(get_lane(register(file, call.y), lane))
+        y = _fixed_point(get_lane(register(file, call.y), lane), 0)
+        if call.at_request_y:
+            y = load_wide(patch.y)
         rest_x = (low_word(x) & 255) + patch.warp_x[lane] + get_lane(register(file, call.ox), lane)
         rest_y = (low_word(y) & 255) + get_lane(register(file, call.oy), lane)
         rest_z = (low_word(z) & 255) + patch.warp_z[lane] + get_lane(register(file, call.oz), lane)
@@ -102,12 +97,14 @@ def _locate_each(call: Record, is_3d: bool, mask: Record, patch: Record, file: A
         for axis in range(2 + is_3d):
             row = rows[axis]
             phase = _phase(x & -256, y & -256, z & -256, row)
-            phase += PERIOD if phase < 0.0 else 0
+            phase += (
+                PERIOD if phase < 0.0 else 0
+            )  # the engine's, so that a huge offset rounds as it does there
             position = phase + row[0] * rest_x + row[1] * rest_y + row[2] * rest_z
             (patch.u, patch.v, patch.w)[axis][lane] = position - PERIOD * np.floor(position / PERIOD)
 
 
-@inline
+@spliced
 def _locate_together(
     out: Register,
     call: Record,
@@ -146,18 +143,17 @@ def _locate_together(
     rows = _coefficients(is_3d, sx, sy, sz)
     phases = _phase(x, y, z, rows[0]), _phase(x, y, z, rows[1]), _phase(x, y, z, rows[2]) if is_3d else 0.0
     if not is_3d and call.table >= 0 and is_compact(boxes, sx, mask):
-        sum_by_point(out, mask, tables[call.table], sx, phases[:2], xs, zs, boxes)
+        sum_by_point(out, mask, patch.points, tables[call.table], sx, phases[:2], xs, zs, boxes)
         return _SUMMED
     for axis in range(2 + is_3d):
         (cx, cy, cz), positions = rows[axis], register((patch.u, patch.v, patch.w)[axis], 0)
         for i in vectors(mask):
-            positions[i] = mul_add(
-                xs[i], cx, mul_add(zs[i], cz, mul_add(ys[i] + y_offsets[i], cy, phases[axis]))
-            )
+            along_y = mul_add(ys[i] + y_offsets[i], cy, phases[axis])
+            positions[i] = mul_add(xs[i], cx, mul_add(zs[i], cz, along_y))
     return _LOCATED
 
 
-@inline
+@spliced
 def _simplex(out: Register, is_3d: bool, mask: Record, patch: Record, table: Array) -> None:
     if is_3d:
         simplex3(out, mask, patch, table)
@@ -165,13 +161,13 @@ def _simplex(out: Register, is_3d: bool, mask: Record, patch: Record, table: Arr
         simplex2(out, mask, patch, table)
 
 
-@inline
+@spliced
 def _salt_by_salt(
     out: Register, call: Record, is_3d: bool, mask: Record, patch: Record, file: Array, spare: Record
 ) -> None:
     """Builds the table of each salt in the patch once, and runs the kernel on the lanes that have it."""
     salts, part = register(file, call.salt), register(patch.part, 0)
-    lanes = list_lanes(mask, patch)
+    lanes = list_lanes(mask, patch.lane_list)
     for k in range(len(lanes)):
         salt = get_int_lane(salts, lanes[k])
         first = 0

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from viewer.kernels.interpreter.layout import Record
 from viewer.kernels.interpreter.machine_types import (
@@ -64,14 +65,12 @@ def _exp2(t: Floats) -> Floats:
 
 
 @inline
-def _by_logarithm(x: Floats, y: Floats, log2: Floats) -> tuple[Floats, Truths]:
-    t = y * log2
-    result = _exp2(t)
+def _is_good(x: Floats, y: Floats, t: Floats, result: Floats) -> Truths:
     # A script may floor or compare a round result, such as 8^(1/3): that is one with about 32 bits or fewer.
     nearest_round = view_floats(view_ints(result) + 2**20 & -(2**21))
     is_ragged = abs(result - nearest_round) > result * 2.0**-45
     is_ragged = is_ragged & (y + y != floor(y + y))  # whole and half exponents are rounded correctly too
-    return result, is_ragged & (abs(t) < _MOST_DOUBLINGS) & (x > 1e-300) & (x < 1e300)
+    return is_ragged & (abs(t) < _MOST_DOUBLINGS) & (x > 1e-300) & (x < 1e300)
 
 
 @inline
@@ -90,6 +89,19 @@ def _is_own_power(x: Floats, y: Floats) -> Truths:
     return (x == 1.0) | ((view_ints(x) == 0) & (y > 0.0))
 
 
+@inline
+def _settle(
+    out: Register, i: int, x: Floats, y: Floats, estimate: tuple[Floats, Truths], mask: Record
+) -> None:
+    result, is_good = estimate
+    out[i] = where(_is_own_power(x, y), x, result)
+    pending = mask.bits[i // WIDTH] & ~to_bits(is_good)
+    while pending:
+        lane = trailing_zeros(pending)
+        set_lane(out, i + lane, math.pow(element(x, lane), element(y, lane)))
+        pending &= pending - 1
+
+
 @routine
 def power(
     out: Register, xs: Register, ys: Register, is_fixed: bool, mask: Record, spare: Record, patch: Record
@@ -104,20 +116,16 @@ def power(
         out[i] = xs[i]
     spare.count = count
     xs, ys, logs = register(patch.u, 0), register(patch.v, 0), register(patch.w, 0)
-    if not factors:
+    if factors:
         for i in vectors(spare):
-            logs[i] = _log2(xs[i])
-    for i in vectors(spare):
-        x, y, pending = xs[i], ys[i], spare.bits[i // WIDTH]
-        if factors:
-            result, is_good = _by_multiplying(x, factors)
-        elif fixed == 0.5:
-            result, is_good = sqrt(x), x > 0.0
-        else:
-            result, is_good = _by_logarithm(x, y, logs[i])
-        out[i] = where(_is_own_power(x, y), x, result)
-        pending &= ~to_bits(is_good)
-        if pending:
-            for lane in range(WIDTH):
-                if pending >> lane & 1:
-                    set_lane(out, i + lane, math.pow(element(x, lane), element(y, lane)))
+            _settle(out, i, xs[i], ys[i], _by_multiplying(xs[i], factors), spare)
+    elif fixed == 0.5:
+        for i in vectors(spare):
+            _settle(out, i, xs[i], ys[i], (sqrt(xs[i]), xs[i] > 0.0), spare)
+    else:
+        for i in vectors(spare):
+            logs[i] = ys[i] * _log2(xs[i])
+        for i in vectors(spare):
+            out[i] = _exp2(logs[i])
+        for i in vectors(spare):
+            _settle(out, i, xs[i], ys[i], (out[i], _is_good(xs[i], ys[i], logs[i], out[i])), spare)

@@ -21,7 +21,7 @@ from viewer.kernels.interpreter.masks import fill, keep, narrow, vectors
 from viewer.kernels.interpreter.noise import noise
 from viewer.kernels.interpreter.power import power
 from viewer.kernels.interpreter.warp import find_corners
-from viewer.kernels.jit import inline, kernel, routine
+from viewer.kernels.jit import inline, kernel, routine, spliced
 from viewer.kernels.ops import Op
 
 _SIDE = 16  # of a square patch
@@ -97,7 +97,7 @@ def run(
             _run_patch(code, calls, tables, file, masks, patch, axes, singles, doubles)
 
 
-@inline
+@spliced
 def _run_patch(
     code: Array,
     calls: Array,

@@ -1,4 +1,7 @@
-"""OpenSimplex2S in two dimensions, with a permutation table: two ways to the same sum."""
+"""OpenSimplex2S in two dimensions, with a permutation table: two ways to the same sum.
+
+`sum_by_point` is up to four times as fast on a patch that spans few lattice cells. `simplex2` takes any.
+"""
 
 import math
 
@@ -33,11 +36,12 @@ UNSKEW = -0.211324865405187
 _RADIUS_SQUARED = 2 / 3
 _DIAMETER = 2 * math.sqrt(_RADIUS_SQUARED)
 _REACH = 1.1548  # of a lattice point, along u or v
-# Measured, in lattice cells: where the two ways cost the same, and where testing each vector's box stops paying.
+# Measured, in lattice cells: where the two ways cost the same, and where a box for each vector stops paying.
 _AREA_PER_VECTOR = 0.8
 _TINY_PATCH = 0.3
 _ANGLES = np.radians(7.5 + 15.0 * (np.arange(48) % 24))
-_GRADIENTS = np.column_stack([np.sin(_ANGLES), np.cos(_ANGLES)]).ravel() / 0.05481866495625118
+# The 2^4 undoes `_twice_positive`.
+_GRADIENTS = np.column_stack([np.sin(_ANGLES), np.cos(_ANGLES)]).ravel() / 0.05481866495625118 / 2**4
 
 
 @inline
@@ -53,11 +57,17 @@ def _gradient(table: Array, i: int, j: int) -> tuple[float, float]:
 
 
 @inline
+def _twice_positive(value: Floats) -> Floats:
+    """2 * max(value, 0), without using the multipliers, which set the pace here."""
+    return value + abs(value)
+
+
+@inline
 def _add_point(
     total: Floats, dx: Floats, dz: Floats, gx: Floats, gz: Floats, radius_squared: float
 ) -> Floats:
     t = mul_add(-dx, dx, mul_add(-dz, dz, radius_squared))
-    t = where(t > 0.0, t, 0.0)
+    t = _twice_positive(t)
     t = t * t
     return mul_add(t * t, mul_add(gx, dx, gz * dz), total)
 
@@ -67,15 +77,14 @@ def is_compact(boxes: Array, scale: float, mask: Record) -> bool:
     """Whether few enough lattice points reach the patch for `sum_by_point` to be the faster way."""
     west, east, north, south = whole_box(boxes)
     area = ((east - west) * scale + _DIAMETER) * ((south - north) * scale + _DIAMETER)
-    return bool(area < _AREA_PER_VECTOR * mask.count + 3.0)
+    return bool(area < _DIAMETER**2 + _AREA_PER_VECTOR * mask.count)
 
 
 @inline
 def _gap(least: Floats, greatest: Floats, offset: float) -> Floats:
-    """From 0 to the nearest of a range of positions, once they are moved by `offset`."""
+    """Twice the way from 0 to the nearest of a range of positions, once they are moved by `offset`."""
     below, above = least + offset, -offset - greatest
-    gap = where(below > above, below, above)
-    return where(gap > 0.0, gap, 0.0)
+    return _twice_positive(where(below > above, below, above))
 
 
 @inline
@@ -84,14 +93,33 @@ def _vectors_in_reach(boxes: Array, dx: float, dz: float, radius_squared: float)
     for k in range(0, VECTORS, WIDTH):
         gap_x = _gap(sides[k], sides[BOX_SIZE + k], dx)
         gap_z = _gap(sides[2 * BOX_SIZE + k], sides[3 * BOX_SIZE + k], dz)
-        bits |= to_bits(mul_add(gap_x, gap_x, gap_z * gap_z) < radius_squared) << k
+        bits |= to_bits(mul_add(gap_x, gap_x, gap_z * gap_z) < 4.0 * radius_squared) << k
     return bits
+
+
+@inline
+def _list_points(points: Array, scale: float, u: float, v: float, boxes: Array) -> int:
+    """Lists the lattice points that reach the whole box, and gives their number."""
+    west, east, north, south = whole_box(boxes)
+    west, east, north, south = west * scale, east * scale, north * scale, south * scale
+    near, far = SKEW * (west + north) - _REACH, SKEW * (east + south) + _REACH
+    count = 0
+    for i in range(math.ceil(u + west + near), math.floor(u + east + far) + 1):
+        for j in range(math.ceil(v + north + near), math.floor(v + south + far) + 1):
+            shift = UNSKEW * ((u - i) + (v - j))
+            dx, dz = u - i + shift, v - j + shift
+            gap_x, gap_z = max(0.0, west + dx, -dx - east), max(0.0, north + dz, -dz - south)
+            point = points[np.uint64(count)]
+            point.i, point.j, point.dx, point.dz = i % PERIOD, j % PERIOD, dx, dz
+            count += gap_x * gap_x + gap_z * gap_z < _RADIUS_SQUARED
+    return count
 
 
 @routine
 def sum_by_point(
     out: Register,
     mask: Record,
+    points: Array,
     table: Array,
     scale: float,
     origin: tuple[float, float],
@@ -103,29 +131,27 @@ def sum_by_point(
 
     Each lattice point is looked up once, and added to the vectors that it reaches. Distances are in blocks.
     """
+    count = _list_points(points, scale, origin[0], origin[1], boxes)
     in_use = 0
     for start in vectors(mask):
         out[start] = 0.0
         in_use |= 1 << start // WIDTH
-    (u, v), (west, east, north, south) = origin, whole_box(boxes)
-    is_tiny = (east - west + south - north) * scale < _TINY_PATCH
     cell = 1.0 / scale
     radius_squared, gain = _RADIUS_SQUARED * cell * cell, scale**9
-    near, far = SKEW * (west + north) - _REACH * cell, SKEW * (east + south) + _REACH * cell
-    for i in range(math.ceil(u + (west + near) * scale), math.floor(u + (east + far) * scale) + 1):
-        for j in range(math.ceil(v + (north + near) * scale), math.floor(v + (south + far) * scale) + 1):
-            shift = UNSKEW * ((u - i) + (v - j))
-            dx, dz = (u - i + shift) * cell, (v - j + shift) * cell
-            gap_x, gap_z = max(0.0, west + dx, -dx - east), max(0.0, north + dz, -dz - south)
-            if gap_x * gap_x + gap_z * gap_z >= radius_squared:
-                continue
-            reached = in_use if is_tiny else in_use & _vectors_in_reach(boxes, dx, dz, radius_squared)
-            gx, gz = _gradient(table, i % PERIOD, j % PERIOD)
-            slope_x, slope_z = splat(gx * gain), splat(gz * gain)
-            while reached:
-                k = trailing_zeros(reached) * WIDTH
-                out[k] = _add_point(out[k], xs[k] + dx, zs[k] + dz, slope_x, slope_z, radius_squared)
-                reached &= reached - 1
+    west, east, north, south = whole_box(boxes)
+    is_tiny = (east - west + south - north) * scale < _TINY_PATCH
+    for point in points[:count]:
+        gx, gz = _gradient(table, point.i, point.j)
+        point.dx, point.dz, point.gx, point.gz = point.dx * cell, point.dz * cell, gx * gain, gz * gain
+        point.reached = in_use
+        if not is_tiny:
+            point.reached &= _vectors_in_reach(boxes, point.dx, point.dz, radius_squared)
+    for point in points[:count]:
+        dx, dz, gx, gz, reached = point.dx, point.dz, splat(point.gx), splat(point.gz), point.reached
+        while reached:
+            k = trailing_zeros(reached) * WIDTH
+            out[k] = _add_point(out[k], xs[k] + dx, zs[k] + dz, gx, gz, radius_squared)
+            reached &= reached - 1
 
 
 @inline
@@ -147,7 +173,7 @@ def simplex2(out: Register, mask: Record, patch: Record, table: Array) -> None:
     """
     us, vs = register(patch.u, 0), register(patch.v, 0)
     for i in vectors(mask):
-        cells, kept = register(patch.cells, 8 * i), register(patch.slopes, 5 * i)
+        cells, kept = register(patch.cells, 8 * i), register(patch.kept, 5 * i)
         u, v = floor(us[i]), floor(vs[i])
         p, q = us[i] - u, vs[i] - v
         n = where(p + q >= 1.0, 1.0, 0.0)
@@ -161,7 +187,7 @@ def simplex2(out: Register, mask: Record, patch: Record, table: Array) -> None:
         kept[0], kept[WIDTH] = mul_add(p + q, UNSKEW, p), mul_add(p + q, UNSKEW, q)
         kept[2 * WIDTH], kept[3 * WIDTH], kept[4 * WIDTH] = n, third, fourth
     for i in vectors(mask):
-        kept = register(patch.slopes, 5 * i)
+        kept = register(patch.kept, 5 * i)
         x, z, n, third, fourth = kept[0], kept[WIDTH], kept[2 * WIDTH], kept[3 * WIDTH], kept[4 * WIDTH]
         total = _add_hashed(splat(0.0), x, z, table, patch, 8 * i)
         total = _add_hashed(

@@ -6,7 +6,7 @@ that are in range, so there is no short cut over whole patches as in two dimensi
 
 import numpy as np
 
-from viewer.kernels.interpreter.layout import PERIOD, Array, Record
+from viewer.kernels.interpreter.layout import LANES, PERIOD, Array, Record
 from viewer.kernels.interpreter.machine_types import (
     ROUNDER,
     WIDTH,
@@ -21,14 +21,15 @@ from viewer.kernels.interpreter.machine_types import (
     set_lane,
     splat,
     where,
+    with_element,
 )
-from viewer.kernels.interpreter.masks import vectors
+from viewer.kernels.interpreter.masks import list_lanes
 from viewer.kernels.interpreter.simplex2 import wrap
 from viewer.kernels.jit import inline, routine
 
 _RADIUS_SQUARED = 0.75
 _POINT = 3 * WIDTH  # floats for the three coordinates of one point, in each lane
-_OFFSETS = 8 * _POINT  # where the samples' offsets follow the eight points
+_SECOND_LATTICE = 1.0 + PERIOD / 2  # its point (1, 1, 1), as it is hashed
 
 
 def _gradient_table() -> Array:
@@ -61,65 +62,67 @@ def _falloff(a: Floats, b: Floats, c: Floats) -> Floats:
 
 
 @inline
-def _put(cells: Register, at: int, cell: Floats, offset: Floats) -> None:
-    """One coordinate of a point, and of the sample's offset from it."""
-    cells[at], cells[_OFFSETS + at] = wrap(cell + ROUNDER), offset
+def _pick_points(cells: Register, offsets: Register, position: tuple[Floats, Floats, Floats]) -> None:
+    """Writes the eight points, and the way from each to the sample, as [point, axis, lane]."""
+    whole = floor(position[0]), floor(position[1]), floor(position[2])
+    part = position[0] - whole[0], position[1] - whole[1], position[2] - whole[2]
+    half = floor(part[0] + 0.5), floor(part[1] + 0.5), floor(part[2] + 0.5)
+    # Offsets from the nearest point of each lattice. To flip an axis is to step towards the sample along it.
+    a = part[0] - half[0], part[1] - half[1], part[2] - half[2]
+    b = part[0] - 0.5, part[1] - 0.5, part[2] - 0.5
+    for axis in range(3):
+        at, way = axis * WIDTH, 1.0 - 2.0 * half[axis]
+        cells[at], offsets[at] = wrap(whole[axis] + half[axis] + ROUNDER), a[axis]
+        cells[_POINT + at], offsets[_POINT + at] = wrap(whole[axis] + (_SECOND_LATTICE + ROUNDER)), b[axis]
+        # Each axis adds a point of each lattice, flipped along this axis (1) or along the other two (0).
+        second, third = (axis + 1) % 3, (axis + 2) % 3
+        flip_a = where(_falloff(a[axis] - way, a[second], a[third]) >= 0.0, 1.0, 0.0)
+        flip_b = where(_falloff(b[axis] + way, b[second], b[third]) >= 0.0, 1.0 - flip_a, 0.0)
+        for k in range(3):
+            at, way = (2 + 2 * axis) * _POINT + k * WIDTH, 1.0 - 2.0 * half[k]
+            step_a = way * (flip_a if k == axis else 1.0 - flip_a)
+            step_b = way * (flip_b if k == axis else 1.0 - flip_b)
+            cells[at], offsets[at] = wrap(whole[k] + half[k] + ROUNDER + step_a), a[k] - step_a
+            cells[_POINT + at] = wrap(whole[k] + (_SECOND_LATTICE + ROUNDER) - step_b)
+            offsets[_POINT + at] = b[k] + step_b
 
 
 @inline
-def _pick_points(cells: Register, patch: Record, i: int) -> None:
-    positions = (register(patch.u, 0)[i], register(patch.v, 0)[i], register(patch.w, 0)[i])
-    for axis in range(3):
-        # The nearest point of each lattice, and the way from it to its neighbour on the sample's side.
-        whole = floor(positions[axis])
-        part = positions[axis] - whole
-        half = floor(part + 0.5)
-        cell_a, offset_a, way_a = whole + half, part - half, 1.0 - 2.0 * half
-        cell_b, offset_b = whole + (1.0 + PERIOD / 2), part - 0.5
-        at = axis * WIDTH
-        _put(cells, at, cell_a, offset_a)
-        _put(cells, _POINT + at, cell_b, offset_b)
-        cells[2 * _OFFSETS + at], cells[2 * _OFFSETS + _POINT + at] = cell_a, cell_b
-        cells[2 * _OFFSETS + 2 * _POINT + at] = way_a
-    offsets, kept = _OFFSETS, 2 * _OFFSETS
-    for axis in range(3):
-        this, next_, last = axis * WIDTH, (axis + 1) % 3 * WIDTH, (axis + 2) % 3 * WIDTH
-        way = cells[kept + 2 * _POINT + this]
-        a1 = _falloff(cells[offsets + this] - way, cells[offsets + next_], cells[offsets + last])
-        b = offsets + _POINT
-        b1 = _falloff(cells[b + this] + way, cells[b + next_], cells[b + last])
-        # Each pair is one point flipped along this axis or else along the other two.
-        flip_a = where(a1 >= 0.0, 1.0, 0.0)
-        flip_b = where(b1 >= 0.0, 1.0 - flip_a, 0.0)
-        for at in (this, next_, last):
-            way = cells[kept + 2 * _POINT + at]
-            step_a = way * (flip_a if at == this else 1.0 - flip_a)
-            step_b = way * (flip_b if at == this else 1.0 - flip_b)
-            pair = (2 + 2 * axis) * _POINT + at
-            _put(cells, pair, cells[kept + at] + step_a, cells[offsets + at] - step_a)
-            _put(cells, pair + _POINT, cells[kept + _POINT + at] - step_b, cells[b + at] + step_b)
+def _add_point(total: Floats, table: Array, cell: Register, offset: Register) -> Floats:
+    gradients = register(_GRADIENTS, 0)
+    gu = gv = gw = splat(0.0)
+    for lane in range(WIDTH):
+        k = get_int(table, get_int_lane(cell, lane)) ^ get_int_lane(cell, WIDTH + lane)
+        k = 3 * get_int(table, PERIOD + (get_int(table, k) ^ get_int_lane(cell, 2 * WIDTH + lane)))
+        gu = with_element(gu, lane, get_lane(gradients, k))
+        gv = with_element(gv, lane, get_lane(gradients, k + 1))
+        gw = with_element(gw, lane, get_lane(gradients, k + 2))
+    u, v, w = offset[0], offset[WIDTH], offset[2 * WIDTH]
+    t = _falloff(u, v, w)
+    t = where(t > 0.0, t * t, 0.0)
+    return mul_add(t * t, mul_add(u, gu, mul_add(v, gv, w * gw)), total)
 
 
 @routine
 def simplex3(out: Register, mask: Record, patch: Record, table: Array) -> None:
-    """The noise at the patch's lattice positions u, v and w."""
-    cells, slopes, gradients = register(patch.cells, 0), register(patch.slopes, 0), register(_GRADIENTS, 0)
-    for i in vectors(mask):
-        _pick_points(cells, patch, i)
-        for lane in range(WIDTH):
-            if mask.bits[i // WIDTH] >> lane & 1:
-                for point in range(8):
-                    at = point * _POINT + lane
-                    k = get_int(table, get_int_lane(cells, at)) ^ get_int_lane(cells, at + WIDTH)
-                    k = 3 * get_int(table, PERIOD + (get_int(table, k) ^ get_int_lane(cells, at + 2 * WIDTH)))
-                    for axis in range(3):
-                        set_lane(slopes, at + axis * WIDTH, get_lane(gradients, k + axis))
+    """The noise at the patch's lattice positions u, v and w.
+
+    The needed lanes are packed together first: deep in a search, few are left in each vector.
+    """
+    us, vs, ws = register(patch.u, 0), register(patch.v, 0), register(patch.w, 0)
+    lanes = list_lanes(mask, patch.packed_lanes)
+    packed = register(patch.kept, 0)
+    for k, lane in enumerate(lanes):
+        for axis, values in enumerate((us, vs, ws)):
+            set_lane(packed, axis * LANES + k, get_lane(values, lane))
+    for i in range(0, len(lanes), WIDTH):
+        position = packed[i], packed[LANES + i], packed[2 * LANES + i]
+        _pick_points(register(patch.cells, 0), register(patch.cells, 8 * _POINT), position)
         total = splat(0.0)
-        for at in range(0, _OFFSETS, _POINT):
-            a, b, c = cells[_OFFSETS + at], cells[_OFFSETS + at + WIDTH], cells[_OFFSETS + at + 2 * WIDTH]
-            t = _falloff(a, b, c)
-            t = where(t > 0.0, t, 0.0)
-            t = t * t
-            slope = mul_add(a, slopes[at], mul_add(b, slopes[at + WIDTH], c * slopes[at + 2 * WIDTH]))
-            total = mul_add(t * t, slope, total)
-        out[i] = total
+        for at in range(0, 8 * _POINT, _POINT):
+            total = _add_point(
+                total, table, register(patch.cells, at), register(patch.cells, 8 * _POINT + at)
+            )
+        packed[i] = total
+    for k, lane in enumerate(lanes):
+        set_lane(out, lane, get_lane(packed, k))

@@ -15,7 +15,7 @@ from viewer.kernels.interpreter.machine_types import (
     wide,
 )
 from viewer.kernels.interpreter.seeds import mix
-from viewer.kernels.jit import inline, routine
+from viewer.kernels.jit import inline, routine, spliced
 
 _U = np.uint64
 _CELL_BITS = 13
@@ -65,8 +65,8 @@ def find_corners(axis: Array, corners: Array) -> None:
     for i in range(len(axis)):
         position = load_wide(axis[i].words)
         cell = position >> _CELL_BITS
-        if i == 0 or not cell == previous:  # noqa: SIM201
-            if i == 0 or not cell == previous + 1:  # noqa: SIM201
+        if i == 0 or cell != previous:
+            if i == 0 or cell != previous + 1:
                 _spell(corners, count, cell)
                 count += 1
             _spell(corners, count, cell + 1)
@@ -143,7 +143,7 @@ def _lerp(a: float, b: float, t: float) -> float:
     return a + (b - a) * t
 
 
-@inline
+@spliced
 def warp(patch: Record, axes: Array, world: np.uint64) -> None:
     """Fills the patch's x, z, warp_x and warp_z. Spare lanes of the last vector repeat the first sample."""
     patch.world, patch.is_warped = world, True

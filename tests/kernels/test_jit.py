@@ -1,0 +1,80 @@
+import os
+import runpy
+import sys
+
+import pytest
+
+from viewer.kernels import jit
+
+SOURCE = """
+from viewer.kernels.jit import kernel
+
+@kernel
+def double(x):
+    return 2 * x
+"""
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """Loads a kernel as a new process would."""
+    source = tmp_path / "source" / "doubling.py"
+    source.parent.mkdir()
+    source.write_text(SOURCE)
+    monkeypatch.setenv("SEAMSCOPE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setitem(
+        sys.modules, "doubling", sys.modules[jit.__name__]
+    )  # a cached kernel names its module
+
+    def load():
+        jit._cache_for.cache_clear()
+        return runpy.run_path(str(source), run_name="doubling")["double"]
+
+    return load
+
+
+def test_a_second_start_needs_no_compile(start):
+    first = start()
+    assert not jit.is_ready(first)
+    assert first(2) == 4
+    second = start()
+    assert jit.is_ready(second)
+    assert second(3) == 6
+    assert not second.stats.cache_misses
+
+
+def test_a_change_to_a_neighbouring_file_empties_the_cache(start, tmp_path):
+    start()(2)
+    (tmp_path / "source" / "callee.py").write_text("LIMIT = 1")
+    assert not jit.is_ready(start())
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("length", [0, 60])
+def test_a_truncated_file_is_replaced(start, tmp_path, suffix, length):
+    start()(2)
+    (damaged,) = tmp_path.rglob(f"*.{suffix}")
+    os.truncate(damaged, length)
+    assert start()(4) == 8
+    mended = start()
+    assert mended(5) == 10
+    assert not mended.stats.cache_misses
+
+
+def test_kernels_run_with_nowhere_to_write(start, tmp_path):
+    (tmp_path / "cache").write_text("a file, so no folder can be made here")
+    assert start()(2) == 4
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_only_old_surplus_folders_are_pruned(start, tmp_path):
+    parent = tmp_path / "cache" / "kernels"
+    for k in range(12):
+        (parent / f"old-{k}").mkdir(parents=True)
+        os.utime(parent / f"old-{k}", (k, k))
+    start()
+    assert {path.name for path in parent.glob("old-*")} == {f"old-{k}" for k in range(5, 12)}
+    for k in range(12):
+        (parent / f"new-{k}").mkdir()
+    start()
+    assert len(list(parent.glob("new-*"))) == 12
