@@ -7,6 +7,7 @@ import numpy as np
 from lupa import lua54
 
 from tests.kernels import reference_noise
+from viewer.core.problems import InputError
 from viewer.expr import graph
 from viewer.expr.evaluate import Program
 from viewer.sources.omnigrid.lua import lower_field
@@ -100,3 +101,11 @@ def assert_agrees(source):
     np.testing.assert_allclose(got, expected, rtol=1e-9, atol=1e-9, err_msg=source)
     np.testing.assert_array_equal(sum(faults, np.zeros(len(XS))), np.isnan(expected), err_msg=source)
     return expected
+
+
+def assert_agrees_or_always_fails(source):
+    try:
+        assert_agrees(source)
+    except InputError:
+        if not np.isnan(in_real_lua(source)).all():
+            raise

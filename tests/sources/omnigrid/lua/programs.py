@@ -123,6 +123,7 @@ SIMPLE = (
     "bump = function(v) z = z + 1 return v + x end",
     "if {t} then return mark({n}) end",
     "if {t} and {t} and c > 0.3 then error('no ' .. a) end",
+    "if x > 0.5 then y = {n} // x elseif z <= 2 and z > -1 then x = math.abs(z - 2) * {n} end",
     "assert({t} or b < 0.5)",
 )
 COMPOUND = (

@@ -22,6 +22,7 @@ def test_the_same_noise_is_the_same_node(call):
         ("if a < 0 then return 0 end return a", ["LT", "SELECT"]),
         ("return a < 0 and -1 or 1", ["LT", "SELECT"]),
         ("return math.floor(a) * 0.5", ["FLOOR", "ADD", "MUL"]),
+        ("if a < 0.5 then return 0 end return b / a", ["LT", "DIV", "SELECT"]),
         ("return a * 0", ["MUL"]),
         ("return a / b", ["DIV", "SUB", "SUB"]),
         ("return math.sqrt(a)", ["SQRT"]),

@@ -11,7 +11,7 @@ So `if v < 0 then return 0 end return v` diverts on `v < 0`, arrives twice at th
 `select(v < 0, 0, v)`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -19,7 +19,7 @@ from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.sources.omnigrid.lua import limits
 from viewer.sources.omnigrid.lua.errors import LuaError, TooLarge, Unreachable, Unsupported
 from viewer.sources.omnigrid.lua.logic import both, either, opposed
-from viewer.sources.omnigrid.lua.numbers import Number
+from viewer.sources.omnigrid.lua.numbers import Number, Numeric, given
 from viewer.sources.omnigrid.lua.values import (
     Cell,
     Choice,
@@ -35,7 +35,7 @@ from viewer.sources.omnigrid.lua.values import (
 T = TypeVar("T")
 
 _STEPS_PER_OPERATION = 40
-_RECENT_CONDITIONS = 8
+_RECENT_CONDITIONS = 4
 
 
 class Path:
@@ -147,18 +147,30 @@ class Machine:
         self.grow(len(variants(if_true)) + len(variants(if_false)) - 1)
         return merge(condition, if_true, if_false)
 
-    def decide(self, condition: Node) -> Node:
-        """TRUE or FALSE if the script has just tested this condition."""
+    def _recent_conditions(self) -> Iterator[Node]:
         path = self.path
         for _ in range(_RECENT_CONDITIONS):
-            if path.parent is None or condition is TRUE or condition is FALSE:
-                break
-            if path.condition == condition:
-                return TRUE
-            if opposed(path.condition, condition):
-                return FALSE
+            if path.parent is None:
+                return
+            yield path.condition
             path = path.parent
+
+    def decide(self, condition: Node) -> Node:
+        """TRUE or FALSE if the script has just tested this condition."""
+        if condition is not TRUE and condition is not FALSE:
+            for tested in self._recent_conditions():
+                if tested == condition:
+                    return TRUE
+                if opposed(tested, condition):
+                    return FALSE
         return condition
+
+    def refined(self, value: Numeric) -> Numeric:
+        """The value with the bounds that the script has just tested. It is valid on this path only."""
+        if isinstance(value, Number):
+            for tested in self._recent_conditions():
+                value = given(tested, True, value)
+        return value
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Runs an action that ends by arriving somewhere, and accounts for an error on the way."""

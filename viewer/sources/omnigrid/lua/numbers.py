@@ -89,12 +89,12 @@ def merge(condition: Node, if_true: Numeric, if_false: Numeric) -> Number:
     if condition is TRUE or condition is FALSE:
         return lift(if_true if condition is TRUE else if_false)
     a, b = lift(if_true), lift(if_false)
-    a, b = _given(condition, True, a), _given(condition, False, b)
+    a, b = given(condition, True, a), given(condition, False, b)
     return _merged(condition, a, b, select(condition, a.real, b.real), spans.union(a.span, b.span))
 
 
-def _given(condition: Node, holds: bool, value: Number) -> Number:
-    """Tightens the bounds, so that a clamp written with `if` is as good as one of `math.min` and `max`."""
+def given(condition: Node, holds: bool, value: Number) -> Number:
+    """The value with the tighter bounds that it has where the condition holds, or does not."""
     span = value.span if value.may_round else spans.given(condition, holds, value.real, value.span)
     return value if span is value.span else _tightened(replace(value, span=span))
 

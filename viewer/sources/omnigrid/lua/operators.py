@@ -115,7 +115,7 @@ def _arithmetic(machine: Machine, symbol: str, a: Plain, b: Plain, labels: Label
 def read_number(machine: Machine, value: Plain) -> Numeric | None:
     if isinstance(value, str):
         machine.spend(8 + len(value) // 4)
-    return to_number(value)
+    return machine.refined(value) if isinstance(value, Number) else to_number(value)
 
 
 def require_divisor(machine: Machine, a: Numeric, b: Numeric, cause: str) -> None:
