@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from viewer.core.problems import InputError
 from viewer.core.world import World
@@ -41,11 +41,15 @@ class Knob:
     high: float
     """A useful range for a slider, within what the engine accepts."""
     whole: bool
+    """Whether a slider should step by 1."""
     spots: tuple[Spot, ...]
+    """The spot of a default that its file omits is empty."""
     layers: frozenset[str]
     """The layers that it may change."""
     shapes_climate: bool = False
-    """Whether it is part of a noise or formula that the climate itself, or several masks, are made of."""
+    """Whether it is part of a noise or formula that temperature, rainfall or mountains are made of."""
+    logarithmic: bool = False
+    """Whether equal ratios, not equal steps, feel alike. If so, `low` is above 0."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -60,10 +64,13 @@ class EditableWorld(World):
 
     @abstractmethod
     def turned(self, values: Mapping[str, float]) -> dict[str, str]:
-        """The new texts of the files that change when these knobs get these values."""
+        """The new texts of the files that change when these knobs get these values.
+
+        Values are rounded to six digits. Raises `InputError` for an unknown id or a value the engine refuses.
+        """
 
     @abstractmethod
-    def edited(self, texts: Mapping[str, str]) -> Self:
+    def edited(self, texts: Mapping[str, str]) -> "EditableWorld":
         """This world with some of its texts replaced. Nothing is written."""
 
 
@@ -73,3 +80,24 @@ def with_knobs(world: World, values: Mapping[str, float]) -> World:
     if not isinstance(world, EditableWorld):
         raise InputError("has no knobs", world.name)
     return world.edited(world.turned(values))
+
+
+def knob_changes(before: EditableWorld, after: EditableWorld) -> dict[str, float]:
+    """The values in `after` of the knobs that both have, where they differ."""
+    if before.texts == after.texts:
+        return {}
+    old = before.knobs()
+    return {
+        name: knob.value
+        for name, knob in after.knobs().items()
+        if name in old and knob.value != old[name].value
+    }
+
+
+def differs_only_by_knobs(before: EditableWorld, after: EditableWorld) -> bool:
+    """Whether turning `before` by the `knob_changes` gives exactly the texts of `after`."""
+    changes = knob_changes(before, after)
+    try:
+        return {**before.texts, **(before.turned(changes) if changes else {})} == after.texts
+    except InputError:
+        return False

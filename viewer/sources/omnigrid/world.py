@@ -3,10 +3,13 @@
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
+from viewer.core.editing import EditableWorld, Knob
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError
 from viewer.sources.graph_world import GraphWorld
@@ -16,6 +19,9 @@ from viewer.sources.omnigrid.fields import lower_fields
 from viewer.sources.omnigrid.folder import PackFolder
 from viewer.sources.omnigrid.layers import Catalogue
 from viewer.sources.omnigrid.lua.lowered import LoweredField
+
+if TYPE_CHECKING:
+    from viewer.sources.omnigrid.knobs.board import Board
 
 _RADIX = 9 * 10**18
 _PITCHES = {
@@ -30,13 +36,35 @@ _REACH = 2**63 * _PITCHES["sector"]  # the sector is a signed 64-bit number
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class PackWorld(GraphWorld):
-    folder: Path
-    texts: Mapping[str, str]
-    """What it was read from, edits included, by path within the pack."""
+class PackWorld(GraphWorld, EditableWorld):
     definition: Definition
     fields: Mapping[str, LoweredField]
     """By field id, without the broken ones."""
+    origin: "PackWorld | None" = None
+    """The world that it was edited from, whose knobs it keeps as long as only they have changed."""
+
+    def knobs(self) -> Mapping[str, Knob]:
+        return self._board.knobs
+
+    def turned(self, values: Mapping[str, float]) -> dict[str, str]:
+        return self._board.turned(values)
+
+    def edited(self, texts: Mapping[str, str]) -> "PackWorld":
+        return self._reopened(texts, self.seed)
+
+    def reseeded(self, seed: int) -> "PackWorld":
+        return self._reopened({}, seed)
+
+    def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
+        # Making a board only to ask for its origin would be slow.
+        origin = self._board.origin if "_board" in vars(self) else self.origin or self
+        return _open(PackFolder(self.folder, {**self.texts, **texts}), seed, origin)
+
+    @cached_property
+    def _board(self) -> "Board":
+        from viewer.sources.omnigrid.knobs.board import Board  # loads a parser that a map does not need
+
+        return Board(self)
 
 
 def open_pack(
@@ -49,6 +77,10 @@ def open_pack(
     files = PackFolder(folder, edits)
     if not files.root.is_dir():
         raise InputError("is not a folder", str(folder))
+    return _open(files, seed)
+
+
+def _open(files: PackFolder, seed: int | None, origin: PackWorld | None = None) -> PackWorld:
     pack = read_definition(files)
     refusals = [*pack.refusals, *check(pack)]
     seed = pack.worldgen.value.seed if seed is None else operator.index(seed) % 2**64
@@ -76,6 +108,7 @@ def open_pack(
         texts=files.texts,
         definition=pack,
         fields=fields.lowered,
+        origin=origin,
     )
 
 

@@ -1,0 +1,161 @@
+"""All the knobs of a pack, and the texts that turning them gives.
+
+Which numbers are knobs, and which are one knob, partly depends on their values. So a pack that differs from
+its origin only by turned knobs keeps the origin's knobs, even where two values have become equal.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from cachetools import LRUCache, cached
+
+from viewer.core.editing import Knob, KnobKind, Spot
+from viewer.core.problems import InputError, did_you_mean
+from viewer.sources.omnigrid.definition import Definition
+from viewer.sources.omnigrid.document import Document, read_document
+from viewer.sources.omnigrid.knobs import wording
+from viewer.sources.omnigrid.knobs.dial import Dial, Place
+from viewer.sources.omnigrid.knobs.formulas import formula_dials
+from viewer.sources.omnigrid.knobs.numerals import read_script
+from viewer.sources.omnigrid.knobs.reach import Reach
+from viewer.sources.omnigrid.knobs.settings import setting, setting_dials
+from viewer.sources.omnigrid.knobs.spelling import json_spot, rounded, with_json_values
+
+if TYPE_CHECKING:
+    from viewer.sources.omnigrid.world import PackWorld
+
+_SMALLEST_SCALE = 3e-19
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """The knobs of one set of texts."""
+
+    texts: Mapping[str, str]
+    documents: Mapping[str, Document[Any]]
+    dials: Mapping[str, Dial]
+
+    def written(self, values: Mapping[str, float]) -> dict[str, str]:
+        by_file: dict[str, dict[Any, float]] = defaultdict(dict)
+        for name, value in values.items():
+            knob, places = self.dials[name]
+            if value != knob.value:
+                for file, address in places:
+                    by_file[file][address] = value
+        return {file: self._written(file, new) for file, new in by_file.items()}
+
+    def _written(self, file: str, values: Mapping[Any, float]) -> str:
+        if file not in self.documents:
+            return read_script(self.texts[file]).with_values(values)
+        text = with_json_values(self.documents[file].source, values)
+        read_document(type(self.documents[file].value), file, text)  # raises for what the engine refuses
+        return text
+
+    def changes_in(self, world: "PackWorld") -> dict[str, float] | None:
+        """The values that turn these texts into the world's, if there are such."""
+        changed = {file for file, text in self.texts.items() if world.texts.get(file) != text}
+        if world.texts.keys() != self.texts.keys():
+            return None
+        documents, values = _documents(world.definition), {}
+        try:
+            for name, (knob, ((file, address), *_)) in self.dials.items():
+                if file not in changed:
+                    continue
+                if isinstance(address, int):
+                    value = read_script(world.texts[file]).numerals[address].value
+                else:
+                    value = setting(documents[file], address)
+                if value != knob.value:
+                    values[name] = value
+            finite = all(map(math.isfinite, values.values()))
+            return values if finite and {**self.texts, **self.written(values)} == world.texts else None
+        except (IndexError, InputError):
+            return None
+
+
+class Board:
+    def __init__(self, world: "PackWorld") -> None:
+        self._texts, self._documents = world.texts, _documents(world.definition)
+        self.origin = world.origin or world
+        """The world whose knobs these are."""
+        self._layout = _layout(self.origin)
+        changes = self._layout.changes_in(world)
+        if changes is None:
+            self.origin, self._layout = world, _layout(world)
+        self._changes = changes or {}
+
+    @cached_property
+    def knobs(self) -> Mapping[str, Knob]:
+        changed = {file for file, text in self._texts.items() if text != self._layout.texts[file]}
+        return {
+            name: self._moved(dial) if any(place.file in changed for place in dial.places) else dial.knob
+            for name, dial in self._layout.dials.items()
+        }
+
+    def turned(self, values: Mapping[str, float]) -> dict[str, str]:
+        """Starts from the layout's texts, so that turning back restores their spelling."""
+        accepted = {name: self._accepted(name, float(value)) for name, value in values.items()}
+        texts = {**self._layout.texts, **self._layout.written(self._changes | accepted)}
+        return {file: text for file, text in texts.items() if text != self._texts[file]}
+
+    def _accepted(self, name: str, value: float) -> float:
+        if name not in self._layout.dials:
+            raise InputError(f"there is no knob {name!r}{did_you_mean(name, self._layout.dials)}")
+        knob = self._layout.dials[name].knob
+        if value in (knob.value, self._changes.get(name)):
+            return value
+        if rule := _broken_rule(knob, value):
+            raise InputError(f"{name} must be {rule}, not {value:g}", *knob.spots[0][:2])
+        return rounded(value)
+
+    def _moved(self, dial: Dial) -> Knob:
+        knob, (file, address) = dial.knob, dial.places[0]
+        value, title = self._changes.get(knob.id, knob.value), knob.title
+        if isinstance(address, int) and wording.MARK in title:
+            title = wording.title(read_script(self._texts[file]).numerals[address])
+        spots = tuple(map(self._spot, dial.places))
+        low, high = min(knob.low, value), max(knob.high, value)
+        return replace(knob, value=value, title=title, spots=spots, low=low, high=high)
+
+    def _spot(self, place: Place) -> Spot:
+        file, address = place
+        if isinstance(address, int):
+            return read_script(self._texts[file]).spot(file, address)
+        return json_spot(self._documents[file].source, address)
+
+
+def _broken_rule(knob: Knob, value: float) -> str:
+    if not math.isfinite(value):
+        return "a finite number"
+    if knob.kind is KnobKind.NOISE and not _SMALLEST_SCALE <= value <= 1:
+        return f"between {_SMALLEST_SCALE:g} and 1"
+    return "greater than 0" if value <= 0 and (knob.logarithmic or knob.kind is KnobKind.WEIGHT) else ""
+
+
+def _documents(pack: Definition) -> dict[str, Document[Any]]:
+    return {pack.worldgen.source.file: pack.worldgen, pack.biome_file.source.file: pack.biome_file}
+
+
+@cached(LRUCache(8), key=lambda world: frozenset(world.texts.items()), lock=Lock())
+def _layout(world: "PackWorld") -> _Layout:
+    reach = Reach(world.definition, world.layers)
+    dials = _by_id([*formula_dials(world, reach), *setting_dials(world.definition, reach)])
+    return _Layout(world.texts, _documents(world.definition), dials)
+
+
+def _by_id(dials: Iterable[Dial]) -> dict[str, Dial]:
+    """A repeated id gets "-2", "-3" and so on."""
+    named: dict[str, Dial] = {}
+    repeats: dict[str, int] = {}
+    for knob, places in dials:
+        name = knob.id
+        while name in named:
+            repeats[knob.id] = repeats.get(knob.id, 1) + 1
+            name = f"{knob.id}-{repeats[knob.id]}"
+        named[name] = Dial(replace(knob, id=name), places)
+    return named
