@@ -1,0 +1,190 @@
+"""Counting and sizing the connected patches where a condition holds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.analysis.coverage.conditions import Condition, Flags
+from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches
+from viewer.analysis.coverage.scope import Ground, square
+from viewer.analysis.coverage.survey import Survey
+from viewer.core.grid import Area
+from viewer.core.progress import Progress, part, silent
+from viewer.core.world import Samples, World
+
+USUAL_STEP = 128
+STEPS_ACROSS_SMALL = 4
+"""A small patch is one with less area than a square of this many steps."""
+_USUAL_REACHES = range(128, 2048 + 1)
+_REACHES = [2**power for power in range(25)]
+_REACH_SAMPLES = 128
+_TILES_ACROSS = 4
+_SAMPLES_IN_A_STRIP = 2**17
+
+
+@dataclass(frozen=True)
+class Patches:
+    """Sizes are in blocks: the side of a square with the patch's area."""
+
+    condition: Condition
+    area: Area
+    step: int
+    seeds: int
+    whole: int
+    """Over all seeds, as is `cut`."""
+    cut: int
+    """Those that touch the window's edge or a gap in the data, and so may be larger than they seem."""
+    median: float
+    """Of the whole patches. NaN if there are none."""
+    typical: float
+    """Half of the area lies in patches at least this large."""
+    largest: float
+    largest_is_cut: bool
+    small_side: int
+    small: Estimate
+    """The share of the area that lies in patches smaller than `small_side`."""
+
+
+def fitting_step(survey: Survey, condition: Condition) -> int:
+    """The usual step, unless the condition's patches are far smaller or larger than that suits."""
+    world, share = survey.world, survey.share(condition).value
+    places = survey.places(survey.holds(condition), _REACH_SAMPLES)
+    if not places or share == 1:
+        return USUAL_STEP
+    for reach in _REACHES:
+        xs = [x + reach * (index % 2) for index, (x, _) in enumerate(places)]
+        zs = [z + reach * (1 - index % 2) for index, (_, z) in enumerate(places)]
+        moved = world.sample_points(condition.layers, xs, zs, survey.ground.y)
+        if condition.holds(world, moved).mean() < (1 + share) / 2:
+            cell = min(world.layer(name).cell for name in condition.layers)
+            return USUAL_STEP if reach in _USUAL_REACHES else max(cell, reach // STEPS_ACROSS_SMALL)
+    return USUAL_STEP
+
+
+def measure_patches(
+    world: World,
+    conditions: Sequence[Condition],
+    ground: Ground,
+    small_side: int,
+    side: int,
+    progress: Progress = silent,
+) -> list[Patches]:
+    """On a grid of at most `side` × `side` samples for each seed. An area is taken whole."""
+    step = max(1, small_side // STEPS_ACROSS_SMALL)
+    if ground.representative:
+        area = square(world, step * side)
+    else:
+        area = ground.area
+        step = covering_step(area, side)
+    layers = [name for condition in conditions for name in condition.layers]
+    tallies: list[list[_Tally]] = [[] for _ in conditions]
+    for index, seeded in enumerate(worlds := ground.worlds(world)):
+        stage = part(progress, index / len(worlds), (index + 1) / len(worlds))
+        samples = sample_area(seeded, layers, area, step, ground.y, stage)
+        for condition, found in zip(conditions, tallies, strict=True):
+            stage(1, "Sizing patches")
+            inside, known = condition.holds(seeded, samples), condition.known(samples)
+            found.append(_tally(inside, known if world.extent else None, (small_side / step) ** 2))
+    return [
+        _summary(condition, found, area, step, small_side, ground.representative)
+        for condition, found in zip(conditions, tallies, strict=True)
+    ]
+
+
+def covering_step(area: Area, side: int) -> int:
+    return -(-max(area.width, area.height) // side)
+
+
+def sample_area(
+    world: World, layers: Sequence[str], area: Area, step: int, y: int | None, progress: Progress
+) -> Samples:
+    """In strips, so that it can be cancelled."""
+    width, height = -(-area.width // step), -(-area.height // step)
+    rows = max(1, _SAMPLES_IN_A_STRIP // width)
+    strips = []
+    for row in range(0, height, rows):
+        progress(row / height, "Finding patches")
+        strips.append(
+            world.sample(layers, area.x, area.z + row * step, width, min(rows, height - row), step, y)
+        )
+    return {name: np.concatenate([strip[name] for strip in strips]) for name in strips[0]}
+
+
+@dataclass(frozen=True, eq=False)
+class _Tally:
+    cells: NDArray[np.int64]
+    """Of each patch, as is `is_cut`."""
+    is_cut: Flags
+    small_by_tile: NDArray[np.int64]
+    inside_by_tile: NDArray[np.int64]
+    doubtful: int
+    """Cells in cut patches whose visible part is small."""
+
+
+def _tally(inside: Flags, known: Flags | None, small_cells: float) -> _Tally:
+    from scipy import ndimage
+
+    labels, found = ndimage.label(inside)
+    cells = np.bincount(labels[inside], minlength=found + 1)
+    is_cut = np.zeros(found + 1, bool)
+    is_cut[labels[[0, -1]]] = is_cut[labels[:, [0, -1]]] = True
+    if known is not None and not known.all():
+        is_cut[labels[ndimage.binary_dilation(~known)]] = True
+    is_small = cells < small_cells
+    small = (is_small & ~is_cut)[labels] & inside
+    return _Tally(
+        cells[1:], is_cut[1:], _by_tile(small), _by_tile(inside), int(cells[is_small & is_cut].sum())
+    )
+
+
+def _by_tile(flags: Flags) -> NDArray[np.int64]:
+    bands = np.array_split(flags, _TILES_ACROSS)
+    return np.array(
+        [np.count_nonzero(tile) for band in bands for tile in np.array_split(band, _TILES_ACROSS, 1)]
+    )
+
+
+def _summary(
+    condition: Condition,
+    tallies: Sequence[_Tally],
+    area: Area,
+    step: int,
+    small_side: int,
+    representative: bool,
+) -> Patches:
+    cells = np.concatenate([tally.cells for tally in tallies])
+    order = np.argsort(cells, kind="stable")
+    cells, is_cut = cells[order], np.concatenate([tally.is_cut for tally in tallies])[order]
+    sizes = np.sqrt(cells) * float(step)
+    middle = np.searchsorted(np.cumsum(cells), cells.sum() / 2)
+    return Patches(
+        condition,
+        area,
+        step,
+        seeds=len(tallies),
+        whole=int((~is_cut).sum()),
+        cut=int(is_cut.sum()),
+        median=math.nan if is_cut.all() else float(np.median(sizes[~is_cut])),
+        typical=float(sizes[middle]) if len(sizes) else math.nan,
+        largest=float(sizes[-1]) if len(sizes) else math.nan,
+        largest_is_cut=bool(is_cut[-1:].any()),
+        small_side=small_side,
+        small=_small_share(tallies, representative),
+    )
+
+
+def _small_share(tallies: Sequence[_Tally], representative: bool) -> Estimate:
+    """A cut patch that seems small may or may not be: half of it counts, and half widens the interval."""
+    inside = np.array([tally.inside_by_tile for tally in tallies])
+    sure = ratio_of_batches(np.array([tally.small_by_tile for tally in tallies]), inside)
+    halves = np.array([tally.doubtful / 2 for tally in tallies])
+    doubt = float(halves.sum() / max(1, inside.sum()))
+    return replace(
+        sure,
+        value=sure.value + doubt,
+        error=sure.error * representative + doubt,
+        by_seed=tuple((sure.by_seed + halves / inside.sum(1).clip(1)).tolist()),
+    )

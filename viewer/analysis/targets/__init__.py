@@ -1,0 +1,27 @@
+"""What a world should be like, and whether it is. docs/coverage.md describes the file."""
+
+from viewer.analysis.targets.evaluating import Evaluation, Outcome, evaluate_targets, evaluation_json
+from viewer.analysis.targets.reading import (
+    FILE_NAME,
+    load_targets,
+    own_targets_text,
+    parse_targets,
+    targets_path,
+)
+from viewer.analysis.targets.starter import starter_text
+from viewer.analysis.targets.target import Target, bands_of
+
+__all__ = [
+    "FILE_NAME",
+    "Evaluation",
+    "Outcome",
+    "Target",
+    "bands_of",
+    "evaluate_targets",
+    "evaluation_json",
+    "load_targets",
+    "own_targets_text",
+    "parse_targets",
+    "starter_text",
+    "targets_path",
+]

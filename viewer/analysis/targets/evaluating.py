@@ -1,0 +1,132 @@
+"""Measuring a world against its targets."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from viewer.analysis.coverage import Estimate, Ground, Scope, as_json, percent
+from viewer.analysis.coverage.conditions import Flags
+from viewer.analysis.coverage.patches import measure_patches
+from viewer.analysis.coverage.scope import choose_ground
+from viewer.analysis.coverage.survey import Survey, survey_ground
+from viewer.analysis.coverage.tables import without_empty_columns
+from viewer.analysis.targets.target import Target, layers_of
+from viewer.core.progress import Progress, part, silent
+from viewer.core.table import Table
+from viewer.core.world import World
+
+
+@dataclass(frozen=True)
+class Outcome:
+    target: Target
+    estimate: Estimate
+    example: tuple[int, int] | None = None
+    """For a target that forbids something, a block of the first seed where it happens."""
+
+    @property
+    def met(self) -> bool:
+        """With nothing to measure, such as the patches of a mask that never passes, only `none` is met."""
+        value, target = self.estimate.value, self.target
+        if math.isnan(value):
+            return target.forbids or not target.is_bounded
+        return (target.low or 0) <= value <= (math.inf if target.high is None else target.high)
+
+    @property
+    def is_close(self) -> bool:
+        """Whether other seeds or places could well give the other verdict."""
+        bounds = [bound for bound in (self.target.low, self.target.high) if bound and bound != 1]
+        return any(abs(self.estimate.value - bound) < self.estimate.error for bound in bounds)
+
+    @property
+    def verdict(self) -> str:
+        if not self.target.is_bounded:
+            return "measured"
+        return ("met" if self.met else "missed") + ", narrowly" * self.is_close
+
+    @property
+    def measured_text(self) -> str:
+        if math.isnan(self.estimate.value):
+            return "nothing to measure"
+        if self.estimate.value == 0 and self.estimate.error:
+            return f"none (under {percent(self.estimate.error)})"
+        return str(self.estimate)
+
+    def __str__(self) -> str:
+        wanted = f", wanted {self.target.goal_text}" * self.target.is_bounded
+        return f"{self.target.name}: {self.measured_text}{wanted}"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    ground: Ground
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def missed(self) -> tuple[Outcome, ...]:
+        return tuple(outcome for outcome in self.outcomes if not outcome.met)
+
+    def table(self) -> Table:
+        rows = [
+            (
+                o.target.name,
+                o.verdict,
+                o.measured_text,
+                o.target.goal_text,
+                o.estimate.spread_text,
+                o.target.measure_text,
+            )
+            for o in self.outcomes
+        ]
+        table = without_empty_columns(
+            "", ("Target", "Result", "Measured", "Wanted", "Between seeds", "Measure"), rows
+        )
+        return Table("Targets", table.headings, table.rows, f"{self.ground}.")
+
+
+def evaluate_targets(
+    world: World,
+    targets: Sequence[Target],
+    scope: Scope = Scope(),  # noqa: B008 - frozen
+    progress: Progress = silent,
+) -> Evaluation:
+    layers = layers_of(targets)
+    ground = choose_ground(world, layers, scope)
+    survey = survey_ground(world, layers, ground, scope.samples, part(progress, 0, 0.5))
+    outcomes = []
+    for index, target in enumerate(targets):
+        stage = part(progress, 0.5 + index / len(targets) / 2, 0.5 + (index + 1) / len(targets) / 2)
+        examples = survey.places(counted_places(survey, target)[0], 1) if target.forbids else []
+        outcomes.append(Outcome(target, measure(survey, target, scope.patch_side, stage), *examples))
+    return Evaluation(ground, tuple(outcomes))
+
+
+def measure(survey: Survey, target: Target, patch_side: int, progress: Progress) -> Estimate:
+    if side := target.smaller_than:
+        return measure_patches(survey.world, [target.condition], survey.ground, side, patch_side, progress)[
+            0
+        ].small
+    return survey.ratio(*counted_places(survey, target))
+
+
+def counted_places(survey: Survey, target: Target) -> tuple[Flags, Flags]:
+    """The samples above and below the line of the target's fraction."""
+    above, below = survey.holds(target.condition), survey.counted(target.condition)
+    if target.within:
+        below = below & survey.holds(target.within)
+        return above & below, below
+    if target.against:
+        return above & survey.counted(target.against), below & survey.holds(target.against)
+    return above, below
+
+
+def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
+    outcomes = [
+        {
+            **as_json(outcome.target),
+            **as_json(outcome.estimate),
+            "met": outcome.met,
+            "example": outcome.example and list(map(str, outcome.example)),
+        }
+        for outcome in evaluation.outcomes
+    ]
+    return {"ground": as_json(evaluation.ground), "met": not evaluation.missed, "targets": outcomes}

@@ -1,0 +1,193 @@
+"""Reading a targets file."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from viewer.analysis.coverage import Condition, parse_condition
+from viewer.analysis.targets.target import Target
+from viewer.core.editing import EditableWorld
+from viewer.core.problems import InputError, did_you_mean
+from viewer.core.world import World
+
+FILE_NAME = "seamscope-targets.toml"
+VERSION = 1
+MAX_BYTES = 100_000
+MAX_TARGETS = 100
+MAX_PATCH_SIDE = 10**9
+
+_KEYS = {
+    "share": ("within", "against", "min", "max"),
+    "patches": ("smaller_than", "min", "max"),
+    "none": ("within",),
+}
+_HEADER = re.compile(r"\s*\[\[\s*[\"']?target[\"']?\s*\]\]")
+_DECIMAL = r"(\d{1,20}(?:\.\d*)?|\.\d+)"
+_BOUND = re.compile(rf"\s*{_DECIMAL}\s*(?:(%)|/\s*{_DECIMAL})?\s*")
+
+
+def targets_path(world: World) -> Path | None:
+    """Where a pack's targets belong, whether or not the file exists. Other worlds have no such place."""
+    return world.folder / FILE_NAME if isinstance(world, EditableWorld) else None
+
+
+def own_targets_text(world: World) -> str | None:
+    path = targets_path(world)
+    if not path or not path.exists():
+        return None
+    if not path.resolve().is_relative_to(path.parent.resolve()):
+        raise InputError("is a link to a place outside the pack", FILE_NAME)
+    return read_targets_text(path)
+
+
+def load_targets(world: World, path: Path | None = None) -> tuple[Target, ...] | None:
+    """From `path`, or else from the pack's own file. None if there is neither."""
+    if path:
+        return parse_targets(read_targets_text(path), world, str(path))
+    text = own_targets_text(world)
+    return None if text is None else parse_targets(text, world)
+
+
+def read_targets_text(path: Path) -> str:
+    try:
+        if not path.is_file():
+            raise InputError("is not a file" if path.exists() else "there is no such file", str(path))
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes", str(path))
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None
+
+
+def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Target, ...]:
+    """Raises an `InputError` with the line and the cause of the first fault."""
+    lines = text.split("\n")
+    content, top = _toml(text, file), _Section(file, lines, 0, len(lines))
+    top.allow(content, ("version", "target"))
+    with top.at("version"):
+        if "version" not in content:
+            raise InputError(f"the file must begin with: version = {VERSION}")
+        if content["version"] != VERSION:
+            raise InputError(f"this Seamscope reads targets of version {VERSION}, not {content['version']!r}")
+    entries = content.get("target", [])
+    with top.at("target"):
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise InputError("each target must begin with a line [[target]]")
+        if len(entries) > MAX_TARGETS:
+            raise InputError(f"there may be at most {MAX_TARGETS} targets")
+    starts = [index for index, line in enumerate(lines) if _HEADER.match(line)]
+    spans = list(zip(starts, [*starts[1:], len(lines)], strict=False))
+    targets: dict[str, Target] = {}
+    for index, entry in enumerate(entries):
+        section = _Section(file, lines, *spans[index]) if len(spans) == len(entries) else top
+        target = _target(entry, section, world)
+        with section.at("name"):
+            if targets.setdefault(target.name, target) is not target:
+                raise InputError(f"two targets are named {target.name!r}")
+    return tuple(targets.values())
+
+
+def _toml(text: str, file: str) -> dict[str, Any]:
+    if len(text) > MAX_BYTES:
+        raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes", file)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("is nested too deeply", file) from None
+    except ValueError as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
+        unquoted = cause.startswith(("Invalid value", "Expected newline"))
+        hint = '; conditions and percentages go in straight quotes, like "5%"' * unquoted
+        raise InputError(f"is not valid TOML: {cause}{hint}", file, line) from None
+
+
+class _Section:
+    """Some lines of the file. TOML readers keep no positions, so keys are looked up in the text."""
+
+    def __init__(self, file: str, lines: list[str], start: int, stop: int) -> None:
+        self._file, self._lines, self.line = file, lines[start:stop], start + 1
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        """Gives any `InputError` inside it the line of the key."""
+        try:
+            yield
+        except InputError as error:
+            pattern = re.compile(rf"[\s\[\"']*{re.escape(key)}[\s\"']*[=\].]")
+            offset = next((index for index, line in enumerate(self._lines) if pattern.match(line)), 0)
+            raise InputError(str(error), self._file, self.line + offset) from None
+
+    def allow(self, entry: Mapping[str, Any], keys: tuple[str, ...]) -> None:
+        for key in entry:
+            with self.at(key):
+                if key not in keys:
+                    hint = did_you_mean(key, keys) or f"; the keys here are {', '.join(keys)}"
+                    raise InputError(f"the key {key!r} does not belong here{hint}")
+
+
+def _target(entry: Mapping[str, Any], section: _Section, world: World) -> Target:
+    section.allow(
+        entry, tuple(dict.fromkeys(["name", *_KEYS, *(key for keys in _KEYS.values() for key in keys)]))
+    )
+    with section.at("target"):
+        if len(kinds := [kind for kind in _KEYS if kind in entry]) != 1:
+            raise InputError(f"a target needs exactly one of the keys {', '.join(_KEYS)}")
+        if "within" in entry and "against" in entry:
+            raise InputError("a target can have 'within' or 'against', but not both")
+    (kind,) = kinds
+    section.allow(entry, ("name", kind, *_KEYS[kind]))
+
+    def condition(key: str) -> Condition:
+        with section.at(key):
+            return parse_condition(_text(entry, key), world)
+
+    def bound(key: str) -> float | None:
+        with section.at(key):
+            return _bound(entry[key], "against" in entry) if key in entry else None
+
+    with section.at("smaller_than"):
+        side = _patch_side(entry.get("smaller_than")) if kind == "patches" else None
+    low, high = bound("min"), 0.0 if kind == "none" else bound("max")
+    with section.at("min"):
+        if low is not None and high is not None and low > high:
+            raise InputError("'min' is greater than 'max'")
+    measured = condition(kind)
+    within, against = (condition(key) if key in entry else None for key in ("within", "against"))
+    with section.at("name"):
+        name = (
+            _text(entry, "name")
+            if "name" in entry
+            else Target("", measured, within, against, side).measure_text
+        )
+    return Target(name, measured, within, against, side, low, high, section.line)
+
+
+def _text(entry: Mapping[str, Any], key: str) -> str:
+    if not isinstance(text := entry[key], str):
+        raise InputError(f"{key!r} must be text in quotes")
+    return " ".join(text.split())
+
+
+def _patch_side(side: object) -> int:
+    if type(side) is not int or not 2 <= side <= MAX_PATCH_SIDE:
+        raise InputError(
+            f"'patches' needs 'smaller_than', a whole number of blocks from 2 to {MAX_PATCH_SIDE:,}"
+        )
+    return side
+
+
+def _bound(written: object, is_ratio: bool) -> float:
+    parts = _BOUND.fullmatch(f"{written:.20f}" if isinstance(written, float) else str(written))
+    if not parts or not (divisor := 100 if parts[2] else float(parts[3] or 1)):
+        raise InputError(f'{written!r} is not a share; write it like "5%", "1/3" or 0.05')
+    value = float(parts[1]) / divisor
+    if value > 1 and not is_ratio:
+        hint = f'; for a percentage write "{value:g}%"' * (divisor == 1 and value <= 100)
+        raise InputError(f"a share cannot be {written}, which is more than the whole{hint}")
+    return value

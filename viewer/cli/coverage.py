@@ -1,0 +1,123 @@
+"""`seamscope coverage`: shares and patch sizes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.options import Json, Y, block_in, height_of
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_table, progress_bar, report_problems
+from viewer.core.grid import Area
+from viewer.core.parsing import parse_block
+from viewer.core.problems import InputError, Severity
+from viewer.core.table import Table, write_csv
+
+if TYPE_CHECKING:
+    from viewer.analysis.coverage import Condition
+    from viewer.core.world import World
+    from viewer.sources.source import Source
+
+TargetsFile = Annotated[
+    Path | None, Option("--targets", metavar="FILE", help="In place of the pack's seamscope-targets.toml.")
+]
+_Pair = tuple[str, str] | None
+
+
+@takes_source
+def coverage(
+    source: "Source",
+    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
+    band: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[NAME=]CONDITION", help="Also this share, such as 'core=desert_mask > 0.5'. Repeats."
+        ),
+    ] = None,
+    overlap: Annotated[_Pair, Option(metavar="A B", help="Two masks or conditions to overlap.")] = None,
+    nearest: Annotated[
+        str | None,
+        Option(metavar="CONDITION", help="Only find the patch of this that is nearest to --center."),
+    ] = None,
+    seeds: Annotated[int, Option(metavar="N", help="How many seeds, the world's own first.")] = 3,
+    center: Annotated[_Pair, Option(metavar="X Z", help="The middle of the area. Default: 0 0.")] = None,
+    size: Annotated[_Pair, Option(metavar="W H", help="Measure just this area, in blocks.")] = None,
+    y: Y = None,
+    patches: Annotated[bool, Option(help="Count and size patches.")] = True,
+    targets: TargetsFile = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write the tables to this file.")] = None,
+    json: Json = False,
+) -> None:
+    """Measure how much of the world each biome, block and mask covers, and in what patches."""
+    from viewer.analysis import coverage as analysis
+    from viewer.scene.warm_up import warm_up
+
+    with progress_bar() as progress:
+        world = source.open(progress)
+        middle = block_in(world, center) if center else (0, 0)
+        warm_up(progress)
+        if nearest:
+            sought = analysis.parse_condition(nearest, world)
+            search = analysis.nearest_patch(world, sought, *middle, height_of(y), progress=progress)
+        else:
+            if center and not size:
+                raise InputError("--center needs --size, the width and height of the area in blocks")
+            scope = analysis.Scope(size and _area(middle, size), seeds, height_of(y))
+            found = analysis.measure_coverage(
+                world,
+                layer or (),
+                _bands(world, targets, layer or []) | dict(_band(text, world) for text in band or ()),
+                [(analysis.parse_condition(overlap[0], world), analysis.parse_condition(overlap[1], world))]
+                if overlap
+                else [],
+                scope if patches else replace(scope, patch_side=0),
+                progress,
+            )
+    report_problems(world.problems)
+    if nearest:
+        print_json(analysis.as_json(search)) if json else print(search)
+        raise Exit(0 if search.patch else 1)
+    caption, tables = analysis.coverage_caption(found), analysis.coverage_tables(found)
+    if csv:
+        heading = Table("Coverage", ("World", "Measured on"), ((found.world, caption),))
+        write_csv(csv, [heading, *tables, *map(analysis.histogram_table, found.histograms)])
+    if json:
+        print_json(analysis.as_json(found))
+    else:
+        print(f"{found.world}. {caption}")
+        print_tables(tables)
+    if not layer and any(problem.severity is Severity.ERROR for problem in world.problems):
+        raise Exit(2)
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    for table in tables:
+        print(f"\n{table.title}")
+        print_table([table.headings, *table.rows])
+        if table.note:
+            print(table.note)
+
+
+def _area(middle: tuple[int, int], size: tuple[str, str]) -> Area:
+    width, height = map(parse_block, size)
+    return Area(middle[0] - width // 2, middle[1] - height // 2, width, height)
+
+
+def _bands(world: "World", file: Path | None, layers: list[str]) -> dict[str, "Condition"]:
+    """Those of the targets file that speak of the layers being measured."""
+    from viewer.analysis.targets import bands_of, load_targets
+
+    bands = bands_of(load_targets(world, file) or ())
+    return {name: band for name, band in bands.items() if not layers or set(band.layers) & set(layers)}
+
+
+def _band(text: str, world: "World") -> tuple[str, "Condition"]:
+    from viewer.analysis.coverage import parse_condition
+
+    named = re.fullmatch(r"([^<>=!~]+)=(?!=)(.+)", text)
+    if named and (named[1].strip() not in world.layers or re.search("[<>=]", named[2])):
+        return named[1].strip(), parse_condition(named[2], world)
+    return text, parse_condition(text, world)
