@@ -7,7 +7,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from viewer.core.problems import InputError
+from viewer.core.explanation import Explanation
+from viewer.core.problems import InputError, Problem
 from viewer.core.world import World
 
 
@@ -52,6 +53,13 @@ class Knob:
     """Whether equal ratios, not equal steps, feel alike. If so, `low` is above 0."""
 
 
+@dataclass(frozen=True)
+class Conversion:
+    texts: Mapping[str, str]
+    """The edited files, for `EditableWorld.edited`."""
+    explanation: str
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class EditableWorld(World):
     folder: Path
@@ -72,6 +80,18 @@ class EditableWorld(World):
     @abstractmethod
     def edited(self, texts: Mapping[str, str]) -> "EditableWorld":
         """This world with some of its texts replaced. Nothing is written."""
+
+    @abstractmethod
+    def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
+        """Why the layer has its value at this block. Call from a worker."""
+
+    def idle_parameters(self) -> list[Problem]:
+        """Warnings about what is set in its files but ignored by the engine."""
+        return []
+
+    def weight_conversion(self) -> Conversion | None:
+        """An edit that makes ignored biome weights act, if there are any."""
+        return None
 
 
 def with_knobs(world: World, values: Mapping[str, float]) -> World:

@@ -9,14 +9,19 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from viewer.core.editing import EditableWorld, Knob
+from viewer.core.editing import Conversion, EditableWorld, Knob
+from viewer.core.explanation import Explanation
 from viewer.core.grid import Area, GridLevel
-from viewer.core.problems import InputError
+from viewer.core.problems import InputError, Problem
+from viewer.sources.explain import Site
 from viewer.sources.graph_world import GraphWorld
 from viewer.sources.omnigrid.checks import check
+from viewer.sources.omnigrid.conversion import to_competition
 from viewer.sources.omnigrid.definition import Definition, read_definition
+from viewer.sources.omnigrid.explanations import explain_layer
 from viewer.sources.omnigrid.fields import lower_fields
 from viewer.sources.omnigrid.folder import PackFolder
+from viewer.sources.omnigrid.idle import idle_parameters
 from viewer.sources.omnigrid.layers import Catalogue
 from viewer.sources.omnigrid.lua.lowered import LoweredField
 
@@ -54,6 +59,15 @@ class PackWorld(GraphWorld, EditableWorld):
 
     def reseeded(self, seed: int) -> "PackWorld":
         return self._reopened({}, seed)
+
+    def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
+        return explain_layer(Site(self, self.texts, x, z, y), self.definition, layer)
+
+    def idle_parameters(self) -> list[Problem]:
+        return idle_parameters(self.definition)
+
+    def weight_conversion(self) -> Conversion | None:
+        return to_competition(self.definition)
 
     def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
         # Making a board only to ask for its origin would be slow.

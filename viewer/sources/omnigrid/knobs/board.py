@@ -18,6 +18,7 @@ from viewer.core.editing import Knob, KnobKind, Spot
 from viewer.core.problems import InputError, did_you_mean
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import Document, read_document
+from viewer.sources.omnigrid.folder import WORLDGEN
 from viewer.sources.omnigrid.knobs import wording
 from viewer.sources.omnigrid.knobs.dial import Dial, Place
 from viewer.sources.omnigrid.knobs.formulas import formula_dials
@@ -25,6 +26,7 @@ from viewer.sources.omnigrid.knobs.numerals import read_script
 from viewer.sources.omnigrid.knobs.reach import Reach
 from viewer.sources.omnigrid.knobs.settings import setting, setting_dials
 from viewer.sources.omnigrid.knobs.spelling import json_spot, rounded, with_json_values
+from viewer.sources.omnigrid.schema import BiomeFile, WorldgenFile
 
 if TYPE_CHECKING:
     from viewer.sources.omnigrid.world import PackWorld
@@ -53,7 +55,9 @@ class _Layout:
         if file not in self.documents:
             return read_script(self.texts[file]).with_values(values)
         text = with_json_values(self.documents[file].source, values)
-        read_document(type(self.documents[file].value), file, text)  # raises for what the engine refuses
+        read_document(
+            WorldgenFile if file == WORLDGEN else BiomeFile, file, text
+        )  # raises for what the engine refuses
         return text
 
     def changes_in(self, world: "PackWorld") -> dict[str, float] | None:
@@ -117,7 +121,7 @@ class Board:
         knob, (file, address) = dial.knob, dial.places[0]
         value, title = self._changes.get(knob.id, knob.value), knob.title
         if isinstance(address, int) and wording.MARK in title:
-            title = wording.title(read_script(self._texts[file]).numerals[address])
+            title = wording.title(read_script(self._texts[file]).numerals[address], file)
         spots = tuple(map(self._spot, dial.places))
         low, high = min(knob.low, value), max(knob.high, value)
         return replace(knob, value=value, title=title, spots=spots, low=low, high=high)

@@ -84,7 +84,7 @@ def _numbers(
         if index not in layers or not abs(numeral.value) < _LARGEST:
             continue
         home = wording.home(numeral)
-        label = ".".join(filter(None, [_stem(file), home.function != "sample" and home.function, home.name]))
+        label = ".".join(filter(None, [PurePosixPath(file).stem, home.function, home.name]))
         ranks[label] += 1
         own_uses = frozenset(use for use in Use if index in uses[use])
         if (Use.COUNT in own_uses and numeral.value.is_integer()) or wording.is_scaffolding(
@@ -110,19 +110,15 @@ def _layers(world: "PackWorld", reach: Reach, flow: Flow, fields: list[FieldDef]
     return layers
 
 
-def _stem(file: str) -> str:
-    return PurePosixPath(file).stem
-
-
 def _knob(numbers: list[_Number], noise: tuple[int | None, str] | None, climate: set[str]) -> Knob:
     first, file = numbers[0], numbers[0].spot.file
-    value, name, title = first.numeral.value, first.id, wording.title(first.numeral)
+    value, name, title = first.numeral.value, first.id, wording.title(first.numeral, file)
     layers = frozenset[str]().union(*(number.layers for number in numbers))
     is_scale = noise is not None or (Use.SCALE in first.uses and 0 < value < _LARGEST_SCALE)
     if noise and noise[0] is not None and not first.is_named:
         salt, axis = noise
-        name = f"{_stem(file)}.noise{salt}{axis}"
-        title = f"{first.home.name or first.home.function}: {axis and axis + ' '}scale of noise {salt}"
+        name = f"{PurePosixPath(file).stem}.noise{salt}{axis}"
+        title = f"{first.home.subject(file)}: {axis and axis + ' '}scale of noise {salt}"
     low, high = scale_range(value) if is_scale else _range(value, first.uses)
     # A fractional power of a negative number is no number.
     whole = Use.EXPONENT in first.uses and first.numeral.is_integer and value > 1

@@ -17,6 +17,7 @@ from viewer.sources.omnigrid.knobs.spelling import json_spot
 from viewer.sources.omnigrid.schema import Biome, Condition, Pass, Rule, Terrain
 
 _SIDES = {"gt": "above", "gte": "above", "lt": "below", "lte": "below", "between": "from"}
+_OPEN_END = 1e5  # an end of a rule that is this far out means "no limit"
 _TERRAIN_RANGES = {
     "offset": (-64.0, 64.0),
     "multiplier": (0.0, 3.0),
@@ -135,11 +136,11 @@ def _selection(pack: Definition, reach: Reach, at: JsonPath, biome: Biome) -> It
 
 
 def _rule_keys(rule: Rule) -> list[tuple[str, str, tuple[float, float]]]:
-    low, high = _around(rule.min, rule.max)
+    low, high = _around(*[end for end in (rule.min, rule.max) if abs(end) < _OPEN_END] or [0.0])
     fade = max((high - low) / 2, rule.fade * 2)
     return [
-        ("min", "from", (low, rule.max)),
-        ("max", "up to", (rule.min, high)),
+        ("min", "from", (low, min(rule.max, high))),
+        ("max", "up to", (max(rule.min, low), high)),
         ("fade", "fade", (0.0, fade)),
     ]
 

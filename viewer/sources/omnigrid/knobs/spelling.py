@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from viewer.core.editing import Spot
 from viewer.sources.omnigrid.json_text import JsonPath, JsonText, Span
@@ -14,7 +14,7 @@ Splice = tuple[int, int, str]
 
 _DIGITS = 6
 _PLAIN_SIZES = (1e-9, 1e15)
-_KEY_AT_END = re.compile(r'(\s*)"(?:[^"\\]|\\.)*"(\s*:\s*)$')
+_LEAD = re.compile(r'(\s*)(?:"(?:[^"\\]|\\.)*"\s*:\s*)?\Z')  # before a member's value
 
 
 def rounded(value: float) -> float:
@@ -31,7 +31,8 @@ def decimal(value: float, *, as_integer: bool) -> str:
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, stop, new in sorted(splices):
         pieces += text[position:start], new
         position = stop
@@ -47,6 +48,7 @@ def json_spot(source: JsonText, path: JsonPath) -> Spot:
 
 def with_json_values(source: JsonText, values: Mapping[JsonPath, Any]) -> str:
     """The text with these values. Keys that it lacks are added in the style of their neighbours."""
+    style = _Style.of(source.text)
     splices: list[Splice] = []
     additions: dict[JsonPath, dict[Any, Any]] = {}
     for path, value in values.items():
@@ -58,8 +60,11 @@ def with_json_values(source: JsonText, values: Mapping[JsonPath, Any]) -> str:
             owner[missing[-1]] = value
         else:
             is_integer = source.text[span.start : span.stop].lstrip("-").isdigit()
-            splices.append((span.start, span.stop, _json(value, _colon(source), as_integer=is_integer)))
-    splices += [_addition(source, source.span(path), members) for path, members in additions.items()]
+            new = decimal(value, as_integer=is_integer) if isinstance(value, float) else style.value(value)
+            splices.append((span.start, span.stop, new))
+    splices += [
+        _addition(source.text, style, source.span(path), members) for path, members in additions.items()
+    ]
     return spliced(source.text, splices)
 
 
@@ -77,28 +82,41 @@ def _end_of_members(span: Span) -> int:
     return max((member.stop for member in span.members.values()), default=span.start + 1)
 
 
-def _colon(source: JsonText) -> str:
-    return ": " if re.search(r'":\s', source.text) else ":"
+class _Style(NamedTuple):
+    colon: str
+    indent: str
+    """One level's."""
+
+    @classmethod
+    def of(cls, text: str) -> "_Style":
+        indent = re.search(r"[\r\n]([ \t]+)", text)
+        return cls(": " if re.search(r'":\s', text) else ":", indent[1] if indent else "")
+
+    @property
+    def space(self) -> str:
+        return self.colon[1:]
+
+    def member(self, key: str | int, value: Any, gap: str) -> str:
+        return (f'"{key}"{self.colon}' if isinstance(key, str) else "") + self.value(value, gap)
+
+    def value(self, value: Any, gap: str = "") -> str:
+        """`gap` is the white space before its key. If that starts a line, nested values get lines too."""
+        if not isinstance(value, dict | list):
+            return decimal(value, as_integer=True) if isinstance(value, float) else json.dumps(value)
+        members = dict(enumerate(value)) if isinstance(value, list) else value
+        opening, closing = "[]" if isinstance(value, list) else "{}"
+        if gap.strip(" \t") and any(isinstance(item, dict | list) for item in members.values()):
+            inner = gap + self.indent
+            lines = ",".join(inner + self.member(key, item, inner) for key, item in members.items())
+            return f"{opening}{lines}{gap}{closing}"
+        return opening + f",{self.space}".join(self.member(*item, "") for item in members.items()) + closing
 
 
-def _addition(source: JsonText, owner: Span, members: Mapping[str, Any]) -> Splice:
+def _addition(text: str, style: _Style, owner: Span, members: dict[Any, Any]) -> Splice:
     if not owner.members:  # {} or null
-        return owner.start, owner.stop, _json(members, _colon(source))
+        return owner.start, owner.stop, style.value(members)
     *others, last = sorted(owner.members.values(), key=lambda member: member.start)
-    key = _KEY_AT_END.search(source.text, others[-1].stop if others else owner.start, last.start)
-    assert key
-    gap, colon = key.groups()
-    gap = gap or (" " if colon.endswith(" ") and not others else "")
-    added = "".join(f',{gap}"{name}"{colon}{_json(value, colon)}' for name, value in members.items())
-    return last.stop, last.stop, added
-
-
-def _json(value: Any, colon: str, *, as_integer: bool = True) -> str:
-    comma = ", " if colon.endswith(" ") else ","
-    if isinstance(value, float):
-        return decimal(value, as_integer=as_integer)
-    if isinstance(value, Mapping):
-        return "{" + comma.join(f'"{key}"{colon}{_json(item, colon)}' for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + comma.join(_json(item, colon) for item in value) + "]"
-    return json.dumps(value, ensure_ascii=False)
+    lead = _LEAD.search(text, others[-1].stop if others else owner.start, last.start)
+    assert lead
+    gap = re.sub(r"(?s).*?(\r?\n[ \t]*)\Z", r"\1", lead[1]) or ("" if others else style.space)
+    return last.stop, last.stop, "".join(f",{gap}{style.member(*item, gap)}" for item in members.items())

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice, takewhile
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -35,11 +37,14 @@ class Home(NamedTuple):
     """Where a number belongs in its script."""
 
     function: str
-    """Empty at the top level."""
+    """Empty at the top level, and in a function with the default name, which says nothing."""
     name: str
     """The variable or key that it feeds. Empty in a `return` or a condition."""
     formula: Node
     """The whole expression that it is a part of."""
+
+    def subject(self, file: str) -> str:
+        return self.name or self.function or PurePosixPath(file).stem
 
 
 def home(numeral: Numeral) -> Home:
@@ -57,22 +62,23 @@ def home(numeral: Numeral) -> Home:
         elif not names:
             formula = node
     function = _function(numeral.node)
-    return Home(_function_name(function) if function else "", ".".join(reversed(names)), formula)
+    name = _function_name(function) if function else ""
+    return Home("" if name == "sample" else name, ".".join(reversed(names)), formula)
 
 
-def title(numeral: Numeral) -> str:
+def title(numeral: Numeral, file: str) -> str:
     """Such as "HOT_FROM", or "hot: (t − ▸0.56) / 0.38"."""
-    function, name, formula = home(numeral)
-    node = numeral.node
+    place = home(numeral)
+    node, formula = numeral.node, place.formula
     if formula == node:
-        return name or function
+        return place.subject(file)
     text, start = source(formula), formula.start_byte
     before, after = _tidy(text[: node.start_byte - start]), _tidy(text[node.end_byte - start :])
     if len(before) > _CONTEXT:
         before = "…" + re.sub(r"^[\w.]+(?=\W)", "", before[-_CONTEXT:]).lstrip()
     if len(after) > _CONTEXT:
         after = re.sub(r"(?<=\W)[\w.]+$", "", after[:_CONTEXT]).rstrip() + "…"
-    return f"{name or function}: {before}{MARK}{source(node)}{after}"
+    return f"{place.subject(file)}: {before}{MARK}{source(node)}{after}"
 
 
 def is_scaffolding(numeral: Numeral, field_functions: Collection[str]) -> bool:
@@ -115,18 +121,13 @@ def _is_limit(node: Node, value: float) -> bool:
 
 def _is_shallow(node: Node, idiom: Node) -> bool:
     """Whether the number is the idiom's own, and not a part of the signal inside it."""
-    between = [outer for outer in _nearest(node) if outer.byte_range != idiom.byte_range]
-    between = [outer for outer in between if len(source(outer)) < len(source(idiom))]
-    kinds = [outer.type for outer in between]
+    kinds = [outer.type for outer in takewhile(lambda outer: outer != idiom, _ancestors(node))]
     return "arguments" not in kinds and kinds.count("binary_expression") < 2
 
 
 def _nearest(node: Node) -> list[Node]:
-    return [
-        outer
-        for outer, _ in zip(_ancestors(node), range(5), strict=False)
-        if "expression" in outer.type or outer.type == "arguments"
-    ]
+    """The few operations around it."""
+    return [outer for outer in islice(_ancestors(node), 5) if operator(outer)]
 
 
 def _ancestors(node: Node) -> Iterator[Node]:

@@ -1,0 +1,117 @@
+"""Writing edited texts back to a pack's folder, or to a copy of it.
+
+Texts are by path within the folder, as in `EditableWorld.texts`. `after` may hold only the edited ones.
+"""
+
+import os
+import shutil
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from viewer.core.files import write_atomically
+from viewer.core.paths import DATA
+from viewer.core.problems import InputError
+
+
+def is_bundled(folder: Path) -> bool:
+    """Such a pack can only be saved as a copy."""
+    return _real(folder).is_relative_to(_real(DATA))
+
+
+def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
+    """Returns the files written. Writes none if any file on disk is no longer as in `before`."""
+    if is_bundled(folder):
+        raise InputError("is a bundled world; save a copy of it", folder.name)
+    paths = {name: _inside(folder, name) for name in {**before, **after}}
+    stored = {name: _stored(name, path) for name, path in paths.items()}
+    for name, content in stored.items():
+        if content not in ([_encoded(before[name])] if name in before else [None, _encoded(after[name])]):
+            raise InputError("has changed on disk since it was read, so nothing was saved", name)
+    changed = [name for name, text in after.items() if _encoded(text) != stored[name]]
+    for name in changed:
+        if stored[name] is not None and not os.access(paths[name], os.W_OK):
+            raise InputError("is read-only, so nothing was saved", name)
+        if any(paths[other] == paths[name] and after[other] != after[name] for other in changed):
+            raise InputError("is linked to another file with other edits, so nothing was saved", name)
+    _write_all({paths[name]: (stored[name], _encoded(after[name])) for name in changed})
+    return changed
+
+
+def save_copy(folder: Path, after: Mapping[str, str], destination: Path) -> None:
+    """Copies the whole folder, with the edits, to one that is new or empty. It appears all at once."""
+    source, target = _real(folder), _real(destination)
+    if target.is_relative_to(source) or is_bundled(target):
+        raise InputError(
+            "is inside the pack itself or the bundled data; choose another place", str(destination)
+        )
+    draft = target.with_name(f".seamscope-{uuid.uuid4().hex[:12]}.tmp")
+    try:
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError("already exists; choose a new or empty folder", str(destination))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _copy_folder(source, source, draft)
+        for name, text in after.items():
+            (path := _inside(draft, name)).parent.mkdir(parents=True, exist_ok=True)
+            if _encoded(text) != _stored(name, source / name):
+                path.write_bytes(_encoded(text))
+        if target.exists():
+            target.rmdir()
+        draft.rename(target)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror or error}", str(destination)) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _copy_folder(root: Path, source: Path, target: Path) -> None:
+    """Leaves permissions behind, so that the copy of an installed pack is writable."""
+    target.mkdir()
+    for path in source.iterdir():
+        if path.is_symlink():
+            linked = _inside(root, path.relative_to(root).as_posix())
+            (target / path.name).symlink_to(os.path.relpath(linked, source), linked.is_dir())
+        elif path.is_dir():
+            _copy_folder(root, path, target / path.name)
+        elif path.is_file():
+            shutil.copyfile(path, target / path.name)
+
+
+def _write_all(contents: Mapping[Path, tuple[bytes | None, bytes]]) -> None:
+    """Each file's old and new bytes. Half an edit would be a different world, so a failure undoes all."""
+    written: list[Path] = []
+    try:
+        for path, (_, new) in contents.items():
+            write_atomically(path, new)
+            written.append(path)
+    except InputError:
+        for path in written:
+            with suppress(InputError, OSError):
+                if (old := contents[path][0]) is None:
+                    path.unlink()
+                else:
+                    write_atomically(path, old)
+        raise
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _inside(folder: Path, name: str) -> Path:
+    path = _real(folder / name)
+    if not path.is_relative_to(_real(folder)):
+        raise InputError("leads outside the pack, so nothing was saved", name)
+    return path
+
+
+def _stored(name: str, path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", name) from error
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
