@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,13 +18,14 @@ from viewer.core.problems import InputError, Severity
 from viewer.core.table import Table, write_csv
 
 if TYPE_CHECKING:
-    from viewer.analysis.coverage import Condition
+    from viewer.analysis.coverage import Condition, Coverage, Search
     from viewer.core.world import World
     from viewer.sources.source import Source
 
 TargetsFile = Annotated[
     Path | None, Option("--targets", metavar="FILE", help="In place of the pack's seamscope-targets.toml.")
 ]
+Seeds = Annotated[int, Option("--seeds", metavar="N", help="How many seeds, the world's own first.")]
 _Pair = tuple[str, str] | None
 
 
@@ -42,7 +44,7 @@ def coverage(
         str | None,
         Option(metavar="CONDITION", help="Only find the patch of this that is nearest to --center."),
     ] = None,
-    seeds: Annotated[int, Option(metavar="N", help="How many seeds, the world's own first.")] = 3,
+    seeds: Seeds = 3,
     center: Annotated[_Pair, Option(metavar="X Z", help="The middle of the area. Default: 0 0.")] = None,
     size: Annotated[_Pair, Option(metavar="W H", help="Measure just this area, in blocks.")] = None,
     y: Y = None,
@@ -59,38 +61,40 @@ def coverage(
         world = source.open(progress)
         middle = block_in(world, center) if center else (0, 0)
         warm_up(progress)
+        read = partial(analysis.parse_condition, world=world)
+        found: Coverage | Search
         if nearest:
-            sought = analysis.parse_condition(nearest, world)
-            search = analysis.nearest_patch(world, sought, *middle, height_of(y), progress=progress)
+            if size or csv or layer or band or overlap:
+                raise InputError("--nearest takes only --center, --y and --json")
+            found = analysis.nearest_patch(world, read(nearest), *middle, height_of(y), progress=progress)
         else:
-            if center and not size:
-                raise InputError("--center needs --size, the width and height of the area in blocks")
-            scope = analysis.Scope(size and _area(middle, size), seeds, height_of(y))
-            found = analysis.measure_coverage(
-                world,
-                layer or (),
-                _bands(world, targets, layer or []) | dict(_band(text, world) for text in band or ()),
-                [(analysis.parse_condition(overlap[0], world), analysis.parse_condition(overlap[1], world))]
-                if overlap
-                else [],
-                scope if patches else replace(scope, patch_side=0),
-                progress,
-            )
+            scope = analysis.Scope(_area(middle if center else None, size), seeds, height_of(y))
+            scope = scope if patches else replace(scope, patch_side=0)
+            bands = _bands(world, targets, layer or []) | dict(_band(text, world) for text in band or ())
+            pairs = [(read(overlap[0]), read(overlap[1]))] if overlap else []
+            found = analysis.measure_coverage(world, layer or (), bands, pairs, scope, progress)
     report_problems(world.problems)
-    if nearest:
-        print_json(analysis.as_json(search)) if json else print(search)
-        raise Exit(0 if search.patch else 1)
-    caption, tables = analysis.coverage_caption(found), analysis.coverage_tables(found)
-    if csv:
-        heading = Table("Coverage", ("World", "Measured on"), ((found.world, caption),))
-        write_csv(csv, [heading, *tables, *map(analysis.histogram_table, found.histograms)])
     if json:
         print_json(analysis.as_json(found))
-    else:
-        print(f"{found.world}. {caption}")
-        print_tables(tables)
+    if isinstance(found, analysis.Search):
+        if not json:
+            print(found)
+        raise Exit(0 if found.patch else 1)
+    _show(found, csv, not json)
     if not layer and any(problem.severity is Severity.ERROR for problem in world.problems):
         raise Exit(2)
+
+
+def _show(found: "Coverage", csv: Path | None, printed: bool) -> None:
+    from viewer.analysis.coverage import coverage_caption, coverage_tables, histogram_table
+
+    caption, tables = coverage_caption(found), coverage_tables(found)
+    if printed:
+        print(f"{found.world}. {caption}")
+        print_tables(tables)
+    if csv:
+        heading = Table("Coverage", ("World", "Measured on"), ((found.world, caption),))
+        write_csv(csv, [heading, *tables, *map(histogram_table, found.histograms)])
 
 
 def print_tables(tables: Iterable[Table]) -> None:
@@ -101,9 +105,13 @@ def print_tables(tables: Iterable[Table]) -> None:
             print(table.note)
 
 
-def _area(middle: tuple[int, int], size: tuple[str, str]) -> Area:
-    width, height = map(parse_block, size)
-    return Area(middle[0] - width // 2, middle[1] - height // 2, width, height)
+def _area(middle: tuple[int, int] | None, size: _Pair) -> Area | None:
+    if not size:
+        if middle:
+            raise InputError("--center needs --size, the width and height of the area in blocks")
+        return None
+    (x, z), (width, height) = middle or (0, 0), map(parse_block, size)
+    return Area(x - width // 2, z - height // 2, width, height)
 
 
 def _bands(world: "World", file: Path | None, layers: list[str]) -> dict[str, "Condition"]:

@@ -37,7 +37,7 @@ class Scope:
 
 
 QUICK = Scope(seeds=1, samples=2**15, patch_side=384)
-"""For figures that follow a slider. The points are always the same, so figures move only if the world does."""
+"""For figures that follow a slider. The points are fixed, so figures move only if the world does."""
 
 
 @dataclass(frozen=True)

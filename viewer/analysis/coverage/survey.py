@@ -100,7 +100,8 @@ def survey_ground(
 def _lattices(area: Area, samples: int) -> Iterator[Lattice]:
     """Each tile's lattice has a random shift, which gives every block the same chance.
 
-    The step has no small factor, so it cannot keep time with a chunk grid or an octave of noise.
+    The step has no small factor, so it never divides into a chunk grid or an octave of noise. What
+    beat remains differs from tile to tile, and so shows in the interval.
     """
     step = max(math.isqrt(area.width * area.height // samples), max(area.width, area.height) // samples)
     step = 1 if step < _STEP_TOO_SHORT else next(filter(_has_no_small_factor, count(step)))

@@ -1,0 +1,60 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+import viewer
+from tests.worlds import write_pack
+
+TARGET = 'version = 1\n[[target]]\nshare = "bog > 0.5"\n'
+
+
+@pytest.fixture
+def pack(tmp_path):
+    folder = write_pack(tmp_path / "pack", bog="local FROM = 0.3\nreturn noise2(0.01, 1) - FROM")
+    (folder / "bog.lua").write_bytes((folder / "bog.lua").read_bytes().replace(b"\n", b"\r\n"))
+    (folder / "seamscope-targets.toml").write_text(f'{TARGET}min = "8%"\nmax = "12%"')
+    return folder
+
+
+def is_tuned(folder):
+    return 0.08 < (viewer.open_world(folder).sample(["bog"], step=997)["bog"] > 0.5).mean() < 0.12
+
+
+@pytest.mark.parametrize("tool", [["git", "apply"], ["patch", "--binary", "-p1"]])
+def test_it_writes_nothing_and_its_output_is_a_patch(seamscope, pack, tool):
+    if not shutil.which(tool[0]):
+        pytest.skip(f"{tool[0]} is not installed")
+    status, out, err = seamscope("tune", pack)
+    assert status == 0 and "Nothing was written" in err and not is_tuned(pack)
+    subprocess.run(tool, input=out.encode(), cwd=pack, check=True, capture_output=True)
+    assert is_tuned(pack)
+
+
+def test_save_as_and_write(seamscope, pack, tmp_path):
+    assert seamscope("tune", pack, "--save-as", tmp_path / "copy").status == 0
+    assert is_tuned(tmp_path / "copy") and not is_tuned(pack)
+    status, out, _ = seamscope("tune", pack, "--write", "--json", "--set", "bog.FROM=0.4")
+    assert (status, json.loads(out)["changes"][0]["id"]) == (0, "bog.FROM") and is_tuned(pack)
+
+
+def test_missed_targets_exit_1_and_leave_the_pack_alone(seamscope, pack, tmp_path):
+    (tmp_path / "hard.toml").write_text('version = 1\n[[target]]\nshare = "bog > 50"\nmin = "50%"')
+    before = (pack / "bog.lua").read_bytes()
+    status, out, _ = seamscope("tune", pack, "--targets", tmp_path / "hard.toml", "--write")
+    assert status == 1 and "could not be met" in out and (pack / "bog.lua").read_bytes() == before
+
+
+def test_a_pack_without_targets_gets_the_starter(seamscope, conformance):
+    status, out, err = seamscope("tune", conformance / "omnigrid" / "masks", "--list-knobs")
+    assert status == 0 and "starter targets" in err and "desert.HEAT_FROM" in out and "fixed: climate" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--write"], "--save-as"), (["--free", "all"], "climate, noise"), (["--knob", "nope"], "no knob")],
+)
+def test_bad_input(seamscope, arguments, cause):
+    status, _, err = seamscope("tune", "classic", *arguments)
+    assert status == 2 and cause in err

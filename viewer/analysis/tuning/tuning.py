@@ -1,0 +1,144 @@
+"""Fitting knobs to targets, and confirming the fit on seeds that it has not seen."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from viewer.analysis.coverage import Scope
+from viewer.analysis.targets import Evaluation, Target, evaluate_targets
+from viewer.analysis.targets.target import layers_of
+from viewer.analysis.tuning.choosing import choose_knobs
+from viewer.analysis.tuning.fitting import Fit
+from viewer.analysis.tuning.gauge import Gauge
+from viewer.core.editing import EditableWorld, Knob, with_knobs
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress, part, silent
+from viewer.core.table import Table
+from viewer.core.wording import counted
+from viewer.core.world import World
+
+_READINGS = 500
+_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Change:
+    knob: Knob
+    value: float
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`str` gives the verdict as a sentence."""
+
+    changes: tuple[Change, ...]
+    texts: Mapping[str, str]
+    """The new texts of the files that change."""
+    before: Evaluation
+    after: Evaluation
+    fresh: Evaluation
+    """Like `after`, on seeds that played no part in the fit."""
+    free_knobs: int
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {change.knob.id: change.value for change in self.changes}
+
+    @property
+    def missed(self) -> list[str]:
+        return list(dict.fromkeys(each.target.name for each in (*self.after.missed, *self.fresh.missed)))
+
+    @property
+    def met(self) -> bool:
+        return not self.missed
+
+    def __str__(self) -> str:
+        if self.met:
+            how = (
+                f"by turning {counted(len(self.changes), 'knob')}" if self.changes else "as the world stands"
+            )
+            return f"Every target is met {how}, on fresh seeds too."
+        result = "This is the nearest result found." if self.changes else "No change brought them nearer."
+        knobs = counted(self.free_knobs, "free knob")
+        return f"The targets could not be met with {knobs}. {result} Still missed: {'; '.join(self.missed)}."
+
+    def tables(self) -> list[Table]:
+        turned = tuple(
+            (each.knob.id, f"{each.knob.value:g}", f"{each.value:g}", each.knob.title)
+            for each in self.changes
+        )
+        results = tuple(
+            (
+                old.target.name,
+                old.target.goal_text,
+                *(each.measured_text for each in (old, new, fresh)),
+                (fresh if new.met else new).verdict,
+            )
+            for old, new, fresh in zip(
+                self.before.outcomes, self.after.outcomes, self.fresh.outcomes, strict=True
+            )
+        )
+        note = f"{self.after.ground}. Fresh seeds: {', '.join(map(str, self.fresh.ground.seeds))}."
+        tables = [
+            Table("Knobs", ("Knob", "From", "To", "Title"), turned),
+            Table("Targets", ("Target", "Wanted", "Before", "After", "Fresh seeds", "Result"), results, note),
+        ]
+        return [table for table in tables if table.rows]
+
+
+def editable(world: World) -> EditableWorld:
+    if not isinstance(world, EditableWorld):
+        raise InputError("has no knobs to tune; only an OmniGrid pack has", world.name)
+    return world
+
+
+def tune(
+    world: World,
+    targets: Sequence[Target],
+    knobs: Sequence[str] | None = None,
+    free: Collection[str] = (),
+    scope: Scope = Scope(),  # noqa: B008 - frozen
+    progress: Progress = silent,
+) -> Tuning:
+    """`knobs` are ids or patterns, and `free` is some of `LOCKS`. Nothing is written."""
+    pack = editable(world)
+    if not (targets := [target for target in targets if target.is_bounded]):
+        raise InputError("there is no target with a bound to fit to", world.name)
+    progress(0, "Finding the knobs")
+    chosen = choose_knobs(pack, targets, knobs, free)
+    before = evaluate_targets(pack, targets, scope, part(progress, 0, 0.05))
+    values: dict[str, float] = {}
+    after = before
+    if before.missed and chosen:
+        # Knobs that bear on a missed target come first, should there be too many to try.
+        wanting = layers_of(outcome.target for outcome in before.missed)
+        chosen.sort(key=lambda knob: (knob.layers.isdisjoint(wanting), len(knob.layers)))
+        values, after = _fit(pack, chosen, before, scope, part(progress, 0.05, 0.95))
+    unseen = replace(scope, skipped_seeds=scope.skipped_seeds + scope.seeds)
+    fresh = evaluate_targets(with_knobs(pack, values), targets, unseen, part(progress, 0.95, 1))
+    changes = tuple(Change(knob, values[name]) for name, knob in pack.knobs().items() if name in values)
+    return Tuning(changes, pack.turned(values), before, after, fresh, len(chosen))
+
+
+def _fit(
+    pack: EditableWorld, knobs: Sequence[Knob], before: Evaluation, scope: Scope, progress: Progress
+) -> tuple[dict[str, float], Evaluation]:
+    """The fit reads few samples. Where a full evaluation disagrees, it corrects the gauge and fits again."""
+    targets = [outcome.target for outcome in before.outcomes]
+    gauge = Gauge(pack, targets, before, _READINGS, progress)
+    fit = Fit(gauge, knobs)
+    point = fit.search()
+    results = []
+    for _ in range(_ROUNDS):
+        values = fit.rounded(point)
+        done = min(1.0, gauge.spent)
+        after = evaluate_targets(with_knobs(pack, values), targets, scope, part(progress, done, done))
+        results.append((values, after))
+        if not (values and _doubts(after)):
+            break
+        gauge.calibrate(values, after)
+        point = fit.refine(point)
+    return min(reversed(results), key=lambda result: (len(result[1].missed), _doubts(result[1])))
+
+
+def _doubts(evaluation: Evaluation) -> int:
+    return sum(outcome.is_close or not outcome.met for outcome in evaluation.outcomes)

@@ -1,0 +1,116 @@
+"""`seamscope tune`: fits knobs to targets."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.coverage import Seeds, TargetsFile, print_tables
+from viewer.cli.options import Json
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, progress_bar, report_problems
+from viewer.core.diffs import unified_diff
+from viewer.core.problems import InputError
+
+if TYPE_CHECKING:
+    from viewer.analysis.targets import Target
+    from viewer.analysis.tuning import Tuning
+    from viewer.core.editing import EditableWorld, Knob
+    from viewer.sources.source import Source
+
+
+@takes_source
+def tune(
+    source: "Source",
+    targets: TargetsFile = None,
+    knob: Annotated[
+        list[str] | None, Option(metavar="ID", help="Turn only this knob, or these: 'desert.*'. Repeats.")
+    ] = None,
+    free: Annotated[
+        list[str] | None, Option(metavar="KIND", help="Also turn: climate, noise or cut-offs. Repeats.")
+    ] = None,
+    list_knobs: Annotated[bool, Option("--list-knobs", help="Only list the knobs that matter.")] = False,
+    seeds: Seeds = 3,
+    write: Annotated[
+        bool, Option("--write", help="Change the pack's files, if the targets are met.")
+    ] = False,
+    save_as: Annotated[Path | None, Option(metavar="FOLDER", help="Save a tuned copy of the pack.")] = None,
+    json: Json = False,
+) -> None:
+    """Find a small change of a pack's numbers that meets its targets, and print it as a diff."""
+    from viewer.analysis import tuning
+    from viewer.analysis.coverage import Scope
+    from viewer.scene.warm_up import warm_up
+    from viewer.sources.saving import is_bundled, save_copy, save_edits
+
+    with progress_bar() as progress:
+        stored = tuning.editable(replace(source, knobs=()).open(progress))
+        world = stored.edited(stored.turned(dict(source.knobs))) if source.knobs else stored
+        if write and save_as:
+            raise InputError("give --write or --save-as, not both")
+        if write and is_bundled(world.folder):
+            raise InputError("is a bundled world, which is never changed; use --save-as FOLDER", world.name)
+        report_problems(world.problems)
+        warm_up(progress)
+        wanted = _targets(world, targets)
+        chosen = tuning.choose_knobs(world, wanted, knob, free or ())
+        if list_knobs:
+            _list(list(dict.fromkeys([*tuning.relevant_knobs(world, wanted), *chosen])), chosen, json)
+            return
+        result = tuning.tune(world, wanted, knob, free or (), Scope(seeds=seeds), progress)
+    texts = {**world.texts, **result.texts}
+    _show(result, unified_diff(stored.texts, texts), json)
+    if save_as:
+        save_copy(stored.folder, texts, save_as)
+        _say(f"Saved a copy as {save_as}.")
+    elif write and result.met:
+        _say(f"Wrote {', '.join(save_edits(stored.folder, stored.texts, texts)) or 'nothing'}.")
+    elif texts != stored.texts:
+        saving = "--write" if result.met and not is_bundled(world.folder) else "--save-as FOLDER"
+        _say(f"Nothing was written. To keep this, use {saving}, or apply the diff in the pack's folder.")
+    raise Exit(0 if result.met else 1)
+
+
+def _targets(world: "EditableWorld", file: Path | None) -> tuple["Target", ...]:
+    from viewer.analysis.targets import FILE_NAME, load_targets, parse_targets, starter_text
+
+    if (found := load_targets(world, file)) is not None:
+        return found
+    _say(f"{world.name} has no {FILE_NAME}, so the starter targets are used.")
+    return parse_targets(starter_text(world), world)
+
+
+def _list(knobs: list["Knob"], chosen: list["Knob"], json: bool) -> None:
+    from viewer.analysis.tuning import knob_table
+
+    if json:
+        print_json({"knobs": [{**_knob_json(knob), "free": knob in chosen} for knob in knobs]})
+    else:
+        print_tables([knob_table(knobs, chosen)])
+
+
+def _show(result: "Tuning", diff: str, json: bool) -> None:
+    from viewer.analysis.targets import evaluation_json
+
+    if json:
+        changes = [{**_knob_json(change.knob), "tuned": change.value} for change in result.changes]
+        stages = {"before": result.before, "after": result.after, "fresh": result.fresh}
+        figures = {name: evaluation_json(each) for name, each in stages.items()}
+        print_json({"met": result.met, "verdict": str(result), "changes": changes, **figures, "diff": diff})
+        return
+    print(result)
+    print_tables(result.tables())
+    print(flush=True)
+    # Last, since patch tools skip what comes before; as bytes, to keep the files' own line ends.
+    sys.stdout.buffer.write(diff.encode(errors="surrogateescape"))
+    sys.stdout.buffer.flush()
+
+
+def _knob_json(knob: "Knob") -> dict[str, object]:
+    return {"id": knob.id, "title": knob.title, "value": knob.value, "low": knob.low, "high": knob.high}
+
+
+def _say(remark: str) -> None:
+    print(remark, file=sys.stderr)
