@@ -1,6 +1,6 @@
 """A scene as an image. The window and every file get theirs from here, so they cannot differ."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from viewer.kernels.pixels import Pixels
@@ -20,19 +20,24 @@ def bare_image(pixels: Pixels) -> QImage:
     return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
 
 
-def scene_image(scene: Scene, captioned: bool = True) -> QImage:
-    """In device pixels. Without `captioned` there is no legend, scale bar or caption."""
+def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int = 0) -> QImage:
+    """In device pixels. Without `captioned` there is no legend, scale bar or caption.
+
+    The scene's pixels may be only a band, from the row `top`, of a picture of some `height`.
+    """
     image = bare_image(scene.pixels)
-    view = QRectF(0, 0, image.width() / scene.ratio, image.height() / scene.ratio)
+    whole = QRect(0, 0, image.width(), height or image.height())
+    view = QRectF(0, 0, whole.width() / scene.ratio, whole.height() / scene.ratio)
     with QPainter(image) as painter:
-        draw_lines(painter, scene.grids, image.rect(), scene.ratio, scene.ticks_only)
+        painter.translate(0, -top)
+        draw_lines(painter, scene.grids, whole, scene.ratio, scene.ticks_only)
         painter.scale(scene.ratio, scene.ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font())
         for mark in scene.marks:
             draw_mark(painter, mark, view, scene.ratio)
         draw_sides(painter, scene.sides, view, scene.ratio)
-        cards = _draw_cards(painter, scene, view) if captioned else []
+        cards = _draw_cards(painter, scene, view.adjusted(0, top / scene.ratio, 0, 0)) if captioned else []
         draw_labels(painter, scene.grids, view, scene.ratio, cards)
     return image
 

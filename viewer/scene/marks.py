@@ -1,20 +1,25 @@
-"""Pins, lines and boxes that stay at their blocks while the map moves."""
+"""Pins, lines, arrows, boxes and text that stay at their blocks while the map moves."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from viewer.core.stored import ExactInteger
 from viewer.scene.camera import Viewport
 
+MAX_LABEL = 500
 _MARGIN = 200  # pixels beyond the view within which a mark still counts, for its label's sake
 
 
 class Shape(StrEnum):
     PIN = "pin"
     LINE = "line"
+    ARROW = "arrow"
     BOX = "box"
+    TEXT = "text"
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,8 @@ class Mark:
     z: ExactInteger
     to_x: ExactInteger
     to_z: ExactInteger
-    label: str = ""
-    color: str = "#ffffff"
+    label: Annotated[str, Field(max_length=MAX_LABEL)] = ""
+    color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#ffffff"
 
 
 class PlacedMark(NamedTuple):

@@ -47,7 +47,7 @@ class Stage:
                 sides = [Side(comparison.title, 0, divide), Side("now", divide, width)]
             else:
                 sides = [Side(f"now, against {comparison.title}", 0, width)]
-        scene = compose(self.world, self.looks[-1], self.state, frame, ratio, marks)
+        scene = compose(self.world, self.looks[-1], self.state, frame, ratio, (*self.state.notes, *marks))
         return replace(scene, sides=tuple(side for side in sides if side.left < side.right))
 
     def final_frames(

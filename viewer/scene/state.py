@@ -15,6 +15,7 @@ from viewer.core.problems import InputError
 from viewer.core.stored import ExactInteger
 from viewer.core.world import World
 from viewer.scene.camera import Camera
+from viewer.scene.marks import Mark
 from viewer.scene.style import Mode, Style, default_style, modes_for
 from viewer.sources.difference import DIFFERENCE, EXPORT
 from viewer.sources.source import Source
@@ -54,6 +55,8 @@ class ViewState:
     bindings: tuple[tuple[Role, str], ...] = ()
     """The number keys that the user has given other layers."""
     comparison: Comparison | None = None
+    notes: tuple[Mark, ...] = ()
+    """What the user has drawn on the map."""
 
     def roles(self, world: World) -> dict[Role, str]:
         return {**world.roles, **{role: name for role, name in self.bindings if name in world.layers}}

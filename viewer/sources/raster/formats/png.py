@@ -13,6 +13,7 @@ from pathlib import Path
 import imagecodecs
 import numpy as np
 
+from viewer.core.png import SIGNATURE, chunk
 from viewer.core.problems import InputError
 from viewer.sources.raster.formats.image import (
     BAND_BYTES,
@@ -26,7 +27,6 @@ from viewer.sources.raster.formats.image import (
 )
 from viewer.sources.raster.placement import MAX_NOTE_BYTES, PNG_KEYWORD, read_note
 
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _IHDR = struct.Struct(">IIBBxx?")
 _GREY, _PALETTE = 0, 3
 _SAMPLES = {_GREY: 1, 2: 3, _PALETTE: 1, 4: 2, 6: 4}
@@ -55,7 +55,7 @@ def _read_chunks(path: Path) -> tuple[dict[bytes, bytes], list[range]]:
     """The small chunks that matter, and where in the file the compressed pixels are."""
     chunks, spans = {}, []
     with path.open("rb") as stream:
-        if stream.read(8) != _SIGNATURE:
+        if stream.read(8) != SIGNATURE:
             raise InputError("is not a PNG file, whatever its name says")
         offset = 8
         while True:
@@ -70,18 +70,13 @@ def _read_chunks(path: Path) -> tuple[dict[bytes, bytes], list[range]]:
                 stored = read_exactly(stream, offset, length + 12)
                 content = stored[8:-4]
                 if kind != b"tEXt" or content.startswith(_NOTE_PREFIX):
-                    if _chunk(kind, content) != stored:
+                    if chunk(kind, content) != stored:
                         raise InputError(f"is damaged: its {kind.decode()} chunk fails its checksum")
                     chunks[kind] = content
             offset += length + 12
     if b"IHDR" not in chunks:
         raise InputError("is damaged: its header is missing")
     return chunks, spans
-
-
-def _chunk(kind: bytes, content: bytes) -> bytes:
-    checksum = zlib.crc32(content, zlib.crc32(kind))
-    return b"".join([struct.pack(">I4s", len(content), kind), content, struct.pack(">I", checksum)])
 
 
 @dataclass(frozen=True)
@@ -157,7 +152,7 @@ class _Png:
     def _decode_bare(self, height: int, compressed: bytes) -> Pixels:
         color_type = _GREY if self.color_type == _PALETTE else self.color_type
         header = _IHDR.pack(self.width, height, self.depth, color_type, self.interlaced)
-        parts = [_SIGNATURE, _chunk(b"IHDR", header), _chunk(b"IDAT", compressed), _chunk(b"IEND", b"")]
+        parts = [SIGNATURE, chunk(b"IHDR", header), chunk(b"IDAT", compressed), chunk(b"IEND", b"")]
         return np.asarray(imagecodecs.png_decode(b"".join(parts)))
 
     def _colored(self, band: Pixels) -> Pixels:

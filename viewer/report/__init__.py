@@ -1,0 +1,1 @@
+"""Reports, saved views and exports: what leaves the viewer as a file."""
