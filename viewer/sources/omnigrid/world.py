@@ -70,9 +70,17 @@ class PackWorld(GraphWorld, EditableWorld):
         return to_competition(self.definition)
 
     def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
-        # Making a board only to ask for its origin would be slow.
-        origin = self._board.origin if "_board" in vars(self) else self.origin or self
-        return _open(PackFolder(self.folder, {**self.texts, **texts}), seed, origin)
+        if "_board" not in vars(self):  # no knob has been turned, and finding them is slow
+            return _open(PackFolder(self.folder, {**self.texts, **texts}), seed, self.origin or self)
+        replayed = self._board.replayer.fields(texts)
+        scripts = {
+            script: texts[script] for script in (self.definition.fields[name].script for name in replayed)
+        }
+        # Replayed scripts are read as they were, which the lowering has cached, and then replaced.
+        others = {file: text for file, text in texts.items() if file not in scripts}
+        return _open(
+            PackFolder(self.folder, {**self.texts, **others}), seed, self._board.origin, scripts, replayed
+        )
 
     @cached_property
     def _board(self) -> "Board":
@@ -94,11 +102,19 @@ def open_pack(
     return _open(files, seed)
 
 
-def _open(files: PackFolder, seed: int | None, origin: PackWorld | None = None) -> PackWorld:
+def _open(
+    files: PackFolder,
+    seed: int | None,
+    origin: PackWorld | None = None,
+    scripts: Mapping[str, str] = MappingProxyType({}),
+    replayed: Mapping[str, LoweredField] = MappingProxyType({}),
+) -> PackWorld:
     pack = read_definition(files)
     refusals = [*pack.refusals, *check(pack)]
     seed = pack.worldgen.value.seed if seed is None else operator.index(seed) % 2**64
     fields = lower_fields(pack, files, seed)
+    files.texts.update(scripts)
+    fields.lowered.update(replayed)
     catalogue = Catalogue(pack, fields, seed)
     remarks = [problem for field in fields.lowered.values() for problem in field.problems]
     return PackWorld(
@@ -118,6 +134,7 @@ def _open(files: PackFolder, seed: int | None, origin: PackWorld | None = None) 
         faults=tuple(
             (fault.where, fault.problem) for field in fields.lowered.values() for fault in field.faults
         ),
+        path=files.root,
         folder=files.root,
         texts=files.texts,
         definition=pack,
