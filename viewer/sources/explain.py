@@ -160,9 +160,9 @@ class _Anatomy:
         if len(factors) > 1 or (factors and factors[0] != body and factors[0] in self._names):
             return factors, []
         inputs = self._inputs(body)
-        # Where an early return gives a constant, what it tested is the cause.
-        is_cut_short = self._values[body] == 0 and body.op is Op.SELECT and len(inputs) == 1
-        return (inputs, []) if is_cut_short else ([], inputs)
+        # Where an early return gives 0, the last value that it tested is the cause.
+        is_cut_short = self._values[body] == 0 and body.op is Op.SELECT
+        return (inputs[-1:], inputs[:-1]) if is_cut_short else ([], inputs)
 
     def _taken(self, node: Node, *, stop_at_names: bool = True) -> Node:
         """Without checks and untaken branches. A choice of a constant stays, since its condition matters."""
@@ -208,9 +208,15 @@ class _Anatomy:
                 seen.add(node)
                 yield node
                 if node == body or node not in self._names:
-                    args = node.args[:1] if node.op is Op.SELECT else node.args
-                    arms = [self._arm(node)] if node.op is Op.SELECT else []
-                    stack += reversed([*args, *arms] if not arms or arms[0].op is Op.CONST else arms)
+                    stack += reversed(self._deciding(node))
+
+    def _deciding(self, node: Node) -> Sequence[Node]:
+        """The arguments that its value comes from at this block."""
+        if node.op is Op.SELECT:
+            return [node.args[0] if self._arm(node).op is Op.CONST else self._arm(node)]
+        if node.op in (Op.AND, Op.OR):
+            return [arg for arg in node.args if self._values[arg] == self._values[node]]
+        return node.args
 
     def _formula(self, body: Node, factors: list[Node]) -> str:
         room = _MAX_FORMULA_NODES

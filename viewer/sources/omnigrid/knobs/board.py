@@ -5,10 +5,10 @@ its origin only by turned knobs keeps the origin's knobs, even where two values 
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,7 @@ from viewer.sources.omnigrid.knobs.dial import Dial, Place
 from viewer.sources.omnigrid.knobs.formulas import formula_dials
 from viewer.sources.omnigrid.knobs.numerals import read_script
 from viewer.sources.omnigrid.knobs.reach import Reach
+from viewer.sources.omnigrid.knobs.replay import Replayer
 from viewer.sources.omnigrid.knobs.settings import setting, setting_dials
 from viewer.sources.omnigrid.knobs.spelling import json_spot, rounded, with_json_values
 from viewer.sources.omnigrid.schema import BiomeFile, WorldgenFile
@@ -92,9 +93,12 @@ class Board:
         if changes is None:
             self.origin, self._layout = world, _layout(world)
         self._changes = changes or {}
+        self.knobs = self._knobs()
+        self.replayer = Replayer(
+            world.definition, world.texts, world.fields, world.seed or 0, self.knobs.values()
+        )
 
-    @cached_property
-    def knobs(self) -> Mapping[str, Knob]:
+    def _knobs(self) -> Mapping[str, Knob]:
         changed = {file for file, text in self._texts.items() if text != self._layout.texts[file]}
         return {
             name: self._moved(dial) if any(place.file in changed for place in dial.places) else dial.knob
@@ -153,13 +157,13 @@ def _layout(world: "PackWorld") -> _Layout:
 
 
 def _by_id(dials: Iterable[Dial]) -> dict[str, Dial]:
-    """A repeated id gets "-2", "-3" and so on."""
+    """Ids become plain enough for a shell. A repeated one gets "-2", "-3" and so on."""
     named: dict[str, Dial] = {}
     repeats: dict[str, int] = {}
     for knob, places in dials:
-        name = knob.id
+        name = stem = re.sub(r"[^\w.-]+", "_", knob.id)
         while name in named:
-            repeats[knob.id] = repeats.get(knob.id, 1) + 1
-            name = f"{knob.id}-{repeats[knob.id]}"
+            repeats[stem] = repeats.get(stem, 1) + 1
+            name = f"{stem}-{repeats[stem]}"
         named[name] = Dial(replace(knob, id=name), places)
     return named

@@ -24,6 +24,7 @@ class Use(Enum):
 
 _SCALE_COUNTS = {"noise2": 1, "noise3": 3}
 _RIGHT_USES = {"/": Use.DIVISOR, "//": Use.DIVISOR, "%": Use.DIVISOR, "^": Use.EXPONENT}
+_LATER_USES = {"math.pow": Use.EXPONENT, "math.ldexp": Use.COUNT}  # of the arguments after the first
 _BITWISE = ("&", "|", "~", "<<", ">>")
 _INDEXING = ("dot_index_expression", "method_index_expression", "bracket_index_expression")
 
@@ -256,8 +257,8 @@ class Flow:
         self._calls.append((self._function, self._guard, callee, arguments))
         if count := _SCALE_COUNTS.get(source(name), 0):
             self._uses += zip([*[Use.SCALE] * count, Use.COUNT], arguments, strict=False)
-        elif source(name) == "math.pow":
-            self._uses += [(Use.EXPONENT, exponent) for exponent in arguments[1:]]
+        elif use := _LATER_USES.get(source(name)):
+            self._uses += [(use, argument) for argument in arguments[1:]]
         return Cell([callee, *arguments], is_noise=bool(count))
 
     def _table(self, node: Node) -> Cell:

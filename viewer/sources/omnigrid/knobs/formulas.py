@@ -17,6 +17,7 @@ from viewer.sources.omnigrid.knobs.flow import Flow, Use
 from viewer.sources.omnigrid.knobs.numerals import Numeral, read_script
 from viewer.sources.omnigrid.knobs.reach import Reach
 from viewer.sources.omnigrid.knobs.settings import scale_range
+from viewer.sources.omnigrid.knobs.spelling import rounded
 from viewer.sources.omnigrid.schema import FieldDef
 
 if TYPE_CHECKING:
@@ -114,12 +115,14 @@ def _knob(numbers: list[_Number], noise: tuple[int | None, str] | None, climate:
     first, file = numbers[0], numbers[0].spot.file
     value, name, title = first.numeral.value, first.id, wording.title(first.numeral, file)
     layers = frozenset[str]().union(*(number.layers for number in numbers))
-    is_scale = noise is not None or (Use.SCALE in first.uses and 0 < value < _LARGEST_SCALE)
+    is_passed = first.numeral.node.parent is not None and first.numeral.node.parent.type == "arguments"
+    is_small = 0 < value < _LARGEST_SCALE or (value == 1 and is_passed)
+    is_scale = noise is not None or (Use.SCALE in first.uses and is_small)
     if noise and noise[0] is not None and not first.is_named:
         salt, axis = noise
         name = f"{PurePosixPath(file).stem}.noise{salt}{axis}"
         title = f"{first.home.subject(file)}: {axis and axis + ' '}scale of noise {salt}"
-    low, high = scale_range(value) if is_scale else _range(value, first.uses)
+    low, high = map(rounded, scale_range(value) if is_scale else _range(value, first.uses))
     # A fractional power of a negative number is no number.
     whole = Use.EXPONENT in first.uses and first.numeral.is_integer and value > 1
     return Knob(

@@ -97,9 +97,11 @@ def is_scaffolding(numeral: Numeral, field_functions: Collection[str]) -> bool:
 
 
 def _is_small_helper(function: Node) -> bool:
-    return (
-        bool(parts(function.child_by_field_name("parameters"))) and len(_squeezed(function)) < _SMALL_HELPER
-    )
+    """A general-purpose one: it takes values, and has no tuned fraction of its own."""
+    parameters = {source(name) for name in parts(function.child_by_field_name("parameters"))}
+    if not parameters - {"seed", "_"} or len(code := _squeezed(function)) > _SMALL_HELPER:
+        return False
+    return _HELPER_CONSTANTS.issuperset(map(float, re.findall(r"\d*\.\d+", code)))
 
 
 def _is_limit(node: Node, value: float) -> bool:
