@@ -20,6 +20,8 @@ class Engine:
     size: int
     pitch: int
     seed: int
+    late: bool = False
+    """Whether the fault acts on finished values, rather than before they are rounded or clamped."""
 
     @property
     def origin(self) -> int:
@@ -47,7 +49,7 @@ class Engine:
         return array_world(values, self.origin, self.origin)
 
     def finish(self, field: Array) -> Array:
-        return finish(self.style)(field)
+        return field if self.late else finish(self.style)(field)
 
     def clean(self) -> Array:
         return self.finish(self.field)
@@ -57,7 +59,7 @@ class Engine:
 
     def normalised(self) -> Array:
         return self.finish(
-            self._by_chunk(self.field, lambda chunk: 4 * (chunk - chunk.min()) / np.ptp(chunk) - 2)
+            self._by_chunk(self.field, lambda chunk: 4 * (chunk - chunk.min()) / (np.ptp(chunk) or 1) - 2)
         )
 
     def offset(self, size: float = 0.25) -> Array:
@@ -123,7 +125,7 @@ class Engine:
         while True:
             z, x = self.rng.integers(1, self.size // self.pitch - 1, 2) * self.pitch
             old_z, old_x = self.rng.integers(0, self.size - self.pitch, 2)
-            values, chunk = self.clean(), np.s_[z : z + self.pitch, x : x + self.pitch]
+            values, chunk = self.clean().copy(), np.s_[z : z + self.pitch, x : x + self.pitch]
             old = self.finish(self.older[old_z : old_z + self.pitch, old_x : old_x + self.pitch])
             changed = old != values[chunk]
             if np.mean([changed[0], changed[-1], changed[:, 0], changed[:, -1]]) >= 0.5:
@@ -157,7 +159,10 @@ class Engine:
         rng = np.random.default_rng([self.seed, version])
         # Where a lattice of value noise lies on the borders, the ground is level there and hides most faults.
         skip = int(rng.integers(1, 16))
-        return ground(self.make, self.style == "rough", size + skip, rng)[skip:, skip:]
+        field = ground(self.make, self.style == "rough", size + skip, rng)[skip:, skip:]
+        if self.late:
+            field = finish(self.style)(field)
+        return (field - field.mean()) / field.std()
 
     def _read(self, indexes: Array) -> Array:
         return self.finish(self.source[np.ix_(indexes, indexes)])

@@ -5,16 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.lines import Numbers
 from viewer.analysis.seams.plan import other
 from viewer.analysis.seams.sections import REACH, Probe, Stretch, mean_size
-from viewer.analysis.seams.survey import Numbers
+from viewer.analysis.seams.signals import Signal
 from viewer.core.grid import GridLevel
 
 _BORDER = REACH - 1  # in a section's steps
-_TRANSPOSED_EDGES = 2  # tried on each stretch
+_TELLING = {
+    Signal.DAMPED: SeamKind.MISSING_HALO_IN_NORMALS,
+    Signal.TURNED: SeamKind.CREASE,
+    Signal.GROOVED: SeamKind.MISSING_HALO_IN_NORMALS,
+}
 
 
-def diagnose(probe: Probe, level: GridLevel, stretches: Sequence[Stretch]) -> SeamKind:
+def diagnose(probe: Probe, level: GridLevel, signal: Signal, stretches: Sequence[Stretch]) -> SeamKind:
     """Kinds that can be proved by undoing them come first; the rest are told by their shape."""
     sections = [probe.section(stretch) for stretch in stretches]
     here = np.concatenate(sections)
@@ -42,6 +47,8 @@ def diagnose(probe: Probe, level: GridLevel, stretches: Sequence[Stretch]) -> Se
         return SeamKind.WRAPPED_EDGE
     if _heals_when_transposed(probe, level, stretches, sections):
         return SeamKind.TRANSPOSED
+    if signal in _TELLING:
+        return _TELLING[signal]
     if probe.categorical:
         return SeamKind.SKIPPED_EDGE if sizes[_BORDER] < 2.5 * _usual(sizes, level) else SeamKind.STEP
     return _by_shape(
@@ -85,7 +92,7 @@ def _heals_when_transposed(
     pitch = level.pitch_x
     if pitch != level.pitch_z:
         return False
-    broken = healed = 0.0
+    broken = healed = usual = 0.0
     for (axis, border, along), section in zip(stretches, sections, strict=True):
         jumps = np.abs(np.nan_to_num(probe.steps(section)[:, _BORDER]))
         for row in (int(jumps.argmax()), len(along) // 2):
@@ -103,7 +110,10 @@ def _heals_when_transposed(
             if np.isfinite(flipped).any():
                 broken += mean_size(probe.steps(edge))
                 healed += mean_size(flipped)
-    return healed < 0.55 * broken
+                usual += mean_size(probe.difference(last[1:, 0], last[:-1, 0])) + mean_size(
+                    probe.steps(section)[:, :4]
+                )
+    return healed < min(0.6 * broken, 1.2 * usual)
 
 
 def _by_shape(steps: Numbers, sizes: Numbers, level: GridLevel) -> SeamKind:

@@ -1,29 +1,40 @@
 """Is one edge faulty? Straight runs of jumps on the borders are compared with those off them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
+from viewer.analysis.seams.levels import found_level
+from viewer.analysis.seams.lines import Indexes, Lines, Mask, Numbers, Survey, border_indexes
 from viewer.analysis.seams.plan import other
-from viewer.analysis.seams.survey import Lines, Numbers, border_indexes
+from viewer.analysis.seams.tails import Tail, expected, expected_of_outliers
 from viewer.core.grid import Area, GridLevel
-
-Mask = NDArray[np.bool_]
+from viewer.kernels.seams.lines import CLIFFS
 
 FALSE_ALARMS = 1e-4
-"""How many natural runs in one layer may be expected to pass each test."""
-_TAIL = 24  # the controls to which the tail is fitted
-_MOST_OUTLIERS = 2000
-# Each score's tail when a layer has no runs to learn from: where it starts, and how it falls.
-_PRIORS = {"height": (4.0, 1.0), "straightness": (8.0, 2.5), "corner": (3.0, 0.5)}
+"""How many natural runs of one layer may be expected to be reported."""
+_NOTABLE = 0.1  # a run this unlikely adds to the evidence of another beside it
+# The shortest tails that are believed: in a layer without cliffs, and in one with many. With no grid to lie
+# on, a run has only its own looks against it, and cliffs that meet can look odd.
+_HEIGHTS = Tail(3, 0.45), Tail(3, 1.2)
+_STRAIGHTS = Tail(3, 0.12), Tail(3, 0.35)  # of the straightness's root
+_CORNERS = Tail(3, 0.4), Tail(3, 0.6)
+_LONE_HEIGHTS = Tail(3, 0.7), Tail(6, 3.5)
+_LONE_CORNERS = Tail(4, 0.6), Tail(8, 1.5)
+_MANY_CLIFFS = 100
+_FAR_HIGHER = 10
+_PITCHES = np.arange(8, 513)  # in samples, that a few runs may suggest
 
 
 @dataclass(frozen=True)
 class Run:
     lines: Lines
     line: int
+    index: int
+    """The line's index in the whole survey."""
     start: int
     stop: int
     size: float
@@ -45,98 +56,140 @@ class Run:
 
 
 class Runs:
-    """All the runs of one layer."""
+    """All the runs of one layer. Masks have an entry for each."""
 
-    def __init__(self, surveyed: Sequence[Lines]) -> None:
-        self._surveyed = surveyed
-        self._table = np.concatenate([lines.runs for lines in surveyed])
-        self._owner = np.repeat(np.arange(len(surveyed)), [len(lines.runs) for lines in surveyed])
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._table = np.concatenate([part.runs for part in survey.parts])
+        self._part = np.repeat(np.arange(len(survey.parts)), [len(part.runs) for part in survey.parts])
+        self._index = np.array(survey.starts)[self._part] + self._table["line"].astype(np.int64)
+        self._corners = np.maximum(self._table["start_corner"], self._table["stop_corner"])
 
-    def on_grid(self, level: GridLevel, slack: int = 0) -> Mask:
-        return np.concatenate(
-            [_near(lines.runs["line"], lines.on(level), len(lines.across), slack) for lines in self._surveyed]
-        )
+    def near(self, levels: Sequence[GridLevel], slack: int) -> Mask:
+        marked = np.zeros(len(self._table), bool)
+        for level in levels:
+            marked |= self._survey.near(level, slack)[self._index]
+        return marked
 
-    def striking_on(self, level: GridLevel, ignored: Mask) -> list[Run]:
-        """Runs on the level's borders that the runs elsewhere, less the `ignored` ones, do not account for."""
-        tested, controls = self.on_grid(level), ~ignored & ~self.on_grid(level, 1)
-        share = sum(len(lines.on(level)) for lines in self._surveyed) / sum(
-            len(lines.across) for lines in self._surveyed
-        )
-        odds = max(share / max(1 - 3 * share, 0.1), 1e-3)
-        corners = np.maximum(
-            *(self._table[f"{end}_corner"] * self._ends_on(level, end) for end in ("start", "stop"))
-        )
-        chance = np.minimum.reduce(
+    def beside(self, lines: Sequence[int]) -> Mask:
+        return np.isin(self._index, np.add.outer(np.array(lines, np.int64), np.arange(-2, 3)))
+
+    def beside_runs(self, runs: Sequence[Run]) -> Mask:
+        """The runs themselves, and those on the next lines that are part of the same faults."""
+        near = np.flatnonzero(self.beside([run.index for run in runs]))
+        marked = np.zeros(len(self._table), bool)
+        index, start, stop = self._index[near], self._table["start"][near], self._table["stop"][near]
+        for run in runs:
+            marked[near[(np.abs(index - run.index) <= 2) & (start < run.stop) & (run.start < stop)]] = True
+        return marked
+
+    def striking_on(self, level: GridLevel, controls: Mask, doubt: float = 0) -> Numbers:
+        """Each run's chance, as a fault of this level. `doubt` is the chance that the level is itself a fluke."""
+        tested, chances = self.near([level], 0), np.full(len(self._table), np.inf)
+        if not tested.any():
+            return chances
+        share = len(self._survey.on(level)) / self._survey.count
+        odds = max(share / max(1 - 3 * share, 0.1), 1e-2)  # of a natural run lying on a border
+        cliffs = self._survey.profile[CLIFFS][~self._survey.near(level, 1)].sum()
+        heights, straights = self._table["height"], np.sqrt(np.maximum(self._table["straightness"], 0))
+        chances[tested] = np.minimum.reduce(
             [
-                odds * self._expected("height", self._scores("height"), controls),
-                odds * self._expected("straightness", self._scores("straightness"), controls),
-                odds**2 * self._expected("corner", corners, controls),
+                max(odds, doubt)
+                * expected(heights[tested], heights[controls], self._least(_HEIGHTS, cliffs)),
+                max(odds, doubt)
+                * expected(straights[tested], straights[controls], self._least(_STRAIGHTS, cliffs)),
+                max(odds**2, doubt)
+                * expected(
+                    self._corners_on(level, tested), self._corners[controls], self._least(_CORNERS, cliffs)
+                ),
             ]
         )
-        return self._pick(tested & (chance < 1e3 * FALSE_ALARMS), chance)
+        return chances
 
-    def striking_anywhere(self, ignored: Mask) -> list[Run]:
-        """Runs that stand far above all lesser ones."""
-        chance = np.full(len(self._table), np.inf)
-        for name in _PRIORS:
-            scores = self._scores(name)
-            ranked = np.sort(scores[~ignored])[::-1][: _MOST_OUTLIERS + _TAIL]
-            tails = _tails(ranked, name)
-            if len(gaps := np.flatnonzero(_beyond(ranked, tails[1:])[:_MOST_OUTLIERS] < FALSE_ALARMS)):
-                chance = np.minimum(chance, _beyond(scores, tails[gaps[-1] + 1]))
-        return self._pick(~ignored & (chance < 1e3 * FALSE_ALARMS), chance)
+    def striking_anywhere(self, among: Mask, limit: float) -> Numbers:
+        """Each run's chance, if it stands far above all lesser ones."""
+        chances = np.full(len(self._table), np.inf)
+        cliffs = self._survey.profile[CLIFFS].sum() - 4  # a stale chunk has four of its own
+        chances[among] = np.minimum(
+            expected_of_outliers(self._table["height"][among], self._least(_LONE_HEIGHTS, cliffs), limit),
+            expected_of_outliers(self._corners[among], self._least(_LONE_CORNERS, cliffs), limit),
+        )
+        return chances
 
-    def _scores(self, name: str) -> Numbers:
-        if name == "corner":
-            return np.asarray(np.maximum(self._table["start_corner"], self._table["stop_corner"]))
-        return self._table[name]
-
-    def _expected(self, name: str, scores: Numbers, controls: Mask) -> Numbers:
-        ranked = np.sort(self._scores(name)[controls])[::-1][:_TAIL]
-        return _beyond(scores, _tails(ranked, name)[0])
-
-    def _ends_on(self, level: GridLevel, end: str) -> Mask:
-        return np.concatenate(
-            [
-                _near(
-                    lines.runs[end],
-                    border_indexes(level, other(lines.axis), lines.along),
-                    len(lines.along),
-                    0,
-                )
-                for lines in self._surveyed
-            ]
+    def suggested_level(self, among: Mask) -> tuple[GridLevel, float] | None:
+        """The square grid that the main site's best runs lie on, and the chance of so good a fit."""
+        best: tuple[float, int, int, int] = (_NOTABLE, 0, 0, 0)
+        for scores, least in ((self._table["height"], 8), (self._corners, 7)):
+            chosen = np.flatnonzero(among & (self._part < 2) & (scores >= least))
+            ranked = dict.fromkeys(self._index[chosen[np.argsort(-scores[chosen])][:400]].tolist())
+            for count in {min(count, len(ranked)) for count in (4, 6, 10, 16, 32)} - {0, 1, 2, 3}:
+                best = min(best, self._fit_grid(np.array(list(ranked)[:count])))
+        chance, pitch, phase_x, phase_z = best
+        xs, zs = (part.across for part in self._survey.parts[:2])
+        cell = xs.step
+        return (
+            (
+                found_level(pitch * cell, pitch * cell, xs.start + phase_x * cell, zs.start + phase_z * cell),
+                chance,
+            )
+            if pitch
+            else None
         )
 
-    def _pick(self, chosen: Mask, chance: Numbers) -> list[Run]:
-        rows = zip(self._owner[chosen], self._table[chosen].tolist(), chance[chosen].tolist(), strict=True)
+    def notable(self, chances: Numbers, among: Mask | bool = True) -> list[Run]:
+        chosen = among & (chances < _NOTABLE)
+        rows = zip(self._part[chosen], self._table[chosen].tolist(), chances[chosen].tolist(), strict=True)
         return [
-            Run(self._surveyed[owner], int(line), int(start), int(stop), size, expected)
-            for owner, (line, start, stop, size, *_), expected in rows
+            Run(
+                self._survey.parts[part],
+                int(line),
+                self._survey.starts[part] + int(line),
+                int(start),
+                int(stop),
+                size,
+                chance,
+            )
+            for part, (line, start, stop, size, *_), chance in rows
         ]
 
+    def far_higher(self, among: Mask) -> list[Run]:
+        """The runs whose jumps dwarf those of nearly all the others."""
+        sizes, heights = self._table["size"], self._table["height"]
+        usual = np.quantile(sizes[among], 0.8) if np.count_nonzero(among) >= 50 else 0
+        return self.notable(
+            np.where((sizes > _FAR_HIGHER * usual) & (heights > 20) & (usual > 0), FALSE_ALARMS / 10, np.inf),
+            among,
+        )
 
-def _near(places: Numbers, borders: NDArray[np.int64], count: int, slack: int) -> Mask:
-    marked = np.zeros(count + 1, bool)
-    for shift in range(-slack, slack + 1):
-        marked[np.clip(borders + shift, 0, count)] = True
-    return marked[places.astype(np.int64)]
+    def _least(self, tails: tuple[Tail, Tail], cliffs: float) -> Tail:
+        """The more cliffs a layer has, the likelier it is that one of them looks odd by chance."""
+        share = min(math.log1p(max(cliffs, 0)) / math.log1p(_MANY_CLIFFS), 1)
+        return Tail(*(few + share * (many - few) for few, many in zip(*tails, strict=True)))
 
+    def _corners_on(self, level: GridLevel, tested: Mask) -> Numbers:
+        """For the tested runs, the corners that are also corners of the grid."""
+        table, parts = self._table[tested], self._part[tested]
+        corners = np.zeros(len(table))
+        for number, end in product(np.unique(parts[self._corners[tested] > 0]), ("start", "stop")):
+            lines = self._survey.parts[number]
+            on = (parts == number) & np.isin(
+                table[end], border_indexes(level, other(lines.axis), lines.along)
+            )
+            corners[on] = np.maximum(corners[on], table[f"{end}_corner"][on])
+        return corners
 
-def _tails(ranked: Numbers, name: str) -> Numbers:
-    """Row i is the start and the scale of an exponential tail fitted to the scores from the i-th best down."""
-    start, scale = _PRIORS[name]
-    padded = np.maximum(np.concatenate([ranked, np.zeros(_TAIL)]), start)
-    windows = np.lib.stride_tricks.sliding_window_view(padded, _TAIL)
-    # Where runs are few, their mean excess says little: the best of them still sets a scale.
-    excess = windows - windows[:, -1:]
-    return np.stack(
-        [windows[:, -1], np.maximum(np.maximum(excess.mean(1), excess[:, 1] / 4), scale)], axis=-1
-    )
-
-
-def _beyond(scores: Numbers, tail: Numbers) -> Numbers:
-    """How many controls are expected above each score, allowing for the error of the fitted scale."""
-    excess = np.maximum(scores - tail[..., 0], 0) / tail[..., 1]
-    return np.asarray(np.where(excess > 0, _TAIL * (1 + excess / _TAIL) ** -_TAIL, np.inf))
+    def _fit_grid(self, indexes: Indexes) -> tuple[float, int, int, int]:
+        """The chance, pitch and two phases of the grid that holds most of these lines. Two are on any grid."""
+        across_x = self._survey.across_x[indexes]
+        held, phases = np.zeros(len(_PITCHES), np.int64), []
+        for lines, start in zip((indexes[across_x], indexes[~across_x]), self._survey.starts, strict=False):
+            if not len(lines):
+                return 1.0, 0, 0, 0
+            turns = (lines - start) % _PITCHES[:, None]
+            alike = (turns[:, :, None] == turns[:, None, :]).sum(2)
+            held += alike.max(1)
+            phases.append(turns[np.arange(len(_PITCHES)), alike.argmax(1)])
+        ways = np.array([math.comb(len(indexes), count) for count in range(len(indexes) + 1)], float)
+        chances = ways[held] * _PITCHES ** (3.0 - held)
+        best = int(chances.argmin())
+        return float(chances[best]), int(_PITCHES[best]), int(phases[0][best]), int(phases[1][best])

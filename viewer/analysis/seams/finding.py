@@ -27,6 +27,8 @@ class Finding:
     """`size` over the layer's usual change from one sample to the next, so that layers can be compared."""
     confidence: float
     """From 0 to 1: one less the estimated chance that a seamless layer shows as much."""
+    cut_off: bool = False
+    """Whether it reaches the edge of what was examined, and so may go on."""
     intended: bool = False
 
     @property
@@ -69,6 +71,7 @@ class Finding:
             "z": str(self.z),
             "extent": _as_text(self.extent),
             "whole_grid": self.whole_grid,
+            "cut_off": self.cut_off,
             "edges": self.edges,
             "size": self.size,
             "contrast": self.contrast,

@@ -1,20 +1,22 @@
 """The faulty grids of one layer, each named once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from viewer.analysis.seams.diagnosis import diagnose, true_border
-from viewer.analysis.seams.folding import SMALLEST_PITCH, Borders, Fold, Scores, found_level
+from viewer.analysis.seams.folding import SMALLEST_PITCH, Fold, Scores
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.plan import AXES
-from viewer.analysis.seams.sections import Probe, Stretch
+from viewer.analysis.seams.levels import finest_first, found_level, nests
+from viewer.analysis.seams.lines import Indexes
+from viewer.analysis.seams.sections import LONGEST, Probe, Stretch
+from viewer.analysis.seams.signals import Signal
 from viewer.core.grid import GridLevel
 
 _SECTIONS = 12
-_SECTION_LENGTH = 1024
 _MOST_PARTS = 64
+_GOLDEN = 0.618
 
 
 @dataclass(frozen=True)
@@ -31,127 +33,114 @@ def faulty_grids(
 ) -> list[GridFault]:
     """A grid counts only if it is still faulty without the borders of those found before it."""
     search = _Search(probe, scores)
-    for level in sorted(levels, key=lambda level: level.pitch_x * level.pitch_z, reverse=True):
-        search.try_level(level, 3 * len(levels))
-    if discover or any(lines.across.start < 0 for lines in scores.surveyed[:2]):
+    for level in reversed(finest_first(levels)):
+        search.try_level(level, len(levels))
+    if not discover and not search.faults:
+        parts = finest_first(part for level in levels for part in _subdivisions(level, probe.layer.cell))
+        for part in reversed(parts):
+            search.try_level(part, len(parts))
+    # Rounding toward zero breaks the cells of a noise, whatever the chunks' size is.
+    if discover or (scores.survey.side < 0).any():
         for level, tried in scores.proposals():
             search.try_proposal(level, tried, levels, only_below_zero=not discover)
-    if not discover:
-        parts = [part for level in levels for part in _subdivisions(level, probe.layer.cell)]
-        for part in parts if not search.faults else ():
-            search.try_level(part, 3 * len(parts))
-    return [fault for fault in search.faults if not any(_repeats(fault, finer) for finer in search.faults)]
-
-
-def nests(fine: GridLevel, coarse: GridLevel, slack: int = 0) -> bool:
-    """Whether every border of `coarse` is within `slack` blocks of one of `fine`."""
-    return all(
-        coarse.pitch(axis) % fine.pitch(axis) == 0
-        and (coarse.offset(axis) - fine.offset(axis) + slack) % fine.pitch(axis) <= 2 * slack
-        for axis in AXES
-    )
+    faults = [fault for fault in search.faults if not any(_repeats(fault, finer) for finer in search.faults)]
+    # Where every chunk is the same, so is every chance feature of it, and each would pass for a grid.
+    return [fault for fault in faults if fault.kind is SeamKind.REPEAT][:1] or faults
 
 
 class _Search:
     def __init__(self, probe: Probe, scores: Scores) -> None:
         self.faults: list[GridFault] = []
-        self._probe, self._scores = probe, scores
-        self._explained = {lines: np.zeros(len(lines.across), bool) for lines in scores.surveyed}
+        self._probe, self._scores, self._survey = probe, scores, scores.survey
+        self._explained = np.zeros(len(self._survey.live), bool)
 
     def try_level(self, level: GridLevel, tried: float) -> None:
         if fold := self._fold(level, tried):
-            self._accept(level, fold)
+            self._accept(level, fold, self._worst(fold.signal, fold.lines, -fold.shift))
 
     def try_proposal(
         self, level: GridLevel, tried: float, known: Sequence[GridLevel], only_below_zero: bool
     ) -> None:
         fold = self._fold(level, tried)
-        if not fold or sum(map(len, fold.borders.values())) < 3:
+        if not fold or not self._is_regular(fold) or (only_below_zero and not self._is_below_zero(fold)):
             return
-        if not only_below_zero or self._is_below_zero(fold):
-            level = self._centred(level, fold)
-            self._accept(next((own for own in known if nests(own, level) and nests(level, own)), level), fold)
+        across_x = self._survey.across_x[fold.lines]
+        by_axis = [
+            self._centred(fold, lines)
+            for lines in (fold.lines[across_x], fold.lines[~across_x])
+            if len(lines)
+        ]
+        # An axis that shows no fault takes the other's pitch and offset.
+        x, z = by_axis[0][0], by_axis[-1][0]
+        level = found_level(level.pitch(x.axis), level.pitch(z.axis), x.border, z.border)
+        level = next((own for own in known if nests(own, level) and nests(level, own)), level)
+        self._accept(
+            level,
+            fold,
+            [stretch for stretches in by_axis for stretch in stretches[: _SECTIONS // len(by_axis)]],
+        )
 
     def _fold(self, level: GridLevel, tried: float) -> Fold | None:
-        borders = {lines: (at := lines.on(level))[~done[at]] for lines, done in self._explained.items()}
-        return self._scores.fold(borders, min(level.pitch_x, level.pitch_z) // self._probe.layer.cell, tried)
+        borders = self._survey.on(level)
+        pitch = min(level.pitch_x, level.pitch_z) // self._probe.layer.cell
+        return self._scores.fold(borders[~self._explained[borders]], pitch, tried)
 
-    def _accept(self, level: GridLevel, fold: Fold) -> None:
-        stretches = self._worst(
-            fold, {lines: _nearest(lines.on(level), at) for lines, at in fold.borders.items()}
+    def _accept(self, level: GridLevel, fold: Fold, stretches: Sequence[Stretch]) -> None:
+        kind = (
+            SeamKind.SIGN_BREAK
+            if self._is_below_zero(fold)
+            else diagnose(self._probe, level, fold.signal, stretches)
         )
-        kind = SeamKind.SIGN_BREAK if self._is_below_zero(fold) else diagnose(self._probe, level, stretches)
         self.faults.append(GridFault(level, fold, kind, stretches))
-        for lines, done in self._explained.items():
-            for shift in range(-2, 3):
-                done[np.clip(lines.on(level) + shift, 0, len(done) - 1)] = True
+        self._explained |= self._survey.near(level, fold.signal.width + 1)
 
-    def _worst(self, fold: Fold, borders: Borders) -> list[Stretch]:
-        ranked = sorted(
-            (
-                (-score, order, int(line), lines)
-                for order, (lines, at) in enumerate(fold.borders.items())
-                for score, line in zip(self._scores.of(lines, fold.signal)[at], borders[lines], strict=True)
-            ),
-            key=lambda entry: (entry[0], entry[2] * 0.618 % 1),
-        )
+    def _worst(self, signal: Signal, lines: Indexes, shift: int) -> list[Stretch]:
+        """Where scores tie, and along lines too long to take whole, the golden ratio spreads them out."""
+        ranked = lines[np.lexsort((np.arange(len(lines)) * _GOLDEN % 1, -self._scores.of[signal][lines]))]
         stretches = []
-        for rank, (_, _, line, lines) in enumerate(ranked[:_SECTIONS]):
-            start = max(len(lines.along) - _SECTION_LENGTH, 0) * (rank * 5 % _SECTIONS) // (_SECTIONS - 1)
-            stretches.append(Stretch.of(lines, line, start, start + _SECTION_LENGTH))
+        for rank, index in enumerate(ranked[:_SECTIONS]):
+            part, line = self._survey.locate(index)
+            start = int(max(len(part.along) - LONGEST, 0) * (rank * _GOLDEN % 1))
+            stretches.append(Stretch.of(part, line + shift, start))
         return stretches
 
-    def _centred(self, level: GridLevel, fold: Fold) -> GridLevel:
-        """With each offset moved to the middle of the fault. An axis that shows none takes the other's."""
-        found = {}
-        for axis in AXES:
-            part = replace(
-                fold, borders={lines: at for lines, at in fold.borders.items() if lines.axis == axis}
-            )
-            if stretches := self._worst(part, part.borders):
-                shift = true_border(self._probe, stretches) * self._probe.layer.cell
-                found[axis] = level.pitch(axis), stretches[0].border + shift
-        (pitch_x, x), (pitch_z, z) = (found.get(axis) or next(iter(found.values())) for axis in AXES)
-        return found_level(pitch_x, pitch_z, x, z)
+    def _centred(self, fold: Fold, lines: Indexes) -> list[Stretch]:
+        """The line that stands out most may be one beside the border."""
+        shift = 0
+        if fold.signal in (Signal.STEEP, Signal.BROKEN, Signal.BENT):
+            shift = true_border(self._probe, self._worst(fold.signal, lines, 0))
+        return self._worst(fold.signal, lines, shift)
+
+    def _is_regular(self, fold: Fold) -> bool:
+        """Any two odd lines lie on some grid, so most of a few lines must be odd."""
+        scores = self._scores.of[fold.signal][fold.lines]
+        return (
+            len(scores) > 12
+            or (len(scores) > 2 and np.sort(scores)[max(len(scores) // 3 - 1, 0)] > 0.2 * scores.mean())
+            or self._is_below_zero(fold)
+        )
 
     def _is_below_zero(self, fold: Fold) -> bool:
         """Whether the borders at negative coordinates are faulty, and the others not."""
-        below, above = [], []
-        for lines, at in fold.borders.items():
-            at = at[lines.live[at] > 0]
-            zero = min(max(-lines.across.start // lines.across.step, -2), len(lines.across) + 2)
-            below.extend(self._scores.of(lines, fold.signal)[at[at < zero - 1]])
-            above.extend(self._scores.of(lines, fold.signal)[at[at > zero + 1]])
-        if not below or not above:
+        scores, sides = self._scores.of[fold.signal][fold.lines], self._survey.side[fold.lines]
+        below, above = scores[sides < 0], scores[sides > 0]
+        if len(below) < 2 or not len(above):
             return False
-        return bool(np.mean(above) < 0.25 * np.mean(below) and np.median(below) > 0.5 * np.mean(below))
-
-
-def _nearest(borders: np.ndarray, lines: np.ndarray) -> np.ndarray:
-    """For each line, the border that it is on or beside; the line itself if there is none."""
-    if not len(borders):
-        return lines
-    nearest = borders[np.minimum(np.searchsorted(borders, lines - 2), len(borders) - 1)]
-    return np.where(np.abs(nearest - lines) <= 2, nearest, lines)
+        return bool(above.mean() < 0.2 * below.mean() and np.quantile(below, 0.25) > max(2, above.max() - 1))
 
 
 def _subdivisions(level: GridLevel, cell: int) -> Iterator[GridLevel]:
     """A fault on a finer grid breaks this level's borders too, though they do not stand out from its others."""
     for parts in range(2, _MOST_PARTS + 1):
-        pitch_x, pitch_z = level.pitch_x // parts, level.pitch_z // parts
-        if (
-            not level.pitch_x % parts
-            and not level.pitch_z % parts
-            and min(pitch_x, pitch_z) >= SMALLEST_PITCH * cell
-        ):
+        (pitch_x, rest_x), (pitch_z, rest_z) = divmod(level.pitch_x, parts), divmod(level.pitch_z, parts)
+        if not rest_x and not rest_z and min(pitch_x, pitch_z) >= SMALLEST_PITCH * cell:
             yield found_level(pitch_x, pitch_z, level.offset_x, level.offset_z)
 
 
 def _repeats(fault: GridFault, finer: GridFault) -> bool:
     """Whether a finer faulty grid accounts for this one. A crease does not account for a break."""
     return (
-        finer is not fault
-        and nests(finer.level, fault.level, 2)
+        nests(finer.level, fault.level, 2)
         and not nests(fault.level, finer.level, 2)
         and (finer.kind is not SeamKind.CREASE or fault.kind is SeamKind.CREASE)
     )

@@ -2,20 +2,22 @@
 
 import numpy as np
 
-from viewer.analysis.seams.survey import Indexes, Lines
+from viewer.analysis.seams.lines import GAP, Indexes, Lines, Survey
+from viewer.analysis.seams.sections import REACH, Probe, Stretch, mean_size
+from viewer.kernels.seams.lines import LIVE, SLOPE
 
-WIDEST_STAIR = 128
+_WIDEST_STAIR = 128
 _BUSY = 2.5  # a summed share that takes at least three segments, and usually five
-_MIRROR_DEPTH = 12
 
 
 def stair_risers(lines: Lines) -> Indexes:
     """The lines between stairs, where the layer changes only across some lines and not at all across others."""
-    moving = np.flatnonzero(lines.slope > 0)
+    slope, live = lines.profile[SLOPE], lines.profile[LIVE]
+    moving = np.flatnonzero(slope > 0)
     widths = np.diff(moving)
     # Rounded heights also leave lines flat, but only among lines that are nearly so.
-    busy = lines.slope[moving] >= np.maximum(_BUSY, 0.25 * lines.live[moving])
-    stairs = np.flatnonzero(busy[:-1] & busy[1:] & (widths > 1) & (widths <= WIDEST_STAIR))
+    busy = slope[moving] >= np.maximum(_BUSY, 0.25 * live[moving])
+    stairs = np.flatnonzero(busy[:-1] & busy[1:] & (widths > 1) & (widths <= _WIDEST_STAIR))
     if len(stairs) < 4:
         return moving[:0]
     risers = moving[stairs[0] : stairs[-1] + 2]
@@ -23,28 +25,37 @@ def stair_risers(lines: Lines) -> Indexes:
     return risers if flat >= max(16, 0.15 * (risers[-1] - risers[0])) else moving[:0]
 
 
-def doubled_lines(lines: Lines) -> Indexes:
+def doubled_lines(survey: Survey) -> Indexes:
     """Flat lines between busy ones."""
-    means = lines.slope / np.maximum(lines.live, 1)
-    busy = (lines.slope >= 2 * _BUSY) & (means > 0.38)
-    flat = (lines.slope == 0) & (lines.live > 0)
+    slope = survey.profile[SLOPE]
+    busy = slope >= np.maximum(2 * _BUSY, 0.38 * survey.live)
+    flat = (slope == 0) & (survey.live > 0)
     return np.flatnonzero(flat[2:-2] & busy[:-4] & busy[1:-3] & busy[3:-1] & busy[4:]) + 2
 
 
-def mirror_lines(lines: Lines) -> Indexes:
-    """Lines about which the profile is symmetric, or about the sample after which it is.
+def mirror_lines(probe: Probe, survey: Survey) -> list[int]:
+    """Lines about which the layer is symmetric, or about the sample after which it is.
 
-    A smooth shape can be symmetric too, but it levels off toward its axis.
+    The profile is then symmetric too, which finds them. A pattern with many such axes is no fault.
     """
-    slope, count = lines.slope, len(lines.slope)
+    slope = survey.profile[SLOPE]
     found = []
-    for skip in (0, 1):
-        at = np.arange(_MIRROR_DEPTH + 1, count - _MIRROR_DEPTH - 1)
-        for depth in range(1, _MIRROR_DEPTH):
-            left, right = slope[at - depth + skip], slope[at + depth]
-            at = at[(np.abs(left - right) <= 1e-4 * right) & (right > 0)]
-        for line in at:
-            near, far = slope[line + 1 : line + 3].mean(), slope[line + 3 : line + _MIRROR_DEPTH]
-            if near >= max(_BUSY / 2, 0.8 * far.mean()) and np.ptp(far) > 0.01 * far.mean():
-                found.append(line)
-    return np.array(found if len(found) == 1 else [], np.int64)
+    for on_sample in (0, 1):
+        at = GAP + np.flatnonzero(slope[GAP + 2 : -GAP] > 0)
+        for depth in range(1, 2 * REACH):
+            at = at[np.abs(slope[at - depth + on_sample] - slope[at + depth]) <= 1e-4 * slope[at + depth]]
+        if len(at) <= 2:
+            found += [
+                int(index) for index in at if _is_mirror(probe, Stretch.of(*survey.locate(index)), on_sample)
+            ]
+    return found
+
+
+def _is_mirror(probe: Probe, stretch: Stretch, on_sample: int) -> bool:
+    """A smooth shape can be symmetric too, but it levels off toward its axis."""
+    section = probe.section(stretch)[:, on_sample:]
+    steps = probe.steps(section)
+    near, far = mean_size(steps[:, -REACH + 1 : -REACH + 3]), mean_size(steps[:, -3:])
+    changes = np.count_nonzero(np.nan_to_num(steps[:, -REACH + 1 :]).any(1))
+    lopsided = mean_size(probe.difference(section, section[:, ::-1]))
+    return changes >= 32 and near > 0.6 * far and lopsided <= 1e-3 * near

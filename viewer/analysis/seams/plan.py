@@ -43,6 +43,10 @@ def enclosing(areas: Sequence[Area]) -> Area:
     return Area(x, z, right - x, bottom - z)
 
 
+def padded(area: Area, margin: int) -> Area:
+    return Area(area.x - margin, area.z - margin, area.width + 2 * margin, area.height + 2 * margin)
+
+
 def wanted_area(world: World, area: Area | None) -> Area:
     if inside := (area or world.bounds).intersection(world.bounds):
         return inside
@@ -64,6 +68,12 @@ def plan_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: int)
             if border not in span(square, axis):
                 sites.append(_strip(axis, border, centre, area))
     return [Site(part, site.axes) for site in sites if (part := site.area.intersection(area))]
+
+
+def is_cut_off(world: World, extent: Area, sites: Sequence[Site], margin: int) -> bool:
+    """Whether the world goes on, unexamined, within `margin` blocks of the extent."""
+    around = padded(extent, margin).intersection(world.bounds)
+    return around is not None and all(around.intersection(site.area) != around for site in sites)
 
 
 def count_edges(level: GridLevel, sites: Sequence[Site]) -> int:

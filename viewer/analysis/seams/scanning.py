@@ -1,10 +1,11 @@
 """A whole scan: what to look at, then each layer's survey and verdict."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from viewer.analysis.seams.finding import Finding, Scan, worst_first
-from viewer.analysis.seams.plan import count_edges, plan_sites, wanted_area
+from viewer.analysis.seams.plan import count_edges, is_cut_off, plan_sites, wanted_area
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer
 from viewer.core.parsing import parse_grid
@@ -14,6 +15,7 @@ from viewer.core.world import World
 Grid = int | str | GridLevel
 
 _LAYERS_AT_ONCE = 32
+_MARGIN = 16  # samples; a wall may fade for about this long
 
 
 def find_seams(
@@ -58,8 +60,11 @@ def scan(
         for index, layer in enumerate(batch):
             stage(0.85 + 0.15 * index / len(batch), f"Judging {layer.name}")
             probe = Probe(world, layer, y)
-            verdict = Verdict(probe, surveyed.pop(layer.name), sites, levels, discover=not grid)
-            findings += with_mismatches(probe, wanted, verdict.findings())
+            verdict = Verdict(probe, surveyed[layer.name], sites, levels, discover=not grid)
+            findings += (
+                replace(found, cut_off=is_cut_off(world, found.extent, sites, _MARGIN * layer.cell))
+                for found in with_mismatches(probe, wanted, verdict.findings())
+            )
         done += len(batch)
     progress(1, "Looking for seams")
     discovered = tuple(

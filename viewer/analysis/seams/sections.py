@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from viewer.analysis.seams.lines import Lines, Numbers
 from viewer.analysis.seams.plan import oriented
-from viewer.analysis.seams.survey import Lines, Numbers, as_numbers
+from viewer.analysis.seams.survey import as_numbers
 from viewer.core.grid import Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import World
 
 REACH = 8
 """Samples on each side of the border in a section."""
+LONGEST = 1024
+"""Samples along the border in a section."""
 _SPOT = 5  # rows over which a jump must last
 
 
@@ -26,7 +29,7 @@ class Stretch(NamedTuple):
 
     @classmethod
     def of(cls, lines: Lines, line: int, start: int = 0, stop: int | None = None) -> "Stretch":
-        return cls(lines.axis, lines.across[line], lines.along[start:stop])
+        return cls(lines.axis, lines.across[line], lines.along[start:stop][:LONGEST])
 
 
 class Spot(NamedTuple):

@@ -1,101 +1,52 @@
-"""The one pass over a world's samples, patch by patch. All that is kept is a few numbers for each line."""
+"""The one pass over a world's samples, patch by patch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.plan import AXES, Site, oriented, other, span
-from viewer.core.grid import Area, Axis, GridLevel
+from viewer.analysis.seams.lines import Lines, Mask, Numbers, Survey
+from viewer.analysis.seams.plan import AXES, Site, other, span
+from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
 from viewer.core.world import World, is_missing
-from viewer.kernels.seams.lines import BEND, LIVE, SEGMENT, SLOPE, measure_lines, transpose
+from viewer.kernels.seams.lines import CLIFFS, MEASURES, SEGMENT, Floats, measure_lines, transpose
 from viewer.kernels.seams.runs import RUN, trace_runs
-
-Numbers = NDArray[np.float64]
-Indexes = NDArray[np.int64]
 
 _PATCH = 1024
 _APRON = 2 * SEGMENT
+_RIM = 3  # a map's outermost lines are often clamped or padded, and border no other chunk
 _COMPUTED_RESOLUTION = 1e-9  # a script's own rounding errors are not relative to its result
-
-
-@dataclass(frozen=True, eq=False)
-class Lines:
-    """One layer's lines across one axis of a site. Line i is the border just before the block `across[i]`."""
-
-    axis: Axis
-    across: range
-    along: range
-    profile: NDArray[np.float32]
-    runs: NDArray[Any]
-    """With the fields of `RUN`, whose places are indexes into `across` and `along`."""
-
-    @cached_property
-    def slope(self) -> Numbers:
-        """The first difference's share, summed over the line's segments."""
-        return self.profile[SLOPE].astype(float)
-
-    @cached_property
-    def bend(self) -> Numbers:
-        """The same for the second difference at the sample after the line."""
-        return self.profile[BEND].astype(float)
-
-    @cached_property
-    def live(self) -> Numbers:
-        """How many of the line's segments lie where the layer varies."""
-        return self.profile[LIVE].astype(float)
-
-    def on(self, level: GridLevel) -> Indexes:
-        return border_indexes(level, self.axis, self.across)
-
-    def area(self, first: int, last: int, start: int = 0, stop: int | None = None) -> Area:
-        """The blocks on both sides of the lines from `first` to `last`."""
-        return oriented(self.axis, self.across[max(first - 1, 0) : last + 1], self.along[start:stop])
-
-
-def border_indexes(level: GridLevel, axis: Axis, blocks: range) -> Indexes:
-    """The first sample after each border that lies among the samples."""
-    borders = level.borders(axis, blocks.start + 1, blocks[-1] + 1)
-    if not borders:
-        return np.zeros(0, np.int64)
-    offsets = borders.start - blocks.start + np.arange(len(borders)) * (borders.step if borders[1:] else 0)
-    return np.asarray(-(-offsets // blocks.step), np.int64)
 
 
 def survey(
     world: World, layers: Sequence[Layer], sites: Sequence[Site], y: int | None, progress: Progress
-) -> dict[str, list[Lines]]:
-    """By layer name, in the order of the sites. The layers have one cell size, and are sampled together."""
-    surveyed: dict[str, list[Lines]] = {layer.name: [] for layer in layers}
+) -> dict[str, Survey]:
+    """By layer name. The layers have one cell size, and are sampled together."""
+    parts: dict[str, list[Lines]] = {layer.name: [] for layer in layers}
     resolution = 0.0 if world.finite else _COMPUTED_RESOLUTION
     done, total = 0, sum(site.area.width * site.area.height for site in sites)
     for site in sites:
         blocks = {axis: _cells(world, site.area, axis, layers[0].cell) for axis in AXES}
-        tallies = {(layer, axis): _Tally(len(blocks[axis])) for layer in layers for axis in site.axes}
+        tallies = {layer.name: _Tally(blocks, site.axes, layer.kind is Kind.CATEGORY) for layer in layers}
         for rows, columns in product(_cut(len(blocks["z"])), _cut(len(blocks["x"]))):
             progress(min(done / total, 1), "Looking for seams")
             xs, zs = blocks["x"][columns.whole], blocks["z"][rows.whole]
-            samples = world.sample(surveyed, xs.start, zs.start, len(xs), len(zs), xs.step, y)
-            for (layer, axis), tally in tallies.items():
-                values, categorical = as_numbers(samples[layer.name]), layer.kind is Kind.CATEGORY
-                if axis == "x":
-                    tally.add(values, categorical, resolution, columns, rows)
-                else:
-                    tally.add(transpose(values), categorical, resolution, rows, columns)
+            for name, samples in world.sample(
+                parts, xs.start, zs.start, len(xs), len(zs), xs.step, y
+            ).items():
+                tallies[name].add(as_numbers(samples), {"x": columns, "z": rows}, resolution)
             done += len(rows.core) * len(columns.core) * xs.step**2
-        for (layer, axis), tally in tallies.items():
-            runs = np.concatenate(tally.runs)
-            surveyed[layer.name].append(Lines(axis, blocks[axis], blocks[other(axis)], tally.profile, runs))
-    return surveyed
+        for name, tally in tallies.items():
+            parts[name].extend(tally.lines())
+    return {name: Survey(lines) for name, lines in parts.items()}
 
 
-def as_numbers(samples: NDArray[Any]) -> NDArray[np.float32]:
+def as_numbers(samples: NDArray[Any]) -> Floats:
     """With NaN for no value, in categorical layers too."""
     if samples.dtype.kind != "f":
         return np.where(is_missing(samples), np.float32(np.nan), samples.astype(np.float32))
@@ -120,6 +71,9 @@ class _Cut:
     def inner(self) -> slice:
         return slice(self.core.start - self.whole.start, self.core.stop - self.whole.start)
 
+    def owns(self, places: Numbers) -> Mask:
+        return (self.core.start <= places) & (places < self.core.stop)
+
 
 def _cut(count: int) -> Iterator[_Cut]:
     """Equal parts, so that no patch is a sliver."""
@@ -130,25 +84,37 @@ def _cut(count: int) -> Iterator[_Cut]:
 
 
 class _Tally:
-    def __init__(self, count: int) -> None:
-        self.profile = np.zeros((3, count), np.float32)
-        self.runs: list[NDArray[Any]] = []
+    """One layer at one site."""
 
-    def add(
-        self, values: NDArray[np.float32], categorical: bool, resolution: float, across: _Cut, along: _Cut
-    ) -> None:
-        profile, hits, noise = measure_lines(
-            values, categorical, resolution, along.inner.start, along.inner.stop
-        )
-        self.profile[:, across.core.start : across.core.stop] += profile[:, across.inner]
-        runs = trace_runs(values, categorical, hits, noise).view(RUN)[:, 0]
-        runs["line"] += across.whole.start
-        runs["start"] += along.whole.start
-        runs["stop"] += along.whole.start
-        self.runs.append(
-            runs[_within(runs["line"], across.core) & _within((runs["start"] + runs["stop"]) / 2, along.core)]
-        )
+    def __init__(self, blocks: Mapping[Axis, range], axes: Sequence[Axis], categorical: bool) -> None:
+        self._blocks, self._categorical = blocks, categorical
+        self._profiles = {axis: np.zeros((MEASURES, len(blocks[axis]))) for axis in axes}
+        self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [] for axis in axes}
 
+    def add(self, values: Floats, cuts: Mapping[Axis, _Cut], resolution: float) -> None:
+        turned = {"x": values, "z": transpose(values)}
+        measured = {
+            axis: measure_lines(turned[axis], self._categorical, resolution, along.start, along.stop)
+            for axis in AXES
+            for along in [cuts[other(axis)].inner]
+        }
+        for axis, total in self._profiles.items():
+            across, along = cuts[axis], cuts[other(axis)]
+            (profile, hits, noise), (_, crossing, _) = measured[axis], measured[other(axis)]
+            runs = trace_runs(turned[axis], self._categorical, hits, noise, crossing, profile[CLIFFS]).view(
+                RUN
+            )[:, 0]
+            total[:, across.core.start : across.core.stop] += profile[:, across.inner]
+            runs["line"] += across.whole.start
+            runs["start"] += along.whole.start
+            runs["stop"] += along.whole.start
+            self._runs[axis].append(
+                runs[across.owns(runs["line"]) & along.owns((runs["start"] + runs["stop"]) / 2)]
+            )
 
-def _within(places: Numbers, core: range) -> NDArray[np.bool_]:
-    return (core.start <= places) & (places < core.stop)
+    def lines(self) -> Iterator[Lines]:
+        for axis, profile in self._profiles.items():
+            across, runs = self._blocks[axis], np.concatenate(self._runs[axis])
+            profile[:, : _RIM + 1] = profile[:, -_RIM:] = 0
+            inside = (runs["line"] > _RIM) & (runs["line"] < len(across) - _RIM)
+            yield Lines(axis, across, self._blocks[other(axis)], profile, runs[inside])

@@ -2,15 +2,37 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from viewer.analysis.seams.edges import Run
-from viewer.analysis.seams.folding import found_level
+from viewer.analysis.seams.edges import FALSE_ALARMS, Run
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.plan import AXES, enclosing, other, span
-from viewer.core.grid import Area, GridLevel
+from viewer.core.grid import Area, Axis, GridLevel
 
+MOST_LISTED = 12
+"""More seams than this, of one kind on one level, are one finding."""
 _USUAL_PITCH = 32  # samples, where no grid is known
+
+
+def seams_of(runs: Sequence[Run], level: GridLevel | None) -> Iterator[tuple[SeamKind, list[Run]]]:
+    by_kind = defaultdict(list)
+    for group in _groups(runs, level):
+        if chance_of(group) < FALSE_ALARMS:
+            by_kind[_kind(group, level)].append(group)
+    for kind, groups in by_kind.items():
+        if len(groups) > MOST_LISTED or kind is SeamKind.SIGN_BREAK:
+            yield kind, [run for group in groups for run in group]
+        else:
+            yield from ((kind, group) for group in groups)
+
+
+def chance_of(runs: Sequence[Run]) -> float:
+    """Runs on other lines are further evidence, though not independent: each counts for its root."""
+    best: dict[tuple[Axis, int], float] = {}
+    for run in runs:
+        best[run.lines.axis, run.border] = min(run.chance, best.get((run.lines.axis, run.border), 1))
+    first, *others = sorted(best.values())
+    return first * math.sqrt(math.prod(others[:3]))
 
 
 def join(areas: Sequence[Area], reach: int) -> list[list[int]]:
@@ -34,7 +56,7 @@ def join(areas: Sequence[Area], reach: int) -> list[list[int]]:
     return list(groups.values())
 
 
-def seams_of(runs: Sequence[Run], level: GridLevel | None) -> list[list[Run]]:
+def _groups(runs: Sequence[Run], level: GridLevel | None) -> list[list[Run]]:
     """A wall has gaps wherever its two sides happen to agree, so its parts are joined from further apart."""
     if not runs:
         return []
@@ -53,7 +75,7 @@ def seams_of(runs: Sequence[Run], level: GridLevel | None) -> list[list[Run]]:
     ]
 
 
-def kind_of(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
+def _kind(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
     total, pitch = sum(run.length for run in runs), _pitch(runs, level)
     at_zero = sum(run.length for run in runs if abs(run.border) <= run.lines.across.step)
     if at_zero >= 0.9 * total and total > max(
@@ -75,15 +97,6 @@ def count_faulty_edges(runs: Sequence[Run], level: GridLevel | None) -> int:
         )
         edges.update((axis, run.border, cell) for cell in range(first, last + 1))
     return len(edges)
-
-
-def implied_level(runs: Sequence[Run]) -> GridLevel | None:
-    """The coarsest square grid that holds all the runs, if they are enough to imply one."""
-    xs, zs = (sorted({run.border for run in runs if run.lines.axis == axis}) for axis in AXES)
-    pitch = math.gcd(*(border - borders[0] for borders in (xs, zs) for border in borders))
-    if not xs or not zs or len(xs) + len(zs) < 4 or pitch < 8 * runs[0].lines.across.step:
-        return None
-    return found_level(pitch, pitch, xs[0], zs[0])
 
 
 def _pitch(runs: Sequence[Run], level: GridLevel | None) -> int:

@@ -7,26 +7,32 @@ lines beside it in the same segment, so that rough and calm ground count alike.
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.kernels.jit import helper, kernel
+from viewer.kernels.jit import helper, inline, kernel, routine
 
 Floats = NDArray[np.float32]
+Hits = NDArray[np.uint16]
 
 SEGMENT = 16
-SLOPE, BEND, LIVE = range(3)
-"""The rows of a profile: first and second differences as shares, and how many segments vary at all."""
+SLOPE, BEND, TURN, GROOVE, LIVE, CLIFFS = range(MEASURES := 6)
+"""The rows of a profile. LIVE counts the segments that vary at all, CLIFFS is for `trace_runs`, and the rest are shares.
+
+Those are of the first and second differences' sizes, and then of two measures of the differences' signed mean
+along a segment, in which rounding averages out: how it turns over several lines, and between the two next ones.
+"""
+TURN_REACH = 4
 
 _NEAR, _FAR = 3, 8  # a line's neighbours; the nearest ones may be part of the same fault
 _ROUNDING = np.float32(2.0**-21)  # four steps of a float32
 _ZERO, _ONE, _INFINITY = np.float32(0), np.float32(1), np.float32(np.inf)
 
 
-@helper
+@inline
 def difference(before: np.float32, after: np.float32, categorical: bool) -> np.float32:
     change = after - before
     return min(abs(change), _ONE) if categorical and change == change else change
 
 
-@helper
+@inline
 def jump(before: np.float32, across: np.float32, after: np.float32) -> np.float32:
     """How far a difference lies outside the range of the two beside it: a step's height, 0 at a crease."""
     known = abs(before + across + after) < _INFINITY
@@ -49,15 +55,15 @@ def transpose(values: Floats) -> Floats:
 @kernel
 def measure_lines(
     values: Floats, categorical: bool, resolution: float, first_row: int, last_row: int
-) -> tuple[Floats, NDArray[np.uint16], Floats]:
-    """The profile [3, line] of the rows from `first_row` up to `last_row`, then two arrays [segment, line].
+) -> tuple[Floats, Hits, Floats]:
+    """The profile [measure, line] of the rows from `first_row` up to `last_row`, then two arrays [segment, line].
 
     These hold a bit for each row where the line jumps by more than its noise, and that noise: the mean second
     difference nearby. Differences of about `resolution`, or of float32's rounding, count for nothing.
     """
     rows, columns = values.shape
     segments = -(-rows // SEGMENT)
-    profile = np.zeros((3, columns), np.float32)
+    profile = np.zeros((MEASURES, columns), np.float32)
     hits = np.zeros((segments, columns), np.uint16)
     noise = np.empty((segments, columns), np.float32)
     steps = np.full((SEGMENT, columns + 2), np.nan, np.float32)  # line b is at b + 1
@@ -66,7 +72,7 @@ def measure_lines(
         block = values[segment * SEGMENT : (segment + 1) * SEGMENT]
         _differences(block, categorical, steps, floor)
         floor += np.float32(resolution)
-        slope, bend = _means(steps[: len(block)])
+        slope, bend, tilt = _means(steps[: len(block)])
         slope_sides, bend_sides = _sides(slope), _sides(bend)
         _noise(bend_sides, floor, noise[segment])
         _mark_hits(steps[: len(block)], noise[segment], hits[segment])
@@ -74,6 +80,9 @@ def measure_lines(
             live = slope + slope_sides[0] + slope_sides[1] > floor
             _add_shares(slope, slope_sides, floor, live, profile[SLOPE])
             _add_shares(bend, bend_sides, floor, live, profile[BEND])
+            turn, groove = _change(tilt, 0, TURN_REACH), _change(tilt, 1, 1)
+            _add_shares(turn, _sides(turn), floor, live, profile[TURN])
+            _add_shares(groove, _sides(groove), floor, live, profile[GROOVE])
             profile[LIVE] += live
     return profile, hits, noise
 
@@ -90,26 +99,43 @@ def _differences(block: Floats, categorical: bool, steps: Floats, floor: Floats)
 
 
 @helper
-def _means(steps: Floats) -> tuple[Floats, Floats]:
-    """The mean size of the difference across each line, and of its change at the column after the line."""
+def _means(steps: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each line, the means of: its difference's size, the size of the change to the next, its difference."""
     columns = steps.shape[1] - 2
-    slope, bend, count = (
-        np.zeros(columns, np.float32),
-        np.zeros(columns, np.float32),
-        np.zeros(columns, np.float32),
-    )
+    slope, bend = np.zeros(columns, np.float32), np.zeros(columns, np.float32)
+    tilt, count = np.zeros(columns, np.float32), np.zeros(columns, np.float32)
     for row in range(len(steps)):
-        across, after = steps[row, 1:], steps[row, 2:]
-        for i in range(columns):
-            change = abs(after[i] - across[i])
-            known = change < _INFINITY
-            slope[i] += abs(across[i]) if known else _ZERO
-            bend[i] += change if known else _ZERO
-            count[i] += _ONE if known else _ZERO
+        _add_row(steps[row, 1:], steps[row, 2:], slope, bend, tilt, count)
     for i in range(columns):
-        slope[i] /= count[i]
-        bend[i] /= count[i]
-    return slope, bend
+        share = _ONE / count[i]
+        slope[i], bend[i], tilt[i] = slope[i] * share, bend[i] * share, tilt[i] * share
+    return slope, bend, tilt
+
+
+@routine
+def _add_row(across: Floats, after: Floats, slope: Floats, bend: Floats, tilt: Floats, count: Floats) -> None:
+    for i in range(len(slope)):
+        step = across[i]
+        change = abs(after[i] - step)
+        known = change < _INFINITY
+        step, change = (step, change) if known else (_ZERO, _ZERO)
+        slope[i] += abs(step)
+        bend[i] += change
+        tilt[i] += step
+        count[i] += np.float32(known)
+
+
+@helper
+def _change(tilt: Floats, skip: int, count: int) -> Floats:
+    """The sum of `count` lines after each line, less that of `count` lines up to `skip` before it, unsigned."""
+    changes = np.full(len(tilt), np.nan, np.float32)
+    inner = changes[count + skip - 1 : max(len(tilt) - count, 0)]
+    inner[:] = 0
+    for shift in range(count):
+        before, after = tilt[shift:], tilt[count + skip + shift :]
+        for i in range(len(inner)):
+            inner[i] += after[i] - before[i]
+    return np.abs(changes)
 
 
 @helper
@@ -132,22 +158,25 @@ def _sides(means: Floats) -> tuple[Floats, Floats]:
     return left, right
 
 
-@helper
+@routine
 def _noise(sides: tuple[Floats, Floats], floor: Floats, noise: Floats) -> None:
     left, right = sides
     for i in range(len(noise)):
         noise[i] = np.float32(0.5) * (left[i] + right[i]) + floor[i]
 
 
-@helper
-def _mark_hits(steps: Floats, noise: Floats, hits: NDArray[np.uint16]) -> None:
+@routine
+def _mark_hits(steps: Floats, noise: Floats, hits: Hits) -> None:
     for row in range(len(steps)):
         before, across, after, bit = steps[row], steps[row, 1:], steps[row, 2:], np.uint16(1 << row)
         for i in range(len(hits)):
-            hits[i] |= bit if abs(jump(before[i], across[i], after[i])) > noise[i] else np.uint16(0)
+            # The foot of a steep slope overshoots too, but by less than the slope changes.
+            turning = np.float32(0.9) * abs(after[i] - before[i])
+            least = turning if turning > noise[i] else noise[i]
+            hits[i] |= bit if abs(jump(before[i], across[i], after[i])) > least else np.uint16(0)
 
 
-@helper
+@routine
 def _add_shares(
     means: Floats, sides: tuple[Floats, Floats], floor: Floats, live: NDArray[np.bool_], total: Floats
 ) -> None:

@@ -9,55 +9,64 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.kernels.jit import helper, kernel
-from viewer.kernels.seams.lines import SEGMENT, Floats, difference, jump
+from viewer.kernels.jit import inline, kernel, routine
+from viewer.kernels.seams.lines import SEGMENT, Floats, Hits, difference, jump
 
-Hits = NDArray[np.uint16]
-
-RUN = np.dtype(
-    [
-        (name, np.float64)
-        for name in (
-            "line",
-            "start",
-            "stop",
-            "size",  # the typical jump
-            "height",  # length × log(size over the noise, or over the jumps that carry on from its ends)
-            "straightness",  # the length that the curve of a cliff does not account for
-            "start_corner",  # the shorter arm of a right angle at that end
-            "stop_corner",
-        )
-    ]
+_NAMES = (
+    "line",
+    "start",
+    "stop",
+    "size",  # the typical jump
+    "height",  # length × log(size over the noise, or over the jumps around its ends)
+    "straightness",  # the length that the curve of a cliff does not account for
+    "start_corner",  # the shorter arm of a right angle at that end
+    "stop_corner",
 )
-_FIELDS = len(RUN)
-_SHORTEST = 4
+RUN = np.dtype([(name, np.float64) for name in _NAMES])
+_FIELDS = len(_NAMES)
+_Row = tuple[float, float, float, float, float, float, float, float]
+
+_LEAST_SCORE, _LEAST_STRAIGHTNESS = 3, 9  # lower scores are too common to be worth keeping
 _LONGEST_GAP = 2
+_CLIFF = 3  # times the noise
+_ALIKE = 0.01  # rounding steps that were scaled afterwards differ by less than this share
+_FADED = 0.2  # of a run's height
 _MOST_CONTRAST = 20.0
-_MARGIN = 1.3  # by which a run must be higher than what carries on from it
+_MARGIN = 1.3  # by which a run must be higher than what surrounds it
+_END_ROWS, _END_LINES = 6, 4  # how far around an end other jumps are sought
+_END_WEIGHT = 16  # the ends say no more about a run than this many of its samples
 _CURVE = 6  # at a parabola's tip, a run is less than 5 times as long as the next one
 _SHORTEST_CROSSING = 64  # a run with no end in sight tells nothing unless it is long
 
 
 @kernel
-def trace_runs(values: Floats, categorical: bool, hits: Hits, noise: Floats) -> NDArray[np.float64]:
-    """A row with the fields of `RUN` for each run that is at all unusual."""
+def trace_runs(
+    values: Floats, categorical: bool, hits: Hits, noise: Floats, crossing: Hits, cliffs: Floats
+) -> NDArray[np.float64]:
+    """A row with the fields of `RUN` for each run that is at all unusual.
+
+    `crossing` holds the hits of the transposed patch. Each line's runs that are far above the noise are counted in `cliffs`.
+    """
     segments, columns = hits.shape
     found = []
-    traced = np.zeros(columns, np.int64)
+    traced, seeds = np.zeros(columns, np.int64), np.empty(columns, np.uint16)
     for segment in range(segments):
-        here, below = hits[segment], hits[min(segment + 1, segments - 1)]
+        _five_in_a_row(hits, segment, seeds)
         for line in range(columns):
-            bits = np.int64(here[line]) | (np.int64(below[line]) << SEGMENT if segment + 1 < segments else 0)
-            seeds = bits & (bits >> 1) & (bits >> 2) & (bits >> 3) & 0xFFFF
-            row = segment * SEGMENT
-            while seeds:
-                if seeds & 1 and row >= traced[line]:
+            bits, row = np.int64(seeds[line]), segment * SEGMENT
+            while bits:
+                if bits & 1 and row >= traced[line]:
                     start, stop = _extend(hits, line, row, -1), _extend(hits, line, row, 1) + 1
                     traced[line] = stop
-                    run = _judge(values, categorical, hits, noise, line, start, stop)
-                    if max(run[4], run[5], run[6], run[7]) >= _SHORTEST - 1:
-                        found.append(run)
-                seeds >>= 1
+                    cliffs[line] += (
+                        abs(_jump_at(values, categorical, row + 2, line, 0, 1))
+                        > _CLIFF * noise[segment, line]
+                    )
+                    if not _is_plain(values, categorical, hits, crossing, line, start, stop):
+                        run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
+                        if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:
+                            found.append(run)
+                bits >>= 1
                 row += 1
     table = np.empty((len(found), _FIELDS))
     for index, run in enumerate(found):
@@ -66,69 +75,122 @@ def trace_runs(values: Floats, categorical: bool, hits: Hits, noise: Floats) -> 
     return table
 
 
-@helper
+@routine
+def _five_in_a_row(hits: Hits, segment: int, seeds: Hits) -> None:
+    last = segment + 1 == len(hits)
+    here, below = hits[segment], hits[segment if last else segment + 1]
+    for line in range(len(seeds)):
+        bits = np.uint32(here[line]) | (np.uint32(0 if last else below[line]) << SEGMENT)
+        seeds[line] = bits & (bits >> 1) & (bits >> 2) & (bits >> 3) & (bits >> 4)
+
+
+@inline
 def _is_hit(hits: Hits, line: int, row: int) -> bool:
-    return 0 <= row < len(hits) * SEGMENT and bool(hits[row // SEGMENT, line] >> (row % SEGMENT) & 1)
+    segment = min(max(row // SEGMENT, 0), len(hits) - 1)
+    return bool((segment == row // SEGMENT) & (hits[segment, line] >> (row % SEGMENT) & 1))
 
 
-@helper
+@inline
+def _streak(hits: Hits, line: int, row: int, way: int, limit: int) -> int:
+    count = 0
+    while count < limit and _is_hit(hits, line, row + way * count):
+        count += 1
+    return count
+
+
+@inline
 def _extend(hits: Hits, line: int, row: int, way: int) -> int:
     """The last row of a run in one direction. A short gap is crossed if two hits follow it."""
     last = row
     while abs(row - last) <= _LONGEST_GAP:
         row += way
-        if _is_hit(hits, line, row) and (row - way == last or _is_hit(hits, line, row + way)):
+        if _is_hit(hits, line, row) & ((row - way == last) | _is_hit(hits, line, row + way)):
             last = row
     return last
 
 
-@helper
-def _value(values: Floats, row: int, column: int) -> np.float32:
-    inside = 0 <= row < values.shape[0] and 0 <= column < values.shape[1]
-    return values[row, column] if inside else np.float32(np.nan)
-
-
-@helper
+@inline
 def _jump_at(values: Floats, categorical: bool, row: int, column: int, down: int, right: int) -> np.float32:
     """The jump on arriving at a sample by a move of (down, right)."""
-    a, b = _value(values, row - 2 * down, column - 2 * right), _value(values, row - down, column - right)
-    c, d = _value(values, row, column), _value(values, row + down, column + right)
+    a, b = values[row - 2 * down, column - 2 * right], values[row - down, column - right]
+    c, d = values[row, column], values[row + down, column + right]
     return jump(difference(a, b, categorical), difference(b, c, categorical), difference(c, d, categorical))
 
 
-@helper
+@routine
+def _is_plain(
+    values: Floats, categorical: bool, hits: Hits, crossing: Hits, line: int, start: int, stop: int
+) -> bool:
+    """A quick way out for most runs of a rounded field.
+
+    Their jumps go up and down by turns, or they carry on along the next line, just as high.
+    """
+    middle = (start + stop) // 2
+    here = _jump_at(values, categorical, middle, line, 0, 1)
+    if abs(here + _jump_at(values, categorical, middle + 1, line, 0, 1)) < _ALIKE * abs(here):
+        return True
+    if _arm(values, categorical, crossing, line, start, abs(here), _LEAST_SCORE) == _LEAST_SCORE:
+        return False
+    if _arm(values, categorical, crossing, line, stop, abs(here), _LEAST_SCORE) == _LEAST_SCORE:
+        return False
+    needed = max(stop - start - _LEAST_STRAIGHTNESS, 0) // _CURVE + 1
+    for attempt in range(4):
+        other, way = line - 1 + attempt % 2 * 2, attempt // 2 * 2 - 1
+        row = stop if way > 0 else start - 1
+        if _streak(hits, other, row, way, needed) == needed:
+            return bool(abs(_jump_at(values, categorical, row, other, 0, 1) - here) < _ALIKE * abs(here))
+    return False
+
+
+@routine
 def _judge(
-    values: Floats, categorical: bool, hits: Hits, noise: Floats, line: int, start: int, stop: int
-) -> tuple[float, float, float, float, float, float, float, float]:
+    values: Floats,
+    categorical: bool,
+    hits: Hits,
+    noise: Floats,
+    crossing: Hits,
+    line: int,
+    start: int,
+    stop: int,
+) -> _Row:
+    start, stop = _trimmed(values, categorical, line, start, stop)
     size = _typical_jump(values, categorical, hits, line, start, stop)
-    # Chance hits may have drawn a cliff's run out past the place where it leaves the line.
-    while abs(_jump_at(values, categorical, start, line, 0, 1)) < 0.3 * size:
-        start += 1
-    while abs(_jump_at(values, categorical, stop - 1, line, 0, 1)) < 0.3 * size:
-        stop -= 1
     length, level = stop - start, 0.0
     for row in range(start, stop):
         level += noise[row // SEGMENT, line] / length
-    above = _rival(values, categorical, line, start, -1)
-    below = _rival(values, categorical, line, stop - 1, 1)
     height = straightness = 0.0
-    if above >= 0 or below >= 0 or length >= min(_SHORTEST_CROSSING, len(values)):
-        height = length * math.log(min(size / max(level, _MARGIN * max(above, below)), _MOST_CONTRAST))
-        follow = max(_follow(values, hits, line, start, -1), _follow(values, hits, line, stop - 1, 1))
+    in_sight = _in_sight(values, line, start - 1) or _in_sight(values, line, stop)
+    if in_sight or length >= min(_SHORTEST_CROSSING, len(values)):
+        height = _height(values, categorical, line, start, stop, size, level)
+        follow = max(_follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1))
         straightness = float(length - _CURVE * follow)
     return (
         float(line),
         float(start),
         float(stop),
         size,
-        height if height > 0 else 0.0,
+        height,
         straightness,
-        float(_arm(values, categorical, line, start, max(level, 0.3 * size), length)),
-        float(_arm(values, categorical, line, stop, max(level, 0.3 * size), length)),
+        float(_arm(values, categorical, crossing, line, start, size, length)),
+        float(_arm(values, categorical, crossing, line, stop, size, length)),
     )
 
 
-@helper
+@routine
+def _trimmed(values: Floats, categorical: bool, line: int, start: int, stop: int) -> tuple[int, int]:
+    """Without the far lower jumps that may have drawn a run out past its true ends."""
+    peak = two_back = one_back = 0.0
+    for row in range(start, stop):
+        here = abs(_jump_at(values, categorical, row, line, 0, 1))
+        peak, two_back, one_back = max(peak, min(two_back, one_back, here)), one_back, here
+    while abs(_jump_at(values, categorical, start, line, 0, 1)) < _FADED * peak:
+        start += 1
+    while abs(_jump_at(values, categorical, stop - 1, line, 0, 1)) < _FADED * peak:
+        stop -= 1
+    return start, stop
+
+
+@routine
 def _typical_jump(values: Floats, categorical: bool, hits: Hits, line: int, start: int, stop: int) -> float:
     """A geometric mean, which one cliff that crosses the run cannot raise much."""
     logarithm, product, count = 0.0, 1.0, 0
@@ -141,45 +203,80 @@ def _typical_jump(values: Floats, categorical: bool, hits: Hits, line: int, star
     return math.exp((logarithm + math.log(product)) / count)
 
 
-@helper
-def _rival(values: Floats, categorical: bool, line: int, end: int, way: int) -> float:
-    """The highest jump of the run's own sign on the lines beside its end; -1 if the end is out of sight."""
-    if not abs(_value(values, end + way, line) - _value(values, end + way, line - 1)) < np.inf:
-        return -1.0
-    sign = 1.0 if categorical or _jump_at(values, categorical, end, line, 0, 1) > 0 else -1.0
-    rival = 0.0
-    for row in range(end, end + 3 * way, way):
-        highest, total, count = -np.inf, 0.0, 0
-        for other in range(line - 4, line + 5):
-            step = sign * difference(_value(values, row, other - 1), _value(values, row, other), categorical)
-            if other != line and step == step:
-                highest, total, count = max(highest, step), total + step, count + 1
+@inline
+def _in_sight(values: Floats, line: int, row: int) -> bool:
+    return 0 <= row < len(values) and math.isfinite(values[row, line] - values[row, line - 1])
+
+
+@routine
+def _height(
+    values: Floats, categorical: bool, line: int, start: int, stop: int, size: float, level: float
+) -> float:
+    length, usual = stop - start, _MARGIN * level
+    height = length * math.log(min(size / usual, _MOST_CONTRAST))
+    for end, way in ((start, -1), (stop - 1, 1)):
+        if height < _LEAST_SCORE:
+            return 0.0
+        rival, grain = _around_end(values, categorical, line, end, way, size)
+        # The highest of many noisy samples is no sign of a cliff, unless it is well above their noise.
+        least = _MARGIN * max(rival * min(rival / (4 * level), 1.0), grain)
+        if least > usual:
+            weight = min(length, _END_WEIGHT) if rival > 4 * level else length
+            height = min(height, weight * math.log(size / least))
+    return max(height, 0.0)
+
+
+@routine
+def _around_end(
+    values: Floats, categorical: bool, line: int, end: int, way: int, size: float
+) -> tuple[float, float]:
+    """On the lines around an end: the most that one stands out, and the least that two differ by, if at all.
+
+    In a rounded field the latter is the rounding step.
+    """
+    rival, grain = 0.0, np.inf
+    first, last = max(line - _END_LINES, 1), min(line + _END_LINES, values.shape[1] - 1)
+    for row in range(end + way, min(max(end + way * (_END_ROWS + 1), -1), len(values)), way):
+        highest, lowest, total, count, before = -np.inf, np.inf, 0.0, 0, np.nan
+        for other in range(first, last + 1):
+            step = float(difference(values[row, other - 1], values[row, other], categorical))
+            if other != line and math.isfinite(step):
+                highest, lowest, total, count = max(highest, step), min(lowest, step), total + step, count + 1
+                grain = abs(step - before) if _ALIKE * size < abs(step - before) < grain else grain
+                before = step
         if count > 1:
-            rival = max(rival, highest - (total - highest) / (count - 1))
-    return rival
+            rival = max(rival, max(count * highest - total, total - count * lowest) / (count - 1))
+        if (
+            abs(grain - size) < _ALIKE * size
+        ):  # the run is one rounding step high, and nothing further can save it
+            break
+    return rival, grain if grain < np.inf else 0.0
 
 
-@helper
-def _follow(values: Floats, hits: Hits, line: int, end: int, way: int) -> int:
-    """How far a run on the next line carries on from this end. One that goes out of sight may be endless."""
+@routine
+def _follow(values: Floats, hits: Hits, line: int, row: int, way: int) -> int:
+    """How far a run on the next line carries on from this row. One that goes out of sight may be endless."""
     longest = 0
     for other in (line - 1, line + 1):
-        count = 0
-        while _is_hit(hits, other, end + way * (count + 1)):
-            count += 1
-        if count and math.isnan(_value(values, end + way * (count + 1), other)):
-            return len(values)
-        longest = max(longest, count)
+        count = _streak(hits, other, row, way, len(values))
+        longest = max(
+            longest, count if not count or _in_sight(values, other, row + way * count) else len(values)
+        )
     return longest
 
 
-@helper
-def _arm(values: Floats, categorical: bool, line: int, row: int, least: float, limit: int) -> int:
-    """How far, up to `limit`, a jump of at least `least` leads away sideways above this row."""
+@inline
+def _arm(
+    values: Floats, categorical: bool, crossing: Hits, line: int, row: int, size: float, limit: int
+) -> int:
+    """How far, up to `limit`, jumps of one sign and comparable size lead away sideways just above this row."""
     longest = 0
-    for first, way in ((line, 1), (line - 1, -1)):
-        count = 0
-        while count < limit and abs(_jump_at(values, categorical, row, first + way * count, 1, 0)) > least:
-            count += 1
+    for way in range(-1, 2 if row < len(values) else -1, 2):
+        first, count, before = line + min(way, 0), 0, np.float32(0)
+        while count < limit and _is_hit(crossing, row, first + way * count):
+            here = _jump_at(values, categorical, row, first + way * count, 1, 0)
+            if abs(here) < _FADED * size or here * before < 0:
+                break
+            count, before = count + 1, here
         longest = max(longest, count)
     return longest

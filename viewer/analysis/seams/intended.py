@@ -1,0 +1,194 @@
+"""Seams that are there on purpose, kept in a small file beside the world so that checks pass."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import chain, repeat
+from pathlib import Path
+from typing import Annotated, Self
+
+import tomlkit
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from tomlkit.exceptions import ParseError, TOMLKitError
+
+from viewer.analysis.seams.finding import Finding, worst_first
+from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.levels import found_level
+from viewer.analysis.seams.plan import padded
+from viewer.core.files import write_atomically
+from viewer.core.grid import Area, GridLevel
+from viewer.core.parsing import parse_grid
+from viewer.core.problems import InputError
+from viewer.core.stored import ExactInteger
+
+_VERSION = 1
+_NEW_FILE = f"# Seams that are there on purpose. They are listed, but fail no check.\nversion = {_VERSION}\n"
+_MOST_BYTES = 1 << 20
+_GROWTH = 3  # a mark covers a seam up to this many times its size
+_DRIFT = 16  # blocks by which a seam's ends may differ from one scan to the next
+_WORLDWIDE = (SeamKind.SIGN_BREAK, SeamKind.PRECISION_LOSS)
+_LOOK_ALIKE = {SeamKind.WALL, SeamKind.CLIPPED_FEATURE}  # a short piece of the one is taken for the other
+
+
+def _shape(level: GridLevel) -> str:
+    """A level's name may differ between scans, as when it is given in one and discovered in the next."""
+    return found_level(level.pitch_x, level.pitch_z, level.offset_x, level.offset_z).name
+
+
+class Mark(BaseModel):
+    """One intended seam: of a whole `grid`, or in an `area`, or with neither, wherever it shows."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    layer: str
+    kind: SeamKind
+    size: Annotated[float, Field(ge=0, allow_inf_nan=False)]
+    grid: (
+        Annotated[
+            str, Field(coerce_numbers_to_str=True), AfterValidator(lambda text: _shape(parse_grid(text, ())))
+        ]
+        | None
+    ) = None
+    area: tuple[ExactInteger, ExactInteger, ExactInteger, ExactInteger] | None = None
+    """x, z, width and height."""
+    cut_off: bool = False
+    note: str = ""
+
+    @model_validator(mode="after")
+    def _has_a_place(self) -> Self:
+        if self.grid is None and self.area is None and self.kind not in _WORLDWIDE:
+            raise ValueError("needs a grid or an area")
+        return self
+
+    @classmethod
+    def of(cls, finding: Finding, note: str = "") -> Self:
+        place: dict[str, object] = {}
+        if finding.whole_grid and finding.level:
+            place = {"grid": _shape(finding.level)}
+        elif finding.kind not in _WORLDWIDE:
+            extent = finding.extent
+            place = {"area": (extent.x, extent.z, extent.width, extent.height), "cut_off": finding.cut_off}
+        size = float(f"{finding.size:.3g}")
+        return cls.model_validate(
+            {"layer": finding.layer, "kind": finding.kind, "size": size, "note": note, **place}
+        )
+
+    def covers(self, finding: Finding) -> bool:
+        return finding.size <= _GROWTH * self.size and self.is_about(finding)
+
+    def is_about(self, finding: Finding) -> bool:
+        """Whether it is the same seam, whatever its size is now."""
+        if finding.layer != self.layer or (
+            finding.kind is not self.kind and {finding.kind, self.kind} != _LOOK_ALIKE
+        ):
+            return False
+        if self.grid is not None:
+            return finding.whole_grid and finding.level is not None and _shape(finding.level) == self.grid
+        if self.area is None:
+            return True
+        shared = padded(Area(*self.area), _DRIFT).intersection(finding.extent)
+        # A seam that was only partly in view when it was marked may prove longer.
+        return shared == finding.extent or (self.cut_off and shared is not None)
+
+
+def marks_file(world: Path) -> Path:
+    """Where the marks of a pack, a tile folder or a lone raster are kept."""
+    return world / "seamscope-seams.toml" if world.is_dir() else world.with_name(f"{world.name}.seams.toml")
+
+
+def load_marks(path: Path) -> list[Mark]:
+    """Empty if there is no such file."""
+    return _read(path)[1]
+
+
+def apply_marks(findings: Iterable[Finding], marks: Sequence[Mark]) -> list[Finding]:
+    """The findings with `intended` set, and so in a new order."""
+    return worst_first(
+        replace(found, intended=any(mark.covers(found) for mark in marks)) for found in findings
+    )
+
+
+def mark(path: Path, finding: Finding, note: str = "") -> None:
+    """Record that the seam is intended. If it has outgrown an earlier mark, that one's size is raised."""
+    document, marks = _read(path)
+    if any(known.covers(finding) for known in marks):
+        return
+    entry = Mark.of(finding, note).model_dump(mode="json", exclude_defaults=True)
+    if outgrown := [index for index, known in enumerate(marks) if known.is_about(finding)]:
+        document["intended"][outgrown[0]].update(entry)  # type: ignore[index, union-attr]
+    else:
+        document.setdefault("intended", tomlkit.aot()).append(entry)
+    write_atomically(path, tomlkit.dumps(document).encode())
+
+
+def unmark(path: Path, finding: Finding) -> None:
+    """Remove every mark that covers the seam. Comments stay, since one may be about the next mark."""
+    document, marks = _read(path)
+    covering = [index for index, known in enumerate(marks) if known.covers(finding)]
+    if not covering:
+        return
+    before = tomlkit.dumps(document)
+    for index in reversed(covering):
+        del document["intended"][index]  # type: ignore[union-attr]
+    write_atomically(path, _with_comments(before, tomlkit.dumps(document)).encode())
+
+
+def _with_comments(before: str, after: str) -> str:
+    """`after`, which is `before` less some lines, with those put back that were comments."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    kept = []
+    for change, start, stop, new_start, new_stop in SequenceMatcher(
+        None, old, new, autojunk=False
+    ).get_opcodes():
+        kept += new[new_start:new_stop]
+        if change != "equal":
+            kept += (line for line in old[start:stop] if line.lstrip().startswith("#"))
+    return "".join(kept)
+
+
+def _read(path: Path) -> tuple[tomlkit.TOMLDocument, list[Mark]]:
+    text = _text(path)
+    try:
+        document = tomlkit.parse(text)
+    except TOMLKitError as error:
+        line = error.line if isinstance(error, ParseError) else None
+        raise InputError(f"is not valid TOML: {error}", str(path), line) from error
+    content = document.unwrap()
+    if content.pop("version", None) != _VERSION:
+        raise InputError(
+            f"must start with `version = {_VERSION}`; this Seamscope reads no other", str(path), 1
+        )
+    entries = content.pop("intended", [])
+    if content or not isinstance(entries, list):
+        raise InputError(
+            f"may hold only a version and [[intended]] tables, not {next(iter(content), 'intended')!r}",
+            str(path),
+        )
+    headers = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[", line)]
+    return document, [
+        _mark(entry, path, line) for entry, line in zip(entries, chain(headers, repeat(None)), strict=False)
+    ]
+
+
+def _text(path: Path) -> str:
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError("is larger than 1 MB", str(path))
+        text = path.read_bytes().decode("utf-8-sig")
+    except FileNotFoundError:
+        return _NEW_FILE
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", str(path)) from error
+    except UnicodeDecodeError as error:
+        raise InputError("is not UTF-8 text; save it again as UTF-8", str(path)) from error
+    return text if text.strip() else _NEW_FILE
+
+
+def _mark(entry: object, path: Path, line: int | None) -> Mark:
+    try:
+        return Mark.model_validate(entry)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{first['loc'][0] if first['loc'] else 'this mark'}: {first['msg'].removeprefix('Value error, ')}"
+        raise InputError(cause, str(path), line) from error

@@ -1,0 +1,94 @@
+"""What a survey keeps of a layer: a few numbers for each line between two samples."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.analysis.seams.plan import oriented
+from viewer.core.grid import Area, Axis, GridLevel
+from viewer.kernels.seams.lines import LIVE, MEASURES
+
+Numbers = NDArray[np.float64]
+Indexes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+GAP = 40
+"""Dead lines between one site's lines and the next's, so that no border has another site's as neighbours."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """One layer's lines across one axis of a site. Line i is the border just before the block `across[i]`."""
+
+    axis: Axis
+    across: range
+    along: range
+    profile: Numbers
+    runs: NDArray[Any]
+    """With the fields of `RUN`, whose places are indexes into `across` and `along`."""
+
+    def area(self, first: int, last: int, start: int = 0, stop: int | None = None) -> Area:
+        """The blocks on both sides of the lines from `first` to `last`."""
+        return oriented(self.axis, self.across[max(first - 1, 0) : last + 1], self.along[start:stop])
+
+
+class Survey:
+    """All of a layer's lines laid end to end, so that one index names a line of any site and axis.
+
+    The first two parts are the main site's, across x and across z.
+    """
+
+    def __init__(self, parts: Sequence[Lines]) -> None:
+        self.parts = parts
+        *self.starts, total = accumulate((len(part.across) + GAP for part in parts), initial=GAP)
+        self.profile = np.zeros((MEASURES, total))
+        self.across_x = np.zeros(total, bool)
+        self.side = np.zeros(total, np.int8)
+        """-1 for a line at a negative coordinate, 1 at a positive one, and 0 at or next to zero."""
+        for part, start in zip(parts, self.starts, strict=True):
+            count = len(part.across)
+            self.profile[:, start : start + count] = part.profile
+            self.across_x[start : start + count] = part.axis == "x"
+            zero = min(max(-part.across.start // part.across.step, -2), count + 2)
+            self.side[start : start + count] = np.sign(np.trunc((np.arange(count) - zero) / 2))
+        self.live: Numbers = self.profile[LIVE]
+        self.count = sum(len(part.across) for part in parts)
+        self._frame = tuple(
+            (part.axis, part.across, start) for part, start in zip(parts, self.starts, strict=True)
+        )
+
+    def on(self, level: GridLevel) -> Indexes:
+        return _borders_in(self._frame, level)
+
+    def near(self, level: GridLevel, slack: int) -> Mask:
+        """For every line, whether it is within `slack` lines of one of the level's borders."""
+        marked = np.zeros(len(self.live), bool)
+        marked[self.on(level)[:, None] + np.arange(-slack, slack + 1)] = True
+        return marked
+
+    def locate(self, index: int) -> tuple[Lines, int]:
+        part = bisect_right(self.starts, index) - 1
+        return self.parts[part], int(index) - self.starts[part]
+
+    def of_part(self, values: Numbers, part: int) -> Numbers:
+        return values[self.starts[part] :][: len(self.parts[part].across)]
+
+
+def border_indexes(level: GridLevel, axis: Axis, blocks: range) -> Indexes:
+    """The first sample after each border that lies among the samples."""
+    borders = level.borders(axis, blocks.start + 1, blocks[-1] + 1)
+    if not borders:
+        return np.zeros(0, np.int64)
+    offsets = borders.start - blocks.start + np.arange(len(borders)) * (borders.step if borders[1:] else 0)
+    return np.asarray(-(-offsets // blocks.step), np.int64)
+
+
+@lru_cache(maxsize=64)  # every layer of a scan asks the same
+def _borders_in(frame: tuple[tuple[Axis, range, int], ...], level: GridLevel) -> Indexes:
+    return np.concatenate([start + border_indexes(level, axis, across) for axis, across, start in frame])
