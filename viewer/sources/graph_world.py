@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from viewer.core.layer import NO_CATEGORY, Kind, Layer
 from viewer.core.problems import InputError, Problem
@@ -16,6 +16,8 @@ from viewer.expr.graph import Node, at_y
 
 if TYPE_CHECKING:
     from viewer.expr.evaluate import Program
+
+_SPREAD = range(-500_000, 500_000, 15_731)  # a prime step, which no noise shares
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -34,32 +36,51 @@ class GraphWorld(World):
         holds = self._program((where for where, _ in self.faults), y).at_points([x], [z], y or 0)[:, 0]
         return list(dict.fromkeys(self.faults[index][1] for index in np.flatnonzero(holds == 1)))
 
+    def common_faults(self) -> list[Problem]:
+        if not self.faults:
+            return []
+        holds = self._program((where for where, _ in self.faults), None).on_grid(_SPREAD, _SPREAD) == 1
+        found: dict[Problem, Problem] = {}
+        for (_, problem), where in zip(self.faults, holds, strict=True):
+            if where.any():
+                z, x = (_SPREAD[index] for index in divmod(int(where.argmax()), len(_SPREAD)))
+                found.setdefault(problem, replace(problem, cause=f"{problem.cause}, as at x {x}, z {z}"))
+        return list(found.values())
+
     def _sample_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
     ) -> Samples:
         if not layers:
             return {}
-        program = self._program((self.nodes[layer.name] for layer in layers), y)
         dtype = np.float64 if precise else np.float32
         columns = _within(xs, self.bounds.x, self.bounds.width)
         rows = _within(zs, self.bounds.z, self.bounds.height)
         if xs[columns] == xs and zs[rows] == zs:
-            return _as_samples(layers, program.on_grid(xs, zs, y or 0, dtype))
+            return as_samples(layers, self._on_grid(layers, xs, zs, y, dtype))
         values = np.full((len(layers), len(zs), len(xs)), np.nan, dtype)
         if xs[columns] and zs[rows]:
-            values[:, rows, columns] = program.on_grid(xs[columns], zs[rows], y or 0, dtype)
-        return _as_samples(layers, values)
+            values[:, rows, columns] = self._on_grid(layers, xs[columns], zs[rows], y, dtype)
+        return as_samples(layers, values)
 
     def _sample_points(
         self, layers: Sequence[Layer], xs: Sequence[int], zs: Sequence[int], y: int | None
     ) -> Samples:
         if not layers:
             return {}
-        program = self._program((self.nodes[layer.name] for layer in layers), y)
+        program = self._program(self._nodes_of(layers, y), y)
         values = np.full((len(layers), len(xs)), np.nan)
         if inside := [i for i, point in enumerate(zip(xs, zs, strict=True)) if self.bounds.contains(*point)]:
             values[:, inside] = program.at_points([xs[i] for i in inside], [zs[i] for i in inside], y or 0)
-        return _as_samples(layers, values)
+        return as_samples(layers, values)
+
+    def _on_grid(
+        self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, dtype: DTypeLike
+    ) -> NDArray[Any]:
+        """An array [layer, z, x] for blocks inside the bounds."""
+        return self._program(self._nodes_of(layers, y), y).on_grid(xs, zs, y or 0, dtype)
+
+    def _nodes_of(self, layers: Sequence[Layer], y: int | None) -> list[Node]:
+        return [self.nodes[layer.name] for layer in layers]
 
     def _program(self, nodes: Iterable[Node], y: int | None) -> "Program":
         from viewer.expr.evaluate import program  # loads Numba, which opening a world does not need
@@ -84,7 +105,7 @@ def _within(blocks: range, start: int, size: int) -> slice:
     return slice(bisect_left(blocks, start), bisect_left(blocks, start + size))
 
 
-def _as_samples(layers: Sequence[Layer], values: NDArray[Any]) -> Samples:
+def as_samples(layers: Sequence[Layer], values: NDArray[Any]) -> Samples:
     return {
         layer.name: np.fmax(array, NO_CATEGORY).astype(np.int16) if layer.kind is Kind.CATEGORY else array
         for layer, array in zip(layers, values, strict=True)
