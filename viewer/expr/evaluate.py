@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import DTypeLike, NDArray
 
-from viewer.expr.graph import ONE, Node, Seeds, integer, noise2
+from viewer.expr.graph import ONE, Node, Routine, Seeds, integer, noise2
 from viewer.expr.tape import REQUEST_Y, build_tape
 from viewer.kernels.interpreter.layout import COORDINATE, CORNER_WORDS, MASK, PATCH, TABLE_SIZE
 from viewer.kernels.interpreter.run import run
 from viewer.kernels.interpreter.seeds import build_table
 from viewer.kernels.jit import is_ready
+from viewer.kernels.native import HEADER_WORDS, Bound
 
 _CACHE_LINE = 64
+_TABLE_BUDGET = 64 << 20
 
 
 class Program:
@@ -60,7 +64,11 @@ class Program:
             results = np.empty((0, 0, 0), np.float32), result
         else:
             raise ValueError(f"results are float32 or float64, not {result.dtype}")
-        run(tape.code, tape.calls, self._tables, file, masks, patch, axes, steps, *results)
+        words = tape.routine_words.copy()
+        bound = [(at, _bound(routine)) for at, routine in tape.routines]  # keeps the tables alive
+        for at, routine in bound:
+            words[at : at + HEADER_WORDS] = routine.header
+        run(tape.code, tape.calls, words, self._tables, file, masks, patch, axes, steps, *results)
 
 
 @lru_cache(maxsize=64)
@@ -77,6 +85,12 @@ def warm_up() -> None:
 def is_compiled() -> bool:
     """False if the first evaluation will have to wait for the compiler."""
     return is_ready(run)
+
+
+@cached(LRUCache(_TABLE_BUDGET, getsizeof=lambda bound: bound.size), lock=Lock())
+def _bound(routine: Routine) -> Bound:
+    """Tables are large, so they stay here, under a budget, and not in graphs or programs."""
+    return Bound(routine.code, routine.tables())
 
 
 @lru_cache(maxsize=1024)

@@ -7,25 +7,54 @@ Nodes are equal when their content is, so two scripts that make the same noise c
 Arithmetic is never reordered or simplified: `x * 0` must stay NaN where x is.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from viewer.kernels.ops import Op
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from viewer.kernels.native import Native
+
 Operand: TypeAlias = "Node | float"
+
+
+@dataclass(frozen=True)
+class Routine:
+    """An engine's own instruction, with the tables that it reads. Calling it with operands makes a node."""
+
+    code: "Native"
+    key: bytes
+    """Equal keys mean equal tables."""
+    tables: "Callable[[], Sequence[NDArray[Any]]]" = field(compare=False)
+    """Not called before the first evaluation, but maybe again later."""
+
+    def __call__(self, *operands: Operand) -> "Node":
+        return Node(Op.CALL, tuple([as_node(operand) for operand in operands]), routine=self)
 
 
 class Node:
     """Immutable. `==` compares content; the arithmetic operators build float nodes."""
 
-    __slots__ = ("args", "digest", "op", "params", "uses_y")
+    __slots__ = ("args", "digest", "op", "params", "routine", "uses_y")
 
-    def __init__(self, op: Op, args: tuple["Node", ...] = (), params: tuple[float, ...] = ()) -> None:
+    def __init__(
+        self,
+        op: Op,
+        args: tuple["Node", ...] = (),
+        params: tuple[float, ...] = (),
+        routine: Routine | None = None,
+    ) -> None:
         self.op = op
         self.args = args
         self.params = params
         content = b"%d%a" % (op, params) + b"".join([arg.digest for arg in args])
+        self.routine = routine
+        if routine:
+            content += routine.code.name.encode() + routine.key
         self.digest: bytes = blake2b(content, digest_size=16).digest()
         free = args[:1] if op is Op.DESCEND else args  # a search binds the y of its body
         self.uses_y: bool = op is Op.Y or any(arg.uses_y for arg in free)
@@ -76,7 +105,7 @@ def integer(value: int) -> Node:
 ZERO = FALSE = constant(0)
 ONE = TRUE = constant(1)
 NAN = constant(float("nan"))
-Y = Node(Op.Y)
+X, Y, Z = Node(Op.X), Node(Op.Y), Node(Op.Z)
 
 
 def as_node(operand: Operand) -> Node:
@@ -160,6 +189,19 @@ def descend(start: Node, body: Node, steps: int) -> Node:
 def at_y(y: Node, body: Node) -> Node:
     """`body` with another y, a whole number, in place of the sample's own."""
     return descend(y, body, 1) if body.uses_y else body
+
+
+def substitute(root: Node, replacements: Mapping[Node, Node]) -> Node:
+    """`root` with some nodes replaced by others. The body of a search keeps the y of that search."""
+    in_search = {old: new for old, new in replacements.items() if not old.uses_y}
+    done = dict(replacements)
+    for node in walk([root]):
+        if node not in done:
+            args = tuple([done[arg] for arg in node.args])
+            if node.op is Op.DESCEND and len(in_search) < len(replacements):
+                args = (args[0], substitute(node.args[1], in_search))
+            done[node] = node if args == node.args else Node(node.op, args, node.params, node.routine)
+    return done[root]
 
 
 def walk(roots: Iterable[Node]) -> Iterator[Node]:

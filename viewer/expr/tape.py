@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.expr.fusion import choose_instructions
-from viewer.expr.graph import ZERO, Node
+from viewer.expr.graph import ZERO, Node, Routine
 from viewer.expr.schedule import Guard, Step, schedule
 from viewer.kernels.interpreter.arithmetic import BY_LANE
 from viewer.kernels.interpreter.layout import INSTRUCTION, MOST_OPERANDS, NOISE_CALL, REGISTER_SIZE, Control
 from viewer.kernels.interpreter.machine_types import WIDTH
+from viewer.kernels.native import HEADER_WORDS
 from viewer.kernels.ops import Op
 
 _NOISES = (Op.NOISE2, Op.NOISE3)
-_COSTLY = BY_LANE | {*_NOISES, Op.POW, Op.DESCEND}
+_COSTLY = BY_LANE | {*_NOISES, Op.POW, Op.DESCEND, Op.CALL}
+_NOT_IN_PLACE = (*_NOISES, Op.CALL, Control.SEARCH)
 _WORTH_A_MASK = 12  # plain instructions that a mask must guard to repay its making
 _ZERO = Step(ZERO, [], None)
 REQUEST_Y = slice(0, WIDTH)
@@ -31,6 +33,10 @@ class Tape:
     calls: NDArray[Any]
     table_seeds: list[tuple[int, int]]
     """The field seed and the salt of each table that `calls` names."""
+    routine_words: NDArray[np.int64]
+    """For each CALL: room for a header, then the registers of its result and of its operands."""
+    routines: list[tuple[int, Routine]]
+    """Each after the place of its header."""
     constants: NDArray[np.float64]
     """The start of the register file."""
     file_size: int
@@ -152,18 +158,25 @@ def _assemble(lines: list[_Line], last_use: dict[Step, int], mask_count: int) ->
             constants.append(struct.pack("=q" if isinstance(value, int) else "=d", value))
     file_size = _allocate(lines, last_use, places, len(constants) * WIDTH)
 
-    code, calls = [], []
+    code, calls, routines = [], [], []
+    words: list[int] = []
     tables: dict[tuple[int, int], int] = {}
     for op, mask, out, operands in lines:
         if out and op in _NOISES:
             calls.append(_noise_call(out, places, tables))
             operands = [len(calls) - 1]
         numbers = [places[operand] if isinstance(operand, Step) else operand for operand in operands]
+        if out and out.node.routine:
+            routines.append((len(words), out.node.routine))
+            words += [*[0] * HEADER_WORDS, places[out], *numbers]
+            numbers = [routines[-1][0]]
         code.append((op, mask, places[out] if out else 0, numbers + [0] * (MOST_OPERANDS - len(numbers))))
     return Tape(
         code=np.array(code, INSTRUCTION),
         calls=np.array(calls, NOISE_CALL),
         table_seeds=list(tables),
+        routine_words=np.array(words, np.int64),
+        routines=routines,
         constants=np.frombuffer(b"".join([constant * WIDTH for constant in constants])),
         file_size=file_size,
         mask_count=mask_count + 1,  # the last is for an instruction's own use
@@ -179,7 +192,7 @@ def _allocate(lines: list[_Line], last_use: dict[Step, int], places: dict[Step, 
     free: list[int] = []  # the latest is reused first, as it is the likeliest to be in the cache
     for place, line in enumerate(lines):
         ending = expiring.pop(place, [])
-        if line.op not in _NOISES and line.op != Control.SEARCH:  # the rest can work in place
+        if line.op not in _NOT_IN_PLACE:
             free += [places[step] for step in ending if step in places]
             ending = [step for step in ending if step not in places]
         for operand in (line.out, *line.operands):

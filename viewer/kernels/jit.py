@@ -33,10 +33,16 @@ def kernel(function: F) -> F:
     It may call what is in its own folder. A change to a file elsewhere would leave its cache stale.
     """
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(OSError), _CONFIG_LOCK:  # with nowhere to write, each start compiles
-        numba.config.CACHE_DIR = str(_cache_for(Path(function.__code__.co_filename).parent))
-        dispatcher._cache = _ForgivingCache(function)
+    cache_on_disk(dispatcher, function)
     return cast(F, dispatcher)
+
+
+def cache_on_disk(compiler: Any, function: Callable[..., object], *other_sources: Path) -> None:
+    """The cache lasts until the function's folder, or one of the other files, changes."""
+    folder = Path(function.__code__.co_filename).parent
+    with suppress(OSError), _CONFIG_LOCK:  # with nowhere to write, each start compiles
+        numba.config.CACHE_DIR = str(_cache_for(folder, *other_sources))
+        compiler._cache = _ForgivingCache(function)
 
 
 def helper(function: F) -> F:
@@ -61,9 +67,11 @@ def spliced(function: F) -> F:
 
 def is_ready(function: Any) -> bool:
     """Whether a kernel is loaded or on disk, so that calling it will not have to compile it."""
-    return bool(function.signatures) or (
-        isinstance(function._cache, _ForgivingCache) and function._cache.exists()
-    )
+    return bool(function.signatures) or is_on_disk(function)
+
+
+def is_on_disk(compiler: Any) -> bool:
+    return isinstance(compiler._cache, _ForgivingCache) and compiler._cache.exists()
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -89,9 +97,10 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 
 @cache
-def _cache_for(sources: Path) -> Path:
+def _cache_for(sources: Path, *others: Path) -> Path:
     """Numba misses changes to a callee in another file, so each state of a source folder gets its own."""
-    content = b"".join(path.read_bytes() for path in (*_SHARED_SOURCES, *sorted(sources.glob("*.py"))))
+    paths = (*_SHARED_SOURCES, *others, *sorted(sources.glob("*.py")))
+    content = b"".join(path.read_bytes() for path in paths)
     folder = cache_folder() / "kernels" / f"{sources.name}-{blake2b(content, digest_size=8).hexdigest()}"
     folder.mkdir(parents=True, exist_ok=True)
     TemporaryFile(dir=folder).close()

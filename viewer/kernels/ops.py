@@ -63,3 +63,8 @@ class Op(IntEnum):
     NOISE2 = auto()
     NOISE3 = auto()
     DESCEND = auto()
+
+    X = auto()  # the sample's x and z, for worlds small enough that floats hold them
+    Z = auto()
+    SINGLE = auto()  # rounds to the nearest float32
+    CALL = auto()  # a routine of `viewer.kernels.native`

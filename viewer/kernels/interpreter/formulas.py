@@ -40,6 +40,7 @@ _OPERATIONS: dict[Op, Callable[..., Any]] = {
     Op.FLOOR: lambda ll, a: call_llvm(ll, "floor", a),
     Op.CEIL: lambda ll, a: call_llvm(ll, "ceil", a),
     Op.SQRT: lambda ll, a: call_llvm(ll, "sqrt", a),
+    Op.SINGLE: lambda ll, a: ll.fpext(ll.fptrunc(a, ir.VectorType(ir.FloatType(), FLOATS.count)), FLOATS),
     Op.LT: _comparison("<"),
     Op.LE: _comparison("<="),
     Op.EQ: _comparison("=="),

@@ -9,7 +9,7 @@ The functions here exist only inside kernels.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import BuiltinFunctionType
 from typing import Any, TypeAlias
 
@@ -44,7 +44,7 @@ _LLVM = {
     "Wide": ir.IntType(256),
     "Register": ir.LiteralStructType([_F64.as_pointer(), _I64]),  # first lane, and a mask for lane numbers
 }
-_FLOATS, _INTS, _TRUTHS, _WIDE, _REGISTER = map(_Native, _LLVM)
+_FLOATS, _INTS, _TRUTHS, _WIDE, REGISTER_TYPE = map(_Native, _LLVM)
 register_model(_Native)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LLVM[kind.name]))
 _SCALAR = {_FLOATS: types.float64, _INTS: types.int64, _WIDE: types.int64}
 _Emit = Callable[..., Any]
@@ -173,8 +173,8 @@ def _define_operators() -> None:
     def store(builder: Any, register: Any, lane: Any, vector: Any) -> None:
         builder.store(vector, address(builder, register, lane, vector.type), align=8)
 
-    _define(operator.getitem, _FLOATS, (_REGISTER, types.int64), load)
-    _define(operator.setitem, types.none, (_REGISTER, types.int64, _FLOATS), store)
+    _define(operator.getitem, _FLOATS, (REGISTER_TYPE, types.int64), load)
+    _define(operator.setitem, types.none, (REGISTER_TYPE, types.int64, _FLOATS), store)
 
 
 _define_operators()
@@ -238,23 +238,23 @@ def store_rounded(builder: Any, floats: Any, index: Any, vector: Any) -> None:
     builder.store(vector, builder.bitcast(first, vector.type.as_pointer()), align=4)
 
 
-@builtin(_REGISTER, types.Array, types.int64)
+@builtin(REGISTER_TYPE, types.Array, types.int64)
 def register(builder: Any, floats: Any, operand: Any) -> Any:
     """The lanes from `floats[operand]` on; or, if it is negative, the one vector at `floats[~operand]`."""
     return make_register(builder, floats, operand)
 
 
-@builtin(types.float64, _REGISTER, types.int64)
+@builtin(types.float64, REGISTER_TYPE, types.int64)
 def get_lane(builder: Any, register: Any, lane: Any) -> Any:
     return builder.load(address(builder, register, lane, _F64))
 
 
-@builtin(types.int64, _REGISTER, types.int64)
+@builtin(types.int64, REGISTER_TYPE, types.int64)
 def get_int_lane(builder: Any, register: Any, lane: Any) -> Any:
     return builder.load(address(builder, register, lane, _I64))
 
 
-@builtin(types.none, _REGISTER, types.int64, types.float64)
+@builtin(types.none, REGISTER_TYPE, types.int64, types.float64)
 def set_lane(builder: Any, register: Any, lane: Any, value: Any) -> None:
     builder.store(value, address(builder, register, lane, _F64))
 
@@ -263,6 +263,44 @@ def set_lane(builder: Any, register: Any, lane: Any, value: Any) -> None:
 def get_int(builder: Any, integers: Any, index: Any) -> Any:
     """`integers[index]` of an unsigned array, without the cost of allowing negative indexes."""
     return builder.zext(builder.load(builder.gep(integers, [index])), _I64)
+
+
+@builtin(types.UniTuple(_FLOATS, 3), types.Array, types.Array, REGISTER_TYPE, types.int64)
+def gather_rows(builder: Any, rows: Any, codes: Any, places: Any, shift: Any) -> Any:
+    """The three columns of `rows[codes[place + shift]]`, for the first WIDTH integer `places`.
+
+    It loads in pairs, which beats a gather instruction, so one more float must follow the last row.
+    """
+
+    def shuffled(a: Any, b: Any, order: Iterable[int]) -> Any:
+        indexes = list(order)
+        return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(indexes))(indexes))
+
+    def pairs(starts: list[Any], column: int) -> Any:
+        if len(starts) == 1:
+            first = builder.gep(starts[0], [_I64(column)])
+            return builder.load(builder.bitcast(first, ir.VectorType(_F64, 2).as_pointer()), align=8)
+        half = len(starts) // 2
+        return shuffled(pairs(starts[:half], column), pairs(starts[half:], column), range(4 * half))
+
+    starts = []
+    for lane in range(WIDTH):
+        place = builder.add(builder.load(address(builder, places, _I64(lane), _I64)), shift)
+        code = builder.zext(builder.load(builder.gep(codes, [place])), _I64)
+        starts.append(builder.gep(rows, [builder.mul(code, _I64(3))]))
+    columns = []
+    for column, side in ((0, 0), (0, 1), (2, 0)):
+        order = [lane + side + odd for lane in range(0, WIDTH, 2) for odd in (0, WIDTH)]
+        columns.append(shuffled(pairs(starts[::2], column), pairs(starts[1::2], column), order))
+    return cgutils.pack_array(builder, columns)
+
+
+@builtin(types.none, types.Array, types.int64, types.Array, types.Array, types.int64)
+def call_routine(builder: Any, words: Any, at: Any, file: Any, masks: Any, mask: Any) -> None:
+    """Calls the C function whose address is `words[at]`, with pointers to that word, the file and a mask."""
+    pointers = [builder.gep(words, [at]), file, builder.gep(masks, [mask])]
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type for pointer in pointers])
+    builder.call(builder.inttoptr(builder.load(pointers[0]), kind.as_pointer()), pointers)
 
 
 @builtin(_WIDE, _WIDE)

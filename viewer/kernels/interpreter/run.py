@@ -8,10 +8,12 @@ from viewer.kernels.interpreter.layout import LANES, Array, Control, Record
 from viewer.kernels.interpreter.machine_types import (
     WIDTH,
     Register,
+    call_routine,
     from_bits,
     get_lane,
     load_wide,
     register,
+    set_lane,
     store_rounded,
     store_wide,
     to_bits,
@@ -49,6 +51,15 @@ def _step_down(out: Register, body: Register, y: Register, searching: Record) ->
 
 
 @routine
+def _coordinates(out: Register, is_x: bool, patch: Record, axis: Array) -> None:
+    width, across = patch.width, int(is_x or not patch.is_grid)
+    for j in range(patch.height):
+        first = patch.column if across else patch.row + j
+        for i in range(width):
+            set_lane(out, j * width + i, float(np.int64(axis[np.uint64(first + i * across)].words[0])))
+
+
+@routine
 def _store(result: Array, output: int, values: Register, patch: Record) -> None:
     column, width = patch.column, patch.width
     whole = width - width % WIDTH
@@ -64,6 +75,7 @@ def _store(result: Array, output: int, values: Register, patch: Record) -> None:
 def run(
     code: Array,
     calls: Array,
+    routines: Array,
     tables: Array,
     file: Array,
     masks: Array,
@@ -94,13 +106,14 @@ def run(
             patch.column, patch.row, patch.is_warped = column, row if patch.is_grid else column, False
             patch.width, patch.height = min(width, columns - column), min(height, rows - row)
             fill(masks[0], patch.width * patch.height)
-            _run_patch(code, calls, tables, file, masks, patch, axes, singles, doubles)
+            _run_patch(code, calls, routines, tables, file, masks, patch, axes, singles, doubles)
 
 
 @spliced
 def _run_patch(
     code: Array,
     calls: Array,
+    routines: Array,
     tables: Array,
     file: Array,
     masks: Array,
@@ -129,6 +142,10 @@ def _run_patch(
             power(out, register(file, a), register(file, b), b < 0, mask, masks[-1], patch)
         elif op == Op.NOISE2 or op == Op.NOISE3:
             noise(out, calls[a], op == Op.NOISE3, mask, masks, patch, file, axes, tables)
+        elif op == Op.CALL:
+            call_routine(routines, a, file, masks, step.mask)
+        elif op == Op.X or op == Op.Z:
+            _coordinates(out, op == Op.X, patch, axes[0] if op == Op.X else axes[1])
         elif op == Control.REPEAT:
             _step_down(out, register(file, a), register(file, code[b].operands[1]), mask)
             depth += 1
