@@ -1,0 +1,43 @@
+"""Minecraft 1.18+ worlds: a stack of data packs, lowered into expression graphs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from viewer.core.progress import Progress, silent
+from viewer.sources.minecraft.generators import seed_of
+from viewer.sources.minecraft.locations import NeedsGameFiles, game_jars, is_built_in, is_minecraft
+from viewer.sources.minecraft.options import MinecraftOptions
+from viewer.sources.minecraft.versions import VERSIONS
+
+if TYPE_CHECKING:
+    from viewer.sources.minecraft.world import MinecraftWorld
+
+__all__ = [
+    "VERSIONS",
+    "MinecraftOptions",
+    "NeedsGameFiles",
+    "game_jars",
+    "is_built_in",
+    "is_minecraft",
+    "open_minecraft",
+    "seed_of",
+]
+
+
+def open_minecraft(
+    locations: Sequence[str | Path],
+    seed: int | None = None,
+    options: MinecraftOptions | None = None,
+    edits: Mapping[str, str] = MappingProxyType({}),
+    progress: Progress = silent,
+) -> "MinecraftWorld":
+    """`locations` go from lowest to highest. `edits` gives texts in place of files, by path within a pack."""
+    from viewer.sources.minecraft.opening import open_stack  # loads Numba
+    from viewer.sources.minecraft.world import Recipe
+
+    options = options or MinecraftOptions()
+    stack, own_seed = open_stack(locations, options, progress)
+    progress(0.9, "Reading the climate")
+    return Recipe(stack, own_seed if seed is None else seed, options, dict(edits)).world()

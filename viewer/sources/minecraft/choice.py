@@ -1,0 +1,72 @@
+"""How a climate point becomes a biome. One list is the game's way; regions would be another."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from viewer.core.climate import SCALE, ParameterList
+from viewer.core.layer import Layer, Rgb
+from viewer.expr.graph import Node, apply
+from viewer.kernels.ops import Op
+from viewer.sources.minecraft.arithmetic import pick
+from viewer.sources.minecraft.box_tree import squared_distance, winner
+
+
+class Outcome(NamedTuple):
+    biome: Node
+    """An index into the biome ids of the whole choice."""
+    tied: Node
+    margin: Node
+
+
+def outcome_in(parameters: ParameterList, point: Sequence[Node], biome_ids: Sequence[str]) -> Outcome:
+    """`biome_ids` holds at least the list's own."""
+    numbers = {biome: number for number, biome in enumerate(biome_ids)}
+    shared = np.array([numbers[biome] for biome in parameters.biome_ids])
+    own = np.repeat(parameters.biomes[np.argsort(parameters.ranks)], 2)
+    found = winner(parameters, point)
+    nearest, next_nearest = (
+        squared_distance(parameters, point),
+        squared_distance(parameters, point, pick(own, found)),
+    )
+    return Outcome(
+        biome=pick(shared[own], found),
+        tied=found - apply(Op.FLOOR, found * 0.5) * 2,
+        margin=(apply(Op.SQRT, next_nearest) - apply(Op.SQRT, nearest)) / SCALE,
+    )
+
+
+class Choice(Protocol):
+    @property
+    def parameters(self) -> ParameterList:
+        """The list that stands for the world."""
+
+    @property
+    def biome_ids(self) -> tuple[str, ...]: ...
+
+    @property
+    def colors(self) -> Mapping[str, Rgb]:
+        """In place of the usual ones."""
+
+    def outcome(self, point: Sequence[Node], seed: int) -> Outcome: ...
+
+    def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
+        """Any that it adds to the world. Their digests are filled in later."""
+
+
+@dataclass(frozen=True)
+class OneList:
+    parameters: ParameterList
+    colors: Mapping[str, Rgb] = field(default_factory=dict)
+
+    @property
+    def biome_ids(self) -> tuple[str, ...]:
+        return self.parameters.biome_ids
+
+    def outcome(self, point: Sequence[Node], seed: int) -> Outcome:
+        return outcome_in(self.parameters, point, self.biome_ids)
+
+    def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
+        return ()

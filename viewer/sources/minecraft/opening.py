@@ -1,0 +1,92 @@
+"""From what the user named to a stack of packs, its version and its seed."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.progress import Progress
+from viewer.sources.minecraft.built_in import built_in_pack
+from viewer.sources.minecraft.locations import METADATA, is_archive, is_built_in, pack_folder, save_folder
+from viewer.sources.minecraft.metadata import conditional_overlays, version_of
+from viewer.sources.minecraft.options import MinecraftOptions
+from viewer.sources.minecraft.packs import SETTINGS, FolderPack, Pack, archive_packs, file_of
+from viewer.sources.minecraft.saves import Save, read_save
+from viewer.sources.minecraft.stack import Stack, layered
+from viewer.sources.minecraft.versions import NEWEST, Version, version_named
+
+DEFAULT_SEED = 1337
+# Only the game itself has all of these.
+_GAME_FILES = [
+    file_of(SETTINGS, f"minecraft:{name}")
+    for name in ("overworld", "nether", "end", "caves", "floating_islands")
+]
+
+
+def open_stack(
+    locations: Sequence[str | Path], options: MinecraftOptions, progress: Progress
+) -> tuple[Stack, int]:
+    """The stack, and the seed to use if none is given."""
+    if not locations:
+        raise InputError("name a Minecraft world: minecraft, a data pack, a jar or a save")
+    if misplaced := next(filter(is_built_in, locations[1:]), None):
+        raise InputError("the built-in world can only be the lowest; name it first", str(misplaced))
+    opened: list[list[Pack]] = []
+    names: list[str] = []
+    save = None
+    for index, location in enumerate(locations):
+        progress(0.9 * index / len(locations), f"Opening {Path(location).name}")
+        path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111 - a link keeps its name
+        if is_built_in(location):
+            opened.append([])
+            names.append(str(location))
+        elif folder := os.path.exists(path) and save_folder(path):  # noqa: PTH110 - a long name must not raise
+            if save:
+                raise InputError("give only one save", str(location))
+            save = read_save(folder)
+            opened.append([save.dimensions, *[pack for each in save.packs for pack in _packs_at(each)]])
+            names += [folder.name, *[each.name for each in save.packs]]
+        else:
+            opened.append(_packs_at(path))
+            names.append((path.parent if path.name == METADATA else path).name)
+    version = _version(options.game_version, locations[0], opened[0], save)
+    packs = [pack for group in opened for pack in group]
+    has_game_files = any(all(path in pack.stamps for path in _GAME_FILES) for pack in packs)
+    packs.insert(0, built_in_pack(version, with_climate=not has_game_files))
+    problems = [*(save.problems if save else []), *filter(None, map(_overlay_warning, packs))]
+    stack = Stack(
+        tuple(packs), version, tuple(names), has_game_files, tuple(problems), layered(packs, version)
+    )
+    return stack, save.seed if save else DEFAULT_SEED
+
+
+def _packs_at(path: Path) -> list[Pack]:
+    try:
+        path.stat()
+        if is_archive(path):
+            return archive_packs(path)
+        if root := pack_folder(path):
+            return [FolderPack(root.name, root)]
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
+    raise InputError(f"is not a data pack (a folder with {METADATA}, a zip or a jar) or a save", str(path))
+
+
+def _version(chosen: str | None, lowest: str | Path, its_packs: list[Pack], save: Save | None) -> Version:
+    if is_built_in(lowest):
+        chosen = chosen or str(lowest).partition(":")[2]
+    if chosen:
+        return version_named(chosen)
+    own = None
+    if not (save and save.dimensions in its_packs):
+        own = next(filter(None, map(version_of, reversed(its_packs))), None)
+    return own or (version_named(save.version, str(save.file)) if save else NEWEST)
+
+
+def _overlay_warning(pack: Pack) -> Problem | None:
+    if not (folders := conditional_overlays(pack)):
+        return None
+    cause = (
+        f"these overlays depend on the mods and settings of the game, and are left out: {', '.join(folders)}"
+    )
+    return Problem(cause, f"{pack.name}/{METADATA}", severity=Severity.WARNING)

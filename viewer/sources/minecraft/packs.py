@@ -1,0 +1,188 @@
+"""The files of one pack, in a folder, an archive or memory. None is read before it is asked for."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+
+from viewer.core.problems import InputError
+from viewer.sources.minecraft.documents import Document
+from viewer.sources.minecraft.locations import METADATA
+
+MAX_FILE_MB = 32
+MAX_READ_MB = 128
+MAX_ARCHIVE_MB = 512
+"""With the jars inside it unpacked."""
+MAX_FILES = 200_000
+MAX_JAR_NESTING = 3
+
+VERSION_FILE = "version.json"
+DIMENSION = "dimension"
+PRESET = "worldgen/world_preset"
+SETTINGS = "worldgen/noise_settings"
+FUNCTION = "worldgen/density_function"
+NOISE = "worldgen/noise"
+BIOME_LIST = "worldgen/multi_noise_biome_source_parameter_list"
+_KINDS = (DIMENSION, PRESET, SETTINGS, FUNCTION, NOISE, BIOME_LIST)
+
+_PART = r"(?!\.\.?/)[\w.-]+"
+_WANTED = re.compile(
+    rf"(?:{_PART}/)?data/{_PART}/(?:{'|'.join(_KINDS)})/(?:{_PART}/)*[\w.-]+\.json", re.ASCII
+)
+_INNER_JAR = re.compile(r"META-INF/(?:jars|jarjar|versions/[^/]+)/[^/]+\.jar")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+
+
+def file_of(kind: str, full_id: str) -> str:
+    namespace, path = full_id.split(":")
+    return f"data/{namespace}/{kind}/{path}.json"
+
+
+class Pack(ABC):
+    def __init__(self, name: str, stamps: Mapping[str, object], origin: Path | None = None) -> None:
+        self.name = name
+        self.stamps = stamps
+        """For each file that may matter to a map, by its path: something that changes when it does."""
+        self.origin = origin
+        self._documents: dict[str, Document] = {}
+        self._bytes_read = 0
+
+    def document(self, path: str) -> Document:
+        """Read once, so that the worlds made from one opening agree."""
+        if path not in self._documents:
+            content = self._read(path, MAX_FILE_MB << 20)
+            if len(content) > MAX_FILE_MB << 20:
+                raise self._error(f"is larger than the limit of {MAX_FILE_MB} MB", path)
+            if self._bytes_read + len(content) > MAX_READ_MB << 20:
+                raise self._error(f"takes what is read of the pack past the limit of {MAX_READ_MB} MB", path)
+            self._bytes_read += len(content)
+            self._documents[path] = Document(self.name, path, content.decode("utf-8", "surrogateescape"))
+        return self._documents[path]
+
+    def watched(self) -> list[Path]:
+        return [self.origin] if self.origin else []
+
+    @abstractmethod
+    def _read(self, path: str, limit: int) -> bytes:
+        """No more than one byte past the limit."""
+
+    def _error(self, cause: str, path: str) -> InputError:
+        return InputError(cause, f"{self.name}/{path}")
+
+
+class TextPack(Pack):
+    def __init__(self, name: str, texts: Mapping[str, str], origin: Path | None = None) -> None:
+        super().__init__(name, texts, origin)
+        self._texts = texts
+
+    def _read(self, path: str, limit: int) -> bytes:
+        return self._texts[path].encode()
+
+
+class FolderPack(Pack):
+    def __init__(self, name: str, root: Path) -> None:
+        self.root = Path(os.path.realpath(root))
+        patterns = [f"{overlay}data/*/{kind}/**/*.json" for overlay in ("", "*/") for kind in _KINDS]
+        stamps = {}
+        for file in (
+            file for pattern in (METADATA, VERSION_FILE, *patterns) for file in self.root.glob(pattern)
+        ):
+            status = file.lstat()
+            stamps[file.relative_to(self.root).as_posix()] = (str(file), status.st_size, status.st_mtime_ns)
+            if len(stamps) > MAX_FILES:
+                raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
+        super().__init__(name, stamps, self.root)
+
+    def watched(self) -> list[Path]:
+        return [self.root / path for path in (METADATA, *self.stamps)]
+
+    def _read(self, path: str, limit: int) -> bytes:
+        file = Path(os.path.realpath(self.root / path))
+        if not file.is_relative_to(self.root):
+            raise self._error("is a link to a place outside the pack", path)
+        if not file.is_file():
+            raise self._error("is not a regular file", path)
+        try:
+            with file.open("rb") as stream:
+                return stream.read(min(limit, file.stat().st_size) + 1)
+        except OSError as error:
+            raise self._error(f"cannot be read: {error.strerror or error}", path) from error
+
+
+class _ArchivePack(Pack):
+    def __init__(self, name: str, archive: zipfile.ZipFile, origin: Path) -> None:
+        self._archive, self._prefix = archive, _wrapping_folder(archive.namelist())
+        inside = {
+            entry.filename.removeprefix(self._prefix): (entry.file_size, entry.CRC)
+            for entry in archive.infolist()
+            if entry.filename.startswith(self._prefix)
+        }
+        wanted = [path for path in inside if path in (METADATA, VERSION_FILE) or _WANTED.fullmatch(path)]
+        super().__init__(name, {path: inside[path] for path in wanted}, origin)
+        self.is_pack = any(path == METADATA or path.startswith("data/") for path in inside)
+
+    def _read(self, path: str, limit: int) -> bytes:
+        return _unpack(self._archive, self._prefix + path, limit, f"{self.name}/{path}")
+
+
+def _wrapping_folder(names: list[str]) -> str:
+    if any(name == METADATA or name.startswith("data/") for name in names):
+        return ""
+    wrapped = [name for name in names if name.partition("/")[2] == METADATA]
+    return wrapped[0].removesuffix(METADATA) if len(wrapped) == 1 else ""
+
+
+def _unpack(archive: zipfile.ZipFile, path: str, limit: int, file: str) -> bytes:
+    entry = archive.getinfo(path)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("is compressed in a way that the game cannot read; zip it with Deflate", file)
+    try:
+        with archive.open(entry) as stream:
+            return stream.read(limit + 1)
+    except _ZIP_FAULTS as error:
+        raise InputError(f"cannot be unpacked: {error}", file) from error
+
+
+def archive_packs(path: Path) -> list[Pack]:
+    """The packs of the jars inside a zip or jar, and then its own. All are held in memory, still packed."""
+    reader = _ArchiveReader(path)
+    try:
+        reader.admit(path.stat().st_size, path.name)
+        packs = reader.packs(path.name, path.read_bytes(), 0)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
+    if path.suffix.lower() == ".zip" and not any(pack.is_pack for pack in packs):
+        raise InputError(f"is not a data pack: it has neither {METADATA} nor data/ at its top", path.name)
+    return [pack for pack in packs if pack.stamps]
+
+
+class _ArchiveReader:
+    def __init__(self, origin: Path) -> None:
+        self._origin = origin
+        self._bytes = self._files = 0
+
+    def admit(self, size: int, name: str) -> None:
+        self._bytes += size
+        if self._bytes > MAX_ARCHIVE_MB << 20:
+            raise InputError(f"takes the archive past the limit of {MAX_ARCHIVE_MB} MB", name)
+
+    def packs(self, name: str, content: bytes, depth: int) -> list[_ArchivePack]:
+        if depth > MAX_JAR_NESTING:
+            raise InputError(f"is nested deeper than the limit of {MAX_JAR_NESTING} jars", name)
+        self._files += content.count(b"PK\1\2")  # the mark of an entry, counted before any is parsed
+        if self._files > MAX_FILES:
+            raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        except _ZIP_FAULTS as error:
+            raise InputError("is not a whole zip or jar; download it again", name) from error
+        packs = []
+        for path in sorted(filter(_INNER_JAR.fullmatch, archive.namelist())):
+            inner, size = f"{name}/{path}", archive.getinfo(path).file_size
+            self.admit(size, inner)
+            packs += self.packs(inner, _unpack(archive, path, size, inner), depth + 1)
+        return [*packs, _ArchivePack(name, archive, self._origin)]
