@@ -51,6 +51,6 @@ def find_seams(
     y: int | None = None,
 ) -> "list[Finding]":
     """The seams found, worst first; empty when clean. With no grid, it uses the world's and seeks others."""
-    from viewer.analysis import seams
+    from viewer.analysis.review import marked_scan
 
-    return seams.find_seams(world, grid, layers, area, y)
+    return list(marked_scan(world, grid, layers, area, y).findings)

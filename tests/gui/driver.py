@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.images import pixels_of
 from viewer.gui.tasks import Runner
+from viewer.gui.while_shown import WhileShown
 from viewer.gui.window import MainWindow
 from viewer.scene.settings import load_settings
 from viewer.sources.source import Source
@@ -47,6 +48,8 @@ class Driver:
 
         def settled():
             if any(runner.busy for runner in self.window.findChildren(Runner)):
+                return False
+            if any(watch.rest.isActive() for watch in self.window.findChildren(WhileShown)):
                 return False
             self.canvas.repaint()
             return not self.session.is_open or self.canvas.frame.done == 1

@@ -56,6 +56,7 @@ def test_grid_keys_ticks_and_hold_to_hide(start, tmp_path):
     assert (app.seen()[probe] == plain).all()
     QTest.keyRelease(app.canvas, Qt.Key.Key_H)
     app.press("K")
+    app.pause(200)
     assert 0 < (app.seen()[probe] != plain).mean() < 0.3
 
 
@@ -72,9 +73,7 @@ def test_a_profile_plots_the_shown_layers_with_the_borders(start):
     assert len(app.window.profile.plot.rows) == 3
     QTest.mouseClick(app.canvas, Qt.MouseButton.LeftButton, pos=QPoint(9, 9))
     app.press("Esc")
-    assert (
-        app.window.profile.dock.isHidden() and not any(app.session.marks.values()) and not app.session.pinned
-    )
+    assert app.window.bottom.isHidden() and not any(app.session.marks.values()) and not app.session.pinned
 
 
 def test_no_key_does_two_things(start):

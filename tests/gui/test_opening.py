@@ -41,6 +41,24 @@ def test_a_save_updates_the_map_and_a_broken_one_keeps_it(start, tmp_path):
     assert app.seen()[200, 200] == first
 
 
+def test_a_typo_in_one_branch_keeps_the_last_good_map(start, tmp_path):
+    pack = write_pack(tmp_path / "p", mask="return 1")
+    app = start(pack)
+    save_until(app, pack, "if noise2(0.01, 1) < 0 then return 0 end\nreturn 2 * dyr", lambda: app.banner)
+    assert "last good map" in app.banner and "mask.lua:3" in app.banner
+
+
+def test_watching_survives_a_folder_that_is_gone_for_a_while(start, tmp_path):
+    pack = write_pack(tmp_path / "p", mask="return 1")
+    app = start(pack)
+    app.pause(300)
+    pack.rename(tmp_path / "aside")
+    app.wait(lambda: app.banner)
+    write_pack(pack, mask="return 2")
+    app.wait(lambda: not app.banner)
+    assert app.session.world.probe(0, 0)["mask"] == 2
+
+
 def test_a_script_that_fails_in_places_says_where_and_why(start, tmp_path):
     app = start(write_pack(tmp_path / "p", mask="local n = noise2(0.01, 1)\nreturn math.sqrt(n)"))
     app.session.show_layer("mask")

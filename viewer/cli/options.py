@@ -2,24 +2,19 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from viewer.core.grid import Area
 from viewer.core.parsing import parse_block
+from viewer.core.problems import InputError
 
 if TYPE_CHECKING:
     from viewer.core.world import World
-    from viewer.sources.source import Source
 
-Worlds = Annotated[list[str], Argument(metavar="WORLD", help="broad, classic, or the folder of a pack.")]
-Seed = Annotated[str | None, Option("--seed", metavar="SEED", help="In place of the world's own.")]
 Y = Annotated[str | None, Option("--y", metavar="Y", help="The height for 3D layers. Default: the surface.")]
+Center = Annotated[tuple[str, str] | None, Option("--center", metavar="X Z", help="The middle of the area.")]
+Size = Annotated[tuple[str, str] | None, Option("--size", metavar="W H", help="Just this area, in blocks.")]
 Json = Annotated[bool, Option("--json", help="Write JSON, with seeds and coordinates as strings.")]
-
-
-def source_of(worlds: list[str], seed: str | None) -> "Source":
-    from viewer.sources.source import Source
-
-    return Source(tuple(worlds), seed)
 
 
 def height_of(y: str | None) -> int | None:
@@ -30,3 +25,12 @@ def block_in(world: "World", place: tuple[str, str]) -> tuple[int, int]:
     x, z = map(parse_block, place)
     world.require_inside(x, z)
     return x, z
+
+
+def area_of(world: "World", center: tuple[str, str] | None, size: tuple[str, str] | None) -> Area | None:
+    if not size:
+        if center:
+            raise InputError("--center needs --size, the width and height of the area in blocks")
+        return None
+    (x, z), (width, height) = block_in(world, center) if center else (0, 0), map(parse_block, size)
+    return Area(x - width // 2, z - height // 2, width, height)

@@ -51,4 +51,6 @@ def probe(
 
 
 def _present(value: float | str | None) -> float | str | None:
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float):
+        return value + 0.0 if math.isfinite(value) else None  # adding 0 turns -0 into 0
+    return value

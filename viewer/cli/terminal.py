@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from viewer.core.problems import Problem, Severity
 from viewer.core.progress import Progress
+from viewer.core.table import Table
 
 
 @contextmanager
@@ -41,3 +42,10 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    for table in tables:
+        print(table.title)
+        print_table([table.headings, *table.rows])
+        print(f"{table.note}\n" if table.note else "")

@@ -16,6 +16,11 @@ class Area:
     width: int
     height: int
 
+    @staticmethod
+    def between(a: tuple[int, int], b: tuple[int, int]) -> "Area":
+        """From two opposite corner blocks."""
+        return Area(min(a[0], b[0]), min(a[1], b[1]), abs(a[0] - b[0]) + 1, abs(a[1] - b[1]) + 1)
+
     def contains(self, x: int, z: int) -> bool:
         return 0 <= x - self.x < self.width and 0 <= z - self.z < self.height
 

@@ -40,6 +40,10 @@ class World(ABC):
     problems: tuple[Problem, ...] = ()
     broken: Mapping[str, Problem] = field(default_factory=dict)
     """Layers that are missing from `layers` because of an error."""
+    path: Path | None = None
+    """The folder or file that it was opened from, and that notes about it are kept beside."""
+    stored_layers: tuple[str, ...] = ()
+    """Those that lie within `home`, if it has one."""
     files: tuple[Path, ...] = ()
     """What it was read from, for watching."""
     shared_edges: int = 0
@@ -86,7 +90,7 @@ class World(ABC):
 
         Computes on the calling thread and keeps no values.
         """
-        x, z, width, height, step = map(operator.index, (x, z, width, height, step))
+        x, z, width, height, step = map(_whole, (x, z, width, height, step))
         if min(width, height, step) < 1:
             raise InputError(f"width, height and step must be at least 1, not {width}, {height} and {step}")
         xs, zs = range(x, x + width * step, step), range(z, z + height * step, step)
@@ -96,7 +100,7 @@ class World(ABC):
         self, layers: Iterable[str], xs: Iterable[int], zs: Iterable[int], y: int | None = None
     ) -> Samples:
         """One-dimensional arrays whose [i] is the value at block (xs[i], zs[i]), in full precision."""
-        exact_xs, exact_zs = list(map(operator.index, xs)), list(map(operator.index, zs))
+        exact_xs, exact_zs = list(map(_whole, xs)), list(map(_whole, zs))
         if len(exact_xs) != len(exact_zs):
             raise InputError(f"there are {len(exact_xs)} values of x but {len(exact_zs)} of z")
         return self._sample_points(self._resolve(layers), exact_xs, exact_zs, _exact(y))
@@ -117,6 +121,10 @@ class World(ABC):
 
     def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
         """Why layers have no value at a block, for a world whose scripts can fail from place to place."""
+        return []
+
+    def common_faults(self) -> list[Problem]:
+        """Those that a fixed set of places, spread over a million blocks, runs into."""
         return []
 
     def reseeded(self, seed: int) -> "World":
@@ -144,4 +152,14 @@ def is_missing(values: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def _exact(y: int | None) -> int | None:
-    return None if y is None else operator.index(y)
+    return None if y is None else _whole(y)
+
+
+def _whole(number: Any) -> int:
+    """A float is taken only where it is exact: 1e30 is trillions of blocks from 10**30."""
+    if isinstance(number, float) and number.is_integer() and abs(number) <= 2**53:
+        return int(number)
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise InputError(f"blocks are counted in integers, such as 10**30, and {number!r} is none") from None

@@ -16,14 +16,16 @@ class Activity(QWidget):
         self._text = plain_label(role="faint")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedSize(120, 10)
-        self.setLayout(row(self._text, self._bar, small_button("Cancel", "Stop this work", self._cancel)))
+        self.setLayout(
+            row(None, self._text, self._bar, small_button("Cancel", "Stop this work", self._cancel))
+        )
         self._reveal = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._reveal.timeout.connect(self.show)
         self.hide()
 
     def follow(self, runner: Runner) -> None:
         runner.progressed.connect(lambda done, doing: self._note(runner, (done, doing)))
-        runner.idle.connect(lambda: self._note(runner, None))
+        runner.worked.connect(lambda: self._note(runner, None))
 
     def _note(self, runner: Runner, report: tuple[float, str] | None) -> None:
         if report:

@@ -20,8 +20,9 @@ def run(source: Source) -> None:
     sys.setswitchinterval(GIL_TURN)
     app = QApplication(["seamscope"])
     app.setApplicationName("Seamscope")
-    apply_theme(app)
-    window = MainWindow(load_settings())
+    settings = load_settings()
+    apply_theme(app, settings.theme)
+    window = MainWindow(settings)
     window.show()
     window.opening.open(source)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QTextEdit
 
 from viewer.core.problems import Problem, Severity
 from viewer.gui.widgets import column, plain_label, row, small_button
@@ -16,8 +16,7 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.heading = plain_label(wrap=True)
-        self.details = QPlainTextEdit(readOnly=True)
-        self.details.setStyleSheet("background: transparent; border: none; color: white")
+        self.details = QTextEdit(readOnly=True)
         self.details.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.details.document().setDocumentMargin(0)
         self.details.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -36,7 +35,4 @@ class Banner(QFrame):
         self.setVisible(bool(problems))
 
     def _fit(self) -> None:
-        lines = max(self.details.document().lineCount(), 1)
-        self.details.setFixedHeight(
-            min(lines * (self.details.fontMetrics().lineSpacing() + 1) + 8, _MAX_HEIGHT)
-        )
+        self.details.setFixedHeight(min(int(self.details.document().size().height()) + 2, _MAX_HEIGHT))

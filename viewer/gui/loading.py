@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from viewer.analysis.targets import FILE_NAME, own_targets_text, targets_path
 from viewer.core.editing import EditableWorld
+from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.world import World
 from viewer.scene.state import Ranges
@@ -23,25 +26,46 @@ class Loaded:
     edits: Mapping[str, str] = field(default_factory=dict)
     """Unsaved texts, by file."""
     ranges: Ranges = field(default_factory=dict)
+    faults: tuple[Problem, ...] = ()
+    """Errors that the engine would meet at some places."""
+    side_texts: Mapping[str, str] = field(default_factory=dict)
+    """The files in its folder that are ours, not the engine's."""
+    side_problems: tuple[Problem, ...] = ()
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*self.saved.files, *filter(None, [targets_path(self.saved)]))
 
 
 def load(source: Source, progress: Progress) -> Loaded:
     plain = replace(source, knobs=())
     saved = _read(plain, progress)
     edits = saved.turned(dict(source.knobs)) if source.knobs and isinstance(saved, EditableWorld) else {}
-    return with_edits(Loaded(plain, saved, saved), edits)
+    return with_edits(_with_targets(Loaded(plain, saved, saved)), edits)
 
 
 def reload(earlier: Loaded, source: Source, edits: Mapping[str, str], progress: Progress) -> Loaded:
-    return with_edits(replace(earlier, source=source, saved=_read(source, progress)), edits)
+    return with_edits(_with_targets(replace(earlier, source=source, saved=_read(source, progress))), edits)
 
 
 def with_edits(earlier: Loaded, edits: Mapping[str, str]) -> Loaded:
     """Ranges that are known stay, so that a change of values shows as a change of colour."""
     saved = earlier.saved
-    world = saved.edited(edits) if edits and isinstance(saved, EditableWorld) else saved
+    own = {file: text for file, text in edits.items() if file != FILE_NAME}
+    world = saved.edited(own) if own and isinstance(saved, EditableWorld) else saved
     new = [name for name, layer in world.layers.items() if name not in earlier.ranges and not layer.on_demand]
-    return replace(earlier, world=world, edits=edits, ranges=earlier.ranges | value_ranges(world, new))
+    ranges = earlier.ranges | value_ranges(world, new)
+    return replace(earlier, world=world, edits=edits, ranges=ranges, faults=tuple(world.common_faults()))
+
+
+def _with_targets(loaded: Loaded) -> Loaded:
+    try:
+        text = own_targets_text(loaded.saved)
+    except InputError as error:
+        return replace(
+            loaded, side_texts={}, side_problems=(replace(error.problem, severity=Severity.WARNING),)
+        )
+    return replace(loaded, side_texts={} if text is None else {FILE_NAME: text}, side_problems=())
 
 
 def _read(source: Source, progress: Progress) -> World:

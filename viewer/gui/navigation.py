@@ -31,7 +31,7 @@ class Navigation(QObject):
         self._shown_grids: tuple[str, ...] = ()
         self.place = line_edit("Go to x z", "Such as 1200 -3000, 1e30 0, or x=5 z=7 (Ctrl+G)")
         self.place.setMinimumWidth(90)
-        self.place.setMaximumWidth(170)
+        self.place.setMaximumWidth(150)
         self.place.returnPressed.connect(shell.guarded(self._go))
         shell.toolbar.addSeparator()
         shell.toolbar.addWidget(self.place)

@@ -46,7 +46,6 @@ class Opening(QObject):
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
         self.seed = line_edit(tip="The world's seed. Leave it empty for the pack's own.")
-        self.seed.setFixedWidth(96)
         self.seed.returnPressed.connect(shell.guarded(self._apply_seed))
         shell.toolbar.addSeparator()
         shell.toolbar.addWidget(plain_label("Seed", "faint"))
@@ -55,11 +54,11 @@ class Opening(QObject):
         shell.add_button(dice, "Random")
         shell.menus["File"].addSeparator()
         shell.enable_when(lambda: self._session.world.seed is not None, self.seed, dice)
-        self._session.watch(lambda: self._session.world, self._show_world)
+        self._session.watch(lambda: (self._session.world, self._session.refusal), self._show_world)
         shell.setAcceptDrops(True)
         shell.installEventFilter(self)
 
-    def open(self, source: Source, as_given: bool = False) -> None:
+    def open(self, source: Source, as_given: bool = False, fresh: bool = False) -> bool:
         """With the view that was last had of it. Without locations, that is the last world."""
         settings = (
             self._shell.settings.remembering(self._session.state)
@@ -75,8 +74,11 @@ class Opening(QObject):
             )
             source = last if source.seed is None else replace(last, seed=source.seed)
         view = settings.view_of(source.locations)
-        if self._shell.may_leave():
-            self._session.open(source, view if view and view.source.raster == source.raster else None)
+        if leaving := self._shell.may_leave():
+            self._session.open(
+                source, view if view and view.source.raster == source.raster and not fresh else None
+            )
+        return leaving
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # which entering and moving are too
@@ -89,12 +91,22 @@ class Opening(QObject):
 
     def _add_raster_actions(self) -> None:
         shell, session = self._shell, self._session
-        tip = "Subtract this world from what its engine exported, to see where they differ"
+        tip = "Subtract this world from {} that its engine exported, to see where they differ"
         over = [
             shell.add_action(
-                "File", "Lay an exported file over it…", "", tip, partial(self._ask_export, False)
+                "File",
+                "Lay an exported file over it…",
+                "",
+                tip.format("a file"),
+                partial(self._ask_export, False),
             ),
-            shell.add_action("File", "Lay exported tiles over it…", "", tip, partial(self._ask_export, True)),
+            shell.add_action(
+                "File",
+                "Lay exported tiles over it…",
+                "",
+                tip.format("tiles"),
+                partial(self._ask_export, True),
+            ),
         ]
         shell.enable_when(lambda: session.is_open and not session.world.extent, *over)
         tip = "Change the raster's origin, scale, flips and so on"
@@ -171,7 +183,10 @@ class Opening(QObject):
 
     def _show_world(self) -> None:
         world = self._session.world
-        self._shell.setWindowTitle(f"{world.name} – Seamscope" if self._session.is_open else "Seamscope")
+        self._shell.setWindowTitle(
+            f"{world.name}[*] – Seamscope" if self._session.is_open else "Seamscope[*]"
+        )
         if not self.seed.hasFocus():
             self.seed.setText("" if world.seed is None else str(world.seed))
             self.seed.setCursorPosition(0)
+            self.seed.setFixedWidth(max(80, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18))

@@ -27,6 +27,9 @@ class Pointer(QObject):
         self.tool: DragTool | None = None
         """Takes the next drag, in place of panning."""
         self.shift_tool: DragTool | None = None
+        self.grips: list[Callable[[float], Callable[[float], None] | None]] = []
+        """Each is asked at a press, with the mouse's x, whether it wants to follow the drag."""
+        self._gripped: Callable[[float], None] | None = None
         self._session, self._canvas = session, canvas
         self._position: QPointF | None = None
         self._pressed: QPointF | None = None
@@ -83,6 +86,9 @@ class Pointer(QObject):
     def _block_at(self, position: QPointF) -> Block:
         return self._canvas.viewport.block_at(*self._canvas.pixel_at(position))
 
+    def _grip_at(self, position: QPointF) -> Callable[[float], None] | None:
+        return next(filter(None, (grip(position.x()) for grip in self.grips)), None)
+
     def _scroll(self, event: QWheelEvent) -> None:
         """Two fingers on a trackpad pan, and with Ctrl they zoom. A wheel zooms."""
         fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
@@ -101,6 +107,7 @@ class Pointer(QObject):
     def _press(self, event: QMouseEvent) -> None:
         self._position = self._pressed = event.position()
         self._dragged = False
+        self._gripped = self._grip_at(event.position())
         tool = self.shift_tool if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self.tool
         if tool and event.button() == Qt.MouseButton.LeftButton:
             self._drawing = tool, self._block_at(event.position())
@@ -110,6 +117,13 @@ class Pointer(QObject):
         if self._drawing:
             tool, start = self._drawing
             tool(start, self._block_at(position), False)
+        elif self._pressed is not None and self._gripped:
+            self._dragged = True
+            self._gripped(position.x())
+        elif self._pressed is None and not self.tool:
+            self._canvas.setCursor(
+                Qt.CursorShape.SplitHCursor if self._grip_at(position) else Qt.CursorShape.ArrowCursor
+            )
         elif self._pressed is not None and previous is not None:
             self._dragged |= (position - self._pressed).manhattanLength() > _CLICK_SLACK
             if self._dragged:

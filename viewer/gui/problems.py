@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from viewer.core.problems import Problem, Severity
 from viewer.core.wording import counted
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import small_button
+from viewer.gui.widgets import set_role, small_button
 
 _HEADINGS = {
     Severity.ERROR: "Some layers cannot be computed. The others are right.",
@@ -22,7 +22,7 @@ class Problems(QObject):
         self._explained = b""
         self._finder = shell.runner(watched=False)
         self._button = small_button("", "Show the world's problems", self._show)
-        self._button.setStyleSheet("color: #ff9aa2")
+        set_role(self._button, "bad")
         shell.statusBar().addPermanentWidget(self._button)
         shell.add_action(
             "View", "Problems", "F8", "Show what is wrong with the world's files", self._show_or_reassure
@@ -33,15 +33,20 @@ class Problems(QObject):
 
     def _show(self) -> None:
         session = self._session
-        problems = list(dict.fromkeys(session.refusal or (*session.world.problems, *self._faults)))
+        faults = session.loaded.faults or self._faults
+        problems = list(
+            dict.fromkeys(
+                session.refusal or (*session.world.problems, *session.loaded.side_problems, *faults)
+            )
+        )
         if session.refusal:
             heading = (
                 "That change does not work, so this is the last good map."
                 if not session.opening
                 else "It did not open."
             )
-        elif self._faults:
-            heading = "Chequered places have no value: the engine would stop there."
+        elif faults:
+            heading = "A script fails at some places, drawn chequered. The engine would stop there."
         else:
             severities = {problem.severity for problem in problems}
             heading = next((text for severity, text in _HEADINGS.items() if severity in severities), "")

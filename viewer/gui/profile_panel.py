@@ -4,7 +4,7 @@ from html import escape
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from viewer.core.progress import Progress
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from viewer.paint.profile_plot import ProfilePlot
 
 _MAX_LAYERS = 4
+_LAYOUT_MS = 50
 _SNAP = 8  # a line this many times longer than it is off an axis follows the axis
 
 
@@ -35,9 +36,8 @@ class ProfilePanel(QWidget):
         heading.setStretch(0, 1)
         self._layout = column(heading, margin=4)
         self.setLayout(self._layout)
-        self.dock = shell.add_panel("Profile", self, Qt.DockWidgetArea.BottomDockWidgetArea, "F4")
-        self.dock.hide()
-        self.dock.toggleViewAction().toggled.connect(lambda shown: None if shown else self.clear())
+        shell.drawers.addTab(self, "Profile")
+        shell.bottom.toggleViewAction().toggled.connect(lambda shown: None if shown else self.clear())
         tip = "Drag a line on the map to plot the shown layers along it. Shift+drag does so at any time"
         draw = shell.add_action("Tools", "Profile line", "L", tip, self._arm)
         draw.setCheckable(True)
@@ -47,18 +47,15 @@ class ProfilePanel(QWidget):
         shell.add_button(draw, "Profile")
         session = self._session
         session.watch(lambda: (session.look.layers, session.look.y, session.state.own_grids), self._sample)
-        session.opened.connect(self.dock.hide)
-        shell.escaped.connect(self.dock.hide)
+        session.opened.connect(self._put_away)
+        shell.escaped.connect(self._put_away)
         self.clear()
-
-    def sizeHint(self) -> QSize:
-        return QSize(600, 240)
 
     def show_line(self, start: Block, end: Block, only: str = "") -> None:
         """Plot the shown layers, or `only` one."""
         self._line, self._only = (start, end), only
         self._mark(start, end)
-        self.dock.show()
+        self._shell.show_drawer(self)
         self._sample()
 
     def clear(self) -> None:
@@ -70,6 +67,10 @@ class ProfilePanel(QWidget):
         if self.plot:
             self.plot.hide()
 
+    def _put_away(self) -> None:
+        self.clear()
+        self._shell.hide_drawer(self)
+
     def _arm(self) -> None:
         self._shell.pointer.use(None if self._shell.pointer.tool == self._drag else self._drag)
         self._shell.say("Drag a line on the map.")
@@ -79,8 +80,15 @@ class ProfilePanel(QWidget):
         end = (start[0] if across * _SNAP < down else end[0], start[1] if down * _SNAP < across else end[1])
         if start != end and finished:
             self.show_line(start, end)
+            QTimer.singleShot(_LAYOUT_MS, self, self._keep_in_sight)
         elif start != end:
             self._mark(start, end)
+
+    def _keep_in_sight(self) -> None:
+        """Opening the panel has taken room from the map."""
+        if self._line and not all(self._shell.canvas.viewport.area.contains(*end) for end in self._line):
+            camera, middle = self._session.state.camera, (self._line[0][1] + self._line[1][1]) // 2
+            self._session.update(camera=camera.at(camera.block[0], middle))
 
     def _mark(self, start: Block, end: Block, *more: Mark) -> None:
         self._session.set_marks(self, [Mark(Shape.LINE, *start, *end), *more])

@@ -1,15 +1,16 @@
 """What is under the cursor: the block, its address at each level, and every layer's value."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from viewer.core.grid import Axis, address
+from viewer.core.grid import Axis, GridLevel, address
 from viewer.core.wording import block_text
 from viewer.gui.layers.browser import LayerBrowser
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, plain_label, row, small_button
 
+_DIGITS_TIP = "Count each cell inside the next larger one, as the engine does, not from the origin"
 _AXES: tuple[Axis, Axis] = ("x", "z")
 
 
@@ -22,7 +23,7 @@ class Readout(QWidget):
         self._heading = plain_label(role="heading")
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(2)
-        for number, stretch in enumerate((2, 3, 3)):
+        for number, stretch in enumerate((1, 2, 2)):
             self._grid.setColumnStretch(number, stretch)
         self._rows: list[list[ElidedLabel]] = []
         self.browser = LayerBrowser(self._session)
@@ -32,7 +33,9 @@ class Readout(QWidget):
         shell.add_action(
             "Layers", "Search layers", ("Ctrl+F", "/"), "Search all layers by name", self._search
         )
-        heading = row(self._heading, None, small_button("Copy", copy.toolTip(), self._copy))
+        self.digits = small_button("Digits", _DIGITS_TIP, self._refresh)
+        self.digits.setCheckable(True)
+        heading = row(self._heading, None, self.digits, small_button("Copy", copy.toolTip(), self._copy))
         every = plain_label("ALL LAYERS", "heading")
         self.setLayout(column(heading, self._grid, every, self.browser.search, self.browser, margin=8))
         shell.add_tab("Values", self, "Ctrl+1", "Every layer, and its value under the cursor")
@@ -48,9 +51,6 @@ class Readout(QWidget):
     def table(self) -> list[list[str]]:
         return [[label.text() for label in labels] for labels in self._rows]
 
-    def sizeHint(self) -> QSize:
-        return QSize(290, 600)
-
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
@@ -64,16 +64,21 @@ class Readout(QWidget):
             else "AT THE CENTRE"
         )
         self._heading.setText(where)
-        wanted = (world, x, z, state.y, state.own_grids)
+        wanted = (world, x, z, state.y, state.own_grids, self.digits.isChecked())
         if wanted == self._probed or not self.isVisible():
             return
         self._probed = wanted
         levels = state.levels(world)
         names = ["block", *(f"in {level.name}" for level in levels[:1]), *(level.name for level in levels)]
-        columns = [[block, *address(levels, axis, block)] for axis, block in zip(_AXES, (x, z), strict=True)]
+        columns = [self._column(levels, axis, block) for axis, block in zip(_AXES, (x, z), strict=True)]
         lines = ([name, *map(block_text, numbers)] for name, *numbers in zip(names, *columns, strict=True))
         self._fill([["", *_AXES], *lines])
         self._prober.start(lambda _: world.probe(x, z, state.y), self.browser.show_values, interrupt=False)
+
+    def _column(self, levels: list[GridLevel], axis: Axis, block: int) -> list[int]:
+        digits = address(levels, axis, block)
+        cells = digits[1:] if self.digits.isChecked() else [level.index(axis, block) for level in levels]
+        return [block, *digits[:1], *cells]
 
     def _fill(self, table: list[list[str]]) -> None:
         while len(self._rows) > len(table):

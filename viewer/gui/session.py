@@ -105,7 +105,7 @@ class Session(QObject):
         if (state.styles, state.y) != (self.state.styles, self.state.y) or self.look.world is not self.world:
             self.look = Look(self.world, state)
         self.state = replace(state, camera=state.camera.within(self.world.bounds))
-        self._announce()
+        self.announce()
 
     def update(self, **changes: Any) -> None:
         self.set_state(replace(self.state, **changes))
@@ -121,11 +121,11 @@ class Session(QObject):
 
     def set_marks(self, owner: object, marks: Iterable[Mark]) -> None:
         self.marks[owner] = tuple(marks)
-        self._announce()
+        self.announce()
 
     def pin(self, block: tuple[int, int] | None) -> None:
         self.pinned = block
-        self._announce()
+        self.announce()
 
     def compare(self, comparison: Comparison | None, rival: World | None) -> None:
         self.rival = rival
@@ -140,16 +140,16 @@ class Session(QObject):
 
         self.loader.start(load_both, lambda worlds: self._enter(view, *worlds))
 
-    def reload(self, source: Source | None = None) -> None:
+    def reload(self, source: Source | None = None, edits: Mapping[str, str] | None = None) -> None:
         """Read the same world again, perhaps with another seed, and keep the view and the edits."""
         self._to_read = source or self._to_read or self.state.source
-        self._renew()
+        self.edit(self.edits if edits is None else edits)
 
     def edit(self, edits: Mapping[str, str]) -> None:
         """Show the world with these texts in place of its files'."""
         self.edits = edits
         self._renew()
-        self._announce()
+        self.announce()
 
     def close(self) -> None:
         self._watcher.close()
@@ -178,10 +178,12 @@ class Session(QObject):
         self.loader.start(renew, partial(self._weigh, source), interrupt=False)
 
     def _weigh(self, read: Source | None, loaded: Loaded) -> None:
-        """A world that has lost layers is not taken: the last good map stays."""
-        if loaded.world.broken.keys() - self.world.broken.keys():
-            self._watcher.watch({*self.world.files, *loaded.world.files})
-            self._refuse(problem for problem in loaded.world.problems if problem.severity is Severity.ERROR)
+        """A world that has lost layers, or has begun to fail in places, is not taken."""
+        newly_faulty = loaded.faults and not self.loaded.faults and loaded.source == self.loaded.source
+        if newly_faulty or loaded.world.broken.keys() - self.world.broken.keys():
+            self._watcher.watch({*self.loaded.files, *loaded.world.files})
+            errors = (problem for problem in loaded.world.problems if problem.severity is Severity.ERROR)
+            self._refuse([*errors, *loaded.faults])
             return
         if read is self._to_read:
             self._to_read = None
@@ -189,7 +191,7 @@ class Session(QObject):
 
     def _adopt(self, loaded: Loaded, state: ViewState) -> None:
         if loaded.saved is not self.loaded.saved:
-            self._watcher.watch(loaded.saved.files)
+            self._watcher.watch(loaded.files)
         self.loaded, self.refusal = loaded, ()
         self.set_state(replace(state, source=loaded.source))
 
@@ -201,11 +203,12 @@ class Session(QObject):
 
     def _refuse(self, problems: Iterable[Problem]) -> None:
         self.refusal = ()
-        self._announce()  # so that the same refusal, dismissed once, shows again
+        self.announce()  # so that the same refusal, dismissed once, shows again
         self.refusal = tuple(problems)
-        self._announce()
+        self.announce()
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
+        """Let every watch look again."""
         for watch in self._watches:
             if (now := watch.select()) != watch.seen:
                 watch.seen = now

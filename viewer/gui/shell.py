@@ -16,17 +16,38 @@ from viewer.gui.canvas import MapCanvas
 from viewer.gui.pointer import Pointer
 from viewer.gui.session import Session
 from viewer.gui.tasks import Runner
+from viewer.gui.while_shown import WhileShown
 from viewer.gui.widgets import column, plain_tip, small_button
 from viewer.scene.settings import Settings
 
-MENUS = ("&File", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Help")
+MENUS = ("&File", "&Edit", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Compare", "&Help")
 _MESSAGE_MS = 8000
 T = TypeVar("T")
+
+
+class _Pages(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__(documentMode=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setExpanding(False)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 255)
+
+    def minimumSizeHint(self) -> QSize:
+        """Not that of the widest page, or one that is out of sight would take room from the map."""
+        return QSize(300, 140)
 
 
 class Shell(QMainWindow):
     escaped = Signal()
     """Esc was pressed with no banner or tool to dismiss."""
+
+    finding_reported = Signal(object)
+    tables_reported = Signal(str, object)
+    comparison_reported = Signal(object)
+    """These three ask for something to be added to the report."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -53,12 +74,10 @@ class Shell(QMainWindow):
         self._activity.follow(self.session.loader)
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.tabs.tabBar().setDrawBase(False)
+        self.tabs, self.drawers = _Pages(), _Pages()
         self._side = self.add_panel("Side", self.tabs, Qt.DockWidgetArea.RightDockWidgetArea, "F3")
-        self._side.setTitleBarWidget(QWidget())
-        self.setCorner(Qt.Corner.BottomLeftCorner, Qt.DockWidgetArea.LeftDockWidgetArea)
+        self.bottom = self.add_panel("Bottom", self.drawers, Qt.DockWidgetArea.BottomDockWidgetArea, "F4")
+        self.drawers.setCornerWidget(small_button("×", "Close the bottom panel (F4)", self.bottom.hide))
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 
     def add_action(
@@ -101,9 +120,7 @@ class Shell(QMainWindow):
     def add_panel(self, title: str, panel: QWidget, side: Qt.DockWidgetArea, key: str) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
-        dock.setFeatures(
-            QDockWidget.DockWidgetFeature.DockWidgetClosable | QDockWidget.DockWidgetFeature.DockWidgetMovable
-        )
+        dock.setTitleBarWidget(QWidget())
         dock.setWidget(panel)
         self.addDockWidget(side, dock)
         toggle = dock.toggleViewAction()
@@ -121,8 +138,36 @@ class Shell(QMainWindow):
 
     def show_tab(self, panel: QWidget) -> None:
         self._side.show()
-        self.tabs.setTabVisible(self.tabs.indexOf(panel), True)
         self.tabs.setCurrentWidget(panel)
+
+    def add_drawer(self, title: str, panel: QWidget, key: str, tip: str, menu: str = "Tools") -> QAction:
+        """A page of the panel beneath the map. Returns the action that opens and closes it."""
+        self.drawers.setTabToolTip(self.drawers.addTab(panel, title), f"{tip} ({key})" if key else tip)
+
+        def toggle() -> None:
+            (self.hide_drawer if panel.isVisible() else self.show_drawer)(panel)
+
+        return self.add_action(menu, title, key, tip, toggle)
+
+    def show_drawer(self, panel: QWidget) -> None:
+        self.drawers.setCurrentWidget(panel)
+        self.bottom.show()
+
+    def hide_drawer(self, panel: QWidget) -> None:
+        if self.drawers.currentWidget() is panel:
+            self.bottom.hide()
+            self.canvas.setFocus()
+
+    def offer_when(self, condition: Callable[[], bool], panel: QWidget, *actions: QAction) -> None:
+        """A page, and the actions that lead to it, are there only for worlds that they apply to."""
+        pages = self.tabs if self.tabs.indexOf(panel) >= 0 else self.drawers
+        self.session.watch(condition, lambda: pages.setTabVisible(pages.indexOf(panel), condition()))
+        self.enable_when(condition, *actions)
+
+    def watch_while_shown(
+        self, panel: QWidget, select: Callable[[], object], react: Callable[[], object], rest_ms: int = 0
+    ) -> None:
+        WhileShown(self.session, panel, select, self.guarded(react), rest_ms)
 
     def runner(self, *, watched: bool = True) -> Runner:
         """For a feature's slow work. If it is `watched`, it shows progress and can be cancelled."""

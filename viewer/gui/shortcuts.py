@@ -40,7 +40,7 @@ def show_shortcuts(shell: Shell) -> None:
     for title, entries in shortcut_sheet(shell).items():
         heading = QTreeWidgetItem(tree, [title])
         heading.setForeground(0, tree.palette().link())
-        heading.addChildren([QTreeWidgetItem([keys or "(menu)", what]) for keys, what in entries])
+        heading.addChildren([QTreeWidgetItem([keys, what]) for keys, what in entries])
     tree.expandAll()
     tree.resizeColumnToContents(0)
     dialog.setWindowTitle("Keys and mouse")

@@ -39,6 +39,8 @@ class Runner(QObject):
     progressed = Signal(float, str)
     failed = Signal(object)
     """With an `InputError`."""
+    worked = Signal()
+    """A job's work is over; its result comes next."""
     idle = Signal()
     _to_gui = Signal(object)
 
@@ -99,6 +101,7 @@ class Runner(QObject):
             self.progressed.emit(done, doing)
 
     def _finish(self, job: _Job, deliver: Callable[[], object] | None) -> None:
+        self.worked.emit()
         try:
             if deliver and not job.cancelled.is_set():
                 deliver()

@@ -1,36 +1,64 @@
-"""The window's colours: dark and quiet, so that the map is the brightest thing on the screen."""
+"""The window's colours: quiet in either theme, so that the map is what stands out."""
 
-from PySide6.QtCore import QDir
+from string import Template
+
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from viewer.core.paths import RESOURCES
 from viewer.paint.fonts import font
+from viewer.scene.settings import Theme
 
+# Each colour in the dark theme and in the light one.
+_INKS = {
+    "window": ("#252a33", "#eef0f4"),
+    "paper": ("#1b1f26", "#ffffff"),
+    "stripe": ("#232831", "#f2f4f8"),
+    "button": ("#343b47", "#e2e6ec"),
+    "line": ("#414957", "#c6ccd6"),
+    "text": ("#e8ebf0", "#1b1f26"),
+    "faint": ("#98a2b3", "#586273"),
+    "disabled": ("#727c8c", "#9aa2af"),
+    "accent": ("#2f6fb8", "#2f6fb8"),
+    "on_accent": ("#ffffff", "#ffffff"),
+    "link": ("#7cc7ff", "#0b5cad"),
+    "good": ("#7fe0b0", "#0a7047"),
+    "caution": ("#ffc857", "#8f5a00"),
+    "bad": ("#ff9aa2", "#b3202f"),
+}
 _Role = QPalette.ColorRole
-_DARK = {
-    (_Role.Window,): "#252a33",
-    (_Role.Base, _Role.ToolTipBase): "#1b1f26",
-    (_Role.AlternateBase,): "#20252d",
-    (_Role.Button,): "#343b47",
-    (_Role.Mid,): "#414957",
-    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText, _Role.HighlightedText): "#e8ebf0",
-    (_Role.PlaceholderText,): "#98a2b3",
-    (_Role.Highlight, _Role.Accent): "#2f6fb8",
-    (_Role.Link,): "#7cc7ff",
+_ROLES = {
+    "paper": (_Role.Base, _Role.ToolTipBase),
+    "stripe": (_Role.AlternateBase,),
+    "line": (_Role.Mid,),
+    "text": (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText),
+    "faint": (_Role.PlaceholderText,),
+    "accent": (_Role.Highlight, _Role.Accent),
+    "on_accent": (_Role.HighlightedText,),
+    "link": (_Role.Link,),
 }
 
 
-def apply_theme(app: QApplication) -> None:
-    palette = QPalette(QColor(_DARK[(_Role.Button,)]), QColor(_DARK[(_Role.Window,)]))
-    for roles, color in _DARK.items():
+def ink(name: str) -> str:
+    """A colour of the present theme."""
+    return _INKS[name][QApplication.palette().window().color().lightness() > 128]
+
+
+def apply_theme(app: QApplication, theme: Theme = Theme.SYSTEM) -> None:
+    system_is_light = app.styleHints().colorScheme() == Qt.ColorScheme.Light
+    light = theme is Theme.LIGHT or (theme is Theme.SYSTEM and system_is_light)
+    inks = {name: colors[light] for name, colors in _INKS.items()}
+    palette = QPalette(QColor(inks["button"]), QColor(inks["window"]))
+    for name, roles in _ROLES.items():
         for role in roles:
-            palette.setColor(role, QColor(color))
-    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#727c8c"))
-    app.setStyle("Fusion")
+            palette.setColor(role, QColor(inks[name]))
+    for role in _ROLES["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(inks["disabled"]))
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+        app.setFont(font(12))
+        app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        QDir.setSearchPaths("resources", [str(RESOURCES)])
     app.setPalette(palette)
-    app.setFont(font(12))
-    QDir.setSearchPaths("resources", [str(RESOURCES)])
-    app.setStyleSheet((RESOURCES / "window.qss").read_text(encoding="utf-8"))
-    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    app.setStyleSheet(Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(inks))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPushButton,
     QSizePolicy,
     QSlider,
     QToolButton,
@@ -27,10 +28,16 @@ Part = QWidget | QLayout | None
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` picks a look from the style sheet: "heading" or "faint"."""
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setProperty("role", role)
     return label
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Pick a look from the style sheet, such as "heading", "faint" or "bad"."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
 
 
 def plain_tip(text: str) -> str:
@@ -66,6 +73,14 @@ def small_button(text: str, tip: str, action: Callable[[], object] | None = None
     button.setToolTip(tip)
     if action:
         button.clicked.connect(lambda: action())
+    return button
+
+
+def push_button(text: str, tip: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
+    button = _without_focus(QPushButton(text))
+    button.setToolTip(tip)
+    button.setProperty("role", "primary" if primary else "")
+    button.clicked.connect(lambda: action())
     return button
 
 

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication
 
 from viewer.gui.grid_controls import GridControls
 from viewer.gui.layers.panel import LayerPanel
@@ -14,11 +16,15 @@ from viewer.gui.problems import Problems
 from viewer.gui.profile_panel import ProfilePanel
 from viewer.gui.readout import Readout
 from viewer.gui.screenshots import Screenshots
+from viewer.gui.seam_panel import SeamPanel
 from viewer.gui.shell import Shell
 from viewer.gui.shortcuts import show_shortcuts
 from viewer.gui.tasks import Runner
-from viewer.scene.settings import Settings, save_settings
+from viewer.gui.theme import apply_theme
+from viewer.gui.tuning.assembly import Tuning
+from viewer.scene.settings import Settings, Theme, save_settings
 
+_KEY_REPEAT_MS = 60
 _REMEMBER_AFTER_MS = 3000  # so that even a crash loses little
 
 
@@ -32,14 +38,20 @@ class MainWindow(Shell):
         self.layers = LayerPanel(self)
         self.readout = Readout(self)
         self.profile = ProfilePanel(self)
+        self.seams = SeamPanel(self, self.opening, self.profile)
+        self.tuning = Tuning(self)
         self.screenshots = Screenshots(self)
         self.problems = Problems(self)
+        self._add_themes()
         self.menus["File"].addSeparator()
         self.add_action("File", "Quit", "Ctrl+Q", "Close Seamscope", self.close)
         self.add_action(
             "Help", "Keys and mouse", ("F1", "?"), "List every shortcut", partial(show_shortcuts, self)
         )
 
+        # A held key repeats as releases and presses, which a busy X server does not always flag.
+        self._released = QTimer(self, singleShot=True, interval=_KEY_REPEAT_MS)
+        self._released.timeout.connect(partial(self.canvas.hide_overlays, False))
         self._saver = self.runner(watched=False)
         self._pause = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._pause.timeout.connect(self._save_soon)
@@ -52,6 +64,7 @@ class MainWindow(Shell):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_H:
+            self._released.stop()
             self.canvas.hide_overlays(True)
         elif event.key() == Qt.Key.Key_Escape:
             self._escape()
@@ -59,8 +72,8 @@ class MainWindow(Shell):
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_H and not event.isAutoRepeat():
-            self.canvas.hide_overlays(False)
+        if event.key() == Qt.Key.Key_H:
+            self._released.start()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange:  # the release of a held key may go to another window
@@ -83,6 +96,23 @@ class MainWindow(Shell):
         self._remember()
         save_settings(self.settings)
 
+    def _add_themes(self) -> None:
+        self.menus["View"].addSeparator()
+        for theme in Theme:
+            title = f"{theme.capitalize()} theme"
+            choose = partial(self._choose_theme, theme)
+            self.add_action(
+                "View", title, "", f"Use the {theme} theme", choose, checked=partial(self._uses, theme)
+            )
+
+    def _uses(self, theme: Theme) -> bool:
+        return self.settings.theme is theme
+
+    def _choose_theme(self, theme: Theme) -> None:
+        self.settings = replace(self.settings, theme=theme)
+        apply_theme(cast(QApplication, QApplication.instance()), theme)
+        self.session.announce()
+
     def _escape(self) -> None:
         if self.banner.isVisible():
             self.banner.hide()
@@ -96,7 +126,7 @@ class MainWindow(Shell):
         if not self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode())):
             self.resize(self.screen().availableSize() * 0.92)
         self.restoreState(QByteArray.fromBase64(self.settings.panels.encode()))
-        self.profile.dock.hide()
+        self.bottom.hide()
 
     def _remember(self) -> None:
         geometry, panels = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from viewer.paint.cards import FAINT_INK, INK, LINE, MARGIN, draw_card, draw_text, fitted, text_width
@@ -15,6 +15,7 @@ _RAMP = 10
 _SWATCH = 17  # a swatch and the space after it
 _NARROWEST, _WIDEST = 150, 300
 _ONE_COLUMN_UP_TO = 6
+_MOST_OF_HEIGHT = 0.55  # beyond this share of the picture, long lists are cut
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF) -> QRectF:
@@ -23,7 +24,7 @@ def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF)
     width = min(max([_NARROWEST, *map(_natural_width, entries)]), widest)
     rows = max((len(entry.swatches) for entry in entries), default=0)
     available = room.height() - 2 * (MARGIN + _PADDING) - LINE
-    while rows > 2 and _total_height(entries, width, rows) > available:
+    while rows > 3 and _total_height(entries, width, rows) > available * _MOST_OF_HEIGHT:
         rows = min(rows - 1, int(available / LINE))
     while entries and _total_height(entries, width, rows) > available:
         entries = entries[:-1]
@@ -53,7 +54,7 @@ def _columns(entry: LegendEntry, width: float, rows: int) -> list[Sequence[Swatc
     count = 2 if len(swatches) > _ONE_COLUMN_UP_TO and width >= 1.5 * _column_width(entry) else 1
     if len(swatches) > count * rows:
         kept = count * rows - 1
-        swatches[kept:] = [Swatch("", f"and {len(swatches) - kept} more")]
+        swatches[kept:] = [Swatch("", f"+{len(swatches) - kept} more")]
     length = ceil(len(swatches) / count)
     return [swatches[column * length : (column + 1) * length] for column in range(count)]
 
@@ -91,7 +92,7 @@ def _draw_entry(
         x = left + number * width / len(columns)
         for row, (color, text) in enumerate(column):
             if color:
-                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setPen(QPen(QColor(255, 255, 255, 70), 0.6))
                 painter.setBrush(QColor(color))
                 painter.drawRoundedRect(QRectF(x, top + row * LINE + 3, 11, 11), 2, 2)
             draw_text(

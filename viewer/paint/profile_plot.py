@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor
 from viewer.core.layer import Kind, Layer
 from viewer.core.wording import value_text
 from viewer.paint.fonts import font
+from viewer.paint.plots import AMBER, BLUE, PAPER, dress
 from viewer.scene.profile import Profile
 
-PAPER, INK = "#1b1f26", "#b4bcc9"
-_CURVES = ("#7cc7ff", "#ffc857", "#ff9ccf", "#8ee6b8")
+_CURVES = (BLUE, AMBER, "#ff9ccf", "#8ee6b8")
 _DOTS_UP_TO = 130
 _AXIS_WIDTH = 62
 
@@ -43,15 +43,14 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self.rows[-1].setXRange(0, max(profile.distances[-1], 1), padding=0.01)
 
     def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
-        row = self.addPlot(row=number, col=0, enableMenu=False)
-        row.hideButtons()
+        row = self.addPlot(row=number, col=0)
+        dress(row)
         row.setMouseEnabled(y=False)
-        for side in ("left", "bottom"):
-            row.getAxis(side).setTickFont(font(11))
-            row.getAxis(side).setTextPen(INK)
         row.getAxis("left").setWidth(_AXIS_WIDTH)
-        row.getAxis("left").setStyle(maxTickLevel=0, hideOverlappingLabels=True)
-        row.getAxis("bottom").tickStrings = lambda values, *_: [value_text(value, 6) for value in values]
+        row.getAxis("left").setStyle(maxTickLevel=0)
+        row.getAxis("bottom").tickStrings = lambda values, *_: [
+            value_text(value, 6) if value else "0 blocks" for value in values
+        ]
         color = _CURVES[number % len(_CURVES)]
         if layer.kind is Kind.CATEGORY:
             _draw_strip(row, profile, layer)

@@ -35,6 +35,7 @@ def layer_entries(look: Look, categories: Mapping[str, frozenset[int]]) -> list[
     return [
         _entry(look.world.layers[style.layer], style, categories.get(style.layer, frozenset()))
         for style in reversed(look.styles)
+        if style.mode is not Mode.SHADE or len(look.styles) == 1
     ]
 
 

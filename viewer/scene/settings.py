@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,12 @@ from viewer.scene.state import ViewState
 MAX_RECENT = 12
 
 
+class Theme(StrEnum):
+    SYSTEM = "system"
+    DARK = "dark"
+    LIGHT = "light"
+
+
 @dataclass(frozen=True)
 class Settings:
     version: Literal[1] = 1
@@ -23,6 +30,7 @@ class Settings:
     geometry: str = ""
     panels: str = ""
     picture_folder: str = ""
+    theme: Theme = Theme.SYSTEM
 
     def remembering(self, view: ViewState) -> "Settings":
         view = replace(view, comparison=None)

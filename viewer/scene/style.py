@@ -78,8 +78,6 @@ def default_style(
     low, high = value_range or (0.0, 1.0)
     by_role = next((name for role, name in _ROLE_COLORMAPS.items() if roles.get(role) == layer.name), None)
     is_mask = by_role in MASK_COLORMAPS or (layer.kind is Kind.MASK and by_role is None)
-    if layer.kind is Kind.MASK:
-        low, high = 0.0, 1.0
     if by_role:
         colormap = by_role
     elif is_mask:

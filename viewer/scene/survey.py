@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area
-from viewer.core.layer import Kind, Layer
+from viewer.core.layer import Kind, Layer, Role
 from viewer.core.wording import round_step
 from viewer.core.world import World
 
@@ -33,7 +33,18 @@ def value_ranges(world: World, names: Iterable[str]) -> dict[str, tuple[float, f
     if unknown := [layer.name for layer in numeric if layer.name not in ranges]:
         for name, values in world.sample_points(unknown, *_places(world)).items():
             ranges[name] = _round_range(values[np.isfinite(values)])
+    if (name := world.roles.get(Role.MOUNTAINS, "")) in ranges and not world.layers[name].cutoffs:
+        ranges[name] = _upper_range(world.sample_points([name], *_places(world))[name], *ranges[name])
     return ranges
+
+
+def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, float]:
+    """Many packs' "mountain mask" is a relief that is nowhere 0, and would tint the whole map."""
+    if not (values > low + (high - low) / 50).mean() > 0.9:
+        return low, high
+    step = round_step((high - low) / 10)
+    middle = float(f"{math.ceil(np.nanmedian(values) / step) * step:.12g}")
+    return (middle, high) if middle < high else (low, high)
 
 
 @cached(LRUCache(512), key=lambda world, layer, distance: (layer.digest, distance), lock=Lock())

@@ -1,50 +1,52 @@
 """Noticing that a world's files were saved."""
 
+import time
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
-_QUIET_MS = 60  # an editor's save is several changes in a row
+_PERIOD = 0.08  # seconds between looks
+_IDLE_SHARE = 50  # with thousands of tiles, look less often
+
+Stamp = tuple[int, int, int] | None
 
 
 class Watcher:
-    """Watches folders, not files, since most editors save by renaming. `on_change` runs on its own thread."""
+    """It polls: the system's notices end when a folder is replaced, and never come from a network drive.
+
+    `on_change` runs on the watcher's thread, once the files have stopped changing.
+    """
 
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._on_change = on_change
-        self._files: frozenset[Path] = frozenset()
-        self._folders: dict[Path, int] = {}
+        self._files: Collection[Path] = ()
         self._stop = Event()
-        self._threads: list[Thread] = []
+        self._thread = Thread(target=self._run, name="watcher", daemon=True)
+        self._thread.start()
 
     def watch(self, files: Collection[Path]) -> None:
-        self._files = frozenset(files)
-        folders = {}
-        for folder in {file.parent for file in files}:
-            with suppress(OSError):
-                folders[folder] = folder.stat().st_ino  # a folder that was replaced needs a new watch
-        if folders != self._folders:
-            self._stop.set()
-            self._folders, self._stop = folders, Event()
-            if folders:
-                thread = Thread(
-                    target=self._run, args=(list(folders), self._stop), name="watcher", daemon=True
-                )
-                self._threads = [*filter(Thread.is_alive, self._threads), thread]
-                thread.start()
+        self._files = files
 
     def close(self) -> None:
         self._stop.set()
-        for thread in self._threads:
-            thread.join()
+        self._thread.join()
 
-    def _run(self, folders: list[Path], stop: Event) -> None:
-        from watchfiles import watch
+    def _run(self) -> None:
+        known: dict[Path, Stamp] = {}
+        unsettled, cost = False, 0.0
+        while not self._stop.wait(max(_PERIOD, cost * _IDLE_SHARE)):
+            began = time.thread_time()
+            stamps = {file: _stamp(file) for file in self._files}
+            cost = time.thread_time() - began
+            changed = any(known.get(file, stamp) != stamp for file, stamp in stamps.items())
+            if unsettled and not changed:
+                self._on_change()
+            known, unsettled = stamps, changed
 
-        with suppress(OSError):  # the folder has gone, or the system has no watches left: F5 still reloads
-            for changes in watch(
-                *folders, watch_filter=None, step=_QUIET_MS, stop_event=stop, recursive=False
-            ):
-                if any(Path(path) in self._files or Path(path) in folders for _, path in changes):
-                    self._on_change()
+
+def _stamp(file: Path) -> Stamp:
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -47,6 +47,9 @@ class OverlayWorld(World):
     def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
         return self.base.faults_at(x, z, y)
 
+    def common_faults(self) -> list[Problem]:
+        return self.base.common_faults()
+
     def _sample_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
     ) -> Samples:
@@ -113,6 +116,8 @@ def overlay(
         bounds=bounds,
         finite=base.finite,
         home=over.extent,
+        path=over.path,
+        stored_layers=tuple(EXPORT + name for name, layer in over.layers.items() if not layer.parent),
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,

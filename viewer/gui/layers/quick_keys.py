@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
 from viewer.core.layer import Role
 from viewer.gui.layers.chooser import choose_layer
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import check_box, menu_text, plain_label, plain_tip, small_button
+from viewer.gui.widgets import check_box, menu_text, plain_label, plain_tip, set_role, small_button
 
 _NAME_WIDTH = 128
 
@@ -40,7 +40,7 @@ class QuickKeys(QWidget):
             self.boxes[role] = check_box(title)
             self.boxes[role].clicked.connect(shell.guarded(toggle))
             self.names[role] = small_button("", "", partial(self._ask_layer, role))
-            self.names[role].setStyleSheet("color: palette(link); padding: 2px 3px")
+            set_role(self.names[role], "link")
             grid.addWidget(key, number, 0)
             grid.addWidget(self.boxes[role], number, 1)
             grid.addWidget(self.names[role], number, 2, Qt.AlignmentFlag.AlignRight)
@@ -77,7 +77,7 @@ class QuickKeys(QWidget):
         for role, button in self.names.items():
             name = roles.get(role, "")
             self.boxes[role].setChecked(self._shows(role))
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideLeft, _NAME_WIDTH)
             button.setText(menu_text(short) or "choose…")
             found = f"This key stands for {name}." if name else "No layer has a usual name for this."
             button.setToolTip(plain_tip(f"{found} Click to choose another."))

@@ -34,7 +34,7 @@ class Stack(QWidget):
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.list.setMinimumHeight(70)
+        self.list.setMinimumHeight(52)
         self.list.setMaximumHeight(150)
         self.list.currentRowChanged.connect(self._edit_selected)
         self.list.itemChanged.connect(self._read_list)

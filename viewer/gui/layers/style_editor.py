@@ -49,7 +49,7 @@ class StyleEditor(QWidget):
         self.fade_in.clicked.connect(lambda checked: self._change(fade_in=checked))
         self.cutoffs.clicked.connect(lambda checked: self._change(cutoffs=checked))
         for box in (self.low, self.high, self.interval):
-            box.editingFinished.connect(shell.guarded(self._read_numbers))
+            box.editingFinished.connect(shell.guarded(self._take_numbers))
             box.returnPressed.connect(shell.canvas.setFocus)
 
     def show_style(self, style: Style, layer: Layer) -> None:
@@ -69,8 +69,7 @@ class StyleEditor(QWidget):
         self.opacity.setValue(round(style.opacity * 100))
         self.opacity.blockSignals(False)
         self.colormap.setCurrentText(style.colormap)
-        for box, value in ((self.low, style.low), (self.high, style.high), (self.interval, style.interval)):
-            box.setText(f"{value:.12g}")
+        self._show_numbers()
         self.fade_in.setChecked(style.fade_in)
         self.cutoffs.setChecked(style.cutoffs)
         gates = (
@@ -80,6 +79,18 @@ class StyleEditor(QWidget):
 
     def _change(self, **changes: Any) -> None:
         self.edited.emit(replace(self._style, **changes))
+
+    def _show_numbers(self) -> None:
+        style = self._style
+        for box, value in ((self.low, style.low), (self.high, style.high), (self.interval, style.interval)):
+            box.setText(f"{value:.12g}")
+
+    def _take_numbers(self) -> None:
+        try:
+            self._read_numbers()
+        except InputError:
+            self._show_numbers()
+            raise
 
     def _read_numbers(self) -> None:
         low, high, interval = (parse_float(box.text()) for box in (self.low, self.high, self.interval))

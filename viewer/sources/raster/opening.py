@@ -57,6 +57,7 @@ def open_raster(
         name=path.resolve().name if path.is_dir() else path.stem,
         digest=_digest([(name, layer.digest) for name, layer in layers.items()]),
         layers=layers,
+        path=path,
         bounds=bounds,
         finite=bounds.width * bounds.height <= _MAX_FINITE_PIXELS * max(m.x.scale for m in mosaics) ** 2,
         grids=_grids(mosaics),

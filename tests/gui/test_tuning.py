@@ -1,0 +1,213 @@
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QTextCursor
+
+from tests.worlds import write_pack
+from viewer.gui.tuning import saving, tune_tab
+from viewer.sources.source import BUNDLED
+
+SCRIPT = "scripts/desert_mask.lua"
+KNOB = "desert_mask.HOT_FROM"
+
+
+@pytest.fixture
+def pack(tmp_path):
+    """A user's own copy of `classic`, saved on Windows."""
+    folder = shutil.copytree(BUNDLED["classic"], tmp_path / "mine")
+    (folder / SCRIPT).write_bytes((folder / SCRIPT).read_bytes().replace(b"\n", b"\r\n"))
+    return folder
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will answer to each dialog. When they run out, whatever was changed is discarded."""
+    given = []
+    for module in (saving, tune_tab):
+        monkeypatch.setattr(module, "ask", lambda *_: given.pop(0) if given else saving.DISCARD)
+    return given
+
+
+@pytest.fixture
+def bench(answers, start):
+    def bench(location):
+        app = start(location)
+        app.press("3", "Ctrl+3")
+        app.settle()
+        app.tuning = app.window.tuning
+        return app
+
+    return bench
+
+
+def turn(app, value):
+    app.enter(app.tuning.tab.knobs.rows[KNOB].typed, value)
+    app.settle()
+
+
+def desert_share(app):
+    return float(app.tuning.tab.figures.rows[0][1].rstrip("%"))
+
+
+def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(bench):
+    app = bench("classic")
+    before, temperature = app.seen(), app.session.world.layer("temperature").digest
+    assert desert_share(app) == pytest.approx(6.7, abs=0.5)  # the engine's own figure
+    slider = app.tuning.tab.knobs.rows[KNOB].slider
+    for position in (200, 180, 160):
+        slider.setValue(position)
+    slider.sliderReleased.emit()
+    assert (app.seen() != before).any() and desert_share(app) > 10
+    assert "= 0.4, 0.38" in app.session.edits[SCRIPT] and app.window.isWindowModified()
+    assert app.session.world.layer("temperature").digest == temperature
+    app.press("Ctrl+Z")
+    assert (app.seen() == before).all() and not app.session.edits
+    assert app.tuning.tab.knobs.rows[KNOB].typed.text() == "0.56"
+    app.press("Ctrl+Y")
+    app.settle()
+    assert app.tuning.tab.knobs.rows[KNOB].typed.text() == "0.4"
+
+
+def test_saving_changes_only_those_characters(bench, pack, answers):
+    original = (pack / SCRIPT).read_bytes()
+    app = bench(pack)
+    turn(app, "0.45")
+    assert (pack / SCRIPT).read_bytes() == original
+    answers.append(saving.SAVE)
+    app.press("Ctrl+S")
+    app.settle()
+    assert (pack / SCRIPT).read_bytes() == original.replace(b"= 0.56, 0.38", b"= 0.45, 0.38") != original
+    assert not app.session.edits and app.tuning.tab.knobs.rows[KNOB].typed.text() == "0.45"
+
+
+def test_saving_is_refused_if_the_file_changed_meanwhile(bench, pack, answers):
+    app = bench(pack)
+    turn(app, "0.45")
+    theirs = (pack / SCRIPT).read_bytes() + b"-- a colleague's note\r\n"
+    (pack / SCRIPT).write_bytes(theirs)
+    app.press("F5")
+    app.settle()
+    turn(app, "0.44")
+    answers.append(saving.SAVE)
+    app.press("Ctrl+S")
+    assert "changed on disk" in app.banner and (pack / SCRIPT).read_bytes() == theirs and app.session.edits
+
+
+def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(bench, answers, tmp_path, monkeypatch):
+    app = bench("classic")
+    turn(app, "0.45")
+    answers.append("")
+    assert not app.window.close() and app.session.edits
+    monkeypatch.setattr(saving.Saving, "_ask_folder", lambda *_: tmp_path / "copy")
+    answers.append(saving.COPY)
+    app.press("Ctrl+S")
+    app.settle()
+    assert app.session.world.name == "copy" and "0.45" in (tmp_path / "copy" / SCRIPT).read_text()
+    assert "0.56" in (BUNDLED["classic"] / SCRIPT).read_text() and not app.session.edits
+
+
+def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(bench, pack):
+    app = bench(pack)
+    app.press("Ctrl+E")
+    box = app.tuning.editor.box
+    box.moveCursor(QTextCursor.MoveOperation.End)
+    box.insertPlainText("function sample() return 0.75 end\n")
+    app.wait(lambda: app.session.world.probe(0, 0)["desert_mask"] == 0.75)
+    assert (
+        app.session.edits[SCRIPT]
+        == (pack / SCRIPT).read_bytes().decode() + "function sample() return 0.75 end\r\n"
+    )
+    box.insertPlainText("oops(")
+    app.wait(lambda: "desert_mask.lua:" in app.banner)
+    assert app.session.world.probe(0, 0)["desert_mask"] == 0.75
+
+
+def test_a_click_is_explained_and_the_nearest_patch_is_found(bench):
+    app = bench("classic")
+    app.press("W", "M")
+    app.settle()
+    values = app.session.world.probe(*app.session.pinned)
+    assert values["desert_mask"] > 0.1 and app.canvas.viewport.area.contains(*app.session.pinned)
+    tree = app.tuning.explain.terms.tree
+    terms = {
+        item.text(0): float(item.text(1)) for item in map(tree.topLevelItem, range(tree.topLevelItemCount()))
+    }
+    assert list(terms)[:2] == ["hot", "dry"]
+    assert np.prod(list(terms.values())) == pytest.approx(values["desert_mask"], rel=0.02)
+    ring = app.tuning.explain.climate.plot.here.getData()
+    assert [axis[0] for axis in ring] == [values["temperature"], values["rainfall"]]
+
+
+def test_swipe_blink_and_difference_show_the_right_world(bench):
+    app = bench("classic")
+    app.press("Shift+L")
+    app.session.update(styles=tuple(style for style in app.state.styles if style.layer == "desert_mask"))
+    before = app.seen()[60:-80]
+    turn(app, "0.3")
+    after = app.seen()[60:-80]
+    app.press("X")
+    app.window.bottom.hide()
+    half = before.shape[1] // 2
+    swiped = app.seen()[60:-80]
+    assert (swiped[:, : half - 20] == before[:, : half - 20]).all() and (before != after).mean() > 0.1
+    assert (swiped[:, half + 20 :] == after[:, half + 20 :]).all()
+    app.drag((half, 100), (half // 2, 100))
+    assert app.state.comparison.split == pytest.approx(0.25, abs=0.01)
+    app.press("Shift+X")
+    app.wait(lambda: app.state.comparison.split == 1)
+    app.press("Shift+X")
+    change = app.session.stage.looks[0]
+    place = (change.layers[0].name,), -2000, -2000, 40, 40, 100
+    old, new = (
+        world.sample(["desert_mask"], *place[1:])["desert_mask"]
+        for world in (app.session.rival, app.session.world)
+    )
+    assert (change.world.sample(*place)["change in desert_mask"] == new - old).all() and (new > old).any()
+
+
+def test_targets_are_typed_checked_fitted_and_saved(bench, answers, tmp_path):
+    pack = write_pack(tmp_path / "p", desert="local FROM = 0.5\nreturn noise2(0.002, 1) - FROM")
+    app = bench(pack)
+    app.press("F10")
+    panel = app.tuning.targets
+    panel.box.setPlainText(
+        'version = 1\n[[target]]\nname = "Half"\nshare = "dessert > 0"\nmin = "45%"\nmax = "55%"\n'
+    )
+    app.wait(lambda: ":4:" in panel.status.text())
+    panel.box.setPlainText(panel.box.toPlainText().replace("dessert", "desert"))
+    app.wait(lambda: panel.results.tables)
+    assert panel.results.tables[0].rows[0][:2] == ("Half", "missed")
+    answers += ["Apply", saving.SAVE]
+    app.press("F9")
+    app.settle()
+    assert panel.results.tables[0].rows[0][1].startswith("met")
+    app.press("Ctrl+S")
+    assert (
+        "Half" in (pack / "seamscope-targets.toml").read_text()
+        and "0.5" not in (pack / "desert.lua").read_text()
+    )
+
+
+def test_coverage_says_whether_it_is_the_world_or_the_view(bench, tmp_path):
+    app = bench(write_pack(tmp_path / "p", desert="return noise2(0.002, 1)"))
+    app.press("F7")
+    app.settle()
+    panel = app.tuning.coverage
+    assert "The whole world" in panel.tables.toPlainText()
+    panel.where.setCurrentIndex(1)
+    panel.where.activated.emit(1)
+    app.settle()
+    assert (
+        "This area only" in panel.tables.toPlainText()
+        and panel.coverage.ground.area == app.canvas.viewport.area
+    )
+
+
+def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, answers):
+    app = bench("classic")
+    assert app.tuning.tab.notice.isVisible()
+    answers.append("Preview on the map")
+    app.tuning.tab._convert()
+    app.settle()
+    assert list(app.session.edits) == ["biomes.json"] and not app.tuning.tab.notice.isVisible()

@@ -1,0 +1,73 @@
+"""`seamscope check`: all of a world's problems, targets and seams, for CI."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.options import Json
+from viewer.cli.seams import print_scan
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_tables, progress_bar
+from viewer.core.wording import counted
+
+if TYPE_CHECKING:
+    from viewer.analysis.review import Review
+    from viewer.sources.source import Source
+
+
+@takes_source
+def check(
+    source: "Source",
+    targets: Annotated[
+        Path | None, Option(metavar="FILE", help="In place of the pack's own targets.")
+    ] = None,
+    allow_idle: Annotated[
+        bool, Option("--allow-idle", help="Report parameters that do nothing, but do not fail on them.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Report problems, idle parameters, missed targets and seams. Exits with 1 on any."""
+    from viewer.analysis.review import review
+    from viewer.analysis.targets import evaluation_json
+    from viewer.scene.warm_up import warm_up
+
+    with progress_bar() as progress:
+        world = source.open(progress)
+        warm_up(progress)
+        found = review(world, progress, targets)
+    faults = {
+        "problem": found.problems,
+        "idle parameter": () if allow_idle else found.idle,
+        "missed target": found.missed,
+        "seam": found.seams,
+    }
+    failures = ", ".join(counted(len(each), noun) for noun, each in faults.items() if each)
+    if json:
+        print_json(
+            {
+                "world": world.name,
+                "seed": None if world.seed is None else str(world.seed),
+                "passed": not failures,
+                "problems": list(map(asdict, found.problems)),
+                "idle": list(map(asdict, found.idle)),
+                "targets": found.targets and evaluation_json(found.targets),
+                "seams": found.scan.to_json(),
+            }
+        )
+    else:
+        _print_review(found)
+        print(f"\n{world.name} fails: {failures}." if failures else f"\n{world.name} passes.")
+    raise Exit(int(bool(failures)))
+
+
+def _print_review(found: "Review") -> None:
+    for title, problems in (("Problems", found.problems), ("Looks active, but is not", found.idle)):
+        if problems:
+            print(title, *(f"  {problem}" for problem in problems), "", sep="\n")
+    if found.targets:
+        print_tables([found.targets.table()])
+    else:
+        print("There are no targets.\n")
+    print_scan(found.scan)

@@ -1,0 +1,67 @@
+"""`seamscope seams`: the seam scan."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.options import Center, Json, Size, Y, area_of, height_of
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
+from viewer.core.problems import InputError
+
+if TYPE_CHECKING:
+    from viewer.analysis.seams import Scan
+    from viewer.sources.source import Source
+
+
+@takes_source
+def seams(
+    source: "Source",
+    grid: Annotated[
+        list[str] | None,
+        Option(metavar="LEVEL", help="A name, or a pitch such as 32 or 32+8. Repeats. Default: work it out."),
+    ] = None,
+    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
+    center: Center = None,
+    size: Size = None,
+    y: Y = None,
+    intend: Annotated[
+        list[int] | None, Option(metavar="NUMBER", help="Record that this finding is intended. Repeats.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Find seams. Exits with 1 if there are any that are not marked as intended."""
+    from viewer.analysis.review import marked_scan
+    from viewer.scene.intending import intend_seam
+    from viewer.scene.warm_up import warm_up
+
+    with progress_bar() as progress:
+        world = source.open(progress)
+        area = area_of(world, center, size)
+        warm_up(progress)
+        found = marked_scan(world, grid, layer, area, height_of(y), progress)
+    if unknown := [number for number in intend or () if not 1 <= number <= len(found.findings)]:
+        raise InputError(f"--intend {unknown[0]}: there is no such finding among the {len(found.findings)}")
+    for finding in [found.findings[number - 1] for number in intend or ()]:
+        found = intend_seam(world, found, finding, True)
+    report_problems(world.problems)
+    if json:
+        print_json(
+            {"world": world.name, "seed": None if world.seed is None else str(world.seed), **found.to_json()}
+        )
+    else:
+        print_scan(found)
+    if world.broken and not layer and any(problem.severity == "error" for problem in world.problems):
+        raise Exit(2)
+    raise Exit(int(any(not finding.intended for finding in found.findings)))
+
+
+def print_scan(found: "Scan") -> None:
+    from viewer.analysis.review import finding_tables
+
+    print_tables(finding_tables(found))
+    for kind, cause in {
+        finding.kind: finding.cause for finding in found.findings if not finding.intended
+    }.items():
+        print(f"{kind.capitalize()}: {cause}")
+    print(f"{'Scanned' if found.findings else 'No seams in'} {found.evidence}.")

@@ -1,0 +1,51 @@
+"""Tables of figures in the window."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTextBrowser
+
+from viewer.core.table import Table
+from viewer.gui.theme import ink
+
+_VERDICT_INKS = {"met": "good", "missed": "bad", "met, narrowly": "caution", "missed, narrowly": "bad"}
+
+
+class TablesView(QTextBrowser):
+    """Real text, so it can be selected and pasted."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.tables: list[Table] = []
+
+    def show_tables(self, tables: Iterable[Table], caption: str = "") -> None:
+        self.tables, scrolled = list(tables), self.verticalScrollBar().value()
+        parts = [_faint(caption), *(part for table in self.tables for part in _table(table))]
+        self.setHtml("".join(parts))
+        self.verticalScrollBar().setValue(scrolled)
+        self.setEnabled(True)
+
+    def outdate(self) -> None:
+        """Grey until the next figures arrive."""
+        self.setEnabled(False)
+        if not self.tables:
+            self.setPlainText("Measuring…")
+
+
+def _table(table: Table) -> Iterator[str]:
+    yield f"<p style='margin: 8px 0 2px; color: {ink('link')}'>{escape(table.title)}</p>"
+    yield "<table cellspacing='0' cellpadding='2'>"
+    for number, cells in enumerate((table.headings, *table.rows)):
+        yield f"<tr bgcolor='{ink('stripe')}'>" if number % 2 else "<tr>"
+        for cell in cells:
+            name = _VERDICT_INKS.get(cell) if number else "faint"
+            color = f"color: {ink(name)};" if name else ""
+            yield f"<td style='{color} padding-right: 14px; white-space: pre'>{escape(cell)}</td>"
+        yield "</tr>"
+    yield f"</table>{_faint(table.note)}"
+
+
+def _faint(text: str) -> str:
+    return f"<p style='margin: 2px 0; color: {ink('faint')}'>{escape(text)}</p>" if text else ""

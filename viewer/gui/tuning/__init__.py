@@ -1,0 +1,1 @@
+"""The tuning bench, one file to a panel."""

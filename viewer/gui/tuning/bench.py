@@ -1,0 +1,153 @@
+"""What the tuning panels share: the layer being tuned, the edits and their history, and the knobs."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from viewer.analysis.targets import FILE_NAME
+from viewer.core.editing import EditableWorld, Knob, differs_only_by_knobs, knob_changes
+from viewer.core.layer import Kind, Layer, Role
+from viewer.core.world import World
+from viewer.gui.shell import Shell
+from viewer.scene.history import Edits, History
+from viewer.scene.style import Mode
+
+
+@dataclass(frozen=True)
+class Board:
+    """Knobs are always turned from `anchor`, so that turning one back restores its very spelling."""
+
+    anchor: EditableWorld
+    knobs: Mapping[str, Knob]
+    values: Mapping[str, float]
+    """Where they differ from the anchor's."""
+
+
+def _board(saved: World, world: World) -> Board | None:
+    if not (isinstance(saved, EditableWorld) and isinstance(world, EditableWorld)):
+        return None
+    anchor = saved if differs_only_by_knobs(saved, world) else world
+    return Board(anchor, anchor.knobs(), knob_changes(anchor, world))
+
+
+def is_subject(layer: Layer) -> bool:
+    return layer.kind is not Kind.CATEGORY and not layer.on_demand and not layer.parent
+
+
+class Bench(QObject):
+    flushing = Signal()
+    """Whoever holds typing that is not yet an edit must hand it in now."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session = shell, shell.session
+        self._reader = shell.runner(watched=False)
+        self._turned: Edits | None = None
+        self._turned_on: World | None = None
+        self._shown: list[str] = []
+        self.subject = ""
+        self.board: Board | None = None
+        self.history = History()
+        self.originals: dict[str, str] = {}
+        """Each edited file as it was when its editing began."""
+        session = self._session
+        session.opened.connect(self._begin)
+        session.watch(lambda: session.look.styles, self._follow_map)
+        undo = shell.add_action(
+            "Edit", "Undo", "Ctrl+Z", "Undo the last change of a knob or script", partial(self._step, True)
+        )
+        redo = shell.add_action(
+            "Edit", "Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "Make it again", partial(self._step, False)
+        )
+        reset = shell.add_action(
+            "Edit", "Reset", "", "Go back to the saved files", lambda: self.replace_edits({})
+        )
+        shell.enable_when(lambda: bool(self.history.past), undo)
+        shell.enable_when(lambda: bool(self.history.future), redo)
+        shell.enable_when(lambda: bool(session.edits), reset)
+        self.steps = (undo, redo, reset)
+
+    @property
+    def editable(self) -> bool:
+        return isinstance(self._session.world, EditableWorld)
+
+    @property
+    def saved_texts(self) -> Mapping[str, str]:
+        saved = self._session.loaded.saved
+        return {**saved.texts, **self._session.loaded.side_texts} if isinstance(saved, EditableWorld) else {}
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return {**self.saved_texts, **self._session.edits}
+
+    @property
+    def targets_text(self) -> str:
+        return self.texts.get(FILE_NAME, "")
+
+    def choose(self, subject: str) -> None:
+        self.subject = subject
+        self._session.announce()
+
+    def read_knobs(self) -> None:
+        """In the background, unless the edits are only what the board itself has made."""
+        loaded = self._session.loaded
+        if self._turned is not self._session.edits or loaded.saved is not self._turned_on:
+            self._reader.start(lambda _: _board(loaded.saved, loaded.world), self._set_board)
+
+    def turn(self, values: Mapping[str, float], gesture: Hashable = None) -> None:
+        if board := self.board:
+            values = {**board.values, **values}
+            texts = {**self._session.edits, **board.anchor.texts, **board.anchor.turned(values)}
+            self._reader.cancel()
+            self.board = Board(board.anchor, board.knobs, values)
+            self._turned, self._turned_on = self._unsaved(texts), self._session.loaded.saved
+            self.replace_edits(self._turned, gesture)
+
+    def change(self, texts: Mapping[str, str], gesture: Hashable = None) -> None:
+        self.replace_edits(self._unsaved({**self._session.edits, **texts}), gesture)
+
+    def replace_edits(self, edits: Edits, gesture: Hashable = None) -> None:
+        if edits != self._session.edits:
+            self.history.record(self._session.edits, gesture)
+        self._show(edits)
+
+    def forget(self) -> None:
+        """After saving, when the edits have become the files."""
+        self.history, self.originals = History(), {}
+        self._session.reload(edits={})
+
+    def _unsaved(self, texts: Mapping[str, str]) -> Edits:
+        return {file: text for file, text in texts.items() if text != self.saved_texts.get(file)}
+
+    def _show(self, edits: Edits) -> None:
+        known = {**self.saved_texts, **self.originals}
+        self.originals = {file: known[file] for file in edits if file in known}
+        self._session.edit(edits)
+
+    def _step(self, back: bool) -> None:
+        self.flushing.emit()
+        self._show(self.history.step(self._session.edits, back))
+
+    def _set_board(self, board: Board | None) -> None:
+        self.board, self._turned = board, None
+        self._session.announce()
+
+    def _begin(self) -> None:
+        world = self._session.world
+        self.history, self.board, self._turned = History(), None, None
+        self.originals = {file: self.saved_texts[file] for file in self._session.edits}
+        masks = [
+            name for name, layer in world.layers.items() if layer.kind is Kind.MASK and name in self._shown
+        ]
+        wanted = (*reversed(masks), self._session.state.roles(world).get(Role.DESERT), *world.layers)
+        self.choose(next((name for name in wanted if name and is_subject(world.layers[name])), ""))
+
+    def _follow_map(self) -> None:
+        """A mask that is switched on is the one that the artist means."""
+        shown = [style.layer for style in self._session.look.styles if style.mode is Mode.COLOR]
+        new, self._shown = [name for name in shown if name not in self._shown], shown
+        for layer in map(self._session.world.layer, new):
+            if layer.kind is Kind.MASK and is_subject(layer):
+                self.choose(layer.name)

@@ -1,0 +1,203 @@
+"""Comparing the world with another, with another seed, or with its own earlier state."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QToolButton, QWidget
+
+from viewer.analysis.coverage import Coverage, Scope, comparison_table, measure_coverage
+from viewer.core.editing import EditableWorld, knob_changes
+from viewer.core.progress import Progress, part
+from viewer.core.table import Table
+from viewer.core.world import World
+from viewer.gui.shell import Shell
+from viewer.gui.tables import TablesView
+from viewer.gui.widgets import ElidedLabel, column, combo_box, row, small_button
+from viewer.scene.state import Compare, Comparison
+from viewer.sources.source import BUNDLED, Source
+
+_BLINK_MS = 600
+_GRIP = 12
+
+
+class Comparing(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell, self._session = shell, shell.session
+        self._opener, self._measurer = shell.runner(), shell.runner()
+        self._before: tuple[World, Scope, Coverage] | None = None
+        self._blinker = QTimer(self, interval=_BLINK_MS)
+        self._blinker.timeout.connect(self._blink)
+        self.mode, self.tables, self._title = (
+            combo_box("How the two are shown (Shift+X)"),
+            TablesView(),
+            ElidedLabel("faint"),
+        )
+        self.mode.addItems(list(Compare))
+        self.mode.textActivated.connect(lambda mode: self._set_mode(Compare(mode)))
+        self.action = shell.add_action(
+            "Compare",
+            "With the saved files, or stop",
+            "X",
+            "Compare with the saved files, or stop comparing",
+            self._toggle,
+        )
+        shell.add_action(
+            "Compare",
+            "With the world as it is now",
+            "Alt+X",
+            "Keep this state as “before”, then change it",
+            self._keep,
+        )
+        shell.add_action("Compare", "With another seed…", "", "Compare with another seed", self._ask_seed)
+        shell.add_action(
+            "Compare", "With another world…", "", "Compare with another pack or folder", self._ask_world
+        )
+        for name in BUNDLED:
+            shell.add_action(
+                "Compare",
+                f"With {name}",
+                "",
+                f"Compare with the bundled {name}",
+                partial(self._with_world, name),
+            )
+        choices = QMenu(self)
+        choices.addActions(shell.menus["Compare"].actions())
+        shell.menus["Compare"].addSeparator()
+        cycle = shell.add_action(
+            "Compare",
+            "Swipe, blink or difference",
+            "Shift+X",
+            "Show the comparison in the next way",
+            self._cycle,
+        )
+        shell.enable_when(lambda: self._comparison is not None, cycle, self.mode)
+        pick = small_button("Compare with…", "Choose what counts as “before”")
+        pick.setMenu(choices)
+        pick.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        report = small_button(
+            "To report",
+            "Add the comparison to the report",
+            lambda: shell.comparison_reported.emit(self.tables.tables),
+        )
+        heading = row(
+            pick, self.mode, self._title, report, small_button("Stop", "Stop comparing (X)", self._stop)
+        )
+        heading.setStretch(2, 1)
+        self.setLayout(column(heading, self.tables, margin=4))
+        shell.add_drawer("Before and after", self, "", "The figures of a comparison", menu="Compare")
+        shell.pointer.grips.append(self._grip)
+        session = self._session
+        session.watch(
+            lambda: self._comparison and (self._comparison.mode, self._comparison.title), self._refresh
+        )
+        shell.watch_while_shown(self, lambda: (session.world, session.rival), self._measure, rest_ms=500)
+
+    @property
+    def _comparison(self) -> Comparison | None:
+        return self._session.state.comparison
+
+    def _begin(self, title: str, source: Source, world: World) -> None:
+        mode = self._comparison.mode if self._comparison else Compare.SWIPE
+        self._session.compare(Comparison(source, title, mode, _first_split(mode)), world)
+        self._shell.show_drawer(self)
+
+    def _stop(self) -> None:
+        self._opener.cancel()
+        self._session.compare(None, None)
+        self._shell.hide_drawer(self)
+
+    def _toggle(self) -> None:
+        if self._comparison:
+            self._stop()
+        elif self._session.is_open:
+            self._begin("as saved", self._session.state.source, self._session.loaded.saved)
+
+    def _keep(self) -> None:
+        loaded = self._session.loaded
+
+        def as_source(progress: Progress) -> Source:
+            if isinstance(loaded.saved, EditableWorld) and isinstance(loaded.world, EditableWorld):
+                return replace(loaded.source, knobs=tuple(knob_changes(loaded.saved, loaded.world).items()))
+            return loaded.source
+
+        self._opener.start(as_source, lambda source: self._begin("as kept", source, loaded.world))
+
+    def _open(self, title: str, source: Source) -> None:
+        self._opener.start(source.open, partial(self._begin, title, source))
+
+    def _ask_seed(self) -> None:
+        seed, accepted = QInputDialog.getText(self, "Compare", "With the seed:")
+        if accepted:
+            self._open(f"seed {seed.strip()}", replace(self._session.state.source, seed=seed))
+
+    def _ask_world(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Compare with"):
+            self._with_world(folder)
+
+    def _with_world(self, location: str) -> None:
+        """On the same seed, or else everything would differ."""
+        seed = self._session.world.seed
+        self._open(Path(location).name, Source((location,), None if seed is None else str(seed)).absolute())
+
+    def _cycle(self) -> None:
+        self._set_mode(list(Compare)[(self.mode.currentIndex() + 1) % len(Compare)])
+
+    def _set_mode(self, mode: Compare) -> None:
+        self._change(mode=mode, split=_first_split(mode))
+
+    def _change(self, **changes: Any) -> None:
+        if self._comparison:
+            self._session.update(comparison=replace(self._comparison, **changes))
+
+    def _blink(self) -> None:
+        if self._comparison:
+            self._change(split=float(not self._comparison.split))
+
+    def _grip(self, x: float) -> Callable[[float], None] | None:
+        """The divider of a swipe, if the mouse is on it."""
+        comparison, width = self._comparison, self._shell.canvas.width()
+        if comparison and comparison.mode is Compare.SWIPE and abs(x - comparison.split * width) <= _GRIP:
+            return lambda to: self._change(split=min(max(to / width, 0.01), 0.99))
+        return None
+
+    def _refresh(self) -> None:
+        comparison = self._comparison
+        self._title.setText(f"Before: {comparison.title}" if comparison else "")
+        self._blinker.stop()
+        if comparison:
+            self.mode.setCurrentText(comparison.mode)
+            if comparison.mode is Compare.BLINK:
+                self._blinker.start()
+
+    def _measure(self) -> None:
+        world, rival, scope = self._session.world, self._session.rival, Scope(y=self._session.state.y)
+
+        def measure(progress: Progress) -> list[Table]:
+            if not rival:
+                return []
+            if not self._before or self._before[:2] != (rival, scope):
+                self._before = (
+                    rival,
+                    scope,
+                    measure_coverage(rival, scope=scope, progress=part(progress, 0, 0.5)),
+                )
+            before = self._before[2]
+            after = (
+                before
+                if world is rival
+                else measure_coverage(world, scope=scope, progress=part(progress, 0.5, 1))
+            )
+            table = comparison_table(before, after)
+            return [replace(table, rows=tuple(sorted(table.rows, key=lambda cells: cells[-1] == "none")))]
+
+        self.tables.outdate()
+        self._measurer.start(measure, self.tables.show_tables)
+
+
+def _first_split(mode: Compare) -> float:
+    return 0.5 if mode is Compare.SWIPE else 0.0

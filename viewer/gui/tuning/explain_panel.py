@@ -1,0 +1,183 @@
+"""Why the tuned layer has its value at the clicked block, beside where that block lies in the climate."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+
+from viewer.analysis.coverage import QUICK, passing, scatter
+from viewer.core.editing import EditableWorld
+from viewer.core.explanation import Explanation, Term
+from viewer.core.layer import Kind, Role
+from viewer.core.progress import Progress
+from viewer.core.wording import short_block_text, value_text
+from viewer.core.world import Samples
+from viewer.gui.shell import Shell
+from viewer.gui.theme import ink
+from viewer.gui.tuning.bench import Bench
+from viewer.gui.tuning.script_editor import ScriptEditor
+from viewer.gui.widgets import ElidedLabel, column, combo_box, plain_label, plain_tip, row
+
+if TYPE_CHECKING:
+    from viewer.paint.scatter_plot import ScatterPlot
+
+
+class Terms(QWidget):
+    def __init__(self, shell: Shell, bench: Bench, editor: ScriptEditor) -> None:
+        super().__init__()
+        self._session, self._bench = shell.session, bench
+        self._explainer = shell.runner(watched=False)
+        self.sentence, self.tree = plain_label(wrap=True), QTreeWidget()
+        self.tree.setHeaderLabels(["Term", "Value", "Line", "Source (double click to edit)"])
+        self.tree.setIndentation(12)
+        self.tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tree.setExpandsOnDoubleClick(False)
+        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.tree.itemDoubleClicked.connect(
+            lambda item: editor.open_at(*item.data(0, Qt.ItemDataRole.UserRole))
+        )
+        self.setLayout(column(self.sentence, self.tree))
+        session = self._session
+        shell.watch_while_shown(
+            self, lambda: (session.world, bench.subject, session.pinned, session.state.y), self._explain
+        )
+
+    def _explain(self) -> None:
+        world, subject, block, y = (
+            self._session.world,
+            self._bench.subject,
+            self._session.pinned,
+            self._session.state.y,
+        )
+        if block and isinstance(world, EditableWorld) and subject in world.layers:
+            self._explainer.start(
+                lambda _: world.explain(subject, *block, y),
+                lambda found: self._show(block, found),
+                interrupt=False,
+            )
+        else:
+            self.sentence.setText(
+                f"Click the map to see why {subject} has its value there." if self._bench.editable else ""
+            )
+            self.tree.clear()
+
+    def _show(self, block: tuple[int, int], found: Explanation) -> None:
+        formula = f"\n= {found.term.formula}" if found.term.formula else ""
+        self.sentence.setText(
+            f"At {short_block_text(block[0])} {short_block_text(block[1])}: {found.sentence}{formula}"
+        )
+        self.tree.clear()
+        for term in found.term.terms or (found.term,):
+            self._add(self.tree.invisibleRootItem(), term, found.culprit)
+
+    def _add(self, parent: QTreeWidgetItem, term: Term, culprit: Term | None) -> None:
+        place = f"{term.file.rpartition('/')[2]}:{term.line}" if term.line else ""
+        item = QTreeWidgetItem(
+            parent, [term.name, value_text(term.value, 3), place, term.source or term.formula]
+        )
+        item.setData(0, Qt.ItemDataRole.UserRole, [term.file, term.line])
+        for number in range(item.columnCount()):
+            item.setToolTip(number, plain_tip(term.formula))
+            if term == culprit or number > 1:
+                item.setForeground(number, QColor(ink("caution" if term == culprit else "faint")))
+        for inner in term.terms:
+            self._add(item, inner, culprit)
+        item.setExpanded(term == culprit or culprit in term.terms)
+
+
+class ClimatePlot(QWidget):
+    def __init__(self, shell: Shell, bench: Bench) -> None:
+        super().__init__()
+        self._shell, self._session, self._bench = shell, shell.session, bench
+        self._sampler, self._prober = shell.runner(watched=False), shell.runner(watched=False)
+        self.plot: ScatterPlot | None = None
+        self.across, self.up, self._key = combo_box("Across"), combo_box("Up"), ElidedLabel("faint")
+        for box in (self.across, self.up):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.activated.connect(self._session.announce)
+        self._layout = column(row(self.across, self.up), self._key)
+        self.setLayout(self._layout)
+        session = self._session
+        session.watch(lambda: (session.world.layers.keys(), session.state.bindings), self._list_layers)
+        shell.watch_while_shown(
+            self, lambda: (session.world, bench.subject, self._axes, session.state.y), self._sample
+        )
+        shell.watch_while_shown(self, lambda: (session.world, self._axes, session.pinned), self._locate)
+        shell.pointer.moved.connect(self._locate)
+
+    @property
+    def _axes(self) -> tuple[str, str]:
+        return self.across.currentText(), self.up.currentText()
+
+    def _list_layers(self) -> None:
+        world, roles = self._session.world, self._session.state.roles(self._session.world)
+        names = [
+            name
+            for name, layer in world.layers.items()
+            if layer.kind is not Kind.CATEGORY and not layer.on_demand
+        ]
+        for number, (box, role) in enumerate(((self.across, Role.TEMPERATURE), (self.up, Role.RAINFALL))):
+            wanted = (box.currentText(), roles.get(role), *names[number:], *names)
+            box.clear()
+            box.addItems(names)
+            box.setCurrentText(next((name for name in wanted if name and name in names), ""))
+
+    def _sample(self) -> None:
+        world, axes, ranges = self._session.world, self._axes, self._session.loaded.ranges
+        if not {*axes, self._bench.subject} <= world.layers.keys():
+            return
+        condition, scope = (
+            passing(world.layer(self._bench.subject))[0],
+            replace(QUICK, y=self._session.state.y),
+        )
+        spans = ranges[axes[0]], ranges[axes[1]]
+
+        def sample(progress: Progress) -> NDArray[Any]:
+            from viewer.paint.scatter_plot import density_image  # with pyqtgraph, which is slow to load
+
+            return density_image(scatter(world, *axes, condition, scope), *spans)
+
+        def show(image: NDArray[Any]) -> None:
+            from viewer.paint.scatter_plot import ScatterPlot
+
+            if self.plot is None:
+                self.plot = ScatterPlot()
+                self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                self._layout.insertWidget(1, self.plot, 1)
+            self.plot.show_density(image, *spans)
+            self.plot.name_axes(*axes)
+            self._key.setText(f"Amber: {condition}. Ring: the cursor.")
+            self._locate()
+
+        self._sampler.start(sample, show, interrupt=False)
+
+    def _locate(self) -> None:
+        world, axes, y = self._session.world, self._axes, self._session.state.y
+        block = self._shell.pointer.block or self._session.pinned
+        if (plot := self.plot) and block and self.isVisible() and set(axes) <= world.layers.keys():
+
+            def show(values: Samples) -> None:
+                point = [float(values[name][0]) for name in axes]
+                plot.here.setData(pos=[point] if all(map(math.isfinite, point)) else [])
+
+            self._prober.start(
+                lambda _: world.sample_points(axes, block[:1], block[1:], y), show, interrupt=False
+            )
+
+
+class ExplainPanel(QSplitter):
+    def __init__(self, shell: Shell, bench: Bench, editor: ScriptEditor) -> None:
+        super().__init__()
+        self.terms, self.climate = Terms(shell, bench, editor), ClimatePlot(shell, bench)
+        self.setContentsMargins(4, 4, 4, 4)
+        self.addWidget(self.terms)
+        self.addWidget(self.climate)
+        self.setSizes([620, 380])
+        self.action = shell.add_drawer(
+            "Explain", self, "W", "Why a mask has its value at a place, and the climate plot"
+        )
+        shell.session.watch(lambda: bench.editable, lambda: self.terms.setVisible(bench.editable))

@@ -1,0 +1,95 @@
+"""The targets: their text, edited in place, and how the world measures up."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from viewer.analysis.coverage import Scope
+from viewer.analysis.targets import (
+    FILE_NAME,
+    Evaluation,
+    Target,
+    evaluate_targets,
+    parse_targets,
+    starter_text,
+)
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress
+from viewer.gui.shell import Shell
+from viewer.gui.tables import TablesView
+from viewer.gui.tuning.bench import Bench
+from viewer.gui.tuning.highlighter import CODE, code_box
+from viewer.gui.widgets import ElidedLabel, column, row, set_role, small_button
+from viewer.scene.typing_in import shown_text, typed_text
+
+_PAUSE_MS = 500
+
+
+class TargetsPanel(QWidget):
+    def __init__(self, shell: Shell, bench: Bench) -> None:
+        super().__init__()
+        self._shell, self._session, self._bench = shell, shell.session, bench
+        self.targets: tuple[Target, ...] = ()
+        self._text: str | None = None
+        self._reader, self._measurer = shell.runner(watched=False), shell.runner()
+        self.box, self.results, self.status = code_box(CODE), TablesView(), ElidedLabel("faint")
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._apply)
+        self.box.textChanged.connect(self._pause.start)
+        bench.flushing.connect(self._apply)
+        starter = small_button(
+            "Suggest", "Start again from suggested targets for the layer being tuned", self._suggest
+        )
+        report = small_button("To report", "Add the results to the report", self._report)
+        heading, halves = row(self.status, starter, report), QSplitter()
+        heading.setStretch(0, 1)
+        halves.addWidget(self.box)
+        halves.addWidget(self.results)
+        halves.setSizes([400, 600])
+        self.setLayout(column(heading, halves, margin=4))
+        self.action = action = shell.add_drawer("Targets", self, "F10", "Say what the world should be like")
+        shell.offer_when(lambda: bench.editable, self, action)
+        self._session.watch(lambda: (bench.targets_text, self._session.world.layers.keys()), self._load)
+        shell.watch_while_shown(self, lambda: (self._session.world, self.targets), self._measure, rest_ms=600)
+
+    def _load(self) -> None:
+        text = self._bench.targets_text
+        if text != self._text:
+            self._text = text
+            self.box.setPlainText(shown_text(text))
+            self._pause.stop()
+        try:
+            self.targets = parse_targets(shown_text(text), self._session.world) if text.strip() else ()
+            self.status.setText(
+                f"{FILE_NAME}, saved with Ctrl+S" if text else "There are no targets yet: try Suggest."
+            )
+            set_role(self.status, "faint")
+        except InputError as error:
+            self.status.setText(str(error))
+            set_role(self.status, "bad")
+        self._session.announce()
+
+    def _apply(self) -> None:
+        self._pause.stop()
+        if (typed := typed_text(self._text or "", self.box.toPlainText())) != (self._text or ""):
+            self._text = typed
+            self._bench.change({FILE_NAME: typed}, gesture=FILE_NAME)
+
+    def _suggest(self) -> None:
+        world, subject = self._session.world, self._bench.subject or None
+        self._reader.start(
+            lambda _: starter_text(world, subject), lambda text: self._bench.change({FILE_NAME: text})
+        )
+
+    def _measure(self) -> None:
+        world, targets, y = self._session.world, self.targets, self._session.state.y
+
+        def measure(progress: Progress) -> Evaluation | None:
+            return evaluate_targets(world, targets, Scope(y=y), progress) if targets else None
+
+        self.results.outdate()
+        self._measurer.start(
+            measure, lambda found: self.results.show_tables([found.table()] if found else [])
+        )
+
+    def _report(self) -> None:
+        self._shell.tables_reported.emit("Targets", self.results.tables)
