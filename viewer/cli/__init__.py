@@ -10,15 +10,20 @@ import typer
 
 from viewer.cli.check import check
 from viewer.cli.coverage import coverage
+from viewer.cli.export import export
 from viewer.cli.probe import probe
 from viewer.cli.render import render
+from viewer.cli.report import report
 from viewer.cli.seams import seams
 from viewer.cli.tune import tune
 from viewer.cli.view import view
 from viewer.core.problems import InputError, did_you_mean
 
 BAD_INPUT = 2
-COMMANDS = {command.__name__: command for command in (view, render, probe, seams, coverage, check, tune)}
+COMMANDS = {
+    command.__name__: command
+    for command in (view, render, probe, seams, coverage, check, tune, report, export)
+}
 
 app = typer.Typer(
     add_completion=False,

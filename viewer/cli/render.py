@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.options import Y, block_in, height_of
+from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
+from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import progress_bar, report_problems
-from viewer.core.parsing import parse_scale
 from viewer.core.problems import InputError, Severity
 from viewer.core.system_libraries import require_qt
+from viewer.core.wording import counted
 
 if TYPE_CHECKING:
-    from viewer.core.world import World
+    from viewer.scene.recipe import Recipe
     from viewer.scene.state import ViewState
     from viewer.sources.source import Source
 
-MAX_SIDE = 8192
 Names = list[str] | None
 
 
@@ -26,9 +26,9 @@ Names = list[str] | None
 def render(
     source: "Source",
     out: Annotated[Path, Option(metavar="FILE.png", help="The picture to write.")],
-    center: Annotated[tuple[str, str] | None, Option(metavar="X Z", help="The block in the middle.")] = None,
-    size: Annotated[tuple[int, int], Option(metavar="W H", help="In pixels.")] = (1600, 900),
-    scale: Annotated[str | None, Option(metavar="BLOCKS", help="Blocks a pixel, such as 16 or 1/8.")] = None,
+    center: Center = None,
+    size: Size = None,
+    scale: Scale = None,
     layer: Annotated[
         Names, Option(metavar="NAME", help="Repeats, bottom first. Default: the shaded map.")
     ] = None,
@@ -40,50 +40,78 @@ def render(
     ticks: Annotated[bool, Option("--ticks", help="Mark the grids with ticks, not lines.")] = False,
     bare: Annotated[bool, Option("--bare", help="Leave out the legend, scale bar and caption.")] = False,
     y: Y = None,
+    view: Annotated[
+        Path | None, Option(metavar="FILE", help="Start from a saved picture, view or report.")
+    ] = None,
+    shot: Annotated[int, Option(metavar="N", help="Which of a report's shots.")] = 1,
+    before: Annotated[
+        Names, Option(metavar="WORLD", help="The other world of a saved comparison. Repeats.")
+    ] = None,
 ) -> None:
-    """Draw a map to a PNG file, without a display."""
+    """Draw a map to a PNG file, without a display. It is 1600 by 900 pixels unless told otherwise."""
     if out.suffix.lower() != ".png":
         raise InputError("the picture is a PNG, so its name must end in .png", str(out))
-    if not 1 <= min(size) <= max(size) <= MAX_SIDE:
-        raise InputError(f"--size must be from 1 to {MAX_SIDE} pixels each way, not {size[0]} {size[1]}")
+    if not view and (before or shot != 1):
+        raise InputError("--shot and --before need --view, the file that holds the shot")
     require_qt(window=False)
+    from viewer.core.files import atomic_stream
     from viewer.paint.headless import start_headless
-    from viewer.paint.map import scene_image
-    from viewer.paint.png import save_png
-    from viewer.scene.camera import Camera, Viewport
-    from viewer.scene.frames import Pictures
-    from viewer.scene.stage import Stage
+    from viewer.paint.png import write_picture
+    from viewer.report.command import with_flags
+    from viewer.scene.camera import Camera
+    from viewer.scene.recipe import Take, checked_size
+    from viewer.scene.stage import Stage, open_rival
     from viewer.scene.state import ViewState
+    from viewer.scene.style import Mode
     from viewer.scene.warm_up import warm_up
 
+    recipe = _recipe(view, shot) if view else None
+    state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
+    size = checked_size(size or ((recipe.width, recipe.height) if recipe else USUAL_SIZE), "--size")
+    asked = {Mode.COLOR: layer, Mode.SHADE: shade, Mode.CONTOURS: contours}
     with progress_bar() as progress:
-        world = source.open(progress)
-        camera = Camera.over(world, *size)
-        camera = camera.at(*block_in(world, center)) if center else camera
-        camera = replace(camera, scale=parse_scale(scale)) if scale else camera
-        state = ViewState(source, camera, y=height_of(y), ticks_only=ticks)
-        for text in grid or []:
-            state = state.with_grid(world, text)
+        world, rival = state.source.open(progress), open_rival(state, progress)
+        state = replace(
+            state,
+            camera=framed(state.camera if recipe else Camera.over(world, *size), world, center, scale),
+            styles=() if layer else state.styles,
+            y=state.y if y is None else height_of(y),
+            ticks_only=ticks or state.ticks_only,
+        )
         warm_up(progress)
-        state = _with_layers(state, world, layer or [], shade or [], contours or [])
-        stage = Stage(world, state)
-        frames = stage.final_frames(Viewport(camera, *size), Pictures(), progress)
+        layers = [(name, mode) for mode, names in asked.items() for name in names or ()]
+        take = Take(
+            Stage(world, with_flags(state, world, layers, grid or []), rival), *size, captioned=not bare
+        )
+        if recipe:
+            take = replace(take, ratio=recipe.ratio, captioned=recipe.captioned and not bare)
         start_headless()
-        save_png(scene_image(stage.scene(frames), captioned=not bare), out)
+        with atomic_stream(out) as stream:
+            fault = write_picture(stream, take, progress)
 
-    faults = world.faults_at(*frames[-1].fault, state.y) if frames[-1].fault else []
-    report_problems([*world.problems, *faults])
+    faults = world.faults_at(*fault, state.y) if fault else []
+    report_problems([*(recipe.differences(take.stage) if recipe else ()), *world.problems, *faults])
     if faults or (not layer and any(problem.severity is Severity.ERROR for problem in world.problems)):
         raise Exit(2)
 
 
-def _with_layers(
-    state: "ViewState", world: "World", colored: list[str], shaded: list[str], contoured: list[str]
-) -> "ViewState":
-    from viewer.scene.state import first_layers
-    from viewer.scene.style import Mode
-    from viewer.scene.survey import value_ranges
+def _recipe(file: Path, shot: int) -> "Recipe":
+    from viewer.report.files import read_views
 
-    wanted = [(name, Mode.COLOR) for name in colored] or first_layers(world)
-    wanted += [(name, Mode.SHADE) for name in shaded] + [(name, Mode.CONTOURS) for name in contoured]
-    return state.with_layers(world, value_ranges(world, [name for name, _ in wanted]), wanted)
+    views = read_views(file)
+    if not 1 <= shot <= len(views):
+        raise InputError(f"has {counted(len(views), 'shot')}, so there is no shot {shot}", str(file))
+    return views[shot - 1][1]
+
+
+def _located(recipe: "Recipe", given: "Source", before: list[str]) -> "ViewState":
+    """Naming a world on the command line is the agreement to read it."""
+    source = recipe.source_for(given)
+    others = [name for name in recipe.stand_ins if name not in recipe.view.source.locations]
+    if len(before) != len(others):
+        names = " and ".join(repr(name.removeprefix("./")) for name in others) or "no other pack"
+        raise InputError(
+            f"the view compares its world with {names}; --before must say where each such one is"
+        )
+    rivals = dict(zip(others, replace(given, locations=tuple(before)).absolute().locations, strict=True))
+    return replace(recipe.located(recipe.places_for(source.locations) | rivals), source=source)

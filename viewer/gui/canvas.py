@@ -1,15 +1,14 @@
 """The map widget. It draws one image of device pixels 1:1, so no scaling can open a hairline."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from viewer.core.progress import Progress
 from viewer.gui.session import Session
 from viewer.gui.tasks import as_input_error
 from viewer.paint.cards import FAINT_INK
@@ -20,6 +19,7 @@ from viewer.scene.compose import Scene
 from viewer.scene.frames import Frame, LiveFrames, Pictures
 from viewer.scene.look import BACKGROUND
 from viewer.scene.marks import Mark, Shape
+from viewer.scene.recipe import Take
 from viewer.scene.stage import Stage
 from viewer.tiles.scheduler import Scheduler
 
@@ -37,8 +37,8 @@ class MapCanvas(QWidget):
         self._session = session
         self._notice = ""
         self._overlays_hidden = False
-        self._pictures = Pictures()
-        self._live = [LiveFrames(self._pictures), LiveFrames(self._pictures)]  # now, and before
+        self.pictures = Pictures()
+        self._live = [LiveFrames(self.pictures), LiveFrames(self.pictures)]  # now, and before
         self._scheduler = Scheduler(
             self._tile_done.emit, lambda error: self.failed.emit(as_input_error(error))
         )
@@ -73,11 +73,13 @@ class MapCanvas(QWidget):
         self._overlays_hidden = hidden
         self.update()
 
-    def final_image(self) -> Callable[[Progress], QImage]:
-        """A slow job that draws the view as it is now, with every tile final."""
-        stage, viewport = self._session.stage, self.viewport
-        scene_of = self._composer(stage)
-        return lambda progress: scene_image(scene_of(stage.final_frames(viewport, self._pictures, progress)))
+    def take(self) -> Take:
+        """The view as it is now, with the marks of every panel among its notes."""
+        session, viewport = self._session, self.viewport
+        state = replace(session.state, notes=(*session.state.notes, *self._marks()))
+        state = replace(state, grids=(), notes=()) if self._overlays_hidden else state
+        stage, ratio = replace(session.stage, state=state), self.devicePixelRatioF()
+        return Take(stage, viewport.width, viewport.height, ratio, saved=session.loaded.saved)
 
     def stop(self) -> None:
         self._scheduler.close()
@@ -92,7 +94,7 @@ class MapCanvas(QWidget):
         ]
         frames = [frame for frame, _ in reversed(drawn)]
         self.frame = min(reversed(frames), key=lambda frame: frame.done)
-        image = scene_image(self._composer(stage)(frames))
+        image = scene_image(self._scene(stage, frames))
         image.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image)
@@ -102,18 +104,16 @@ class MapCanvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._session.map_size = (self.viewport.width, self.viewport.height)
 
-    def _composer(self, stage: Stage) -> Callable[[Sequence[Frame]], Scene]:
-        session, ratio = self._session, self.devicePixelRatioF()
+    def _marks(self) -> list[Mark]:
+        session = self._session
         marks = list(chain(*session.marks.values()))
         if session.pinned:
             marks.append(Mark(Shape.PIN, *session.pinned, *session.pinned))
-        hidden = self._overlays_hidden
+        return marks
 
-        def scene_of(frames: Sequence[Frame]) -> Scene:
-            scene = stage.scene(frames, ratio, marks)
-            return replace(scene, grids=(), marks=()) if hidden else scene
-
-        return scene_of
+    def _scene(self, stage: Stage, frames: Sequence[Frame]) -> Scene:
+        scene = stage.scene(frames, self.devicePixelRatioF(), self._marks())
+        return replace(scene, grids=(), marks=()) if self._overlays_hidden else scene
 
     def _paint_notice(self) -> None:
         with QPainter(self) as painter:

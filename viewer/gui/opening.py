@@ -1,6 +1,7 @@
 """The ways to open a world, and to change its seed."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,13 +17,17 @@ from viewer.gui.widgets import line_edit, menu_text, plain_label
 from viewer.sources.raster import NeedsOption
 from viewer.sources.source import BUNDLED, Source, is_bundled
 
-_FILES = "worldgen.json *.lua *.png *.tif *.tiff *.exr *.npy *.raw *.r8 *.r16 *.r32"
+_FILES = (
+    "worldgen.json *.lua *.png *.tif *.tiff *.exr *.npy *.raw *.r8 *.r16 *.r32 *.seamview *.html *.pdf *.md"
+)
 
 
 class Opening(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
+        self.takes_over: Callable[[Source], bool] = lambda source: False
+        """Whether the source holds a saved view, which is then being opened."""
         folder = shell.add_action(
             "File", "Open folder…", "Ctrl+O", "Open a pack, or a folder of tiles", self._ask_folder
         )
@@ -60,6 +65,8 @@ class Opening(QObject):
 
     def open(self, source: Source, as_given: bool = False, fresh: bool = False) -> bool:
         """With the view that was last had of it. Without locations, that is the last world."""
+        if not as_given and self.takes_over(source):
+            return True
         settings = (
             self._shell.settings.remembering(self._session.state)
             if self._session.is_open
@@ -130,6 +137,8 @@ class Opening(QObject):
             self._open_chosen(file)
 
     def _open_chosen(self, location: str) -> None:
+        if self.takes_over(Source((location,))):
+            return
         source = self._as_before(Source((location,)).absolute())
         if source.rasters:
             self._ask_raster_options(source)

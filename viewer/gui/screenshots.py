@@ -1,18 +1,18 @@
 """Saving and copying the view. Both wait for final tiles, so a picture never holds a preview."""
 
-import re
-from dataclasses import replace
-from datetime import datetime
-from itertools import count
+import io
+from itertools import chain, count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog
 
+from viewer.core.files import atomic_stream
 from viewer.core.progress import Progress
+from viewer.gui.report.saving import ask_path, suggested_path
 from viewer.gui.shell import Shell
-from viewer.paint.png import save_png
+from viewer.paint.png import write_picture
+from viewer.scene.recipe import Take
 
 
 class Screenshots(QObject):
@@ -34,38 +34,33 @@ class Screenshots(QObject):
         shell.enable_when(lambda: shell.session.is_open, *actions)
         self._names_given: set[Path] = set()
 
-    def _next_path(self) -> Path:
-        pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-        folders = (Path(folder) for folder in (self._shell.settings.picture_folder, pictures) if folder)
-        folder = next((folder for folder in folders if folder.is_dir()), Path.home())
-        name = re.sub(r"[^\w-]+", "-", self._shell.session.world.name)[:50].strip("-")
-        stem = f"seamscope-{name}-{datetime.now():%Y%m%d-%H%M%S}"
-        paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.png" for number in count(1))
-        return next(path for path in paths if path not in self._names_given and not path.exists())
-
-    def _save_at_once(self) -> None:
-        self._save(self._next_path())
-
-    def _ask(self) -> None:
-        dialog = QFileDialog(self._shell, "Save the picture", str(self._next_path()), "PNG pictures (*.png)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("png")
-        if dialog.exec():
-            path = Path(dialog.selectedFiles()[0])
-            self._shell.settings = replace(self._shell.settings, picture_folder=str(path.parent))
-            self._save(path)
-
-    def _save(self, path: Path) -> None:
-        draw = self._shell.canvas.final_image()
+    def save(self, take: Take, path: Path) -> None:
         self._names_given.add(path)
 
         def save(progress: Progress) -> None:
-            save_png(draw(progress), path)
+            with atomic_stream(path) as stream:
+                write_picture(stream, take, progress, self._shell.canvas.pictures)
 
         self._shell.run_once(save, lambda _: self._shell.say(f"Saved {path}"))
 
+    def _save_at_once(self) -> None:
+        first = suggested_path(self._shell, ".png")
+        paths = chain([first], (first.with_stem(f"{first.stem}-{number}") for number in count(2)))
+        path = next(path for path in paths if path not in self._names_given and not path.exists())
+        self.save(self._shell.canvas.take(), path)
+
+    def _ask(self) -> None:
+        if path := ask_path(self._shell, "Save the picture", {".png": "PNG pictures"}):
+            self.save(self._shell.canvas.take(), path)
+
     def _copy(self) -> None:
-        self._shell.run_once(self._shell.canvas.final_image(), self._to_clipboard)
+        take = self._shell.canvas.take()
+
+        def draw(progress: Progress) -> QImage:
+            write_picture(stream := io.BytesIO(), take, progress, self._shell.canvas.pictures)
+            return QImage.fromData(stream.getvalue())
+
+        self._shell.run_once(draw, self._to_clipboard)
 
     def _to_clipboard(self, image: QImage) -> None:
         QGuiApplication.clipboard().setImage(image)

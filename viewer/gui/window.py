@@ -15,6 +15,9 @@ from viewer.gui.opening import Opening
 from viewer.gui.problems import Problems
 from viewer.gui.profile_panel import ProfilePanel
 from viewer.gui.readout import Readout
+from viewer.gui.report.export import Export
+from viewer.gui.report.tray import Tray
+from viewer.gui.report.views import SavedViews
 from viewer.gui.screenshots import Screenshots
 from viewer.gui.seam_panel import SeamPanel
 from viewer.gui.shell import Shell
@@ -41,6 +44,9 @@ class MainWindow(Shell):
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.tuning = Tuning(self)
         self.screenshots = Screenshots(self)
+        self.export = Export(self, self.screenshots)
+        self.views = SavedViews(self, self.opening)
+        self.tray = Tray(self, self.views)
         self.problems = Problems(self)
         self._add_themes()
         self.menus["File"].addSeparator()

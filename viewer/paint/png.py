@@ -1,18 +1,65 @@
-"""Images as PNG files."""
+"""A take as a PNG that carries its recipe. It is drawn in bands, so its size does not bound it."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import BinaryIO
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage, QImageWriter
+import numpy as np
+from PySide6.QtGui import QImage
 
-from viewer.core.files import write_atomically
+from viewer.core.png import write_png
+from viewer.core.progress import Progress, part, silent
+from viewer.kernels.pixels import Pixels
+from viewer.paint.map import scene_image
+from viewer.scene.camera import Viewport
+from viewer.scene.frames import Frame, Pictures
+from viewer.scene.recipe import PNG_KEYWORD, RECIPE, Take, to_json
+from viewer.tiles.tile import TILE
+
+IN_ONE_PIECE = 1 << 24  # pixels
+_BAND = 2 * TILE
 
 
-def png_bytes(image: QImage) -> bytes:
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
+def write_picture(
+    stream: BinaryIO, take: Take, progress: Progress = silent, pictures: Pictures | None = None
+) -> tuple[int, int] | None:
+    """Slow. `pictures` may hold tiles already. Returns a block at which a layer failed, if there is one."""
+    frames: list[Frame] = []
+    bands = _bands(take, frames, pictures, progress)
+    write_png(stream, take.width, take.height, bands, PNG_KEYWORD, to_json(RECIPE, take.recipe()))
+    return frames[-1].fault
 
 
-def save_png(image: QImage, path: Path) -> None:
-    write_atomically(path, png_bytes(image))
+def image_pixels(image: QImage) -> Pixels:
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()).copy()
+
+
+def _bands(
+    take: Take, frames: list[Frame], pictures: Pictures | None, progress: Progress
+) -> Iterator[Pixels]:
+    """`frames` are those of the latest band, with what the legend must say of all bands so far."""
+    whole, cuts = take.viewport, _cuts(take.viewport)
+    for top, bottom in pairwise(cuts):
+        rows = bottom - top
+        band = Viewport(whole.camera.panned(0, top + rows // 2 - whole.height // 2), whole.width, rows)
+        cache = pictures if pictures and rows == whole.height else Pictures()
+        drawn = take.stage.final_frames(
+            band, cache, part(progress, top / whole.height, bottom / whole.height)
+        )
+        del cache  # no tile is needed twice
+        frames[:] = [_following(*pair, whole) for pair in zip(frames or drawn, drawn, strict=True)]
+        scene = take.stage.scene(frames, take.ratio)
+        yield image_pixels(scene_image(scene, take.captioned and bottom == whole.height, top, whole.height))
+
+
+def _cuts(viewport: Viewport) -> list[int]:
+    """At tile borders. The last band is no shorter than the others, since it must hold the legend."""
+    if viewport.width * viewport.height <= IN_ONE_PIECE:
+        return [0, viewport.height]
+    return [0, *range(_BAND - viewport.top % TILE, viewport.height - _BAND, _BAND), viewport.height]
+
+
+def _following(above: Frame, band: Frame, whole: Viewport) -> Frame:
+    categories = {name: present | above.categories[name] for name, present in band.categories.items()}
+    return replace(band, viewport=whole, categories=categories, fault=above.fault or band.fault)

@@ -145,7 +145,7 @@ class Take:
         )
 
     def recipe(self) -> Recipe:
-        """Slow with unsaved edits. Notes that are out of sight are left out: they were not meant to be shared."""
+        """Slow with unsaved edits. Notes far out of sight were not meant to be shared, and are left out."""
         world, state, rival = self.stage.world, self.stage.state, self.stage.rival
         source, left_out = state.source, False
         if isinstance(self.saved, EditableWorld) and isinstance(world, EditableWorld):
@@ -172,6 +172,12 @@ class Take:
 
 
 RECIPE = TypeAdapter(Recipe)
+
+
+def checked_size(size: tuple[int, int], what: str, limit: int = MAX_SIDE) -> tuple[int, int]:
+    if not 1 <= min(size) <= max(size) <= limit:
+        raise InputError(f"{what} must be from 1 to {limit:,} pixels each way, not {size[0]} {size[1]}")
+    return size
 
 
 def to_json(form: TypeAdapter[T], value: T) -> str:

@@ -59,7 +59,11 @@ def read_set(files: FileSet, options: RasterOptions, progress: Progress) -> Head
     _check_span(images, size)
     placement = images[indexes[0]].placement
     if files.tiled:  # their names place them
-        placement = Placement(no_data=placement.no_data)
+        placement = Placement(no_data=placement.no_data, meaning=placement.meaning)
+    if odd := next(
+        (image for image in images.values() if image.placement.meaning != placement.meaning), None
+    ):
+        raise InputError("was exported with another range or other ids than the other tiles", odd.path.name)
     listed = list(images.values())
     return Headers(files, images, size, _dtype(listed), _channels(listed), placement.overridden_by(options))
 

@@ -1,18 +1,32 @@
-"""The note inside an exported raster that says where it belongs.
+"""The note inside an exported raster that says where it belongs, and what its numbers mean.
 
 It is the text of a PNG's tEXt chunk called `PNG_KEYWORD`, a TIFF's image description, or what follows the
 array in a .npy file.
 """
 
 import json
-from dataclasses import dataclass
+import math
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
+from viewer.core.layer import Rgb
 from viewer.core.problems import InputError
+from viewer.sources.raster.limits import MAX_CATEGORIES
 from viewer.sources.raster.options import RasterOptions
 
 PNG_KEYWORD = "seamscope-placement"
-MAX_NOTE_BYTES = 1 << 16
+MAX_NOTE_BYTES = 1 << 20
 _VERSION = 1
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A grey pixel stands for pixel × gain + offset, or if there are categories for the one at that index."""
+
+    gain: float = 1.0
+    offset: float = 0.0
+    categories: tuple[str, ...] = ()
+    colors: tuple[Rgb, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -21,6 +35,7 @@ class Placement:
     z: int = 0
     blocks_per_pixel: int = 1
     no_data: float | None = None
+    meaning: Meaning = field(default_factory=Meaning)
 
     def to_note(self) -> str:
         return json.dumps(
@@ -29,6 +44,7 @@ class Placement:
                 "origin": [str(self.x), str(self.z)],
                 "blocks_per_pixel": self.blocks_per_pixel,
                 "no_data": self.no_data,
+                **asdict(self.meaning),
             }
         )
 
@@ -37,6 +53,7 @@ class Placement:
             *(options.origin or (self.x, self.z)),
             options.blocks_per_pixel or self.blocks_per_pixel,
             self.no_data if options.no_data is None else options.no_data,
+            self.meaning,
         )
 
 
@@ -50,7 +67,20 @@ def read_note(text: str) -> Placement:
             x, z = map(int, note["origin"])
             no_data = None if note["no_data"] is None else float(note["no_data"])
             options = RasterOptions(origin=(x, z), blocks_per_pixel=note["blocks_per_pixel"], no_data=no_data)
-            return Placement().overridden_by(options)
+            return Placement(meaning=_meaning(note)).overridden_by(options)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise InputError("the note that says where it belongs is damaged") from error
     raise InputError("was exported by a newer Seamscope; update to open it")
+
+
+def _meaning(note: dict[str, Any]) -> Meaning:
+    gain, offset = float(note.get("gain", 1)), float(note.get("offset", 0))
+    categories = tuple(map(str, note.get("categories", ())))
+    colors = tuple(
+        (red, green, blue) for red, green, blue in (bytes(list(c)) for c in note.get("colors", ()))
+    )
+    if not (
+        0 < gain < math.inf and math.isfinite(offset) and len(categories) == len(colors) <= MAX_CATEGORIES
+    ):
+        raise ValueError
+    return Meaning(gain, offset, categories, colors)

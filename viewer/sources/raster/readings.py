@@ -11,6 +11,7 @@ from viewer.core.layer import NO_CATEGORY, Kind, Layer
 from viewer.sources.raster.formats.image import ALPHA, GREY, RGB, Pixels
 from viewer.sources.raster.headers import Headers
 from viewer.sources.raster.limits import MAX_CATEGORIES
+from viewer.sources.raster.placement import Meaning
 
 _FEW_COLORS = 256
 _LUMINANCE = (0.2126, 0.7152, 0.0722)  # Rec. 709
@@ -41,6 +42,8 @@ class Survey:
         self._has_gaps = False
         self._is_grey = True
         self._forced = bool(categorical)
+        self._meaning = headers.placement.meaning if self._channels == GREY else Meaning()
+        self._has_ids = bool(self._meaning.categories) and categorical is not False
         has_whole_colors = self._is_color and self._dtype.name in ("uint8", "uint16")
         wanted = categorical is not False if has_whole_colors else self._forced and after == 1
         self._keys: Pixels | None = (
@@ -81,6 +84,14 @@ class Survey:
         return found
 
     def _picture(self) -> Reading:
+        meaning = self._meaning
+        if self._has_ids:
+            layer = Layer(self._name, repr(meaning.categories), Kind.CATEGORY, categories=meaning.categories)
+            return Reading(replace(layer, category_colors=meaning.colors), self._index)
+        if (meaning.gain, meaning.offset) != (1, 0) and not self._forced:
+            low, high = self._ranges[0] * meaning.gain + meaning.offset
+            span = (float(low), float(high)) if low <= high else None
+            return Reading(Layer(self._name, repr(meaning), value_range=span), self._scaled)
         if self._keys is not None and len(self._keys) and (self._forced or not self._is_grey):
             return Reading(self._category_layer(self._keys), partial(self._category, self._keys))
         if self._is_grey:
@@ -129,6 +140,14 @@ class Survey:
     def _channel(self, channel: int, pixels: Pixels) -> Pixels:
         values = pixels[..., channel]
         return np.where(self._missing(pixels, channel), np.nan, values) if self._has_gaps else values
+
+    def _scaled(self, pixels: Pixels) -> Pixels:
+        return self._channel(0, pixels).astype(np.float64) * self._meaning.gain + self._meaning.offset
+
+    def _index(self, pixels: Pixels) -> Pixels:
+        indexes = pixels[..., 0]
+        known = (indexes >= 0) & (indexes < len(self._meaning.categories)) & ~self._missing(pixels, 0)
+        return np.where(known, indexes, np.int16(NO_CATEGORY)).astype(np.int16)
 
     def _luminance(self, pixels: Pixels) -> Pixels:
         return np.asarray(

@@ -1,0 +1,57 @@
+"""`seamscope export`: a layer's raw values."""
+
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from viewer.cli.framing import Center, Scale, Size, framed
+from viewer.cli.options import Y, height_of
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import progress_bar, report_problems
+from viewer.core.parsing import parse_float
+from viewer.core.wording import block_text, scale_text
+
+if TYPE_CHECKING:
+    from viewer.sources.source import Source
+
+_USUAL_SIDE = 1024
+
+
+@takes_source
+def export(
+    source: "Source",
+    layer: Annotated[str, Option(metavar="NAME", help="The layer whose values are written.")],
+    out: Annotated[Path, Option(metavar="FILE", help="A 16-bit .png, a float .tif or a .npy.")],
+    center: Center = None,
+    size: Size = None,
+    scale: Scale = None,
+    span: Annotated[
+        tuple[str, str] | None,
+        Option("--range", metavar="LOW HIGH", help="What a PNG's 16 bits cover. Default: the area's values."),
+    ] = None,
+    y: Y = None,
+) -> None:
+    """Write a layer's raw values to a file that opens again in the same place. `render` draws pictures.
+
+    By default that is all of a raster, or 1024 by 1024 blocks around the origin.
+    """
+    from viewer.report.values import Values, export_values
+    from viewer.scene.camera import Camera, Viewport
+    from viewer.scene.recipe import checked_size
+    from viewer.scene.warm_up import warm_up
+
+    with progress_bar() as progress:
+        world = source.open(progress)
+        camera = replace(Camera.over(world, 1, 1), scale=Fraction(world.layer(layer).cell))
+        camera = framed(camera, world, center, scale)
+        sides = (area.width, area.height) if (area := world.extent) else (_USUAL_SIDE * camera.scale,) * 2
+        size = checked_size(size or (-(-sides[0] // camera.scale), -(-sides[1] // camera.scale)), "--size")
+        values = Values(world, layer, Viewport(camera, *size), height_of(y))
+        warm_up(progress)
+        stored = export_values(values, out, span and (parse_float(span[0]), parse_float(span[1])), progress)
+    report_problems(world.problems)
+    x, z = map(block_text, values.viewport.block_at(0, 0))
+    print(f"{out}: {size[0]:,} × {size[1]:,} pixels from x {x}, z {z}, {scale_text(camera.scale)}.\n{stored}")

@@ -1,0 +1,1 @@
+"""The report tray, notes on the map, saved views and exports."""

@@ -1,0 +1,119 @@
+"""Exporting any area, larger than the screen: as a picture, or as a layer's raw values."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox
+
+from viewer.core.parsing import parse_position, parse_scale
+from viewer.core.problems import InputError
+from viewer.core.wording import block_text, short_block_text
+from viewer.gui.report.saving import ask_path
+from viewer.gui.screenshots import Screenshots
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import line_edit, plain_label, row
+from viewer.report.values import Values, export_values
+from viewer.scene.camera import Camera
+from viewer.scene.recipe import MAX_SIDE, Take
+
+_VALUE_FORMATS = {".png": "16-bit PNG", ".tif": "Float TIFF", ".npy": "NumPy array"}
+
+
+class ExportDialog(QDialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.setWindowTitle("Export an area")
+        self._take = take = shell.canvas.take()
+        camera, world = take.stage.state.camera, take.stage.world
+        self.center = line_edit(tip="x and z, such as 1200 -3000")
+        self.center.setText("  ".join(map(block_text, camera.block)))
+        self.sides = [QSpinBox(minimum=1, maximum=MAX_SIDE, value=side) for side in (take.width, take.height)]
+        self.scale = line_edit(tip="Such as 16 or 1/8")
+        self.scale.setText(str(camera.scale))
+        self.kind, self.layer = QComboBox(), QComboBox()
+        self.kind.addItem("A picture, as on the map", "")
+        for suffix, name in _VALUE_FORMATS.items():
+            self.kind.addItem(f"Raw values: {name}", suffix)
+        self.layer.addItems(list(world.layers))
+        self.layer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.layer.setCurrentText(next((each.name for each in reversed(shell.session.look.layers)), ""))
+        self.overlays, self.cards = QCheckBox("Grids and notes"), QCheckBox("Legend, scale bar and caption")
+        self.summary = plain_label(role="faint", wrap=True)
+        self.summary.setMinimumSize(340, 36)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._accept = self.buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow("Centre, x and z", self.center)
+        form.addRow("Size in pixels", row(self.sides[0], plain_label("×"), self.sides[1], None))
+        form.addRow("Blocks a pixel", self.scale)
+        form.addRow("As", self.kind)
+        form.addRow("Layer", self.layer)
+        for box in (self.overlays, self.cards):
+            box.setChecked(True)
+            form.addRow("", box)
+        form.addRow(self.summary)
+        form.addRow(self.buttons)
+        edits = (self.center.textChanged, self.scale.textChanged, self.kind.currentIndexChanged)
+        for signal in (*edits, *(side.valueChanged for side in self.sides)):
+            signal.connect(self._check)
+        self._check()
+
+    def take(self) -> Take:
+        stage, (x, z, _) = self._take.stage, parse_position(self.center.text())
+        stage.world.require_inside(x, z)
+        state = replace(stage.state, camera=Camera(Fraction(x), Fraction(z), parse_scale(self.scale.text())))
+        state = state if self.overlays.isChecked() else replace(state, grids=(), notes=())
+        width, height = (side.value() for side in self.sides)
+        take = self._take.showing(state, stage.rival)
+        return replace(take, width=width, height=height, captioned=self.cards.isChecked())
+
+    def values(self) -> Values | None:
+        take, layer = self.take(), self.layer.currentText()
+        return (
+            Values(take.stage.world, layer, take.viewport, take.stage.state.y)
+            if self.kind.currentData()
+            else None
+        )
+
+    def _check(self) -> None:
+        is_raw = bool(self.kind.currentData())
+        self.layer.setEnabled(is_raw)
+        for box in (self.overlays, self.cards):
+            box.setEnabled(not is_raw)
+        try:
+            view = (self.values() or self.take()).viewport
+        except InputError as error:
+            self._accept.setEnabled(False)
+            self.summary.setText(str(error))
+            return
+        ends = (view.width * view.scale // 1, view.height * view.scale // 1, *view.block_at(0, 0))
+        self._accept.setEnabled(True)
+        self.summary.setText("Covers {} × {} blocks from x {}, z {}.".format(*map(short_block_text, ends)))
+
+
+class Export(QObject):
+    def __init__(self, shell: Shell, screenshots: Screenshots) -> None:
+        super().__init__(shell)
+        self._shell, self._screenshots = shell, screenshots
+        tip = "Save any area as a large picture, or as raw values"
+        action = shell.add_action("File", "Export an area…", "Ctrl+Shift+E", tip, self._ask)
+        shell.enable_when(lambda: shell.session.is_open, action)
+
+    def _ask(self) -> None:
+        shell, dialog = self._shell, ExportDialog(self._shell)
+        if not dialog.exec():
+            return
+        values, suffix = dialog.values(), dialog.kind.currentData()
+        path = ask_path(
+            shell, "Export", {suffix: _VALUE_FORMATS[suffix]} if values else {".png": "PNG pictures"}
+        )
+        if path and values:
+            shell.run_once(
+                lambda progress: export_values(values, path, progress=progress),
+                lambda stored: shell.say(f"Saved {path}. {stored}"),
+            )
+        elif path:
+            self._screenshots.save(dialog.take(), path)

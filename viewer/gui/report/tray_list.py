@@ -1,0 +1,112 @@
+"""The tray's list, with the title and the note of the chosen entry."""
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+
+from viewer.gui.report.keeper import THUMBNAIL, Keeper
+from viewer.gui.widgets import column, line_edit, plain_label, plain_tip, row, small_button
+from viewer.report.shelf import Kept
+
+_KEEP_AFTER_MS = 400
+_ID = Qt.ItemDataRole.UserRole
+
+
+class TrayList(QWidget):
+    show_wanted = Signal()
+    retake_wanted = Signal()
+
+    def __init__(self, keeper: Keeper) -> None:
+        super().__init__()
+        self._keeper = keeper
+        self._edited = ""  # the id of the entry whose words are in the two boxes
+        self.list = QListWidget(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(THUMBNAIL)
+        self.list.setMinimumHeight(THUMBNAIL.height() + 12)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.currentRowChanged.connect(self._show_chosen)
+        self.list.itemDoubleClicked.connect(self.show_wanted)
+        self.title = line_edit("Title")
+        self.note = QPlainTextEdit(placeholderText="What is wrong here?", tabChangesFocus=True)
+        self.note.setFixedHeight(62)
+        self._pause = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
+        self._pause.timeout.connect(self._keep_words)
+        self.title.textEdited.connect(lambda: self._pause.start())
+        self.note.textChanged.connect(self._pause.start)
+        self.buttons = {
+            text: small_button(text, tip, act)
+            for text, tip, act in (
+                ("↑", "Move it up", lambda: self._move(later=False)),
+                ("↓", "Move it down", lambda: self._move(later=True)),
+                ("Show", "Go back to its view", self.show_wanted.emit),
+                ("Retake", "Replace its picture by the view as it is now", self.retake_wanted.emit),
+                ("Remove", "Take it out of the tray", self._remove),
+            )
+        }
+        up, down, *others = self.buttons.values()
+        self._filled = QWidget()
+        self._filled.setLayout(column(self.list, row(up, down, None, *others), self.title, self.note))
+        self._hint = plain_label("The tray is empty. Insert adds the view to it.", "faint", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(self._hint, self._filled))
+        keeper.changed.connect(self._list_entries)
+        self._list_entries()
+
+    @property
+    def chosen(self) -> tuple[str, Kept] | None:
+        id = item.data(_ID) if (item := self.list.currentItem()) else ""
+        return (id, self._keeper.contents[id]) if id in self._keeper.contents else None
+
+    def flush(self) -> None:
+        """Keep what was typed a moment ago."""
+        if self._pause.isActive():
+            self._pause.stop()
+            self._keep_words()
+
+    def _keep_words(self) -> None:
+        id, title, note = self._edited, self.title.text(), self.note.toPlainText()
+        self._keeper.run(lambda _: self._keeper.shelf.change(id, title=title, note=note))
+
+    def _move(self, later: bool) -> None:
+        if chosen := self.chosen:
+            self._keeper.run(lambda _: self._keeper.shelf.move(chosen[0], later))
+
+    def _remove(self) -> None:
+        if chosen := self.chosen:
+            self._keeper.run(lambda _: self._keeper.shelf.remove([chosen[0]]))
+
+    def _list_entries(self) -> None:
+        contents, index = self._keeper.contents, self.list.currentRow()
+        self.list.blockSignals(True)
+        self.list.clear()
+        for id, kept in contents.items():
+            entry = kept.entry
+            about = " ".join(entry.note.split()) or (
+                entry.recipes[0].world.name if entry.recipes else "tables"
+            )
+            item = QListWidgetItem(self._keeper.icon(kept), f"{entry.title}\n{about}", self.list)
+            item.setData(_ID, id)
+            item.setSizeHint(QSize(0, THUMBNAIL.height() + 6))
+            item.setToolTip(plain_tip(f"{entry.title}\n{entry.note}".strip()))
+        ids = list(contents)
+        self.list.setCurrentRow(
+            ids.index(self._edited) if self._edited in ids else min(max(index, 0), len(ids) - 1)
+        )
+        self.list.blockSignals(False)
+        self._filled.setVisible(bool(contents))
+        self._hint.setVisible(not contents)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        if not (chosen := self.chosen):
+            return
+        id, entry = chosen[0], chosen[1].entry
+        for text in ("Show", "Retake"):
+            self.buttons[text].setEnabled(bool(entry.recipes))
+        if id == self._edited and (self._pause.isActive() or self.title.hasFocus() or self.note.hasFocus()):
+            return  # the boxes are ahead of the shelf
+        self.flush()
+        self._edited = id
+        self.title.setText(entry.title)
+        self.title.setCursorPosition(0)
+        self.note.setPlainText(entry.note)
+        self._pause.stop()

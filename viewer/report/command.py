@@ -1,0 +1,70 @@
+"""The command that draws a shot again, and the view that plain flags describe."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+from viewer.core.problems import InputError
+from viewer.core.world import World
+from viewer.report.model import Figure
+from viewer.scene.look import Look
+from viewer.scene.recipe import Recipe, Take
+from viewer.scene.state import ViewState, first_layers
+from viewer.scene.style import Mode
+from viewer.scene.survey import value_ranges
+from viewer.sources.source import Source
+
+_FLAGS = {Mode.COLOR: "--layer", Mode.SHADE: "--shade", Mode.CONTOURS: "--contours"}
+
+
+def with_flags(
+    state: ViewState, world: World, layers: Sequence[tuple[str, Mode]], grids: Iterable[str]
+) -> ViewState:
+    """With these grids and layers added. If none is in colour, the world's usual ones lie beneath."""
+    for text in grids:
+        state = state.with_grid(world, text)
+    colored = state.styles or any(mode is Mode.COLOR for _, mode in layers)
+    wanted = [*([] if colored else first_layers(world)), *layers]
+    return state.with_layers(world, value_ranges(world, [name for name, _ in wanted]), wanted)
+
+
+def plain_arguments(take: Take, recipe: Recipe) -> tuple[str, ...]:
+    """The flags that give the very same picture, or none if there is more to it than flags can say."""
+    view, world, source = recipe.view, take.stage.world, recipe.view.source
+    styles, (x, z) = Look(world, view).styles, view.camera.block
+    layers = [(style.layer, mode) for mode in _FLAGS for style in styles if style.mode is mode]
+    levels = [level for level in view.levels(world) if level.name in view.grids]
+    plain = ViewState(
+        Source(source.locations, source.seed, knobs=source.knobs), view.camera.at(x, z), y=view.y
+    )
+    try:
+        world.require_inside(x, z)
+        plain = with_flags(plain, world, layers, [level.name for level in levels])
+    except InputError:  # such as one of the user's own grids
+        return ()
+    corners = {(each.left, each.top) for each in (take.viewport, take.showing(plain).viewport)}
+    has_more = view.notes or view.comparison or view.own_grids or not view.legend or take.ratio != 1
+    if has_more or (plain.source, plain.styles, len(corners)) != (source, styles, 1):
+        return ()
+    return (
+        *source.locations,
+        *(["--seed", source.seed] if source.seed else []),
+        *(word for name, value in source.knobs for word in ("--set", f"{name}={value!r}")),
+        *map(str, ("--center", x, z, "--size", take.width, take.height, "--scale", view.camera.scale)),
+        *([] if view.y is None else ["--y", str(view.y)]),
+        *(word for name, mode in layers for word in (_FLAGS[mode], name)),
+        *(word for level in levels for word in ("--grid", level.name)),
+        *(["--ticks"] if view.ticks_only and levels else []),
+        *([] if take.captioned else ["--bare"]),
+    )
+
+
+def render_command(figure: Figure, recipe: Recipe, file: str, number: int) -> str:
+    """For a POSIX shell, in a folder that holds the world and the report, which is called `file`."""
+    own = recipe.view.source.locations
+    before = [name for name in recipe.stand_ins if name not in own]
+    arguments = figure.arguments or (
+        *own,
+        *(word for name in before for word in ("--before", name)),
+        *("--view", file, "--shot", str(number)),
+    )
+    return shlex.join(["seamscope", "render", *arguments, "--out", f"shot-{number}.png"])

@@ -1,0 +1,48 @@
+"""What the analyses found, as the issues of a report."""
+
+import re
+
+from viewer.analysis.review import Review
+from viewer.analysis.seams import Finding
+from viewer.core.problems import Problem, Severity
+from viewer.core.world import World
+from viewer.report.model import Issue, Seam, Status, Topic
+from viewer.report.privacy import shared_problem
+from viewer.scene.recipe import Take
+
+_FIGURES = re.compile(r"(?<![\w.])-?\d[\d,.]*")
+
+
+def layer_title(world: World, name: str) -> str:
+    title = world.layers[name].title if name in world.layers else ""
+    return f"{title} ({name})" if title and title != name else name
+
+
+def seam_issue(finding: Finding, world: World) -> Issue:
+    level, area = finding.level, finding.extent
+    seam = Seam(
+        finding.layer,
+        finding.crease,
+        f"{level.pitch_x}x{level.pitch_z}{level.offset_x:+},{level.offset_z}" if level else "",
+        finding.place,
+        None if finding.whole_grid else (area.x, area.z, area.width, area.height),
+    )
+    text = layer_title(world, finding.layer) + finding.summary.removeprefix(finding.layer)
+    status = Status.INTENDED if finding.intended else None
+    return Issue(Topic.SEAM, text, seam=seam, cause=finding.cause, status=status)
+
+
+def problem_issue(problem: Problem, take: Take) -> Issue:
+    """Its key leaves out lines and figures, which any edit may change."""
+    shared = shared_problem(problem, take)
+    topic = Topic.WARNING if problem.severity is Severity.WARNING else Topic.ERROR
+    return Issue(topic, str(shared), f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
+
+
+def review_issues(found: Review, take: Take) -> list[Issue]:
+    missed = found.targets.missed if found.targets else ()
+    return [
+        *(problem_issue(problem, take) for problem in (*found.problems, *found.idle)),
+        *(seam_issue(finding, take.stage.world) for finding in found.scan.findings),
+        *(Issue(Topic.TARGET, str(outcome), outcome.target.name) for outcome in missed),
+    ]

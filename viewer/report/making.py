@@ -1,0 +1,84 @@
+"""Putting a report together, from collected entries or from a review of a whole world. Slow."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from viewer.analysis.coverage import coverage_caption, coverage_tables
+from viewer.analysis.review import Review, finding_tables, review
+from viewer.core.progress import Progress, part, silent
+from viewer.report.issues import review_issues, seam_issue
+from viewer.report.model import Entry, Issue, Report
+from viewer.report.privacy import shared_table
+from viewer.report.studio import Studio
+from viewer.scene.recipe import Recipe, Take
+from viewer.scene.state import ViewState
+
+MAX_CLOSE_UPS = 8  # the other seams are listed
+
+
+def collected_report(title: str, entries: Sequence[Entry], take: Take) -> Report:
+    """Of these entries alone. It is about the world of the first shot, or else that of `take`."""
+    subject = next((recipe for entry in entries for recipe in entry.recipes), None) or subject_of(take)
+    return Report(
+        title=title or f"Report on {subject.world.name}",
+        made=date.today().isoformat(),
+        subject=subject,
+        entries=tuple(entries),
+        issues=tuple(entry.issue for entry in entries if entry.issue),
+    )
+
+
+def full_report(
+    title: str, entries: Sequence[Entry], take: Take, studio: Studio, progress: Progress = silent
+) -> Report:
+    """These entries, and all that a review finds. The overview has the size of `take`."""
+    found = review(take.stage.world, part(progress, 0, 0.7))
+    overview = studio.overview(take, part(progress, 0.7, 0.9))
+    subject = subject_of(take)
+    known = [entry.issue for entry in entries if entry.issue and is_about(entry, subject)]
+    seams = close_ups(found, known, take, studio, part(progress, 0.9, 1))
+    others = [issue for issue in review_issues(found, take) if not any(map(issue.is_like, known))]
+    start = collected_report(title or f"Report on {subject.world.name}", entries, take)
+    return reviewed(
+        replace(start, entries=(*entries, *overview, *seams), issues=(*start.issues, *others)), found, take
+    )
+
+
+def reviewed(report: Report, found: Review, take: Take) -> Report:
+    """With the tables of a review, and what it examined."""
+    coverage = coverage_tables(found.coverage)
+    coverage[:1] = [replace(first, note=coverage_caption(found.coverage)) for first in coverage[:1]]
+    tables = [*([found.targets.table()] if found.targets else []), *finding_tables(found.scan), *coverage]
+    targets = "" if found.targets else " The world has no targets."
+    return replace(
+        report,
+        subject=subject_of(take),
+        tables=tuple(shared_table(table, take) for table in tables),
+        checked=f"Seams were sought in {found.scan.evidence}.{targets}",
+    )
+
+
+def close_ups(
+    found: Review, known: Sequence[Issue], take: Take, studio: Studio, progress: Progress
+) -> list[Entry]:
+    """Of the worst seams that are neither intended nor known."""
+    wanted = [
+        finding
+        for finding in found.scan.findings
+        if not finding.intended and not any(map(seam_issue(finding, take.stage.world).is_like, known))
+    ][:MAX_CLOSE_UPS]
+    return [
+        studio.finding(
+            take.showing(ViewState()), finding, part(progress, n / len(wanted), (n + 1) / len(wanted))
+        )
+        for n, finding in enumerate(wanted)
+    ]
+
+
+def subject_of(take: Take) -> Recipe:
+    return take.showing(ViewState()).recipe()
+
+
+def is_about(entry: Entry, subject: Recipe) -> bool:
+    return all(recipe.view.source.locations == subject.view.source.locations for recipe in entry.recipes)

@@ -1,0 +1,101 @@
+"""A report as Markdown for an issue tracker, with its pictures and its recipe in a folder beside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from viewer.core.files import write_atomically, writing
+from viewer.core.problems import InputError
+from viewer.core.table import Table
+from viewer.report.model import REPORT, Album, Report, picture_name
+from viewer.report.outline import REOPENING, Outline, Point, Section, figure_columns, outline
+from viewer.scene.recipe import to_json
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
+_LINK = re.compile(r"\]\(([\w%.~-]+-files)/([0-9a-f]{16}\.(?:png|json))\)")
+_MAX_READ = 512 << 20
+
+
+def write(report: Report, album: Album, path: Path) -> None:
+    """The text goes last, and no file is replaced before it, so a failure leaves an earlier report whole."""
+    folder, manifest = path.with_name(f"{path.stem}-files"), to_json(REPORT, report).encode()
+    recipe = picture_name(manifest).replace(".png", ".json")
+    files = {folder / name: album[name] for name in report.pictures} | {folder / recipe: manifest}
+    new = [file for file in files if not file.is_file()]
+    link = quote(folder.name, errors="replace")
+    blocks = [*_blocks(outline(report, path.name), link), f"{REOPENING} [Recipe]({link}/{recipe})\n"]
+    try:
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
+        for file, content in files.items():
+            write_atomically(file, content)
+        write_atomically(path, "\n\n".join(filter(None, blocks)).encode(errors="replace"))
+    except InputError:
+        with suppress(OSError):
+            for file in new:
+                file.unlink(missing_ok=True)
+            folder.rmdir()
+        raise
+
+
+def read(path: Path) -> tuple[bytes | None, list[bytes]]:
+    """Reads only files that are named as `write` names them, in a folder right beside it."""
+    links = _LINK.findall(path.read_text(encoding="utf-8", errors="replace"))
+    files = [path.with_name(unquote(folder)) / name for folder, name in dict.fromkeys(links)]
+    files = [file for file in files if file.is_file() and not file.is_symlink()]
+    if sum(file.stat().st_size for file in files) > _MAX_READ:
+        raise InputError(f"its pictures are larger than the limit of {_MAX_READ >> 20} MB", str(path))
+    manifest = next((file.read_bytes() for file in files if file.suffix == ".json"), None)
+    if links and not manifest:
+        raise InputError(
+            f"its recipe is missing from the folder {unquote(links[-1][0])!r} beside it", str(path)
+        )
+    return manifest, [file.read_bytes() for file in files if file.suffix == ".png"]
+
+
+def _blocks(outline: Outline, folder: str) -> Iterator[str]:
+    yield from (f"# {_text(outline.title)}", _text(outline.byline), f"**{_text(outline.verdict)}**")
+    yield _text(outline.context)
+    yield "\n".join(f"- {_point(point)}" for point in outline.points)
+    yield "\n".join(
+        f"{each.number}. {_text(each.title)}{': ' * bool(each.note)}{_text(each.teaser)}"
+        for each in outline.sections
+    )
+    for section in outline.sections:
+        yield from _section(section, folder)
+
+
+def _section(section: Section, folder: str) -> Iterator[str]:
+    yield f"## {section.number}. {_text(section.title)}"
+    yield from (_point(section.point) if section.point else "", _text(section.note), _text(section.remark))
+    for row in section.rows:
+        pictures = [f"![{_text(shown.caption)}]({folder}/{shown.picture})" for shown in row]
+        yield _grid([[_text(shown.caption) for shown in row], ["---"] * len(row), pictures])
+    yield "\n".join(f"- **{name}:** {_text(value)}" for name, value in section.facts)
+    if commands := "\n".join(section.commands):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", commands))])
+        yield f"{fence}sh\n{commands}\n{fence}"
+    for table in section.tables:
+        yield from (f"### {_text(table.title)}" * bool(table.title), _table(table), _text(table.note))
+
+
+def _point(point: Point) -> str:
+    where = f" See section {point.section}." if point.section else ""
+    return f"**{point.badge.capitalize()}:** {_text(point.text)}. {_text(point.detail)}".rstrip() + where
+
+
+def _table(table: Table) -> str:
+    rule = ["--:" if is_figure else "---" for is_figure in figure_columns(table)]
+    headings, *rows = (list(map(_text, row)) for row in (table.headings, *table.rows))
+    return _grid([headings, rule, *rows])
+
+
+def _grid(rows: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _text(text: str) -> str:
+    """On one line, with nothing in it that Markdown would act on."""
+    return "<br>".join(_MARKUP.sub(r"\\\g<0>", line.strip()) for line in text.splitlines())

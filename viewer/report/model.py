@@ -1,0 +1,181 @@
+"""A report as one value. It is also what is stored in a report's file, beside the pictures."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import blake2b
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from viewer.core.grid import Area
+from viewer.core.problems import InputError
+from viewer.core.stored import ExactInteger
+from viewer.core.table import Table
+from viewer.scene.recipe import Recipe
+
+MAX_ENTRIES = 500
+MAX_ISSUES = 10_000
+MAX_SHOT_PIXELS = 1 << 25
+MAX_MANIFEST_BYTES = 32 << 20
+_MAX_PIXELS = 1 << 31  # of all shots together
+
+Album = dict[str, bytes]
+"""PNG files, by `picture_name`."""
+PictureName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.png$")]
+
+
+def picture_name(content: bytes) -> str:
+    """By content, so that writing a report never replaces a picture of an earlier one."""
+    return f"{blake2b(content, digest_size=8).hexdigest()}.png"
+
+
+class Topic(StrEnum):
+    ERROR = "error"
+    SEAM = "seam"
+    TARGET = "missed target"
+    WARNING = "warning"
+
+
+class Status(StrEnum):
+    NEW = "new"
+    STILL = "still there"
+    UNCHECKED = "not checked"
+    INTENDED = "intended"
+    FIXED = "fixed"
+
+
+@dataclass(frozen=True)
+class Seam:
+    """Enough of a finding to look for it again."""
+
+    layer: str
+    crease: bool
+    grid: str
+    """As `parse_grid` reads it, without a name. Empty if the seam lies on no grid."""
+    place: tuple[ExactInteger, ExactInteger]
+    extent: tuple[ExactInteger, ExactInteger, ExactInteger, ExactInteger] | None
+    """x, z, width and height. None for a whole grid."""
+
+    def is_like(self, other: "Seam") -> bool:
+        """Whether both are one fault. Its kind, size and worst spot may change as the pack does."""
+        if (self.layer, self.crease) != (other.layer, other.crease):
+            return False
+        if self.extent and other.extent:
+            return Area(*self.extent).intersection(Area(*other.extent)) is not None
+        return self.grid == other.grid
+
+
+@dataclass(frozen=True)
+class Issue:
+    """One thing that is wrong."""
+
+    topic: Topic
+    text: str
+    key: str = ""
+    """What tells it from the others of its topic, in any version of the pack. Seams have `seam` for that."""
+    seam: Seam | None = None
+    cause: str = ""
+    status: Status | None = None
+    remark: str = ""
+    """What a recheck has to add, such as the earlier figure."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.status not in (Status.FIXED, Status.INTENDED)
+
+    def is_like(self, other: "Issue") -> bool:
+        if self.seam and other.seam:
+            return self.seam.is_like(other.seam)
+        return (self.topic, self.key) == (other.topic, other.key)
+
+
+@dataclass(frozen=True)
+class Line:
+    """What a profile plots."""
+
+    layer: str
+    start: tuple[ExactInteger, ExactInteger]
+    end: tuple[ExactInteger, ExactInteger]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A shot, which has a recipe, or a profile, which has a line."""
+
+    picture: PictureName
+    caption: str = ""
+    recipe: Recipe | None = None
+    line: Line | None = None
+    arguments: tuple[str, ...] = ()
+    """Those of `seamscope render` that draw the shot, if any do without its recipe."""
+
+    @property
+    def pixel_count(self) -> int:
+        return self.recipe.width * self.recipe.height if self.recipe else 0
+
+
+Figures = Annotated[tuple[Figure, ...], Field(max_length=16)]
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    note: str = ""
+    figures: Figures = ()
+    tables: tuple[Table, ...] = ()
+    issue: Issue | None = None
+    before: Figures = ()
+    """After a recheck, the earlier form of each figure."""
+    remark: str = ""
+    """The viewer's own words, as `note` is the user's."""
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        return [figure.recipe for figure in self.figures if figure.recipe]
+
+    @property
+    def pictures(self) -> list[str]:
+        return [figure.picture for figure in (*self.before, *self.figures)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    version: Literal[1] = 1
+    title: str
+    made: str
+    """The date."""
+    subject: Recipe
+    """Names the world that it is about."""
+    entries: tuple[Entry, ...] = ()
+    issues: tuple[Issue, ...] = ()
+    """All of them, those of the entries too."""
+    checked: str = ""
+    """What was examined, if the whole world was."""
+    tables: tuple[Table, ...] = ()
+    """The figures of that examination."""
+    since: str = ""
+    """For a recheck, a sentence on the earlier report."""
+
+    def __post_init__(self) -> None:
+        if len(self.entries) > MAX_ENTRIES or len(self.issues) > MAX_ISSUES:
+            raise InputError(f"a report may have {MAX_ENTRIES} entries and {MAX_ISSUES:,} findings")
+        sizes = [figure.pixel_count for entry in self.entries for figure in entry.figures]
+        if max(sizes, default=0) > MAX_SHOT_PIXELS or sum(sizes) > _MAX_PIXELS:
+            raise InputError(f"a shot may have {MAX_SHOT_PIXELS:,} pixels, and a report {_MAX_PIXELS:,}")
+
+    @property
+    def shots(self) -> list[tuple[str, Recipe]]:
+        """Each with its title. Shot 1 is the first."""
+        return [
+            (": ".join(filter(None, (entry.title, figure.caption))), figure.recipe)
+            for entry in self.entries
+            for figure in entry.figures
+            if figure.recipe
+        ]
+
+    @property
+    def pictures(self) -> list[str]:
+        return list(dict.fromkeys(name for entry in self.entries for name in entry.pictures))
+
+
+REPORT = TypeAdapter(Report)

@@ -1,0 +1,72 @@
+"""A report as a PDF. Its recipe and its pictures are attached, so that it can be reopened and rechecked."""
+
+import logging
+from pathlib import Path
+
+from viewer.core.files import write_atomically
+from viewer.core.problems import InputError
+from viewer.paint.pages import Pages
+from viewer.report.model import REPORT, Album, Report
+from viewer.report.outline import REOPENING, Outline, Section, figure_columns, outline
+from viewer.scene.recipe import to_json
+
+_MANIFEST = "seamscope-report.json"
+_MAX_UNPACKED = 512 << 20
+
+
+def write(report: Report, album: Album, path: Path) -> None:
+    content = outline(report, path.name)
+    attachments = {_MANIFEST: to_json(REPORT, report).encode()} | {
+        name: album[name] for name in report.pictures
+    }
+    with Pages(content.title, attachments) as pages:
+        _first_page(pages, content)
+        for section in content.sections:
+            _section(pages, section, album)
+    write_atomically(path, pages.content)
+
+
+def read(path: Path) -> tuple[bytes | None, list[bytes]]:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # a damaged file gets one message, below
+    files, size = {}, 0
+    try:
+        for attachment in PdfReader(path).attachment_list:
+            files[attachment.name] = attachment.content
+            if (size := size + len(files[attachment.name])) > _MAX_UNPACKED:
+                raise ValueError(f"its attachments are larger than the limit of {_MAX_UNPACKED >> 20} MB")
+    except Exception as error:  # the reader lets errors of every type through
+        raise InputError(f"cannot be read as a PDF: {error}", str(path)) from error
+    return files.pop(_MANIFEST, None), list(files.values())
+
+
+def _first_page(pages: Pages, content: Outline) -> None:
+    pages.title(content.title, content.byline)
+    pages.panel(content.verdict, content.tone, size=16)
+    pages.paragraph(content.context, faint=True)
+    for point in content.points:
+        where = f" See section {point.section}." if point.section else ""
+        pages.point(point.badge, point.tone, point.text, (point.detail + where).strip())
+    pages.subheading("Contents")
+    for section in content.sections:
+        pages.item(str(section.number), section.title, section.teaser, indent=24)
+    pages.gap(14)
+    pages.paragraph(REOPENING, faint=True)
+    pages.turn()
+
+
+def _section(pages: Pages, section: Section, album: Album) -> None:
+    rows = [[(album[shown.picture], shown.caption) for shown in row] for row in section.rows]
+    pages.heading(f"{section.number}.  {section.title}", rows[0] if rows else [])
+    if point := section.point:
+        pages.point(point.badge, point.tone, point.text, point.detail)
+    pages.paragraph(section.note)
+    pages.paragraph(section.remark, faint=True)
+    for row in rows:
+        pages.pictures(row)
+    pages.facts(section.facts)
+    for command in section.commands:
+        pages.code(command)
+    for table in section.tables:
+        pages.table(table, figure_columns(table))

@@ -1,0 +1,196 @@
+"""An earlier report held against today's world: every shot again, and what became of each finding. Slow."""
+
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from viewer.analysis.review import Review, marked_scan, review
+from viewer.core.grid import Area
+from viewer.core.parsing import parse_seed
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress, part, silent
+from viewer.core.world import World
+from viewer.report.issues import review_issues, seam_issue
+from viewer.report.making import close_ups, collected_report, is_about, reviewed, subject_of
+from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
+from viewer.report.privacy import shared_problem
+from viewer.report.studio import Studio
+from viewer.scene.recipe import Recipe, Take
+from viewer.scene.stage import open_rival
+from viewer.scene.state import ViewState
+
+_RESCAN_SIDE = 1024  # samples
+
+
+def recheck(
+    earlier: Report, take: Take, studio: Studio, progress: Progress = silent, *, keep_seeds: bool = True
+) -> Report:
+    """The studio's album holds the earlier pictures. With `keep_seeds`, each shot keeps its seed."""
+    take = _seeded_like(earlier.subject, take) if keep_seeds else take
+    found = review(take.stage.world, part(progress, 0, 0.6))
+    job = _Recheck(earlier, take, studio, found, review_issues(found, take), keep_seeds)
+    live = [entry for entry in earlier.entries if not (entry.issue and entry.issue.status is Status.FIXED)]
+    entries = [
+        job.entry(entry, part(progress, 0.6 + 0.3 * number / len(live), 0.6 + 0.3 * (number + 1) / len(live)))
+        for number, entry in enumerate(live)
+    ]
+    pictured = [entry.issue for entry in live]
+    rest = [issue for issue in earlier.issues if issue not in pictured and issue.status is not Status.FIXED]
+    listed = [job.verdict(issue, take, lambda _, doing: progress(0.9, doing)) for issue in rest]
+    added = close_ups(found, job.matched, take, studio, part(progress, 0.9, 1))
+    report = collected_report(earlier.title, entries, take)
+    report = replace(
+        report,
+        entries=(*entries, *(replace(entry, issue=entry.issue and _new(entry.issue)) for entry in added)),
+        issues=(*report.issues, *listed, *(_new(issue) for issue in job.today if issue not in job.matched)),
+        since=_since(earlier, subject_of(take)),
+    )
+    return reviewed(report, found, take)
+
+
+@dataclass(frozen=True)
+class _Recheck:
+    earlier: Report
+    take: Take
+    studio: Studio
+    found: Review
+    today: list[Issue]
+    keep_seeds: bool
+    matched: list[Issue] = field(default_factory=list)
+    """Those of today's issues that the earlier report had."""
+
+    def entry(self, entry: Entry, progress: Progress) -> Entry:
+        figures = tuple(replace(figure, arguments=()) for figure in entry.figures)
+        kept = replace(entry, figures=figures, before=())
+        aged = f"The tables are those of the report of {self.earlier.made}." if entry.tables else ""
+        if not entry.recipes:
+            return replace(kept, remark=entry.remark or aged)
+        if not is_about(entry, self.earlier.subject):
+            return _passed_over(kept, f"it shows another world, {entry.recipes[0].world.name}")
+        try:
+            return self._retaken(kept, aged, progress)
+        except InputError as error:
+            return _passed_over(kept, str(shared_problem(error.problem, self.take)))
+
+    def verdict(self, issue: Issue, take: Take, progress: Progress) -> Issue:
+        """Nothing counts as fixed only because it could not be looked at."""
+        world, issue = take.stage.world, replace(issue, remark="")
+        same = [now for now in self.today if now.is_like(issue)] if world is self.take.stage.world else []
+        if not issue.seam:  # several problems may share a key, and each answers for one earlier one
+            same = [now for now in same if now not in self.matched][:1]
+        self.matched.extend(same)
+        try:
+            if issue.seam and not same:
+                same = [now for now in _rescan(issue.seam, take, progress) if now.is_like(issue)]
+        except InputError as error:
+            cause = shared_problem(error.problem, take)
+            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {cause}.")
+        if same:
+            remark = "" if same[0].text == issue.text else f"Before: {issue.text}."
+            return replace(same[0], status=same[0].status or Status.STILL, remark=remark)
+        return (
+            self._target_verdict(issue)
+            if issue.topic is Topic.TARGET
+            else replace(issue, status=Status.FIXED)
+        )
+
+    def _target_verdict(self, issue: Issue) -> Issue:
+        for outcome in self.found.targets.outcomes if self.found.targets else ():
+            if outcome.target.name == issue.key:
+                return replace(issue, status=Status.FIXED, remark=f"Now: {outcome}.")
+        return replace(issue, status=Status.UNCHECKED, remark="The world has no such target now.")
+
+    def _retaken(self, entry: Entry, aged: str, progress: Progress) -> Entry:
+        take = _seeded_like(entry.recipes[0], self.take) if self.keep_seeds else self.take
+        taken = retake(entry, take, self.studio, progress)
+        remarks = (
+            _remarks(*pair, take.stage.world) for pair in zip(entry.recipes, taken.recipes, strict=True)
+        )
+        at_height = take.showing(ViewState(y=entry.recipes[0].view.y))
+        return replace(
+            taken,
+            before=entry.figures,
+            issue=entry.issue and self.verdict(entry.issue, at_height, progress),
+            remark=" ".join(dict.fromkeys(chain([aged], *remarks))).strip(),
+        )
+
+
+def retake(entry: Entry, take: Take, studio: Studio, progress: Progress) -> Entry:
+    """The same views and profiles, of the world of `take`."""
+    figures = []
+    for figure in entry.figures:
+        if figure.recipe:
+            take = _following(figure.recipe, take)
+            figures.append(studio.shot(take, figure.caption, progress))
+        else:
+            figures.append(studio.plot(take, figure.line, figure.caption) if figure.line else figure)
+    return replace(entry, figures=tuple(figures))
+
+
+def _following(recipe: Recipe, take: Take) -> Take:
+    """A comparison with a world that the user has not named is dropped, since that may not be read."""
+    places = recipe.places_for(take.stage.state.source.locations)
+    view = (
+        recipe.located(places)
+        if set(recipe.stand_ins) <= set(places)
+        else replace(recipe.view, comparison=None)
+    )
+    take = take.showing(view, open_rival(view))
+    return replace(
+        take, width=recipe.width, height=recipe.height, ratio=recipe.ratio, captioned=recipe.captioned
+    )
+
+
+def _seeded_like(recipe: Recipe, take: Take) -> Take:
+    world, text = take.stage.world, recipe.view.source.seed
+    if text is None or world.seed is None or parse_seed(text) == world.seed:
+        return take
+    return replace(take, stage=replace(take.stage, world=world.reseeded(parse_seed(text))))
+
+
+def _rescan(seam: Seam, take: Take, progress: Progress) -> list[Issue]:
+    """Where it was, since a review need not look at that place, layer or grid."""
+    world, (x, z) = take.stage.world, seam.place
+    side = _RESCAN_SIDE * world.layer(seam.layer).cell
+    area = world.extent or Area(x - side // 2, z - side // 2, side, side)
+    world.require_inside(x, z)
+    found = marked_scan(
+        world, [seam.grid] if seam.grid else None, [seam.layer], area, take.stage.state.y, progress
+    )
+    issues = [seam_issue(finding, world) for finding in found.findings]
+    # All that is near the place is the same fault, even if it is now put down to another grid.
+    near = replace(seam, extent=(x - side // 64, z - side // 64, side // 32, side // 32))
+    return [
+        replace(issue, seam=seam) if issue.seam and issue.seam.is_like(near) else issue for issue in issues
+    ]
+
+
+def _remarks(recipe: Recipe, now: Recipe, world: World) -> list[str]:
+    remarks = [
+        f"There is no layer {style.layer} now."
+        for style in recipe.view.styles
+        if style.visible and style.layer not in world.layers
+    ]
+    if recipe.view.source.knobs or recipe.edits_left_out:
+        remarks.append("The earlier picture had unsaved changes, which were not applied again.")
+    if recipe.view.comparison and not now.view.comparison:
+        remarks.append("The world that it was compared with is not at hand.")
+    return remarks
+
+
+def _passed_over(entry: Entry, reason: str) -> Entry:
+    issue = entry.issue and replace(entry.issue, status=Status.UNCHECKED, remark="")
+    return replace(entry, issue=issue, remark=f"Not retaken: {reason}.")
+
+
+def _new(issue: Issue) -> Issue:
+    return replace(issue, status=issue.status or Status.NEW)
+
+
+def _since(earlier: Report, now: Recipe) -> str:
+    changed = "has not changed" if now.world.digest == earlier.subject.world.digest else "has changed"
+    scope = (
+        ""
+        if earlier.checked
+        else " That report did not examine the whole world, so what is new may be older."
+    )
+    return f"A recheck of the report of {earlier.made}. The world {changed} since.{scope}"

@@ -1,0 +1,111 @@
+"""Taking the pictures of a report. All of it is slow: call from a worker."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from viewer.analysis.seams import Finding
+from viewer.core.layer import Role
+from viewer.core.png import write_png
+from viewer.core.progress import Progress, part, silent
+from viewer.core.table import Table
+from viewer.paint.png import image_pixels, write_picture
+from viewer.paint.profile_figure import profile_image
+from viewer.report.command import plain_arguments, with_flags
+from viewer.report.issues import layer_title, seam_issue
+from viewer.report.model import Album, Entry, Figure, Line, picture_name
+from viewer.report.privacy import shared_table
+from viewer.scene.camera import Camera
+from viewer.scene.frames import Pictures
+from viewer.scene.profile import take_profile
+from viewer.scene.recipe import Take
+from viewer.scene.seam_view import finding_line, finding_marks, finding_view
+from viewer.scene.state import ViewState
+from viewer.scene.style import Mode
+from viewer.scene.survey import value_ranges
+
+OVERVIEW_SIZE = (1280, 720)
+_CLOSE_UP_SIZE = (640, 420)
+_OVERVIEW_SCALE = Fraction(16)
+_MASKS = (Role.BIOMES, Role.TEMPERATURE, Role.RAINFALL, Role.DESERT, Role.BADLANDS, Role.MOUNTAINS)
+
+
+@dataclass(frozen=True)
+class Studio:
+    album: Album = field(default_factory=dict)
+    """Gets every picture that is taken."""
+    tiles: Pictures = field(default_factory=Pictures)
+
+    def shot(self, take: Take, caption: str = "", progress: Progress = silent) -> Figure:
+        stream, recipe = io.BytesIO(), take.recipe()
+        write_picture(stream, take, progress, self.tiles)
+        return Figure(self._keep(stream), caption, recipe, arguments=plain_arguments(take, recipe))
+
+    def plot(self, take: Take, line: Line, caption: str) -> Figure:
+        world, state = take.stage.world, take.stage.state
+        profile = take_profile(
+            world, [world.layer(line.layer)], line.start, line.end, state.levels(world), state.y
+        )
+        stream, image = io.BytesIO(), profile_image(profile)
+        write_png(stream, image.width(), image.height(), [image_pixels(image)], "", "")
+        return Figure(self._keep(stream), caption, line=line)
+
+    def view(
+        self,
+        take: Take,
+        title: str,
+        note: str = "",
+        tables: Sequence[Table] = (),
+        progress: Progress = silent,
+    ) -> Entry:
+        """With its legend, even if the window hides that: the reader has no other key."""
+        take = take.showing(replace(take.stage.state, legend=True), take.stage.rival)
+        shared = tuple(shared_table(table, take) for table in tables)
+        return Entry(title, note, (self.shot(take, "", progress),), shared)
+
+    def finding(self, take: Take, finding: Finding, progress: Progress = silent) -> Entry:
+        world, name = take.stage.world, finding.layer
+        start = replace(take.stage.state, grids=(), notes=(), legend=True)
+        state = finding_view(start, world, value_ranges(world, [name]), finding)
+        take = replace(take, width=_CLOSE_UP_SIZE[0], height=_CLOSE_UP_SIZE[1], ratio=1.0)
+        grids = state.grids or tuple(level.name for level in world.grids[:1])
+        bare = take.showing(replace(state, grids=()))
+        ruled = take.showing(
+            replace(state, grids=grids, ticks_only=False, notes=tuple(finding_marks(finding)))
+        )
+        line = Line(name, *finding_line(finding, world.layer(name).cell))
+        figures = (
+            self.shot(bare, "without the grid", part(progress, 0, 0.8)),
+            self.shot(ruled, "with the grid" if grids else "marked", part(progress, 0.8, 1)),
+            self.plot(ruled, line, "across the border, at the worst spot"),
+        )
+        title = f"{finding.kind.capitalize()} in {layer_title(world, name)}"
+        return Entry(title, figures=figures, issue=seam_issue(finding, world))
+
+    def overview(self, take: Take, progress: Progress = silent) -> list[Entry]:
+        """The world as it is first seen, and its main masks over the same area at half the size."""
+        world = take.stage.world
+        camera = (
+            Camera.over(world, take.width, take.height) if world.extent else Camera(scale=_OVERVIEW_SCALE)
+        )
+        state = with_flags(ViewState(camera=camera), world, [], [])
+        entries = [Entry("Overview", figures=(self.shot(take.showing(state), "", part(progress, 0, 0.4)),))]
+        names = dict.fromkeys(world.roles[role] for role in _MASKS if role in world.roles)
+        half = replace(take, width=-(-take.width // 2), height=-(-take.height // 2))
+        far = ViewState(camera=replace(camera, scale=2 * camera.scale))
+        masks = [
+            self.shot(
+                half.showing(with_flags(far, world, [(name, Mode.COLOR)], [])),
+                layer_title(world, name),
+                part(progress, 0.4 + number / 10, 0.5 + number / 10),
+            )
+            for number, name in enumerate(names)
+            if not state.shows(name)
+        ]
+        return [*entries, Entry("Main masks", figures=tuple(masks))] if masks else entries
+
+    def _keep(self, stream: io.BytesIO) -> str:
+        content = stream.getvalue()
+        self.album[name := picture_name(content)] = content
+        return name
