@@ -17,7 +17,7 @@ from viewer.core.world import World, is_missing
 WINDOW = 1_000_000
 MAX_SEEDS = 32
 _WIDER_WINDOWS = [WINDOW * 4**power for power in range(6)]
-_FEATURES_ACROSS = 128
+_FEATURES_ACROSS = 256
 _PILOT_SIDE = 40
 _SECOND_SEED = 42
 

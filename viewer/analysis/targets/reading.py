@@ -72,7 +72,7 @@ def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Targe
     with top.at("version"):
         if "version" not in content:
             raise InputError(f"the file must begin with: version = {VERSION}")
-        if content["version"] != VERSION:
+        if str(content["version"]) != str(VERSION):
             raise InputError(f"this Seamscope reads targets of version {VERSION}, not {content['version']!r}")
     entries = content.get("target", [])
     with top.at("target"):
@@ -162,7 +162,7 @@ def _target(entry: Mapping[str, Any], section: _Section, world: World) -> Target
     with section.at("name"):
         name = (
             _text(entry, "name")
-            if "name" in entry
+            if entry.get("name")
             else Target("", measured, within, against, side).measure_text
         )
     return Target(name, measured, within, against, side, low, high, section.line)

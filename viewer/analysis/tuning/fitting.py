@@ -23,9 +23,11 @@ _MISS_COST = 20.0
 _WORTHWHILE = 0.01
 _NEGLIGIBLE = 1e-6
 _ROUNDING_REACH = 0.02
+_TOLERANCE, _PRUNING_DETOUR = 1.05, 1.3
 _MOST_DIGITS = 5
+_REFINEMENT = 0.08
 # The share of the budget at which each stage gives way to the next.
-_SEARCH_UNTIL, _PRUNE_UNTIL = 0.65, 0.9
+_SEARCH_UNTIL, _CONCEDE_UNTIL, _PRUNE_UNTIL = 0.6, 0.8, 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,34 +46,36 @@ class Fit:
 
     def search(self) -> Point:
         point = self._at(np.zeros(len(self._knobs)))
-        useful = self._screen(point)
-        point = self._descend(point, useful, _SEARCH_UNTIL)
-        while self._gauge.loose_shortfall(point.scores) > _NEGLIGIBLE and (jump := self._jump(point)):
-            point = self._descend(jump, sorted({*useful, *_moved(jump)}), _SEARCH_UNTIL)
+        point = self._descend(point, self._screen(point), _SEARCH_UNTIL)
+        while self._falls_short(point) and (jump := self._jump(point)):
+            point = self._descend(jump, self._screen(jump), _SEARCH_UNTIL)
+        while self._gauge.concede(point.scores):
+            point = self._descend(point, _moved(point), _CONCEDE_UNTIL)
         return self._prune(point)
 
     def refine(self, point: Point) -> Point:
-        """After the gauge was calibrated anew."""
-        return self._descend(self._at(point.shifts), _moved(point), self._gauge.spent + 0.1)
+        """After the gauge was calibrated anew. The knobs that have moved already are tried first."""
+        point = self._descend(self._at(point.shifts), _moved(point), self._gauge.spent + _REFINEMENT)
+        if self._falls_short(point) and self._gauge.spent < _PRUNE_UNTIL:
+            point = self._descend(point, self._screen(point), self._gauge.spent + _REFINEMENT)
+        return point
 
     def rounded(self, point: Point) -> dict[str, float]:
         """The values with the fewest digits that do about as well."""
-        allowed = self._allowance(point)
+        fitted = point
         for index in _moved(point):
             trials = (
                 self._with(point, index, shift) for shift in self._round_shifts(index, point.shifts[index])
             )
-            point = next(
-                (each for each in trials if self._gauge.loose_shortfall(each.scores) <= allowed), point
-            )
+            point = next((each for each in trials if self._is_as_good(each, fitted)), point)
         return self._values(point.shifts)
 
     def _screen(self, point: Point) -> list[int]:
-        """The knobs with the most effect on each target in turn."""
+        """The knobs that have moved, and those with the most effect on each target in turn."""
         effects = abs(self._slopes(point, range(len(self._knobs))))
         ranks = [[index for index in np.argsort(-row, kind="stable") if row[index]] for row in effects]
         in_turn = (int(index) for places in zip_longest(*ranks) for index in places if index is not None)
-        return sorted(list(dict.fromkeys(in_turn))[:_MOST_FITTED])
+        return sorted(list(dict.fromkeys([*_moved(point), *in_turn]))[:_MOST_FITTED])
 
     def _descend(self, point: Point, free: Sequence[int], until: float) -> Point:
         radius = _FIRST_RADIUS
@@ -139,12 +143,12 @@ class Fit:
 
     def _prune(self, point: Point) -> Point:
         """Puts back each knob whose work the others can take over without going much further."""
-        allowed, reach = self._allowance(point), 1.3 * abs(point.shifts).sum() + _PROBE
+        reach = _PRUNING_DETOUR * abs(point.shifts).sum() + _PROBE
         for index in sorted(_moved(point), key=lambda index: abs(point.shifts[index])):
             trial = self._with(point, index, 0.0)
-            if self._gauge.loose_shortfall(trial.scores) > allowed:
+            if not self._is_as_good(trial, point):
                 trial = self._descend(trial, _moved(trial), _PRUNE_UNTIL)
-            if self._gauge.loose_shortfall(trial.scores) <= allowed and abs(trial.shifts).sum() <= reach:
+            if self._is_as_good(trial, point) and abs(trial.shifts).sum() <= reach:
                 point = trial
         return point
 
@@ -160,8 +164,13 @@ class Fit:
                 if knob.low <= value <= knob.high and abs(_shift(knob, value) - shift) <= _ROUNDING_REACH:
                     yield _shift(knob, value)
 
-    def _allowance(self, point: Point) -> float:
-        return 1.02 * self._gauge.loose_shortfall(point.scores) + _NEGLIGIBLE
+    def _falls_short(self, point: Point) -> bool:
+        return bool((self._gauge.loose_misses(point.scores) > _NEGLIGIBLE).any())
+
+    def _is_as_good(self, trial: Point, point: Point) -> bool:
+        """Target by target, so that one which is far off cannot excuse losing another."""
+        new, old = (self._gauge.loose_misses(each.scores) for each in (trial, point))
+        return bool((new <= _TOLERANCE * old + _NEGLIGIBLE).all())
 
     def _cost(self, point: Point) -> float:
         return float(_MISS_COST * self._gauge.shortfall(point.scores) + abs(point.shifts).sum())

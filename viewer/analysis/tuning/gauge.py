@@ -7,6 +7,7 @@ one. Every reading uses the same points, so two readings differ only by what the
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,14 +24,16 @@ from viewer.core.world import World, is_missing
 
 Vector = NDArray[np.float64]
 
-_SAMPLES, _PATCH_SIDE = 30_000, 384
+_SAMPLES, _PATCH_SIDE = 30_000, 256
 _FLOOR = 0.002
 """Added to a share before its logarithm is taken."""
 _SLACK_LIMIT, _SLACK_GAIN = 0.5, 10.0
 _CLEARANCE = 0.015
 """How far the nearest sample should stay from a forbidden condition, in its layers' own units."""
 _MARGIN = 0.1
+_MOST_CASES = 8
 _UNMEASURABLE = 5.0
+_CONCEDED_WEIGHT = 0.1
 _KEEP_WEIGHT = 3.0
 """Breaking a target that was met costs this much more than leaving one missed."""
 
@@ -96,15 +99,19 @@ class Gauge:
         self._loose = self._aims(full.outcomes, 0.5)
 
     def shortfall(self, scores: Vector) -> float:
-        return self._shortfall(scores, self.low, self.high)
+        return float(self.weights @ _misses(scores, self.low, self.high))
 
-    def loose_shortfall(self, scores: Vector) -> float:
+    def loose_misses(self, scores: Vector) -> Vector:
         """Against half the margin. The other half may be spent on fewer knobs and rounder numbers."""
-        return self._shortfall(scores, *self._loose)
+        return _misses(scores, *self._loose)
 
-    def _shortfall(self, scores: Vector, low: Vector, high: Vector) -> float:
-        misses = np.maximum(0, np.maximum(low - scores, scores - high))
-        return float(self.weights @ np.nan_to_num(misses, nan=_UNMEASURABLE))
+    def concede(self, scores: Vector) -> bool:
+        """If several targets are missed, lets the furthest count for little, so that the rest can be met."""
+        misses = self.loose_misses(scores) * (self.weights > _CONCEDED_WEIGHT)
+        if np.count_nonzero(misses) < 2:
+            return False
+        self.weights[np.argmax(misses / self.weights)] = _CONCEDED_WEIGHT
+        return True
 
     def _aims(self, outcomes: Sequence[Outcome], strength: float) -> tuple[Vector, Vector]:
         low, high = np.array([_aim(outcome, strength) for outcome in outcomes]).T
@@ -120,6 +127,30 @@ class Gauge:
             if not survey.world.layer(name).has_gaps
         }
         return any(share > 2 * self._faults.setdefault(name, share) for name, share in shares.items())
+
+
+def separated(targets: Sequence[Target]) -> list[Target]:
+    """Splits "no a and (b or c)" into "no a and b" and "no a and c". The worst of two scores has a kink."""
+    return [
+        replace(target, condition=case)
+        for target in targets
+        for case in (_cases(target.condition) if target.forbids else [target.condition])
+    ]
+
+
+def _cases(condition: Condition) -> list[Condition]:
+    if not isinstance(condition, Joined):
+        return [condition]
+    choices = [_cases(part) for part in condition.parts]
+    if condition.word == "or":
+        return [case for cases in choices for case in cases]
+    if math.prod(map(len, choices)) > _MOST_CASES:
+        return [condition]
+    return [Joined("and", parts) for parts in product(*choices)]
+
+
+def _misses(scores: Vector, low: Vector, high: Vector) -> Vector:
+    return np.nan_to_num(np.maximum(0, np.maximum(low - scores, scores - high)), nan=_UNMEASURABLE)
 
 
 def _refusals(world: World) -> int:

@@ -8,7 +8,7 @@ from viewer.analysis.targets import Evaluation, Target, evaluate_targets
 from viewer.analysis.targets.target import layers_of
 from viewer.analysis.tuning.choosing import choose_knobs
 from viewer.analysis.tuning.fitting import Fit
-from viewer.analysis.tuning.gauge import Gauge
+from viewer.analysis.tuning.gauge import Gauge, separated
 from viewer.core.editing import EditableWorld, Knob, with_knobs
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
@@ -112,7 +112,8 @@ def tune(
         # Knobs that bear on a missed target come first, should there be too many to try.
         wanting = layers_of(outcome.target for outcome in before.missed)
         chosen.sort(key=lambda knob: (knob.layers.isdisjoint(wanting), len(knob.layers)))
-        values, after = _fit(pack, chosen, before, scope, part(progress, 0.05, 0.95))
+        values = _fit(pack, chosen, separated(targets), scope, part(progress, 0.05, 0.9))
+        after = evaluate_targets(with_knobs(pack, values), targets, scope, part(progress, 0.9, 0.95))
     unseen = replace(scope, skipped_seeds=scope.skipped_seeds + scope.seeds)
     fresh = evaluate_targets(with_knobs(pack, values), targets, unseen, part(progress, 0.95, 1))
     changes = tuple(Change(knob, values[name]) for name, knob in pack.knobs().items() if name in values)
@@ -120,24 +121,24 @@ def tune(
 
 
 def _fit(
-    pack: EditableWorld, knobs: Sequence[Knob], before: Evaluation, scope: Scope, progress: Progress
-) -> tuple[dict[str, float], Evaluation]:
+    pack: EditableWorld, knobs: Sequence[Knob], targets: Sequence[Target], scope: Scope, progress: Progress
+) -> dict[str, float]:
     """The fit reads few samples. Where a full evaluation disagrees, it corrects the gauge and fits again."""
-    targets = [outcome.target for outcome in before.outcomes]
+    before = evaluate_targets(pack, targets, scope, part(progress, 0, 0))
     gauge = Gauge(pack, targets, before, _READINGS, progress)
     fit = Fit(gauge, knobs)
     point = fit.search()
     results = []
-    for _ in range(_ROUNDS):
+    while True:
         values = fit.rounded(point)
         done = min(1.0, gauge.spent)
         after = evaluate_targets(with_knobs(pack, values), targets, scope, part(progress, done, done))
         results.append((values, after))
-        if not (values and _doubts(after)):
+        if not (values and _doubts(after)) or len(results) == _ROUNDS:
             break
         gauge.calibrate(values, after)
         point = fit.refine(point)
-    return min(reversed(results), key=lambda result: (len(result[1].missed), _doubts(result[1])))
+    return min(reversed(results), key=lambda result: (len(result[1].missed), _doubts(result[1])))[0]
 
 
 def _doubts(evaluation: Evaluation) -> int:
