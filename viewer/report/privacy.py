@@ -9,12 +9,13 @@ from viewer.core.table import Table
 from viewer.scene.recipe import Take
 
 _FOLDERS = re.compile(r"""(?<![^\s'"(=])(?:[A-Za-z]:[\\/]|\\\\|~?/)(?:[^\s/\\'"]+[/\\])+""")
+_QUOTED_SCRIPT = re.compile(r" near '.*", re.DOTALL)  # as Lua ends a syntax error
 
 
 def shared_problem(problem: Problem, take: Take) -> Problem:
     """A message may also quote a path from a pack's own files, so all that looks like one is cut short."""
     file, cause = (_FOLDERS.sub("", _relative(text, take)) for text in (problem.file, problem.cause))
-    return replace(problem, file=file, cause=cause)
+    return replace(problem, file=file, cause=_QUOTED_SCRIPT.sub("", cause))
 
 
 def shared_table(table: Table, take: Take) -> Table:

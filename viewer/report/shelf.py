@@ -52,7 +52,7 @@ class Shelf:
         return self._folder / id / name
 
     def album(self, contents: dict[str, Kept]) -> Album:
-        album = {}
+        album: Album = {}
         for id, kept in contents.items():
             try:
                 album |= {name: self.picture_file(id, name).read_bytes() for name in kept.entry.pictures}

@@ -151,12 +151,14 @@ class Take:
         if isinstance(self.saved, EditableWorld) and isinstance(world, EditableWorld):
             source = replace(source, knobs=(*source.knobs, *knob_changes(self.saved, world).items()))
             left_out = not differs_only_by_knobs(self.saved, world)
-        comparison = state.comparison if rival else None
+        comparison = None
+        if state.comparison and rival:
+            comparison = replace(state.comparison, source=_seeded(state.comparison.source, rival))
         viewport = self.viewport
         view = replace(
             state,
             source=_seeded(source, world),
-            comparison=comparison and rival and replace(comparison, source=_seeded(comparison.source, rival)),
+            comparison=comparison,
             notes=tuple(note for note in state.notes if place_mark(note, viewport)),
         )
         return Recipe(

@@ -30,7 +30,8 @@ class Notes(QWidget):
         """`page` is the tab that holds it."""
         super().__init__()
         self._shell, self._session, self._page = shell, shell.session, page
-        self.list = QListWidget(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = QListWidget()
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(66)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.currentRowChanged.connect(self._show_chosen)

@@ -89,6 +89,9 @@ class Tray(QWidget):
         shell.add_tab("Report", self, "Ctrl+4", "The report tray, and notes on the map")
         shell.enable_when(lambda: self._session.is_open, add, write, again, adding, writing)
         shell.before_leaving.append(self._keep_typing)
+        shell.finding_reported.connect(self.add_finding)
+        shell.tables_reported.connect(self.add_tables)
+        shell.comparison_reported.connect(lambda tables: self.add_view("Before and after", tables=tables))
 
     def add_view(self, title: str = "", note: str = "", tables: Sequence[Table] = ()) -> None:
         """The map as it is now, with any comparison."""

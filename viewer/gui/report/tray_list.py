@@ -19,7 +19,8 @@ class TrayList(QWidget):
         super().__init__()
         self._keeper = keeper
         self._edited = ""  # the id of the entry whose words are in the two boxes
-        self.list = QListWidget(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = QListWidget()
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(THUMBNAIL)
         self.list.setMinimumHeight(THUMBNAIL.height() + 12)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)

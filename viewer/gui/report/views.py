@@ -1,5 +1,6 @@
 """Saved views: writing them, bookmarks, and going back to one from a picture, a view file or a report."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -106,7 +107,7 @@ class SavedViews(QObject):
         box.setWindowTitle("Where is the world?")
         offer = f"\n\nYou have opened one of that name before:\n{recent}" if recent else ""
         box.setText(f"This view shows “{name[:200]}”, which is not open. Where is it?{offer}")
-        answers = {
+        answers: dict[str, Callable[[], str]] = {
             **({"Use that one": lambda: recent} if recent else {}),
             "Choose a folder…": lambda: QFileDialog.getExistingDirectory(self._shell, "The world's folder"),
             "Choose a file…": lambda: QFileDialog.getOpenFileName(self._shell, "The world's file")[0],
