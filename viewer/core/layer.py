@@ -68,6 +68,8 @@ class Layer:
     """Whether a missing value is just absent data. Otherwise it is a fault, and is drawn as one."""
     channels: tuple[str, ...] = ()
     """For a colour picture, the layers that hold its red, green and blue."""
+    from_afar: str = ""
+    """A coarser layer that looks the same, and is far cheaper, once a pixel covers one of its cells."""
     on_demand: bool = False
     """Read only when it is asked for by name, which may then fail."""
     file: str = ""

@@ -81,7 +81,7 @@ class Catalogue:
         )
         self._add(biome, at_y.biome, surface.biome)
         self._add(
-            replace(biome, name=BLOCK_BIOME, title="Biome of each block"),
+            replace(biome, name=BLOCK_BIOME, title="Biome of each block", from_afar=BIOME),
             blocks.at_blocks(at_y.biome, blocks.jitter(seed, Y), dimension.heights),
             blocks.at_blocks(
                 surface.biome, blocks.jitter(seed, constant(dimension.surface_y)), dimension.heights

@@ -98,6 +98,7 @@ class Recipe:
             presets=presets_of(reader),
             heights=dimension.heights,
             has_true_depth=climate.has_true_depth,
+            path=stack.packs[-1].origin,
             folder=stack.packs[-1].origin or Path(),
             texts={path: document.text for path, document in reader.read.items()},
             recipe=replace(self, seed=seed),
