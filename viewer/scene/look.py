@@ -1,9 +1,13 @@
 """A world and the styles that it is drawn in: all that a tile's pixels depend on."""
 
+from dataclasses import replace
+from fractions import Fraction
 from hashlib import blake2b
 
 from viewer.core.world import World
 from viewer.scene.state import ViewState
+from viewer.scene.style import Mode
+from viewer.scene.style import Style
 
 BACKGROUND = 0xFF1B1F26
 FAULT = 0xFFFF00C8
@@ -16,10 +20,24 @@ class Look:
 
     def __init__(self, world: World, state: ViewState) -> None:
         self.world = world
-        self.styles = tuple(style for style in state.styles if style.visible and style.layer in world.layers)
+        shown = (style for style in state.styles if style.visible and style.layer in world.layers)
+        self.styles = tuple(_at_scale(style, world, state.camera.scale) for style in shown)
+        self.highlighted = state.highlighted
         names = (name for style in self.styles for name in (style.layer, *world.layers[style.layer].channels))
         self.layers = tuple(world.layers[name] for name in dict.fromkeys(names))
         self.uses_y = any(layer.uses_y for layer in self.layers)
         self.y = state.y if self.uses_y else None
         content = [(layer.digest, layer.cutoffs, layer.category_colors) for layer in self.layers]
-        self.key = blake2b(ascii((self.styles, content, self.y)).encode(), digest_size=16).digest()
+        self.key = blake2b(
+            ascii((self.styles, content, self.y, self.highlighted)).encode(), digest_size=16
+        ).digest()
+
+
+def _at_scale(style: Style, world: World, scale: Fraction) -> Style:
+    coarser = world.layers.get(world.layers[style.layer].from_afar)
+    return replace(style, layer=coarser.name) if coarser and scale >= coarser.cell else style
+
+    @property
+    def top_layer(self) -> str:
+        """The topmost one in colour, which is what the map is mostly about. Empty if there is none."""
+        return next((style.layer for style in reversed(self.styles) if style.mode is Mode.COLOR), "")

@@ -37,7 +37,7 @@ class ExportDialog(QDialog):
             self.kind.addItem(f"Raw values: {name}", suffix)
         self.layer.addItems(list(world.layers))
         self.layer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.layer.setCurrentText(next((each.name for each in reversed(shell.session.look.layers)), ""))
+        self.layer.setCurrentText(shell.session.look.top_layer)
         self.overlays, self.cards = QCheckBox("Grids and notes"), QCheckBox("Legend, scale bar and caption")
         self.summary = plain_label(role="faint", wrap=True)
         self.summary.setMinimumSize(340, 36)

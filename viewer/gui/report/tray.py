@@ -96,11 +96,7 @@ class Tray(QWidget):
     def add_view(self, title: str = "", note: str = "", tables: Sequence[Table] = ()) -> None:
         """The map as it is now, with any comparison."""
         x, z = map(short_block_text, self._session.state.camera.block)
-        styles = self._session.look.styles
-        top = next(
-            (style.layer for style in reversed(styles) if style.airiness < 2), self._session.world.name
-        )
-        usual = f"{top} at x {x}, z {z}"
+        usual = f"{self._session.look.top_layer or self._session.world.name} at x {x}, z {z}"
         self._add(
             lambda studio, take, progress: studio.view(take, title or usual, note, tables, progress),
             not title,
