@@ -1,5 +1,7 @@
 """Nested cubic splines, in float32 throughout. Only the one or two values around a sample are evaluated."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
 from numba import carray
 
@@ -20,6 +22,8 @@ from viewer.kernels.native import (
     table,
 )
 
+Single: TypeAlias = Any  # a float32
+
 PLAIN = -1
 SPLINE = np.dtype([("operand", np.uint32), ("first", np.uint32), ("count", np.uint32)])
 # `spline` is the number of the spline that gives the point's value, or PLAIN.
@@ -37,21 +41,21 @@ _BEYOND_END, _WANTS_LOW, _WANTS_HIGH = range(3)  # what a frame does with the ne
 @inline
 def _points_before(points: Array, curve: Record, coordinate: float) -> int:
     """The game's own bisection, which matters where locations are out of order."""
-    low, count = 0, np.int64(curve.count)
+    low, count = 0, int(np.int64(curve.count))
     while count > 0:
         half = count >> 1
-        is_after = np.int64(not coordinate < points[np.uint64(curve.first + low + half)].location)
+        is_after = int(not coordinate < points[np.uint64(curve.first + low + half)].location)
         low += (half + 1) & -is_after
         count = (count - is_after) >> 1
     return low
 
 
 @inline
-def _between(start: Record, end: Record, coordinate: float, low: float, high: float) -> float:
+def _between(start: Record, end: Record, coordinate: Single, low: Single, high: Single) -> Single:
     width, rise = end.location - start.location, high - low
     t = (coordinate - start.location) / width
     p, q = start.derivative * width - rise, -end.derivative * width + rise
-    return np.float32(low + t * rise + t * (np.float32(1) - t) * (p + t * (q - p)))  # type: ignore[return-value]
+    return low + t * rise + t * (np.float32(1) - t) * (p + t * (q - p))
 
 
 @Native
@@ -84,6 +88,6 @@ def spline(call: Call, file: File, lanes: Lanes) -> None:
                     wanted, value = end.spline, end.value
                     if wanted != PLAIN:
                         continue
-                value = np.float32(_between(start, end, frame.coordinate, frame.low, value))
+                value = _between(start, end, frame.coordinate, frame.low, value)
             depth -= 1
         set_lane(result(call, file), lane, np.float64(value))

@@ -18,13 +18,14 @@ _LEAST_BANDED = 16  # boxes, below which the tree is as fast as a table
 _CELLS_PER_BOX, _CELLS_PER_TABLE = 64, 100_000  # a table may have the sum
 
 
-def winner(parameters: ParameterList, point: Sequence[Node], left_out: Operand = NONE) -> Node:
-    """Twice the rank of the nearest entry, plus 1 in a tie. `left_out` is the index of a biome."""
-    return _search(parameters)(*point, left_out, 0)
+def winner(parameters: ParameterList, point: Sequence[Node]) -> Node:
+    """Twice the rank of the nearest entry, plus 1 in a tie."""
+    return _search(parameters)(*point, 0, NONE)
 
 
 def squared_distance(parameters: ParameterList, point: Sequence[Node], left_out: Operand = NONE) -> Node:
-    return _search(parameters)(*point, left_out, 1)
+    """To the nearest entry. `left_out` is the index of a biome whose entries do not count."""
+    return _search(parameters)(*point, 1, left_out)
 
 
 def nearest(parameters: ParameterList, points: ArrayLike) -> Nearest:

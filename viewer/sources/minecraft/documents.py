@@ -59,8 +59,12 @@ class Value(NamedTuple):
     document: Document
     path: JsonPath
 
+    @property
+    def line(self) -> int:
+        return self.document.json.line(self.path)
+
     def error(self, cause: str, kind: type[InputError] = InputError) -> InputError:
-        return kind(cause, self.document.file, self.document.json.line(self.path))
+        return kind(cause, self.document.file, self.line)
 
     def get(self, key: str) -> "Value | None":
         members = self._expect(dict, "an object")

@@ -7,13 +7,12 @@ from collections.abc import Collection, Mapping
 
 from viewer.core.editing import Knob, KnobKind, Spot
 from viewer.core.problems import InputError, did_you_mean
-from viewer.sources.minecraft import built_in
 from viewer.sources.minecraft.climate import ROUTER_KEYS
 from viewer.sources.minecraft.density import CELL_Y, OCTAVE_RANGE, Y_RANGE, Lowering
 from viewer.sources.minecraft.dimension import Dimension
 from viewer.sources.minecraft.documents import Document, Value, short_id
 from viewer.sources.minecraft.layers import FROM_BIOME, HEIGHT, PEAKS_AND_VALLEYS
-from viewer.sources.minecraft.packs import NOISE, SETTINGS
+from viewer.sources.minecraft.packs import NOISE
 from viewer.sources.minecraft.stack import Reader
 from viewer.sources.omnigrid.json_text import JsonPath
 
@@ -40,7 +39,10 @@ class Knobs:
         self._documents: dict[str, Document] = {}
         self._limits: dict[str, tuple[float, float]] = {}
         self.by_id: dict[str, Knob] = {}
-        paths = _paths(reader)
+        stack = reader.stack
+        paths = {
+            f"{pack.name}/{own}": path for path, (pack, own) in stack.files.items() if stack.is_real(path)
+        }
         for place, number in numbers.items():
             if path := paths.get(place[0]):
                 self._add(path, number, frozenset(reach[place].intersection(layers)))
@@ -75,8 +77,7 @@ class Knobs:
         name = ".".join([f"noise/{owner}" if is_noise else owner, *keys])
         while name in self.by_id:
             name += "'"
-        source, value = number.document.json, float(number.data)
-        span, whole = source.span(number.path), _WHOLE.get(keys[-1])
+        value, span, whole = float(number.data), number.document.json.span(number.path), _WHOLE.get(keys[-1])
         low, high = _slider(keys, value)
         self._documents[path], self._limits[name] = number.document, whole or (-_LARGEST, _LARGEST)
         self.by_id[name] = Knob(
@@ -91,23 +92,10 @@ class Knobs:
             low=max(low, self._limits[name][0]),
             high=min(high, self._limits[name][1]),
             whole=bool(whole),
-            spots=(Spot(path, source.line(number.path), span.start, span.stop),),
+            spots=(Spot(path, number.line, span.start, span.stop),),
             layers=layers,
             shapes_climate=True,
         )
-
-
-def _paths(reader: Reader) -> dict[str, str]:
-    """From a document's name to the path that the game asks for, for those that a pack could replace.
-
-    The built-in noise settings have no terrain, so in a pack they would break the game.
-    """
-    paths = {f"{pack.name}/{own}": path for path, (pack, own) in reader.stack.files.items()}
-    return {
-        file: path
-        for file, path in paths.items()
-        if not (file.startswith(built_in.NAME) and SETTINGS in path)
-    }
 
 
 def _layers_of(axis: str) -> set[str]:

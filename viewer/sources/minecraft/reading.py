@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from viewer.core.climate import AXES, SCALE, ParameterList, Reading
+from viewer.core.explanation import Explanation, Term
+from viewer.core.wording import value_text
 from viewer.sources.minecraft.vanilla import band_edges
 
 _SHORES = ("Mushroom fields", "Deep ocean", "Ocean", "Coast", "Near inland", "Mid inland", "Far inland")
@@ -46,3 +48,24 @@ def _fold(weirdness: float) -> float:
 def _band(axis: str, value: int) -> str:
     upper_edges = band_edges(axis)[1:]
     return str(bisect_right(upper_edges, value)) if value < upper_edges[-1] else "?"
+
+
+def explain_reading(layer: str, value: float | str | None, reading: Reading) -> Explanation:
+    """For a layer that follows from the biome: how each climate value lies against the winning box."""
+    parameters = reading.parameters
+    terms = tuple(
+        Term(axis, own / SCALE, _against(own, *ends), layer=axis)
+        for axis, own, ends in zip(
+            AXES, reading.point, parameters.boxes[reading.winner].tolist(), strict=True
+        )
+    )
+    sentence = f"{layer} is {value_text(value)}; the nearest box is one of {reading.biome}"
+    if reading.runner_up is not None:
+        lead = "just as near" if reading.tied else f"{reading.margin:.3g} farther"
+        sentence += f", and one of {parameters.biome(reading.runner_up)} is {lead}"
+    return Explanation(Term(layer, value, terms=terms, layer=layer, file=parameters.file), f"{sentence}.")
+
+
+def _against(value: int, low: int, high: int) -> str:
+    side = "below" if value < low else "above" if value > high else "within"
+    return f"{side} {low / SCALE:g} to {high / SCALE:g}"

@@ -10,7 +10,7 @@ from viewer.core.problems import InputError, Problem, did_you_mean
 from viewer.sources.minecraft.documents import Document, Value
 from viewer.sources.minecraft.locations import BUILT_IN, NeedsGameFiles
 from viewer.sources.minecraft.metadata import files_of, hidden_by
-from viewer.sources.minecraft.packs import Pack, file_of
+from viewer.sources.minecraft.packs import FUNCTION, NOISE, Pack, TextPack, file_of
 from viewer.sources.minecraft.versions import Version
 
 
@@ -34,6 +34,12 @@ class Stack:
         """The file as each pack has it, lowest first."""
         paths = [(pack, files_of(pack, self.version).get(path)) for pack in self.packs]
         return [pack.document(own) for pack, own in paths if own]
+
+    def is_real(self, path: str) -> bool:
+        """False for what only stands in for the game's code or terrain. In a pack it would break the game."""
+        return not isinstance(self.files[path][0], TextPack) or bool(
+            re.match(f"data/[^/]+/({NOISE}|{FUNCTION})/", path)
+        )
 
     def watched(self) -> tuple[Path, ...]:
         return tuple(sorted({path for pack in self.packs for path in pack.watched()}))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
-from pathlib import Path
 from typing import Any, Self, cast
 
 import numpy as np
@@ -14,9 +13,12 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from viewer.core.climate import AXES, ClimateWorld, Nearest, ParameterList, Reading
 from viewer.core.editing import EditableWorld, Knob
+from viewer.core.explanation import Explanation, Term
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer, Rgb
+from viewer.core.paths import DATA
 from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.wording import value_text
 from viewer.core.world import Samples
 from viewer.expr.evaluate import program
 from viewer.expr.graph import Node, Y, constant
@@ -24,7 +26,7 @@ from viewer.sources.graph_world import GraphWorld, as_samples
 from viewer.sources.minecraft import blocks, box_tree
 from viewer.sources.minecraft.arithmetic import CELL
 from viewer.sources.minecraft.choice import Choice, OneList
-from viewer.sources.minecraft.climate import Climate, lower_climate
+from viewer.sources.minecraft.climate import ROUTER_KEYS, Climate, lower_climate
 from viewer.sources.minecraft.density import CELL_Y, Lowering
 from viewer.sources.minecraft.dimension import (
     NETHER,
@@ -37,15 +39,17 @@ from viewer.sources.minecraft.dimension import (
 from viewer.sources.minecraft.export import data_pack
 from viewer.sources.minecraft.generators import signed
 from viewer.sources.minecraft.knobs import Knobs
-from viewer.sources.minecraft.layers import BIOME, BLOCK_BIOME, Catalogue
+from viewer.sources.minecraft.layers import BIOME, BLOCK_BIOME, FROM_BIOME, Catalogue
 from viewer.sources.minecraft.options import MinecraftOptions
 from viewer.sources.minecraft.packs import FUNCTION
 from viewer.sources.minecraft.parameters import ranked
-from viewer.sources.minecraft.reading import read_point
+from viewer.sources.minecraft.reading import explain_reading, read_point
 from viewer.sources.minecraft.sections import on_section
 from viewer.sources.minecraft.stack import Reader, Stack
 from viewer.sources.minecraft.vanilla import vanilla_list
 
+_BLANK_PACK = DATA / "minecraft" / "pack"
+"""Edits may touch files of several packs, zips among them, so they are saved as a copy of this one."""
 _REACH = 30_000_000
 _Y_RANGE = range(-4064, 4064)
 _GRIDS = (GridLevel("chunk", 16, 16), GridLevel("region", 512, 512))
@@ -99,8 +103,8 @@ class Recipe:
             heights=dimension.heights,
             has_true_depth=climate.has_true_depth,
             path=stack.packs[-1].origin,
-            folder=stack.packs[-1].origin or Path(),
-            texts={path: document.text for path, document in reader.read.items()},
+            folder=_BLANK_PACK,
+            texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
             recipe=replace(self, seed=seed),
             definition=dimension,
             climate=climate,
@@ -141,6 +145,19 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
 
     def turned(self, values: Mapping[str, float]) -> dict[str, str]:
         return self._knobs.turned(values)
+
+    def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
+        self.require_inside(x, z)
+        value = self.probe(x, z, y, [layer])[layer]
+        if layer in FROM_BIOME:
+            return explain_reading(layer, value, self.reading(x, z, y))
+        file, line = "", None
+        if layer in ROUTER_KEYS:
+            place = self.definition.router.at(ROUTER_KEYS[layer])
+            file, line = place.document.file, place.line
+        return Explanation(
+            Term(layer, value, layer=layer, file=file, line=line), f"{layer} is {value_text(value)}."
+        )
 
     def data_pack(self, description: str) -> dict[str, str]:
         stack, replaced = self.recipe.stack, self.parameters if self.recipe.choice else None
