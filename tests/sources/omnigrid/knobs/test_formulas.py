@@ -116,3 +116,14 @@ def test_a_broken_script_leaves_the_other_knobs(pack):
         "worldgen.json",
         "biomes.json",
     }
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["local s = '--[['", "global = true", "-- größe\r\nlocal s = [[\r\né 0.9]]", "\ufeff#!lua 0.9\n"],
+)
+def test_any_valid_script_has_its_knobs(pack, start):
+    world, knobs = script_knobs(pack, f"{start} function sample() return -0.25 * noise2(0.015, 9) end")
+    spots = [knob.spots[0] for knob in knobs]
+    assert [world.texts["own.lua"][spot.start : spot.stop] for spot in spots] == ["-0.25", "0.015"]
+    assert {spot.line for spot in spots} == {1 + start.count("\n")}

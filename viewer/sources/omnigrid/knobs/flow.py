@@ -5,14 +5,17 @@ made from its function and its arguments, and a parameter from nothing, so two c
 The order of statements is ignored, so the answer may hold too much but never too little.
 """
 
-from collections import ChainMap, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import chain, repeat
 
-from tree_sitter import Node
-
-from viewer.sources.omnigrid.knobs.numerals import Script, operator, parts, source
+from viewer.sources.omnigrid.knobs.numerals import Script
+from viewer.sources.omnigrid.lua import expressions as ex
+from viewer.sources.omnigrid.lua import loops
+from viewer.sources.omnigrid.lua import statements as st
+from viewer.sources.omnigrid.lua.functions import Prototype, Variable
 
 
 class Use(Enum):
@@ -26,7 +29,7 @@ _SCALE_COUNTS = {"noise2": 1, "noise3": 3}
 _RIGHT_USES = {"/": Use.DIVISOR, "//": Use.DIVISOR, "%": Use.DIVISOR, "^": Use.EXPONENT}
 _LATER_USES = {"math.pow": Use.EXPONENT, "math.ldexp": Use.COUNT}  # of the arguments after the first
 _BITWISE = ("&", "|", "~", "<<", ">>")
-_INDEXING = ("dot_index_expression", "method_index_expression", "bracket_index_expression")
+_MEDDLERS = ("_G", "_ENV", "setmetatable", "load")  # with these, anything may change anything
 
 
 @dataclass(eq=False)
@@ -48,6 +51,8 @@ class Function(Cell):
     """Its inputs are what it returns."""
 
     parameters: list[Cell] = field(default_factory=list)
+    varargs: Cell = field(default_factory=Cell)
+    slots: dict[int, Cell] = field(default_factory=lambda: defaultdict(Cell))
     entry: Cell = field(default_factory=Cell)
     """Like a parameter that is passed the conditions under which the function is called."""
     mentions: list[Cell] = field(default_factory=list)
@@ -57,18 +62,18 @@ class Flow:
     def __init__(self, script: Script) -> None:
         self.locals: dict[tuple[str, int], list[Cell]] = defaultdict(list)
         """By name and line."""
-        self._script = script
-        self._numerals = {numeral.node.id: index for index, numeral in enumerate(script.numerals)}
+        self._numerals = {
+            (numeral.start, numeral.stop): index for index, numeral in enumerate(script.numerals)
+        }
         self._globals: dict[str, Cell] = defaultdict(Cell)
-        self._keys: dict[str, Cell] = defaultdict(Cell)  # equal keys of all tables are taken as one
-        self._scope: ChainMap[str, Cell] = ChainMap()
+        self._keys: dict[object, Cell] = defaultdict(Cell)  # equal keys of all tables are taken as one
         self._top = self._function = Function()
         self._guard = self._loop = Cell()
         self._returns = 0
         self._has_side_effects = False
         self._calls: list[tuple[Function, Cell, Cell, list[Cell]]] = []
         self._uses: list[tuple[Use, Cell]] = []
-        self._block(script.root)
+        self._statement(script.top.body)
         self._link_calls()
 
     def uses(self) -> dict[Use, set[int]]:
@@ -100,196 +105,212 @@ class Flow:
         for caller, guard, callee, arguments in self._calls:
             for function in _functions(callee):
                 function.entry.arguments.append((caller, guard))
-                for parameter, argument in zip(function.parameters, arguments, strict=False):
+                for parameter, argument in zip(
+                    chain(function.parameters, repeat(function.varargs)), arguments, strict=False
+                ):
                     parameter.arguments.append((caller, argument))
 
     # Statements
 
-    def _block(self, block: Node | None, until: Node | None = None) -> None:
-        self._scope = self._scope.new_child()
-        for statement in parts(block):
-            self._statement(statement)
-        if until:
-            self._loop.inputs.append(self._expression(until))
-        self._scope = self._scope.parents
-
-    def _statement(self, node: Node) -> None:
-        match node.type:
-            case "variable_declaration":
-                self._declaration(parts(node)[0])
-            case "assignment_statement":
-                places, values = parts(node)
-                for place, value in _paired(parts(places), [self._expression(v) for v in parts(values)]):
+    def _statement(self, statement: st.Statement) -> None:
+        match statement:
+            case st.Block(steps):
+                for step, *_ in steps:
+                    self._statement(step)
+            case st.Labelled(parts):
+                for part in parts.values():
+                    self._statement(part)
+            case st.Declare(variables, initial):
+                for variable, value in zip(variables, self._spread(initial), strict=False):
+                    self._declare(variable, [value]).is_table = value.is_table
+            case st.DeclareFunction(variable, function):
+                self._declare(variable, []).inputs.append(self._define(function.prototype))
+            case st.Assign(places, sources):
+                for place, value in zip(places, self._spread(sources), strict=False):
                     self._assign(place, value)
-            case "function_declaration":
-                name = parts(node)[0]
-                if node.children[0].type == "local":
-                    self._declare(name, [])
-                self._assign(name, self._define(node, is_method=name.type == "method_index_expression"))
-            case "return_statement":
-                self._function.inputs += map(self._expression, parts(node))
+            case st.Return(results):
+                self._function.inputs += map(self._expression, results)
                 self._function.guards.append(self._guard)
                 self._returns += 1
-            case "break_statement":
+            case st.Break():
                 self._loop.inputs.append(self._guard)
-            case "do_statement":
-                self._block(node.child_by_field_name("body"))
-            case "if_statement" | "for_statement" | "while_statement" | "repeat_statement":
-                self._control(node)
-            case "function_call" | "goto_statement":
-                self._expression(node)
+            case st.If() | loops.Loop():
+                self._control(statement)
+            case st.Evaluate(call):
+                self._expression(call)
+                self._has_side_effects = True
+            case st.Goto():
                 self._has_side_effects = True
 
-    def _declaration(self, node: Node) -> None:
-        names, values = parts(node) if node.type == "assignment_statement" else (node, None)
-        cells = [self._expression(value) for value in parts(values)] or [Cell()]
-        for name, value in _paired(names.children_by_field_name("name"), cells):
-            self._declare(name, [value]).is_table = value.is_table
+    def _spread(self, expressions: list[ex.Expression]) -> Iterable[Cell]:
+        """The last may be a call that gives several values."""
+        cells = [  # to define a function is not yet to mention it
+            self._define(each.prototype) if isinstance(each, ex.Lambda) else self._expression(each)
+            for each in expressions
+        ] or [Cell()]
+        return chain(cells, repeat(cells[-1]))
 
-    def _declare(self, name: Node, inputs: list[Cell]) -> Cell:
-        cell = self._scope[source(name)] = Cell(inputs, [self._guard], self._function)
-        self.locals[source(name), self._script.line(name)].append(cell)
+    def _declare(self, variable: Variable, inputs: list[Cell]) -> Cell:
+        cell = self._function.slots[variable.slot] = Cell(inputs, [self._guard], self._function)
+        self.locals[variable.name, variable.line].append(cell)
         return cell
 
-    def _assign(self, place: Node, value: Cell) -> None:
-        if place.type == "identifier":
-            cell = self._variable(source(place))
-            self._has_side_effects |= self._function is not (cell.owner or self._top)
-        else:
-            table, key = parts(place)
-            cell = self._keys[source(key)]
-            self._expression(table).inputs[0].inputs.append(value)
-            self._has_side_effects |= self._function is not self._top or place.type == _INDEXING[-1]
+    def _assign(self, place: ex.Expression, value: Cell) -> None:
+        if isinstance(place, ex.Index) and not _global_name(place):
+            cell = self._keys[_key(place.key)]
+            self._expression(place.target).inputs[0].inputs.append(value)
+            self._has_side_effects |= self._function is not self._top or not place.name
             self._expression(place)
+        else:
+            cell = self._operand(place)
+            self._has_side_effects |= self._function is not (cell.owner or self._top)
         cell.inputs.append(value)
         cell.guards.append(self._guard)
         cell.is_table = False
 
-    def _control(self, node: Node) -> None:
+    def _control(self, statement: st.If | loops.Loop) -> None:
         guard, loop, returns = self._guard, self._loop, self._returns
         self._guard = Cell([guard])
-        if node.type == "if_statement":
-            for clause in (node, *node.children_by_field_name("alternative")):
-                if condition := clause.child_by_field_name("condition"):
-                    self._guard = Cell([self._guard, self._expression(condition)])
-                self._block(clause.child_by_field_name("consequence") or clause.child_by_field_name("body"))
+        if isinstance(statement, st.If):
+            for condition, block in statement.clauses:
+                self._guard = Cell([self._guard, self._expression(condition)])
+                self._statement(block)
         else:
             self._loop = self._guard
-            self._scope = self._scope.new_child()
-            if head := node.child_by_field_name("clause"):
-                self._loop_variables(head)
-            condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
-            if condition and node.type == "while_statement":
-                self._loop.inputs.append(self._expression(condition))
-            self._block(body, condition if node.type == "repeat_statement" else None)
-            self._scope = self._scope.parents
+            self._loop_head(statement)
+            self._statement(statement.body)
         self._loop = loop
         if self._returns == returns:  # or else what follows depends on these conditions too
             self._guard = guard
 
-    def _loop_variables(self, clause: Node) -> None:
-        names, *controls = parts(clause)
-        cells = [self._expression(control) for control in controls]
-        self._loop.inputs += cells
-        is_numeric = clause.type == "for_numeric_clause"
-        if is_numeric:
-            self._uses += [(Use.COUNT, cell) for cell in cells]
-        for name in [names] if is_numeric else parts(names):
-            self._declare(name, list(cells))
+    def _loop_head(self, loop: loops.Loop) -> None:
+        if isinstance(loop, loops.While):
+            self._loop.inputs.append(self._expression(loop.condition))
+        elif isinstance(loop, loops.NumericFor | loops.GenericFor):
+            cells = [self._expression(control) for control in loop.controls]
+            self._loop.inputs += cells
+            if isinstance(loop, loops.NumericFor):
+                self._uses += [(Use.COUNT, cell) for cell in cells]
+            for variable in [loop.variable] if isinstance(loop, loops.NumericFor) else loop.variables:
+                self._declare(variable, list(cells))
 
-    def _define(self, node: Node, *, is_method: bool = False) -> Function:
-        function, outer = Function(), (self._function, self._guard, self._scope, self._returns)
-        function.entry.owner = function
-        self._function, self._guard, self._scope = function, function.entry, self._scope.new_child()
-        if is_method:
-            self._scope["self"] = Cell(owner=function)
-        function.parameters = [
-            self._declare(name, []) for name in parts(node.child_by_field_name("parameters"))
-        ]
-        self._block(node.child_by_field_name("body"))
-        self._function, self._guard, self._scope, self._returns = outer
+    def _define(self, prototype: Prototype) -> Function:
+        function, outer = Function(), (self._function, self._guard, self._returns)
+        function.entry.owner = function.varargs.owner = function
+        function.slots.update({inner: self._function.slots[slot] for inner, slot in prototype.captures})
+        self._function, self._guard = function, function.entry
+        function.parameters = [self._declare(parameter, []) for parameter in prototype.parameters]
+        self._statement(prototype.body)
+        self._function, self._guard, self._returns = outer
         return function
 
     # Expressions
 
-    def _expression(self, root: Node) -> Cell:
-        """A chain of operators can be far longer than Python's stack."""
-        whole = Cell(is_table=root.type == "table_constructor")
-        stack = [(root, whole)]
-        while stack:
-            node, cell = stack.pop()
-            if operand := self._operand(node):
-                cell.inputs.append(operand)
-                self._function.mentions.append(operand)
-                continue
-            symbol = operator(node)
-            for position, child in enumerate(parts(node)):
-                use = Use.COUNT if symbol in _BITWISE else _RIGHT_USES.get(symbol) if position else None
-                if use:
-                    cell.inputs.append(Cell())
-                    self._uses.append((use, cell.inputs[-1]))
-                stack.append((child, cell.inputs[-1] if use else cell))
+    def _expression(self, expression: ex.Expression) -> Cell:
+        """Its inputs are the operands, however they are nested."""
+        whole = Cell(is_table=isinstance(expression, ex.Constructor))
+        self._gather(expression, whole)
         return whole
 
-    def _operand(self, node: Node) -> Cell | None:
-        if node.id in self._numerals:
-            return Cell(numeral=self._numerals[node.id])
-        match node.type:
-            case "identifier":
-                return self._variable(source(node))
-            case "vararg_expression":
-                return self._variable("...")
-            case "function_definition":
-                return self._define(node)
-            case "function_call":
-                return self._call(node)
-            case "table_constructor":
-                return self._table(node)
-        return self._member(node) if node.type in _INDEXING else None
+    def _gather(self, expression: ex.Expression, cell: Cell) -> None:
+        match expression:
+            case ex.Parenthesised(inner):
+                self._gather(inner, cell)
+            case ex.Unary(_, operand) if (expression.start, expression.stop) not in self._numerals:
+                self._gather(operand, cell)
+            case ex.Chain(head, links):
+                for symbol, operand, _ in reversed(links):
+                    is_bitwise = symbol in _BITWISE
+                    self._gather(
+                        operand, self._part(cell, Use.COUNT if is_bitwise else _RIGHT_USES.get(symbol))
+                    )
+                    cell = self._part(cell, Use.COUNT if is_bitwise else None)
+                self._gather(head, cell)
+            case _:
+                cell.inputs.append(self._operand(expression))
+                self._function.mentions.append(cell.inputs[-1])
 
-    def _variable(self, name: str) -> Cell:
-        self._has_side_effects |= name in ("_G", "_ENV", "setmetatable", "load")
-        return self._scope.get(name) or self._globals[name]
+    def _part(self, cell: Cell, use: Use | None) -> Cell:
+        """Where the operands that serve this use are gathered."""
+        if use is None:
+            return cell
+        cell.inputs.append(Cell())
+        self._uses.append((use, cell.inputs[-1]))
+        return cell.inputs[-1]
 
-    def _call(self, node: Node) -> Cell:
-        name, listed = parts(node)
-        callee, arguments = self._expression(name), [self._expression(part) for part in parts(listed)]
+    def _operand(self, expression: ex.Expression) -> Cell:
+        match expression:
+            case ex.Name(variable):
+                self._has_side_effects |= variable.name in _MEDDLERS
+                return self._function.slots[variable.slot]
+            case ex.Index() if name := _global_name(expression):
+                self._has_side_effects |= name in _MEDDLERS
+                return self._globals[name]
+            case ex.Index(target, key):
+                return self._member(target, key)
+            case ex.Varargs():
+                return self._function.varargs
+            case ex.Lambda(prototype):
+                return self._define(prototype)
+            case ex.Call():
+                return self._call(expression)
+            case ex.Constructor():
+                return self._table(expression)
+        return Cell(numeral=self._numerals.get((expression.start, expression.stop)))
+
+    def _call(self, call: ex.Call) -> Cell:
+        arguments = [self._expression(argument) for argument in call.arguments]
+        if call.method:
+            callee = self._expression(ex.Index(call.target, ex.Literal(call.method), call.line))
+            arguments.insert(0, Cell())
+        else:
+            callee = self._expression(call.target)
         self._calls.append((self._function, self._guard, callee, arguments))
-        if count := _SCALE_COUNTS.get(source(name), 0):
+        name = _spelling(call.target)
+        if count := _SCALE_COUNTS.get(name, 0):
             self._uses += zip([*[Use.SCALE] * count, Use.COUNT], arguments, strict=False)
-        elif use := _LATER_USES.get(source(name)):
+        elif use := _LATER_USES.get(name):
             self._uses += [(use, argument) for argument in arguments[1:]]
         return Cell([callee, *arguments], is_noise=bool(count))
 
-    def _table(self, node: Node) -> Cell:
+    def _table(self, constructor: ex.Constructor) -> Cell:
         table, position = Cell(), 0
-        for entry in parts(node):
-            *key, value = parts(entry)
+        for key, value in constructor.fields:
             position += not key
             table.inputs.append(self._expression(value))
-            self._keys[source(key[0]) if key else str(position)].inputs.append(table.inputs[-1])
-            if entry.children[0].type == "[":
-                table.guards.append(self._expression(key[0]))
+            self._keys[_key(key) if key else position].inputs.append(table.inputs[-1])
+            if key and not isinstance(_key(key), str):
+                table.guards.append(self._expression(key))
                 self._uses.append((Use.COUNT, table.guards[-1]))
-                self._has_side_effects |= key[0].type != "number"
+                self._has_side_effects |= _key(key) is None
         return table
 
-    def _member(self, node: Node) -> Cell:
-        holder, key = parts(node)
-        table = self._expression(holder)
-        if source(holder) == "math":
+    def _member(self, holder: ex.Expression, key: ex.Expression) -> Cell:
+        table, known = self._expression(holder), _key(key)
+        if _spelling(holder) == "math":
             return table
-        if node.type != _INDEXING[-1]:
-            is_plain = holder.type == "identifier" and table.inputs[0].is_table
-            return Cell([self._keys[source(key)]], [] if is_plain else [table])
+        if isinstance(known, str):
+            is_plain = isinstance(holder, ex.Name) and table.inputs[0].is_table
+            return Cell([self._keys[known]], [] if is_plain else [table])
         index = self._expression(key)
         self._uses.append((Use.COUNT, index))
-        return Cell([self._keys[source(key)] if key.type == "number" else table], [table, index])
+        return Cell([table if known is None else self._keys[known]], [table, index])
 
 
-def _paired(places: list[Node], values: list[Cell]) -> Iterable[tuple[Node, Cell]]:
-    """The last value may be a call that gives several."""
-    return zip(places, values + values[-1:] * len(places), strict=False)
+def _key(key: ex.Expression) -> object:
+    """None if it is computed."""
+    return key.constant if isinstance(key, ex.Literal) else None
+
+
+def _global_name(index: ex.Index) -> str:
+    return index.name if index.is_global else ""
+
+
+def _spelling(expression: ex.Expression) -> str:
+    """Of a variable or a member, such as "math.pow"."""
+    if isinstance(expression, ex.Index):
+        return _global_name(expression) or f"{_spelling(expression.target)}.{expression.name}"
+    return expression.variable.name if isinstance(expression, ex.Name) else ""
 
 
 def _functions(callee: Cell) -> list[Function]:

@@ -39,7 +39,7 @@ class _Number:
 
     @property
     def is_named(self) -> bool:
-        return bool(self.home.name) and self.home.formula == self.numeral.node
+        return bool(self.home.name) and self.home.formula is self.numeral
 
 
 def formula_dials(world: "PackWorld", reach: Reach) -> Iterator[Dial]:
@@ -75,8 +75,6 @@ def _numbers(
     world: "PackWorld", reach: Reach, file: str, fields: list[FieldDef]
 ) -> Iterator[tuple[Place, _Number]]:
     script = read_script(world.texts[file])
-    if script.root.has_error:
-        return
     flow = Flow(script)
     uses, layers = flow.uses(), _layers(world, reach, flow, fields)
     functions = {field.function for field in fields}
@@ -92,7 +90,7 @@ def _numbers(
             numeral, functions
         ):
             continue
-        name = label if home.formula == numeral.node else f"{label}.{ranks[label]}"
+        name = label if home.formula is numeral else f"{label}.{ranks[label]}"
         number = _Number(name, numeral, home, script.spot(file, index), own_uses, frozenset(layers[index]))
         yield Place(file, index), number
 
@@ -115,8 +113,7 @@ def _knob(numbers: list[_Number], noise: tuple[int | None, str] | None, climate:
     first, file = numbers[0], numbers[0].spot.file
     value, name, title = first.numeral.value, first.id, wording.title(first.numeral, file)
     layers = frozenset[str]().union(*(number.layers for number in numbers))
-    is_passed = first.numeral.node.parent is not None and first.numeral.node.parent.type == "arguments"
-    is_small = 0 < value < _LARGEST_SCALE or (value == 1 and is_passed)
+    is_small = 0 < value < _LARGEST_SCALE or (value == 1 and wording.is_argument(first.numeral))
     is_scale = noise is not None or (Use.SCALE in first.uses and is_small)
     if noise and noise[0] is not None and not first.is_named:
         salt, axis = noise

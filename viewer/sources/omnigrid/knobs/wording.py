@@ -1,22 +1,21 @@
 """What a script's own words say about a number: its name, and whether it is only scaffolding."""
 
 import re
-from collections.abc import Collection, Iterator
+from bisect import bisect_right
+from collections.abc import Collection
 from itertools import islice, takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from tree_sitter import Node
-
-from viewer.sources.omnigrid.knobs.numerals import Numeral, operator, parts, source
+from viewer.sources.omnigrid.knobs.numerals import Numeral, Phrase
+from viewer.sources.omnigrid.lua.expressions import Call, Constructor, Expression, Lambda
+from viewer.sources.omnigrid.lua.statements import Assign, Declare, DeclareFunction, Return, Statement
 
 MARK = "▸"
 
-_FUNCTIONS = ("function_declaration", "function_definition")
 _SMALL_HELPER = 400  # characters, without comments and spaces
 _HELPER_CONSTANTS = {-1, 0, 0.5, 1, 2, 3}
 _CONTEXT = 28  # characters on each side of a number in its title
-_COMMENT = re.compile(r"--\[(=*)\[.*?\]\1\]|--[^\n]*", re.DOTALL)
 _NOISE = r"noise[23]\((?:[^()]|\([^()]*\))*\)"
 _HALF, _ONE, _TWO, _THREE = r"0?\.50*", r"1(?:\.0*)?", r"2(?:\.0*)?", r"3(?:\.0*)?"
 _IDIOM = re.compile(
@@ -40,7 +39,7 @@ class Home(NamedTuple):
     """Empty at the top level, and in a function with the default name, which says nothing."""
     name: str
     """The variable or key that it feeds. Empty in a `return` or a condition."""
-    formula: Node
+    formula: Phrase
     """The whole expression that it is a part of."""
 
     def subject(self, file: str) -> str:
@@ -48,119 +47,132 @@ class Home(NamedTuple):
 
 
 def home(numeral: Numeral) -> Home:
-    formula, names = numeral.node, []
-    for node in _ancestors(formula):
-        if node.type == "field":
-            key = node.child_by_field_name("name")
-            names.append(source(key) or str(parts(node.parent).index(node) + 1))
-        elif node.type == "expression_list":
-            if node.parent and node.parent.type == "assignment_statement":
-                names.append(_target(node.parent, formula))
-            break
-        elif node.type.endswith(("_statement", "_clause")) or node.type in ("block", "chunk"):
-            break
+    formula: Phrase = numeral
+    names = []
+    for outer in numeral.ancestors():
+        if isinstance(outer.node, Constructor | Statement):
+            names.append(_name_in(outer, numeral))
         elif not names:
-            formula = node
-    function = _function(numeral.node)
+            formula = outer
+        if isinstance(outer.node, Statement):
+            break
+    function = _function(numeral)
     name = _function_name(function) if function else ""
-    return Home("" if name == "sample" else name, ".".join(reversed(names)), formula)
+    return Home("" if name == "sample" else name, ".".join(filter(None, reversed(names))), formula)
 
 
 def title(numeral: Numeral, file: str) -> str:
     """Such as "HOT_FROM", or "hot: (t − ▸0.56) / 0.38"."""
     place = home(numeral)
-    node, formula = numeral.node, place.formula
-    if formula == node:
+    if place.formula is numeral:
         return place.subject(file)
-    text, start = source(formula), formula.start_byte
-    before, after = _tidy(text[: node.start_byte - start]), _tidy(text[node.end_byte - start :])
+    code = numeral.script.code
+    before, after = (
+        _tidy(code[place.formula.start : numeral.start]),
+        _tidy(code[numeral.stop : place.formula.stop]),
+    )
     if len(before) > _CONTEXT:
         before = "…" + re.sub(r"^[\w.]+(?=\W)", "", before[-_CONTEXT:]).lstrip()
     if len(after) > _CONTEXT:
         after = re.sub(r"(?<=\W)[\w.]+$", "", after[:_CONTEXT]).rstrip() + "…"
-    return f"{place.subject(file)}: {before}{MARK}{source(node)}{after}"
+    return f"{place.subject(file)}: {before}{MARK}{numeral.code}{after}"
 
 
 def is_scaffolding(numeral: Numeral, field_functions: Collection[str]) -> bool:
     """Whether it gives a formula its form, as the 0 and 1 of a clamp do, and so is not for tuning."""
-    node, value = numeral.node, numeral.value
+    value = numeral.value
     if value in (6, 10, 15):
-        return any(_SMOOTHERSTEP.search(_squeezed(outer)) for outer in _nearest(node))
+        return any(_SMOOTHERSTEP.search(_squeezed(outer.code)) for outer in _nearest(numeral))
     if value not in _HELPER_CONSTANTS:
         return False
-    function = _function(node)
+    function = _function(numeral)
     if function and _function_name(function) not in field_functions and _is_small_helper(function):
         return True
-    if value in (0, 1) and _is_limit(node, value):
+    if value in (0, 1) and _is_limit(numeral):
         return True
-    return any(_IDIOM.fullmatch(_squeezed(outer)) and _is_shallow(node, outer) for outer in _nearest(node))
+    return any(
+        _IDIOM.fullmatch(_squeezed(outer.code)) and _is_shallow(numeral, outer) for outer in _nearest(numeral)
+    )
 
 
-def _is_small_helper(function: Node) -> bool:
+def is_argument(numeral: Numeral) -> bool:
+    return isinstance(next(numeral.ancestors()).node, Call)
+
+
+def _is_small_helper(function: Phrase) -> bool:
     """A general-purpose one: it takes values, and has no tuned fraction of its own."""
-    parameters = {source(name) for name in parts(function.child_by_field_name("parameters"))}
-    if not parameters - {"seed", "_"} or len(code := _squeezed(function)) > _SMALL_HELPER:
+    code = _squeezed(function.code)
+    parameters = set(re.split(r"[()]", code)[1].split(","))
+    if not parameters - {"seed", "_", ""} or len(code) > _SMALL_HELPER:
         return False
     return _HELPER_CONSTANTS.issuperset(map(float, re.findall(r"\d*\.\d+", code)))
 
 
-def _is_limit(node: Node, value: float) -> bool:
+def _is_limit(numeral: Numeral) -> bool:
     """For a 0 or a 1: whether it clamps, complements, starts a sum or is an early result."""
-    outer, beyond, *_ = _ancestors(node)
-    if outer.type == "arguments":
-        return re.search("^math.m(in|ax)$|clamp", source(parts(beyond)[0]), re.IGNORECASE) is not None
-    if outer.type == "binary_expression":
-        complements = value == 1 and operator(outer) == "-" and outer.start_byte == node.start_byte
-        return complements or operator(outer) in ("<", ">", "<=", ">=", "==", "~=")
-    function = _function(node)
-    if outer.type != "expression_list" or function is None:
+    outer = next(numeral.ancestors())
+    if isinstance(outer.node, Call):
+        callee = outer.node.method or _code(outer, outer.node.target)
+        return re.search("^math.m(in|ax)$|clamp", callee, re.IGNORECASE) is not None
+    if outer.operator:
+        complements = numeral.value == 1 and numeral.is_left_of("-")
+        return complements or outer.operator in ("<", ">", "<=", ">=", "==", "~=")
+    function = _function(numeral)
+    if function is None or not isinstance(function.node, Lambda):
         return False
-    if beyond.type == "return_statement":
-        return len(parts(function.child_by_field_name("body"))) > 1
-    assignments = re.findall(rf"\b{re.escape(_target(beyond, node))}\b[\w, ]*=(?!=)", source(function))
-    return len(assignments) > 1
+    if isinstance(outer.node, Return):
+        return len(function.node.prototype.body.steps) > 1
+    if not isinstance(outer.node, Assign | Declare):
+        return False
+    return len(re.findall(rf"\b{re.escape(_name_in(outer, numeral))}\b[\w, ]*=(?!=)", function.code)) > 1
 
 
-def _is_shallow(node: Node, idiom: Node) -> bool:
+def _is_shallow(numeral: Numeral, idiom: Phrase) -> bool:
     """Whether the number is the idiom's own, and not a part of the signal inside it."""
-    kinds = [outer.type for outer in takewhile(lambda outer: outer != idiom, _ancestors(node))]
-    return "arguments" not in kinds and kinds.count("binary_expression") < 2
+    between = list(takewhile(lambda outer: outer is not idiom, numeral.ancestors()))
+    is_passed = any(isinstance(outer.node, Call) for outer in between)
+    return not is_passed and sum(bool(outer.operator) for outer in between) < 2
 
 
-def _nearest(node: Node) -> list[Node]:
+def _nearest(numeral: Numeral) -> list[Phrase]:
     """The few operations around it."""
-    return [outer for outer in islice(_ancestors(node), 5) if operator(outer)]
+    return [outer for outer in islice(numeral.ancestors(), 5) if outer.operator]
 
 
-def _ancestors(node: Node) -> Iterator[Node]:
-    while node.parent:
-        yield (node := node.parent)
+def _function(numeral: Numeral) -> Phrase | None:
+    return next((outer for outer in numeral.ancestors() if isinstance(outer.node, Lambda)), None)
 
 
-def _function(node: Node) -> Node | None:
-    return next((outer for outer in _ancestors(node) if outer.type in _FUNCTIONS), None)
+def _function_name(function: Phrase) -> str:
+    name = _name_in(next(function.ancestors()), function)
+    return name if name and not name.isdigit() else "function"
 
 
-def _function_name(function: Node) -> str:
-    if name := function.child_by_field_name("name"):
-        return source(name)
-    holder, statement, *_ = _ancestors(function)
-    if statement.type == "assignment_statement":
-        return _target(statement, function)
-    return source(holder.child_by_field_name("name")) or "function"
+def _name_in(holder: Phrase, inner: Phrase) -> str:
+    """The variable or key under which a statement or a table keeps what `inner` is a part of."""
+    match holder.node:
+        case Constructor(entries):
+            position = bisect_right(entries, inner.start, key=lambda entry: entry[1].stop)
+            key = entries[position][0]
+            return _code(holder, key) if key else str(position + 1)
+        case DeclareFunction(variable):
+            return variable.name
+        case Declare(variables, values):
+            names = [variable.name for variable in variables]
+        case Assign(places, values) if inner.start >= values[0].start:
+            names = [_squeezed(_code(holder, place)) for place in places]
+        case _:
+            return ""
+    return names[min(sum(value.stop <= inner.start for value in values), len(names) - 1)]
 
 
-def _target(assignment: Node, inside: Node) -> str:
-    places, values = parts(assignment)
-    names = places.children_by_field_name("name")
-    position = sum(value.end_byte <= inside.start_byte for value in parts(values))
-    return _squeezed(names[min(position, len(names) - 1)])
+def _code(holder: Phrase, part: Expression) -> str:
+    return holder.script.code[part.start : part.stop]
 
 
-def _squeezed(node: Node) -> str:
-    return "".join(_COMMENT.sub("", source(node)).split())
+def _squeezed(code: str) -> str:
+    return "".join(code.split())
 
 
 def _tidy(code: str) -> str:
-    code = re.sub(r"\s+", " ", _COMMENT.sub("", code))
-    return code.replace("math.", "").replace(" - ", " − ").replace(" * ", " × ")
+    return re.sub(r"\s+", " ", code).replace("math.", "").replace(" - ", " − ").replace(" * ", " × ")

@@ -1,6 +1,6 @@
 """The expressions of the syntax tree. Each evaluates itself in a frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from viewer.expr.graph import FALSE, TRUE, negation
@@ -21,8 +21,11 @@ from viewer.sources.omnigrid.lua.values import (
 )
 
 
+@dataclass(slots=True)
 class Expression:
-    __slots__ = ()
+    start: int = field(default=0, init=False)
+    stop: int = field(default=0, init=False)
+    """The characters that spell it. Both are 0 if it is only implied, as the step of a `for` can be."""
 
     @property
     def label(self) -> str:
@@ -54,6 +57,7 @@ class Literal(Expression):
         return self.constant
 
 
+@dataclass(slots=True)
 class Varargs(Expression):
     def values(self, frame: Frame) -> list[Value]:
         frame.machine.spend(len(frame.varargs) // 8)
@@ -89,11 +93,18 @@ class Index(Expression):
     line: int
 
     @property
+    def name(self) -> str:
+        """Its key, if that is a literal string."""
+        key = self.key
+        return key.constant if isinstance(key, Literal) and isinstance(key.constant, str) else ""
+
+    @property
+    def is_global(self) -> bool:
+        return isinstance(self.target, Name) and self.target.variable.name == "_ENV"
+
+    @property
     def label(self) -> str:
-        if not (isinstance(self.key, Literal) and isinstance(self.key.constant, str)):
-            return ""
-        is_global = isinstance(self.target, Name) and self.target.variable.name == "_ENV"
-        return f" ({'global' if is_global else 'field'} '{self.key.constant[:40]}')"
+        return self.name and f" ({'global' if self.is_global else 'field'} '{self.name[:40]}')"
 
     def value(self, frame: Frame) -> Value:
         target, key = self.target.value(frame), self.key.value(frame)
@@ -191,11 +202,11 @@ class Link(NamedTuple):
 class Chain(Expression):
     """Binary operators that apply from left to right. It is flat, so that a long sum needs no deep stack."""
 
-    start: Expression
+    head: Expression
     links: list[Link]
 
     def value(self, frame: Frame) -> Value:
-        left = self.start.value(frame)
+        left = self.head.value(frame)
         for link in self.links:
             symbol, operand, line = link
             if symbol == "and" or symbol == "or":
@@ -206,7 +217,7 @@ class Chain(Expression):
                 left = result
                 continue
             frame.machine.line = line
-            labels = self.start.label if link is self.links[0] else "", operand.label
+            labels = self.head.label if link is self.links[0] else "", operand.label
             left = operators.binary(frame.machine, symbol, left, right, labels)
         return left
 

@@ -1,6 +1,5 @@
 """Lowers one field: runs its script for all samples at once, and gathers the graph and what went wrong."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from threading import Lock
@@ -18,11 +17,14 @@ from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.parser import parse
 from viewer.sources.omnigrid.lua.purity import require_pure
 from viewer.sources.omnigrid.lua.state import FieldState
+from viewer.sources.omnigrid.lua.tokens import PREAMBLE, without_preamble
 
 _CACHED_NODES = 300_000
 _ENTRY_NODES = 300  # what an entry with its source weighs besides its graph
-_BYTE_ORDER_MARK = "\ufeff"
-_FIRST_LINE_COMMENT = re.compile(r"#[^\r\n]*")
+_PREAMBLE_CAUSES = {
+    "mark": "the engine will not load a script that starts with a byte-order mark; save it without",
+    "shebang": "the engine will not load a script that starts with a '#!' line; remove it",
+}
 
 
 def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: bool) -> LoweredField:
@@ -46,24 +48,17 @@ def _weight(outcome: LoweredField | Problem) -> int:
 @cached(LRUCache(_CACHED_NODES, getsizeof=_weight), lock=Lock())
 def _outcome(source: str, file: str, function: str, seeds: Seeds, is_3d: bool) -> LoweredField | Problem:
     """Refusals are cached too, since an endless script is the slowest of all."""
-    source, problems = _without_preamble(source, file)
     try:
-        script = parse(source.encode(errors="surrogateescape"))
-        lowered = _Lowering(script, file, function, seeds, is_3d).within_limits()
+        lowered = _Lowering(parse(without_preamble(source)), file, function, seeds, is_3d).within_limits()
     except InputError as error:
         return error.problem
-    return replace(lowered, problems=(*problems, *lowered.problems))
+    return replace(lowered, problems=(*_preamble_problems(source, file), *lowered.problems))
 
 
-def _without_preamble(source: str, file: str) -> tuple[str, list[Problem]]:
-    causes = []
-    if source.startswith(_BYTE_ORDER_MARK):
-        source = source[1:]
-        causes.append("the engine will not load a script that starts with a byte-order mark; save it without")
-    if comment := _FIRST_LINE_COMMENT.match(source):
-        source = source[comment.end() :]
-        causes.append("the engine will not load a script that starts with a '#!' line; remove it")
-    return source, [Problem(cause, file, 1, Severity.REFUSED) for cause in causes]
+def _preamble_problems(source: str, file: str) -> list[Problem]:
+    preamble = PREAMBLE.match(source)
+    causes = [cause for part, cause in _PREAMBLE_CAUSES.items() if preamble and preamble[part]]
+    return [Problem(cause, file, 1, Severity.REFUSED) for cause in causes]
 
 
 @dataclass(frozen=True)

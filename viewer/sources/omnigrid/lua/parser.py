@@ -17,6 +17,7 @@ from viewer.sources.omnigrid.lua.scopes import Scopes
 from viewer.sources.omnigrid.lua.tokens import Token, check_syntax, tokenize
 
 T = TypeVar("T")
+E = TypeVar("E", bound=ex.Expression)
 
 _LEVELS = ("or", "and", "< > <= >= ~= ==", "|", "~", "&", "<< >>", "..", "+ -", "* / // %", "unary", "^")
 _PRECEDENCE = {symbol: level for level, symbols in enumerate(_LEVELS, 1) for symbol in symbols.split()}
@@ -25,17 +26,21 @@ _CONSTANTS = {"nil": None, "true": True, "false": False}
 _BLOCK_ENDS = ("end", "else", "elseif", "until", "eof")
 
 
-def parse(code: bytes) -> Prototype:
-    """The script's top level, as a function whose one parameter is `_ENV`. Its errors name no file."""
-    if len(code) > limits.SOURCE_BYTES:
-        raise InputError(f"the script is larger than {limits.SOURCE_BYTES:,} bytes")
-    return _parse_with_size(code)[0]
+def parse(source: str) -> Prototype:
+    """The script's top level, as a function whose one parameter is `_ENV`. Its errors name no file.
+
+    `source` is the script's bytes as UTF-8 with surrogate escapes.
+    """
+    return _parse_with_size(source)[0]
 
 
 @cached(LRUCache(2 * limits.SOURCE_BYTES, getsizeof=itemgetter(1)), lock=Lock())
-def _parse_with_size(code: bytes) -> tuple[Prototype, int]:
+def _parse_with_size(source: str) -> tuple[Prototype, int]:
+    code = source.encode(errors="surrogateescape")
+    if len(code) > limits.SOURCE_BYTES:
+        raise InputError(f"the script is larger than {limits.SOURCE_BYTES:,} bytes")
     check_syntax(code)
-    return _Parser(tokenize(code)).script(), len(code)
+    return _Parser(tokenize(source)).script(), len(code)
 
 
 class _Parser:
@@ -82,6 +87,11 @@ class _Parser:
     def _declare(self, name: Token) -> Variable:
         return self._scopes.declare(name.text, name.line)
 
+    def _placed(self, first: Token, expression: E) -> E:
+        """For an expression that ends with the token just taken."""
+        expression.start, expression.stop = first.start, self._tokens[self._position - 1].stop
+        return expression
+
     # Statements
 
     def _block(self) -> st.Block:
@@ -117,14 +127,14 @@ class _Parser:
         keyword = self._take()
         match keyword.kind:
             case "local":
-                return self._local()
+                return self._local(keyword)
             case "return":
                 ends = self._next.kind in (*_BLOCK_ENDS, ";")
                 return st.Return([] if ends else self._list(self._expression))
             case "if":
                 return self._if()
             case "function":
-                return self._function_statement(keyword.line)
+                return self._function_statement(keyword)
             case "do":
                 return self._block()
             case "break":
@@ -147,10 +157,12 @@ class _Parser:
             sources[0].prototype.name = name.text
         return sources
 
-    def _local(self) -> st.Statement:
+    def _local(self, keyword: Token) -> st.Statement:
         if self._accept("function"):
             variable = self._declare(self._take())
-            return st.DeclareFunction(variable, self._function(variable.name, variable.line))
+            return st.DeclareFunction(
+                variable, self._placed(keyword, self._function(variable.name, variable.line))
+            )
         names, attributes = zip(*self._list(self._name_and_attribute), strict=True)
         initial = self._named(names[0], self._list(self._expression)) if self._accept("=") else []
         return st.Declare([self._declare(name) for name in names], initial, "close" in attributes)
@@ -189,15 +201,18 @@ class _Parser:
             return loops.NumericFor(body, line, 6, variables[0], [*controls, ex.Literal(1)][:3])
         return loops.GenericFor(body, line, 10 + 2 * len(names), variables, controls)
 
-    def _function_statement(self, line: int) -> st.Statement:
-        name = self._take()
-        place, is_method, nesting = self._variable(name), False, self._nesting
+    def _function_statement(self, keyword: Token) -> st.Statement:
+        first = name = self._take()
+        place, is_method, nesting, line = self._variable(name), False, self._nesting, keyword.line
         while self._next.kind != "(":
             self._deepen()
             is_method, name = self._take().kind == ":", self._take()
             place = ex.Index(place, ex.Literal(name.text), line)
         self._nesting = nesting
-        return st.Assign([place], [self._function(name.text, line, is_method=is_method)], line)
+        self._placed(first, place)
+        return st.Assign(
+            [place], [self._placed(keyword, self._function(name.text, line, is_method=is_method))], line
+        )
 
     def _function(self, name: str, line: int, *, is_method: bool = False) -> ex.Lambda:
         prototype, outer = Prototype(name, line), (self._scopes, self._function_nesting)
@@ -215,18 +230,21 @@ class _Parser:
 
     def _expression(self, above: int = 0) -> ex.Expression:
         self._deepen()
-        if self._next.kind in ("not", "-", "#", "~"):
-            symbol = self._take()
-            start: ex.Expression = ex.Unary(symbol.kind, self._expression(_PRECEDENCE["unary"]), symbol.line)
+        first = self._next
+        if first.kind in ("not", "-", "#", "~"):
+            head: ex.Expression = ex.Unary(
+                self._take().kind, self._expression(_PRECEDENCE["unary"]), first.line
+            )
         else:
-            start = self._operand()
+            head = self._operand()
+        self._placed(first, head)
         links = []
         while (level := _PRECEDENCE.get(self._next.kind, 0)) > above:
             symbol = self._take()
             operand = self._expression(level - (symbol.kind in _RIGHT_ASSOCIATIVE))
             links.append(ex.Link(symbol.kind, operand, symbol.line))
         self._nesting -= 1
-        return ex.Chain(start, links) if links else start
+        return self._placed(first, ex.Chain(head, links)) if links else head
 
     def _operand(self) -> ex.Expression:
         if self._next.kind in ("name", "("):
@@ -254,6 +272,7 @@ class _Parser:
         start, nesting = self._take(), self._nesting
         result = self._variable(start) if start.kind == "name" else ex.Parenthesised(self._enclosed())
         while (token := self._next).kind in (".", "[", ":", "(", "{", "string"):
+            self._placed(start, result)
             if self._accept("."):
                 result = ex.Index(result, ex.Literal(self._take().text), token.line)
             elif self._accept("["):
@@ -264,7 +283,7 @@ class _Parser:
                 result = ex.Call(result, method, self._arguments(), token.line, label)
             self._deepen()
         self._nesting = nesting
-        return result
+        return self._placed(start, result)
 
     def _enclosed(self) -> ex.Expression:
         """An expression and the bracket or keyword after it."""
@@ -274,7 +293,7 @@ class _Parser:
 
     def _arguments(self) -> list[ex.Expression]:
         if not self._accept("("):
-            return [self._operand()]
+            return [self._placed(self._next, self._operand())]
         arguments = [] if self._next.kind == ")" else self._list(self._expression)
         self._take()
         return arguments
@@ -287,8 +306,10 @@ class _Parser:
                 self._take()
                 fields.append((key, self._expression()))
             elif self._next.kind == "name" and self._tokens[self._position + 1].kind == "=":
-                name, _ = self._take(), self._take()
-                fields.append((ex.Literal(name.text), self._named(name, [self._expression()])[0]))
+                name = self._take()
+                key = self._placed(name, ex.Literal(name.text))
+                self._take()
+                fields.append((key, self._named(name, [self._expression()])[0]))
             else:
                 fields.append((None, self._expression()))
             if self._next.kind != "}":

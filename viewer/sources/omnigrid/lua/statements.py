@@ -12,9 +12,8 @@ from viewer.sources.omnigrid.lua.machine import Join
 from viewer.sources.omnigrid.lua.values import Table, Value, padded, truth_of
 
 
+@dataclass(slots=True)
 class Statement:
-    __slots__ = ()
-
     def run(self, frame: Frame) -> bool:
         """True if no sample goes on to the next statement."""
         raise NotImplementedError

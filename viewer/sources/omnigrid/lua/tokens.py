@@ -14,24 +14,40 @@ class Token(NamedTuple):
     text: str
     """For a string, its value."""
     line: int
+    start: int
+    stop: int
 
 
-_KEYWORD = re.compile(
+_KEYWORDS = (
     "and|break|do|else|elseif|end|false|for|function|goto|if|in|local|nil|not|or|repeat|return|then|true"
     "|until|while"
 )
 _TOKEN = re.compile(
-    r"""(?P<blank>\s+|--\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]|--[^\n]*)
+    rf"""[ \t\f\v]*+(?:
+    (?P<symbol>(?:{_KEYWORDS})\b|\.\.\.?|[=~<>]=|<<|>>|//|::)
     | (?P<name>[A-Za-z_]\w*)
     | (?P<number>0[xX](?:[pP][-+]?|[\w.])*|\.?\d(?:[eE][-+]?|[\w.])*)
-    | (?P<long>\[(?P<level>=*)\[\n?(?P<content>.*?)\](?P=level)\])
+    | (?P<blank>\s+|\Z|--\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]|--[^\r\n]*)
+    | (?P<long>\[(?P<level>=*)\[(?:\r\n?|\n\r?)?+(?P<content>.*?)\](?P=level)\])
     | (?P<string>"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')
-    | (?P<symbol>\.\.\.?|[=~<>]=|<<|>>|//|::|.)""",
+    | (?P<other>.))""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _ESCAPE = re.compile(r"\\(?:x(\w\w)|(\d{1,3})|u\{(\w+)\}|z\s*|(.))", re.DOTALL | re.ASCII)
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
-_LINE_END = re.compile(r"\r\n?|\n\r?")
+LINE_END = re.compile(r"\r\n?|\n\r?")
+PREAMBLE = re.compile(r"(?P<mark>\ufeff)?(?P<shebang>#[^\r\n]*)?")
+"""What Lua's own interpreter skips at the start of a file, but the engine does not."""
+
+
+def without_preamble(source: str) -> str:
+    """All else stays in its place."""
+    return PREAMBLE.sub(lambda match: " " * len(match[0]), source, count=1)
+
+
+def without_comments(source: str) -> str:
+    """All else stays in its place."""
+    return _TOKEN.sub(lambda match: " " * len(match[0]) if match["blank"] else match[0], source)
 
 
 def check_syntax(code: bytes) -> None:
@@ -46,21 +62,27 @@ def check_syntax(code: bytes) -> None:
         raise InputError(f"syntax error: {cause}", line=int(place[1]) if place else None)
 
 
-def tokenize(code: bytes) -> list[Token]:
-    """`code` must have passed `check_syntax`."""
+def tokenize(source: str) -> list[Token]:
+    """`source` must have passed `check_syntax`."""
     tokens, line = [], 1
-    for match in _TOKEN.finditer(_LINE_END.sub("\n", code.decode("latin-1"))):
-        kind, text = match.lastgroup or "", match[0]
-        if kind == "symbol" or _KEYWORD.fullmatch(text):
-            tokens.append(Token(text, text, line))
-        elif kind == "long":
-            tokens.append(Token("string", match["content"], line))
-        elif kind == "string":
-            tokens.append(Token(kind, _ESCAPE.sub(_unescape, text[1:-1]), line))
-        elif kind != "blank":
-            tokens.append(Token(kind, text, line))
-        line += text.count("\n")
-    return [*tokens, Token("eof", "", line)]
+    for match in _TOKEN.finditer(source):
+        kind = match.lastgroup or ""
+        text, (start, stop) = match[kind], match.span(kind)
+        if kind in ("symbol", "other"):
+            tokens.append(Token(text, text, line, start, stop))
+        elif kind in ("name", "number"):
+            tokens.append(Token(kind, text, line, start, stop))
+        else:
+            if kind == "long":
+                tokens.append(Token("string", _bytes(match["content"]), line, start, stop))
+            elif kind == "string":
+                tokens.append(Token(kind, _ESCAPE.sub(_unescape, _bytes(text[1:-1])), line, start, stop))
+            line += len(LINE_END.findall(text))
+    return [*tokens, Token("eof", "", line, len(source), len(source))]
+
+
+def _bytes(text: str) -> str:
+    return LINE_END.sub("\n", text).encode(errors="surrogateescape").decode("latin-1")
 
 
 def _unescape(match: re.Match[str]) -> str:
