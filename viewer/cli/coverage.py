@@ -1,7 +1,6 @@
 """`seamscope coverage`: shares and patch sizes."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,11 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.options import Json, Y, block_in, height_of
+from viewer.cli.options import Center, Json, Size, Y, area_of, block_in, height_of
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import print_json, print_table, progress_bar, report_problems
-from viewer.core.grid import Area
-from viewer.core.parsing import parse_block
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
 from viewer.core.problems import InputError, Severity
 from viewer.core.table import Table, write_csv
 
@@ -45,8 +42,8 @@ def coverage(
         Option(metavar="CONDITION", help="Only find the patch of this that is nearest to --center."),
     ] = None,
     seeds: Seeds = 3,
-    center: Annotated[_Pair, Option(metavar="X Z", help="The middle of the area. Default: 0 0.")] = None,
-    size: Annotated[_Pair, Option(metavar="W H", help="Measure just this area, in blocks.")] = None,
+    center: Center = None,
+    size: Size = None,
     y: Y = None,
     patches: Annotated[bool, Option(help="Count and size patches.")] = True,
     targets: TargetsFile = None,
@@ -68,7 +65,7 @@ def coverage(
                 raise InputError("--nearest takes only --center, --y and --json")
             found = analysis.nearest_patch(world, read(nearest), *middle, height_of(y), progress=progress)
         else:
-            scope = analysis.Scope(_area(middle if center else None, size), seeds, height_of(y))
+            scope = analysis.Scope(area_of(world, center, size), seeds, height_of(y))
             scope = scope if patches else replace(scope, patch_side=0)
             bands = _bands(world, targets, layer or []) | dict(_band(text, world) for text in band or ())
             pairs = [(read(overlap[0]), read(overlap[1]))] if overlap else []
@@ -90,28 +87,11 @@ def _show(found: "Coverage", csv: Path | None, printed: bool) -> None:
 
     caption, tables = coverage_caption(found), coverage_tables(found)
     if printed:
-        print(f"{found.world}. {caption}")
+        print(f"{found.world}. {caption}\n")
         print_tables(tables)
     if csv:
         heading = Table("Coverage", ("World", "Measured on"), ((found.world, caption),))
         write_csv(csv, [heading, *tables, *map(histogram_table, found.histograms)])
-
-
-def print_tables(tables: Iterable[Table]) -> None:
-    for table in tables:
-        print(f"\n{table.title}")
-        print_table([table.headings, *table.rows])
-        if table.note:
-            print(table.note)
-
-
-def _area(middle: tuple[int, int] | None, size: _Pair) -> Area | None:
-    if not size:
-        if middle:
-            raise InputError("--center needs --size, the width and height of the area in blocks")
-        return None
-    (x, z), (width, height) = middle or (0, 0), map(parse_block, size)
-    return Area(x - width // 2, z - height // 2, width, height)
 
 
 def _bands(world: "World", file: Path | None, layers: list[str]) -> dict[str, "Condition"]:

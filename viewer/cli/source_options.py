@@ -18,11 +18,16 @@ def _raster(help: str, *flags: str, metavar: str | None = None) -> Any:
     return Option(*flags, help=help, metavar=metavar, rich_help_panel="Rasters", show_default=False)
 
 
+def _game(help: str, metavar: str) -> Any:
+    return Option(help=help, metavar=metavar, rich_help_panel="Minecraft", show_default=False)
+
+
 def _source(
     worlds: Annotated[
         list[str] | None,
         Argument(
-            metavar="WORLD...", help="A bundled name, a pack, a raster or a folder of tiles. Default: broad."
+            metavar="WORLD...",
+            help="broad, classic, minecraft[:VERSION], a pack, jar, save, raster or tile folder.",
         ),
     ] = None,
     seed: Annotated[str | None, Option("--seed", metavar="SEED", help="In place of the world's own.")] = None,
@@ -48,7 +53,12 @@ def _source(
     ] = None,
     gain: Annotated[float, _raster("Multiplies an export before its pack is subtracted.", metavar="N")] = 1.0,
     offset: Annotated[float, _raster("Is added after the gain.", metavar="N")] = 0.0,
+    game_version: Annotated[str | None, _game("In place of the lowest pack's.", "VERSION")] = None,
+    preset: Annotated[str | None, _game("normal, large_biomes, amplified or a pack's own.", "ID")] = None,
+    dimension: Annotated[str, _game("overworld, nether or a pack's own.", "ID")] = "overworld",
+    depth: Annotated[float, _game("The depth parameter where no y is given. Default: 0.", "N")] = 0.0,
 ) -> "Source":
+    from viewer.sources.minecraft import MinecraftOptions
     from viewer.sources.raster import RasterOptions
     from viewer.sources.source import Pairing, Source
 
@@ -70,6 +80,7 @@ def _source(
         seed,
         raster,
         Pairing(tuple(_sides("--pair", text) for text in pair or ()), gain, offset),
+        MinecraftOptions(game_version, preset, dimension, depth),
         tuple(map(_knob, knobs or ())),
     )
 

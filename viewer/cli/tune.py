@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.coverage import Seeds, TargetsFile, print_tables
+from viewer.cli.coverage import Seeds, TargetsFile
 from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import print_json, progress_bar, report_problems
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
 from viewer.core.diffs import unified_diff
 from viewer.core.problems import InputError
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 Rgb = tuple[int, int, int]
 NO_CATEGORY = -1
@@ -36,6 +37,14 @@ class Cutoff:
     low: float
     high: float
     passes: tuple[str, ...]
+    closed: bool = False
+    """Whether the ends themselves count."""
+
+    def admits(self, values: Any) -> Any:
+        """For a number or an array."""
+        if self.closed:
+            return (values >= self.low) & (values <= self.high)
+        return (values > self.low) & (values < self.high)
 
     @property
     def edges(self) -> tuple[float, ...]:

@@ -15,10 +15,11 @@ from viewer.gui.raster_dialog import ask_raster_options
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, menu_text, plain_label
 from viewer.sources.raster import NeedsOption
-from viewer.sources.source import BUNDLED, Source, is_bundled
+from viewer.sources.source import NAMES, Source, is_bundled
 
 _FILES = (
-    "worldgen.json *.lua *.png *.tif *.tiff *.exr *.npy *.raw *.r8 *.r16 *.r32 *.seamview *.html *.pdf *.md"
+    "worldgen.json *.lua pack.mcmeta level.dat *.zip *.jar *.toml "
+    "*.png *.tif *.tiff *.exr *.npy *.raw *.r8 *.r16 *.r32 *.seamview *.html *.pdf *.md"
 )
 
 
@@ -41,7 +42,7 @@ class Opening(QObject):
         self.recent = shell.menus["File"].addMenu("Recent worlds")
         self.recent.aboutToShow.connect(self._list_recent)
         bundled = shell.menus["File"].addMenu("Bundled worlds")
-        for name in BUNDLED:
+        for name in NAMES:
             bundled.addAction(name, shell.guarded(partial(self.open, Source((name,)))))
         self._add_raster_actions()
         shell.add_action("File", "Reload", "F5", "Read the world's files again", self._session.reload)
@@ -148,8 +149,8 @@ class Opening(QObject):
     def _as_before(self, source: Source) -> Source:
         """With the raster options that it had last time, unless it brings its own."""
         view = self._shell.settings.view_of(source.locations)
-        if view and source == Source(source.locations, source.seed):
-            return replace(view.source, seed=source.seed)
+        if view and (source.raster, source.pairing) == (Source().raster, Source().pairing):
+            return replace(source, raster=view.source.raster, pairing=view.source.pairing)
         return source
 
     def _ask_raster_options(self, source: Source, question: NeedsOption | None = None) -> None:

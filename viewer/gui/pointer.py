@@ -44,6 +44,11 @@ class Pointer(QObject):
         """The one under the mouse."""
         return None if self._position is None else self._block_at(self._position)
 
+    @property
+    def subject(self) -> Block:
+        """The block that panels speak of: the one under the mouse, or else the pin, or else the centre."""
+        return self.block or self._session.pinned or self._session.state.camera.block
+
     def use(self, tool: DragTool | None) -> None:
         self.tool = tool
         self._canvas.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)

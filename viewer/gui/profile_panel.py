@@ -28,7 +28,9 @@ class ProfilePanel(QWidget):
         self._shell, self._session = shell, shell.session
         self.profile: Profile | None = None
         self.plot: ProfilePlot | None = None
-        self._line: tuple[Block, Block] | None = None
+        self.line: tuple[Block, Block] | None = None
+        self.also_shown_in: list[QWidget] = []
+        """Other panels that follow the line, and that stay in front when it is drawn."""
         self._only = ""
         self._sampler = shell.runner(watched=False)
         self._summary, self._key = ElidedLabel("faint"), QLabel(textFormat=Qt.TextFormat.RichText)
@@ -53,13 +55,14 @@ class ProfilePanel(QWidget):
 
     def show_line(self, start: Block, end: Block, only: str = "") -> None:
         """Plot the shown layers, or `only` one."""
-        self._line, self._only = (start, end), only
+        self.line, self._only = (start, end), only
         self._mark(start, end)
-        self._shell.show_drawer(self)
+        if only or not any(panel.isVisible() for panel in self.also_shown_in):
+            self._shell.show_drawer(self)
         self._sample()
 
     def clear(self) -> None:
-        self._line = self.profile = None
+        self.line = self.profile = None
         self._sampler.cancel()
         self._session.set_marks(self, ())
         self._summary.setText("Hold Shift and drag on the map to draw a line.")
@@ -86,15 +89,15 @@ class ProfilePanel(QWidget):
 
     def _keep_in_sight(self) -> None:
         """Opening the panel has taken room from the map."""
-        if self._line and not all(self._shell.canvas.viewport.area.contains(*end) for end in self._line):
-            camera, middle = self._session.state.camera, (self._line[0][1] + self._line[1][1]) // 2
+        if self.line and not all(self._shell.canvas.viewport.area.contains(*end) for end in self.line):
+            camera, middle = self._session.state.camera, (self.line[0][1] + self.line[1][1]) // 2
             self._session.update(camera=camera.at(camera.block[0], middle))
 
     def _mark(self, start: Block, end: Block, *more: Mark) -> None:
         self._session.set_marks(self, [Mark(Shape.LINE, *start, *end), *more])
 
     def _sample(self) -> None:
-        if not (line := self._line):
+        if not (line := self.line):
             return
         world, state = self._session.world, self._session.state
         shown = list(reversed(self._session.look.layers))[:_MAX_LAYERS]
@@ -109,7 +112,7 @@ class ProfilePanel(QWidget):
     def _show(self, profile: Profile) -> None:
         from viewer.paint.profile_plot import ProfilePlot
 
-        if not self._line:
+        if not self.line:
             return
         if self.plot is None:
             self.plot = ProfilePlot()
@@ -121,20 +124,20 @@ class ProfilePanel(QWidget):
         self.plot.show()
         length = counted(round(profile.distances[-1]), "block")
         thinned = "" if profile.every_block else f", sampled every {value_text(profile.distances[1], 2)}"
-        self._summary.setText(f"{length} from {_place(self._line[0])} to {_place(self._line[1])}{thinned}")
+        self._summary.setText(f"{length} from {_place(self.line[0])} to {_place(self.line[1])}{thinned}")
         keys = (
             f"<span style='color: {each.color}'>¦ {escape(each.level)}</span>" for each in profile.borders
         )
         self._key.setText(" &nbsp; ".join(keys))
 
     def _point(self, index: int) -> None:
-        if self.profile and self._line:
+        if self.profile and self.line:
             block, texts = self.profile.blocks[index], []
             for layer in self.profile.layers:
                 value = self.profile.values[layer.name][index]
                 titles = (*(layer.category_titles or layer.categories), None)
                 texts.append(value_text(titles[value] if layer.categories else float(value)))
-            self._mark(*self._line, Mark(Shape.PIN, *block, *block, " · ".join(texts)))
+            self._mark(*self.line, Mark(Shape.PIN, *block, *block, " · ".join(texts)))
 
 
 def _place(block: Block) -> str:

@@ -44,10 +44,6 @@ class Readout(QWidget):
         shell.escaped.connect(lambda: self._session.pin(None))
 
     @property
-    def block(self) -> tuple[int, int]:
-        return self._shell.pointer.block or self._session.pinned or self._session.state.camera.block
-
-    @property
     def table(self) -> list[list[str]]:
         return [[label.text() for label in labels] for labels in self._rows]
 
@@ -55,7 +51,7 @@ class Readout(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        world, state, (x, z) = self._session.world, self._session.state, self.block
+        world, state, (x, z) = self._session.world, self._session.state, self._shell.pointer.subject
         where = (
             "UNDER THE CURSOR"
             if self._shell.pointer.block
@@ -69,11 +65,14 @@ class Readout(QWidget):
             return
         self._probed = wanted
         levels = state.levels(world)
-        names = ["block", *(f"in {level.name}" for level in levels[:1]), *(level.name for level in levels)]
+        titles = ["block", *(f"in {level.name}" for level in levels[:1]), *(level.name for level in levels)]
         columns = [self._column(levels, axis, block) for axis, block in zip(_AXES, (x, z), strict=True)]
-        lines = ([name, *map(block_text, numbers)] for name, *numbers in zip(names, *columns, strict=True))
+        lines = ([name, *map(block_text, numbers)] for name, *numbers in zip(titles, *columns, strict=True))
         self._fill([["", *_AXES], *lines])
-        self._prober.start(lambda _: world.probe(x, z, state.y), self.browser.show_values, interrupt=False)
+        names = [name for name, layer in world.layers.items() if not layer.on_demand or state.shows(name)]
+        self._prober.start(
+            lambda _: world.probe(x, z, state.y, names), self.browser.show_values, interrupt=False
+        )
 
     def _column(self, levels: list[GridLevel], axis: Axis, block: int) -> list[int]:
         digits = address(levels, axis, block)
@@ -96,7 +95,7 @@ class Readout(QWidget):
                     label.setText(text)
 
     def _copy(self) -> None:
-        text = " ".join(map(str, self.block))
+        text = " ".join(map(str, self._shell.pointer.subject))
         QGuiApplication.clipboard().setText(text)
         self._shell.say(f"Copied {text}")
 

@@ -18,8 +18,9 @@ from viewer.scene.camera import Camera
 from viewer.scene.look import Look
 from viewer.scene.marks import Mark
 from viewer.scene.stage import Stage, open_rival
-from viewer.scene.state import Comparison, ViewState, first_layers
+from viewer.scene.state import Comparison, Ranges, ViewState, first_layers
 from viewer.scene.style import Mode
+from viewer.scene.survey import value_ranges
 from viewer.scene.watching import Watcher
 from viewer.sources.source import Source
 
@@ -77,6 +78,7 @@ class Session(QObject):
         """Whether the last thing tried was to open another world, and it is not open yet."""
         self.map_size = (1000, 700)
         self.loader = Runner(self)
+        self.surveyor = Runner(self)
         self.loader.failed.connect(self._fail)
         self._attempt: tuple[Source, ViewState | None] = (self.state.source, None)
         self._to_read: Source | None = None  # set until the files have been read as this source
@@ -102,8 +104,7 @@ class Session(QObject):
         react()
 
     def set_state(self, state: ViewState) -> None:
-        if (state.styles, state.y) != (self.state.styles, self.state.y) or self.look.world is not self.world:
-            self.look = Look(self.world, state)
+        self.look = Look(self.world, state)
         self.state = replace(state, camera=state.camera.within(self.world.bounds))
         self.announce()
 
@@ -111,7 +112,17 @@ class Session(QObject):
         self.set_state(replace(self.state, **changes))
 
     def show_layer(self, name: str, mode: Mode = Mode.COLOR) -> None:
-        self.set_state(self.state.with_layer(self.world, self.loaded.ranges, name, mode))
+        world = self.world
+
+        def show(ranges: Ranges) -> None:
+            if world is self.world:
+                self.loaded = replace(self.loaded, ranges=self.loaded.ranges | ranges)
+                self.set_state(self.state.with_layer(world, self.loaded.ranges, name, mode))
+
+        if world.layer(name).on_demand and name not in self.loaded.ranges:
+            self.surveyor.start(lambda _: value_ranges(world, [name]), show)
+        else:
+            show({})
 
     def toggle_layer(self, name: str) -> None:
         if self.state.shows(name):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
+from viewer.analysis.coverage import Search
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
@@ -18,6 +19,7 @@ from viewer.gui.session import Session
 from viewer.gui.tasks import Runner
 from viewer.gui.while_shown import WhileShown
 from viewer.gui.widgets import column, plain_tip, small_button
+from viewer.scene.camera import Camera
 from viewer.scene.settings import Settings
 
 MENUS = ("&File", "&Edit", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Compare", "&Help")
@@ -60,6 +62,7 @@ class Shell(QMainWindow):
         self.banner = Banner()
         self.canvas.setLayout(column(self.banner, None, margin=26))
         self.canvas.failed.connect(self.complain)
+        self.session.surveyor.failed.connect(self.complain)
         self.setCentralWidget(self.canvas)
         self.menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
         for menu in self.menus.values():
@@ -199,6 +202,13 @@ class Shell(QMainWindow):
                 self.complain(error)
 
         return slot
+
+    def go_to_patch(self, search: Search) -> None:
+        if patch := search.patch:
+            width, height = self.session.map_size
+            self.session.update(camera=Camera.showing(patch.extent, width * 2 // 3, height * 2 // 3))
+            self.session.pin((patch.x, patch.z))
+        self.say(str(search))
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_MS)

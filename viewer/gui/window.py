@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from viewer.gui.grid_controls import GridControls
 from viewer.gui.layers.panel import LayerPanel
+from viewer.gui.minecraft.assembly import MinecraftPanels
 from viewer.gui.navigation import Navigation
 from viewer.gui.opening import Opening
 from viewer.gui.problems import Problems
@@ -41,6 +42,7 @@ class MainWindow(Shell):
         self.layers = LayerPanel(self)
         self.readout = Readout(self)
         self.profile = ProfilePanel(self)
+        self.minecraft = MinecraftPanels(self, self.profile)
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.tuning = Tuning(self)
         self.screenshots = Screenshots(self)

@@ -1,11 +1,15 @@
 """The colour maps on offer. All stay readable with the common kinds of colour blindness."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.core.layer import Layer
+
 RAMP_SIZE = 1024
+_DIMMED = 45
 _OPAQUE_FROM = 0.3  # the share of the range over which a mask fades in
 
 COLORMAPS: dict[str, str | tuple[str, ...]] = {
@@ -43,3 +47,11 @@ def pack(rgba: NDArray[np.generic]) -> NDArray[np.uint32]:
     """From a last axis of red, green, blue and alpha, each 0 to 255."""
     red, green, blue, alpha = np.moveaxis(rgba.astype(np.uint32), -1, 0)
     return np.asarray(alpha << 24 | red << 16 | green << 8 | blue, np.uint32)
+
+
+def category_palette(layer: Layer, highlighted: Sequence[str]) -> NDArray[np.uint8]:
+    """[category, RGBA]. One more entry, which NO_CATEGORY picks, is transparent."""
+    dimming = not set(highlighted).isdisjoint(layer.categories)
+    alphas = [_DIMMED if dimming and name not in highlighted else 255 for name in layer.categories]
+    rows = [(*color, alpha) for color, alpha in zip(layer.category_colors, alphas, strict=True)]
+    return np.array([*rows, (0, 0, 0, 0)], np.uint8)

@@ -33,10 +33,16 @@ class LegendEntry:
 def layer_entries(look: Look, categories: Mapping[str, frozenset[int]]) -> list[LegendEntry]:
     """Top layer first. Of a categorical layer, only the categories in and around the view."""
     return [
-        _entry(look.world.layers[style.layer], style, categories.get(style.layer, frozenset()))
+        _entry(look.world.layers[style.layer], style, _listed(look, style.layer, categories))
         for style in reversed(look.styles)
         if style.mode is not Mode.SHADE or len(look.styles) == 1
     ]
+
+
+def _listed(look: Look, name: str, categories: Mapping[str, frozenset[int]]) -> frozenset[int]:
+    known = look.world.layers[name].categories
+    highlighted = frozenset(known.index(each) for each in look.highlighted if each in known)
+    return highlighted or categories.get(name, frozenset())
 
 
 def _entry(layer: Layer, style: Style, present: frozenset[int]) -> LegendEntry:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
 from viewer.kernels.pixels import Floats, Pixels, blend_colors, blend_ramp, hill_light
-from viewer.scene.colormaps import pack, ramp
+from viewer.scene.colormaps import category_palette, pack, ramp
 from viewer.scene.look import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, Look
 from viewer.scene.style import Mode, Style
 from viewer.scene.survey import relief
@@ -98,8 +98,7 @@ class _Easel:
     def _color(self, layer: Layer, style: Style, strength: int) -> None:
         values = self.samples[layer.name]
         if layer.kind is Kind.CATEGORY:
-            # The last entry, which NO_CATEGORY picks, is transparent.
-            palette = pack(np.array([*((*color, 255) for color in layer.category_colors), (0, 0, 0, 0)]))
+            palette = pack(category_palette(layer, self._look.highlighted))
             blend_colors(self.canvas, self._spread(palette.take(values)), strength)
         elif layer.channels:
             rgb = [
@@ -116,7 +115,7 @@ class _Easel:
         """Light on the side where a pass acts and dark on the other, so it shows on any ground."""
         values = self._spread(self.samples[layer.name])
         for cutoff in layer.cutoffs:
-            acts = (values > cutoff.low) & (values <= cutoff.high)
+            acts = cutoff.admits(values)
             rests = ~acts & ~np.isnan(values)
             outline = (acts & _beside(rests)) * np.uint32(_OUTLINE)
             blend_colors(self.canvas, outline | (rests & _beside(acts)) * np.uint32(_OUTLINE_SHADOW), 256)

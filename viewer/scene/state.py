@@ -54,12 +54,14 @@ class ViewState:
     legend: bool = True
     bindings: tuple[tuple[Role, str], ...] = ()
     """The number keys that the user has given other layers."""
+    highlighted: tuple[str, ...] = ()
+    """Category ids. In a layer that has any of them, the others are dimmed."""
     comparison: Comparison | None = None
     notes: tuple[Mark, ...] = ()
     """What the user has drawn on the map."""
 
     def roles(self, world: World) -> dict[Role, str]:
-        return {**world.roles, **{role: name for role, name in self.bindings if name in world.layers}}
+        return {**_map_roles(world), **{role: name for role, name in self.bindings if name in world.layers}}
 
     def levels(self, world: World) -> list[GridLevel]:
         """Finest first."""
@@ -108,6 +110,12 @@ class ViewState:
         return replace(self, styles=tuple(styles))
 
 
+def _map_roles(world: World) -> dict[Role, str]:
+    """On the map, a layer gives way to its finer twin, which turns into it again from afar."""
+    finer = {layer.from_afar: name for name, layer in world.layers.items()}
+    return {role: finer.get(name, name) for role, name in world.roles.items()}
+
+
 def first_layers(world: World) -> list[tuple[str, Mode]]:
     """What a world shows at first: its most map-like layer, with hill shading if it has heights."""
     differences = (name for name in world.layers if name.startswith(DIFFERENCE))
@@ -115,7 +123,7 @@ def first_layers(world: World) -> list[tuple[str, Mode]]:
         (name for name in world.layers if name.startswith(EXPORT)), None
     ):
         return [(name, Mode.COLOR)]
-    best = (world.roles.get(role) for role in (Role.TOP_BLOCK, Role.BIOMES, Role.HEIGHT))
+    best = (_map_roles(world).get(role) for role in (Role.TOP_BLOCK, Role.BIOMES, Role.HEIGHT))
     layers = [(name, Mode.COLOR) for name in (*best, *world.layers) if name][:1]
     if height := world.roles.get(Role.HEIGHT):
         layers.append((height, Mode.SHADE))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from viewer.core.explanation import Explanation, Gate, Term
-from viewer.core.layer import Cutoff, Kind, Layer
+from viewer.core.layer import Kind, Layer
 from viewer.core.wording import value_text
 from viewer.expr.graph import NAN, Node, walk
 from viewer.kernels.ops import Op
@@ -50,13 +50,11 @@ def excerpt(text: str) -> str:
     return text if len(text) <= _MAX_SOURCE else text[:_MAX_SOURCE] + "…"
 
 
-def explain(site: Site, name: str, gates: Sequence[Gate] | None = None) -> Explanation:
-    """`gates` is for a caller who knows whether each cut-off includes its own edge."""
+def explain(site: Site, name: str) -> Explanation:
     layer, value = site.world.layer(name), site.probe([name])[name]
     if layer.kind is Kind.CATEGORY or not isinstance(value, float) or math.isnan(value):
         return plain_explanation(site, layer, value)
-    if gates is None:
-        gates = [Gate(cutoff, _is_within(value, cutoff)) for cutoff in layer.cutoffs]
+    gates = gates_of(layer, value)
     anatomy = _Anatomy(site, layer)
     term = anatomy.term()
     is_low = any(not gate.is_open and value <= gate.cutoff.low for gate in gates)
@@ -101,8 +99,8 @@ def _gate_phrase(value: float, gate: Gate) -> str:
     return f"{side} the cut-off {edges[0]:g} of {passes}"
 
 
-def _is_within(value: float, cutoff: Cutoff) -> bool:
-    return cutoff.low <= value <= cutoff.high if len(cutoff.edges) == 2 else cutoff.low < value < cutoff.high
+def gates_of(layer: Layer, value: float) -> list[Gate]:
+    return [Gate(cutoff, cutoff.admits(value)) for cutoff in layer.cutoffs]
 
 
 @lru_cache(maxsize=16)

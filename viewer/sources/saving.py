@@ -41,20 +41,26 @@ def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]
 
 def save_copy(folder: Path, after: Mapping[str, str], destination: Path) -> None:
     """Copies the whole folder, with the edits, to one that is new or empty. It appears all at once."""
-    source, target = _real(folder), _real(destination)
-    if target.is_relative_to(source) or is_bundled(target):
-        raise InputError(
-            "is inside the pack itself or the bundled data; choose another place", str(destination)
-        )
+    if _real(destination).is_relative_to(_real(folder)):
+        raise InputError("is inside the pack itself; choose another place", str(destination))
+    save_new(after, destination, _real(folder))
+
+
+def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = None) -> None:
+    """Writes a folder of these texts, over a copy of `base` if there is one. It appears all at once."""
+    if is_bundled(target := _real(destination)):
+        raise InputError("is inside the bundled data; choose another place", str(destination))
+
     draft = target.with_name(f".seamscope-{uuid.uuid4().hex[:12]}.tmp")
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError("already exists; choose a new or empty folder", str(destination))
         target.parent.mkdir(parents=True, exist_ok=True)
-        _copy_folder(source, source, draft)
-        for name, text in after.items():
+        if base:
+            _copy_folder(base, base, draft)
+        for name, text in texts.items():
             (path := _inside(draft, name)).parent.mkdir(parents=True, exist_ok=True)
-            if _encoded(text) != _stored(name, source / name):
+            if _encoded(text) != _stored(name, path):
                 path.write_bytes(_encoded(text))
         if target.exists():
             target.rmdir()

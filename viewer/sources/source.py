@@ -12,10 +12,16 @@ from viewer.core.problems import InputError, did_you_mean
 from viewer.core.progress import Progress, silent
 from viewer.core.world import World
 from viewer.sources.difference import overlay
+from viewer.sources.minecraft import MinecraftOptions, is_built_in, is_minecraft, open_minecraft, seed_of
 from viewer.sources.omnigrid import is_pack, open_pack
 from viewer.sources.raster import RasterOptions, is_raster, open_raster
 
 BUNDLED = {name: DATA / "worlds" / name for name in ("broad", "classic")}
+NAMES = (*BUNDLED, "minecraft")
+_NO_WORLD = (
+    "is not an OmniGrid pack (with worldgen.json), a Minecraft data pack (with pack.mcmeta), jar or save, "
+    "a raster or a folder of tiles"
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Pairing:
     offset: float = 0.0
 
 
-OPTION_GROUPS: dict[str, Any] = {"raster": RasterOptions, "pairing": Pairing}
+OPTION_GROUPS: dict[str, Any] = {"raster": RasterOptions, "pairing": Pairing, "minecraft": MinecraftOptions}
 """The fields of a `Source` that hold options, with their types."""
 
 
@@ -40,6 +46,7 @@ class Source:
     """As typed, since each engine reads seeds in its own way. None for the world's own."""
     raster: RasterOptions = field(default_factory=RasterOptions)
     pairing: Pairing = field(default_factory=Pairing)
+    minecraft: MinecraftOptions = field(default_factory=MinecraftOptions)
     knobs: tuple[tuple[str, float], ...] = ()
     """Values in place of those in the files, by knob id."""
 
@@ -51,38 +58,46 @@ class Source:
 
     @property
     def rasters(self) -> list[Path]:
-        return [path for path in map(locate, self.locations) if not is_pack(path) and is_raster(path)]
+        paths = (locate(name) for name in self.locations if not is_built_in(name))
+        return [path for path in paths if not is_pack(path) and not is_minecraft(path) and is_raster(path)]
 
     def open(self, progress: Progress = silent) -> World:
         if not self.locations:
             return replace(self, locations=Source().locations).open(progress)
         rasters = self.rasters
-        others = [path for path in map(locate, self.locations) if path not in rasters]
+        places = (name if is_built_in(name) else locate(name) for name in self.locations)
+        others = [place for place in places if place not in rasters]
         if len(rasters) > 1:
             raise InputError("give one raster, or else the folder that holds them all", str(rasters[1]))
         if not rasters:
-            return self._open_generated(others)
+            return self._open_generated(others, progress)
         export = open_raster(rasters[0], self.raster, progress)
         if not others:
             return with_knobs(export, dict(self.knobs))
         pairing = self.pairing
         return overlay(
-            self._open_generated(others), export, dict(pairing.pairs), pairing.gain, pairing.offset
+            self._open_generated(others, progress), export, dict(pairing.pairs), pairing.gain, pairing.offset
         )
 
-    def _open_generated(self, paths: list[Path]) -> World:
-        if strange := next((path for path in paths if not is_pack(path)), None):
-            raise InputError(
-                "is not a pack (a folder with worldgen.json), a raster or a folder of tiles", str(strange)
-            )
-        if len(paths) != 1:
-            raise InputError(f"give one OmniGrid pack, not {len(paths)}")
-        seed = None if self.seed is None else parse_seed(self.seed)
-        return with_knobs(open_pack(paths[0], seed), dict(self.knobs))
+    def _open_generated(self, places: list[str | Path], progress: Progress) -> World:
+        packs = [place for place in places if isinstance(place, Path) and is_pack(place)]
+        if strange := next(
+            (place for place in places if place not in packs and not is_minecraft(place)), None
+        ):
+            raise InputError(_NO_WORLD, str(strange))
+        world: World
+        if not packs:
+            seed = None if self.seed is None else seed_of(self.seed)
+            world = open_minecraft(places, seed, self.minecraft, progress=progress)
+        elif len(places) > 1:
+            raise InputError("is an OmniGrid pack, and only Minecraft worlds can be stacked", packs[0].name)
+        else:
+            world = open_pack(packs[0], None if self.seed is None else parse_seed(self.seed))
+        return with_knobs(world, dict(self.knobs))
 
 
 def is_bundled(location: str) -> bool:
-    return location in BUNDLED
+    return location in BUNDLED or is_built_in(location)
 
 
 def locate(location: str) -> Path:
@@ -91,7 +106,7 @@ def locate(location: str) -> Path:
         return BUNDLED[location]
     path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111 - a link keeps its name
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
-        hint = did_you_mean(location, BUNDLED) or f"; the bundled worlds are {', '.join(BUNDLED)}"
+        hint = did_you_mean(location, NAMES) or f"; the bundled worlds are {', '.join(NAMES)}"
         raise InputError(f"there is no such file or folder{hint}", location)
     if path.suffix.lower() in (".json", ".lua") or any(path.glob("*.lua")):
         return next(filter(is_pack, (path, *path.parents[:3])), path)

@@ -105,7 +105,7 @@ def test_layers_are_described(pack):
         **dict.fromkeys(["patch.base", "hollow"], Kind.VALUE),
     }
     assert {name: layer.cutoffs for name, layer in layers.items() if layer.cutoffs} == {
-        "height": (Cutoff(-5, 90, ("base",)),),
+        "height": (Cutoff(-5, 90, ("base",), closed=True),),
         "weight:t:heath": (Cutoff(0.3, math.inf, ("dunes",)),),
         "spots": (Cutoff(0.5, math.inf, ("dunes",)),),
         "hollow": (Cutoff(0.5, math.inf, ("holes",)),),

@@ -155,14 +155,12 @@ def spelled(name: str) -> str:
 
 
 def _within(layer: Layer, cutoff: Cutoff) -> Compare:
-    low, high = float(cutoff.low), float(cutoff.high)
-    # A cut-off at the very end of a layer's range can only be meant to include that end.
-    least, most = layer.value_range or (None, None)
+    low, high, equal = float(cutoff.low), float(cutoff.high), "=" * cutoff.closed
     if math.isinf(high):
-        return Compare((layer.name, low), (">=" if low == most else ">",))
+        return Compare((layer.name, low), (f">{equal}",))
     if math.isinf(low):
-        return Compare((layer.name, high), ("<=" if high == least else "<",))
-    return Compare((low, layer.name, high), ("<=", "<="))
+        return Compare((layer.name, high), (f"<{equal}",))
+    return Compare((low, layer.name, high), (f"<{equal}",) * 2)
 
 
 def _lead(left: Any, sign: str, right: Any) -> Any:

@@ -31,7 +31,11 @@ _BOUND = re.compile(rf"\s*{_DECIMAL}\s*(?:(%)|/\s*{_DECIMAL})?\s*")
 
 def targets_path(world: World) -> Path | None:
     """Where a pack's targets belong, whether or not the file exists. Other worlds have no such place."""
-    return world.folder / FILE_NAME if isinstance(world, EditableWorld) else None
+    return (
+        world.path / FILE_NAME
+        if isinstance(world, EditableWorld) and world.path and world.path.is_dir()
+        else None
+    )
 
 
 def own_targets_text(world: World) -> str | None:

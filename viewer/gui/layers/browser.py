@@ -38,7 +38,7 @@ class LayerBrowser(LayerTree):
             value, layer = values.get(name), self._session.world.layers[name]
             if layer.category_titles and value in layer.categories:
                 value = layer.category_titles[layer.categories.index(value)]
-            item.setText(1, value_text(value, 5).replace("no value", "–"))
+            item.setText(1, value_text(value, 5).replace("no value", "–") if name in values else "")
         self.blockSignals(False)
 
     def _list(self) -> None:

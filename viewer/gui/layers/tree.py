@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
+from viewer.analysis.coverage.ownership import WEIGHT_PREFIX
 from viewer.core.layer import Layer
 from viewer.gui.widgets import plain_tip
 
@@ -73,4 +74,6 @@ class LayerTree(QTreeWidget):
 
 def _short_name(layer: Layer) -> str:
     """Under their heading, names such as weight:core:desert differ only in their last part."""
-    return layer.name.rpartition(":")[2] or layer.name
+    if layer.name.startswith(WEIGHT_PREFIX):
+        return layer.name.rpartition(":")[2]
+    return layer.name.removeprefix("minecraft:")

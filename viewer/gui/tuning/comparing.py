@@ -18,7 +18,7 @@ from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.widgets import ElidedLabel, column, combo_box, row, small_button
 from viewer.scene.state import Compare, Comparison
-from viewer.sources.source import BUNDLED, Source
+from viewer.sources.source import NAMES, Source
 
 _BLINK_MS = 600
 _GRIP = 12
@@ -57,7 +57,7 @@ class Comparing(QWidget):
         shell.add_action(
             "Compare", "With another world…", "", "Compare with another pack or folder", self._ask_world
         )
-        for name in BUNDLED:
+        for name in NAMES:
             shell.add_action(
                 "Compare",
                 f"With {name}",

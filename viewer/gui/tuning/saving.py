@@ -1,6 +1,7 @@
 """Saving edits: the changes are shown first, and nothing unsaved is dropped without asking."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,15 +9,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
+from viewer.core.climate import ClimateWorld
 from viewer.core.diffs import compact_changes
 from viewer.core.editing import EditableWorld
 from viewer.core.problems import InputError
 from viewer.core.wording import counted
+from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.gui.tuning.bench import Bench
 from viewer.gui.tuning.highlighter import DIFF, code_box
 from viewer.gui.widgets import column, plain_label
-from viewer.sources.saving import is_bundled, save_copy, save_edits
+from viewer.sources.saving import is_bundled, save_copy, save_edits, save_new
 
 SAVE, COPY, DISCARD = "Save", "Save as a copy…", "Discard"
 
@@ -72,8 +75,9 @@ class Saving(QObject):
         if not self._session.edits:
             self._shell.say("There is nothing to save.")
         elif copy := self._offer("These are the changes.", [])[1]:
-            source = replace(self._session.state.source, locations=(str(copy),))
-            self._session.open(source, self._session.state)
+            source = self._session.state.source
+            below = source.locations if isinstance(self._session.world, ClimateWorld) else ()
+            self._session.open(replace(source, locations=(*below, str(copy))), self._session.state)
 
     def _settle(self) -> bool:
         self._bench.flushing.emit()
@@ -87,16 +91,18 @@ class Saving(QObject):
         """Whether the edits were dealt with, and the copy if they went to one."""
         world, edits, originals = self._session.loaded.saved, self._session.edits, self._bench.originals
         assert isinstance(world, EditableWorld)
-        bundled = is_bundled(world.folder)
+        stacked = isinstance(world, ClimateWorld) and not _all_in_one_folder(world, originals)
+        bundled = not stacked and is_bundled(world.folder)
         notes = [opening, f"{world.name} is bundled, so it is saved as a copy." * bundled]
+        notes.append("They are saved as a new data pack, to lie over the others." * stacked)
         notes.append("They have an error, so the engine will not run them." * bool(self._session.refusal))
-        answers = [*([] if bundled else [SAVE]), COPY, *more]
+        answers = [*([] if bundled or stacked else [SAVE]), COPY, *more]
         answer = ask(
             self._shell, "Save changes", " ".join(filter(None, notes)), answers, changes_box(originals, edits)
         )
         copy = self._ask_folder(world.name) if answer == COPY else None
         if copy:
-            save_copy(world.folder, edits, copy)
+            self._write_copy(copy)
             self._shell.say(f"Saved a copy as {copy}")
         elif answer == SAVE:
             self._shell.say(f"Saved {counted(len(save_edits(world.folder, originals, edits)), 'file')}.")
@@ -105,8 +111,19 @@ class Saving(QObject):
         self._bench.forget()
         return True, copy
 
+    def _write_copy(self, folder: Path) -> None:
+        saved, world, edits = self._session.loaded.saved, self._session.world, self._session.edits
+        if isinstance(world, ClimateWorld):
+            save_new({**world.data_pack(f"Changes to {world.name}"), **edits}, folder)
+        elif isinstance(saved, EditableWorld):
+            save_copy(saved.folder, edits, folder)
+
     def _ask_folder(self, name: str) -> Path | None:
-        chosen, _ = QFileDialog.getSaveFileName(
-            self._shell, "Name the new folder", str(Path.home() / f"my-{name}")
-        )
+        suggested = Path.home() / re.sub(r"\W+", "-", f"my {name}")
+        chosen, _ = QFileDialog.getSaveFileName(self._shell, "Name the new folder", str(suggested))
         return Path(chosen) if chosen else None
+
+
+def _all_in_one_folder(world: World, files: Iterable[str]) -> bool:
+    """Whether the files are all the top pack's own, so that they can be changed where they are."""
+    return bool(world.path and world.path.is_dir() and all((world.path / file).is_file() for file in files))

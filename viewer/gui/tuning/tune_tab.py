@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
-from viewer.analysis.coverage import Search, nearest_patch, passing
+from viewer.analysis.coverage import nearest_patch, passing
 from viewer.analysis.targets import FILE_NAME, parse_targets, starter_text
 from viewer.analysis.tuning import LOCKS, Tuning, tune
 from viewer.core.editing import Conversion, EditableWorld
@@ -18,7 +18,6 @@ from viewer.gui.tuning.knob_list import KnobList
 from viewer.gui.tuning.saving import Saving, ask, changes_box
 from viewer.gui.tuning.targets_panel import TargetsPanel
 from viewer.gui.widgets import column, combo_box, plain_label, push_button, row, set_role, small_button
-from viewer.scene.camera import Camera
 from viewer.scene.typing_in import shown_text
 
 
@@ -127,18 +126,11 @@ class TuneTab(QWidget):
     def _go_nearest(self) -> None:
         world, state = self._session.world, self._session.state
         condition = passing(world.layer(self._bench.subject))[0]
+        self._session.show_layer(self._bench.subject)
         self._worker.start(
             lambda progress: nearest_patch(world, condition, *state.camera.block, state.y, progress=progress),
-            self._arrive,
+            self._shell.go_to_patch,
         )
-
-    def _arrive(self, search: Search) -> None:
-        if patch := search.patch:
-            width, height = self._session.map_size
-            self._session.update(camera=Camera.showing(patch.extent, width * 2 // 3, height * 2 // 3))
-            self._session.show_layer(search.condition.layers[0])
-            self._session.pin((patch.x, patch.z))
-        self._shell.say(str(search))
 
     def _fit(self) -> None:
         self._bench.flushing.emit()

@@ -1,14 +1,12 @@
 """Explains a pack's layers at one block. Those that come from its JSON are told in the JSON's terms."""
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from viewer.core.explanation import Explanation, Gate, Term
-from viewer.core.layer import Cutoff
-from viewer.sources.explain import Site, excerpt, explain, gates_clause, number, plain_explanation
+from viewer.sources.explain import Site, excerpt, explain, gates_clause, gates_of, number, plain_explanation
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import Document
 from viewer.sources.omnigrid.json_text import JsonPath
@@ -25,11 +23,10 @@ def explain_layer(site: Site, pack: Definition, name: str) -> Explanation:
         return column.top(name)
     if name == BIOME and pack.biomes:
         return column.winner(str(value))
-    gates = column.gates(name, float(value))
     for biome in pack.biomes:
         if name == weight_layer(biome.id):
-            return column.share(biome, float(value), gates)
-    return explain(site, name, gates)
+            return column.share(biome, float(value), gates_of(layer, float(value)))
+    return explain(site, name)
 
 
 class _Column:
@@ -134,24 +131,6 @@ class _Column:
         return Term(f"the {rule.field} rule", closeness**2 * (3 - 2 * closeness), formula, layer=layer)
 
     # Passes
-
-    def gates(self, layer: str, value: float) -> list[Gate]:
-        conditions = {
-            step.id: condition
-            for step in self._pack.passes
-            for tested, _, condition in self._tests(step)
-            if tested == layer
-        }
-        gates = []
-        for cutoff in self._site.world.layers[layer].cutoffs:
-            passes: dict[bool, list[str]] = defaultdict(list)
-            for name in cutoff.passes:
-                passes[_meets(value, conditions[name])].append(name)
-            gates += [
-                Gate(Cutoff(cutoff.low, cutoff.high, tuple(names)), is_open)
-                for is_open, names in passes.items()
-            ]
-        return gates
 
     def top(self, name: str) -> Explanation:
         block, y = self._site.probe([TOP_BLOCK, TOP_Y]).values()

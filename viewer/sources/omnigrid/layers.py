@@ -148,7 +148,7 @@ def _field_kinds(pack: Definition) -> dict[str, Kind]:
 
 def _cutoffs(pack: Definition, layer_of: dict[str, str]) -> dict[str, tuple[Cutoff, ...]]:
     """By layer name. `layer_of` gives the layer that passes mean by each field id."""
-    passes: dict[str, dict[tuple[float, float], list[str]]] = defaultdict(lambda: defaultdict(list))
+    passes: dict[str, dict[tuple[float, float, bool], list[str]]] = defaultdict(lambda: defaultdict(list))
     for step in pack.passes:
         for layer, condition in (
             (step.mask_field and layer_of[step.mask_field], step.mask_condition),
@@ -158,12 +158,15 @@ def _cutoffs(pack: Definition, layer_of: dict[str, str]) -> dict[str, tuple[Cuto
             if layer and condition.op != "always":
                 passes[layer][_interval(condition)].append(step.id)
     return {
-        layer: tuple(Cutoff(low, high, tuple(ids)) for (low, high), ids in sorted(by_interval.items()))
+        layer: tuple(
+            Cutoff(low, high, tuple(ids), closed) for (low, high, closed), ids in sorted(by_interval.items())
+        )
         for layer, by_interval in passes.items()
     }
 
 
-def _interval(condition: Condition) -> tuple[float, float]:
+def _interval(condition: Condition) -> tuple[float, float, bool]:
+    closed = condition.op not in ("lt", "gt")
     if condition.op in ("lt", "lte"):
-        return -math.inf, condition.value
-    return condition.value, condition.max if condition.op == "between" else math.inf
+        return -math.inf, condition.value, closed
+    return condition.value, condition.max if condition.op == "between" else math.inf, closed

@@ -1,0 +1,1 @@
+"""The panels of a multi-noise world."""
