@@ -41,3 +41,25 @@ def test_a_math_function_agrees_with_real_lua(name):
 def test_string_functions_agree_with_real_lua(values):
     checksum = "local h = 0 for i = 1, #s do h = (h * 31 + s:byte(i)) % 1000003 end return h"
     assert np.isfinite(assert_agrees(field(f"local s = table.concat({{{values}}}, '|') {checksum}"))).all()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return tostring(a)",
+        "return ' ' .. math.sqrt(a) .. ''",
+        "local s = a > 0 and tostring(b) or c .. '' return s * 2 + math.abs(s)",
+        "return tonumber(tostring(math.sqrt(a))) or 5",
+        "return tostring(math.floor(a * 1e6)) // 7 + ('%d'):format(math.floor(b * 1e6))",
+        "return math.type(tonumber(tostring(math.max(a, 0)))) == 'integer' and 1 or 2",
+        "return tonumber(('%.2f'):format(a)) + ('%8.11f'):format(b * 1e9) / 1e9 + ('%f'):format(c)",
+        "local n = tonumber(('%.0f'):format(math.floor(a * 20) / 2)) return math.type(n) == 'integer' and n",
+        "return ('%.2f'):format(math.floor(a * 100) / 8)",
+        "return ('%.2f'):format((math.floor(a * 900) * 10 + 5) / 1000)",
+        "return load('local x, y = ... return x * y + noise2(0.01, 4)')(a, b)",
+        "return load('return k', 'name', 't', {k = a})()",
+        "return (load('return +') or load('return 1', 'name', 'b')) and 1 or a",
+    ],
+)
+def test_text_read_as_a_number_or_as_code(body):
+    assert np.isfinite(assert_agrees(field(body))).any()

@@ -36,7 +36,6 @@ def test_a_script_that_does_not_load(source, line, cause):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ("", "returns nil or nothing"),
         ("return nil", "returns nil"),
         ("return a > 0", "returns a boolean"),
         ("return {}", "returns a table"),
@@ -57,11 +56,16 @@ def test_a_script_that_does_not_load(source, line, cause):
         ("return a + x", "global 'x'"),
         ("return seed // 0", "'n//0'"),
         ("if a > 0 then error('one') else error('other') end", "other"),
-        ("return load('return 1')()", "load is not supported"),
+        ("return load(print)()", "not supported"),
+        ("return load('\\n\\nreturn x.y')()", "global 'x'"),
+        ("return tostring(a) .. 1", "cannot know"),
+        ("return ('%.3s'):format(a)", "cannot know"),
+        ("return ('%.3g'):format(a)", "cannot know"),
+        ("return tostring(a) == tostring(b) and 1 or 0", "cannot know"),
         ("return select(2, pcall(coroutine.wrap, print))", "coroutine.wrap is not supported"),
         ("local f <close> = nil return 1", "<close>"),
-        ("return #tostring(a)", "can only be printed"),
-        ("return ({})[tostring({})] or 1", "can only be printed"),
+        ("return #tostring(a)", "cannot know"),
+        ("return ({})[tostring({})] or 1", "cannot know"),
         ("return #{1, nil, 3, nil}", "gaps"),
     ],
 )
@@ -76,7 +80,7 @@ def test_a_function_that_fails_at_every_sample(body, cause):
         ("while true do end", "steps"),
         (field("::again:: goto again"), "steps"),
         (field("return ('a'):rep(40):match(('a*'):rep(40) .. 'b')"), "steps"),
-        (field("while true do a = a * a end"), "operations"),
+        (field("while true do a = a * a end"), "operations a sample; is a loop endless?"),
         ("function sample() return pcall(sample) end", "calls nest"),
         (field("local t = {} setmetatable(t, {__index = t}) return t.x"), "nested too deeply"),
         (field("return #('x'):rep(1e12)"), "string is longer"),
@@ -184,3 +188,26 @@ def test_line_ends_and_latin_1_bytes(end):
     lowered = lower(end.join(lines))
     assert (evaluate(lowered.value)[0, 0], lowered.line, lowered.locals["n"].line) == (2, 5, 6)
     assert refusal(end.join([*lines, "x = = 1"])).line == 9
+
+
+def test_a_bad_result_names_its_return():
+    lowered = lower(
+        field("""
+        if a > 0.3 then return end
+        if a > 0.1 then return math.sqrt(b) end
+        if a > 0 then return 1 end
+        if a > -0.1 then return b > 0 end
+        if a > -0.4 then return math.log(c) end""")
+    )
+    a, b, c = evaluate(*(lowered.locals[name].value for name in "abc"))
+    expected = np.select(
+        [a > 0.3, a > 0.1, a > 0, a > -0.1, a > -0.4], [2, 3 * (b < 0), 0, 5, 6 * (c <= 0)], 7
+    )
+    assert set(expected) >= {2, 3, 6, 7}
+    lines = sum(fault.problem.line * evaluate(fault.where)[0] for fault in lowered.faults)
+    np.testing.assert_array_equal(lines, expected)
+
+
+def test_a_function_without_a_return_names_its_end():
+    problem = refusal(field("\n"))
+    assert (problem.line, "returns nil or nothing" in problem.cause) == (3, True)

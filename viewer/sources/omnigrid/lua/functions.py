@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from viewer.expr.graph import FALSE, Node
 from viewer.sources.omnigrid.lua.errors import Unreachable
 from viewer.sources.omnigrid.lua.machine import Join, Machine, Path
-from viewer.sources.omnigrid.lua.values import Cell, Function, Value, padded, without_first
+from viewer.sources.omnigrid.lua.values import Cell, Function, Value, first, padded, without_first
 
 if TYPE_CHECKING:
     from viewer.sources.omnigrid.lua.statements import Block
@@ -36,6 +37,7 @@ class Prototype:
     parameters: list[Variable] = field(default_factory=list)
     captures: list[tuple[int, int]] = field(default_factory=list)
     """For each upvalue, its slot here and in the enclosing function."""
+    end_line: int = 0
     slot_count: int = 0
     nesting: int = 0
     body: Block = field(init=False)
@@ -60,6 +62,8 @@ class Trace:
         self.first_call: dict[Prototype, Bindings] = {}
         self.running: dict[Prototype, tuple[Path, int]] = {}
         """The path of the innermost call, and how many calls around it began on another path."""
+        self.check_result: Callable[[Value], list[Value]] | None = None
+        """Sees what the outermost call returns, while the line and the path are still those of the return."""
 
     def restart(self) -> None:
         self.calls, self.first_call = Counter(), {}
@@ -82,6 +86,12 @@ class Frame:
     def declare(self, variable: Variable, value: Value) -> Cell:
         cell = self.cells[variable.slot] = Cell(value, self.machine.epoch, variable.name)
         return cell
+
+    def leave(self, results: list[Value], line: int) -> bool:
+        if self.machine.call_depth == 1 and self.trace.check_result:
+            self.machine.line = line
+            results = self.trace.check_result(first(results))
+        return self.exit.arrive(results)
 
     def record(self, variable: Variable, cell: Cell) -> None:
         if self.bindings is None:
@@ -115,7 +125,7 @@ class Closure(Function):
             raise Unreachable
         frame = self._new_frame(machine, args)
         running[prototype] = machine.path, depth
-        machine.attempt(lambda: prototype.body.run(frame) or frame.exit.arrive())
+        machine.attempt(lambda: prototype.body.run(frame) or frame.leave([], prototype.end_line))
         if outer:
             running[prototype] = outer
         else:

@@ -112,7 +112,9 @@ class Machine:
     def grow(self, operations: int = 1) -> None:
         self.operations_left -= operations
         if self.operations_left < 0:
-            raise TooLarge(f"the field needs more than {limits.OPERATIONS:,} operations for each sample")
+            raise TooLarge(
+                f"the field needs more than {limits.OPERATIONS:,} operations a sample; is a loop endless?"
+            )
         self.spend(operations * _STEPS_PER_OPERATION)
 
     def charge(self, operands: Iterable[Value], operations: int = 1) -> None:

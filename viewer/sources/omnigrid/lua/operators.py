@@ -14,6 +14,7 @@ from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 from viewer.sources.omnigrid.lua.values import (
     Choice,
+    NumberText,
     Plain,
     Table,
     UnknownText,
@@ -23,6 +24,7 @@ from viewer.sources.omnigrid.lua.values import (
     first,
     identical,
     is_number,
+    number_text,
     require_known_text,
     to_number,
     truth_of,
@@ -170,6 +172,9 @@ def _join(machine: Machine, parts: list[Plain]) -> list[Value]:
     texts = [part for part in parts if isinstance(part, str)]
     machine.spend(2 * len(texts))
     reserve_string(machine, sum(map(len, texts)))
+    filled = [part for part in texts if isinstance(part, UnknownText) or part.strip(known.SPACE)]
+    if len(filled) == 1 and isinstance(filled[0], NumberText):
+        return [filled[0]]
     text = "".join(texts)
     return [UnknownText(text) if any(isinstance(part, UnknownText) for part in texts) else text]
 
@@ -177,16 +182,17 @@ def _join(machine: Machine, parts: list[Plain]) -> list[Value]:
 def to_text(machine: Machine, value: Plain) -> Value:
     """A number as a string; anything else as it is."""
     if isinstance(value, Number):
-        return text_of_each(machine, value, str)
+        return text_of_each(machine, value, str) or number_text(value)
     if isinstance(value, bool) or not isinstance(value, int | float):
         return value
     return known.format_number(value) if value == value else UnknownText("nan")  # C prints a NaN's sign
 
 
 def text_of_each(machine: Machine, value: Number, write: Callable[[int], str]) -> Value:
+    """A choice of known strings, or None unless the value is one of a few integers."""
     low, high = value.bounds
     if value.is_integer is not TRUE or high - low >= limits.CASES:
-        return UnknownText()
+        return None
     machine.grow(high - low + 1)
     return choose((numbers.equal(value, whole), write(whole)) for whole in range(low, high + 1))
 
@@ -225,7 +231,7 @@ def raw_equal(machine: Machine, a: Value, b: Value) -> Node:
     holds = FALSE
     for a_guard, x in variants(a):
         for b_guard, y in variants(b):
-            if isinstance(x, str) and isinstance(y, str) and UnknownText in (type(x), type(y)):
+            if isinstance(x, str) and isinstance(y, str) and not type(x) is type(y) is str:
                 machine.give_up(both(a_guard, b_guard), UnknownText.LIMIT)
             elif is_number(x) and is_number(y):
                 holds = either(holds, both(both(a_guard, b_guard), numbers.equal(x, y)))

@@ -40,10 +40,10 @@ def _parse_with_size(source: str) -> tuple[Prototype, int]:
     if len(code) > limits.SOURCE_BYTES:
         raise InputError(f"the script is larger than {limits.SOURCE_BYTES:,} bytes")
     check_syntax(code)
-    return _Parser(tokenize(source)).script(), len(code)
+    return Parser(tokenize(source)).script(), len(code)
 
 
-class _Parser:
+class Parser:
     def __init__(self, tokens: list[Token]) -> None:
         self._tokens = tokens
         self._position = 0
@@ -52,8 +52,9 @@ class _Parser:
         self._function_nesting = 0  # at the start of the current function
         self._scopes = Scopes(Prototype("", 1), None)
 
-    def script(self) -> Prototype:
+    def script(self, name: str = "") -> Prototype:
         prototype = self._scopes.prototype
+        prototype.name = name
         prototype.parameters.append(self._scopes.declare("_ENV", 1))
         prototype.body = self._block()
         return prototype
@@ -130,7 +131,7 @@ class _Parser:
                 return self._local(keyword)
             case "return":
                 ends = self._next.kind in (*_BLOCK_ENDS, ";")
-                return st.Return([] if ends else self._list(self._expression))
+                return st.Return([] if ends else self._list(self._expression), keyword.line)
             case "if":
                 return self._if()
             case "function":
@@ -223,6 +224,7 @@ class _Parser:
             if token.kind == "name":
                 prototype.parameters.append(self._declare(token))
         prototype.body = self._block()
+        prototype.end_line = self._tokens[self._position - 1].line
         self._scopes, self._function_nesting = outer
         return ex.Lambda(prototype)
 

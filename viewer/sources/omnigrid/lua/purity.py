@@ -12,7 +12,16 @@ from viewer.sources.omnigrid.lua.errors import TooLarge
 from viewer.sources.omnigrid.lua.machine import Machine, Mark
 from viewer.sources.omnigrid.lua.numbers import Number
 from viewer.sources.omnigrid.lua.state import FieldState
-from viewer.sources.omnigrid.lua.values import Cell, Plain, Table, Value, is_number, merge, variants
+from viewer.sources.omnigrid.lua.values import (
+    Cell,
+    NumberText,
+    Plain,
+    Table,
+    Value,
+    is_number,
+    merge,
+    variants,
+)
 
 _ATTEMPTS = 4
 
@@ -84,6 +93,8 @@ def _content(machine: Machine, value: Plain, depth: int) -> object:
         return repr(value)
     if isinstance(value, Number):
         return value.real, value.is_integer, value.bits
+    if isinstance(value, NumberText):
+        return NumberText, _content(machine, value.number, depth)
     if isinstance(value, Table) and depth:
         cells = value.metatable, *value.slots.values()
         return frozenset((cell.name, _options(machine, cell.value, depth - 1)) for cell in cells)

@@ -1,5 +1,8 @@
 """One field's Lua state: its script loaded, and its function ready to be called."""
 
+from collections import defaultdict
+from functools import reduce
+
 from viewer.core.problems import InputError, did_you_mean
 from viewer.expr.graph import FALSE, NAN, TRUE, Node, Seeds, negation, select
 from viewer.sources.omnigrid.lua import numbers, operators
@@ -8,7 +11,9 @@ from viewer.sources.omnigrid.lua.errors import LuaError
 from viewer.sources.omnigrid.lua.functions import Closure, Prototype, Trace
 from viewer.sources.omnigrid.lua.library import new_globals
 from viewer.sources.omnigrid.lua.library.noise import Noise
-from viewer.sources.omnigrid.lua.machine import Machine
+from viewer.sources.omnigrid.lua.loading import load_function
+from viewer.sources.omnigrid.lua.logic import both, either
+from viewer.sources.omnigrid.lua.machine import Machine, Path
 from viewer.sources.omnigrid.lua.statements import Declare, DeclareFunction
 from viewer.sources.omnigrid.lua.values import Function, Plain, Table, Value, first, is_number, type_name
 
@@ -21,11 +26,15 @@ class FieldState:
         self.trace = Trace()
         self.noise = Noise(is_3d=is_3d)
         self._name = name
+        self._doubtful_returns: dict[int, list[Path]] = defaultdict(list)
+        """By line, those whose number may not be finite."""
         globals_ = new_globals(machine, self.noise)
+        globals_.fill([("load", load_function(self.trace, globals_))])
         machine.attempt(lambda: call(machine, Closure(script, self.trace, []), [globals_]))
         self._check_some_sample_survives()
         self.function = self._find(globals_, script)
         self.line = self.function.prototype.line if isinstance(self.function, Closure) else 1
+        self.trace.check_result = self._checked
 
     def _find(self, globals_: Table, script: Prototype) -> Function:
         function = globals_.get(self._name.encode(errors="surrogatepass").decode("latin-1"))
@@ -48,20 +57,24 @@ class FieldState:
         machine = self.machine
         self.noise.seeds, machine.failures, machine.failed = seeds, {}, FALSE
         self.trace.restart()
+        self._doubtful_returns.clear()
         machine.refill()
         argument = seeds.field % 2**63
         results: list[Value] = []
         machine.line = self.line
-        machine.attempt(
-            lambda: results.extend(
-                machine.each(first(call(machine, self.function, [argument])), self._number)
-            )
-        )
+        machine.attempt(lambda: results.extend(self._call(argument)))
         if not is_number(result := first(results)):
             machine.failed = TRUE
         self._check_some_sample_survives()
         assert is_number(result)
         return self._finite(numbers.lift(result))
+
+    def _call(self, argument: int) -> list[Value]:
+        results = call(self.machine, self.function, [argument])
+        return results if isinstance(self.function, Closure) else self._checked(first(results))
+
+    def _checked(self, result: Value) -> list[Value]:
+        return self.machine.each(result, self._number)
 
     def _number(self, result: Plain) -> list[Value]:
         number = operators.read_number(self.machine, result)
@@ -70,6 +83,8 @@ class FieldState:
             raise LuaError(f"'{self._name}' returns {got} instead of a number")
         if not isinstance(number, numbers.Number) and numbers.is_finite(number) is FALSE:
             raise LuaError(f"'{self._name}' returns {number}, which is not finite")
+        if isinstance(number, numbers.Number) and not number.span.finite:
+            self._doubtful_returns[self.machine.line].append(self.machine.path)
         return [number]
 
     def _finite(self, result: numbers.Number) -> Node:
@@ -78,8 +93,15 @@ class FieldState:
             value = value - (value - value)  # makes an infinity NaN, and changes nothing else
         value = select(machine.failed, NAN, value)
         if not result.span.finite:
-            machine.give_up(negation(numbers.is_finite(result)), f"'{self._name}' returns NaN or an infinity")
+            self._blame_returns(negation(numbers.is_finite(result)))
         return value
+
+    def _blame_returns(self, not_finite: Node) -> None:
+        machine = self.machine
+        for number, (machine.line, paths) in enumerate(self._doubtful_returns.items(), 1):
+            is_last = number == len(self._doubtful_returns)  # and so has all the samples that are left
+            taken = TRUE if is_last else reduce(either, map(machine.truth, paths))
+            machine.give_up(both(taken, not_finite), f"'{self._name}' returns NaN or an infinity")
 
 
 def _line_of_local(script: Prototype, name: str) -> int | None:

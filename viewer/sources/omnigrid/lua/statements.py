@@ -95,9 +95,10 @@ class Break(Statement):
 @dataclass(slots=True)
 class Return(Statement):
     results: list[Expression]
+    line: int
 
     def run(self, frame: Frame) -> bool:
-        return frame.exit.arrive(evaluate_all(self.results, frame))
+        return frame.leave(evaluate_all(self.results, frame), self.line)
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Self, TypeAlias, TypeGuard
 
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
@@ -106,12 +106,30 @@ class UnknownText(str):
     __slots__ = ()
 
     LIMIT = (
-        "text made from a number that depends on the sample, from an address or from an error message "
-        "can only be printed or raised"
+        "the script reads the characters of text that Seamscope cannot know, such as tostring of a noise "
+        "value or of a table, or an error message; compare or round the number itself instead"
     )
 
-    def __new__(cls, sketch: str = "?") -> UnknownText:
+    def __new__(cls, sketch: str = "?") -> Self:
         return super().__new__(cls, sketch)
+
+
+class NumberText(UnknownText):
+    """A dependent number written out and nothing else, so that it can be read back."""
+
+    number: Numeric | None
+    """None for "inf" and "nan", which Lua does not read."""
+
+    @classmethod
+    def of(cls, number: Numeric | None) -> NumberText:
+        text = cls()
+        text.number = number
+        return text
+
+
+def number_text(number: Numeric) -> Value:
+    """Lua keeps 14 digits of a float, and this keeps them all."""
+    return merge(numbers.is_finite(number), NumberText.of(number), NumberText.of(None))
 
 
 def require_known_text(*values: Value) -> None:
@@ -169,6 +187,8 @@ def is_number(value: Value) -> TypeGuard[Numeric]:
 
 
 def to_number(value: Plain) -> Numeric | None:
+    if isinstance(value, NumberText):
+        return value.number
     if isinstance(value, str):
         require_known_text(value)
         return known.parse_number(value)
@@ -247,10 +267,14 @@ def identical(a: Value, b: Value) -> bool:
         return True
     if isinstance(a, float) and isinstance(b, float):
         return a == b and math.copysign(1, a) == math.copysign(1, b)
+    if isinstance(a, NumberText) and isinstance(b, NumberText):
+        return identical(a.number, b.number)
     return type(a) is type(b) and a == b
 
 
 def _kind(value: Plain) -> object:
+    if isinstance(value, NumberText):
+        return NumberText, value.number is None
     if isinstance(value, UnknownText):
         return UnknownText
     return Number if is_number(value) else value
@@ -270,6 +294,8 @@ def _from_variants(pairs: list[tuple[Node, Plain]]) -> Value:
 def _merge_alike(condition: Node, a: Plain, b: Plain) -> Plain:
     if is_number(a) and is_number(b) and not identical(a, b):
         return numbers.merge(condition, a, b)
+    if isinstance(a, NumberText) and isinstance(b, NumberText):
+        return NumberText.of(to_number(_merge_alike(condition, a.number, b.number)))
     return a
 
 

@@ -31,7 +31,6 @@ from viewer.sources.omnigrid.lua.values import (
 )
 
 BASE = Library(_VERSION="Lua 5.4")
-BASE.refuse("", "load")
 BASE.define("print")(lambda args: [])
 BASE.define("warn")(lambda args: [])
 BASE.define("type")(lambda args: [choose((guard, type_name(v)) for guard, v in variants(args.any(0)))])

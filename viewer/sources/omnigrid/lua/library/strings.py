@@ -3,16 +3,18 @@
 import re
 from functools import partial
 
-from viewer.sources.omnigrid.lua import limits, operators, tables
+from viewer.expr.graph import apply, both, select
+from viewer.kernels.ops import Op
+from viewer.sources.omnigrid.lua import limits, numbers, operators, tables
 from viewer.sources.omnigrid.lua.calls import call
 from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
 from viewer.sources.omnigrid.lua.library.base import to_string
 from viewer.sources.omnigrid.lua.library.builtin import Arguments, Builtin, Library
 from viewer.sources.omnigrid.lua.library.patterns import Match, Pattern
 from viewer.sources.omnigrid.lua.machine import Machine
-from viewer.sources.omnigrid.lua.numbers import Number
+from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 from viewer.sources.omnigrid.lua.tokens import utf8_bytes
-from viewer.sources.omnigrid.lua.values import Cell, Function, Table, UnknownText, Value, first
+from viewer.sources.omnigrid.lua.values import Cell, Function, Table, UnknownText, Value, first, number_text
 
 STRING = Library()
 STRING.refuse("string.", "dump pack packsize unpack")
@@ -25,6 +27,9 @@ UTF8 = Library(charpattern="[\0-\x7f\xc2-\xfd][\x80-\xbf]*")
 UTF8.refuse("utf8.", "codepoint codes len offset")
 
 _PLACEHOLDER = re.compile(r"(%[-+ #0]*\d{0,2}(?:\.\d{0,2})?.?)", re.DOTALL | re.ASCII)
+_FIXED_POINT = re.compile(r"%[-+ 0]*\d*(?:\.(\d|1[01]))?f")
+_UNIT_STEPS = 1.5 * 2**52  # floats of this size are whole
+_SPLITTER = 2.0**27 + 1
 
 
 def _start(text: str, position: int) -> int:
@@ -92,6 +97,9 @@ def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
         )[0]
     if kind in "eEfgG":
         real = args.number(position)
+        if isinstance(real, Number) and (fixed := _FIXED_POINT.fullmatch(placeholder)):
+            args.machine.grow(20)
+            return number_text(_to_decimals(real, int(fixed[1] or 6)))
         return UnknownText() if isinstance(real, Number) or real != real else placeholder % real
     # Python's formatting differs from C's in what is refused here.
     if kind in "aApq" or (kind in "cdiuoxX" and ("#" in placeholder or ".0" in placeholder)):
@@ -104,12 +112,30 @@ def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
 
     value = args.integer(position)
     if isinstance(value, Number):
-        return operators.text_of_each(args.machine, value, write)
+        text = operators.text_of_each(args.machine, value, write)
+        return text if text is not None else number_text(value) if kind in "di" else UnknownText()
     return write(int(value))
 
 
+def _to_decimals(value: Number, count: int) -> Numeric:
+    """Rounds as C does: by the float's exact value, and a true tie to even. `count` is at most 11."""
+    x, scale = value.real, 10.0**count
+    scaled = x * scale
+    nearest = (scaled + _UNIT_STEPS) - _UNIT_STEPS
+    high = x * _SPLITTER - (x * _SPLITTER - x)
+    lost = (high * scale - scaled) + (x - high) * scale  # by rounding `scaled`: Dekker's exact product
+    rest = scaled - nearest
+    passes_tie = both(apply(Op.EQ, apply(Op.ABS, rest), 0.5), apply(Op.LT, 0, rest * lost))
+    whole = select(passes_tie, scaled + rest, nearest)
+    real = select(apply(Op.LT, apply(Op.ABS, scaled), 2.0**51), whole / scale, x)
+    result = Number(real, value.span._replace(low=value.span.low - 1, high=value.span.high + 1))
+    return result if count else numbers.rounded(Op.FLOOR, result)
+
+
 def _padded(placeholder: str, text: Value) -> list[Value]:
-    return [text if isinstance(text, UnknownText) else placeholder % (text,)]
+    if isinstance(text, UnknownText):
+        return [UnknownText(text) if "." in placeholder else text]
+    return [placeholder % (text,)]
 
 
 def _captures(text: str, match: Match) -> list[Value]:
