@@ -6,8 +6,7 @@ from hashlib import blake2b
 
 from viewer.core.world import World
 from viewer.scene.state import ViewState
-from viewer.scene.style import Mode
-from viewer.scene.style import Style
+from viewer.scene.style import Mode, Style
 
 BACKGROUND = 0xFF1B1F26
 FAULT = 0xFFFF00C8
@@ -32,12 +31,12 @@ class Look:
             ascii((self.styles, content, self.y, self.highlighted)).encode(), digest_size=16
         ).digest()
 
-
-def _at_scale(style: Style, world: World, scale: Fraction) -> Style:
-    coarser = world.layers.get(world.layers[style.layer].from_afar)
-    return replace(style, layer=coarser.name) if coarser and scale >= coarser.cell else style
-
     @property
     def top_layer(self) -> str:
         """The topmost one in colour, which is what the map is mostly about. Empty if there is none."""
         return next((style.layer for style in reversed(self.styles) if style.mode is Mode.COLOR), "")
+
+
+def _at_scale(style: Style, world: World, scale: Fraction) -> Style:
+    coarser = world.layers.get(world.layers[style.layer].from_afar)
+    return replace(style, layer=coarser.name) if coarser and scale >= coarser.cell else style
