@@ -61,7 +61,9 @@ def png_size(content: bytes) -> tuple[int, int] | None:
 
 def _filtered(pixels: NDArray[Any]) -> bytes:
     """Flat colours pack best as they are, and slopes as differences, so both are tried on a few rows."""
-    octets = pixels.astype(pixels.dtype.newbyteorder(">")).view(np.uint8).reshape(*pixels.shape, -1)
+    octets = (
+        pixels.astype(pixels.dtype.newbyteorder(">"), order="C").view(np.uint8).reshape(*pixels.shape, -1)
+    )
     rows = (octets if pixels.dtype == np.uint16 else octets[..., 1:]).reshape(len(pixels), -1)
     plain = np.insert(rows, 0, _UNFILTERED, axis=1)
     differences = plain.copy()

@@ -164,7 +164,16 @@ class Shell(QMainWindow):
     def offer_when(self, condition: Callable[[], bool], panel: QWidget, *actions: QAction) -> None:
         """A page, and the actions that lead to it, are there only for worlds that they apply to."""
         pages = self.tabs if self.tabs.indexOf(panel) >= 0 else self.drawers
-        self.session.watch(condition, lambda: pages.setTabVisible(pages.indexOf(panel), condition()))
+
+        def refresh() -> None:
+            if (
+                not condition() and pages.currentWidget() is panel
+            ):  # left to itself, Qt shows two pages at once
+                self.hide_drawer(panel)
+                pages.setCurrentIndex(0)
+            pages.setTabVisible(pages.indexOf(panel), condition())
+
+        self.session.watch(condition, refresh)
         self.enable_when(condition, *actions)
 
     def watch_while_shown(

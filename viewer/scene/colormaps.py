@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from viewer.core.layer import Layer
 
 RAMP_SIZE = 1024
-_DIMMED = 45
+_FOG, _FOGGED = 205, 0.84  # what is not highlighted pales, since many biomes are nearly black
 _OPAQUE_FROM = 0.3  # the share of the range over which a mask fades in
 
 COLORMAPS: dict[str, str | tuple[str, ...]] = {
@@ -51,7 +51,7 @@ def pack(rgba: NDArray[np.generic]) -> NDArray[np.uint32]:
 
 def category_palette(layer: Layer, highlighted: Sequence[str]) -> NDArray[np.uint8]:
     """[category, RGBA]. One more entry, which NO_CATEGORY picks, is transparent."""
-    dimming = not set(highlighted).isdisjoint(layer.categories)
-    alphas = [_DIMMED if dimming and name not in highlighted else 255 for name in layer.categories]
-    rows = [(*color, alpha) for color, alpha in zip(layer.category_colors, alphas, strict=True)]
-    return np.array([*rows, (0, 0, 0, 0)], np.uint8)
+    colors = np.array(layer.category_colors, float).reshape(-1, 3)
+    if (others := np.array([name not in highlighted for name in layer.categories])).sum() < len(others):
+        colors[others] += (_FOG - colors[others]) * _FOGGED
+    return np.vstack([np.column_stack([colors, np.full(len(colors), 255)]), (0, 0, 0, 0)]).astype(np.uint8)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from viewer.core.climate import ClimateWorld
 from viewer.core.progress import Progress
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import ElidedLabel, column, row
+from viewer.gui.widgets import ElidedLabel, column, plain_label, row
 from viewer.scene.climate_slice import BiomePlane
 
 if TYPE_CHECKING:
@@ -24,8 +24,7 @@ class PlanePanel(QWidget):
         self._shell, self._session = shell, shell.session
         self._sampler = shell.runner(watched=False)
         self.plot: PlanePlot | None = None
-        self.note, self._pointed = ElidedLabel("faint"), ElidedLabel()
-        self._pointed.setMinimumWidth(190)
+        self.note, self._pointed = ElidedLabel("faint"), plain_label()
         self.heading = row(*controls, self.note, self._pointed)
         self.heading.setStretchFactor(self.note, 1)
         self._layout = column(self.heading, margin=4)

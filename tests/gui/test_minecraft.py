@@ -1,0 +1,89 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from viewer.core.climate import AXES
+from viewer.gui.minecraft.stack_dialog import StackDialog
+from viewer.sources.source import Source
+
+
+def test_block_edges_appear_when_zoomed_in_and_text_is_a_seed(start):
+    app = start("minecraft")
+    assert [layer.name for layer in app.session.look.layers] == ["biome"]
+    app.session.update(camera=replace(app.state.camera, scale=Fraction(2)))
+    assert [layer.name for layer in app.session.look.layers] == ["block_biome"]
+    app.enter(app.window.opening.seed, "hello")
+    app.settle()
+    assert app.session.world.seed == 99162322  # Java's "hello".hashCode()
+
+
+def test_the_readout_the_tp_command_and_the_depth_slider(start):
+    app = start("minecraft")
+    tab = app.window.minecraft.biomes
+    app.enter(app.window.navigation.place, "400 -800")
+    app.press("Ctrl+T")
+    app.settle()
+    assert (tab.reading.point, tab.reading.biome) == (
+        (6351, -2380, -3725, -2167, 0, 4028),
+        "minecraft:warm_ocean",
+    )
+    assert QGuiApplication.clipboard().text().endswith("tp @s 400 ~ -800")
+    tab.depth_slider.setValue(50)
+    app.settle()
+    assert tab.reading.point[4] == 5000
+
+
+def test_the_legend_highlights_what_is_searched_for(start):
+    app = start("minecraft")
+    app.press("Shift+L")
+    before, viewport = app.seen()[:200], app.canvas.viewport
+    app.enter(app.window.minecraft.biomes.search, "river")
+    assert app.state.highlighted == ("minecraft:frozen_river", "minecraft:river")
+    world = app.session.world
+    biomes = world.sample(["biome"], *viewport.block_at(0, 0), viewport.width, 200, 6)["biome"]
+    rivers = np.array(["river" in name for name in world.layer("biome").categories])[biomes]
+    assert rivers.any() and ((app.seen()[:200] == before) == rivers).all()
+
+
+def test_climate_space_follows_the_map_and_leads_back_to_it(start):
+    app = start("minecraft")
+    app.press("Shift+W")
+    app.settle()
+    space, values = app.window.minecraft.climate_space, app.session.world.probe(0, 0)
+    here = values["temperature"], values["humidity"]
+    assert tuple(axis[0] for axis in space.plot.here.getData()) == here
+    space.plot.clicked.emit(*here)
+    app.settle()
+    assert app.state.highlighted == (values["biome"],)
+    pinned = app.session.world.probe(*app.session.pinned)
+    assert all(abs(pinned[axis] - values[axis]) < 0.1 for axis in AXES)
+
+
+def test_a_section_shows_caves_only_below_the_ground(start):
+    app = start("minecraft")
+    app.session.update(camera=replace(app.state.camera, scale=Fraction(64)))
+    app.press("V")
+    app.settle()
+    plane = app.window.minecraft.section.plot.plane
+    caves = np.array(["caves" in name for name in plane.layer.categories])[plane.biomes]
+    assert caves.any() and not caves[:, -10:].any()
+
+
+def test_packs_are_listed_top_first_and_can_be_reordered(start):
+    app = start("minecraft")
+    dialog = StackDialog(app.window, Source(("/a.zip", "/b.zip", "/c.zip")), app.session.world)
+    dialog.packs.setCurrentRow(0)
+    dialog._move(1)
+    dialog.dimension.setCurrentText("the_nether")
+    assert dialog.source.locations == ("/a.zip", "/c.zip", "/b.zip")
+    assert dialog.source.minecraft.dimension == "the_nether"
+
+
+def test_a_named_density_function_is_read_when_it_is_shown(start):
+    app = start("minecraft")
+    name = next(name for name, layer in app.session.world.layers.items() if layer.on_demand)
+    app.session.show_layer(name)
+    app.settle()
+    assert app.state.shows(name) and not app.banner
