@@ -89,8 +89,11 @@ class Catalogue:
             cell=1,
         )
         mask = Layer("tied", "", Kind.MASK, "Tied cells", "Biomes", value_range=(0.0, 1.0))
-        self._add(mask, at_y.tied, surface.tied)
-        margin = Layer("margin", "", title="Lead over the next biome", group="Biomes", has_gaps=True)
+        # As parts of the biome they stay out of seam scans, where lone specks look like faults.
+        self._add(replace(mask, parent=BIOME), at_y.tied, surface.tied)
+        margin = Layer(
+            "margin", "", title="Lead over the next biome", group="Biomes", parent=BIOME, has_gaps=True
+        )
         self._add(margin, at_y.margin, surface.margin)
         for role, name in GROUPS.items():
             members = [is_in_group(each, role.value) for each in ids]

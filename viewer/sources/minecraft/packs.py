@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 
 from viewer.core.problems import InputError
@@ -40,6 +41,10 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, 
 def file_of(kind: str, full_id: str) -> str:
     namespace, path = full_id.split(":")
     return f"data/{namespace}/{kind}/{path}.json"
+
+
+def _is_wanted(path: str) -> bool:
+    return path in (METADATA, VERSION_FILE) or bool(_WANTED.fullmatch(path))
 
 
 class Pack(ABC):
@@ -88,11 +93,10 @@ class FolderPack(Pack):
         self.root = Path(os.path.realpath(root))
         patterns = [f"{overlay}data/*/{kind}/**/*.json" for overlay in ("", "*/") for kind in _KINDS]
         stamps = {}
-        for file in (
-            file for pattern in (METADATA, VERSION_FILE, *patterns) for file in self.root.glob(pattern)
-        ):
-            status = file.lstat()
-            stamps[file.relative_to(self.root).as_posix()] = (str(file), status.st_size, status.st_mtime_ns)
+        for file in chain.from_iterable(map(self.root.glob, (METADATA, VERSION_FILE, *patterns))):
+            if _is_wanted(path := file.relative_to(self.root).as_posix()):
+                status = file.lstat()
+                stamps[path] = (str(file), status.st_size, status.st_mtime_ns)
             if len(stamps) > MAX_FILES:
                 raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
         super().__init__(name, stamps, self.root)
@@ -121,7 +125,7 @@ class _ArchivePack(Pack):
             for entry in archive.infolist()
             if entry.filename.startswith(self._prefix)
         }
-        wanted = [path for path in inside if path in (METADATA, VERSION_FILE) or _WANTED.fullmatch(path)]
+        wanted = filter(_is_wanted, inside)
         super().__init__(name, {path: inside[path] for path in wanted}, origin)
         self.is_pack = any(path == METADATA or path.startswith("data/") for path in inside)
 

@@ -25,6 +25,7 @@ from viewer.expr.graph import Node, Y, constant
 from viewer.sources.graph_world import GraphWorld, as_samples
 from viewer.sources.minecraft import blocks, box_tree
 from viewer.sources.minecraft.arithmetic import CELL
+from viewer.sources.minecraft.built_in import DEPTHS
 from viewer.sources.minecraft.choice import Choice, OneList
 from viewer.sources.minecraft.climate import ROUTER_KEYS, Climate, lower_climate
 from viewer.sources.minecraft.density import CELL_Y, Lowering
@@ -77,7 +78,8 @@ class Recipe:
         choice = self.choice or OneList(dimension.parameters)
         catalogue = Catalogue(climate, choice, dimension, seed)
         setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
-        catalogue.add_functions(stack.ids(FUNCTION), reader.stamp() + setting + b"%d" % noise_seed)
+        functions = [name for name in stack.ids(FUNCTION) if stack.has_game_files or name not in DEPTHS]
+        catalogue.add_functions(functions, reader.stamp() + setting + b"%d" % noise_seed)
         return MinecraftWorld(
             name=" + ".join(stack.names),
             digest=blake2b(
@@ -216,8 +218,8 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
     def _function(self, name: str, y: Node) -> Node:
         if (name, y) not in self._functions:
             reader = self._reader()
-            if not (function := reader.find(FUNCTION, name)):
-                raise InputError(f"{name} is not an id that the game would accept")
+            function = reader.find(FUNCTION, name)
+            assert function  # the layer's name came from its file
             self._functions[name, y] = Lowering(reader, self.definition.settings, self.noise_seed).lower(
                 function, y
             )
