@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -84,3 +85,18 @@ def test_an_endless_script_is_named_and_the_other_layers_work(seamscope, tmp_pat
     result = seamscope("probe", pack)
     assert result.status == 2 and "stuck.lua:2" in result.err and "t:rock" in result.out
     assert seamscope("probe", pack, "--layer", "height").status == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
+def test_the_launcher_starts_this_installation(seamscope, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert seamscope("install-launcher").status == 0
+    entry = dict(
+        line.split("=", 1)
+        for line in (tmp_path / "applications/seamscope.desktop").read_text().splitlines()[1:]
+    )
+    command = [*shlex.split(entry["Exec"])[:-1], "--version"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout.startswith(
+        "Seamscope"
+    )
+    assert (tmp_path / f"icons/hicolor/scalable/apps/{entry['Icon']}.svg").is_file()

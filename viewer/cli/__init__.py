@@ -11,6 +11,7 @@ import typer
 from viewer.cli.check import check
 from viewer.cli.coverage import coverage
 from viewer.cli.export import export
+from viewer.cli.launcher import install_launcher
 from viewer.cli.probe import probe
 from viewer.cli.render import render
 from viewer.cli.report import report
@@ -21,8 +22,8 @@ from viewer.core.problems import InputError, did_you_mean
 
 BAD_INPUT = 2
 COMMANDS = {
-    command.__name__: command
-    for command in (view, render, probe, seams, coverage, check, tune, report, export)
+    command.__name__.replace("_", "-"): command
+    for command in (view, render, probe, seams, coverage, check, tune, report, export, install_launcher)
 }
 
 app = typer.Typer(

@@ -20,6 +20,7 @@ def run(source: Source) -> None:
     sys.setswitchinterval(GIL_TURN)
     app = QApplication(["seamscope"])
     app.setApplicationName("Seamscope")
+    app.setDesktopFileName("seamscope")
     settings = load_settings()
     apply_theme(app, settings.theme)
     window = MainWindow(settings)
