@@ -60,26 +60,42 @@ def milliseconds(job: Callable[[], object]) -> float:
 
 
 def chosen_knobs(world: PackWorld) -> list[Knob]:
-    """Of each kind the first knob, and those that reach most layers. A named constant cannot be replayed."""
+    """Of each kind the first knob, and those that reach most layers. A whole one is never replayed."""
     chosen = {}
     for kind in KnobKind:
         if knobs := [knob for knob in world.knobs().values() if knob.kind is kind]:
             plain = [knob for knob in knobs if not knob.shapes_climate] or knobs
             named = [knob for knob in knobs if knob.title.isidentifier()] or knobs
+            whole = [knob for knob in knobs if knob.whole] or knobs
             for knob in (
                 plain[0],
-                *(max(some, key=lambda knob: len(knob.layers)) for some in (plain, named, knobs)),
+                *(max(some, key=lambda knob: len(knob.layers)) for some in (plain, named, whole, knobs)),
             ):
                 chosen[knob.id] = knob
     return list(chosen.values())
 
 
-def drag(world: PackWorld, knob: Knob) -> tuple[float, float, int]:
-    """The first move's time, the median, and how many layers change. No cache has seen any of the values."""
+def chosen_drags(world: PackWorld) -> dict[str, list[Knob]]:
+    """Single knobs, then many at once as in a fit."""
+    knobs = world.knobs().values()
+    widest = max((knob for knob in knobs if not knob.shapes_climate), key=lambda knob: len(knob.layers))
+    return {
+        **{knob.id: [knob] for knob in chosen_knobs(world)},
+        f"all of {widest.group}": [knob for knob in knobs if knob.group == widest.group and not knob.whole],
+        "all of the climate": [knob for knob in knobs if knob.shapes_climate],
+    }
+
+
+def moved(knob: Knob, percent: int) -> float:
     end = knob.high if knob.high > knob.value else knob.low
-    values = [knob.value + (end - knob.value) * move / 100 for move in range(1, MOVES + 1)]
-    times = [milliseconds(partial(with_knobs, world, {knob.id: value})) for value in values]
-    layers = with_knobs(world, {knob.id: values[-1]}).layers
+    return knob.value + (percent if knob.whole else (end - knob.value) * percent / 100)
+
+
+def drag(world: PackWorld, knobs: list[Knob]) -> tuple[float, float, int]:
+    """The first move's time, the median, and how many layers change. No cache has seen any of the values."""
+    moves = [{knob.id: moved(knob, percent) for knob in knobs} for percent in range(1, MOVES + 1)]
+    times = [milliseconds(partial(with_knobs, world, move)) for move in moves]
+    layers = with_knobs(world, moves[-1]).layers
     return (
         times[0],
         statistics.median(times),
@@ -95,7 +111,7 @@ def main() -> int:
         opening = milliseconds(partial(open_pack, folder, seed=1))
         world = open_pack(folder)
         finding = milliseconds(world.knobs)
-        results = {knob.id: drag(world, knob) for knob in chosen_knobs(world)}
+        results = {name: drag(world, knobs) for name, knobs in chosen_drags(world).items()}
     print_table(
         f"{len(world.fields)} fields, {len(world.layers)} layers: opened in {opening:.0f} ms, "
         f"{len(world.knobs())} knobs found in {finding:.0f} ms",

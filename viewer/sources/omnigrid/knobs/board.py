@@ -94,9 +94,7 @@ class Board:
             self.origin, self._layout = world, _layout(world)
         self._changes = changes or {}
         self.knobs = self._knobs()
-        self.replayer = Replayer(
-            world.definition, world.texts, world.fields, world.seed or 0, self.knobs.values()
-        )
+        self.replayer = _replayer(self.origin, world.seed or 0)
 
     def _knobs(self) -> Mapping[str, Knob]:
         changed = {file for file, text in self._texts.items() if text != self._layout.texts[file]}
@@ -154,6 +152,11 @@ def _layout(world: "PackWorld") -> _Layout:
     reach = Reach(world.definition, world.layers)
     dials = _by_id([*formula_dials(world, reach), *setting_dials(world.definition, reach)])
     return _Layout(world.texts, _documents(world.definition), dials)
+
+
+@cached(LRUCache(4), key=lambda world, seed: (frozenset(world.texts.items()), seed), lock=Lock())
+def _replayer(world: "PackWorld", seed: int) -> Replayer:
+    return Replayer(world, seed, _layout(world).dials.values())
 
 
 def _by_id(dials: Iterable[Dial]) -> dict[str, Dial]:

@@ -1,144 +1,174 @@
-"""Turns a knob without running its scripts again, which for a climate knob would be nearly all of them.
+"""Turns knobs without running their scripts again, which for a climate knob would be nearly all of them.
 
-A script is lowered once with a stand-in for the number: a noise that can take any value of the slider's
-range. Whatever the lowering concludes from that holds for each of those values, so a move only has to put the
-value in the stand-in's place. A template is used only if it reproduces the fields as they are now. A fresh
-lowering may drop more checks, and so give another digest, but never other values.
+Each script is lowered once with stand-ins for its knobs: unknown numbers within the sliders' ranges. Whatever
+the lowering concludes from that holds for all those values, so a move only has to put the values in the
+stand-ins' places. A template is used only if it reproduces the fields as they are written. A fresh lowering
+after a move may drop more checks, and so give another digest, but never other values.
 """
 
+import math
+import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING
 
-from viewer.core.editing import Knob, Spot
+from viewer.core.editing import Knob
 from viewer.core.problems import InputError
-from viewer.expr.graph import Node, constant, integer, noise2, walk
-from viewer.sources.omnigrid.definition import Definition
+from viewer.expr.graph import FALSE, TRUE, Node, both, constant, either, negation, select, walk
+from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.document import read_document
 from viewer.sources.omnigrid.folder import WORLDGEN
-from viewer.sources.omnigrid.knobs.spelling import spliced
-from viewer.sources.omnigrid.lua import Fault, Local, LoweredField, lower_field, spans
-from viewer.sources.omnigrid.schema import WorldgenFile
+from viewer.sources.omnigrid.knobs.dial import Dial
+from viewer.sources.omnigrid.knobs.numerals import Script, read_script
+from viewer.sources.omnigrid.lua import Fault, Local, LoweredField, known, limits, lower_field
+from viewer.sources.omnigrid.lua.field import Lowering
+from viewer.sources.omnigrid.lua.numbers import Number
+from viewer.sources.omnigrid.lua.parser import Parser
+from viewer.sources.omnigrid.lua.spans import Span
+from viewer.sources.omnigrid.lua.tokens import tokenize, without_preamble
+from viewer.sources.omnigrid.schema import FieldDef, WorldgenFile
 from viewer.sources.omnigrid.seeds import field_seeds
 
-_FRACTION = r"\d+\.\d+"
-_SALT = 0x5EA5_C09E_0000_0000  # far from any that a script uses
+if TYPE_CHECKING:
+    from viewer.sources.omnigrid.world import PackWorld
+
+_SPELLING = re.compile(r"\((-?[\d.]+)\)| ?((?:-[ \t]*)?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
+_LOGIC: dict[Op, Callable[..., Node]] = {Op.SELECT: select, Op.AND: both, Op.OR: either, Op.NOT: negation}
+_ON_CONSTANTS: dict[Op, Callable[..., float]] = {
+    **{op: partial(known.float_op, op) for op in known.FLOAT_OPS},
+    Op.MIN: min,
+    Op.MAX: max,
+    Op.LT: operator.lt,
+    Op.LE: operator.le,
+    Op.EQ: operator.eq,
+}
 
 
-class _Hole(NamedTuple):
-    """Its stand-in is middle + swing × noise."""
+class _Template:
+    """The fields of one script. Raises `InputError` if they cannot be lowered with these stand-ins."""
 
-    spot: Spot
-    value: float
-    middle: float
-    swing: float
-    is_shared: bool
+    def __init__(self, text: str, fields: list[FieldDef], seed: int, knobs: Mapping[int, Knob]) -> None:
+        """`knobs` are by numeral."""
+        self._script = script = read_script(text)
+        self._holes = {index: _stand_in(script, index, knobs[index]) for index in sorted(knobs)}
+        stand_ins = {script.numerals[index].start: number for index, number in self._holes.items()}
+        top = Parser(tokenize(without_preamble(text)), stand_ins).script()
+        self._fields: dict[str, LoweredField] = {}
+        self._written: dict[str, LoweredField] = {}
+        for field in fields:
+            how = field.script, field.function, field_seeds(seed, field.salt)
+            is_3d = field.dimension == "3d"
+            self._written[field.id] = plain = lower_field(text, *how, is_3d=is_3d)
+            lowered = Lowering(top, *how, is_3d).within_limits(limits.ROUNDS[-1])
+            self._fields[field.id] = _like(plain, lowered)
+        self._nodes = list(walk(root for field in self._fields.values() for root in _roots(field)))
+        self._as_written = {node.digest: node for node in self._nodes}
+        self._as_written = self._with({index: script.numerals[index].value for index in knobs})
+        self.is_faithful = self._fields_in(self._as_written) == self._written
 
-    def admits(self, value: float) -> bool:
-        return (
-            self.middle + self.swing * spans.NOISE.low <= value <= self.middle + self.swing * spans.NOISE.high
-        )
+    def fields(self, edited: str) -> dict[str, LoweredField]:
+        """Empty unless only the knobs have changed, within their ranges, and that brings no new fault."""
+        values = self._changed_values(edited)
+        if self._script.with_values(values) != edited:
+            return {}
+        fields = self._fields_in(self._with(values))
+        for name, field in fields.items():
+            # Another may be the stand-ins' own doing, and one that holds everywhere must refuse the field.
+            usual = [fault.problem for fault in self._written[name].faults]
+            if any(fault.problem not in usual or fault.where == TRUE for fault in field.faults):
+                return {}
+        return fields
 
+    def _changed_values(self, edited: str) -> dict[int, float]:
+        """A guess, which is right if writing them gives that text."""
+        values, shift = {}, 0
+        for index, stand_in in self._holes.items():
+            numeral = self._script.numerals[index]
+            if spelling := _SPELLING.match(edited, numeral.start + shift):
+                value = known.parse_number("".join((spelling[1] or spelling[2]).split()))
+                if value is not None and value != numeral.value and stand_in.span.holds(value):
+                    values[index], shift = float(value), spelling.end() - numeral.stop
+        return values
 
-class _Template(NamedTuple):
-    fields: dict[str, LoweredField]
-    stand_ins: dict[Node, _Hole]
-    dependents: list[Node]
-    """Each after its arguments."""
+    def _with(self, values: Mapping[int, float]) -> dict[bytes, Node]:
+        """What becomes of each node."""
+        new = {}
+        for index, value in values.items():
+            stand_in = self._holes[index]
+            new[stand_in.real.digest] = constant(value)
+            if stand_in.is_integer is not FALSE:
+                new[stand_in.is_integer.digest] = TRUE if value.is_integer() else FALSE
+        nodes, changed = self._as_written | new, set(new)
+        for node in self._nodes:
+            digests = [arg.digest for arg in node.args]
+            if not changed.isdisjoint(digests):
+                changed.add(node.digest)
+                nodes[node.digest] = _folded(node, tuple([nodes[digest] for digest in digests]))
+        return nodes
 
-    def filled(self, values: Mapping[_Hole, float]) -> dict[str, LoweredField]:
-        new = {node: constant(values[hole]) for node, hole in self.stand_ins.items()}
-        for node in self.dependents:
-            new[node] = Node(node.op, tuple([new.get(arg, arg) for arg in node.args]), node.params)
-        return {name: _replaced(field, new) for name, field in self.fields.items()}
+    def _fields_in(self, nodes: Mapping[bytes, Node]) -> dict[str, LoweredField]:
+        return {name: _replaced(field, nodes) for name, field in self._fields.items()}
 
 
 class Replayer:
-    """For the edits of one world."""
+    """For the edits of one set of texts, with one seed."""
 
-    def __init__(
-        self,
-        pack: Definition,
-        texts: Mapping[str, str],
-        fields: Mapping[str, LoweredField],
-        seed: int,
-        knobs: Iterable[Knob],
-    ) -> None:
-        self._pack, self._texts, self._fields, self._seed = pack, texts, fields, seed
-        self._holes: dict[str, list[_Hole]] = defaultdict(list)
-        self._templates: dict[tuple[_Hole, ...], _Template | None] = {}
-        scripts = {field.script for field in pack.fields.values()}
-        for knob in knobs:
-            middle, swing = (knob.low + knob.high) / 2, (knob.high - knob.low) / 2 / spans.NOISE.high
-            for spot in knob.spots:
-                if spot.file in scripts and re.fullmatch(_FRACTION, texts[spot.file][spot.start : spot.stop]):
-                    self._holes[spot.file].append(_Hole(spot, knob.value, middle, swing, len(knob.spots) > 1))
-        for holes in self._holes.values():
-            holes.sort()
+    def __init__(self, world: "PackWorld", seed: int, dials: Iterable[Dial]) -> None:
+        self._field_definitions = world.definition.worldgen.value.fields
+        self._templates: dict[str, _Template] = {}
+        knobs: dict[str, dict[int, Knob]] = defaultdict(dict)
+        for knob, places in dials:
+            for file, address in places:
+                if isinstance(address, int) and not knob.whole:
+                    knobs[file][address] = knob
+        for file, every in knobs.items():
+            fields = [field for field in self._field_definitions if field.script == file]
+            shared = {index: knob for index, knob in every.items() if len(knob.spots) > 1}
+            for some in [every, shared] if 0 < len(shared) < len(every) else [every]:
+                with suppress(InputError):
+                    if (template := _Template(world.texts[file], fields, seed, some)).is_faithful:
+                        self._templates[file] = template
+                        break
 
     def fields(self, edits: Mapping[str, str]) -> dict[str, LoweredField]:
         """All the fields of those edited scripts that can be replayed."""
         if WORLDGEN in edits:
             worldgen = read_document(WorldgenFile, WORLDGEN, edits[WORLDGEN])
-            if worldgen.value.fields != self._pack.worldgen.value.fields:
+            if worldgen.value.fields != self._field_definitions:
                 return {}
-        fields = {}
-        for file in edits.keys() & self._holes.keys():
-            values = self._changed_values(file, edits[file])
-            if _suits_a_template(values):
-                if (holes := tuple(values)) not in self._templates:
-                    self._templates[holes] = self._template(file, holes)
-                if template := self._templates[holes]:
-                    fields.update(template.filled(values))
+        fields: dict[str, LoweredField] = {}
+        for file in edits.keys() & self._templates.keys():
+            fields |= self._templates[file].fields(edits[file])
         return fields
 
-    def _changed_values(self, file: str, edited: str) -> dict[_Hole, float]:
-        """Empty if anything else has changed."""
-        text, values = self._texts[file], {}
-        old = new = 0
-        for hole in self._holes[file]:
-            gap = text[old : hole.spot.start]
-            number = re.compile(_FRACTION).match(edited, new + len(gap))
-            if not number or not edited.startswith(gap, new):
-                return {}
-            if float(number[0]) != hole.value:
-                values[hole] = float(number[0])
-            old, new = hole.spot.stop, number.end()
-        return values if text[old:] == edited[new:] else {}
 
-    def _template(self, file: str, holes: tuple[_Hole, ...]) -> _Template | None:
-        salts = dict(enumerate(holes, _SALT))
-        splices = [
-            (hole.spot.start, hole.spot.stop, f"({hole.middle!r} + {hole.swing!r} * noise2(1.0, {salt}))")
-            for salt, hole in salts.items()
-        ]
-        text, template = spliced(self._texts[file], splices), _Template({}, {}, [])
-        for field in self._pack.fields.values():
-            if field.script == file:
-                seeds, is_3d = field_seeds(self._seed, field.salt), field.dimension == "3d"
-                try:
-                    template.fields[field.id] = lower_field(text, file, field.function, seeds, is_3d=is_3d)
-                except InputError:  # such as a number at the top level, where there is no noise
-                    return None
-                for salt, hole in salts.items():
-                    template.stand_ins[
-                        hole.middle + hole.swing * noise2(seeds, constant(1), integer(salt))
-                    ] = hole
-        affected = set(template.stand_ins)
-        for node in walk(root for field in template.fields.values() for root in _roots(field)):
-            if not affected.isdisjoint(node.args):
-                affected.add(node)
-                template.dependents.append(node)
-        present = template.filled({hole: hole.value for hole in holes})
-        return template if all(field == self._fields.get(name) for name, field in present.items()) else None
+def _stand_in(script: Script, index: int, knob: Knob) -> Number:
+    """Its nodes are like none that a script can make, and are never evaluated."""
+    real, span = Node(Op.X, params=(index,)), Span(min(knob.low, knob.value), max(knob.high, knob.value))
+    if not script.numerals[index].is_integer:
+        return Number(real, span)
+    return Number(real, span, Node(Op.Z, params=(index,)), (math.ceil(span.low), math.floor(span.high)))
 
 
-def _suits_a_template(values: Mapping[_Hole, float]) -> bool:
-    """A template costs one more lowering, which an arbitrary set of knobs is unlikely to repay."""
-    repays = len(values) == 1 or (bool(values) and all(hole.is_shared for hole in values))
-    return repays and all(hole.admits(value) and hole.admits(hole.value) for hole, value in values.items())
+def _like(plain: LoweredField, lowered: LoweredField) -> LoweredField:
+    """With the preamble's problems, and without the helpers' constants that now seem to be layers."""
+    layers = {
+        name: local for name, local in lowered.locals.items() if name in plain.locals or "." not in name
+    }
+    return replace(lowered, locals=layers, problems=tuple(dict.fromkeys(plain.problems + lowered.problems)))
+
+
+def _folded(node: Node, args: tuple[Node, ...]) -> Node:
+    """The node with other arguments, as the lowering would have made it had it known them."""
+    if node.op in _LOGIC:
+        return _LOGIC[node.op](*args)
+    if args[0].op is args[-1].op is Op.CONST and node.op in _ON_CONSTANTS:
+        return constant(_ON_CONSTANTS[node.op](*[arg.params[0] for arg in args]))
+    return Node(node.op, args, node.params)
 
 
 def _roots(field: LoweredField) -> list[Node]:
@@ -149,12 +179,11 @@ def _roots(field: LoweredField) -> list[Node]:
     ]
 
 
-def _replaced(field: LoweredField, new: Mapping[Node, Node]) -> LoweredField:
+def _replaced(field: LoweredField, nodes: Mapping[bytes, Node]) -> LoweredField:
+    faults = [Fault(nodes[fault.where.digest], fault.problem) for fault in field.faults]
     return replace(
         field,
-        value=new.get(field.value, field.value),
-        locals={
-            name: Local(new.get(local.value, local.value), local.line) for name, local in field.locals.items()
-        },
-        faults=tuple(Fault(new.get(fault.where, fault.where), fault.problem) for fault in field.faults),
+        value=nodes[field.value.digest],
+        locals={name: Local(nodes[local.value.digest], local.line) for name, local in field.locals.items()},
+        faults=tuple(fault for fault in faults if fault.where != FALSE),
     )

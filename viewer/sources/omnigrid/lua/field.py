@@ -7,7 +7,7 @@ from threading import Lock
 from cachetools import LRUCache, cached
 
 from viewer.core.problems import InputError, Problem, Severity
-from viewer.expr.graph import FALSE, Seeds, walk
+from viewer.expr.graph import FALSE, Seeds
 from viewer.sources.omnigrid.lua import limits
 from viewer.sources.omnigrid.lua.errors import TooLarge
 from viewer.sources.omnigrid.lua.functions import Closure, Prototype
@@ -19,8 +19,8 @@ from viewer.sources.omnigrid.lua.purity import require_pure
 from viewer.sources.omnigrid.lua.state import FieldState
 from viewer.sources.omnigrid.lua.tokens import PREAMBLE, without_preamble
 
-_CACHED_NODES = 300_000
-_ENTRY_NODES = 300  # what an entry with its source weighs besides its graph
+_CACHED_OPERATIONS = 200_000
+_ENTRY_OPERATIONS = 200  # what an entry with its source weighs besides its graph
 _PREAMBLE_CAUSES = {
     "mark": "the engine will not load a script that starts with a byte-order mark; save it without",
     "shebang": "the engine will not load a script that starts with a '#!' line; remove it",
@@ -39,17 +39,14 @@ def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: b
 
 
 def _weight(outcome: LoweredField | Problem) -> int:
-    if isinstance(outcome, Problem):
-        return _ENTRY_NODES
-    roots = [outcome.value, *(local.value for local in outcome.locals.values())]
-    return _ENTRY_NODES + sum(1 for _ in walk(roots))
+    return _ENTRY_OPERATIONS + (0 if isinstance(outcome, Problem) else outcome.operations)
 
 
-@cached(LRUCache(_CACHED_NODES, getsizeof=_weight), lock=Lock())
+@cached(LRUCache(_CACHED_OPERATIONS, getsizeof=_weight), lock=Lock())
 def _outcome(source: str, file: str, function: str, seeds: Seeds, is_3d: bool) -> LoweredField | Problem:
     """Refusals are cached too, since an endless script is the slowest of all."""
     try:
-        lowered = _Lowering(parse(without_preamble(source)), file, function, seeds, is_3d).within_limits()
+        lowered = Lowering(parse(without_preamble(source)), file, function, seeds, is_3d).within_limits()
     except InputError as error:
         return error.problem
     return replace(lowered, problems=(*_preamble_problems(source, file), *lowered.problems))
@@ -62,22 +59,21 @@ def _preamble_problems(source: str, file: str) -> list[Problem]:
 
 
 @dataclass(frozen=True)
-class _Lowering:
+class Lowering:
     script: Prototype
     file: str
     function: str
     seeds: Seeds
     is_3d: bool
 
-    def within_limits(self) -> LoweredField:
-        machine = Machine(limits.ROUNDS[0])
+    def within_limits(self, rounds: int = limits.ROUNDS[0]) -> LoweredField:
+        """Its errors name no file."""
+        machine = Machine(rounds)
         while True:
             try:
                 return self._checked_for_order(machine)
             except TooLarge as error:
-                fewer = [
-                    rounds for rounds in limits.ROUNDS if rounds < min(machine.deepest_round, machine.rounds)
-                ]
+                fewer = [cap for cap in limits.ROUNDS if cap < min(machine.deepest_round, machine.rounds)]
                 if not fewer:
                     raise InputError(str(error), line=machine.line) from None
                 machine = Machine(fewer[0])
@@ -98,6 +94,7 @@ class _Lowering:
         state = FieldState(machine, self.script, self.function, is_3d=self.is_3d)
         loaded = machine.mark()
         value = state.sample(self.seeds)
+        operations = limits.OPERATIONS - machine.operations_left
         own = state.function
         layers = local_layers(machine, state.trace, own.prototype) if isinstance(own, Closure) else {}
         faults = tuple(
@@ -110,7 +107,7 @@ class _Lowering:
             cause = "noise3 in a 2D field has no single value in the engine; it is shown at y = 0"
             problems.append(self._warning(cause, line))
         require_pure(state, loaded, self.seeds, value)
-        return LoweredField(value, state.line, layers, faults, tuple(problems))
+        return LoweredField(value, state.line, layers, faults, tuple(problems), operations)
 
     def _warning(self, cause: str, line: int) -> Problem:
         return Problem(cause, self.file, line, Severity.WARNING)

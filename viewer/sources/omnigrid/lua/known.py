@@ -62,7 +62,7 @@ def shift_left(value: int, count: int) -> int:
 
 def float_op(op: Op, *operands: float) -> float:
     """What C gives. Python's `math` calls the same library but raises where C returns an infinity or NaN."""
-    in_libm, in_numpy = _FLOAT_OPS[op]
+    in_libm, in_numpy = FLOAT_OPS[op]
     floats = [float(operand) for operand in operands]
     try:
         return in_libm(*floats)
@@ -76,7 +76,7 @@ def float_modulo(a: float, b: float) -> float:
     return rest + b if (rest > 0 > b) or (rest < 0 < b) else rest
 
 
-_FLOAT_OPS: dict[Op, tuple[Callable[..., float], np.ufunc]] = {
+FLOAT_OPS: dict[Op, tuple[Callable[..., float], np.ufunc]] = {
     Op.ADD: (operator.add, np.add),
     Op.SUB: (operator.sub, np.subtract),
     Op.MUL: (operator.mul, np.multiply),
@@ -137,7 +137,7 @@ OPERATOR_SHORTCUTS: dict[str, Callable[..., float]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": lambda a, b: float(a) / b,
-    "//": lambda a, b: a // b if type(a) is type(b) is int else _FLOAT_OPS[Op.FLOOR][0](a / b),
+    "//": lambda a, b: a // b if type(a) is type(b) is int else FLOAT_OPS[Op.FLOOR][0](a / b),
     "%": lambda a, b: a % b if a > 0 < b or type(a) is type(b) is int else float_modulo(a, b),
     "^": lambda a, b: float(a) * a if b == 2 else math.pow(a, b),
     "&": operator.and_,

@@ -1,7 +1,7 @@
 """What lowering one field's Lua function gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from viewer.core.problems import Problem
 from viewer.expr.graph import Node
@@ -32,3 +32,5 @@ class LoweredField:
     faults: tuple[Fault, ...]
     problems: tuple[Problem, ...]
     """What does not stop the map, such as a byte-order mark."""
+    operations: int = field(default=0, compare=False)
+    """A measure of its graph's size."""

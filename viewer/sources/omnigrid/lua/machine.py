@@ -119,7 +119,7 @@ class Machine:
 
     def charge(self, operands: Iterable[Value], operations: int = 1) -> None:
         for operand in operands:
-            if isinstance(operand, Number | Choice):
+            if type(operand) is Number or type(operand) is Choice:
                 self.grow(operations * len(variants(operand)))
                 return
         self.spend(8 * operations)
@@ -169,7 +169,7 @@ class Machine:
 
     def refined(self, value: Numeric) -> Numeric:
         """The value with the bounds that the script has just tested. It is valid on this path only."""
-        if isinstance(value, Number):
+        if self.path.parent and isinstance(value, Number):
             for tested in self._recent_conditions():
                 value = given(tested, True, value)
         return value
@@ -234,6 +234,8 @@ class Machine:
 
     def require(self, condition: Node, cause: str) -> None:
         """Raises a Lua error at the samples where the condition does not hold."""
+        if condition is TRUE:
+            return
         condition = self.decide(condition)
         if condition is FALSE:
             raise LuaError(cause)

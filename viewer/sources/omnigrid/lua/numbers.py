@@ -7,7 +7,8 @@ are used only where the bounds say that a float could round, or for bit operatio
 
 import math
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from functools import lru_cache
+from typing import TypeAlias, cast
 
 from viewer.expr.graph import FALSE, TRUE, ZERO, Node, constant, integer, negation, select
 from viewer.kernels.ops import Op
@@ -57,6 +58,12 @@ def _is_small(bounds: Bounds) -> bool:
 def lift(value: Numeric) -> Number:
     if isinstance(value, Number):
         return value
+    return _lift_known(value, math.copysign(1, value))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _lift_known(value: float, sign: float) -> Number:
+    """`sign` keeps 0.0 and -0.0 apart in the cache."""
     if isinstance(value, float):
         return Number(constant(value), spans.point(value))
     bits = None if abs(value) <= _EXACT else integer(value)
@@ -104,7 +111,7 @@ def _tightened(value: Number) -> Number:
         return value
     low, high = _whole_part(value.span)
     low, high = max(low, value.bounds[0]), min(high, value.bounds[1])
-    return replace(value, bounds=(min(low, high), high))
+    return Number(value.real, value.span, value.is_integer, (min(low, high), high), value.bits)
 
 
 def _merged(condition: Node, a: Number, b: Number, real: Node, span: Span) -> Number:
@@ -120,18 +127,18 @@ def _merged(condition: Node, a: Number, b: Number, real: Node, span: Span) -> Nu
 
 def float_op(op: Op, *operands: Numeric) -> Numeric:
     """An instruction on the operands converted to floats."""
-    plain = [operand for operand in operands if not isinstance(operand, Number)]
-    if len(plain) == len(operands):
-        return known.float_op(op, *plain)
-    return _float_node(op, *map(lift, operands))
+    if Number in map(type, operands):
+        return _float_node(op, *map(lift, operands))
+    return known.float_op(op, *cast("tuple[float, ...]", operands))
 
 
-def _float_node(op: Op, *operands: Number) -> Number:
-    real = Node(op, tuple([operand.real for operand in operands]))
-    if op is Op.MUL and operands[0].real == operands[1].real:
-        size = spans.absolute(operands[0].span)
-        return Number(real, spans.RULES[op](size, size))
-    return Number(real, spans.RULES[op](*[operand.span for operand in operands]))
+def _float_node(op: Op, a: Number, b: Number | None = None) -> Number:
+    rule = spans.RULES[op]
+    if b is None:
+        return Number(Node(op, (a.real,)), rule(a.span))
+    is_square = op is Op.MUL and a.real.digest == b.real.digest
+    span = rule(spans.absolute(a.span), spans.absolute(a.span)) if is_square else rule(a.span, b.span)
+    return Number(Node(op, (a.real, b.real)), span)
 
 
 def _with_subtype(floats: Number, whole: Node, bounds: Bounds, *, negative_zero: bool) -> Number:
@@ -158,13 +165,15 @@ _INTEGER_FORM = {Op.ADD: Op.INT_ADD, Op.SUB: Op.INT_SUB, Op.MUL: Op.INT_MUL}
 
 def ring_op(op: Op, left: Numeric, right: Numeric) -> Numeric:
     """ADD, SUB or MUL."""
-    integer_op = _INTEGER_FORM[op]
-    if isinstance(left, int) and isinstance(right, int):
-        return known.wrap(known.INTEGER_OPS[integer_op](left, right))
-    whole = both(is_integer(left), is_integer(right))
-    if whole is FALSE:
-        return float_op(op, left, right)
+    if not isinstance(left, Number) and not isinstance(right, Number):
+        if isinstance(left, int) and isinstance(right, int):
+            return known.wrap(known.INTEGER_OPS[_INTEGER_FORM[op]](left, right))
+        return known.float_op(op, left, right)
     a, b = lift(left), lift(right)
+    whole = both(a.is_integer, b.is_integer)
+    if whole is FALSE:
+        return _float_node(op, a, b)
+    integer_op = _INTEGER_FORM[op]
     floats, bounds = _float_node(op, a, b), _corners(integer_op, a.bounds, b.bounds)
     if a.is_small and b.is_small and _is_small(bounds):
         signed = op is Op.MUL and (_gives_negative_zero(a, b) or _gives_negative_zero(b, a))

@@ -49,6 +49,7 @@ _ARITHMETIC: dict[str, tuple[str, Callable[[Numeric, Numeric], Numeric]]] = {
     "^": ("__pow", power),
     "unary -": ("__unm", lambda a, _: numbers.negate(a)),
 }
+_INFALLIBLE = frozenset("+-*/^")
 _BITWISE: dict[str, tuple[str, Callable[[Numeric, Numeric], Numeric]]] = {
     "&": ("__band", partial(numbers.bitwise, Op.INT_AND)),
     "|": ("__bor", partial(numbers.bitwise, Op.INT_OR)),
@@ -64,6 +65,9 @@ Labels = tuple[str, str]
 
 def binary(machine: Machine, symbol: str, a: Value, b: Value, labels: Labels = ("", "")) -> Value:
     """Any operator with two operands but `and` and `or`."""
+    if symbol in _INFALLIBLE and is_number(a) and is_number(b):  # most of what scripts do
+        machine.charge((a, b))
+        return _ARITHMETIC[symbol][1](machine.refined(a), machine.refined(b))
     if symbol in ("==", "~="):
         holds = equal(machine, a, b)
         return boolean(holds if symbol == "==" else negation(holds))

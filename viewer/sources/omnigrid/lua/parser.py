@@ -1,8 +1,9 @@
 """Builds the syntax tree. Lua's compiler has accepted the script first, so nothing here checks grammar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from operator import itemgetter
 from threading import Lock
+from types import MappingProxyType
 from typing import TypeVar
 
 from cachetools import LRUCache, cached
@@ -15,6 +16,7 @@ from viewer.sources.omnigrid.lua.functions import Prototype, Variable
 from viewer.sources.omnigrid.lua.known import parse_number
 from viewer.sources.omnigrid.lua.scopes import Scopes
 from viewer.sources.omnigrid.lua.tokens import Token, check_syntax, tokenize
+from viewer.sources.omnigrid.lua.values import Value
 
 T = TypeVar("T")
 E = TypeVar("E", bound=ex.Expression)
@@ -44,7 +46,10 @@ def _parse_with_size(source: str) -> tuple[Prototype, int]:
 
 
 class Parser:
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], stand_ins: Mapping[int, Value] = MappingProxyType({})) -> None:
+        """`stand_ins` take the place of the numerals, signed or not, that start at these characters."""
+        self._stand_ins = stand_ins
+        self._next = tokens[0]
         self._tokens = tokens
         self._position = 0
         self._costed = 0  # how many tokens are already part of some statement's cost
@@ -59,18 +64,15 @@ class Parser:
         prototype.body = self._block()
         return prototype
 
-    @property
-    def _next(self) -> Token:
-        return self._tokens[self._position]
-
     def _take(self) -> Token:
         self._position += 1
-        return self._tokens[self._position - 1]
+        token = self._next
+        if token.kind != "eof":
+            self._next = self._tokens[self._position]
+        return token
 
     def _accept(self, kind: str) -> bool:
-        found = self._tokens[self._position].kind == kind
-        self._position += found
-        return found
+        return self._next.kind == kind and bool(self._take())
 
     def _list(self, item: Callable[[], T]) -> list[T]:
         items = [item()]
@@ -239,6 +241,8 @@ class Parser:
             )
         else:
             head = self._operand()
+        if first.start in self._stand_ins:
+            head = ex.Literal(self._stand_ins[first.start])
         self._placed(first, head)
         links = []
         while (level := _PRECEDENCE.get(self._next.kind, 0)) > above:

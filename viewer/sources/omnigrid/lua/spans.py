@@ -64,7 +64,8 @@ def given(condition: Node, holds: bool, value: Node, span: Span, depth: int = 3)
 
 
 def _hull(nan: bool, *corners: float) -> Span:
-    return ANY if any(map(math.isnan, corners)) else Span(min(corners), max(corners), nan)
+    total = sum(corners)  # a quick first test
+    return ANY if total != total and any(map(math.isnan, corners)) else Span(min(corners), max(corners), nan)
 
 
 def _add(a: Span, b: Span) -> Span:

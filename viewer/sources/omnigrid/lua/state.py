@@ -31,7 +31,8 @@ class FieldState:
         globals_ = new_globals(machine, self.noise)
         globals_.fill([("load", load_function(self.trace, globals_))])
         machine.attempt(lambda: call(machine, Closure(script, self.trace, []), [globals_]))
-        self._check_some_sample_survives()
+        if machine.failed is not FALSE:
+            raise self._last_error()
         self.function = self._find(globals_, script)
         self.line = self.function.prototype.line if isinstance(self.function, Closure) else 1
         self.trace.check_result = self._checked
@@ -48,9 +49,8 @@ class FieldState:
         hint = did_you_mean(self._name, defined)
         raise InputError(f"the script defines no global function '{self._name}'{hint}")
 
-    def _check_some_sample_survives(self) -> None:
-        if self.machine.failed is TRUE:
-            raise InputError(self.machine.last_failure.cause, line=self.machine.last_failure.line)
+    def _last_error(self) -> InputError:
+        return InputError(self.machine.last_failure.cause, line=self.machine.last_failure.line)
 
     def sample(self, seeds: Seeds) -> Node:
         """Calls the function once. The machine is left with the failures of this call."""
@@ -63,10 +63,9 @@ class FieldState:
         results: list[Value] = []
         machine.line = self.line
         machine.attempt(lambda: results.extend(self._call(argument)))
-        if not is_number(result := first(results)):
-            machine.failed = TRUE
-        self._check_some_sample_survives()
-        assert is_number(result)
+        result = first(results)
+        if machine.failed is TRUE or not is_number(result):
+            raise self._last_error()
         return self._finite(numbers.lift(result))
 
     def _call(self, argument: int) -> list[Value]:

@@ -83,7 +83,8 @@ class Table:
     def fill(self, entries: Iterable[tuple[Key, Value]]) -> Table:
         """For a table that has just been made."""
         for key, value in entries:
-            self.slot(key).put(value)
+            slot = self.slots[key] = Slot(self, key)
+            slot.put(value)
         return self
 
 

@@ -49,6 +49,8 @@ class Noise:
 
 def _scale(args: Arguments, position: int, smallest: float) -> Node:
     scale = numbers.to_float(args.number(position))
+    if isinstance(scale, float) and scale <= 1 and scale * smallest >= 2.0**-64:
+        return numbers.lift(scale).real
     in_range = both(numbers.less(0.0, scale), numbers.less_or_equal(scale, 1.0))
     args.machine.require(in_range, args.complaint(position, "a scale must be above 0 and at most 1"))
     large_enough = numbers.less_or_equal(2.0**-64, numbers.float_op(Op.MUL, scale, smallest))
