@@ -41,16 +41,15 @@ def export(
     from viewer.report.values import Values, export_values
     from viewer.scene.camera import Camera, Viewport
     from viewer.scene.recipe import checked_size
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import open_ready
 
     with progress_bar() as progress:
-        world = source.open(progress)
+        world = open_ready(source, progress)
         camera = replace(Camera.over(world, 1, 1), scale=Fraction(world.layer(layer).cell))
         camera = framed(camera, world, center, scale)
         sides = (area.width, area.height) if (area := world.extent) else (_USUAL_SIDE * camera.scale,) * 2
         size = checked_size(size or (-(-sides[0] // camera.scale), -(-sides[1] // camera.scale)), "--size")
         values = Values(world, layer, Viewport(camera, *size), height_of(y))
-        warm_up(progress)
         stored = export_values(values, out, span and (parse_float(span[0]), parse_float(span[1])), progress)
     report_problems(world.problems)
     x, z = map(block_text, values.viewport.block_at(0, 0))

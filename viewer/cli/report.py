@@ -35,15 +35,17 @@ def report(
     from viewer.scene.recipe import Take, checked_size
     from viewer.scene.stage import Stage
     from viewer.scene.state import ViewState
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import SEAMS, open_ready
 
     report_format(out)  # a wrong name is refused before the work, not after it
     size, given = checked_size(size or OVERVIEW_SIZE, "--size", 4096), source.absolute()
     earlier, album = read_for_recheck(since) if since else (None, {})
     source = replace(earlier.subject.source_for(given), knobs=given.knobs) if earlier else given
     with progress_bar() as progress:
-        take, studio = Take(Stage(source.open(progress), ViewState(source)), *size), Studio(album)
-        warm_up(progress)
+        take, studio = (
+            Take(Stage(open_ready(source, progress, SEAMS), ViewState(source)), *size),
+            Studio(album),
+        )
         start_headless()
         if earlier:
             made = recheck(earlier, take, studio, progress, keep_seeds=given.seed is None)
