@@ -1,14 +1,15 @@
 import pytest
 
 from tests.gui.driver import Driver
+from viewer.core.progress import silent
 from viewer.gui.theme import apply_theme
-from viewer.scene.warm_up import warm_up
+from viewer.scene.warm_up import MAP, MINECRAFT, PIXELS, SEAMS, warm_up
 
 
 @pytest.fixture(scope="session")
 def themed(qapp):
     apply_theme(qapp)
-    warm_up(lambda done, doing: None)
+    warm_up(silent, MAP, PIXELS, MINECRAFT, SEAMS)
 
 
 @pytest.fixture

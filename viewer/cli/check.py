@@ -31,11 +31,10 @@ def check(
     """Report problems, idle parameters, missed targets and seams. Exits with 1 on any."""
     from viewer.analysis.review import review
     from viewer.analysis.targets import evaluation_json
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import SEAMS, open_ready
 
     with progress_bar() as progress:
-        world = source.open(progress)
-        warm_up(progress)
+        world = open_ready(source, progress, SEAMS)
         found = review(world, progress, targets)
     faults = {
         "problem": found.problems,

@@ -52,12 +52,11 @@ def coverage(
 ) -> None:
     """Measure how much of the world each biome, block and mask covers, and in what patches."""
     from viewer.analysis import coverage as analysis
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import open_ready
 
     with progress_bar() as progress:
-        world = source.open(progress)
+        world = open_ready(source, progress)
         middle = block_in(world, center) if center else (0, 0)
-        warm_up(progress)
         read = partial(analysis.parse_condition, world=world)
         found: Coverage | Search
         if nearest:

@@ -24,13 +24,12 @@ def probe(
     json: Json = False,
 ) -> None:
     """Print every layer's value at one block, in full precision."""
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import open_ready
 
     with progress_bar() as progress:
-        world = source.open(progress)
+        world = open_ready(source, progress)
         names = [world.layer(name).name for name in layer or ()]
         (x, z), level = block_in(world, at), height_of(y)
-        warm_up(progress)
         found = world.probe(x, z, level, names or None)
     values = {name: _present(value) for name, value in found.items()}
     cells = zip(address(world.grids, "x", x)[1:], address(world.grids, "z", z)[1:], strict=True)

@@ -63,14 +63,14 @@ def render(
     from viewer.scene.stage import Stage, open_rival
     from viewer.scene.state import ViewState
     from viewer.scene.style import Mode
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import open_ready
 
     recipe = _recipe(view, shot) if view else None
     state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
     size = checked_size(size or ((recipe.width, recipe.height) if recipe else USUAL_SIZE), "--size")
     asked = {Mode.COLOR: layer, Mode.SHADE: shade, Mode.CONTOURS: contours}
     with progress_bar() as progress:
-        world, rival = state.source.open(progress), open_rival(state, progress)
+        world, rival = open_ready(state.source, progress), open_rival(state, progress)
         state = replace(
             state,
             camera=framed(state.camera if recipe else Camera.over(world, *size), world, center, scale),
@@ -78,7 +78,6 @@ def render(
             y=state.y if y is None else height_of(y),
             ticks_only=ticks or state.ticks_only,
         )
-        warm_up(progress)
         layers = [(name, mode) for mode, names in asked.items() for name in names or ()]
         take = Take(
             Stage(world, with_flags(state, world, layers, grid or []), rival), *size, captioned=not bare

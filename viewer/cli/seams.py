@@ -33,12 +33,11 @@ def seams(
     """Find seams. Exits with 1 if there are any that are not marked as intended."""
     from viewer.analysis.review import marked_scan
     from viewer.scene.intending import intend_seam
-    from viewer.scene.warm_up import warm_up
+    from viewer.scene.warm_up import SEAMS, open_ready
 
     with progress_bar() as progress:
-        world = source.open(progress)
+        world = open_ready(source, progress, SEAMS)
         area = area_of(world, center, size)
-        warm_up(progress)
         found = marked_scan(world, grid, layer, area, height_of(y), progress)
     if unknown := [number for number in intend or () if not 1 <= number <= len(found.findings)]:
         raise InputError(f"--intend {unknown[0]}: there is no such finding among the {len(found.findings)}")

@@ -42,18 +42,17 @@ def tune(
     """Find a small change of a pack's numbers that meets its targets, and print it as a diff."""
     from viewer.analysis import tuning
     from viewer.analysis.coverage import Scope
-    from viewer.scene.warm_up import warm_up
-    from viewer.sources.saving import is_bundled, save_copy, save_edits
+    from viewer.scene.warm_up import open_ready
+    from viewer.sources.saving import own_folder, save_edits, save_elsewhere
 
     with progress_bar() as progress:
-        stored = tuning.editable(replace(source, knobs=()).open(progress))
+        stored = tuning.editable(open_ready(replace(source, knobs=()), progress))
         world = stored.edited(stored.turned(dict(source.knobs))) if source.knobs else stored
         if write and save_as:
             raise InputError("give --write or --save-as, not both")
-        if write and is_bundled(world.folder):
-            raise InputError("is a bundled world, which is never changed; use --save-as FOLDER", world.name)
+        if write and not own_folder(stored):
+            raise InputError("is bundled or zipped, so it is never changed; use --save-as FOLDER", world.name)
         report_problems(world.problems)
-        warm_up(progress)
         wanted = _targets(world, targets)
         chosen = tuning.choose_knobs(world, wanted, knob, free or ())
         if list_knobs:
@@ -61,14 +60,17 @@ def tune(
             return
         result = tuning.tune(world, wanted, knob, free or (), Scope(seeds=seeds), progress)
     texts = {**world.texts, **result.texts}
+    edits = {file: text for file, text in texts.items() if text != stored.texts.get(file)}
+    folder = own_folder(stored, edits)
     _show(result, unified_diff(stored.texts, texts), json)
     if save_as:
-        save_copy(stored.folder, texts, save_as)
+        save_elsewhere(stored, edits, save_as)
         _say(f"Saved a copy as {save_as}.")
-    elif write and result.met:
-        _say(f"Wrote {', '.join(save_edits(stored.folder, stored.texts, texts)) or 'nothing'}.")
-    elif texts != stored.texts:
-        saving = "--write" if result.met and not is_bundled(world.folder) else "--save-as FOLDER"
+    elif write and result.met and folder:
+        originals = {file: stored.texts[file] for file in edits}
+        _say(f"Wrote {', '.join(save_edits(folder, originals, edits)) or 'nothing'}.")
+    elif edits:
+        saving = "--write" if result.met and folder else "--save-as FOLDER"
         _say(f"Nothing was written. To keep this, use {saving}, or apply the diff in the pack's folder.")
     raise Exit(0 if result.met else 1)
 

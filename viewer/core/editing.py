@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 from typing import NamedTuple
 
 from viewer.core.explanation import Explanation
@@ -62,9 +61,8 @@ class Conversion:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class EditableWorld(World):
-    folder: Path
     texts: Mapping[str, str]
-    """What it was read from, edits included, by path within the folder."""
+    """What it was read from, edits included, by path within its pack."""
 
     @abstractmethod
     def knobs(self) -> Mapping[str, Knob]:

@@ -11,7 +11,7 @@ from viewer.core.progress import Progress
 from viewer.core.world import World
 from viewer.scene.state import Ranges
 from viewer.scene.survey import value_ranges
-from viewer.scene.warm_up import warm_up
+from viewer.scene.warm_up import open_ready
 from viewer.sources.source import Source
 
 
@@ -39,13 +39,15 @@ class Loaded:
 
 def load(source: Source, progress: Progress) -> Loaded:
     plain = replace(source, knobs=())
-    saved = _read(plain, progress)
+    saved = open_ready(plain, progress)
     edits = saved.turned(dict(source.knobs)) if source.knobs and isinstance(saved, EditableWorld) else {}
     return with_edits(_with_targets(Loaded(plain, saved, saved)), edits)
 
 
 def reload(earlier: Loaded, source: Source, edits: Mapping[str, str], progress: Progress) -> Loaded:
-    return with_edits(_with_targets(replace(earlier, source=source, saved=_read(source, progress))), edits)
+    return with_edits(
+        _with_targets(replace(earlier, source=source, saved=open_ready(source, progress))), edits
+    )
 
 
 def with_edits(earlier: Loaded, edits: Mapping[str, str]) -> Loaded:
@@ -66,10 +68,3 @@ def _with_targets(loaded: Loaded) -> Loaded:
             loaded, side_texts={}, side_problems=(replace(error.problem, severity=Severity.WARNING),)
         )
     return replace(loaded, side_texts={} if text is None else {FILE_NAME: text}, side_problems=())
-
-
-def _read(source: Source, progress: Progress) -> World:
-    progress(0.0, "Reading the world")
-    world = source.open(progress)
-    warm_up(progress)
-    return world

@@ -27,6 +27,7 @@ from viewer.gui.widgets import (
 from viewer.scene.marks import Mark, Shape
 from viewer.scene.profile import Block
 from viewer.scene.seam_view import finding_color, finding_line, finding_marks, finding_view
+from viewer.scene.warm_up import SEAMS, warm_up
 from viewer.sources.source import Source
 
 WHOLE, VIEW, CHOSEN = "the whole world", "this view", "an area that I drag"
@@ -136,6 +137,7 @@ class SeamPanel(QWidget):
         def scan(progress: Progress) -> Scan:
             from viewer.analysis.review import marked_scan
 
+            warm_up(progress, SEAMS)
             progress(0, "Looking for seams")
             return marked_scan(world, levels, names, area, state.y, progress)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.kernels.jit import helper, kernel
+from viewer.kernels.jit import helper, is_ready, kernel
 
 Pixels = NDArray[np.uint32]
 Floats = NDArray[np.float64]
@@ -68,6 +68,10 @@ def fill_gaps(frame: Pixels, source: Pixels, rows: NDArray[np.intp], columns: ND
                     frame[j, i] = source[row, columns[i]]
                 left += frame[j, i] == 0
     return left
+
+
+def is_compiled() -> bool:
+    return is_ready(fill_gaps)
 
 
 def warm_up() -> None:

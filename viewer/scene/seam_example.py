@@ -9,7 +9,7 @@ from viewer.core.files import write_atomically
 from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
-from viewer.scene.warm_up import warm_up
+from viewer.scene.warm_up import open_ready
 from viewer.sources.source import Source
 
 NAME = "see-a-seam"
@@ -21,9 +21,9 @@ def write_seam_example(progress: Progress) -> Source:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot be made: {error.strerror}", str(folder)) from error
-    warm_up(progress)
+    world = open_ready(Source(), progress)
     progress(0, "Cutting broad into tiles, wrongly")
-    for layer, tiles in cut_wrongly(Source().open()).items():
+    for layer, tiles in cut_wrongly(world).items():
         for (column, row), tile in tiles.items():
             content = BytesIO()
             np.save(content, tile)

@@ -16,6 +16,7 @@ from viewer.scene.look import Look
 from viewer.scene.marks import Mark
 from viewer.scene.state import Compare, ViewState
 from viewer.scene.style import Mode, Style
+from viewer.scene.warm_up import open_ready
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class Stage:
 
 
 def open_rival(state: ViewState | None, progress: Progress = silent) -> World | None:
-    return state.comparison.source.open(progress) if state and state.comparison else None
+    return open_ready(state.comparison.source, progress) if state and state.comparison else None
 
 
 def _joined(before: Frame, after: Frame, divide: int) -> Frame:

@@ -2,46 +2,50 @@
 
 import subprocess
 import sys
-from contextlib import suppress
+import time
+from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 
 from viewer.core.progress import Progress
-from viewer.expr import evaluate
-from viewer.kernels import pixels
+from viewer.core.world import World
+from viewer.sources.source import Source
 
-FIRST_COMPILE = (
-    "Compiling the map kernels for this computer. This happens once, and takes about half a minute."
-)
-
-
-def warm_up(progress: Progress) -> None:
-    if not evaluate.is_compiled():
-        _compile_apart(progress)
-    _load()
+# Modules that offer `is_compiled` and `warm_up`.
+MAP, PIXELS = "viewer.expr.evaluate", "viewer.kernels.pixels"
+MINECRAFT, SEAMS = "viewer.kernels.minecraft", "viewer.analysis.seams.warming"
+FIRST_COMPILE = "Compiling for this computer. This happens once, and takes about half a minute."
 
 
-def _compile_apart(progress: Progress) -> None:
+def open_ready(source: Source, progress: Progress, *more: str) -> World:
+    """The world, with the kernels that it needs and those of the `more` modules."""
+    if source.is_minecraft:  # whose kernels are bound as it opens
+        warm_up(progress, MAP, PIXELS, MINECRAFT, *more)
+    progress(0.0, "Reading the world")
+    world = source.open(progress)
+    warm_up(progress, MAP, PIXELS, *more)
+    return world
+
+
+def warm_up(progress: Progress, *modules: str) -> None:
+    if missing := [name for name in modules if not import_module(name).is_compiled()]:
+        _compile_apart(missing, progress)
+    for name in modules:
+        import_module(name).warm_up()
+
+
+def _compile_apart(modules: list[str], progress: Progress) -> None:
     """Numba compiles in Python, which in this process would stall the window and could not be cancelled."""
-    folder = (
-        Path(__file__).resolve().parents[2]
-    )  # so that `viewer` is this package, not a folder of the user's
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        [sys.executable, "-m", __name__], cwd=folder, stdout=quiet, stderr=quiet
-    ) as compiler:
-        try:
-            while compiler.returncode is None:
-                progress(0.0, FIRST_COMPILE)
-                with suppress(subprocess.TimeoutExpired):
-                    compiler.wait(0.1)
-        finally:
-            compiler.kill()
-
-
-def _load() -> None:
-    pixels.warm_up()
-    evaluate.warm_up()
-
-
-if __name__ == "__main__":
-    _load()
+    home = Path(__file__).resolve().parents[2]  # so that `viewer` is never a folder of the user's
+    with ExitStack() as running:
+        compilers = []
+        for name in modules:
+            command = [sys.executable, "-c", f"import {name}; {name}.warm_up()"]
+            compiler = subprocess.Popen(
+                command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            compilers.append(running.enter_context(compiler))
+            running.callback(compiler.kill)
+        while any(compiler.poll() is None for compiler in compilers):
+            progress(0.0, FIRST_COMPILE)
+            time.sleep(0.1)

@@ -6,10 +6,12 @@ Texts are by path within the folder, as in `EditableWorld.texts`. `after` may ho
 import os
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from viewer.core.climate import ClimateWorld
+from viewer.core.editing import EditableWorld
 from viewer.core.files import write_atomically
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
@@ -18,6 +20,22 @@ from viewer.core.problems import InputError
 def is_bundled(folder: Path) -> bool:
     """Such a pack can only be saved as a copy."""
     return _real(folder).is_relative_to(_real(DATA))
+
+
+def own_folder(world: EditableWorld, files: Iterable[str] = ()) -> Path | None:
+    """Where these files can be changed in place: not in a bundled world or a zip, nor below a stack's top."""
+    folder = world.path
+    if not folder or not folder.is_dir() or is_bundled(folder):
+        return None
+    return folder if all((folder / file).is_file() for file in files if file in world.texts) else None
+
+
+def save_elsewhere(world: EditableWorld, edits: Mapping[str, str], destination: Path) -> None:
+    """A copy of a pack with the edits; or of a Minecraft world, just the edits, as a pack to lie over it."""
+    if isinstance(world, ClimateWorld):
+        save_new({**world.data_pack(f"Changes to {world.name}"), **edits}, destination)
+    elif world.path:
+        save_copy(world.path, edits, destination)
 
 
 def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:

@@ -61,6 +61,10 @@ class Source:
         paths = (locate(name) for name in self.locations if not is_built_in(name))
         return [path for path in paths if not is_pack(path) and not is_minecraft(path) and is_raster(path)]
 
+    @property
+    def is_minecraft(self) -> bool:
+        return any(is_built_in(name) or is_minecraft(locate(name)) for name in self.locations)
+
     def open(self, progress: Progress = silent) -> World:
         if not self.locations:
             return replace(self, locations=Source().locations).open(progress)

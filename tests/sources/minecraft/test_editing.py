@@ -7,7 +7,7 @@ from tests.sources.minecraft.packs import OVERWORLD, SEED, TEMPERATURE, dimensio
 from viewer.core.editing import knob_changes, with_knobs
 from viewer.core.problems import InputError
 from viewer.sources.minecraft import open_minecraft
-from viewer.sources.saving import save_copy
+from viewer.sources.saving import save_new
 
 LAYERS = ["temperature", "erosion", "biome"]
 
@@ -59,7 +59,7 @@ def test_edits_and_a_new_list_are_saved_as_a_pack_that_gives_the_same_map(built_
     files = world.data_pack("mine")
     assert files.keys() == {"pack.mcmeta", TEMPERATURE, OVERWORLD}
     assert json.loads(files["pack.mcmeta"]) == {"pack": {"description": "mine", "pack_format": 61}}
-    save_copy(world.folder, files, tmp_path / "mine")
+    save_new(files, tmp_path / "mine")
     again = open_minecraft([tmp_path / "mine"], SEED)
     assert again.parameters.digest == world.parameters.digest
     assert np.array_equal(picture(again), picture(world))

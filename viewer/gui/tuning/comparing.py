@@ -18,6 +18,7 @@ from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.widgets import ElidedLabel, column, combo_box, row, small_button
 from viewer.scene.state import Compare, Comparison
+from viewer.scene.warm_up import open_ready
 from viewer.sources.source import NAMES, Source
 
 _BLINK_MS = 600
@@ -128,7 +129,7 @@ class Comparing(QWidget):
         self._opener.start(as_source, lambda source: self._begin("as kept", source, loaded.world))
 
     def _open(self, title: str, source: Source) -> None:
-        self._opener.start(source.open, partial(self._begin, title, source))
+        self._opener.start(partial(open_ready, source), partial(self._begin, title, source))
 
     def _ask_seed(self) -> None:
         seed, accepted = QInputDialog.getText(self, "Compare", "With the seed:")

@@ -1,7 +1,7 @@
 """Saving edits: the changes are shown first, and nothing unsaved is dropped without asking."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,12 +14,11 @@ from viewer.core.diffs import compact_changes
 from viewer.core.editing import EditableWorld
 from viewer.core.problems import InputError
 from viewer.core.wording import counted
-from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.gui.tuning.bench import Bench
 from viewer.gui.tuning.highlighter import DIFF, code_box
 from viewer.gui.widgets import column, plain_label
-from viewer.sources.saving import is_bundled, save_copy, save_edits, save_new
+from viewer.sources.saving import own_folder, save_edits, save_elsewhere
 
 SAVE, COPY, DISCARD = "Save", "Save as a copy…", "Discard"
 
@@ -91,39 +90,29 @@ class Saving(QObject):
         """Whether the edits were dealt with, and the copy if they went to one."""
         world, edits, originals = self._session.loaded.saved, self._session.edits, self._bench.originals
         assert isinstance(world, EditableWorld)
-        stacked = isinstance(world, ClimateWorld) and not _all_in_one_folder(world, originals)
-        bundled = not stacked and is_bundled(world.folder)
-        notes = [opening, f"{world.name} is bundled, so it is saved as a copy." * bundled]
-        notes.append("They are saved as a new data pack, to lie over the others." * stacked)
+        folder = own_folder(world, edits)
+        elsewhere = "a new data pack, to lie over the others" if isinstance(world, ClimateWorld) else "a copy"
+        notes = [
+            opening,
+            "" if folder else f"{world.name} stays as it is, and they are saved in {elsewhere}.",
+        ]
         notes.append("They have an error, so the engine will not run them." * bool(self._session.refusal))
-        answers = [*([] if bundled or stacked else [SAVE]), COPY, *more]
+        answers = [*([SAVE] if folder else []), COPY, *more]
         answer = ask(
             self._shell, "Save changes", " ".join(filter(None, notes)), answers, changes_box(originals, edits)
         )
         copy = self._ask_folder(world.name) if answer == COPY else None
         if copy:
-            self._write_copy(copy)
+            save_elsewhere(world, edits, copy)
             self._shell.say(f"Saved a copy as {copy}")
-        elif answer == SAVE:
-            self._shell.say(f"Saved {counted(len(save_edits(world.folder, originals, edits)), 'file')}.")
+        elif folder and answer == SAVE:
+            self._shell.say(f"Saved {counted(len(save_edits(folder, originals, edits)), 'file')}.")
         elif answer != DISCARD:
             return False, None
         self._bench.forget()
         return True, copy
 
-    def _write_copy(self, folder: Path) -> None:
-        saved, world, edits = self._session.loaded.saved, self._session.world, self._session.edits
-        if isinstance(world, ClimateWorld):
-            save_new({**world.data_pack(f"Changes to {world.name}"), **edits}, folder)
-        elif isinstance(saved, EditableWorld):
-            save_copy(saved.folder, edits, folder)
-
     def _ask_folder(self, name: str) -> Path | None:
         suggested = Path.home() / re.sub(r"\W+", "-", f"my {name}")
         chosen, _ = QFileDialog.getSaveFileName(self._shell, "Name the new folder", str(suggested))
         return Path(chosen) if chosen else None
-
-
-def _all_in_one_folder(world: World, files: Iterable[str]) -> bool:
-    """Whether the files are all the top pack's own, so that they can be changed where they are."""
-    return bool(world.path and world.path.is_dir() and all((world.path / file).is_file() for file in files))

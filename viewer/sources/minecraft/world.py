@@ -16,7 +16,6 @@ from viewer.core.editing import EditableWorld, Knob
 from viewer.core.explanation import Explanation, Term
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer, Rgb
-from viewer.core.paths import DATA
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.wording import value_text
 from viewer.core.world import Samples
@@ -49,8 +48,6 @@ from viewer.sources.minecraft.sections import on_section
 from viewer.sources.minecraft.stack import Reader, Stack
 from viewer.sources.minecraft.vanilla import vanilla_list
 
-_BLANK_PACK = DATA / "minecraft" / "pack"
-"""Edits may touch files of several packs, zips among them, so they are saved as a copy of this one."""
 _REACH = 30_000_000
 _Y_RANGE = range(-4064, 4064)
 _GRIDS = (GridLevel("chunk", 16, 16), GridLevel("region", 512, 512))
@@ -105,7 +102,6 @@ class Recipe:
             heights=dimension.heights,
             has_true_depth=climate.has_true_depth,
             path=stack.packs[-1].origin,
-            folder=_BLANK_PACK,
             texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
             recipe=replace(self, seed=seed),
             definition=dimension,

@@ -42,6 +42,7 @@ _REACH = 2**63 * _PITCHES["sector"]  # the sector is a signed 64-bit number
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PackWorld(GraphWorld, EditableWorld):
+    folder: Path
     definition: Definition
     fields: Mapping[str, LoweredField]
     """By field id, without the broken ones."""
