@@ -101,7 +101,7 @@ class Pages:
         self.item("", text, detail, _BADGE)
         self.gap(5)
 
-    def item(self, label: str, text: str, detail: str, indent: int) -> None:
+    def item(self, label: str, text: str, detail: str = "", indent: int = 24) -> None:
         body = Text(text, page_font(12), _INK, _WIDTH - indent)
         self._side_by_side([Text(label, page_font(12), _FAINT), body], [_LEFT, _LEFT + indent])
         self._flow(Text(detail, page_font(11), _FAINT, _WIDTH - indent), _LEFT + indent)
@@ -142,7 +142,8 @@ class Pages:
             for column in zip(*rows, strict=True)
         ]
         widths = column_widths(natural, _WIDTH)
-        lefts = [_LEFT + _CELL + sum(widths[:index]) for index in range(count)]
+        spare = (_WIDTH - sum(widths)) / max(count, 1)
+        lefts = [_LEFT + _CELL + sum(widths[:index]) + index * spare for index in range(count)]
         headings, *body = (
             [
                 _cell(text, _INK if number else _FAINT, width - 2 * _CELL, right)

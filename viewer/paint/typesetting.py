@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextLine, QTextOption
 
 from viewer.paint.fonts import font
 
-_LINE_BREAK = "\u2028"
 _UNLIMITED = 1e6
 
 
@@ -27,17 +26,10 @@ class Text:
     ) -> None:
         self.leading = round(face.pixelSize() * 1.45)
         self._color = QColor(color)
-        self._layout = QTextLayout(_LINE_BREAK.join(text.expandtabs(4).splitlines()), face)
-        side = Qt.AlignmentFlag.AlignRight if to_right else Qt.AlignmentFlag.AlignLeft
-        option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setUseDesignMetrics(True)
-        self._layout.setTextOption(option)
-        self._layout.beginLayout()
-        while text and (line := self._layout.createLine()).isValid():
-            line.setLineWidth(max(width, 1))
-        self._layout.endLayout()
-        self.lines = self._layout.lineCount()
+        # A layout to each paragraph, or right-to-left words would reorder the figures on the next one.
+        self._layouts = [QTextLayout(paragraph, face) for paragraph in text.expandtabs(4).splitlines()]
+        self._lines = [line for layout in self._layouts for line in _broken(layout, width, to_right)]
+        self.lines = len(self._lines)
 
     @property
     def height(self) -> int:
@@ -45,20 +37,33 @@ class Text:
 
     @property
     def width(self) -> float:
-        return max((self._layout.lineAt(index).naturalTextWidth() for index in range(self.lines)), default=0)
+        return max((line.naturalTextWidth() for line in self._lines), default=0)
 
     def draw_line(self, painter: QPainter, index: int, x: float, top: float) -> None:
         """On the same baseline whichever fonts its letters come from."""
-        if index < self.lines:
-            line = self._layout.lineAt(index)
+        for line in self._lines[index : index + 1]:
             painter.setPen(self._color)
             line.draw(painter, QPointF(x, top + 0.75 * self.leading - line.ascent()))
 
 
+def _broken(layout: QTextLayout, width: float, to_right: bool) -> list[QTextLine]:
+    """The lines last only as long as the layout."""
+    side = Qt.AlignmentFlag.AlignRight if to_right else Qt.AlignmentFlag.AlignLeft
+    option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(max(width, 1))
+    layout.endLayout()
+    return [layout.lineAt(index) for index in range(layout.lineCount())]
+
+
 def column_widths(natural: Sequence[float], room: float) -> list[float]:
-    """They fill the room. If they do not fit, the widest are narrowed, and wrap."""
-    if (total := sum(natural)) <= room:
-        return [width + (room - total) / len(natural) for width in natural]
+    """If they do not fit, the widest are narrowed, and wrap."""
+    if sum(natural) <= room:
+        return list(natural)
     left, cap = room, room
     for done, width in enumerate(sorted(natural)):
         if width > (cap := left / (len(natural) - done)):

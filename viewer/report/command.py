@@ -2,11 +2,11 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from viewer.core.problems import InputError
 from viewer.core.world import World
 from viewer.report.model import Figure
-from viewer.scene.look import Look
 from viewer.scene.recipe import Recipe, Take
 from viewer.scene.state import ViewState, first_layers
 from viewer.scene.style import Mode
@@ -30,20 +30,19 @@ def with_flags(
 def plain_arguments(take: Take, recipe: Recipe) -> tuple[str, ...]:
     """The flags that give the very same picture, or none if there is more to it than flags can say."""
     view, world, source = recipe.view, take.stage.world, recipe.view.source
-    styles, (x, z) = Look(world, view).styles, view.camera.block
+    styles, (x, z) = tuple(style for style in view.styles if style.visible), view.camera.block
     layers = [(style.layer, mode) for mode in _FLAGS for style in styles if style.mode is mode]
-    levels = [level for level in view.levels(world) if level.name in view.grids]
-    plain = ViewState(
-        Source(source.locations, source.seed, knobs=source.knobs), view.camera.at(x, z), y=view.y
-    )
+    grids = tuple(level.name for level in view.levels(world) if level.name in view.grids)
+    named = Source(source.locations, source.seed, knobs=source.knobs)
+    plain = ViewState(named, view.camera.at(x, z), y=view.y, ticks_only=view.ticks_only)
     try:
         world.require_inside(x, z)
-        plain = with_flags(plain, world, layers, [level.name for level in levels])
+        plain = with_flags(plain, world, layers, grids)
     except InputError:  # such as one of the user's own grids
         return ()
     corners = {(each.left, each.top) for each in (take.viewport, take.showing(plain).viewport)}
-    has_more = view.notes or view.comparison or view.own_grids or not view.legend or take.ratio != 1
-    if has_more or (plain.source, plain.styles, len(corners)) != (source, styles, 1):
+    as_drawn = replace(view, camera=plain.camera, styles=styles, grids=grids, bindings=())
+    if as_drawn != plain or len(corners) > 1 or take.ratio != 1:
         return ()
     return (
         *source.locations,
@@ -52,8 +51,8 @@ def plain_arguments(take: Take, recipe: Recipe) -> tuple[str, ...]:
         *map(str, ("--center", x, z, "--size", take.width, take.height, "--scale", view.camera.scale)),
         *([] if view.y is None else ["--y", str(view.y)]),
         *(word for name, mode in layers for word in (_FLAGS[mode], name)),
-        *(word for level in levels for word in ("--grid", level.name)),
-        *(["--ticks"] if view.ticks_only and levels else []),
+        *(word for name in grids for word in ("--grid", name)),
+        *(["--ticks"] if view.ticks_only and grids else []),
         *([] if take.captioned else ["--bare"]),
     )
 

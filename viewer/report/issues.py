@@ -5,6 +5,7 @@ import re
 from viewer.analysis.review import Review
 from viewer.analysis.seams import Finding
 from viewer.core.problems import Problem, Severity
+from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.report.model import Issue, Seam, Status, Topic
 from viewer.report.privacy import shared_problem
@@ -45,4 +46,14 @@ def review_issues(found: Review, take: Take) -> list[Issue]:
         *(problem_issue(problem, take) for problem in (*found.problems, *found.idle)),
         *(seam_issue(finding, take.stage.world) for finding in found.scan.findings),
         *(Issue(Topic.TARGET, str(outcome), outcome.target.name) for outcome in missed),
+    ]
+
+
+def missed_in(table: Table) -> list[Issue]:
+    """The missed targets of a table that `Evaluation.table` made. Any other table has none."""
+    rows = (dict(zip(table.headings, row, strict=False)) for row in table.rows)
+    return [
+        Issue(Topic.TARGET, f"{row['Target']}: {row['Measured']}, wanted {row['Wanted']}", row["Target"])
+        for row in rows
+        if row.keys() >= {"Target", "Measured", "Wanted"} and row.get("Result", "").startswith("missed")
     ]

@@ -7,7 +7,7 @@ from datetime import date
 from viewer.analysis.coverage import coverage_caption, coverage_tables
 from viewer.analysis.review import Review, finding_tables, review
 from viewer.core.progress import Progress, part, silent
-from viewer.report.issues import review_issues, seam_issue
+from viewer.report.issues import missed_in, review_issues, seam_issue
 from viewer.report.model import Entry, Issue, Report
 from viewer.report.privacy import shared_table
 from viewer.report.studio import Studio
@@ -20,12 +20,14 @@ MAX_CLOSE_UPS = 8  # the other seams are listed
 def collected_report(title: str, entries: Sequence[Entry], take: Take) -> Report:
     """Of these entries alone. It is about the world of the first shot, or else that of `take`."""
     subject = next((recipe for entry in entries for recipe in entry.recipes), None) or subject_of(take)
+    tables = (table for entry in entries for table in entry.tables)
+    missed = {issue.key: issue for table in tables for issue in missed_in(table)}
     return Report(
         title=title or f"Report on {subject.world.name}",
         made=date.today().isoformat(),
         subject=subject,
         entries=tuple(entries),
-        issues=tuple(entry.issue for entry in entries if entry.issue),
+        issues=(*pictured_issues(entries), *missed.values()),
     )
 
 
@@ -41,7 +43,9 @@ def full_report(
     others = [issue for issue in review_issues(found, take) if not any(map(issue.is_like, known))]
     start = collected_report(title or f"Report on {subject.world.name}", entries, take)
     return reviewed(
-        replace(start, entries=(*entries, *overview, *seams), issues=(*start.issues, *others)), found, take
+        replace(start, entries=(*entries, *overview, *seams), issues=(*pictured_issues(entries), *others)),
+        found,
+        take,
     )
 
 
@@ -74,6 +78,10 @@ def close_ups(
         )
         for n, finding in enumerate(wanted)
     ]
+
+
+def pictured_issues(entries: Sequence[Entry]) -> list[Issue]:
+    return [entry.issue for entry in entries if entry.issue]
 
 
 def subject_of(take: Take) -> Recipe:

@@ -13,7 +13,8 @@ from viewer.report.model import REPORT, Album, Report, picture_name
 from viewer.report.outline import REOPENING, Outline, Point, Section, figure_columns, outline
 from viewer.scene.recipe import to_json
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 _LINK = re.compile(r"\]\(([\w%.~-]+-files)/([0-9a-f]{16}\.(?:png|json))\)")
 _MAX_READ = 512 << 20
 
@@ -59,10 +60,6 @@ def _blocks(outline: Outline, folder: str) -> Iterator[str]:
     yield from (f"# {_text(outline.title)}", _text(outline.byline), f"**{_text(outline.verdict)}**")
     yield _text(outline.context)
     yield "\n".join(f"- {_point(point)}" for point in outline.points)
-    yield "\n".join(
-        f"{each.number}. {_text(each.title)}{': ' * bool(each.note)}{_text(each.teaser)}"
-        for each in outline.sections
-    )
     for section in outline.sections:
         yield from _section(section, folder)
 
@@ -83,7 +80,8 @@ def _section(section: Section, folder: str) -> Iterator[str]:
 
 def _point(point: Point) -> str:
     where = f" See section {point.section}." if point.section else ""
-    return f"**{point.badge.capitalize()}:** {_text(point.text)}. {_text(point.detail)}".rstrip() + where
+    detail = (_text(point.detail) + where).strip()
+    return f"**{point.badge.capitalize()}:** {_text(point.text)}{'<br>' * bool(detail)}{detail}"
 
 
 def _table(table: Table) -> str:
@@ -98,4 +96,5 @@ def _grid(rows: Sequence[Sequence[str]]) -> str:
 
 def _text(text: str) -> str:
     """On one line, with nothing in it that Markdown would act on."""
-    return "<br>".join(_MARKUP.sub(r"\\\g<0>", line.strip()) for line in text.splitlines())
+    lines = (_MARKUP.sub(r"\\\g<0>", line.strip()) for line in text.splitlines())
+    return "<br>".join(_LIST_NUMBER.sub(r"\g<0>\\", line) for line in lines)

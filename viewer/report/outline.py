@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ from viewer.report.model import Entry, Figure, Issue, Report, Status, Topic
 from viewer.scene.recipe import EDITS_LEFT_OUT, Recipe
 
 _ON_FIRST_PAGE = 10
-_TEASER = 160
-_FIGURE = re.compile(r"[-+<]?\d[\d,.]*%?|")
+_TEASER = 240
+_FIGURE = re.compile(r"[-+<]?\d[\d,.]*(e[-+]\d+)?%?|")
 REOPENING = (
     "To reopen a shot, drop this file or the picture on the Seamscope window. "
     "Run the commands in a folder that holds this file and the world."
@@ -53,11 +53,6 @@ class Section:
     commands: Sequence[str] = ()
     tables: Sequence[Table] = ()
 
-    @property
-    def teaser(self) -> str:
-        words = " ".join(self.note.split())
-        return words if len(words) <= _TEASER else f"{words[:_TEASER].rstrip()}…"
-
 
 @dataclass(frozen=True)
 class Outline:
@@ -94,7 +89,7 @@ def outline(report: Report, file: str) -> Outline:
         " · ".join(filter(None, byline)),
         *_verdict(report),
         " ".join(filter(None, context)),
-        points[:_ON_FIRST_PAGE],
+        [*points[:_ON_FIRST_PAGE], *(_remark(*each) for each in _own_words(report))],
         sections,
     )
 
@@ -113,10 +108,15 @@ def _verdict(report: Report) -> tuple[str, str]:
     if report.since and report.issues:
         statuses = Counter(issue.status for issue in report.issues)
         parts = [f"{statuses[status]:,} {status}" for status in reversed(Status) if statuses[status]]
-        return f"Of {counted(len(report.issues), 'finding')}: {_listed(parts)}.", tone
-    if topics:
+        return f"The findings now: {_listed(parts)}.", tone
+    notes = len(_own_words(report))
+    if topics or notes:
         parts = [counted(topics[topic], topic) for topic in Topic if topics[topic]]
-        return f"{_listed(parts)} need{'s' * (topics.total() == 1)} a look.", tone
+        parts += [f"{counted(notes, 'note')} from the author"] if notes else []
+        return (
+            f"{_listed(parts)} need{'s' * (topics.total() + notes == 1)} a look.",
+            tone if topics else "plain",
+        )
     if report.checked:
         return "Nothing wrong was found: no errors, no seams and no missed targets.", tone
     return "The author asks for a look at the following.", "plain"
@@ -129,6 +129,18 @@ def _listed(parts: Sequence[str]) -> str:
 def _urgency(issue: Issue) -> tuple[bool, bool, int]:
     """Warnings come last even if open, or they would push what was fixed off the first page."""
     return issue.topic is Topic.WARNING, not issue.is_open, list(Topic).index(issue.topic)
+
+
+def _own_words(report: Report) -> list[tuple[int, Entry]]:
+    """The entries in which the author has written what is wrong, with their numbers."""
+    return [
+        (number, entry) for number, entry in enumerate(report.entries, 1) if entry.note and not entry.issue
+    ]
+
+
+def _remark(section: int, entry: Entry) -> Point:
+    words = " ".join(entry.note.split())
+    return Point("note", "plain", entry.title, words[:_TEASER] + "…" * (len(words) > _TEASER), section)
 
 
 def _point(issue: Issue, section: int | None) -> Point:
@@ -166,7 +178,7 @@ def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Sect
         rows,
         _facts(entry.recipes) if entry.recipes else (),
         commands,
-        entry.tables,
+        [replace(table, title="") if table.title == entry.title else table for table in entry.tables],
     )
 
 

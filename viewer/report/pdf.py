@@ -46,11 +46,11 @@ def _first_page(pages: Pages, content: Outline) -> None:
     pages.panel(content.verdict, content.tone, size=16)
     pages.paragraph(content.context, faint=True)
     for point in content.points:
-        where = f" See section {point.section}." if point.section else ""
+        where = f" See\u00a0section\u00a0{point.section}." if point.section else ""
         pages.point(point.badge, point.tone, point.text, (point.detail + where).strip())
     pages.subheading("Contents")
     for section in content.sections:
-        pages.item(str(section.number), section.title, section.teaser, indent=24)
+        pages.item(str(section.number), section.title)
     pages.gap(14)
     pages.paragraph(REOPENING, faint=True)
     pages.turn()

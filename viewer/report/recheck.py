@@ -5,12 +5,12 @@ from itertools import chain
 
 from viewer.analysis.review import Review, marked_scan, review
 from viewer.core.grid import Area
-from viewer.core.parsing import parse_seed
+from viewer.core.parsing import parse_grid, parse_seed
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
 from viewer.report.issues import review_issues, seam_issue
-from viewer.report.making import close_ups, collected_report, is_about, reviewed, subject_of
+from viewer.report.making import close_ups, collected_report, is_about, pictured_issues, reviewed, subject_of
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
 from viewer.report.privacy import shared_problem
 from viewer.report.studio import Studio
@@ -19,6 +19,7 @@ from viewer.scene.stage import open_rival
 from viewer.scene.state import ViewState
 
 _RESCAN_SIDE = 1024  # samples
+_RESCAN_TILES = 8
 
 
 def recheck(
@@ -33,7 +34,7 @@ def recheck(
         job.entry(entry, part(progress, 0.6 + 0.3 * number / len(live), 0.6 + 0.3 * (number + 1) / len(live)))
         for number, entry in enumerate(live)
     ]
-    pictured = [entry.issue for entry in live]
+    pictured = pictured_issues(live)
     rest = [issue for issue in earlier.issues if issue not in pictured and issue.status is not Status.FIXED]
     listed = [job.verdict(issue, take, lambda _, doing: progress(0.9, doing)) for issue in rest]
     added = close_ups(found, job.matched, take, studio, part(progress, 0.9, 1))
@@ -41,7 +42,11 @@ def recheck(
     report = replace(
         report,
         entries=(*entries, *(replace(entry, issue=entry.issue and _new(entry.issue)) for entry in added)),
-        issues=(*report.issues, *listed, *(_new(issue) for issue in job.today if issue not in job.matched)),
+        issues=(
+            *pictured_issues(entries),
+            *listed,
+            *(_new(issue) for issue in job.today if issue not in job.matched),
+        ),
         since=_since(earlier, subject_of(take)),
     )
     return reviewed(report, found, take)
@@ -151,11 +156,12 @@ def _rescan(seam: Seam, take: Take, progress: Progress) -> list[Issue]:
     """Where it was, since a review need not look at that place, layer or grid."""
     world, (x, z) = take.stage.world, seam.place
     side = _RESCAN_SIDE * world.layer(seam.layer).cell
-    area = world.extent or Area(x - side // 2, z - side // 2, side, side)
+    levels = [parse_grid(seam.grid, world.grids)] if seam.grid else []
+    # Stored tiles are judged against their neighbours, so several must be in sight.
+    wide = max([side, *(_RESCAN_TILES * level.pitch_x for level in levels if world.extent)])
+    area = Area(x - wide // 2, z - wide // 2, wide, wide)
     world.require_inside(x, z)
-    found = marked_scan(
-        world, [seam.grid] if seam.grid else None, [seam.layer], area, take.stage.state.y, progress
-    )
+    found = marked_scan(world, levels, [seam.layer], area, take.stage.state.y, progress)
     issues = [seam_issue(finding, world) for finding in found.findings]
     # All that is near the place is the same fault, even if it is now put down to another grid.
     near = replace(seam, extent=(x - side // 64, z - side // 64, side // 32, side // 32))

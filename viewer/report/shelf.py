@@ -104,6 +104,8 @@ class Shelf:
             shutil.rmtree(self._folder / id, ignore_errors=True)
 
     def _store(self, id: str, kept: Kept, album: Album) -> None:
+        content = to_json(_KEPT, kept).encode()
+        from_json(_KEPT, content, MAX_MANIFEST_BYTES, kept.entry.title)  # or it would vanish unseen
         for name in album.keys() & set(kept.entry.pictures):
             write_atomically(self.picture_file(id, name), album[name])
-        write_atomically(self._folder / id / _ENTRY, to_json(_KEPT, kept).encode())
+        write_atomically(self._folder / id / _ENTRY, content)

@@ -25,6 +25,7 @@ class Keeper(QObject):
         self._thumbnails: dict[str, QImage] = {}
         self._latest = Event()
         self._latest.set()
+        self._reader = shell.runner(watched=False)
         self._listed.connect(self._show)
         shell.installEventFilter(self)
         self.refresh()
@@ -37,27 +38,31 @@ class Keeper(QObject):
             earlier.wait()
             try:
                 work(progress)
-                contents = self.shelf.contents()
-                self._listed.emit(contents, self._thumbnails_of(contents))
+                self._listed.emit(*self._read())
             finally:
                 finished.set()
 
         self._shell.run_once(in_turn, lambda _: done())
 
     def refresh(self) -> None:
-        self.run(lambda _: None)
+        """Unless a change is under way, which ends with a newer listing."""
+        if (latest := self._latest).is_set():
+            self._reader.start(
+                lambda _: self._read(), lambda read: self._show(*read) if latest is self._latest else None
+            )
 
     def icon(self, kept: Kept) -> QIcon:
         image = self._thumbnails.get(kept.entry.pictures[0]) if kept.entry.pictures else None
         return QIcon(QPixmap.fromImage(image)) if image else QIcon()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.WindowActivate:  # another window may have changed the shelf
-            self.refresh()
+        if event.type() == QEvent.Type.WindowActivate and self._shell.isVisible():
+            self.refresh()  # another window may have changed the shelf
         return False
 
-    def _thumbnails_of(self, contents: dict[str, Kept]) -> dict[str, QImage]:
-        return {
+    def _read(self) -> tuple[dict[str, Kept], dict[str, QImage]]:
+        contents = self.shelf.contents()
+        return contents, {
             name: self._thumbnails.get(name) or _thumbnail(QImage(str(self.shelf.picture_file(id, name))))
             for id, kept in contents.items()
             for name in kept.entry.pictures[:1]

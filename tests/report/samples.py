@@ -1,0 +1,44 @@
+"""Small takes and reports for tests."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from viewer.report.command import with_flags
+from viewer.report.making import collected_report
+from viewer.report.studio import Studio
+from viewer.scene.camera import Camera
+from viewer.scene.recipe import Take
+from viewer.scene.stage import Stage, open_rival
+from viewer.scene.state import ViewState
+from viewer.scene.style import Mode
+from viewer.sources.source import Source
+
+AWKWARD = "<b>\"Q\"</b> & 'x' *a* _u_ `c` [l](x) | \\n </script> {{ 7 }} 沙漠 صحراء 🌵"
+HILLS = "local GAIN = 0.75\nreturn GAIN * noise2(0.01, 7)"
+
+
+def take_of(source, layers=(), grids=(), size=(200, 120), **view):
+    source = source if isinstance(source, Source) else Source((str(source),))
+    world = source.open()
+    state = ViewState(source, **{"camera": Camera(scale=Fraction(2)), **view})
+    state = with_flags(state, world, [(name, Mode.COLOR) for name in layers], grids)
+    return Take(Stage(world, state, open_rival(state)), *size)
+
+
+def report_of(*takes, title="A report", note="", tables=()):
+    studio = Studio()
+    entries = [studio.view(take, title, note, tables) for take in takes]
+    return collected_report(title, entries, takes[0]), studio.album
+
+
+def write_tiles(folder, **raised):
+    """Sets of 6 × 6 smooth tiles. In a set that is `raised`, one tile stands above its neighbours."""
+    folder.mkdir(exist_ok=True)
+    z, x = np.mgrid[:192, :192]
+    for name, lift in raised.items():
+        values = np.sin(x / 23 + np.cos(z / 31)) + np.cos(z / 19)
+        values[64:96, 96:128] += lift
+        for row, column in np.ndindex(6, 6):
+            np.save(folder / f"{name}_x{column}_y{row}.npy", values[32 * row :, 32 * column :][:32, :32])
+    return folder

@@ -1,0 +1,137 @@
+import html
+import re
+import shlex
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from tests.images import pixels_of
+from tests.report.samples import HILLS, report_of, take_of, write_tiles
+from tests.worlds import write_field, write_pack
+from viewer.analysis.review import marked_scan
+from viewer.analysis.targets import evaluate_targets, load_targets
+from viewer.report.files import read_report, write_report
+from viewer.report.making import collected_report
+from viewer.report.model import Entry
+from viewer.report.studio import Studio
+from viewer.scene.camera import Camera
+from viewer.scene.marks import Mark, Shape
+from viewer.scene.state import Compare, Comparison
+from viewer.sources.source import Source
+
+
+def test_each_command_draws_its_shot_again(seamscope, pack, tmp_path, monkeypatch):
+    source = Source((str(pack),), "99")
+    world = source.open()
+    (knob,) = (knob.id for knob in world.knobs().values() if knob.value == 0.75)
+    twin = write_pack(tmp_path / "old" / pack.name, hills="return noise2(0.02, 1)")
+    far = Camera(Fraction(-(10**30)), Fraction(7, 3), Fraction(1, 4))
+    plain = take_of(replace(source, knobs=((knob, 0.25),)), ["hills"], ["chunk"])
+    styled = replace(plain.stage.state, styles=(replace(plain.stage.state.styles[0], colormap="magma"),))
+    notes = tuple(Mark(shape, -40, -30, 60, 50, f"a {shape}") for shape in Shape)
+    takes = [
+        plain,
+        plain.showing(styled),
+        replace(take_of(source, ["hills"], ["48+8"], camera=far), ratio=1.5),
+        take_of(source, ["hills"], notes=notes),
+        take_of(source, ["hills"], comparison=Comparison(Source((str(twin),)), "old", split=0.3)),
+        take_of(source, ["hills"], comparison=Comparison(replace(source, seed="1"), "1", Compare.DIFFERENCE)),
+        replace(
+            take_of(source, ["hills"]),
+            stage=replace(take_of(source, ["hills"]).stage, world=plain.stage.world),
+            saved=world,
+        ),
+    ]
+    report, album = report_of(*takes)
+    monkeypatch.chdir(pack.parent)
+    twin.rename(f"{pack.name}-2")
+    write_report(report, album, path := pack.parent / "my $report.html")
+    commands = list(map(html.unescape, re.findall("<pre>(.*?)</pre>", path.read_text(encoding="utf-8"))))
+    assert f"--set {knob}=0.25" in commands[0] and "--view" not in commands[0]
+    for command, entry in zip(commands, report.entries, strict=True):
+        _, *arguments = shlex.split(command)
+        assert seamscope(*arguments) == (0, "", "")
+        (tmp_path / "shot.png").write_bytes(album[entry.pictures[0]])
+        assert np.array_equal(pixels_of(arguments[-1]), pixels_of(tmp_path / "shot.png")), command
+
+
+def test_a_changed_pack_and_unsaved_scripts_are_mentioned(seamscope, pack, tmp_path):
+    take = take_of(pack, ["hills"])
+    saved = take.stage.world
+    typed = saved.edited({"hills.lua": "function sample(seed) return noise2(0.5, 3) end"})
+    edited = replace(take, stage=replace(take.stage, world=typed), saved=saved)
+    write_report(*report_of(take, edited), path := tmp_path / "r.html")
+    write_field(pack, "hills", HILLS + " + 1")
+    again = ("render", pack, "--view", path, "--out", tmp_path / "m.png")
+    assert "has changed since" in seamscope(*again).err
+    assert "unsaved script edits" in seamscope(*again, "--shot", 2).err
+    assert "no shot 3" in seamscope(*again, "--shot", 3).err
+
+
+def statuses(path):
+    return {issue.key or issue.seam.layer: issue.status for issue in read_report(path)[0].issues}
+
+
+@pytest.mark.parametrize("collected", [False, True])
+def test_a_recheck_marks_each_missed_target(seamscope, pack, tmp_path, collected):
+    def aim(*names):
+        rules = (f'[[target]]\nname = "{name}"\nshare = "{name} > 0.5"\nmin = "90%"\n' for name in names)
+        (pack / "seamscope-targets.toml").write_text("version = 1\n" + "".join(rules))
+
+    write_pack(pack, a="return 0", b="return 0", c="return 1", d="return 0")
+    aim("a", "b", "c", "d")
+    first, second = tmp_path / "first.pdf", tmp_path / "second.md"
+    if collected:
+        world = (take := take_of(pack)).stage.world
+        table = evaluate_targets(world, load_targets(world, None)).table()
+        write_report(collected_report("", [Entry("Targets", tables=(table,))], take), {}, first)
+    else:
+        assert seamscope("report", pack, "--size", 64, 48, "--seed", 5, "--out", first).status == 1
+    write_pack(pack, a="return 1", b="return 0", c="return 0", d="return 0")
+    aim("a", "b", "c")
+    assert seamscope("report", pack, "--since", first, "--out", second).status == 1
+    assert statuses(second) == {"a": "fixed", "b": "still there", "c": "new", "d": "not checked"}
+    assert read_report(second)[0].subject.view.source.seed == ("0" if collected else "5")
+
+
+def test_a_recheck_retakes_each_seam(seamscope, tmp_path):
+    tiles, first, second = (
+        write_tiles(tmp_path / "t", a=2, b=2, c=0),
+        tmp_path / "1.html",
+        tmp_path / "2.html",
+    )
+    assert seamscope("report", tiles, "--size", 64, 48, "--out", first).status == 1
+    write_tiles(tiles, a=0, b=1, c=2)
+    assert (
+        "1 fixed, 1 still there and 1 new"
+        in seamscope("report", tiles, "--since", first, "--out", second).out
+    )
+    assert statuses(second) == {"a": "fixed", "b": "still there", "c": "new"}
+    earlier, later = (
+        next(entry for entry in read_report(path)[0].entries if entry.issue and entry.issue.seam.layer == "a")
+        for path in (first, second)
+    )
+    assert [bool(figure.recipe and figure.recipe.view.grids) for figure in later.figures] == [
+        False,
+        True,
+        False,
+    ]
+    assert len(set(later.pictures)) == 6 and later.pictures[:3] == earlier.pictures
+    write_tiles(tiles, b=0, c=0)
+    assert seamscope("report", tiles, "--since", second, "--out", first).status == 0
+    assert statuses(first) == {"b": "fixed", "c": "fixed"}
+
+
+def test_a_seam_that_a_review_does_not_see_is_sought_again(seamscope, tmp_path, monkeypatch):
+    tiles, studio = write_tiles(tmp_path / "t", a=2, b=2), Studio()
+    take = take_of(tiles)
+    entries = [studio.finding(take, finding) for finding in marked_scan(take.stage.world).findings]
+    write_report(collected_report("", entries, take), studio.album, first := tmp_path / "1.html")
+    for tile in tiles.glob("b_*"):
+        tile.unlink()
+    blind = replace(marked_scan(take.stage.world), findings=())
+    monkeypatch.setattr("viewer.analysis.review.marked_scan", lambda *_, **__: blind)
+    seamscope("report", tiles, "--since", first, "--out", second := tmp_path / "2.html")
+    assert statuses(second) == {"a": "still there", "b": "not checked"}
