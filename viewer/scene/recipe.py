@@ -197,7 +197,7 @@ def from_json(form: TypeAdapter[T], content: bytes, limit: int, file: str) -> T:
 
 
 def _cause(errors: list[Any]) -> str:
-    if any(error["loc"][-1:] == ("version",) for error in errors):
+    if any(error["loc"][-1:] == ("version",) and isinstance(error["input"], int) for error in errors):
         return "was saved by a newer Seamscope; update to open it"
     place = ".".join(map(str, errors[0]["loc"]))
     return f"its recipe is damaged{f' at {place}' * bool(place)}: {errors[0]['msg'][:200]}"
