@@ -8,11 +8,20 @@ from itertools import product
 import numpy as np
 
 from viewer.analysis.seams.levels import found_level
-from viewer.analysis.seams.lines import Indexes, Lines, Mask, Numbers, Survey, border_indexes
+from viewer.analysis.seams.lines import (
+    CLIFF_BULK,
+    CLIFFS,
+    Indexes,
+    Lines,
+    Mask,
+    Numbers,
+    Survey,
+    border_indexes,
+)
 from viewer.analysis.seams.plan import other
 from viewer.analysis.seams.tails import Tail, expected, expected_of_outliers
 from viewer.core.grid import Area, GridLevel
-from viewer.kernels.seams.lines import CLIFFS
+from viewer.kernels.seams.runs import CLIFF_POWER, END_WEIGHT
 
 FALSE_ALARMS = 1e-4
 """How many natural runs of one layer may be expected to be reported."""
@@ -20,10 +29,10 @@ _NOTABLE = 0.1  # a run this unlikely adds to the evidence of another beside it
 # The shortest tails that are believed: in a layer without cliffs, and in one with many. With no grid to lie
 # on, a run has only its own looks against it, and cliffs that meet can look odd.
 _HEIGHTS = Tail(3, 0.45), Tail(3, 1.2)
-_STRAIGHTS = Tail(3, 0.12), Tail(3, 0.35)  # of the straightness's root
-_CORNERS = Tail(3, 0.4), Tail(3, 0.6)
-_LONE_HEIGHTS = Tail(3, 0.7), Tail(6, 3.5)
-_LONE_CORNERS = Tail(4, 0.6), Tail(8, 1.5)
+_STRAIGHTS = Tail(3, 0.12), Tail(3, 0.9)  # of the straightness's root
+_CORNERS = Tail(3, 0.4), Tail(3, 1.2)
+_LONE_HEIGHTS = Tail(3, 0.7), Tail(3, 3.6)
+_LONE_CORNERS = Tail(4, 0.6), Tail(4, 1.8)
 _MANY_CLIFFS = 100
 _FAR_HIGHER = 10
 _PITCHES = np.arange(8, 513)  # in samples, that a few runs may suggest
@@ -84,37 +93,41 @@ class Runs:
         return marked
 
     def striking_on(self, level: GridLevel, controls: Mask, doubt: float = 0) -> Numbers:
-        """Each run's chance, as a fault of this level. `doubt` is the chance that the level is itself a fluke."""
+        """Each run's chance as a fault of this level. `doubt` is the chance that the level is a fluke."""
         tested, chances = self.near([level], 0), np.full(len(self._table), np.inf)
         if not tested.any():
             return chances
         share = len(self._survey.on(level)) / self._survey.count
         odds = max(share / max(1 - 3 * share, 0.1), 1e-2)  # of a natural run lying on a border
-        cliffs = self._survey.profile[CLIFFS][~self._survey.near(level, 1)].sum()
+        count, bulk = self._survey.profile[[CLIFFS, CLIFF_BULK]][:, ~self._survey.near(level, 1)].sum(1)
+        # Cliffs far lower than a run do not account for it.
+        cliffs = np.minimum(count, bulk / self._table["size"][tested] ** CLIFF_POWER)
         heights, straights = self._table["height"], np.sqrt(np.maximum(self._table["straightness"], 0))
+        # Among cliffs like itself, a run is odd for its ends, and not for its length.
+        discount = np.minimum(END_WEIGHT / (self._table["stop"] - self._table["start"])[tested], 1) ** _share(
+            cliffs
+        )
         chances[tested] = np.minimum.reduce(
             [
                 max(odds, doubt)
-                * expected(heights[tested], heights[controls], self._least(_HEIGHTS, cliffs)),
+                * expected(heights[tested] * discount, heights[controls], _least(_HEIGHTS, cliffs)),
                 max(odds, doubt)
-                * expected(straights[tested], straights[controls], self._least(_STRAIGHTS, cliffs)),
+                * expected(straights[tested], straights[controls], _least(_STRAIGHTS, cliffs)),
                 max(odds**2, doubt)
                 * expected(
-                    self._corners_on(level, tested), self._corners[controls], self._least(_CORNERS, cliffs)
+                    self._corners_on(level, tested), self._corners[controls], _least(_CORNERS, cliffs)
                 ),
             ]
         )
         return chances
 
-    def striking_anywhere(self, among: Mask, limit: float) -> Numbers:
-        """Each run's chance, if it stands far above all lesser ones."""
-        chances = np.full(len(self._table), np.inf)
+    def striking_anywhere(self, limit: float) -> Numbers:
+        """Each run's chance, if it stands above all lesser ones by a gap as unlikely as `limit`."""
         cliffs = self._survey.profile[CLIFFS].sum() - 4  # a stale chunk has four of its own
-        chances[among] = np.minimum(
-            expected_of_outliers(self._table["height"][among], self._least(_LONE_HEIGHTS, cliffs), limit),
-            expected_of_outliers(self._corners[among], self._least(_LONE_CORNERS, cliffs), limit),
+        return np.minimum(
+            expected_of_outliers(self._table["height"], _least(_LONE_HEIGHTS, cliffs), limit),
+            expected_of_outliers(self._corners, _least(_LONE_CORNERS, cliffs), limit),
         )
-        return chances
 
     def suggested_level(self, among: Mask) -> tuple[GridLevel, float] | None:
         """The square grid that the main site's best runs lie on, and the chance of so good a fit."""
@@ -161,11 +174,6 @@ class Runs:
             among,
         )
 
-    def _least(self, tails: tuple[Tail, Tail], cliffs: float) -> Tail:
-        """The more cliffs a layer has, the likelier it is that one of them looks odd by chance."""
-        share = min(math.log1p(max(cliffs, 0)) / math.log1p(_MANY_CLIFFS), 1)
-        return Tail(*(few + share * (many - few) for few, many in zip(*tails, strict=True)))
-
     def _corners_on(self, level: GridLevel, tested: Mask) -> Numbers:
         """For the tested runs, the corners that are also corners of the grid."""
         table, parts = self._table[tested], self._part[tested]
@@ -179,7 +187,7 @@ class Runs:
         return corners
 
     def _fit_grid(self, indexes: Indexes) -> tuple[float, int, int, int]:
-        """The chance, pitch and two phases of the grid that holds most of these lines. Two are on any grid."""
+        """The chance, pitch and phases of the grid that holds most of these lines. Any grid holds two."""
         across_x = self._survey.across_x[indexes]
         held, phases = np.zeros(len(_PITCHES), np.int64), []
         for lines, start in zip((indexes[across_x], indexes[~across_x]), self._survey.starts, strict=False):
@@ -193,3 +201,14 @@ class Runs:
         chances = ways[held] * _PITCHES ** (3.0 - held)
         best = int(chances.argmin())
         return float(chances[best]), int(_PITCHES[best]), int(phases[0][best]), int(phases[1][best])
+
+
+def _least(tails: tuple[Tail, Tail], cliffs: Numbers) -> Tail:
+    """The more cliffs a layer has, the likelier it is that one of them looks odd by chance."""
+    few, many = tails
+    return Tail(few.start, few.scale + _share(cliffs) * (many.scale - few.scale))
+
+
+def _share(cliffs: Numbers) -> Numbers:
+    """0 with no cliffs, and 1 with many."""
+    return np.asarray(np.minimum(np.log1p(np.maximum(cliffs, 0)) / math.log1p(_MANY_CLIFFS), 1))

@@ -30,7 +30,7 @@ def cut_wrongly(world: World, x: int = 0, z: int = 0) -> dict[str, dict[tuple[in
     }
     shading = {place: _shaded(tile) for place, tile in height.items()}
     relief = max(float(ground.std()), 8.0)
-    height[_STALE] = 0.8 * height[_STALE] + 0.2 * float(height[_STALE].max()) + 0.5 * relief
+    height[_STALE] = (0.8 * height[_STALE] + 0.2 * height[_STALE].max() + 0.5 * relief).astype(np.float32)
     height[_CLIPPED] += relief * _hill()
     return {"height": height, "shading": shading}
 
@@ -44,5 +44,5 @@ def _hill() -> Tile:
 
 def _shaded(tile: Tile) -> Tile:
     """Lit from the north-west. Beyond the tile, the ground is taken to stay level."""
-    south, east = (slope[1:-1, 1:-1] for slope in np.gradient(np.pad(tile, 1, mode="edge")))
+    south, east = np.array(np.gradient(np.pad(tile, 1, mode="edge")))[:, 1:-1, 1:-1]
     return np.asarray((1 + east + south) / np.sqrt(3 * (1 + east**2 + south**2)), np.float32)

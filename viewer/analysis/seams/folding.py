@@ -7,8 +7,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from viewer.analysis.seams.lines import Indexes, Numbers, Survey
 from viewer.analysis.seams.levels import found_level
+from viewer.analysis.seams.lines import Indexes, Numbers, Survey
 from viewer.analysis.seams.signals import FOR_CATEGORIES, Signal, is_sharp, shares, strengths
 from viewer.core.grid import GridLevel
 from viewer.kernels.seams.phases import best_phases
@@ -17,6 +17,7 @@ SMALLEST_PITCH = 4
 _FALSE_ALARMS = 1e-5  # for all the folds of one layer; low, because line scores are not quite normal
 _REACH = 32  # phases on each side that serve as controls
 _MOST_LINE_SCORE = 12.0  # so that one wall cannot pass for a grid
+_CENTRED = (Signal.FLAT, Signal.STEEP, Signal.BROKEN)
 _LEAD = 0.45  # of the score needed, by which the border must also beat the best other phase
 
 
@@ -76,27 +77,27 @@ class Scores:
                     zs.start + int(phase_z[pitch_z]) * cell,
                 )
                 level = found_level(pitch_x * cell, pitch_z * cell, first_x, first_z)
-                # A square grid is far likelier, and the later signals are also raised by a break beside them.
+                # A square grid is far likelier, and the other signals are also raised by a break beside them.
                 fit = float(best_x[pitch_x] + best_z[pitch_z]) - 2 * (pitch_x != pitch_z)
-                fits[level] = max(
-                    fits.get(level, 0), fit * (1 if signal.value <= Signal.BROKEN.value else 0.7)
-                )
+                fits[level] = max(fits.get(level, 0), fit * (1 if signal in _CENTRED else 0.7))
         for level in sorted(fits, key=fits.__getitem__, reverse=True):
             if fits[level] > 4:
                 yield level, level.pitch_x * level.pitch_z / cell**2 * largest
 
     def _test(self, borders: Indexes, pitch: int, signal: Signal, tests: float) -> Fold | None:
+        needed = -NormalDist().inv_cdf(_FALSE_ALARMS / tests)
+        # Rounding toward zero, or a lattice, can put the fault one line to either side.
+        middle = self._folded(signal, borders[:, None] + np.arange(-1, 2))
+        shift = int(np.argmax(middle + np.array([0, 1, 0]))) - 1
+        if (score := float(middle[shift + 1])) < needed:
+            return None
         reach = min(pitch // 2, _REACH)
         phases = np.arange(-reach, min(pitch - reach, reach + 1))
         around = borders[:, None] + phases
-        live = self.survey.live[around]
-        folded = _combine(self.of[signal][around], live)
-        # Rounding toward zero, or a lattice, can put the fault one line to either side.
-        shift = int(np.argmax(folded[reach - 1 : reach + 2] + np.array([0, 1, 0]))) - 1
+        live, folded = self.survey.live[around], self._folded(signal, around)
         distance = np.abs(phases - shift) - signal.width
         controls = (distance > 0) & live.any(0)
-        score, needed = float(folded[reach + shift]), -NormalDist().inv_cdf(_FALSE_ALARMS / tests)
-        if score < needed or not controls.any() or score - folded[controls].max() < _LEAD * needed:
+        if not controls.any() or score - folded[controls].max() < _LEAD * needed:
             return None
         score -= max(float(np.median(folded[(distance > 0) & (distance <= 3)])), 0)
         means = (shares(self.survey, signal)[around] * live).sum(0) / np.maximum(live.sum(0), 1)
@@ -105,9 +106,14 @@ class Scores:
         usual = float(np.median(means[controls]))
         rise = float(means[reach + shift] - usual) / max(1 - usual, 1e-6)
         chance = tests * math.erfc(score / math.sqrt(2)) / 2
-        return Fold(
-            signal, borders + shift, shift, chance, 1.0 if signal in (Signal.FLAT, Signal.DAMPED) else rise
-        )
+        return Fold(signal, borders + shift, shift, chance, 1.0 if signal is Signal.FLAT else rise)
+
+    def _folded(self, signal: Signal, lines: Indexes) -> Numbers:
+        """One score for each phase of [border, phase]. The best line counts only as the second best."""
+        scores, live = self.of[signal][lines], self.survey.live[lines]
+        ceiling = np.partition(scores, -2, axis=0)[-2] if len(scores) > 1 else 0.75 * scores[0]
+        total = (np.minimum(scores, ceiling) * np.sqrt(live)).sum(0)
+        return np.asarray(total / np.sqrt(np.maximum(live.sum(0), 1)))
 
 
 def _standardised(survey: Survey, signal: Signal) -> Numbers:
@@ -126,11 +132,3 @@ def _tamed(values: Numbers) -> Numbers:
     cut = len(values) // 25
     low, high = np.partition(values, (cut, len(values) - 1 - cut))[[cut, -1 - cut]]
     return np.clip(values, low, high)
-
-
-def _combine(scores: Numbers, live: Numbers) -> Numbers:
-    """One score for each phase of [border, phase]. The best line counts only as the second best."""
-    ceiling = np.partition(scores, -2, axis=0)[-2] if len(scores) > 1 else 0.75 * scores[0]
-    return np.asarray(
-        (np.minimum(scores, ceiling) * np.sqrt(live)).sum(0) / np.sqrt(np.maximum(live.sum(0), 1))
-    )

@@ -8,7 +8,7 @@ import numpy as np
 from viewer.analysis.seams.diagnosis import diagnose, true_border
 from viewer.analysis.seams.folding import SMALLEST_PITCH, Fold, Scores
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.levels import finest_first, found_level, nests
+from viewer.analysis.seams.levels import finest_first, found_level, lies_on, nests
 from viewer.analysis.seams.lines import Indexes
 from viewer.analysis.seams.sections import LONGEST, Probe, Stretch
 from viewer.analysis.seams.signals import Signal
@@ -16,6 +16,7 @@ from viewer.core.grid import GridLevel
 
 _SECTIONS = 12
 _MOST_PARTS = 64
+_CAUTION = 300  # the best of very many grids is found in the scores' tails, which are longer than normal
 _GOLDEN = 0.618
 
 
@@ -61,8 +62,12 @@ class _Search:
     def try_proposal(
         self, level: GridLevel, tried: float, known: Sequence[GridLevel], only_below_zero: bool
     ) -> None:
-        fold = self._fold(level, tried)
-        if not fold or not self._is_regular(fold) or (only_below_zero and not self._is_below_zero(fold)):
+        fold = self._fold(level, tried * _CAUTION)
+        if (
+            not fold
+            or not self._is_regular(level, fold)
+            or (only_below_zero and not self._is_below_zero(fold))
+        ):
             return
         across_x = self._survey.across_x[fold.lines]
         by_axis = [
@@ -111,14 +116,19 @@ class _Search:
             shift = true_border(self._probe, self._worst(fold.signal, lines, 0))
         return self._worst(fold.signal, lines, shift)
 
-    def _is_regular(self, fold: Fold) -> bool:
+    def _is_regular(self, level: GridLevel, fold: Fold) -> bool:
         """Any two odd lines lie on some grid, so most of a few lines must be odd."""
         scores = self._scores.of[fold.signal][fold.lines]
-        return (
-            len(scores) > 12
-            or (len(scores) > 2 and np.sort(scores)[max(len(scores) // 3 - 1, 0)] > 0.2 * scores.mean())
-            or self._is_below_zero(fold)
-        )
+        if len(scores) < (8 if level.pitch_x != level.pitch_z else 6 if fold.signal.faint else 3):
+            return False
+        # Noise on a lattice that is no whole number of samples wide has this signal at some offset.
+        xs, zs = (part.across for part in self._survey.parts[:2])
+        if fold.signal is Signal.DAMPED and not (
+            lies_on(level, "x", xs.start) and lies_on(level, "z", zs.start)
+        ):
+            return False
+        most = np.sort(scores)[max(len(scores) // 3 - 1, 0)] > 0.2 * scores.mean()
+        return len(scores) > 12 or bool(most) or self._is_below_zero(fold)
 
     def _is_below_zero(self, fold: Fold) -> bool:
         """Whether the borders at negative coordinates are faulty, and the others not."""
@@ -130,7 +140,7 @@ class _Search:
 
 
 def _subdivisions(level: GridLevel, cell: int) -> Iterator[GridLevel]:
-    """A fault on a finer grid breaks this level's borders too, though they do not stand out from its others."""
+    """A fault on a finer grid breaks this level's borders too, though no more than its other ones."""
     for parts in range(2, _MOST_PARTS + 1):
         (pitch_x, rest_x), (pitch_z, rest_z) = divmod(level.pitch_x, parts), divmod(level.pitch_z, parts)
         if not rest_x and not rest_z and min(pitch_x, pitch_z) >= SMALLEST_PITCH * cell:

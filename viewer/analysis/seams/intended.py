@@ -116,7 +116,7 @@ def mark(path: Path, finding: Finding, note: str = "") -> None:
         return
     entry = Mark.of(finding, note).model_dump(mode="json", exclude_defaults=True)
     if outgrown := [index for index, known in enumerate(marks) if known.is_about(finding)]:
-        document["intended"][outgrown[0]].update(entry)  # type: ignore[index, union-attr]
+        document["intended"][outgrown[0]].update(entry)
     else:
         document.setdefault("intended", tomlkit.aot()).append(entry)
     write_atomically(path, tomlkit.dumps(document).encode())
@@ -130,7 +130,7 @@ def unmark(path: Path, finding: Finding) -> None:
         return
     before = tomlkit.dumps(document)
     for index in reversed(covering):
-        del document["intended"][index]  # type: ignore[union-attr]
+        del document["intended"][index]
     write_atomically(path, _with_comments(before, tomlkit.dumps(document)).encode())
 
 
@@ -161,8 +161,9 @@ def _read(path: Path) -> tuple[tomlkit.TOMLDocument, list[Mark]]:
         )
     entries = content.pop("intended", [])
     if content or not isinstance(entries, list):
+        stray = next(iter(content), "[intended]")
         raise InputError(
-            f"may hold only a version and [[intended]] tables, not {next(iter(content), 'intended')!r}",
+            f"may hold only a version and [[intended]] tables, not {stray!r}",
             str(path),
         )
     headers = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[", line)]
@@ -190,5 +191,6 @@ def _mark(entry: object, path: Path, line: int | None) -> Mark:
         return Mark.model_validate(entry)
     except ValidationError as error:
         first = error.errors()[0]
-        cause = f"{first['loc'][0] if first['loc'] else 'this mark'}: {first['msg'].removeprefix('Value error, ')}"
+        key = first["loc"][0] if first["loc"] else "this mark"
+        cause = f"{key}: {first['msg'].removeprefix('Value error, ')}"
         raise InputError(cause, str(path), line) from error

@@ -18,6 +18,8 @@ Numbers = NDArray[np.float64]
 Indexes = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+CLIFFS, CLIFF_BULK, ROWS = range(MEASURES, MEASURES + 3)
+"""A profile's rows are those of `measure_lines`, then the two that `trace_runs` adds up."""
 GAP = 40
 """Dead lines between one site's lines and the next's, so that no border has another site's as neighbours."""
 
@@ -47,7 +49,7 @@ class Survey:
     def __init__(self, parts: Sequence[Lines]) -> None:
         self.parts = parts
         *self.starts, total = accumulate((len(part.across) + GAP for part in parts), initial=GAP)
-        self.profile = np.zeros((MEASURES, total))
+        self.profile = np.zeros((ROWS, total))
         self.across_x = np.zeros(total, bool)
         self.side = np.zeros(total, np.int8)
         """-1 for a line at a negative coordinate, 1 at a positive one, and 0 at or next to zero."""

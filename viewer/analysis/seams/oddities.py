@@ -11,7 +11,7 @@ _BUSY = 2.5  # a summed share that takes at least three segments, and usually fi
 
 
 def stair_risers(lines: Lines) -> Indexes:
-    """The lines between stairs, where the layer changes only across some lines and not at all across others."""
+    """The lines between stairs, where the layer changes across some lines and not at all across others."""
     slope, live = lines.profile[SLOPE], lines.profile[LIVE]
     moving = np.flatnonzero(slope > 0)
     widths = np.diff(moving)
@@ -23,6 +23,19 @@ def stair_risers(lines: Lines) -> Indexes:
     risers = moving[stairs[0] : stairs[-1] + 2]
     flat = (widths[stairs] - 1).sum()
     return risers if flat >= max(16, 0.15 * (risers[-1] - risers[0])) else moving[:0]
+
+
+def is_rounded_ramp(probe: Probe, survey: Survey) -> bool:
+    """A layer that varies along one axis only has perfectly straight contours, which are no seams."""
+    varying = [part for part in survey.parts[:2] if part.profile[SLOPE].any()]
+    if len(varying) != 1:
+        return False
+    half = len(varying[0].across) // 2
+    steps = probe.steps(probe.section(Stretch.of(varying[0], half, stop=1), reach=half))[0]
+    moves = steps[np.abs(steps) > 0]
+    if len(moves) < 4 or np.mean(moves[1:] * moves[:-1] > 0) < 0.6:
+        return False
+    return bool(np.nanmax(np.abs(np.diff(steps))) <= 1.01 * np.abs(moves).min())
 
 
 def doubled_lines(survey: Survey) -> Indexes:
@@ -46,7 +59,9 @@ def mirror_lines(probe: Probe, survey: Survey) -> list[int]:
             at = at[np.abs(slope[at - depth + on_sample] - slope[at + depth]) <= 1e-4 * slope[at + depth]]
         if len(at) <= 2:
             found += [
-                int(index) for index in at if _is_mirror(probe, Stretch.of(*survey.locate(index)), on_sample)
+                index
+                for index in at.tolist()
+                if _is_mirror(probe, Stretch.of(*survey.locate(index)), on_sample)
             ]
     return found
 
@@ -58,4 +73,4 @@ def _is_mirror(probe: Probe, stretch: Stretch, on_sample: int) -> bool:
     near, far = mean_size(steps[:, -REACH + 1 : -REACH + 3]), mean_size(steps[:, -3:])
     changes = np.count_nonzero(np.nan_to_num(steps[:, -REACH + 1 :]).any(1))
     lopsided = mean_size(probe.difference(section, section[:, ::-1]))
-    return changes >= 32 and near > 0.6 * far and lopsided <= 1e-3 * near
+    return int(changes) >= 32 and near > 0.45 * far and lopsided <= 1e-3 * near

@@ -87,7 +87,7 @@ def count_edges(level: GridLevel, sites: Sequence[Site]) -> int:
 
 
 def _centre(blocks: range) -> int:
-    holds_origin = blocks.start <= -_SQUARE // 2 and _SQUARE // 2 <= blocks.stop
+    holds_origin = blocks.start <= -_SQUARE // 2 and blocks.stop >= _SQUARE // 2
     return 0 if holds_origin else (blocks.start + blocks.stop) // 2
 
 

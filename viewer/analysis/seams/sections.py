@@ -15,6 +15,8 @@ from viewer.core.world import World
 
 REACH = 8
 """Samples on each side of the border in a section."""
+AWAY = np.r_[: REACH - 4, REACH + 3 : 2 * REACH - 1]
+"""The columns of a section's steps that a fault of the border leaves alone."""
 LONGEST = 1024
 """Samples along the border in a section."""
 _SPOT = 5  # rows over which a jump must last
@@ -93,7 +95,7 @@ class Probe:
         best = np.flatnonzero(smoothed == smoothed.max())
         row = int(best[len(best) // 2])
         size = float(smoothed[row])
-        usual = mean_size(steps[:, np.r_[: REACH - 3, REACH + 2 : 2 * REACH - 1]])
+        usual = mean_size(steps[:, AWAY])
         x, z = (stretch.border, stretch.along[row])[:: 1 if stretch.axis == "x" else -1]
         return Spot(stretch.axis, x, z, size, size / max(usual, size * 1e-3) if size else 0.0)
 

@@ -15,9 +15,14 @@ class Signal(Enum):
     STEEP = auto()  # a larger difference across it
     BROKEN = auto()  # a larger second difference on both sides
     BENT = auto()  # a larger second difference on one side
+    GROOVED = auto()  # differences of opposite signs just beside it, which rounding hides from any one row
+    TURNED = auto()  # another slope on each side, which rounding hides likewise
     DAMPED = auto()  # smaller differences just beside it, but not across it
-    TURNED = auto()  # another slope on each side, which rounding hides from one sample to the next
-    GROOVED = auto()  # differences of opposite signs just beside it, which rounding hides likewise
+
+    @property
+    def faint(self) -> bool:
+        """Whether it is seen only in the lines beside the border, as it also is beside any break."""
+        return self in (Signal.DAMPED, Signal.TURNED, Signal.GROOVED)
 
     @property
     def width(self) -> int:
@@ -66,9 +71,11 @@ def is_sharp(signal: Signal, means: Numbers, centre: int, controls: Mask, pitch:
         case Signal.BROKEN | Signal.BENT:
             return bool(odds[0] > (1.15 + 64 / pitch**2) * highest)
         case Signal.DAMPED:
-            level = min(odds[-2], odds[0], odds[2])
-            return bool(
-                level > (1.04 + 16 / pitch**2) * max(odds[-1], odds[1]) and level > 0.75 * np.median(others)
+            dips = all(
+                odds[0] * odds[2 * side] > ((1.04 + 16 / pitch**2) * odds[side]) ** 2 for side in (-1, 1)
             )
-        case Signal.TURNED | Signal.GROOVED:
+            return bool(dips and odds[0] > max(odds[-1], odds[1]) and 0.8 < odds[0] / np.median(others) < 1.6)
+        case Signal.GROOVED:
+            return bool(odds[0] > (1.1 + 40 / pitch**2) * max(highest, odds[-1], odds[1]))
+        case Signal.TURNED:
             return bool(odds[0] > (1.25 + 160 / pitch**2) * highest)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.lines import Lines, Mask, Numbers, Survey
+from viewer.analysis.seams.lines import ROWS, Lines, Mask, Numbers, Survey
 from viewer.analysis.seams.plan import AXES, Site, other, span
 from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
 from viewer.core.world import World, is_missing
-from viewer.kernels.seams.lines import CLIFFS, MEASURES, SEGMENT, Floats, measure_lines, transpose
+from viewer.kernels.seams.lines import SEGMENT, Floats, measure_lines, transpose
 from viewer.kernels.seams.runs import RUN, trace_runs
 
 _PATCH = 1024
@@ -88,7 +88,7 @@ class _Tally:
 
     def __init__(self, blocks: Mapping[Axis, range], axes: Sequence[Axis], categorical: bool) -> None:
         self._blocks, self._categorical = blocks, categorical
-        self._profiles = {axis: np.zeros((MEASURES, len(blocks[axis]))) for axis in axes}
+        self._profiles = {axis: np.zeros((ROWS, len(blocks[axis]))) for axis in axes}
         self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [] for axis in axes}
 
     def add(self, values: Floats, cuts: Mapping[Axis, _Cut], resolution: float) -> None:
@@ -101,10 +101,9 @@ class _Tally:
         for axis, total in self._profiles.items():
             across, along = cuts[axis], cuts[other(axis)]
             (profile, hits, noise), (_, crossing, _) = measured[axis], measured[other(axis)]
-            runs = trace_runs(turned[axis], self._categorical, hits, noise, crossing, profile[CLIFFS]).view(
-                RUN
-            )[:, 0]
-            total[:, across.core.start : across.core.stop] += profile[:, across.inner]
+            cliffs = np.zeros((2, profile.shape[1]))
+            runs = trace_runs(turned[axis], self._categorical, hits, noise, crossing, cliffs).view(RUN)[:, 0]
+            total[:, across.core.start : across.core.stop] += np.vstack([profile, cliffs])[:, across.inner]
             runs["line"] += across.whole.start
             runs["start"] += along.whole.start
             runs["stop"] += along.whole.start

@@ -14,13 +14,16 @@ class Tail(NamedTuple):
     """Above `start`, scores thin out exponentially, by a factor of e for each `scale`."""
 
     start: float
-    scale: float
+    scale: float | Numbers
 
 
 def expected(scores: Numbers, controls: Numbers, least: Tail) -> Numbers:
-    """`least` is the shortest tail that is believed, which matters where there are few controls."""
-    starts, scales = _fit(_best(controls, _FITTED), least)
-    return _beyond(scores, starts[0], scales[0])
+    """`least` is the shortest tail that is believed, which matters where there are few controls.
+
+    Its scale may differ from score to score.
+    """
+    starts, scales = _fit(_best(controls, _FITTED), Tail(least.start, 0))
+    return _beyond(scores, starts[0], np.maximum(scales[0], least.scale))
 
 
 def expected_of_outliers(scores: Numbers, least: Tail, limit: float) -> Numbers:

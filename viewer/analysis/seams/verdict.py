@@ -39,6 +39,8 @@ class Verdict:
     discover: bool
 
     def findings(self) -> list[Finding]:
+        if oddities.is_rounded_ramp(self.probe, self.survey):
+            return []
         mirrors = oddities.mirror_lines(self.probe, self.survey)
         scores = Scores(self.survey, self.probe.categorical)
         # A mirror shows every chance feature twice, which would pass for a grid.
@@ -67,54 +69,39 @@ class Verdict:
     def _chances(self, faults: Sequence[GridFault]) -> dict[GridLevel | None, Numbers]:
         """Every run's chance as a fault of each level, finest first, and then as a fault of none."""
         doubts = dict.fromkeys(finest_first([*self.levels, *(fault.level for fault in faults)]), 0.0)
+        scripted = bool(self.levels) and not self.probe.world.finite
+        anywhere = self._runs.striking_anywhere(_OFF_THE_GRIDS if scripted else 100 * FALSE_ALARMS)
         off_grid = ~self._runs.near([*doubts, _ZERO], 1)
-        lone = self.probe.world.finite or not self.levels
-        if self.discover and lone and (suggested := self._runs.suggested_level(off_grid)):
+        if self.discover and not scripted and (suggested := self._runs.suggested_level(off_grid)):
             level, chance = suggested
-            doubts[level] = 30 * chance
+            doubts[level] = 200 * chance  # since the runs that suggest it are then missing from the controls
             off_grid &= ~self._runs.near([level], 1)
-        chances: dict[GridLevel | None, Numbers] = {
-            level: self._runs.striking_on(level, off_grid, doubt) for level, doubt in doubts.items()
-        }
-        chances[None] = self._runs.striking_on(_ZERO, off_grid)
-        if self.discover:
-            anywhere = self._runs.striking_anywhere(
-                ~self._runs.near([*self.levels, *(fault.level for fault in faults)], 1),
-                100 * FALSE_ALARMS if lone else _OFF_THE_GRIDS,
-            )
-            for level in doubts:
-                chances[level] = np.where(
-                    self._runs.near([level], 0), np.minimum(chances[level], anywhere), chances[level]
-                )
-            chances[None] = np.minimum(chances[None], anywhere)
+        if not self.discover and np.count_nonzero(off_grid & (anywhere < FALSE_ALARMS)) > 3:
+            anywhere[:] = np.inf  # more than a clipped box's other sides: such runs are common off the grid
+        chances: dict[GridLevel | None, Numbers] = {}
+        for level, doubt in doubts.items():
+            lone = np.where(self._runs.near([level], 0), anywhere, np.inf)
+            chances[level] = np.minimum(self._runs.striking_on(level, off_grid, doubt), lone)
+        chances[None] = np.minimum(
+            self._runs.striking_on(_ZERO, off_grid), anywhere if self.discover else np.inf
+        )
         return chances
 
     def _is_whole(self, fault: GridFault, chances: Numbers) -> bool:
         """Or else a few faulty edges, such as a wall, are enough to explain the fold."""
         if fault.kind in _PROVED or not (chances < FALSE_ALARMS).any():
             return True
-        runs = self._runs.notable(chances)
-        edges = walls.count_faulty_edges(runs, fault.level)
+        runs, main = self._runs.notable(chances), self.sites[0].area
+        faulty = walls.count_faulty_edges(runs, fault.level)
         length = SEGMENT * self.probe.layer.cell * self.survey.live[fault.fold.lines].sum()
-        if (
-            edges
-            > 0.5
-            * length
-            / min(fault.level.pitch_x, max(self.sites[0].area.width, self.sites[0].area.height))
-            and edges > 2
-        ):
-            return True
-        if fault.kind is not SeamKind.STEP and edges > 8:
+        varying = length / min(fault.level.pitch_x, max(main.width, main.height))
+        if faulty > max(0.5 * varying, 2) or (faulty > 8 and fault.kind in _FAINT):
             return True
         return bool(fault.fold.prevalence > 2 * sum(run.length for run in runs) / length + 0.03)
 
     def _whole(self, fault: GridFault) -> Finding:
-        extent = self.sites[0].area
-        if (
-            not len(self.survey.on(fault.level))
-            or self.survey.locate(fault.fold.lines[0])[0] not in self.survey.parts[:2]
-        ):
-            extent = enclosing([site.area for site in self.sites])
+        in_main = self.survey.locate(fault.fold.lines[0])[0] in self.survey.parts[:2]
+        extent = enclosing([site.area for site in self.sites[: 1 if in_main else None]])
         edges = count_edges(fault.level, self.sites)
         found = self._finding(fault.kind, fault.level, fault.stretches, extent, edges, fault.fold.chance)
         return replace(found, whole_grid=True)
@@ -138,7 +125,7 @@ class Verdict:
         return self._finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
 
     def _stairs(self) -> Finding | None:
-        """Even stairs are no fault among categories, which are often stored in cells, and wide ones are steps."""
+        """Even stairs are steps if wide, and no fault among categories, which are often stored in cells."""
         stairs = {part: risers for part in self.survey.parts if len(risers := oddities.stair_risers(part))}
         widths = {int(width) for risers in stairs.values() for width in np.diff(risers)}
         if not stairs or (len(widths) == 1 and (self.probe.categorical or min(widths) > 8)):

@@ -27,12 +27,15 @@ def seams_of(runs: Sequence[Run], level: GridLevel | None) -> Iterator[tuple[Sea
 
 
 def chance_of(runs: Sequence[Run]) -> float:
-    """Runs on other lines are further evidence, though not independent: each counts for its root."""
+    """Runs on other lines count for their roots, as they are not independent.
+
+    The second best does not count, since it may be the other arm of the same corner.
+    """
     best: dict[tuple[Axis, int], float] = {}
     for run in runs:
         best[run.lines.axis, run.border] = min(run.chance, best.get((run.lines.axis, run.border), 1))
     first, *others = sorted(best.values())
-    return first * math.sqrt(math.prod(others[:3]))
+    return first * math.sqrt(math.prod(others[1:4]))
 
 
 def join(areas: Sequence[Area], reach: int) -> list[list[int]]:
@@ -88,7 +91,7 @@ def _kind(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
 def count_faulty_edges(runs: Sequence[Run], level: GridLevel | None) -> int:
     if level is None:
         return len({(run.lines.axis, run.border) for run in runs})
-    edges = set()
+    edges: set[tuple[Axis, int, int]] = set()
     for run in runs:
         axis, along = other(run.lines.axis), run.lines.along[run.start : run.stop]
         first, last = (

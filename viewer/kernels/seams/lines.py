@@ -13,11 +13,11 @@ Floats = NDArray[np.float32]
 Hits = NDArray[np.uint16]
 
 SEGMENT = 16
-SLOPE, BEND, TURN, GROOVE, LIVE, CLIFFS = range(MEASURES := 6)
-"""The rows of a profile. LIVE counts the segments that vary at all, CLIFFS is for `trace_runs`, and the rest are shares.
+SLOPE, BEND, TURN, GROOVE, LIVE = range(MEASURES := 5)
+"""The rows of a profile. LIVE counts the segments that vary at all, and the rest are shares.
 
-Those are of the first and second differences' sizes, and then of two measures of the differences' signed mean
-along a segment, in which rounding averages out: how it turns over several lines, and between the two next ones.
+Those are of the first and second differences' sizes, then of two measures of the differences' signed mean
+along a segment, in which rounding averages out: how it turns over several lines, and between the next two.
 """
 TURN_REACH = 4
 
@@ -56,10 +56,10 @@ def transpose(values: Floats) -> Floats:
 def measure_lines(
     values: Floats, categorical: bool, resolution: float, first_row: int, last_row: int
 ) -> tuple[Floats, Hits, Floats]:
-    """The profile [measure, line] of the rows from `first_row` up to `last_row`, then two arrays [segment, line].
+    """The profile [measure, line] of the rows from `first_row` to `last_row`; then two of [segment, line].
 
-    These hold a bit for each row where the line jumps by more than its noise, and that noise: the mean second
-    difference nearby. Differences of about `resolution`, or of float32's rounding, count for nothing.
+    These hold a bit for each row where the line jumps by more than its noise, and that noise: the mean
+    second difference nearby. Differences of about `resolution`, or of float32's rounding, are ignored.
     """
     rows, columns = values.shape
     segments = -(-rows // SEGMENT)
@@ -100,7 +100,7 @@ def _differences(block: Floats, categorical: bool, steps: Floats, floor: Floats)
 
 @helper
 def _means(steps: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each line, the means of: its difference's size, the size of the change to the next, its difference."""
+    """For each line, the mean size of its difference and of the change to the next; then the signed mean."""
     columns = steps.shape[1] - 2
     slope, bend = np.zeros(columns, np.float32), np.zeros(columns, np.float32)
     tilt, count = np.zeros(columns, np.float32), np.zeros(columns, np.float32)
@@ -127,7 +127,7 @@ def _add_row(across: Floats, after: Floats, slope: Floats, bend: Floats, tilt: F
 
 @helper
 def _change(tilt: Floats, skip: int, count: int) -> Floats:
-    """The sum of `count` lines after each line, less that of `count` lines up to `skip` before it, unsigned."""
+    """How far the sum of `count` lines after each line is from that of as many up to `skip` before it."""
     changes = np.full(len(tilt), np.nan, np.float32)
     inner = changes[count + skip - 1 : max(len(tilt) - count, 0)]
     inner[:] = 0
@@ -140,7 +140,7 @@ def _change(tilt: Floats, skip: int, count: int) -> Floats:
 
 @helper
 def _sides(means: Floats) -> tuple[Floats, Floats]:
-    """The mean over each line's neighbours on the left, and on the right. One stands in for a missing other."""
+    """The mean of each line's neighbours on the left, and on the right. One stands in for the other."""
     columns, width = len(means), _FAR - _NEAR + 1
     padded = np.full(columns + 2 * _FAR, np.nan, np.float32)
     inner = padded[_FAR:]

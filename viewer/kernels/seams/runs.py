@@ -23,6 +23,7 @@ _NAMES = (
     "stop_corner",
 )
 RUN = np.dtype([(name, np.float64) for name in _NAMES])
+CLIFF_POWER = 4
 _FIELDS = len(_NAMES)
 _Row = tuple[float, float, float, float, float, float, float, float]
 
@@ -34,18 +35,19 @@ _FADED = 0.2  # of a run's height
 _MOST_CONTRAST = 20.0
 _MARGIN = 1.3  # by which a run must be higher than what surrounds it
 _END_ROWS, _END_LINES = 6, 4  # how far around an end other jumps are sought
-_END_WEIGHT = 16  # the ends say no more about a run than this many of its samples
+END_WEIGHT = 16  # the ends say no more about a run than this many of its samples
 _CURVE = 6  # at a parabola's tip, a run is less than 5 times as long as the next one
-_SHORTEST_CROSSING = 64  # a run with no end in sight tells nothing unless it is long
+_SHORTEST_CROSSING = 64  # a run whose ends are out of sight tells little unless it is long
 
 
 @kernel
 def trace_runs(
-    values: Floats, categorical: bool, hits: Hits, noise: Floats, crossing: Hits, cliffs: Floats
+    values: Floats, categorical: bool, hits: Hits, noise: Floats, crossing: Hits, cliffs: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """A row with the fields of `RUN` for each run that is at all unusual.
 
-    `crossing` holds the hits of the transposed patch. Each line's runs that are far above the noise are counted in `cliffs`.
+    `crossing` holds the hits of the transposed patch. Each line's runs that are far above the noise are
+    counted in `cliffs[0]`, and their sizes to the `CLIFF_POWER` are added to `cliffs[1]`.
     """
     segments, columns = hits.shape
     found = []
@@ -58,11 +60,12 @@ def trace_runs(
                 if bits & 1 and row >= traced[line]:
                     start, stop = _extend(hits, line, row, -1), _extend(hits, line, row, 1) + 1
                     traced[line] = stop
-                    cliffs[line] += (
-                        abs(_jump_at(values, categorical, row + 2, line, 0, 1))
-                        > _CLIFF * noise[segment, line]
-                    )
-                    if not _is_plain(values, categorical, hits, crossing, line, start, stop):
+                    peak = _peak(values, categorical, line, start, stop)
+                    size = abs(_jump_at(values, categorical, peak, line, 0, 1))
+                    if size > _CLIFF * noise[peak // SEGMENT, line]:
+                        cliffs[0, line] += 1
+                        cliffs[1, line] += size**CLIFF_POWER
+                    if not _is_plain(values, categorical, hits, crossing, line, start, stop, peak):
                         run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
                         if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:
                             found.append(run)
@@ -110,24 +113,35 @@ def _extend(hits: Hits, line: int, row: int, way: int) -> int:
 
 
 @inline
-def _jump_at(values: Floats, categorical: bool, row: int, column: int, down: int, right: int) -> np.float32:
+def _jump_at(values: Floats, categorical: bool, row: int, column: int, down: int, right: int) -> float:
     """The jump on arriving at a sample by a move of (down, right)."""
     a, b = values[row - 2 * down, column - 2 * right], values[row - down, column - right]
     c, d = values[row, column], values[row + down, column + right]
-    return jump(difference(a, b, categorical), difference(b, c, categorical), difference(c, d, categorical))
+    before, after = difference(a, b, categorical), difference(c, d, categorical)
+    return np.float64(jump(before, difference(b, c, categorical), after))
+
+
+@inline
+def _peak(values: Floats, categorical: bool, line: int, start: int, stop: int) -> int:
+    """The row of the highest jump, of every third."""
+    peak, highest = start, 0.0
+    for row in range(start + 1, stop - 1, 3):
+        size = abs(_jump_at(values, categorical, row, line, 0, 1))
+        if size > highest:
+            peak, highest = row, size
+    return peak
 
 
 @routine
 def _is_plain(
-    values: Floats, categorical: bool, hits: Hits, crossing: Hits, line: int, start: int, stop: int
+    values: Floats, categorical: bool, hits: Hits, crossing: Hits, line: int, start: int, stop: int, peak: int
 ) -> bool:
     """A quick way out for most runs of a rounded field.
 
     Their jumps go up and down by turns, or they carry on along the next line, just as high.
     """
-    middle = (start + stop) // 2
-    here = _jump_at(values, categorical, middle, line, 0, 1)
-    if abs(here + _jump_at(values, categorical, middle + 1, line, 0, 1)) < _ALIKE * abs(here):
+    here = _jump_at(values, categorical, peak, line, 0, 1)
+    if abs(here + _jump_at(values, categorical, peak + 1, line, 0, 1)) < _ALIKE * abs(here):
         return True
     if _arm(values, categorical, crossing, line, start, abs(here), _LEAST_SCORE) == _LEAST_SCORE:
         return False
@@ -158,12 +172,17 @@ def _judge(
     length, level = stop - start, 0.0
     for row in range(start, stop):
         level += noise[row // SEGMENT, line] / length
-    height = straightness = 0.0
-    in_sight = _in_sight(values, line, start - 1) or _in_sight(values, line, stop)
-    if in_sight or length >= min(_SHORTEST_CROSSING, len(values)):
-        height = _height(values, categorical, line, start, stop, size, level)
-        follow = max(_follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1))
-        straightness = float(length - _CURVE * follow)
+    hidden_ends = _is_hidden(values, categorical, line, start - 1, size) + _is_hidden(
+        values, categorical, line, stop, size
+    )
+    follow = max(_follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1))
+    height = _height(values, categorical, line, start, stop, size, level)
+    straightness = float(length - _CURVE * follow) if height > 0 and size > _MARGIN**2 * level else 0.0
+    if follow > _LEAST_SCORE:
+        height *= min(END_WEIGHT / length, 1.0)
+    if hidden_ends and length < min(_SHORTEST_CROSSING, len(values)):
+        seen = (2 - hidden_ends) / 2
+        height, straightness = seen * height * min(0.75 * END_WEIGHT / length, 1.0), straightness * seen
     return (
         float(line),
         float(start),
@@ -209,6 +228,14 @@ def _in_sight(values: Floats, line: int, row: int) -> bool:
 
 
 @routine
+def _is_hidden(values: Floats, categorical: bool, line: int, row: int, size: float) -> int:
+    """1 if a run does not truly end before this row, but leaves the data or is drowned by noise beside it."""
+    return int(
+        not _in_sight(values, line, row) or abs(_jump_at(values, categorical, row, line, 0, 1)) > 0.9 * size
+    )
+
+
+@routine
 def _height(
     values: Floats, categorical: bool, line: int, start: int, stop: int, size: float, level: float
 ) -> float:
@@ -217,26 +244,30 @@ def _height(
     for end, way in ((start, -1), (stop - 1, 1)):
         if height < _LEAST_SCORE:
             return 0.0
-        rival, grain = _around_end(values, categorical, line, end, way, size)
+        rival, grain = _around(values, categorical, line, end + way, way, _END_ROWS, size)
         # The highest of many noisy samples is no sign of a cliff, unless it is well above their noise.
         least = _MARGIN * max(rival * min(rival / (4 * level), 1.0), grain)
         if least > usual:
-            weight = min(length, _END_WEIGHT) if rival > 4 * level else length
+            weight = min(length, END_WEIGHT) if rival > 4 * level else length
             height = min(height, weight * math.log(size / least))
+    # Natural slivers have one flat side too: their other sides, as high, meet it at its ends.
+    for end, way in ((start, 1), (stop - 1, -1)):
+        if height >= _LEAST_SCORE and _around(values, categorical, line, end, way, 3, size)[0] > 0.6 * size:
+            return 0.55 * height
     return max(height, 0.0)
 
 
 @routine
-def _around_end(
-    values: Floats, categorical: bool, line: int, end: int, way: int, size: float
+def _around(
+    values: Floats, categorical: bool, line: int, top: int, way: int, rows: int, size: float
 ) -> tuple[float, float]:
-    """On the lines around an end: the most that one stands out, and the least that two differ by, if at all.
+    """In some rows of the lines around this one: the most that one stands out, and the grain.
 
-    In a rounded field the latter is the rounding step.
+    That is the least by which two of them differ, if at all: in a rounded field, the rounding step.
     """
     rival, grain = 0.0, np.inf
     first, last = max(line - _END_LINES, 1), min(line + _END_LINES, values.shape[1] - 1)
-    for row in range(end + way, min(max(end + way * (_END_ROWS + 1), -1), len(values)), way):
+    for row in range(top, min(max(top + way * rows, -1), len(values)), way):
         highest, lowest, total, count, before = -np.inf, np.inf, 0.0, 0, np.nan
         for other in range(first, last + 1):
             step = float(difference(values[row, other - 1], values[row, other], categorical))
@@ -269,10 +300,10 @@ def _follow(values: Floats, hits: Hits, line: int, row: int, way: int) -> int:
 def _arm(
     values: Floats, categorical: bool, crossing: Hits, line: int, row: int, size: float, limit: int
 ) -> int:
-    """How far, up to `limit`, jumps of one sign and comparable size lead away sideways just above this row."""
+    """How far, up to `limit`, jumps of one sign and a like size lead away sideways just above this row."""
     longest = 0
     for way in range(-1, 2 if row < len(values) else -1, 2):
-        first, count, before = line + min(way, 0), 0, np.float32(0)
+        first, count, before = line + min(way, 0), 0, 0.0
         while count < limit and _is_hit(crossing, row, first + way * count):
             here = _jump_at(values, categorical, row, first + way * count, 1, 0)
             if abs(here) < _FADED * size or here * before < 0:

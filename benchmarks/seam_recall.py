@@ -1,0 +1,124 @@
+"""How many planted seams the scan finds and names, and how often it cries wolf.
+
+python -m benchmarks.seam_recall [ROUNDS]
+
+The thresholds were set on other seeds than these.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib import cbook
+
+from benchmarks.seam_faults import FAULTS, Engine
+from benchmarks.seam_fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
+from viewer.analysis.seams import Finding, find_seams
+
+SEED = 7_000_001
+PITCHES = (16, 24, 32, 48, 64)
+SIZES = (256, 256, 384, 384, 512, 512, 512, 1024)
+
+
+def engines(rounds: int) -> Iterator[Engine]:
+    """Each round has every style. The makes and the order of finishing take turns."""
+    rng = np.random.default_rng(SEED)
+    for turn in range(rounds):
+        for style in STYLES:
+            size, pitch, seed = int(rng.choice(SIZES)), int(rng.choice(PITCHES)), int(rng.integers(2**31))
+            yield Engine(MAKES[turn % len(MAKES)], style, size, pitch, seed, late=turn // len(MAKES) % 2 == 1)
+
+
+def hits(engine: Engine, values: Array, findings: list[Finding]) -> list[Finding]:
+    """Those whose extent holds a sample that the fault changed, so that a false alarm is no success."""
+    changed = values != engine.clean()[: len(values), : len(values)]
+    corners = ((found, found.extent.x - engine.origin, found.extent.z - engine.origin) for found in findings)
+    return [
+        found
+        for found, x, z in corners
+        if changed[z : z + found.extent.height, x : x + found.extent.width].any()
+    ]
+
+
+def recall(rounds: int) -> None:
+    counts: Counter[tuple[str, str]] = Counter()
+    for engine in engines(rounds):
+        for name, (kind, plant) in FAULTS.items():
+            values = plant(engine)
+            given, blind = (
+                hits(engine, values, find_seams(engine.world(values), grid))
+                for grid in ([engine.pitch], None)
+            )
+            for row in (name, "all", engine.style):
+                counts[row, "cases"] += 1
+                counts[row, "found"] += bool(given)
+                counts[row, "named"] += bool(given) and given[0].kind is kind
+                counts[row, "once"] += len(given) == 1
+                counts[row, "blind"] += bool(blind)
+    print(
+        "| planted | cases | found | named rightly | as one finding | found with no grid |\n"
+        "|---|--:|--:|--:|--:|--:|"
+    )
+    for row in (*FAULTS, *STYLES, "all"):
+        cases = counts[row, "cases"]
+        shares = (f"{counts[row, column] / cases:.1%}" for column in ("found", "named", "once", "blind"))
+        print(f"| {row} | {cases} | {' | '.join(shares)} |")
+
+
+def clean_fields(rounds: int) -> Iterator[tuple[str, Array, int]]:
+    for engine in engines(rounds):
+        yield "the same fields, clean", engine.clean(), engine.pitch
+    rng = np.random.default_rng(SEED + 1)
+    for turn in range(rounds):
+        field, pitch = ground(MAKES[turn % len(MAKES)], bool(rng.integers(2)), 512, rng), 16 << turn % 3
+        for style in ("smooth", "8-bit", "categories"):
+            yield "noise with its lattice on the grid", finish(style)(field), pitch
+        for shaped in (np.abs(field), field + 3 * (field > 0.8), eroded(field)):
+            yield "ridged, cliffed and eroded", shaped, pitch
+        yield "Voronoi categories", voronoi(256, rng), pitch
+    for file, key in (("jacksboro_fault_dem.npz", "elevation"), ("topobathy.npz", "topo")):
+        elevation = cbook.get_sample_data(file)[key].astype(float)
+        for pitch in PITCHES:
+            for turns in range(4):
+                yield "real elevation", np.rot90(elevation, turns), pitch
+
+
+def false_alarms(rounds: int) -> None:
+    counts: Counter[tuple[str, str]] = Counter()
+    for name, values, pitch in clean_fields(rounds):
+        counts[name, "cases"] += 1
+        for column, grid in (("given", [pitch]), ("blind", None)):
+            counts[name, column] += bool(find_seams(array_world(values), grid))
+    print("| seamless | cases | false alarms | with no grid |\n|---|--:|--:|--:|")
+    for name in dict.fromkeys(name for name, _ in counts):
+        print(
+            f"| {name} | {' | '.join(str(counts[name, column]) for column in ('cases', 'given', 'blind'))} |"
+        )
+
+
+def smallest_step(engine: Engine, whole: bool) -> float:
+    """The least step of a falling series that is still found, over the mean difference of neighbours."""
+    clean, chunk = engine.clean(), np.arange(engine.size) // engine.pitch
+    raised = (chunk + chunk[:, None]) % 2 if whole else (chunk == 5) & (chunk[:, None] == 5)
+    usual, step = np.abs(np.diff(clean)).mean(), 64.0
+    while step > 1e-4 and find_seams(engine.world(clean + step * usual * raised), [engine.pitch]):
+        step /= 2**0.5
+    return step * 2**0.5
+
+
+def sensitivity() -> None:
+    print("| field | every chunk | one chunk |\n|---|--:|--:|")
+    for style in STYLES:
+        tried = [Engine(make, style, 512, 32, SEED + turn) for turn, make in enumerate(MAKES)]
+        medians = (np.median([smallest_step(engine, whole) for engine in tried]) for whole in (True, False))
+        print(f"| {style} | {' | '.join(f'{median:.2g}' for median in medians)} |")
+
+
+if __name__ == "__main__":
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 32
+    recall(rounds)
+    print()
+    false_alarms(rounds)
+    print()
+    sensitivity()

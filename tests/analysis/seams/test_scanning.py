@@ -1,0 +1,223 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib import cbook
+
+import viewer
+from benchmarks.seam_faults import FAULTS, Engine
+from benchmarks.seam_fields import MAKES, STYLES, array_world, eroded, finish, ground, voronoi
+from viewer.analysis.seams import SeamKind, find_seams, scan
+from viewer.core.grid import Area, GridLevel
+from viewer.core.problems import InputError
+from viewer.core.progress import Cancelled
+from viewer.core.shared_edges import EdgeMismatch
+
+
+def hills(size=256, seed=1):
+    return 20 * ground("spectral", False, size, np.random.default_rng(seed))
+
+
+def chequered(size, pitch_x, pitch_z, offset_x=0, offset_z=0):
+    return ((np.arange(size) - offset_x) // pitch_x + (np.arange(size)[:, None] - offset_z) // pitch_z) % 2
+
+
+@pytest.mark.parametrize("style", ["smooth", "rounded"])
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_planted_kind_is_one_finding_of_that_kind(name, style):
+    kind, plant = FAULTS[name]
+    engine = Engine("spectral", style, 384, 32, seed=5)
+    assert [found.kind for found in find_seams(engine.world(plant(engine)), [32])] == [kind]
+
+
+@pytest.mark.parametrize("make", MAKES)
+@pytest.mark.parametrize("style", [*STYLES, "8-bit", "categories"])
+def test_seamless_fields_are_clean(make, style):
+    world = array_world(
+        finish(style)(ground(make, style == "rough", 256, np.random.default_rng(2))), -128, -128
+    )
+    assert find_seams(world, [16, 64]) == find_seams(world) == []
+
+
+def test_cliffs_ridges_and_cells_are_clean():
+    rng = np.random.default_rng(3)
+    field = ground("gradient", False, 256, rng)
+    layers = {
+        "cliff": field + 3 * (field > 0.5),
+        "ridge": abs(field),
+        "eroded": eroded(field),
+        "cells": voronoi(256, rng),
+        "white": rng.random((256, 256)),
+        "flat": 0 * field,
+    }
+    assert find_seams(array_world(layers), [16]) == find_seams(array_world(layers)) == []
+
+
+def test_plain_shapes_are_clean():
+    z, x = np.mgrid[-128:128, -128:128]
+    layers = {
+        "ramp": 1.0 * x,
+        "rounded ramp": x // 5 * 1.0,
+        "dome": np.round(255 - (x**2 + z**2) / 200),
+        "cone": np.hypot(x, z),
+        "waves": np.sin(x / 9) + np.cos(z / 14),
+        "island": 1.0 * (np.hypot(x, z) < 80),
+    }
+    world = array_world(layers, -128, -128)
+    assert find_seams(world, [16]) == find_seams(world) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "key"), [("jacksboro_fault_dem.npz", "elevation"), ("topobathy.npz", "topo")]
+)
+def test_real_elevation_is_clean(file, key):
+    world = array_world(cbook.get_sample_data(file)[key].astype(float))
+    assert find_seams(world, [16, 24, 64]) == find_seams(world) == []
+
+
+@pytest.mark.parametrize("shape", [(5, 5, 2, 2), (48, 48, 8, 8), (37, 37, 30, 4), (64, 32, 8, 0)])
+def test_pitch_and_offset_are_discovered(shape):
+    result = scan(array_world(hills(384) + 2 * chequered(384, *shape)))
+    (found,) = result.findings
+    assert found.level == GridLevel(found.level_name, *shape)
+    assert result.discovered == (found.level,)
+    assert found.whole_grid
+    assert found.size == pytest.approx(2, rel=0.2)
+
+
+def test_the_coarsest_level_that_explains_a_fault_is_named_once():
+    grids = (GridLevel("chunk", 16, 16), GridLevel("group", 128, 128))
+    for pitch, name in ((16, "chunk"), (128, "group")):
+        world = array_world(hills(512) + 2 * chequered(512, pitch, pitch), grids=grids)
+        assert [found.level_name for found in find_seams(world)] == [name]
+
+
+def test_a_fault_on_a_finer_grid_than_the_one_given_is_found():
+    (found,) = find_seams(array_world(hills() + 2 * chequered(256, 16, 16)), [32])
+    assert found.level.pitch_x == 16
+
+
+@pytest.mark.parametrize("grid", [[32], None])
+def test_a_stale_chunk_is_placed_exactly_however_far_out(grid):
+    far, values = 32 * 10**40, hills()
+    values[64:96, 128:160] += 5
+    (found,) = find_seams(array_world(values, far, -far), grid)
+    assert (found.kind, found.edges, found.whole_grid) == (SeamKind.WALL, 4, False)
+    assert found.extent == Area(far + 127, -far + 63, 34, 34)
+    assert found.extent.contains(*found.place)
+    assert found.size == pytest.approx(5, rel=0.1)
+    assert json.loads(json.dumps(found.to_json()))["x"] == str(found.x)
+
+
+def test_two_stale_chunks_are_two_findings_worst_first():
+    values = hills()
+    values[32:48, 32:48] += 8
+    values[176:192, 192:208] += 80
+    assert [round(found.size, -1) for found in find_seams(array_world(values), [16])] == [80, 10]
+
+
+def test_a_wall_through_several_patches_is_one_finding():
+    values = hills(1200)
+    values[:, 601:] += 3
+    (found,) = find_seams(array_world(values))
+    assert (found.kind, found.axis, found.x, found.extent.height) == (SeamKind.WALL, "x", 601, 1200)
+
+
+def test_a_wall_is_not_lost_among_duplicated_edges():
+    values = Engine("spectral", "smooth", 384, 32, seed=5).duplicated()
+    values[64:96, 128:160] += 200
+    assert {found.kind for found in find_seams(array_world(values), [32])} == {
+        SeamKind.WALL,
+        SeamKind.DUPLICATED_EDGE,
+    }
+
+
+def test_creases_come_after_breaks():
+    engine = Engine("spectral", "smooth", 256, 32, seed=5)
+    world = array_world({"facets": engine.interpolated(), "faint": engine.offset(0.02)})
+    assert [(found.layer, found.crease) for found in find_seams(world)] == [
+        ("faint", False),
+        ("facets", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["repeat", "transposed", "duplicated edge", "wrapped edge", "wall: staircase", "wall: one stale chunk"],
+)
+def test_categories_have_seams_too(name):
+    kind, plant = FAULTS[name]
+    engine = Engine("spectral", "categories", 384, 32, seed=5)
+    assert [found.kind for found in find_seams(engine.world(plant(engine)), [32])] == [kind]
+
+
+@pytest.mark.parametrize("missing", [np.nan, np.inf])
+def test_missing_values_neither_make_nor_hide_a_seam(missing):
+    holes = np.random.default_rng(4).random((256, 256)) < 0.03
+    holes[64:96, 32:128] = True
+    assert find_seams(array_world(np.where(holes, missing, hills()))) == []
+    (found,) = find_seams(array_world(np.where(holes, missing, hills() + chequered(256, 32, 32))))
+    assert found.level.pitch_x == 32
+
+
+def test_a_layer_is_scanned_at_its_own_cell_size():
+    assert find_seams(array_world(hills(), cell=4), [16, 64]) == []
+    (found,) = find_seams(array_world(hills() + chequered(256, 16, 16), cell=4))
+    assert found.level.pitch_x == 64
+
+
+def test_only_the_area_is_scanned():
+    values = hills()
+    values[:, 192:] += 5
+    assert find_seams(array_world(values), [32], area=Area(0, 0, 150, 256)) == []
+    (found,) = find_seams(array_world(values), [32], area=Area(100, 20, 999, 100))
+    assert found.cut_off
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 300), (300, 3), (9, 9), (17, 40)])
+def test_tiny_rasters_are_clean(shape):
+    world = array_world(np.random.default_rng(5).random(shape))
+    assert find_seams(world) == find_seams(world, [2, 16, 10**30]) == []
+
+
+def test_differing_copies_of_an_edge_are_a_finding():
+    edge = EdgeMismatch("height", "z", 128, 10, 30, 0.25)
+    world = array_world(
+        hills(), grids=(GridLevel("tile", 128, 128),), shared_edges=4, edge_mismatches=(edge,)
+    )
+    (found,) = find_seams(world)
+    assert (found.kind, found.level_name, found.place, found.size) == (
+        SeamKind.EDGE_MISMATCH,
+        "tile",
+        (20, 128),
+        0.25,
+    )
+    assert find_seams(world, area=Area(100, 0, 100, 256)) == []
+
+
+def test_parts_are_left_out_but_a_pictures_channels_are_not():
+    world = array_world(dict.fromkeys(["field", "field.local", "picture", "red"], hills(32)))
+    changes = {
+        "field.local": {"parent": "field"},
+        "picture": {"channels": ("red",)},
+        "red": {"parent": "picture"},
+    }
+    layers = {name: replace(layer, **changes.get(name, {})) for name, layer in world.layers.items()}
+    assert scan(replace(world, layers=layers)).layers == ("field", "red")
+
+
+@pytest.mark.parametrize(
+    "bad", [{"grid": ["chunk"]}, {"grid": [0]}, {"layers": ["hieght"]}, {"area": Area(99, 0, 5, 5)}]
+)
+def test_bad_requests_are_refused(bad):
+    with pytest.raises(InputError):
+        find_seams(array_world(hills(32)), **bad)
+
+
+def test_a_scan_can_be_cancelled():
+    def cancel(done, doing):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        find_seams(viewer.open_world("broad"), progress=cancel)
