@@ -59,7 +59,7 @@ class SeamPanel(QWidget):
         self.list.itemClicked.connect(self._fly)
 
         shell.add_tab("Seams", self, "Ctrl+2", "The seams that were found")
-        find = shell.add_action("Tools", "Find seams", "F6", "Scan for seams", self._find)
+        self.find_action = find = shell.add_action("Tools", "Find seams", "F6", "Scan for seams", self._find)
         steps = [
             shell.add_action(
                 "Tools", "Previous seam", "Shift+N", "Fly to the previous finding", partial(self._step, -1)

@@ -57,7 +57,8 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             row.setMaximumHeight(24 if number < len(profile.layers) - 1 else 48)
         else:
             dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": color}
-            style = dots if len(profile.blocks) <= _DOTS_UP_TO else {}
+            is_sparse = len(profile.blocks) <= _DOTS_UP_TO and np.isfinite(profile.values[layer.name]).all()
+            style = dots if is_sparse else {}
             row.plot(
                 profile.distances,
                 profile.values[layer.name],

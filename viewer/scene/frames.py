@@ -19,7 +19,7 @@ from viewer.tiles.scheduler import Wishes, worker_count
 from viewer.tiles.tile import TILE, Tile, rescale
 from viewer.tiles.values import ValueTiles
 
-PICTURE_BUDGET = 128 << 20
+PICTURE_BUDGET = 96 << 20
 _PREVIEW_COARSENESS = 4
 
 

@@ -10,7 +10,7 @@ from viewer.core.world import Samples, World
 from viewer.tiles.cache import ByteCache
 from viewer.tiles.tile import Tile
 
-BUDGET = 224 << 20
+BUDGET = 176 << 20
 
 
 class ValueTiles:

@@ -85,7 +85,7 @@ class PackWorld(GraphWorld, EditableWorld):
 
     @cached_property
     def _board(self) -> "Board":
-        from viewer.sources.omnigrid.knobs.board import Board  # loads a parser that a map does not need
+        from viewer.sources.omnigrid.knobs.board import Board  # which a map alone does not need
 
         return Board(self)
 
