@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
+from viewer.cli.allocate import allocate
 from viewer.cli.check import check
+from viewer.cli.conflicts import conflicts
 from viewer.cli.coverage import coverage
 from viewer.cli.export import export
 from viewer.cli.launcher import install_launcher
@@ -23,7 +25,20 @@ from viewer.core.problems import InputError, did_you_mean
 BAD_INPUT = 2
 COMMANDS = {
     command.__name__.replace("_", "-"): command
-    for command in (view, render, probe, seams, coverage, check, tune, report, export, install_launcher)
+    for command in (
+        view,
+        render,
+        probe,
+        seams,
+        coverage,
+        check,
+        tune,
+        conflicts,
+        allocate,
+        report,
+        export,
+        install_launcher,
+    )
 }
 
 app = typer.Typer(

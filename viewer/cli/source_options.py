@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from viewer.core.parsing import parse_block, parse_float
 from viewer.core.problems import InputError
+from viewer.mods.options import ModOptions, Remedy
 
 if TYPE_CHECKING:
     from viewer.sources.source import Source
@@ -22,12 +23,16 @@ def _game(help: str, metavar: str) -> Any:
     return Option(help=help, metavar=metavar, rich_help_panel="Minecraft", show_default=False)
 
 
+def _mods(help: str, *flags: str, metavar: str | None = None) -> Any:
+    return Option(*flags, help=help, metavar=metavar, rich_help_panel="Mod biomes", show_default=False)
+
+
 def _source(
     worlds: Annotated[
         list[str] | None,
         Argument(
             metavar="WORLD...",
-            help="broad, classic, minecraft[:VERSION], a pack, jar, save, raster or tile folder.",
+            help="broad, classic, minecraft[:VERSION], a pack, jar, save, claims, raster or tile folder.",
         ),
     ] = None,
     seed: Annotated[str | None, Option("--seed", metavar="SEED", help="In place of the world's own.")] = None,
@@ -57,6 +62,18 @@ def _source(
     preset: Annotated[str | None, _game("normal, large_biomes, amplified or a pack's own.", "ID")] = None,
     dimension: Annotated[str, _game("overworld, nether or a pack's own.", "ID")] = "overworld",
     depth: Annotated[float, _game("The depth parameter where no y is given. Default: 0.", "N")] = 0.0,
+    remedy: Annotated[
+        Remedy, _mods("For claims: naive, allocate, regions or terrablender.", metavar="NAME")
+    ] = ModOptions.remedy,
+    vanilla_weight: Annotated[
+        int, _mods("Against those of claims and regions. Default: 10.", metavar="N")
+    ] = ModOptions.vanilla_weight,
+    vanilla_floor: Annotated[
+        float, _mods("The least share that allocation leaves vanilla. Default: 0.25.", metavar="SHARE")
+    ] = ModOptions.vanilla_floor,
+    balance: Annotated[bool, _mods("Allocate exact shares, though cuts then move.", "--balance")] = False,
+    region_size: Annotated[int, _mods("From 2 to 6. Default: 3.", metavar="N")] = ModOptions.region_size,
+    merge: Annotated[bool, _mods("Take the packs' biome lists as claims.", "--merge")] = False,
 ) -> "Source":
     from viewer.sources.minecraft import MinecraftOptions
     from viewer.sources.raster import RasterOptions
@@ -82,6 +99,7 @@ def _source(
         Pairing(tuple(_sides("--pair", text) for text in pair or ()), gain, offset),
         MinecraftOptions(game_version, preset, dimension, depth),
         tuple(map(_knob, knobs or ())),
+        ModOptions(remedy, vanilla_weight, vanilla_floor, balance, region_size, merge),
     )
 
 

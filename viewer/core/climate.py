@@ -5,21 +5,25 @@ All values here are quantised: whole numbers, in units of 1 / SCALE.
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from viewer.core.layer import Rgb
+from viewer.core.problems import Problem
 from viewer.core.world import Samples, World
 
 AXES = ("temperature", "humidity", "continentalness", "erosion", "depth", "weirdness")
 """In the order of a point's values. Each is also a layer, which holds the value / SCALE."""
 DEPTH = AXES.index("depth")
 SCALE = 10_000
+CONTESTED, REGION = "contested", "region"
+"""Layers: where boxes of different biomes overlap, and which of a world's `Regions` a block is in."""
 
 Integers = NDArray[np.int64]
 
@@ -70,6 +74,36 @@ class ParameterList:
         return np.asarray((gaps**2).sum(axis=1) + self.offsets**2)
 
 
+class Region(NamedTuple):
+    name: str
+    weight: int
+    parameters: ParameterList
+
+
+@dataclass(frozen=True)
+class Regions:
+    """A division of the map by weight, into parts that each have a list of their own."""
+
+    regions: tuple[Region, ...]
+    size: int
+    """They are about 64 × 2^size blocks across."""
+    by_noise: bool
+    """Whether a seventh parameter lays them out. Otherwise they lie as TerraBlender has them."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Modding:
+    """What mods put in the place of a dimension's own list."""
+
+    parameters: ParameterList
+    colors: Mapping[str, Rgb] = field(default_factory=dict)
+    regions: Regions | None = None
+    """If there are any, `parameters` is the list of the first."""
+    names: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
 class Nearest(NamedTuple):
     entries: Integers
     tied: NDArray[np.bool_]
@@ -103,6 +137,7 @@ class Reading:
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ClimateWorld(World):
     parameters: ParameterList
+    modding: Modding | None = None
     packs: tuple[str, ...]
     """The names of the stack, lowest first."""
     version: str
@@ -137,6 +172,14 @@ class ClimateWorld(World):
     @abstractmethod
     def with_parameters(self, parameters: ParameterList, colors: Mapping[str, Rgb] | None = None) -> Self:
         """The same climate under another list, with colours for new biomes. Reseeding and edits keep both."""
+
+    @abstractmethod
+    def with_mods(self, modding: Modding) -> Self:
+        """Reseeding and edits keep the mods. Its `data_pack` leaves them out."""
+
+    @abstractmethod
+    def region_files(self) -> dict[str, str]:
+        """The texts, by path, from which a mod could lay out this world's regions."""
 
     @abstractmethod
     def vanilla_parameters(self) -> ParameterList | None:

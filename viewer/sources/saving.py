@@ -6,13 +6,14 @@ Texts are by path within the folder, as in `EditableWorld.texts`. `after` may ho
 import os
 import shutil
 import uuid
+import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.editing import EditableWorld
-from viewer.core.files import write_atomically
+from viewer.core.files import atomic_stream, write_atomically
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 
@@ -62,6 +63,18 @@ def save_copy(folder: Path, after: Mapping[str, str], destination: Path) -> None
     if _real(destination).is_relative_to(_real(folder)):
         raise InputError("is inside the pack itself; choose another place", str(destination))
     save_new(after, destination, _real(folder))
+
+
+def save_pack(texts: Mapping[str, str], destination: Path) -> None:
+    """A new zip, if it is named like one, or else a new folder. The same texts give the same bytes."""
+    if destination.suffix.lower() != ".zip":
+        save_new(texts, destination)
+    elif os.path.lexists(destination):
+        raise InputError("already exists; choose a new name", str(destination))
+    else:
+        with atomic_stream(destination) as stream, zipfile.ZipFile(stream, "w") as archive:
+            for name, text in texts.items():
+                archive.writestr(zipfile.ZipInfo(name), _encoded(text), zipfile.ZIP_DEFLATED)
 
 
 def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = None) -> None:

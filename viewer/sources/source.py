@@ -11,16 +11,21 @@ from viewer.core.paths import DATA
 from viewer.core.problems import InputError, did_you_mean
 from viewer.core.progress import Progress, silent
 from viewer.core.world import World
+from viewer.mods.locations import claims_files
+from viewer.mods.options import ModOptions
 from viewer.sources.difference import overlay
 from viewer.sources.minecraft import MinecraftOptions, is_built_in, is_minecraft, open_minecraft, seed_of
 from viewer.sources.omnigrid import is_pack, open_pack
 from viewer.sources.raster import RasterOptions, is_raster, open_raster
 
-BUNDLED = {name: DATA / "worlds" / name for name in ("broad", "classic")}
+MODS_EXAMPLE = "desert-mods"
+BUNDLED = {name: DATA / "worlds" / name for name in ("broad", "classic")} | {
+    MODS_EXAMPLE: DATA / "mods" / "desert"
+}
 NAMES = (*BUNDLED, "minecraft")
 _NO_WORLD = (
     "is not an OmniGrid pack (with worldgen.json), a Minecraft data pack (with pack.mcmeta), jar or save, "
-    "a raster or a folder of tiles"
+    "a file or folder of claims, a raster or a folder of tiles"
 )
 
 
@@ -34,7 +39,12 @@ class Pairing:
     offset: float = 0.0
 
 
-OPTION_GROUPS: dict[str, Any] = {"raster": RasterOptions, "pairing": Pairing, "minecraft": MinecraftOptions}
+OPTION_GROUPS: dict[str, Any] = {
+    "raster": RasterOptions,
+    "pairing": Pairing,
+    "minecraft": MinecraftOptions,
+    "mods": ModOptions,
+}
 """The fields of a `Source` that hold options, with their types."""
 
 
@@ -49,6 +59,7 @@ class Source:
     minecraft: MinecraftOptions = field(default_factory=MinecraftOptions)
     knobs: tuple[tuple[str, float], ...] = ()
     """Values in place of those in the files, by knob id."""
+    mods: ModOptions = field(default_factory=ModOptions)
 
     def absolute(self) -> "Source":
         """The same world, whatever the working folder is later."""
@@ -59,11 +70,16 @@ class Source:
     @property
     def rasters(self) -> list[Path]:
         paths = (locate(name) for name in self.locations if not is_built_in(name))
-        return [path for path in paths if not is_pack(path) and not is_minecraft(path) and is_raster(path)]
+        return [path for path in paths if not is_pack(path) and not _is_of_game(path) and is_raster(path)]
+
+    @property
+    def claims(self) -> list[Path]:
+        paths = (locate(name) for name in self.locations if not is_built_in(name))
+        return [path for path in paths if claims_files(path) and not is_minecraft(path)]
 
     @property
     def is_minecraft(self) -> bool:
-        return any(is_built_in(name) or is_minecraft(locate(name)) for name in self.locations)
+        return any(is_built_in(name) or _is_of_game(locate(name)) for name in self.locations)
 
     def open(self, progress: Progress = silent) -> World:
         if not self.locations:
@@ -86,18 +102,33 @@ class Source:
     def _open_generated(self, places: list[str | Path], progress: Progress) -> World:
         packs = [place for place in places if isinstance(place, Path) and is_pack(place)]
         if strange := next(
-            (place for place in places if place not in packs and not is_minecraft(place)), None
+            (place for place in places if place not in packs and not _is_of_game(place)), None
         ):
             raise InputError(_NO_WORLD, str(strange))
         world: World
         if not packs:
-            seed = None if self.seed is None else seed_of(self.seed)
-            world = open_minecraft(places, seed, self.minecraft, progress=progress)
+            world = self._open_game(places, progress)
         elif len(places) > 1:
             raise InputError("is an OmniGrid pack, and only Minecraft worlds can be stacked", packs[0].name)
         else:
             world = open_pack(packs[0], None if self.seed is None else parse_seed(self.seed))
         return with_knobs(world, dict(self.knobs))
+
+    def _open_game(self, places: list[str | Path], progress: Progress) -> World:
+        """Claims apply to the whole stack, wherever they stand in it."""
+        claims = self.claims
+        stack = [place for place in places if place not in claims] or ["minecraft"]
+        seed = None if self.seed is None else seed_of(self.seed)
+        world = open_minecraft(stack, seed, self.minecraft, progress=progress)
+        if not claims and not self.mods.merge:
+            return world
+        from viewer.mods.remedies import with_claims
+
+        return with_claims(world, claims, self.mods, progress)
+
+
+def _is_of_game(place: str | Path) -> bool:
+    return is_minecraft(place) or bool(claims_files(Path(place)))
 
 
 def is_bundled(location: str) -> bool:

@@ -1,16 +1,15 @@
 """Reading a targets file."""
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from viewer.analysis.coverage import Condition, parse_condition
 from viewer.analysis.targets.target import Target
 from viewer.core.editing import EditableWorld
-from viewer.core.problems import InputError, did_you_mean
+from viewer.core.problems import InputError
+from viewer.core.toml_files import Section, parse_toml, read_text
 from viewer.core.world import World
 
 FILE_NAME = "seamscope-targets.toml"
@@ -24,7 +23,6 @@ _KEYS = {
     "patches": ("smaller_than", "min", "max"),
     "none": ("within",),
 }
-_HEADER = re.compile(r"\s*\[\[\s*[\"']?target[\"']?\s*\]\]")
 _DECIMAL = r"(\d{1,20}(?:\.\d*)?|\.\d+)"
 _BOUND = re.compile(rf"\s*{_DECIMAL}\s*(?:(%)|/\s*{_DECIMAL})?\s*")
 
@@ -44,51 +42,25 @@ def own_targets_text(world: World) -> str | None:
         return None
     if not path.resolve().is_relative_to(path.parent.resolve()):
         raise InputError("is a link to a place outside the pack", FILE_NAME)
-    return read_targets_text(path)
+    return read_text(path, MAX_BYTES)
 
 
 def load_targets(world: World, path: Path | None = None) -> tuple[Target, ...] | None:
     """From `path`, or else from the pack's own file. None if there is neither."""
     if path:
-        return parse_targets(read_targets_text(path), world, str(path))
+        return parse_targets(read_text(path, MAX_BYTES), world, str(path))
     text = own_targets_text(world)
     return None if text is None else parse_targets(text, world)
 
 
-def read_targets_text(path: Path) -> str:
-    try:
-        if not path.is_file():
-            raise InputError("is not a file" if path.exists() else "there is no such file", str(path))
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes", str(path))
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
-    except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None
-
-
 def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Target, ...]:
     """Raises an `InputError` with the line and the cause of the first fault."""
-    lines = text.split("\n")
-    content, top = _toml(text, file), _Section(file, lines, 0, len(lines))
+    hint = '; conditions and percentages go in straight quotes, like "5%"'
+    content, top = parse_toml(text, file, MAX_BYTES, hint)
     top.allow(content, ("version", "target"))
-    with top.at("version"):
-        if "version" not in content:
-            raise InputError(f"the file must begin with: version = {VERSION}")
-        if str(content["version"]) != str(VERSION):
-            raise InputError(f"this Seamscope reads targets of version {VERSION}, not {content['version']!r}")
-    entries = content.get("target", [])
-    with top.at("target"):
-        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-            raise InputError("each target must begin with a line [[target]]")
-        if len(entries) > MAX_TARGETS:
-            raise InputError(f"there may be at most {MAX_TARGETS} targets")
-    starts = [index for index, line in enumerate(lines) if _HEADER.match(line)]
-    spans = list(zip(starts, [*starts[1:], len(lines)], strict=False))
+    top.require_version(content, VERSION, "targets")
     targets: dict[str, Target] = {}
-    for index, entry in enumerate(entries):
-        section = _Section(file, lines, *spans[index]) if len(spans) == len(entries) else top
+    for entry, section in top.tables(content, "target", MAX_TARGETS):
         target = _target(entry, section, world)
         with section.at("name"):
             if targets.setdefault(target.name, target) is not target:
@@ -96,46 +68,7 @@ def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Targe
     return tuple(targets.values())
 
 
-def _toml(text: str, file: str) -> dict[str, Any]:
-    if len(text) > MAX_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes", file)
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("is nested too deeply", file) from None
-    except ValueError as error:
-        cause, _, place = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
-        unquoted = cause.startswith(("Invalid value", "Expected newline"))
-        hint = '; conditions and percentages go in straight quotes, like "5%"' * unquoted
-        raise InputError(f"is not valid TOML: {cause}{hint}", file, line) from None
-
-
-class _Section:
-    """Some lines of the file. TOML readers keep no positions, so keys are looked up in the text."""
-
-    def __init__(self, file: str, lines: list[str], start: int, stop: int) -> None:
-        self._file, self._lines, self.line = file, lines[start:stop], start + 1
-
-    @contextmanager
-    def at(self, key: str) -> Iterator[None]:
-        """Gives any `InputError` inside it the line of the key."""
-        try:
-            yield
-        except InputError as error:
-            pattern = re.compile(rf"[\s\[\"']*{re.escape(key)}[\s\"']*[=\].]")
-            offset = next((index for index, line in enumerate(self._lines) if pattern.match(line)), 0)
-            raise InputError(str(error), self._file, self.line + offset) from None
-
-    def allow(self, entry: Mapping[str, Any], keys: tuple[str, ...]) -> None:
-        for key in entry:
-            with self.at(key):
-                if key not in keys:
-                    hint = did_you_mean(key, keys) or f"; the keys here are {', '.join(keys)}"
-                    raise InputError(f"the key {key!r} does not belong here{hint}")
-
-
-def _target(entry: Mapping[str, Any], section: _Section, world: World) -> Target:
+def _target(entry: Mapping[str, Any], section: Section, world: World) -> Target:
     section.allow(
         entry, tuple(dict.fromkeys(["name", *_KEYS, *(key for keys in _KEYS.values() for key in keys)]))
     )

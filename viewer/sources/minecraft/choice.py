@@ -1,4 +1,4 @@
-"""How a climate point becomes a biome. One list is the game's way; regions would be another."""
+"""How a climate point becomes a biome. One list is the game's way; regions are another."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,12 +13,17 @@ from viewer.kernels.ops import Op
 from viewer.sources.minecraft.arithmetic import pick
 from viewer.sources.minecraft.box_tree import squared_distance, winner
 
+# Moves a point off every face, and off the middle of every gap. Depth stays, since most boxes are flat in it.
+_NUDGES = (1 / 32, 3 / 32, 5 / 32, 7 / 32, 0, 11 / 32)
+
 
 class Outcome(NamedTuple):
     biome: Node
     """An index into the biome ids of the whole choice."""
     tied: Node
     margin: Node
+    contested: Node
+    """Tied within an overlap, and not just on a shared face."""
 
 
 def outcome_in(parameters: ParameterList, point: Sequence[Node], biome_ids: Sequence[str]) -> Outcome:
@@ -33,15 +38,25 @@ def outcome_in(parameters: ParameterList, point: Sequence[Node], biome_ids: Sequ
     )
     return Outcome(
         biome=pick(shared[own], found),
-        tied=found - apply(Op.FLOOR, found * 0.5) * 2,
+        tied=_is_odd(found),
         margin=(apply(Op.SQRT, next_nearest) - apply(Op.SQRT, nearest)) / SCALE,
+        contested=_is_odd(
+            winner(parameters, [value + nudge for value, nudge in zip(point, _NUDGES, strict=True)])
+        ),
     )
+
+
+def _is_odd(number: Node) -> Node:
+    return number - apply(Op.FLOOR, number * 0.5) * 2
 
 
 class Choice(Protocol):
     @property
     def parameters(self) -> ParameterList:
         """The list that stands for the world."""
+
+    @property
+    def digest(self) -> bytes: ...
 
     @property
     def biome_ids(self) -> tuple[str, ...]: ...
@@ -60,6 +75,10 @@ class Choice(Protocol):
 class OneList:
     parameters: ParameterList
     colors: Mapping[str, Rgb] = field(default_factory=dict)
+
+    @property
+    def digest(self) -> bytes:
+        return self.parameters.digest
 
     @property
     def biome_ids(self) -> tuple[str, ...]:

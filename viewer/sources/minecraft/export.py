@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping
 
-from viewer.core.climate import ParameterList
+from viewer.sources.minecraft.choice import Choice
 from viewer.sources.minecraft.dimension import Dimension
 from viewer.sources.minecraft.locations import METADATA
+from viewer.sources.minecraft.metadata import COLORS
 from viewer.sources.minecraft.packs import DIMENSION, file_of
 from viewer.sources.minecraft.parameters import as_json
 from viewer.sources.minecraft.stack import Stack
@@ -15,23 +16,26 @@ def data_pack(
     stack: Stack,
     texts: Mapping[str, str],
     dimension: Dimension,
-    parameters: ParameterList | None,
+    choice: Choice | None,
     seed: int,
     description: str,
 ) -> dict[str, str]:
-    """Holds the `texts` that differ from the stack's, and the dimension with `parameters` as its list."""
+    """Holds the `texts` that differ from the stack's, and the dimension with the list of the `choice`."""
     version = stack.version
     keys = ("min_format", "max_format") if version.since("1.21.9") else ("pack_format",)
     about = {"description": description, **dict.fromkeys(keys, version.format)}
-    files = {METADATA: json.dumps({"pack": about}, indent=2) + "\n"}
+    colors = (
+        {biome: f"#{bytes(color).hex()}" for biome, color in sorted(choice.colors.items())} if choice else {}
+    )
+    files = {METADATA: json.dumps({"pack": about} | ({COLORS: colors} if colors else {}), indent=2) + "\n"}
     for path, text in texts.items():
         pack, own = stack.files[path]
         if text != pack.document(own).text:
             files[path] = text
-    if parameters:
+    if choice:
         generator = {} if version.since("1.19") else {"seed": seed}  # which 1.18 demands
         generator |= dimension.definition.at("generator").data
-        source = {"type": "minecraft:multi_noise", "biomes": as_json(parameters)}
+        source = {"type": "minecraft:multi_noise", "biomes": as_json(choice.parameters)}
         definition = dimension.definition.data | {"generator": generator | {"biome_source": source}}
         files[file_of(DIMENSION, dimension.id)] = json.dumps(definition) + "\n"
     return files

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import blake2b
 
-from viewer.core.climate import AXES, SCALE
+from viewer.core.climate import AXES, CONTESTED, SCALE
 from viewer.core.layer import Kind, Layer, Role
 from viewer.expr.graph import NAN, Node, Y, constant
 from viewer.sources.minecraft import blocks
@@ -16,7 +16,7 @@ from viewer.sources.minecraft.dimension import Dimension
 
 BIOME, BLOCK_BIOME, HEIGHT, PEAKS_AND_VALLEYS = "biome", "block_biome", "height", "peaks_and_valleys"
 GROUPS = {Role.DESERT: "desert_mask", Role.BADLANDS: "badlands_mask", Role.MOUNTAINS: "mountains_mask"}
-FROM_BIOME = frozenset({BIOME, BLOCK_BIOME, "tied", "margin", *GROUPS.values()})
+FROM_BIOME = frozenset({BIOME, BLOCK_BIOME, "tied", CONTESTED, "margin", *GROUPS.values()})
 _ROLES = {
     Role.TEMPERATURE: "temperature",
     Role.RAINFALL: "humidity",
@@ -91,6 +91,7 @@ class Catalogue:
         mask = Layer("tied", "", Kind.MASK, "Tied cells", "Biomes", value_range=(0.0, 1.0))
         # As parts of the biome they stay out of seam scans, where lone specks look like faults.
         self._add(replace(mask, parent=BIOME), at_y.tied, surface.tied)
+        self._add(replace(mask, name=CONTESTED, title="Contested"), at_y.contested, surface.contested)
         margin = Layer(
             "margin", "", title="Lead over the next biome", group="Biomes", parent=BIOME, has_gaps=True
         )

@@ -1,9 +1,11 @@
 """What a pack says of itself: its version, its overlays, and the files of lower packs that it hides."""
 
+import re
 from collections.abc import Callable
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
+from viewer.core.layer import Rgb
 from viewer.core.problems import InputError
 from viewer.sources.minecraft.documents import Value
 from viewer.sources.minecraft.locations import METADATA
@@ -18,6 +20,8 @@ from viewer.sources.minecraft.versions import (
 )
 
 MAX_FILTERS = 1000
+COLORS = "seamscope:colors"
+"""A section of our own, which the game passes over."""
 _MOST_FORMAT = 2**31 - 1
 
 
@@ -50,6 +54,16 @@ def files_of(pack: Pack, version: Version) -> dict[str, str]:
         inner: f"{folder}/{inner}"
         for folder, _, inner in sorted(overlaid, key=lambda parts: height[parts[0]])
     }
+
+
+def colors_of(pack: Pack) -> dict[str, Rgb]:
+    section, colors = _section(pack, COLORS), {}
+    for biome, color in (section.members() if section else {}).items():
+        if not re.fullmatch("#[0-9a-fA-F]{6}", color.text()):
+            raise color.error(f'the colour of {biome} must be written like "#c8552d"')
+        red, green, blue = bytes.fromhex(color.text()[1:])
+        colors[biome] = red, green, blue
+    return colors
 
 
 def conditional_overlays(pack: Pack) -> list[str]:

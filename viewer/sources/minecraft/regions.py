@@ -1,16 +1,114 @@
-"""TerraBlender's division of the map into regions, each of which has a biome list of its own."""
+"""Regions of the map that each have a biome list of their own, laid out by a noise or as by TerraBlender."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from viewer.core.climate import REGION, SCALE, ParameterList, Regions, unquantise
+from viewer.core.layer import Kind, Layer, Rgb
 from viewer.core.problems import InputError
-from viewer.expr.graph import Node, Routine, X, Z
+from viewer.expr.evaluate import Program
+from viewer.expr.graph import ZERO, Node, Routine, X, Z, select
 from viewer.kernels.minecraft.cells import INCREMENT, MULTIPLIER, region
-from viewer.sources.minecraft.arithmetic import cell_index
+from viewer.sources.minecraft.arithmetic import cell_index, less, quantised
+from viewer.sources.minecraft.biomes import color_of
+from viewer.sources.minecraft.choice import Outcome, outcome_in
 from viewer.sources.minecraft.generators import signed
+from viewer.sources.minecraft.noises import Noise, Randomness
+from viewer.sources.minecraft.parameters import as_json
 
 SIZES = range(2, 7)
+_NOISE, _AMPLITUDES = "seamscope:region", (1.0, 0.5)
+_VANILLA_COLOR = (128, 128, 128)
+
+
+@dataclass(frozen=True)
+class ByRegion:
+    layout: Regions
+    colors: Mapping[str, Rgb]
+
+    @property
+    def parameters(self) -> ParameterList:
+        return self.layout.regions[0].parameters
+
+    @property
+    def digest(self) -> bytes:
+        lists = [(each.weight, each.parameters.digest) for each in self.layout.regions]
+        return b"%a" % ((lists, self.layout.size, self.layout.by_noise),)
+
+    @property
+    def biome_ids(self) -> tuple[str, ...]:
+        return tuple(sorted({biome for each in self.layout.regions for biome in each.parameters.biome_ids}))
+
+    def outcome(self, point: Sequence[Node], seed: int) -> Outcome:
+        index, ids = self._index(seed), self.biome_ids
+        found, *others = (outcome_in(each.parameters, point, ids) for each in self.layout.regions)
+        for number, other in enumerate(others, 1):
+            found = Outcome(*(select(less(index, number), *pair) for pair in zip(found, other, strict=True)))
+        return found
+
+    def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
+        names = tuple(each.name for each in self.layout.regions)
+        colors = (_VANILLA_COLOR, *(color_of(f"region:{name}") for name in names[1:]))
+        layer = Layer(REGION, "", Kind.CATEGORY, "Region", "Biomes", "", names, names, colors)
+        return [(layer, self._index(seed))]
+
+    def _index(self, seed: int) -> Node:
+        if not self.layout.by_noise:
+            return terrablender_region(seed, [each.weight for each in self.layout.regions], self.layout.size)
+        value = _seventh(seed, self.layout.size)
+        return reduce(
+            lambda index, edge: select(less(value, edge), index, index + 1), _edges(self.layout), ZERO
+        )
+
+
+def region_files(layout: Regions, version: str, dimension: str) -> dict[str, str]:
+    """regions.json, and a list for each region but the first, which is the dimension's own."""
+    files, regions = {}, []
+    ends = [-2.0, *map(unquantise, _edges(layout)), 2.0]
+    for number, each in enumerate(layout.regions):
+        entry: dict[str, Any] = {"name": each.name, "weight": each.weight, "biomes": None}
+        if number:
+            entry["biomes"] = name = f"lists/{number}.json"
+            files[name] = json.dumps({"biomes": as_json(each.parameters)}) + "\n"
+        regions.append(entry | ({"from": ends[number], "below": ends[number + 1]} if layout.by_noise else {}))
+    noise = {
+        "id": _NOISE,
+        "firstOctave": _first_octave(layout.size),
+        "amplitudes": _AMPLITUDES,
+        "xz_scale": 0.25,
+    }
+    about = {"version": 1, "game_version": version, "dimension": dimension, "size": layout.size}
+    about |= {"layout": "noise", "noise": noise} if layout.by_noise else {"layout": "terrablender"}
+    return {"regions.json": json.dumps(about | {"regions": regions}, indent=2) + "\n", **files}
+
+
+def _first_octave(size: int) -> int:
+    return -5 - size
+
+
+def _seventh(seed: int, size: int) -> Node:
+    noise = Noise(Randomness(seed, False), _NOISE, _first_octave(size), _AMPLITUDES)
+    return quantised(noise.at(cell_index(X), ZERO, cell_index(Z)))
+
+
+def _edges(layout: Regions) -> list[int]:
+    """The value of the seventh parameter at which each region after the first begins."""
+    totals, values = np.cumsum([each.weight for each in layout.regions]), _spread()
+    return [int(values[total * len(values) // totals[-1]]) if total else -2 * SCALE for total in totals[:-1]]
+
+
+@cache
+def _spread() -> NDArray[Any]:
+    """Sorted samples of the seventh parameter, whose spread is the same at any size."""
+    places = range(0, 200 * 1021, 1021)
+    samples = np.array([Program([_seventh(seed, SIZES[0])]).on_grid(places, places) for seed in range(4)])
+    return np.sort(np.r_[samples.ravel(), -samples.ravel()])
 
 
 def terrablender_region(seed: int, weights: Sequence[int], size: int) -> Node:

@@ -11,7 +11,7 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from viewer.core.climate import AXES, ClimateWorld, Nearest, ParameterList, Reading
+from viewer.core.climate import AXES, REGION, ClimateWorld, Modding, Nearest, ParameterList, Reading
 from viewer.core.editing import EditableWorld, Knob
 from viewer.core.explanation import Explanation, Term
 from viewer.core.grid import Area, GridLevel
@@ -40,10 +40,12 @@ from viewer.sources.minecraft.export import data_pack
 from viewer.sources.minecraft.generators import signed
 from viewer.sources.minecraft.knobs import Knobs
 from viewer.sources.minecraft.layers import BIOME, BLOCK_BIOME, FROM_BIOME, Catalogue
+from viewer.sources.minecraft.metadata import colors_of
 from viewer.sources.minecraft.options import MinecraftOptions
 from viewer.sources.minecraft.packs import FUNCTION
 from viewer.sources.minecraft.parameters import ranked
 from viewer.sources.minecraft.reading import explain_reading, read_point
+from viewer.sources.minecraft.regions import ByRegion, region_files
 from viewer.sources.minecraft.sections import on_section
 from viewer.sources.minecraft.stack import Reader, Stack
 from viewer.sources.minecraft.vanilla import vanilla_list
@@ -64,6 +66,7 @@ class Recipe:
     edits: Mapping[str, str]
     choice: Choice | None = None
     """In place of the dimension's own list."""
+    modding: Modding | None = None
 
     def world(self) -> "MinecraftWorld":
         if not -2 <= self.options.depth <= 2:
@@ -72,27 +75,27 @@ class Recipe:
         dimension = find_dimension(reader, self.options)
         noise_seed, remarks = _noise_seed(dimension, seed)
         climate = lower_climate(reader, dimension, noise_seed, self.options.depth)
-        choice = self.choice or OneList(dimension.parameters)
+        modding = self.modding or Modding(parameters=dimension.parameters)
+        choice = self.choice or _choice(stack, modding)
         catalogue = Catalogue(climate, choice, dimension, seed)
         setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
         functions = [name for name in stack.ids(FUNCTION) if stack.has_game_files or name not in DEPTHS]
         catalogue.add_functions(functions, reader.stamp() + setting + b"%d" % noise_seed)
         return MinecraftWorld(
-            name=" + ".join(stack.names),
-            digest=blake2b(
-                reader.digest().encode() + setting + choice.parameters.digest, digest_size=16
-            ).hexdigest(),
+            name=" + ".join((*stack.names, *modding.names)),
+            digest=blake2b(reader.digest().encode() + setting + choice.digest, digest_size=16).hexdigest(),
             layers=catalogue.layers,
             bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
             seed=seed,
             grids=_GRIDS,
             roles=catalogue.roles,
-            problems=(*stack.problems, *remarks),
-            files=stack.watched(),
+            problems=(*stack.problems, *remarks, *modding.problems),
+            files=(*stack.watched(), *modding.files),
             nodes=catalogue.nodes,
             surface=constant(dimension.surface_y),
             y_range=_Y_RANGE,
             parameters=choice.parameters,
+            modding=self.modding,
             packs=stack.names,
             version=stack.version.name,
             dimension=dimension.id,
@@ -109,6 +112,12 @@ class Recipe:
             noise_seed=noise_seed,
             surface_nodes=catalogue.surface_nodes,
         )
+
+
+def _choice(stack: Stack, modding: Modding) -> Choice:
+    colors = {biome: color for pack in stack.packs for biome, color in colors_of(pack).items()}
+    colors.update(modding.colors)
+    return ByRegion(modding.regions, colors) if modding.regions else OneList(modding.parameters, colors)
 
 
 def _noise_seed(dimension: Dimension, seed: int) -> tuple[int, list[Problem]]:
@@ -133,7 +142,15 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
         return replace(self.recipe, seed=seed).world()
 
     def with_parameters(self, parameters: ParameterList, colors: Mapping[str, Rgb] | None = None) -> Self:
-        return cast(Self, replace(self.recipe, choice=OneList(parameters, colors or {})).world())
+        choice = OneList(parameters, colors or {})
+        return cast(Self, replace(self.recipe, choice=choice, modding=None).world())
+
+    def with_mods(self, modding: Modding) -> Self:
+        return cast(Self, replace(self.recipe, choice=None, modding=modding).world())
+
+    def region_files(self) -> dict[str, str]:
+        regions = self.modding and self.modding.regions
+        return region_files(regions, self.version, self.dimension) if regions else {}
 
     def edited(self, texts: Mapping[str, str]) -> "MinecraftWorld":
         return replace(self.recipe, edits={**self.recipe.edits, **texts}).world()
@@ -158,7 +175,7 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
         )
 
     def data_pack(self, description: str) -> dict[str, str]:
-        stack, replaced = self.recipe.stack, self.parameters if self.recipe.choice else None
+        stack, replaced = self.recipe.stack, self.recipe.choice
         return data_pack(stack, self.texts, self.definition, replaced, self.noise_seed, description)
 
     def ranked(
@@ -184,7 +201,10 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
         if y is None and ground and math.isfinite(values[-1]):
             y = max(math.ceil(values[-1]) + 1, self.definition.surface_y)
         teleport = f"/execute in {self.dimension} run tp @s {x} {'~' if y is None else y} {z}"
-        return read_point(self.parameters, list(map(int, values[: len(AXES)])), teleport)
+        parameters = self.parameters
+        if regions := self.modding and self.modding.regions:
+            parameters = regions.regions[int(self.sample_points([REGION], [x], [z])[REGION][0])].parameters
+        return read_point(parameters, list(map(int, values[: len(AXES)])), teleport)
 
     def section(
         self, layers: Iterable[str], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int]

@@ -1,0 +1,63 @@
+"""`seamscope allocate`: a part of the climate for each claim, as a data pack."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.conflicts import open_climate_world
+from viewer.cli.options import Json
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
+from viewer.core.problems import InputError
+from viewer.core.wording import counted
+from viewer.mods.options import Remedy
+
+if TYPE_CHECKING:
+    from viewer.sources.source import Source
+
+
+@takes_source
+def allocate(
+    source: "Source",
+    out: Annotated[
+        Path | None, Option(metavar="PACK", help="A new folder or zip. Without it, nothing is written.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Divide the climate among claims, and write a data pack. Exits with 1 if a claim is impossible.
+
+    Packs without claims files are merged. With --remedy regions or terrablender, it writes the
+    weights and lists of regions, which need a mod in the game.
+    """
+    from viewer.mods.export import advice, exported_files, require_claims
+    from viewer.mods.shares import measure_shares
+    from viewer.sources.saving import save_pack
+
+    if not source.locations:
+        raise InputError("name the claims files, such as the example: seamscope allocate desert-mods")
+    remedy = source.mods.remedy if source.mods.remedy.has_regions else Remedy.ALLOCATE
+    options = replace(source.mods, remedy=remedy, merge=source.mods.merge or not source.claims)
+    with progress_bar() as progress:
+        world = open_climate_world(replace(source, mods=options), progress)
+        require_claims(world)
+        shares = measure_shares(world, progress)
+        if out:
+            progress(1, "Writing")
+            save_pack(exported_files(world), out)
+    report_problems(world.problems)
+    if json:
+        about = {
+            "world": world.name,
+            "game_version": world.version,
+            "remedy": remedy,
+            "out": out and str(out),
+        }
+        print_json({**about, "entries": len(world.parameters), "advice": advice(world), **shares.to_json()})
+    else:
+        print_tables([shares.table()])
+        print(f"Wrote {out}. {advice(world)}" if out else "Nothing was written; --out names a folder or zip.")
+        if shares.impossible:
+            print(f"{counted(len(shares.impossible), 'claim')} cannot be met.")
+    raise Exit(int(bool(shares.impossible)))

@@ -1,0 +1,99 @@
+"""`seamscope conflicts`: what packs and claims do to each other's biomes."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.options import Json
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress, part
+from viewer.core.system_libraries import require_qt
+
+if TYPE_CHECKING:
+    from viewer.core.climate import ClimateWorld
+    from viewer.mods.comparison import Outcome
+    from viewer.mods.findings import Diagnosis
+    from viewer.sources.source import Source
+
+
+@takes_source
+def conflicts(
+    source: "Source",
+    compare: Annotated[bool, Option("--compare", help="Also compare the remedies side by side.")] = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE", help="Write it all, with maps, as .html, .pdf or .md.")
+    ] = None,
+    derive: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write each pack's difference from vanilla as claims.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Find overlaps, gaps, lost lists and biomes that never win. Exits with 1 if there are any."""
+    from viewer.mods import comparison
+    from viewer.mods.diagnosis import diagnose
+    from viewer.mods.export import derived_files
+    from viewer.sources.saving import save_new
+
+    source = source if source.locations else replace(source, locations=("minecraft",))
+    if report:
+        require_qt(window=False)
+        from viewer.report.files import report_format
+
+        report_format(report)  # a wrong name is refused before the work, not after it
+    with progress_bar() as progress:
+        world = open_climate_world(source, progress)
+        if derive:
+            save_new(derived_files(world), derive)
+        found = diagnose(world, part(progress, 0, 0.3))
+        wanted = compare or (report and comparison.is_comparable(world))
+        outcomes = comparison.compare(world, part(progress, 0.3, 0.9)) if wanted else []
+        if report:
+            _write_report(report, source, world, found, outcomes, part(progress, 0.9, 1))
+    report_problems(world.problems)
+    if json:
+        remedies = {"remedies": comparison.comparison_json(outcomes)} if outcomes else {}
+        print_json({"world": world.name, "seed": str(world.seed), **found.to_json(), **remedies})
+    else:
+        print_tables([*found.tables(), *(comparison.comparison_tables(outcomes) if outcomes else [])])
+        print(f"{world.name}: {found.verdict}")
+    raise Exit(int(bool(found.findings)))
+
+
+def open_climate_world(source: "Source", progress: Progress) -> "ClimateWorld":
+    from viewer.core.climate import ClimateWorld
+    from viewer.scene.warm_up import warm_up
+
+    if not source.is_minecraft or source.rasters:
+        raise InputError("give Minecraft packs or claims files", ", ".join(source.locations))
+    warm_up(progress)
+    world = source.open(progress)
+    assert isinstance(world, ClimateWorld)
+    return world
+
+
+def _write_report(
+    path: Path,
+    source: "Source",
+    world: "ClimateWorld",
+    found: "Diagnosis",
+    outcomes: "list[Outcome]",
+    progress: Progress,
+) -> None:
+    from viewer.paint.headless import start_headless
+    from viewer.report.files import write_report
+    from viewer.report.making import collected_report
+    from viewer.report.mods import comparison_entry, diagnosis_entry
+    from viewer.report.studio import OVERVIEW_SIZE, Studio
+    from viewer.scene.recipe import Take
+    from viewer.scene.stage import Stage
+    from viewer.scene.state import ViewState
+
+    start_headless()
+    take, studio = Take(Stage(world, ViewState(source.absolute())), *OVERVIEW_SIZE), Studio()
+    entries = [diagnosis_entry(studio, take, found, progress)]
+    entries += [comparison_entry(studio, take, outcomes, progress)] if outcomes else []
+    write_report(collected_report(f"Mod biomes in {world.name}", entries, take), studio.album, path)

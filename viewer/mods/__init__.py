@@ -1,0 +1,1 @@
+"""Biomes that mods add to a climate world: their claims, conflicts and remedies. See docs/mods.md."""

@@ -1,0 +1,153 @@
+"""Biome lists with claims in them: piled on as they are, or each given a part of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from viewer.core.climate import DEPTH, SCALE, ClimateWorld, Integers, ParameterList
+from viewer.core.progress import Progress, silent
+from viewer.mods.boxes import (
+    REACH,
+    at_depth,
+    common,
+    has_room,
+    hull,
+    intersections,
+    meets_any,
+    merged,
+)
+from viewer.mods.claims import Claim
+from viewer.mods.climates import Climates, is_divisible
+from viewer.mods.cuts import VANILLA, Pieces, balanced_cuts, stable_cuts
+from viewer.mods.options import ModOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Claimed:
+    parameters: ParameterList
+    claims: tuple[Claim, ...]
+    owners: Integers
+    """For each entry, the index of its claim, or VANILLA."""
+    is_stable: bool = True
+    """Whether every claim left all that lies outside its wish as it would be without it."""
+
+
+class _Entries(NamedTuple):
+    boxes: Integers
+    sources: Integers
+    """The entry of the base list that gives the offset, and the biome of what is not claimed. -1 for none."""
+    owners: Integers
+
+
+def unclaimed(base: ParameterList) -> Claimed:
+    return Claimed(base, (), np.full(len(base), VANILLA))
+
+
+def piled(world: ClimateWorld, base: ParameterList, claims: Sequence[Claim]) -> Claimed:
+    """Every wish added whole, as a mod does that knows of no other."""
+    parts, bounds = [_whole(base)], hull(base.boxes)
+    for index, claim in enumerate(claims):
+        wish = np.where(np.abs(claim.wish) == REACH, bounds, claim.wish)
+        wish[..., 1] = wish.max(axis=-1)
+        for depth in [claim.depth] if claim.depth else [(0, 0), (SCALE, SCALE)]:
+            parts.append(_Entries(at_depth(wish, *depth), np.full(len(wish), -1), np.full(len(wish), index)))
+    return _listed(world, base, claims, _joined(parts), True)
+
+
+def allocated(
+    world: ClimateWorld,
+    base: ParameterList,
+    claims: Sequence[Claim],
+    climates: Climates,
+    options: ModOptions,
+    progress: Progress = silent,
+) -> Claimed:
+    """The `claims` are in the order of their keys. Surface claims and cave claims are no rivals."""
+    entries, is_stable = _whole(base), True
+    for in_caves in (False, True):
+        pool = [
+            index for index, claim in enumerate(claims) if bool(claim.depth) == in_caves and len(claim.wish)
+        ]
+        if not pool:
+            continue
+        rivals = [claims[index] for index in pool]
+        progress(0, "Dividing the climate")
+        if options.balance or not (pieces := stable_cuts(rivals, climates, options)):
+            pieces, is_stable = balanced_cuts(rivals, climates, options, progress), False
+        pieces = Pieces(pieces.boxes, np.array([*pool, VANILLA])[pieces.owners])
+        entries = _hollowed(entries, pieces, claims) if in_caves else _painted(base, pieces)
+    return _listed(world, base, claims, entries, is_stable)
+
+
+def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
+    """Only gives parts of the list's boxes another biome. So it opens no gap, and spills into none."""
+    is_claimed = pieces.owners != VANILLA
+    taken, takers = pieces.boxes[is_claimed], pieces.owners[is_claimed]
+    divisible = np.flatnonzero(is_divisible(base))
+    touched = divisible[meets_any(base.boxes[divisible], taken)]
+    rest, entry, _ = intersections(base.boxes[touched], pieces.boxes[~is_claimed])
+    rest, sources = merged(rest, touched[entry])
+
+    _, first, kinds = np.unique(base.offsets[divisible], return_index=True, return_inverse=True)
+    ground, like = merged(base.boxes[divisible], divisible[first][kinds])
+    won, piece, part = intersections(taken, ground)
+    won, labels = merged(won, takers[piece] * len(base) + like[part])
+    kept = np.setdiff1d(np.arange(len(base)), touched)
+    return _joined(
+        [
+            _Entries(base.boxes[kept], kept, np.full(len(kept), VANILLA)),
+            _Entries(rest, sources, np.full(len(rest), VANILLA)),
+            _Entries(won, labels % len(base), labels // len(base)),
+        ]
+    )
+
+
+def _hollowed(entries: _Entries, pieces: Pieces, claims: Sequence[Claim]) -> _Entries:
+    """Adds the pieces of cave claims, and cuts them out of the boxes that were there."""
+    depths = np.array([claim.depth or (0, 0) for claim in claims])[pieces.owners]
+    caves = common(pieces.boxes, hull(entries.boxes))
+    caves[:, DEPTH] = depths
+    is_cave = (pieces.owners != VANILLA) & has_room(caves)
+    is_touched = meets_any(entries.boxes, caves[is_cave])
+    touched = np.flatnonzero(is_touched)
+    parts, entry, piece = intersections(entries.boxes[touched], pieces.boxes)
+    origin = touched[entry]
+    overlap = common(parts[:, DEPTH], depths[piece])
+    is_cut = is_cave[piece] & (overlap[:, 0] <= overlap[:, 1])
+    above, below = parts[is_cut], parts[is_cut]
+    above[:, DEPTH, 1], below[:, DEPTH, 0] = overlap[is_cut].T
+    rims, rim_origin = np.concatenate([above, below]), np.tile(origin[is_cut], 2)
+    is_left = rims[:, DEPTH, 0] < rims[:, DEPTH, 1]
+    rest, origin = merged(
+        np.concatenate([parts[~is_cut], rims[is_left]]),
+        np.concatenate([origin[~is_cut], rim_origin[is_left]]),
+    )
+    return _joined(
+        [
+            _Entries(*(each[~is_touched] for each in entries)),
+            _Entries(rest, entries.sources[origin], entries.owners[origin]),
+            _Entries(caves[is_cave], np.full(is_cave.sum(), -1), pieces.owners[is_cave]),
+        ]
+    )
+
+
+def _whole(base: ParameterList) -> _Entries:
+    return _Entries(base.boxes, np.arange(len(base)), np.full(len(base), VANILLA))
+
+
+def _joined(parts: Sequence[_Entries]) -> _Entries:
+    return _Entries(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _listed(
+    world: ClimateWorld, base: ParameterList, claims: Sequence[Claim], entries: _Entries, is_stable: bool
+) -> Claimed:
+    biomes = [
+        base.biome(source) if owner == VANILLA else claims[owner].biome
+        for source, owner in zip(entries.sources.tolist(), entries.owners.tolist(), strict=True)
+    ]
+    offsets = np.append(base.offsets, 0)[entries.sources]
+    parameters = world.ranked(entries.boxes, offsets, biomes, base.pack, base.file)
+    return Claimed(parameters, tuple(claims), entries.owners, is_stable)

@@ -1,0 +1,272 @@
+"""What is wrong with a world's biome list: lost lists, overlaps, gaps, and biomes that hardly show."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.core.climate import AXES, CONTESTED, DEPTH, SCALE, ClimateWorld, Integers, ParameterList
+from viewer.core.layer import Role
+from viewer.core.progress import Progress, part, silent
+from viewer.core.wording import counted
+from viewer.mods.boxes import FLAT_AXES, Flags, at_depth, box_text, has_room, hull
+from viewer.mods.claims import inherited
+from viewer.mods.climates import as_points
+from viewer.mods.cuts import VANILLA
+from viewer.mods.findings import Diagnosis, Finding, Kind
+from viewer.mods.gaps import USUAL, Gaps, find_gaps
+from viewer.mods.overlaps import Overlap, Overlaps
+from viewer.mods.remedies import setup_of
+from viewer.mods.wording import share_text, some
+
+MOST_OVERLAPS, MOST_GAPS = 100, 12
+SPECK_STEP = 8
+"""A biome lies in specks if a step of this many blocks leaves it more often than not."""
+_SIDE, _STEP = 512, 1531
+_SPECK_PLACES, _LEAST_SPECK_PLACES = 200, 10
+_GAME = "vanilla"
+_DEEPEST = 12_000
+
+
+def diagnose(world: ClimateWorld, progress: Progress = silent) -> Diagnosis:
+    progress(0, "Sampling the map")
+    case = _Case(world)
+    case.replaced_lists()
+    case.overlaps(part(progress, 0.2, 0.5))
+    case.surface_gaps(part(progress, 0.5, 0.7))
+    case.deep_gaps(part(progress, 0.7, 0.8))
+    progress(0.8, "Looking for biomes that hardly show")
+    case.findings += [*case.losers(), *case.specks()]
+    total = len(case.points)
+    areas = {
+        biome: (case.vanilla_counts.get(biome, 0) / total, case.counts.get(biome, 0) / total)
+        for biome in sorted({*case.vanilla_counts, *case.counts})
+    }
+    contested = float(case.is_contested.mean())
+    return Diagnosis(tuple(case.findings), tuple(case.information), contested, areas, total)
+
+
+class _Case:
+    """The samples are sorted outwards from the origin, so the first of any kind is the nearest."""
+
+    def __init__(self, world: ClimateWorld) -> None:
+        self._world, self._setup, self._list = world, setup_of(world), world.parameters
+        self._vanilla = world.vanilla_parameters()
+        self._layer = world.layer(world.roles[Role.BIOMES])
+        corner = -_SIDE // 2 * _STEP
+        samples = world.sample([*AXES, self._layer.name, CONTESTED], corner, corner, _SIDE, _SIDE, _STEP)
+        zs, xs = corner + np.indices((_SIDE, _SIDE)).reshape(2, -1) * _STEP
+        order = np.argsort(xs**2 + zs**2, kind="stable")
+        self._places, self.points = np.column_stack([xs, zs])[order], as_points(samples)[order]
+        self.points[:, DEPTH] = np.rint(np.nan_to_num(samples["depth"]).ravel()[order] * SCALE)
+        self._biomes = samples[self._layer.name].ravel()[order]
+        self.is_contested = samples[CONTESTED].ravel()[order] > 0
+        self._winners = world.nearest(self._list, self.points).entries
+        self.counts = _counts(self._layer.categories, self._biomes)
+        self.vanilla_counts = self._counts_before(self._vanilla or self._setup.base)
+        self.findings: list[Finding] = []
+        self.information: list[Finding] = []
+
+    def replaced_lists(self) -> None:
+        lists, top = self._world.pack_parameters(), self._setup.base
+        if self._setup.options.merge:
+            return
+        winner = (
+            top.pack
+            if any(each.digest == top.digest for each in lists)
+            else "a pack that names the game's list"
+        )
+        now = self._names_in(top)
+        for lost in (each for each in lists if each.digest != top.digest):
+            differs = self._names_in(lost) != now
+            gone, come = (sorted({*a.biome_ids} - {*b.biome_ids}) for a, b in ((lost, top), (top, lost)))
+            text = f"the whole biome list of {lost.pack} is replaced by that of {winner}"
+            text += f", which loses {some(gone)}" * bool(gone)
+            text += f". With {lost.pack} on top, {share_text(differs.mean())} of the map would differ"
+            text += f", and {some(come)} would be lost" * bool(come)
+            first = int(differs.argmax())
+            spans = lost.boxes[self._world.nearest(lost, self.points[first]).entries[0]]
+            share, packs = float(differs.mean()), (lost.pack, winner)
+            self.findings.append(
+                Finding(Kind.REPLACED, text, tuple(gone), packs, share, self._place(first), spans)
+            )
+
+    def overlaps(self, progress: Progress) -> None:
+        names, packs = np.unique(self._packs, return_inverse=True)
+        keys, sides = np.unique(self._list.biomes * len(names) + packs, return_inverse=True)
+        found = Overlaps(self._list, sides, progress)
+        is_old = (names[keys % len(names)] == _GAME)[found.pairs].all(axis=1)
+        contested = np.flatnonzero(self.is_contested)
+        for pairs, listed in ((found.pairs[~is_old], self.findings), (found.pairs[is_old], self.information)):
+            points = contested if listed is self.findings else contested[:0]
+            worst = found.measured(pairs, self.points[points], self._winners[points], MOST_OVERLAPS)
+            listed += [self._overlap(each, points) for each in worst]
+            if len(pairs) > len(worst):
+                more = f"{len(pairs) - len(worst):,} more pairs of biomes overlap, on no more of the map"
+                listed.append(Finding(Kind.OVERLAP, more))
+
+    def _overlap(self, overlap: Overlap, points: Integers) -> Finding:
+        entries = list(overlap.entries)
+        biomes, packs = tuple(map(self._list.biome, entries)), tuple(self._packs[entries].tolist())
+        sides = " and ".join(f"{biome} ({pack})" for biome, pack in zip(biomes, packs, strict=True))
+        text = f"{sides} overlap, as at {box_text(overlap.box, USUAL)}"
+        text += "; the one with the smaller offset always wins" * bool(np.ptp(self._list.offsets[entries]))
+        place = self._likest(overlap.box) if overlap.point is None else self._place(points[overlap.point])
+        return Finding(
+            Kind.OVERLAP, text, biomes, packs, overlap.points / len(self.points), place, overlap.box
+        )
+
+    def surface_gaps(self, progress: Progress) -> None:
+        if not has_room(self._list.boxes).any():
+            self.information.append(
+                Finding(Kind.GAP, "the entries are points, and each climate goes to the nearest")
+            )
+            return
+        gaps = find_gaps(self._list.boxes, at_depth(USUAL, 0, 0), progress)
+        if not len(gaps.boxes):
+            text = (
+                "at the surface the boxes leave no gap"
+                if gaps.is_whole
+                else f"no gap was found{_doubt(gaps)}"
+            )
+            self.information.append(Finding(Kind.GAP, text))
+            return
+        surface = self.points.clip(*at_depth(USUAL, 0, 0).T)
+        winners = self._world.nearest(self._list, surface).entries
+        bare = np.flatnonzero(
+            (surface != surface.clip(*np.moveaxis(self._list.boxes[winners], -1, 0))).any(axis=1)
+        )
+        among = self._world.ranked(gaps.boxes, np.zeros(len(gaps.boxes)), ["gap"] * len(gaps.boxes))
+        holes = self._world.nearest(among, surface[bare]).entries
+        counts = np.bincount(holes, minlength=len(gaps.boxes))
+        order = np.argsort(-counts, kind="stable")
+        self.findings += [self._gap(gaps.boxes[hole], bare[holes == hole]) for hole in order[:MOST_GAPS]]
+        text = f"at the surface {counted(len(order), 'gap')} hold {share_text(gaps.share)} of the volume"
+        text += f" and {share_text(len(bare) / len(surface))} of the map{_doubt(gaps)}"
+        text += f"; the largest {MOST_GAPS} are listed" * (len(order) > MOST_GAPS)
+        self.information.append(Finding(Kind.GAP, text, share=len(bare) / len(surface)))
+
+    def _gap(self, spans: Integers, inside: Integers) -> Finding:
+        counts = self._counts_in(
+            self._list, self.points[inside] if len(inside) else spans.sum(axis=1)[None] // 2
+        )
+        fillers = _commonest(counts)
+        text = f"no box covers {box_text(spans, USUAL)}; it is filled by {some(fillers)}"
+        place = self._place(inside[0]) if len(inside) else self._likest(spans)
+        share = len(inside) / len(self.points)
+        return Finding(Kind.GAP, text, tuple(fillers), (self._list.pack,), share, place, spans)
+
+    def deep_gaps(self, progress: Progress) -> None:
+        gaps = find_gaps(self._list.boxes, USUAL, progress)
+        text = "in all six dimensions (depth 0 to 1) the boxes leave no gap"
+        if len(gaps.boxes):
+            counts = self._counts_in(self._list, self._underground)
+            fillers = _commonest(counts)
+            text = f"in all six dimensions (depth 0 to 1) {share_text(gaps.share)} of the volume"
+            text += f" is in no box, and goes to the nearest: most often to {some(fillers)}"
+        self.information.append(Finding(Kind.GAP, text + _doubt(gaps)))
+
+    def losers(self) -> Iterator[Finding]:
+        """Those that win no sample at any depth, unless vanilla's rare biomes do no better."""
+        lists = [each.parameters for each in self._setup.lists]
+        claims = {claim.biome: claim for mod in self._setup.mods for claim in mod.claims}
+        missing = {biome for biome in (*self.counts, *claims) if not self.counts.get(biome)}
+        for parameters in lists:
+            if missing & {*parameters.biome_ids}:
+                missing -= {
+                    biome for biome, count in self._counts_in(parameters, self._underground).items() if count
+                }
+        if missing and self._vanilla:
+            deep = self._counts_in(self._vanilla, self._underground)
+            missing -= {biome for biome in deep if not deep[biome] and not self.vanilla_counts[biome]}
+        for biome in sorted(missing):
+            entries = self._entries_of(biome)
+            claim = claims.get(biome)
+            packs = (claim.mod,) if claim else tuple(np.unique(self._packs[entries]).tolist())
+            text = f"{biome} ({some(packs)}) wins at none of {len(self.points):,} places, at any depth"
+            boxes = self._list.boxes[entries] if len(entries) or not claim else claim.wish
+            text += self._why_it_loses(boxes) if len(boxes) else ""
+            spans = hull(boxes) if len(boxes) else None
+            place = self._likest(boxes[0]) if len(boxes) else None
+            yield Finding(Kind.NEVER_WINS, text, (biome,), packs, 0.0, place, spans)
+
+    def _why_it_loses(self, boxes: Integers) -> str:
+        own = self._world.ranked(boxes, np.zeros(len(boxes)), ["own"] * len(boxes))
+        points = self.points[::4]
+        moved = points.clip(*np.moveaxis(boxes[self._world.nearest(own, points).entries], -1, 0))
+        inside = moved[(moved == points)[:, FLAT_AXES].all(axis=1)]
+        rivals = _commonest(self._counts_in(self._list, inside))
+        return f"; it loses to {some(rivals)}" if rivals else "; its climate hardly occurs"
+
+    def specks(self) -> Iterator[Finding]:
+        steps = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * SPECK_STEP
+        for index, biome in enumerate(self._layer.categories):
+            count = self.counts[biome]
+            if count < _LEAST_SPECK_PLACES or count == self.vanilla_counts.get(biome):
+                continue
+            own = np.flatnonzero(self._biomes == index)[:_SPECK_PLACES]
+            xs, zs = (self._places[own, None] + steps).reshape(-1, 2).T.tolist()
+            stays = (self._world.sample_points([self._layer.name], xs, zs)[self._layer.name] == index).mean()
+            if stays < 0.5:
+                text = (
+                    f"{biome} wins only in specks: {1 - stays:.0%} of steps of {SPECK_STEP} blocks leave it"
+                )
+                packs = tuple(np.unique(self._packs[self._entries_of(biome)]).tolist())
+                spans, share = self._list.boxes[self._winners[own[0]]], count / len(self.points)
+                yield Finding(Kind.SPECKS, text, (biome,), packs, share, self._place(own[0]), spans)
+
+    @cached_property
+    def _packs(self) -> NDArray[np.str_]:
+        """Whose each entry is."""
+        claimed = self._setup.lists[0]
+        mods = np.array([*(claim.mod for claim in claimed.claims), self._list.pack])[claimed.owners]
+        is_old: Flags = inherited(self._list, self._vanilla) & (claimed.owners == VANILLA)
+        return np.where(is_old, _GAME, mods)
+
+    @cached_property
+    def _underground(self) -> Integers:
+        points = self.points[::2].copy()
+        points[:, DEPTH] = np.random.default_rng(0).integers(-_DEEPEST // 6, _DEEPEST, len(points))
+        return points
+
+    def _entries_of(self, biome: str) -> Integers:
+        return np.flatnonzero(np.array(self._list.biome_ids)[self._list.biomes] == biome)
+
+    def _counts_in(self, parameters: ParameterList, points: Integers) -> dict[str, int]:
+        return _counts(
+            parameters.biome_ids, parameters.biomes[self._world.nearest(parameters, points).entries]
+        )
+
+    def _counts_before(self, earlier: ParameterList) -> dict[str, int]:
+        """On a face between two of its biomes either may win, and that is no change."""
+        found = self._world.nearest(earlier, self.points)
+        numbers = {biome: number for number, biome in enumerate(earlier.biome_ids)}
+        now = np.array([numbers.get(biome, -1) for biome in self._layer.categories])[self._biomes]
+        return _counts(
+            earlier.biome_ids, np.where(found.tied & (now >= 0), now, earlier.biomes[found.entries])
+        )
+
+    def _names_in(self, parameters: ParameterList) -> NDArray[np.object_]:
+        biomes = parameters.biomes[self._world.nearest(parameters, self.points).entries]
+        return np.array(parameters.biome_ids, object)[biomes]
+
+    def _place(self, sample: int) -> tuple[int, int]:
+        x, z = self._places[sample].tolist()
+        return x, z
+
+    def _likest(self, spans: Integers) -> tuple[int, int]:
+        points = self.points[:20_000]
+        return self._place(int(((points - points.clip(*spans.T)) ** 2).sum(axis=1).argmin()))
+
+
+def _counts(names: tuple[str, ...], indexes: Integers) -> dict[str, int]:
+    return dict(zip(names, np.bincount(indexes[indexes >= 0], minlength=len(names)).tolist(), strict=True))
+
+
+def _commonest(counts: dict[str, int]) -> list[str]:
+    return sorted((biome for biome in counts if counts[biome]), key=lambda biome: -counts[biome])
+
+
+def _doubt(gaps: Gaps) -> str:
+    return "" if gaps.is_whole else " (the list is too intricate to search to the end, so there may be more)"

@@ -1,0 +1,89 @@
+"""What a diagnosis says, as values, tables and JSON."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from viewer.core.climate import AXES, SCALE, Integers
+from viewer.core.table import Table
+from viewer.core.wording import counted
+from viewer.mods.wording import share_text
+
+
+class Kind(StrEnum):
+    REPLACED = "replaced list"
+    OVERLAP = "overlap"
+    GAP = "gap"
+    NEVER_WINS = "never wins"
+    SPECKS = "specks"
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    kind: Kind
+    text: str
+    biomes: tuple[str, ...] = ()
+    packs: tuple[str, ...] = ()
+    share: float = 0.0
+    """Of the surface."""
+    place: tuple[int, int] | None = None
+    """A block where it shows, or else the one with the likest climate."""
+    box: Integers | None = None
+    """A part of climate space where it shows."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "text": self.text,
+            "biomes": self.biomes,
+            "packs": self.packs,
+            "share": self.share,
+            "place": self.place and dict(zip("xz", map(str, self.place), strict=True)),
+            "box": None if self.box is None else dict(zip(AXES, (self.box / SCALE).tolist(), strict=True)),
+        }
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    findings: tuple[Finding, ...]
+    information: tuple[Finding, ...]
+    """What vanilla has too, and what was found to be in order."""
+    contested: float
+    areas: dict[str, tuple[float, float]]
+    """By biome: its share of the surface in vanilla, and now."""
+    samples: int
+
+    @property
+    def verdict(self) -> str:
+        count = counted(len(self.findings), "finding") if self.findings else "No conflicts"
+        return f"{count}; {share_text(self.contested)} of the map is contested."
+
+    def tables(self) -> list[Table]:
+        rows = [
+            (str(number), each.kind, share_text(each.share), " ".join(map(str, each.place or ())), each.text)
+            for number, each in enumerate(self.findings, 1)
+        ]
+        findings = Table("Findings", ("#", "Kind", "Of the map", "At x z", "What"), tuple(rows))
+        facts = Table(
+            "Information", ("Kind", "What"), tuple((each.kind, each.text) for each in self.information)
+        )
+        return [table for table in (findings, self.area_table(), facts) if table.rows]
+
+    def area_table(self) -> Table:
+        changed = sorted(self.areas.items(), key=lambda item: item[1][0] - item[1][1])
+        rows = [
+            (biome, share_text(before), share_text(now), "+" * (now > before) + share_text(now - before))
+            for biome, (before, now) in changed
+            if before != now
+        ]
+        note = f"Shares of the surface, at {self.samples:,} places. The other biomes keep their area."
+        return Table("Area against vanilla", ("Biome", "Vanilla", "Now", "Change"), tuple(rows), note)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "contested": self.contested,
+            "samples": self.samples,
+            "findings": [each.to_json() for each in self.findings],
+            "information": [each.to_json() for each in self.information],
+            "areas": {biome: {"vanilla": before, "now": now} for biome, (before, now) in self.areas.items()},
+        }

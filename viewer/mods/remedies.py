@@ -1,0 +1,134 @@
+"""A world with mods in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from viewer.core.climate import ClimateWorld, Modding, ParameterList, Region, Regions
+from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.progress import Progress, silent
+from viewer.mods.allocation import Claimed, allocated, piled, unclaimed
+from viewer.mods.claims import Mod, claims_of, derived_mod
+from viewer.mods.claims_file import MAX_CLAIMS, read_mod
+from viewer.mods.climates import PLANNING_SEEDS, Climates, sampled_climate
+from viewer.mods.locations import claims_files
+from viewer.mods.options import ModOptions, Remedy
+
+MAX_REGIONS = 256
+MAX_WISH_BOXES = 50_000
+W = TypeVar("W", bound=ClimateWorld)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Setup(Modding):
+    mods: tuple[Mod, ...] = ()
+    """As they were loaded."""
+    options: ModOptions
+    base: ParameterList
+    """The list that the claims were put into."""
+    lists: tuple[Claimed, ...]
+    """One for each region, or else just one."""
+
+
+def setup_of(world: ClimateWorld) -> Setup:
+    if isinstance(world.modding, Setup):
+        return world.modding
+    own = world.parameters
+    return Setup(parameters=own, options=ModOptions(), base=own, lists=(unclaimed(own),))
+
+
+def known_lists(world: ClimateWorld) -> list[ParameterList]:
+    """Those whose biomes a claim can be like."""
+    return [each for each in (world.vanilla_parameters(), setup_of(world).base) if each]
+
+
+def derived_mods(world: ClimateWorld) -> list[Mod]:
+    """One for each pack whose list differs from vanilla."""
+    vanilla = world.vanilla_parameters()
+    mods = {each.pack: derived_mod(each, vanilla) for each in world.pack_parameters()}
+    return [mod for mod in mods.values() if mod.claims]
+
+
+def with_claims(world: W, places: Sequence[Path], options: ModOptions, progress: Progress = silent) -> W:
+    """Each place is a claims file or a folder of them."""
+    files = list({file.resolve(): file for place in places for file in claims_files(place)}.values())
+    lists, mods = known_lists(world), derived_mods(world) if options.merge else []
+    for file in files:
+        progress(0, f"Reading {file.name}")
+        mod = read_mod(file, lists)
+        if twin := next((other for other in mods if other.name == mod.name), None):
+            cause = f'{twin.file} is also about a mod called {mod.name!r}; tell them apart with: mod = "name"'
+            raise InputError(cause, file.name)
+        mods.append(mod)
+    setup = replace(
+        setup_of(world),
+        mods=tuple(mods),
+        base=(options.merge and world.vanilla_parameters()) or world.parameters,
+        names=tuple(place.name for place in places),
+        files=tuple(dict.fromkeys([*places, *files])),
+    )
+    return _remedied(world, setup, options, progress)
+
+
+def with_options(world: W, options: ModOptions, progress: Progress = silent) -> W:
+    """The same mods under another remedy."""
+    setup = setup_of(world)
+    return world if options == setup.options else _remedied(world, setup, options, progress)
+
+
+def _remedied(world: W, setup: Setup, options: ModOptions, progress: Progress) -> W:
+    base, claims, regions = setup.base, claims_of(setup.mods), None
+    if len(claims) > MAX_CLAIMS or sum(len(claim.wish) for claim in claims) > MAX_WISH_BOXES:
+        raise InputError(f"there may be at most {MAX_CLAIMS:,} claims, with {MAX_WISH_BOXES:,} boxes in all")
+    if not claims:
+        lists = [unclaimed(base)]
+    elif options.remedy is Remedy.NAIVE:
+        lists = [piled(world, base, claims)]
+    else:
+        progress(0, "Sampling the climate")
+        climates = Climates(world, base, sampled_climate(world, PLANNING_SEEDS))
+        if options.remedy is Remedy.ALLOCATE:
+            lists = [allocated(world, base, claims, climates, options, progress)]
+        else:
+            lists, regions = _regions(world, setup, climates, options, progress)
+    warnings = [
+        Problem(
+            f"{claim.biome} can lie nowhere: no climate fits all that it asks",
+            mod.file,
+            None,
+            Severity.WARNING,
+        )
+        for mod in setup.mods
+        for claim in mod.claims
+        if not len(claim.wish)
+    ]
+    return world.with_mods(
+        replace(
+            setup,
+            parameters=lists[0].parameters,
+            colors={claim.biome: claim.color for claim in claims if claim.color},
+            regions=regions,
+            problems=tuple(warnings),
+            options=options,
+            lists=tuple(lists),
+        )
+    )
+
+
+def _regions(
+    world: ClimateWorld, setup: Setup, climates: Climates, options: ModOptions, progress: Progress
+) -> tuple[list[Claimed], Regions]:
+    """In its regions a mod gets all that it wishes. Only TerraBlender's layout depends on the load order."""
+    mods = [mod for mod in setup.mods if mod.claims]
+    if len(mods) > MAX_REGIONS:
+        raise InputError(f"at most {MAX_REGIONS} mods can have regions, not {len(mods)}")
+    if options.remedy is Remedy.REGIONS:
+        mods.sort(key=lambda mod: mod.name)
+    alone = replace(options, vanilla_weight=0, vanilla_floor=0.0)
+    lists, regions = [unclaimed(setup.base)], [Region("vanilla", options.vanilla_weight, setup.base)]
+    for number, mod in enumerate(mods):
+        progress(number / len(mods), f"Making the list of {mod.name}")
+        lists.append(allocated(world, setup.base, claims_of([mod]), climates, alone))
+        regions.append(Region(mod.name, mod.region_weight, lists[-1].parameters))
+    return lists, Regions(tuple(regions), options.region_size, options.remedy is Remedy.REGIONS)

@@ -1,0 +1,137 @@
+"""The share of the map that each claim asks, beside the share that it gets on seeds that no cut has seen."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from viewer.core.climate import ClimateWorld, Integers
+from viewer.core.progress import Progress, silent
+from viewer.core.table import Table
+from viewer.mods.allocation import Claimed
+from viewer.mods.claims import Claim
+from viewer.mods.climates import FRESH_SEEDS, Climates, sampled_climate
+from viewer.mods.cuts import VANILLA, entitlements
+from viewer.mods.options import ModOptions
+from viewer.mods.remedies import setup_of
+from viewer.mods.wording import share_text
+
+TOLERANCE = 0.1
+
+
+@dataclass(frozen=True)
+class Share:
+    claim: Claim
+    wished: float
+    """The share of the map that has the climate of its wish."""
+    asked: float
+    """What its weight entitles it to, of that."""
+    got: float
+    reason: str = ""
+    """Why it cannot have what it asks, if so."""
+
+
+@dataclass(frozen=True)
+class Shares:
+    claims: tuple[Share, ...]
+    vanilla: float
+    """The share of the surface that no claim got."""
+    samples: int
+    is_stable: bool
+
+    @property
+    def impossible(self) -> list[Share]:
+        return [share for share in self.claims if share.reason]
+
+    def table(self) -> Table:
+        rows = [
+            (
+                each.claim.biome + " (cave)" * bool(each.claim.depth),
+                each.claim.mod,
+                f"{each.claim.weight:g}",
+                *(share_text(share) for share in (each.wished, each.asked, each.got)),
+                f"impossible: {each.reason}" if each.reason else "met",
+            )
+            for each in self.claims
+        ]
+        note = (
+            f"Shares of the map, at {self.samples:,} places on {len(FRESH_SEEDS)} fresh seeds. "
+            f"A claim is met within {TOLERANCE:.0%}. Vanilla keeps {share_text(self.vanilla)} of the surface."
+        )
+        if any(each.claim.depth for each in self.claims):
+            note += " A cave biome's share is that of its boxes; like the game's own, it spreads beyond them."
+        if not self.is_stable:
+            note += " The cuts are balanced over all claims, so adding a mod may move cuts outside its wish."
+        return Table(
+            "Shares", ("Biome", "Mod", "Weight", "Wish", "Asked", "Got", "Verdict"), tuple(rows), note
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        claims = [
+            {"biome": each.claim.biome, "mod": each.claim.mod, "weight": each.claim.weight}
+            | {"wished": each.wished, "asked": each.asked, "got": each.got, "impossible": each.reason or None}
+            for each in self.claims
+        ]
+        seeds = list(map(str, FRESH_SEEDS))
+        return {"seeds": seeds, "stable": self.is_stable, "vanilla": self.vanilla, "claims": claims}
+
+
+def measure_shares(world: ClimateWorld, progress: Progress = silent) -> Shares:
+    """With regions, a claim asks for its wish in its mod's share of them."""
+    progress(0, "Sampling fresh seeds")
+    setup, points = setup_of(world), sampled_climate(world, FRESH_SEEDS)
+    climates, options, weights = Climates(world, setup.base, points), setup.options, [1]
+    if setup.regions:
+        options = replace(options, vanilla_weight=0, vanilla_floor=0.0)
+        weights = [region.weight for region in setup.regions.regions]
+    shares, vanilla = [], 0.0
+    for number, (claimed, weight) in enumerate(zip(setup.lists, weights, strict=True)):
+        progress(number / len(weights), "Measuring shares")
+        owners = claimed.owners[world.nearest(claimed.parameters, points).entries]
+        scale = weight / sum(weights) / len(points)
+        vanilla += float((owners == VANILLA).sum()) * scale
+        for in_caves in (False, True):
+            shares += _pool(claimed, in_caves, owners, climates, options, scale)
+    shares.sort(key=lambda share: share.claim.key)
+    return Shares(tuple(shares), vanilla, len(points), all(each.is_stable for each in setup.lists))
+
+
+def _pool(
+    claimed: Claimed, in_caves: bool, owners: Integers, climates: Climates, options: ModOptions, scale: float
+) -> list[Share]:
+    pool = {index: claim for index, claim in enumerate(claimed.claims) if bool(claim.depth) == in_caves}
+    wishes = [climates.within(claim.wish) for claim in pool.values()]
+    rights = entitlements(list(pool.values()), wishes, len(climates), options)
+    counts = np.bincount(owners + 1, minlength=len(claimed.claims) + 1)[1:]
+    shares = []
+    for (index, claim), wish, asked in zip(pool.items(), wishes, rights, strict=True):
+        got = (
+            len(climates.within(claimed.parameters.boxes[claimed.owners == index]))
+            if in_caves
+            else int(counts[index])
+        )
+        reason = _reason(claim, len(wish), asked, got, climates, claimed.is_stable)
+        shares.append(Share(claim, len(wish) * scale, asked * scale, got * scale, reason))
+    return shares
+
+
+def _reason(claim: Claim, wished: int, asked: float, got: int, climates: Climates, is_stable: bool) -> str:
+    """From counts of samples."""
+    if not len(climates):
+        return "this dimension's list has only points, and no boxes to divide"
+    if not len(claim.wish):
+        return "no climate fits all that it asks"
+    if not wished:
+        return f"its climate occurs at none of {climates.total:,} places, or lies beyond the list's boxes"
+    if not asked:
+        return "vanilla's floor leaves it nothing"
+    if abs(got - asked) <= TOLERANCE * asked:
+        return ""
+    if abs(got - asked) <= 5 * math.sqrt(asked) or asked < 1:
+        return f"its share is too small to be cut reliably: {asked:.0f} of {climates.total:,} places"
+    if is_stable:
+        return (
+            "its rivals' wishes end within the stripes that it was given; balancing the cuts evens that out"
+        )
+    return "its rivals left too little of its wish"
