@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from viewer.analysis.seams.levels import found_level
 from viewer.analysis.seams.lines import (
@@ -25,16 +26,17 @@ from viewer.kernels.seams.runs import CLIFF_POWER, END_WEIGHT
 
 FALSE_ALARMS = 1e-4
 """How many natural runs of one layer may be expected to be reported."""
+_SUPPORTING = 0.01
 _NOTABLE = 0.1  # a run this unlikely adds to the evidence of another beside it
 # The shortest tails that are believed: in a layer without cliffs, and in one with many. With no grid to lie
 # on, a run has only its own looks against it, and cliffs that meet can look odd.
-_HEIGHTS = Tail(3, 0.45), Tail(3, 1.2)
-_STRAIGHTS = Tail(3, 0.12), Tail(3, 0.9)  # of the straightness's root
+_HEIGHTS = Tail(3, 0.45), Tail(3, 2.1)
+_STRAIGHTS = Tail(3, 0.12), Tail(3, 0.6)  # of the straightness's root
 _CORNERS = Tail(3, 0.4), Tail(3, 1.2)
 _LONE_HEIGHTS = Tail(3, 0.7), Tail(3, 3.6)
 _LONE_CORNERS = Tail(4, 0.6), Tail(4, 1.8)
 _MANY_CLIFFS = 100
-_FAR_HIGHER = 10
+_BEYOND_DOUBT = 30  # a height
 _PITCHES = np.arange(8, 513)  # in samples, that a few runs may suggest
 
 
@@ -97,28 +99,25 @@ class Runs:
         tested, chances = self.near([level], 0), np.full(len(self._table), np.inf)
         if not tested.any():
             return chances
+        runs, others = self._table[tested], self._table[controls]
         share = len(self._survey.on(level)) / self._survey.count
         odds = max(share / max(1 - 3 * share, 0.1), 1e-2)  # of a natural run lying on a border
+        on_border, at_corner = max(odds, doubt), max(odds**2, doubt)
         count, bulk = self._survey.profile[[CLIFFS, CLIFF_BULK]][:, ~self._survey.near(level, 1)].sum(1)
-        # Cliffs far lower than a run do not account for it.
-        cliffs = np.minimum(count, bulk / self._table["size"][tested] ** CLIFF_POWER)
-        heights, straights = self._table["height"], np.sqrt(np.maximum(self._table["straightness"], 0))
+        cliffs = np.minimum(count, bulk / runs["size"] ** CLIFF_POWER)  # far lower ones account for nothing
+        starts_on, stops_on = (self._ends_on(level, tested, end) for end in ("start", "stop"))
+
         # Among cliffs like itself, a run is odd for its ends, and not for its length.
-        discount = np.minimum(END_WEIGHT / (self._table["stop"] - self._table["start"])[tested], 1) ** _share(
-            cliffs
-        )
-        chances[tested] = np.minimum.reduce(
-            [
-                max(odds, doubt)
-                * expected(heights[tested] * discount, heights[controls], _least(_HEIGHTS, cliffs)),
-                max(odds, doubt)
-                * expected(straights[tested], straights[controls], _least(_STRAIGHTS, cliffs)),
-                max(odds**2, doubt)
-                * expected(
-                    self._corners_on(level, tested), self._corners[controls], _least(_CORNERS, cliffs)
-                ),
-            ]
-        )
+        discount = np.minimum(END_WEIGHT / (runs["stop"] - runs["start"]), 1) ** _share(cliffs)
+        high = expected(runs["height"] * discount, others["height"], _least(_HEIGHTS, cliffs))
+        # A polygon's side is straight too. Unless it ends short or at a corner, it only supports others.
+        at_end = starts_on | stops_on
+        straight = expected(_straightness(runs), _straightness(others), _least(_STRAIGHTS, cliffs))
+        straight *= np.where(at_end, at_corner, on_border)
+        straight = np.where(at_end | (runs["height"] > 0), straight, np.maximum(straight, _SUPPORTING))
+        corners = np.maximum(runs["start_corner"] * starts_on, runs["stop_corner"] * stops_on)
+        cornered = expected(corners, self._corners[controls], _least(_CORNERS, cliffs))
+        chances[tested] = np.minimum.reduce([on_border * high, straight, at_corner * cornered])
         return chances
 
     def striking_anywhere(self, limit: float) -> Numbers:
@@ -165,26 +164,21 @@ class Runs:
             for part, (line, start, stop, size, *_), chance in rows
         ]
 
-    def far_higher(self, among: Mask) -> list[Run]:
-        """The runs whose jumps dwarf those of nearly all the others."""
-        sizes, heights = self._table["size"], self._table["height"]
-        usual = np.quantile(sizes[among], 0.8) if np.count_nonzero(among) >= 50 else 0
-        return self.notable(
-            np.where((sizes > _FAR_HIGHER * usual) & (heights > 20) & (usual > 0), FALSE_ALARMS / 10, np.inf),
-            among,
-        )
+    def highest(self, among: Mask, count: int) -> list[Run]:
+        """The highest of the runs that are beyond doubt."""
+        sure = np.flatnonzero(among & (self._table["height"] > _BEYOND_DOUBT))
+        chances = np.full(len(self._table), np.inf)
+        chances[sure[np.argsort(-self._table["size"][sure])[:count]]] = FALSE_ALARMS / 10
+        return self.notable(chances)
 
-    def _corners_on(self, level: GridLevel, tested: Mask) -> Numbers:
-        """For the tested runs, the corners that are also corners of the grid."""
-        table, parts = self._table[tested], self._part[tested]
-        corners = np.zeros(len(table))
-        for number, end in product(np.unique(parts[self._corners[tested] > 0]), ("start", "stop")):
+    def _ends_on(self, level: GridLevel, tested: Mask, end: str) -> Mask:
+        """For the tested runs, whether this end is at a corner of the grid."""
+        places, parts = self._table[end][tested], self._part[tested]
+        on = np.zeros(len(places), bool)
+        for number in np.unique(parts):
             lines = self._survey.parts[number]
-            on = (parts == number) & np.isin(
-                table[end], border_indexes(level, other(lines.axis), lines.along)
-            )
-            corners[on] = np.maximum(corners[on], table[f"{end}_corner"][on])
-        return corners
+            on |= (parts == number) & np.isin(places, border_indexes(level, other(lines.axis), lines.along))
+        return on
 
     def _fit_grid(self, indexes: Indexes) -> tuple[float, int, int, int]:
         """The chance, pitch and phases of the grid that holds most of these lines. Any grid holds two."""
@@ -203,6 +197,10 @@ class Runs:
         return float(chances[best]), int(_PITCHES[best]), int(phases[0][best]), int(phases[1][best])
 
 
+def _straightness(runs: NDArray[Any]) -> Numbers:
+    return np.asarray(np.sqrt(np.maximum(runs["straightness"], 0)))
+
+
 def _least(tails: tuple[Tail, Tail], cliffs: Numbers) -> Tail:
     """The more cliffs a layer has, the likelier it is that one of them looks odd by chance."""
     few, many = tails
@@ -211,4 +209,4 @@ def _least(tails: tuple[Tail, Tail], cliffs: Numbers) -> Tail:
 
 def _share(cliffs: Numbers) -> Numbers:
     """0 with no cliffs, and 1 with many."""
-    return np.asarray(np.minimum(np.log1p(np.maximum(cliffs, 0)) / math.log1p(_MANY_CLIFFS), 1))
+    return np.asarray(np.minimum(np.log1p(np.maximum(cliffs, 0)) / math.log1p(_MANY_CLIFFS), 1) ** 1.6)

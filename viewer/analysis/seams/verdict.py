@@ -21,6 +21,7 @@ from viewer.core.grid import Area, GridLevel
 from viewer.kernels.seams.lines import SEGMENT
 
 _MOST_SPOTS = 12
+_FAR_STEEPER = 20  # than the ground beside it
 _EXACT = 1e-6  # the chance given to faults that repeat samples exactly
 _ZERO = GridLevel("zero", 10**80, 10**80)
 _REPEATING = (SeamKind.REPEAT, SeamKind.DUPLICATED_EDGE)
@@ -95,7 +96,7 @@ class Verdict:
         faulty = walls.count_faulty_edges(runs, fault.level)
         length = SEGMENT * self.probe.layer.cell * self.survey.live[fault.fold.lines].sum()
         varying = length / min(fault.level.pitch_x, max(main.width, main.height))
-        if faulty > max(0.5 * varying, 2) or (faulty > 8 and fault.kind in _FAINT):
+        if faulty > max(0.5 * varying, 2) or (faulty > 8 and fault.kind in (*_FAINT, SeamKind.SIGN_BREAK)):
             return True
         return bool(fault.fold.prevalence > 2 * sum(run.length for run in runs) / length + 0.03)
 
@@ -110,7 +111,10 @@ class Verdict:
         """A fault whose jumps are no higher than the ground's own slopes does not account for a wall."""
         for fault in whole:
             if fault.kind in _FAINT:
-                higher = self._runs.far_higher(self._runs.near([fault.level], 0))
+                highest = self._runs.highest(self._runs.near([fault.level], 0), 4 * _MOST_SPOTS)
+                higher = [
+                    run for run in highest if self.probe.worst_spot([_stretch(run)]).contrast > _FAR_STEEPER
+                ]
                 yield from (self._local(*seam, fault.level) for seam in walls.seams_of(higher, fault.level))
 
     def _local(self, kind: SeamKind, seam: Sequence[Run], level: GridLevel | None) -> Finding:
@@ -120,7 +124,7 @@ class Verdict:
             [*self.levels, *([level] if level else [])], borders, self.probe.layer.cell
         )
         worst = sorted(sure, key=lambda run: -run.size)[:_MOST_SPOTS]
-        stretches = [Stretch.of(run.lines, run.line, run.start, run.stop) for run in worst]
+        stretches = [_stretch(run) for run in worst]
         extent, edges = enclosing([run.area for run in seam]), walls.count_faulty_edges(seam, level)
         return self._finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
 
@@ -170,6 +174,10 @@ class Verdict:
             confidence=1 - chance,
             **self.probe.worst_spot(stretches, kind is SeamKind.CREASE)._asdict(),
         )
+
+
+def _stretch(run: Run) -> Stretch:
+    return Stretch.of(run.lines, run.line, run.start, run.stop)
 
 
 def _hides(found: Finding, line: Finding) -> bool:

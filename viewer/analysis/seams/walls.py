@@ -29,13 +29,14 @@ def seams_of(runs: Sequence[Run], level: GridLevel | None) -> Iterator[tuple[Sea
 def chance_of(runs: Sequence[Run]) -> float:
     """Runs on other lines count for their roots, as they are not independent.
 
-    The second best does not count, since it may be the other arm of the same corner.
+    One that touches the best does not count, since it may be the other arm of the same corner.
     """
-    best: dict[tuple[Axis, int], float] = {}
-    for run in runs:
-        best[run.lines.axis, run.border] = min(run.chance, best.get((run.lines.axis, run.border), 1))
-    first, *others = sorted(best.values())
-    return first * math.sqrt(math.prod(others[1:4]))
+    first, *others = sorted(runs, key=lambda run: run.chance)
+    best = {(first.lines.axis, first.border): 1.0}
+    for run in others:
+        if not run.area.intersection(first.area):
+            best.setdefault((run.lines.axis, run.border), run.chance)
+    return first.chance * math.sqrt(math.prod(list(best.values())[:4]))
 
 
 def join(areas: Sequence[Area], reach: int) -> list[list[int]]:

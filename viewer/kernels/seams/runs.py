@@ -177,7 +177,7 @@ def _judge(
     )
     follow = max(_follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1))
     height = _height(values, categorical, line, start, stop, size, level)
-    straightness = float(length - _CURVE * follow) if height > 0 and size > _MARGIN**2 * level else 0.0
+    straightness = float(length - _CURVE * follow) if size > _MARGIN**2 * level else 0.0
     if follow > _LEAST_SCORE:
         height *= min(END_WEIGHT / length, 1.0)
     if hidden_ends and length < min(_SHORTEST_CROSSING, len(values)):
