@@ -16,6 +16,7 @@ from viewer.sources.minecraft.arithmetic import pick
 _BATCH = 1 << 16  # points, so that their tables do not push others out of the cache
 _LEAST_BANDED = 16  # boxes, below which the tree is as fast as a table
 _CELLS_PER_BOX, _CELLS_PER_TABLE = 64, 100_000  # a table may have the sum
+_MOST_CELLS_PER_BOX = 256  # or a long, irregular list would fill the memory with small branches' tables
 
 
 def winner(parameters: ParameterList, point: Sequence[Node]) -> Node:
@@ -125,7 +126,8 @@ class _Tree:
         boxes = self._boxes[ranks].swapaxes(0, 1)
         edges = [np.unique(ends) for ends in boxes]
         shape = [max(len(each) - 1, 1) for each in edges]
-        if max(shape) > MOST_EDGES + 1 or np.prod(shape) > _CELLS_PER_TABLE + _CELLS_PER_BOX * len(ranks):
+        most = min(_CELLS_PER_TABLE + _CELLS_PER_BOX * len(ranks), _MOST_CELLS_PER_BOX * len(ranks))
+        if max(shape) > MOST_EDGES + 1 or np.prod(shape) > most:
             return NONE
         spans = [np.searchsorted(each, ends) for each, ends in zip(edges, boxes, strict=True)]
         for each, span in zip(edges, spans, strict=True):
