@@ -22,6 +22,8 @@ AXES = ("temperature", "humidity", "continentalness", "erosion", "depth", "weird
 """In the order of a point's values. Each is also a layer, which holds the value / SCALE."""
 DEPTH = AXES.index("depth")
 SCALE = 10_000
+BIOME, BLOCK_BIOME = "biome", "block_biome"
+OVERWORLD = "minecraft:overworld"
 CONTESTED, REGION = "contested", "region"
 """Layers: where boxes of different biomes overlap, and which of a world's `Regions` a block is in."""
 

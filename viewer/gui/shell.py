@@ -49,7 +49,8 @@ class Shell(QMainWindow):
     finding_reported = Signal(object)
     tables_reported = Signal(str, object)
     comparison_reported = Signal(object)
-    """These three ask for something to be added to the report."""
+    entry_reported = Signal(object)
+    """These ask for something to be added to the report. The last carries a function that makes an entry."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from viewer.gui.grid_controls import GridControls
 from viewer.gui.layers.panel import LayerPanel
 from viewer.gui.minecraft.assembly import MinecraftPanels
+from viewer.gui.mods.assembly import ModPanels
 from viewer.gui.navigation import Navigation
 from viewer.gui.opening import Opening
 from viewer.gui.problems import Problems
@@ -49,6 +50,7 @@ class MainWindow(Shell):
         self.export = Export(self, self.screenshots)
         self.views = SavedViews(self, self.opening)
         self.tray = Tray(self, self.views)
+        self.mods = ModPanels(self, self.opening, self.minecraft.climate_space)
         self.problems = Problems(self)
         self._add_themes()
         self.menus["File"].addSeparator()

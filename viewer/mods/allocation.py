@@ -8,6 +8,7 @@ import numpy as np
 
 from viewer.core.climate import DEPTH, SCALE, ClimateWorld, Integers, ParameterList
 from viewer.core.progress import Progress, silent
+from viewer.mods.balancing import balanced_cuts
 from viewer.mods.boxes import (
     REACH,
     at_depth,
@@ -20,7 +21,7 @@ from viewer.mods.boxes import (
 )
 from viewer.mods.claims import Claim
 from viewer.mods.climates import Climates, is_divisible
-from viewer.mods.cuts import VANILLA, Pieces, balanced_cuts, stable_cuts
+from viewer.mods.cuts import VANILLA, Pieces, stable_cuts
 from viewer.mods.options import ModOptions
 
 
@@ -87,11 +88,11 @@ def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
     taken, takers = pieces.boxes[is_claimed], pieces.owners[is_claimed]
     divisible = np.flatnonzero(is_divisible(base))
     touched = divisible[meets_any(base.boxes[divisible], taken)]
-    rest, entry, _ = intersections(base.boxes[touched], pieces.boxes[~is_claimed])
-    rest, sources = merged(rest, touched[entry])
+    old, sources = _alike(base, touched, base.offsets * len(base) + base.biomes)
+    rest, entry, _ = intersections(old, pieces.boxes[~is_claimed])
+    rest, sources = merged(rest, sources[entry])
 
-    _, first, kinds = np.unique(base.offsets[divisible], return_index=True, return_inverse=True)
-    ground, like = merged(base.boxes[divisible], divisible[first][kinds])
+    ground, like = _alike(base, divisible, base.offsets)
     won, piece, part = intersections(taken, ground)
     won, labels = merged(won, takers[piece] * len(base) + like[part])
     kept = np.setdiff1d(np.arange(len(base)), touched)
@@ -102,6 +103,12 @@ def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
             _Entries(won, labels % len(base), labels // len(base)),
         ]
     )
+
+
+def _alike(base: ParameterList, entries: Integers, kinds: Integers) -> tuple[Integers, Integers]:
+    """The boxes of these entries, merged within each kind, each with an entry of its kind."""
+    _, first, kind = np.unique(kinds[entries], return_index=True, return_inverse=True)
+    return merged(base.boxes[entries], entries[first][kind])
 
 
 def _hollowed(entries: _Entries, pieces: Pieces, claims: Sequence[Claim]) -> _Entries:

@@ -1,6 +1,6 @@
 """Arithmetic on arrays of boxes [n, axis, (least, greatest)] in quantised climate."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,21 +118,16 @@ def _joined_along(axis: int, boxes: Integers, labels: Integers) -> tuple[Integer
     return joined, labels[starts]
 
 
-def cells(
-    boxes: Integers, labels: Integers, *, first_only: bool = False
-) -> Iterator[tuple[Integers, list[int]]]:
-    """Divides all of climate space into boxes, each with the rising labels of those that cover it.
-
-    The `labels` rise. With `first_only`, a box hides those with greater labels.
-    """
+def cells(boxes: Integers, labels: Integers) -> Iterator[tuple[Integers, list[int]]]:
+    """Divides all of climate space into boxes, each with the rising labels of those that cover it."""
     inward = np.array([1, -1])
     pending: list[tuple[Integers, Integers, list[int]]] = [(box(), np.arange(len(boxes)), [])]
     while pending:
         cell, near, inside = pending.pop()
         cutting = (boxes[near] - cell) * inward > 0
         if found := labels[near[~cutting.any(axis=(1, 2))]].tolist():
-            inside = sorted({*inside, *found})[: 1 if first_only else None]
-            is_open = labels[near] < inside[0] if first_only else (labels[near, None] != found).all(axis=1)
+            inside = sorted({*inside, *found})
+            is_open = (labels[near, None] != found).all(axis=1)
             near, cutting = near[is_open], cutting[is_open]
         if not len(near):
             yield cell, inside
@@ -146,6 +141,22 @@ def cells(
             (above, near[spans[:, axis, 1] > edge], inside),
             (below, near[spans[:, axis, 0] < edge], inside),
         ]
+
+
+def stacked(groups: Sequence[Integers]) -> tuple[Integers, Integers]:
+    """All their boxes, each with the index of its group."""
+    return np.concatenate(groups), np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+
+
+def without(boxes: Integers, hole: Integers) -> Integers:
+    """What is left of the boxes, without one other."""
+    is_hit = ((boxes[..., 0] < hole[:, 1]) & (boxes[..., 1] > hole[:, 0])).all(axis=1)
+    rest = []
+    for spans in boxes[is_hit]:
+        for axis, end in np.argwhere((hole - spans) * [1, -1] > 0).tolist():
+            rest.append(spans.copy())
+            rest[-1][axis, 1 - end] = spans[axis, end] = hole[axis, end]
+    return np.concatenate([boxes[~is_hit], np.reshape(rest, (-1, len(AXES), 2)).astype(np.int64)])
 
 
 def box_text(spans: Integers, usual: Integers) -> str:

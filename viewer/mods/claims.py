@@ -7,7 +7,7 @@ import numpy as np
 
 from viewer.core.climate import DEPTH, Integers, ParameterList
 from viewer.core.layer import Rgb
-from viewer.mods.boxes import REACH, Flags, at_depth, has_room, hull, is_on_surface, overlapping, united
+from viewer.mods.boxes import REACH, Flags, at_depth, has_room, hull, intersections, is_on_surface, united
 
 USUAL_WEIGHT = 10
 
@@ -51,19 +51,19 @@ def wishes_of(boxes: Integers) -> list[tuple[Integers, tuple[int, int] | None]]:
 
 
 def inherited(parameters: ParameterList, vanilla: ParameterList | None) -> Flags:
-    """Which entries lie within a box that vanilla gives the same biome and offset."""
-    found = np.zeros(len(parameters), bool)
-    for biome in set(parameters.biome_ids) & set(vanilla.biome_ids if vanilla else ()):
-        assert vanilla
-        ours, theirs = (
-            np.flatnonzero(each.biomes == each.biome_ids.index(biome)) for each in (parameters, vanilla)
-        )
-        for rows, near, meets in overlapping(parameters.boxes[ours], vanilla.boxes[theirs]):
-            row, column = np.nonzero(meets)
-            own, other = ours[rows[row]], theirs[near[column]]
-            is_within = ((parameters.boxes[own] - vanilla.boxes[other]) * [1, -1] >= 0).all(axis=(1, 2))
-            found[own[is_within & (parameters.offsets[own] == vanilla.offsets[other])]] = True
-    return found
+    """Which entries lie within the boxes that vanilla gives the same biome and offset."""
+    if vanilla is None:
+        return np.zeros(len(parameters), bool)
+    numbers = {biome: number for number, biome in enumerate(vanilla.biome_ids)}
+    biomes = np.array([numbers.get(biome, -1) for biome in parameters.biome_ids])[parameters.biomes]
+    covered = np.zeros(len(parameters))
+    for number in np.unique(biomes[biomes >= 0]):
+        ours, theirs = np.flatnonzero(biomes == number), np.flatnonzero(vanilla.biomes == number)
+        parts, own, other = intersections(parameters.boxes[ours], vanilla.boxes[theirs])
+        is_alike = parameters.offsets[ours[own]] == vanilla.offsets[theirs[other]]
+        sizes, whole = np.ptp(parts, axis=2), np.ptp(parameters.boxes[ours[own]], axis=2)
+        np.add.at(covered, ours[own], np.where(whole, sizes / whole.clip(1), 1).prod(axis=1) * is_alike)
+    return covered > 1 - 1e-9  # the boxes of one vanilla biome do not overlap
 
 
 def derived_mod(parameters: ParameterList, vanilla: ParameterList | None) -> Mod:

@@ -1,6 +1,7 @@
 """Samples of a world's climate. Area is always measured on these: a box's volume says little about it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from threading import Lock
 
 import numpy as np
@@ -11,7 +12,7 @@ from viewer.core.climate import AXES, DEPTH, SCALE, ClimateWorld, Integers, Para
 from viewer.core.world import Samples, World
 from viewer.mods.boxes import FLAT_AXES, REACH, TEMPERATURE, Flags, has_room, is_on_surface
 
-PLANNING_SEEDS, FRESH_SEEDS = (101, 102), (201, 202, 203, 204)
+PLANNING_SEEDS, FRESH_SEEDS = range(101, 104), range(201, 209)
 """Cuts are planned on the first, whatever the world's own seed is, and checked on the others."""
 _SIDE = 362
 _STEP = 4093  # blocks, at which samples are nearly independent
@@ -22,7 +23,7 @@ def sampled_climate(world: World, seeds: Sequence[int]) -> Integers:
     return np.concatenate([_of_seed(world.reseeded(seed)) for seed in seeds], dtype=np.int64)
 
 
-@cached(LRUCache(12), lambda world: (world.seed, *(world.layers[axis].digest for axis in AXES)), Lock())
+@cached(LRUCache(16), lambda world: (world.seed, *(world.layers[axis].digest for axis in AXES)), Lock())
 def _of_seed(world: World) -> NDArray[np.int16]:
     corner = (world.seed or 0) - _SIDE * _STEP // 2
     names = [AXES[axis] for axis in FLAT_AXES]
@@ -51,14 +52,14 @@ class Climates:
         boxes = base.boxes.astype(np.int16)[entries[usable]]
         moved = points[usable].clip(-REACH, REACH).astype(np.int16).clip(boxes[..., 0], boxes[..., 1] - 1)
         order = np.argsort(moved[:, TEMPERATURE], kind="stable")
-        self.columns = np.ascontiguousarray(moved[order].T)
+        self._columns = np.ascontiguousarray(moved[order].T)
         """[axis, n], by rising temperature."""
         self.origins = np.flatnonzero(usable)[order]
         """Which of the points each is."""
-        self._sorted = np.sort(self.columns, axis=1, kind="stable").astype(np.int64)
+        self._sorted = np.sort(self._columns, axis=1, kind="stable").astype(np.int64)
 
     def __len__(self) -> int:
-        return self.columns.shape[1]
+        return len(self.origins)
 
     def within(self, boxes: Integers) -> Integers:
         """The rising indexes of the points in any of the boxes. A face belongs to the box above it."""
@@ -67,18 +68,40 @@ class Climates:
             start, stop = np.searchsorted(self._sorted[TEMPERATURE], spans[TEMPERATURE])
             inside = np.ones(stop - start, bool)
             for axis in FLAT_AXES[1:]:
-                values, (low, high) = self.columns[axis, start:stop], spans[axis]
+                values, (low, high) = self._columns[axis, start:stop], spans[axis]
                 if len(values) and (low > self._sorted[axis, 0] or high <= self._sorted[axis, -1]):
                     inside &= (values >= low) & (values < high)
             found[start:stop] |= inside
         return np.flatnonzero(found)
 
-    def edges(self, axis: int, low: int, high: int, shares: NDArray[np.float64]) -> Integers:
-        """The values below which these shares of the climate between `low` and `high` lie."""
-        values = self._sorted[axis]
+    def edges(self, axis: int, span: Sequence[int] | Integers, shares: NDArray[np.float64]) -> Integers:
+        """The values below which these shares of the climate within the span lie."""
+        values, (low, high) = self._sorted[axis], span
         start, stop = np.searchsorted(values, (low, high))
         if start == stop:
             inner = np.rint(low + shares * (high - low)).astype(np.int64)
         else:
             inner = values[np.minimum(start + np.rint(shares * (stop - start)).astype(np.int64), stop - 1)]
         return np.where(shares <= 0, low, np.where(shares >= 1, high, inner))
+
+    def mass(self, boxes: Integers) -> NDArray[np.float64]:
+        """The share of the points in each box, if the axes are independent, as the game's are.
+
+        That is far steadier than a count, for a box that holds few points.
+        """
+        below = self._below[np.array(FLAT_AXES)[:, None], boxes[:, FLAT_AXES] + REACH]
+        return np.asarray((below[..., 1] - below[..., 0]).prod(axis=1))
+
+    def middles(self, boxes: Integers) -> Integers:
+        """For each box, a tiny one at its median climate."""
+        found = boxes.copy()
+        for axis in FLAT_AXES:
+            ranks = np.searchsorted(self._sorted[axis], boxes[:, axis]).sum(axis=1) // 2
+            found[:, axis] = self._sorted[axis, ranks.clip(max=len(self) - 1), None] + [0, 1]
+        return found
+
+    @cached_property
+    def _below(self) -> NDArray[np.float64]:
+        """[axis, value + REACH]: the share of the points that lie below the value."""
+        values = np.arange(-REACH, REACH + 1)
+        return np.array([np.searchsorted(each, values) for each in self._sorted]) / max(1, len(self))

@@ -44,7 +44,7 @@ def diagnose(world: ClimateWorld, progress: Progress = silent) -> Diagnosis:
         for biome in sorted({*case.vanilla_counts, *case.counts})
     }
     contested = float(case.is_contested.mean())
-    return Diagnosis(tuple(case.findings), tuple(case.information), contested, areas, total)
+    return Diagnosis(tuple(case.findings), tuple(case.information), contested, areas, case.places(), total)
 
 
 class _Case:
@@ -67,6 +67,10 @@ class _Case:
         self.vanilla_counts = self._counts_before(self._vanilla or self._setup.base)
         self.findings: list[Finding] = []
         self.information: list[Finding] = []
+
+    def places(self) -> dict[str, tuple[int, int]]:
+        found = zip(*np.unique(self._biomes, return_index=True), strict=True)
+        return {self._layer.categories[biome]: self._place(sample) for biome, sample in found}
 
     def replaced_lists(self) -> None:
         lists, top = self._world.pack_parameters(), self._setup.base

@@ -7,7 +7,7 @@ from typing import Any
 from viewer.core.climate import AXES, SCALE, Integers
 from viewer.core.table import Table
 from viewer.core.wording import counted
-from viewer.mods.wording import share_text
+from viewer.mods.wording import change_text, share_text
 
 
 class Kind(StrEnum):
@@ -16,6 +16,7 @@ class Kind(StrEnum):
     GAP = "gap"
     NEVER_WINS = "never wins"
     SPECKS = "specks"
+    AREA = "area"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,8 @@ class Diagnosis:
     contested: float
     areas: dict[str, tuple[float, float]]
     """By biome: its share of the surface in vanilla, and now."""
+    places: dict[str, tuple[int, int]]
+    """By biome: a block near the origin that has it."""
     samples: int
 
     @property
@@ -69,12 +72,18 @@ class Diagnosis:
         )
         return [table for table in (findings, self.area_table(), facts) if table.rows]
 
+    def changes(self) -> list[Finding]:
+        """Of area, from the greatest gain to the greatest loss."""
+        found = []
+        for biome, (before, now) in self.areas.items():
+            text = f"{biome} has {share_text(now)} of the map, against {share_text(before)} in vanilla"
+            found.append(Finding(Kind.AREA, text, (biome,), (), now - before, self.places.get(biome)))
+        return sorted((each for each in found if each.share), key=lambda each: -each.share)
+
     def area_table(self) -> Table:
-        changed = sorted(self.areas.items(), key=lambda item: item[1][0] - item[1][1])
         rows = [
-            (biome, share_text(before), share_text(now), "+" * (now > before) + share_text(now - before))
-            for biome, (before, now) in changed
-            if before != now
+            (*each.biomes, *map(share_text, self.areas[each.biomes[0]]), change_text(each.share))
+            for each in self.changes()
         ]
         note = f"Shares of the surface, at {self.samples:,} places. The other biomes keep their area."
         return Table("Area against vanilla", ("Biome", "Vanilla", "Now", "Change"), tuple(rows), note)

@@ -46,8 +46,8 @@ class Overlaps:
         """The `most` pairs that hold most of these contested points, each of which has a winning entry."""
         stride = -(-len(points) // _MOST_POINTS) or 1
         counts, firsts = self._tally(points[::stride], winners[::stride]) if len(pairs) else (Counter(), {})
-        keys = np.sort(pairs, axis=1) @ [self._count, 1]
-        known = np.flatnonzero(np.isin(keys, list(counts))).tolist()
+        keys = (np.sort(pairs, axis=1) @ [self._count, 1]).tolist()
+        known = [index for index, key in enumerate(keys) if key in counts]
         ranked = dict.fromkeys(
             [*sorted(known, key=lambda index: -counts[keys[index]]), *range(len(pairs))[:most]]
         )

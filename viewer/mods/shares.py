@@ -4,15 +4,14 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from viewer.core.climate import ClimateWorld, Integers
+from viewer.core.climate import ClimateWorld
 from viewer.core.progress import Progress, silent
 from viewer.core.table import Table
 from viewer.mods.allocation import Claimed
+from viewer.mods.boxes import at_depth, united
 from viewer.mods.claims import Claim
 from viewer.mods.climates import FRESH_SEEDS, Climates, sampled_climate
-from viewer.mods.cuts import VANILLA, entitlements
+from viewer.mods.cuts import entitlements
 from viewer.mods.options import ModOptions
 from viewer.mods.remedies import setup_of
 from viewer.mods.wording import share_text
@@ -35,10 +34,13 @@ class Share:
 @dataclass(frozen=True)
 class Shares:
     claims: tuple[Share, ...]
-    vanilla: float
-    """The share of the surface that no claim got."""
     samples: int
     is_stable: bool
+
+    @property
+    def vanilla(self) -> float:
+        """The share of the surface that no claim got."""
+        return 1 - sum(share.got for share in self.claims if not share.claim.depth)
 
     @property
     def impossible(self) -> list[Share]:
@@ -85,32 +87,25 @@ def measure_shares(world: ClimateWorld, progress: Progress = silent) -> Shares:
     if setup.regions:
         options = replace(options, vanilla_weight=0, vanilla_floor=0.0)
         weights = [region.weight for region in setup.regions.regions]
-    shares, vanilla = [], 0.0
+    shares = []
     for number, (claimed, weight) in enumerate(zip(setup.lists, weights, strict=True)):
         progress(number / len(weights), "Measuring shares")
-        owners = claimed.owners[world.nearest(claimed.parameters, points).entries]
-        scale = weight / sum(weights) / len(points)
-        vanilla += float((owners == VANILLA).sum()) * scale
         for in_caves in (False, True):
-            shares += _pool(claimed, in_caves, owners, climates, options, scale)
+            shares += _pool(claimed, in_caves, climates, options, weight / sum(weights) / len(points))
     shares.sort(key=lambda share: share.claim.key)
-    return Shares(tuple(shares), vanilla, len(points), all(each.is_stable for each in setup.lists))
+    return Shares(tuple(shares), len(points), all(each.is_stable for each in setup.lists))
 
 
 def _pool(
-    claimed: Claimed, in_caves: bool, owners: Integers, climates: Climates, options: ModOptions, scale: float
+    claimed: Claimed, in_caves: bool, climates: Climates, options: ModOptions, scale: float
 ) -> list[Share]:
     pool = {index: claim for index, claim in enumerate(claimed.claims) if bool(claim.depth) == in_caves}
     wishes = [climates.within(claim.wish) for claim in pool.values()]
     rights = entitlements(list(pool.values()), wishes, len(climates), options)
-    counts = np.bincount(owners + 1, minlength=len(claimed.claims) + 1)[1:]
     shares = []
     for (index, claim), wish, asked in zip(pool.items(), wishes, rights, strict=True):
-        got = (
-            len(climates.within(claimed.parameters.boxes[claimed.owners == index]))
-            if in_caves
-            else int(counts[index])
-        )
+        boxes = claimed.parameters.boxes[claimed.owners == index]
+        got = len(climates.within(united(at_depth(boxes, 0, 0))))
         reason = _reason(claim, len(wish), asked, got, climates, claimed.is_stable)
         shares.append(Share(claim, len(wish) * scale, asked * scale, got * scale, reason))
     return shares

@@ -23,6 +23,11 @@ def is_bundled(folder: Path) -> bool:
     return _real(folder).is_relative_to(_real(DATA))
 
 
+def require_unbundled(destination: Path) -> None:
+    if is_bundled(destination):
+        raise InputError("is inside the bundled data; choose another place", str(destination))
+
+
 def own_folder(world: EditableWorld, files: Iterable[str] = ()) -> Path | None:
     """Where these files can be changed in place: not in a bundled world or a zip, nor below a stack's top."""
     folder = world.path
@@ -72,6 +77,7 @@ def save_pack(texts: Mapping[str, str], destination: Path) -> None:
     elif os.path.lexists(destination):
         raise InputError("already exists; choose a new name", str(destination))
     else:
+        require_unbundled(destination)
         with atomic_stream(destination) as stream, zipfile.ZipFile(stream, "w") as archive:
             for name, text in texts.items():
                 archive.writestr(zipfile.ZipInfo(name), _encoded(text), zipfile.ZIP_DEFLATED)
@@ -79,9 +85,8 @@ def save_pack(texts: Mapping[str, str], destination: Path) -> None:
 
 def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = None) -> None:
     """Writes a folder of these texts, over a copy of `base` if there is one. It appears all at once."""
-    if is_bundled(target := _real(destination)):
-        raise InputError("is inside the bundled data; choose another place", str(destination))
-
+    require_unbundled(destination)
+    target = _real(destination)
     draft = target.with_name(f".seamscope-{uuid.uuid4().hex[:12]}.tmp")
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):

@@ -33,6 +33,9 @@ class PlanePanel(QWidget):
         shell.offer_when(lambda: isinstance(self._session.world, ClimateWorld), self, action)
         self._session.watch(lambda: self._session.state.highlighted, self._recolor)
 
+    def add_bar(self, bar: QWidget) -> None:
+        self._layout.insertWidget(1, bar)
+
     def _sample(self, work: Callable[[ClimateWorld], T], show: Callable[[T], object]) -> None:
         def sample(progress: Progress) -> T:
             import_module("viewer.paint.plane_plot")  # pyqtgraph is slow to load, so not on the GUI thread

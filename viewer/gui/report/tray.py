@@ -90,6 +90,7 @@ class Tray(QWidget):
         shell.enable_when(lambda: self._session.is_open, add, write, again, adding, writing)
         shell.before_leaving.append(self._keep_typing)
         shell.finding_reported.connect(self.add_finding)
+        shell.entry_reported.connect(self._add)
         shell.tables_reported.connect(self.add_tables)
         shell.comparison_reported.connect(lambda tables: self.add_view("Before and after", tables=tables))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import blake2b
 
-from viewer.core.climate import AXES, CONTESTED, SCALE
+from viewer.core.climate import AXES, BIOME, BLOCK_BIOME, CONTESTED, SCALE
 from viewer.core.layer import Kind, Layer, Role
 from viewer.expr.graph import NAN, Node, Y, constant
 from viewer.sources.minecraft import blocks
@@ -14,7 +14,7 @@ from viewer.sources.minecraft.choice import Choice
 from viewer.sources.minecraft.climate import Climate
 from viewer.sources.minecraft.dimension import Dimension
 
-BIOME, BLOCK_BIOME, HEIGHT, PEAKS_AND_VALLEYS = "biome", "block_biome", "height", "peaks_and_valleys"
+HEIGHT, PEAKS_AND_VALLEYS = "height", "peaks_and_valleys"
 GROUPS = {Role.DESERT: "desert_mask", Role.BADLANDS: "badlands_mask", Role.MOUNTAINS: "mountains_mask"}
 FROM_BIOME = frozenset({BIOME, BLOCK_BIOME, "tied", CONTESTED, "margin", *GROUPS.values()})
 _ROLES = {

@@ -11,7 +11,18 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from viewer.core.climate import AXES, REGION, ClimateWorld, Modding, Nearest, ParameterList, Reading
+from viewer.core.climate import (
+    AXES,
+    BIOME,
+    BLOCK_BIOME,
+    OVERWORLD,
+    REGION,
+    ClimateWorld,
+    Modding,
+    Nearest,
+    ParameterList,
+    Reading,
+)
 from viewer.core.editing import EditableWorld, Knob
 from viewer.core.explanation import Explanation, Term
 from viewer.core.grid import Area, GridLevel
@@ -30,7 +41,6 @@ from viewer.sources.minecraft.climate import ROUTER_KEYS, Climate, lower_climate
 from viewer.sources.minecraft.density import CELL_Y, Lowering
 from viewer.sources.minecraft.dimension import (
     NETHER,
-    OVERWORLD,
     Dimension,
     find_dimension,
     own_lists,
@@ -42,10 +52,11 @@ from viewer.sources.minecraft.knobs import Knobs
 from viewer.sources.minecraft.layers import BIOME, BLOCK_BIOME, FROM_BIOME, Catalogue
 from viewer.sources.minecraft.metadata import colors_of
 from viewer.sources.minecraft.options import MinecraftOptions
-from viewer.sources.minecraft.packs import FUNCTION
+from viewer.sources.minecraft.packs import DIMENSION, FUNCTION
 from viewer.sources.minecraft.parameters import ranked
 from viewer.sources.minecraft.reading import explain_reading, read_point
 from viewer.sources.minecraft.regions import ByRegion, region_files
+from viewer.sources.minecraft.saves import SAVED_PRESET
 from viewer.sources.minecraft.sections import on_section
 from viewer.sources.minecraft.stack import Reader, Stack
 from viewer.sources.minecraft.vanilla import vanilla_list
@@ -53,6 +64,7 @@ from viewer.sources.minecraft.vanilla import vanilla_list
 _REACH = 30_000_000
 _Y_RANGE = range(-4064, 4064)
 _GRIDS = (GridLevel("chunk", 16, 16), GridLevel("region", 512, 512))
+_USUAL = ("minecraft:normal", SAVED_PRESET, OVERWORLD)
 _VANILLA_LISTS = {OVERWORLD: "minecraft:overworld", NETHER: "minecraft:nether"}
 
 
@@ -84,12 +96,18 @@ class Recipe:
         return MinecraftWorld(
             name=" + ".join((*stack.names, *modding.names)),
             digest=blake2b(reader.digest().encode() + setting + choice.digest, digest_size=16).hexdigest(),
+            variant=_variant(stack, dimension, self.options),
             layers=catalogue.layers,
             bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
             seed=seed,
             grids=_GRIDS,
             roles=catalogue.roles,
-            problems=(*stack.problems, *remarks, *modding.problems),
+            problems=(
+                *stack.problems,
+                *remarks,
+                *_overruled(reader, dimension, self.options),
+                *modding.problems,
+            ),
             files=(*stack.watched(), *modding.files),
             nodes=catalogue.nodes,
             surface=constant(dimension.surface_y),
@@ -118,6 +136,20 @@ def _choice(stack: Stack, modding: Modding) -> Choice:
     colors = {biome: color for pack in stack.packs for biome, color in colors_of(pack).items()}
     colors.update(modding.colors)
     return ByRegion(modding.regions, colors) if modding.regions else OneList(modding.parameters, colors)
+
+
+def _variant(stack: Stack, dimension: Dimension, options: MinecraftOptions) -> tuple[str, ...]:
+    unusual = (name for name in (dimension.preset, dimension.id) if name not in _USUAL)
+    words = [name.removeprefix("minecraft:").replace("_", " ") for name in unusual]
+    return (stack.version.name, *words, *([f"depth {options.depth:g}"] if options.depth else []))
+
+
+def _overruled(reader: Reader, dimension: Dimension, options: MinecraftOptions) -> list[Problem]:
+    own = reader.find(DIMENSION, dimension.id)
+    if not own or not options.preset or dimension.preset in _USUAL:
+        return []
+    cause = f"sets this dimension whatever the world type is, so {options.preset} changes nothing here"
+    return [Problem(cause, own.document.file, severity=Severity.WARNING)]
 
 
 def _noise_seed(dimension: Dimension, seed: int) -> tuple[int, list[Problem]]:

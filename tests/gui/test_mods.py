@@ -1,0 +1,53 @@
+import viewer
+from viewer.mods.options import Remedy
+
+
+def test_a_finding_leads_to_the_map_and_the_plot_and_allocation_clears_it(start, tmp_path):
+    app = start("desert-mods")
+    mods, space = app.window.mods, app.window.minecraft.climate_space
+    assert mods.tab.isVisible()
+    item = mods.tab.list.item(1)
+    mods.tab.list.setCurrentItem(item)
+    mods.tab.list.itemClicked.emit(item)
+    app.settle()
+    finding = mods.tab.selected
+    assert app.state.camera.block == app.session.pinned == finding.place
+    assert app.state.highlighted == finding.biomes
+    assert space.isVisible() and mods.tab.marked.isVisible()
+
+    mods.tab.knobs.remedy.activated.emit(list(Remedy).index(Remedy.ALLOCATE))
+    app.settle()
+    assert mods.tab.verdict.text().startswith("No conflicts") and not app.state.highlighted
+    mods.files.export(tmp_path / "pack.zip")
+    app.settle()
+    assert viewer.open_world(tmp_path / "pack.zip").parameters.digest == app.session.world.parameters.digest
+
+
+def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):
+    app = start("minecraft")
+    drawing = app.window.mods.drawing
+    drawing.begin()
+    app.settle()
+    drawing.box.place([(0.2, 0.6), (-1.25, 0.1)])
+    drawing.box.stateChangeFinished()
+    drawing.biome.setText("mine:steppe")
+    drawing.save(file := tmp_path / "mine.toml")
+    app.settle()
+    assert "temperature = [0.2, 0.6]\nhumidity = [-2, 0.1]\n" in file.read_text()
+    assert "mine:steppe" in app.session.world.layer("biome").categories
+
+    file.write_text(file.read_text().replace("mine:steppe", "mine:prairie"))
+    app.wait(lambda: "mine:prairie" in app.session.world.layer("biome").categories)
+
+
+def test_the_comparison_switches_the_map_and_goes_into_the_report(start):
+    app = start("desert-mods")
+    remedies = app.window.mods.remedies
+    remedies.action.trigger()
+    app.settle()
+    compared = remedies.compared
+    remedies.maps[Remedy.TERRABLENDER].click()
+    remedies.report.click()
+    app.settle()
+    assert "region" in app.session.world.layers and remedies.compared is compared
+    assert app.window.tray.entries.list.count() == 1

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+import viewer
+from tests.mods.claims import allocated, covering, random_claim, survey, volume, write_mod
+from viewer.core.climate import AXES, quantise
+from viewer.mods.diagnosis import diagnose
+from viewer.mods.export import exported_files
+from viewer.mods.shares import measure_shares
+from viewer.sources.saving import save_pack
+
+WARM = {"temperature": [0.2, 1.0]}
+
+
+def random_mods(folder, seed, count):
+    random = np.random.default_rng(seed)
+    claims = [random_claim(random, f"mod{number}:biome") for number in range(count)]
+    return claims, [write_mod(folder, f"mod{number}", claim) for number, claim in enumerate(claims)]
+
+
+@pytest.mark.parametrize(("seed", "count", "balance"), [(1, 2, False), (2, 6, False), (3, 20, True)])
+def test_claims_tile_the_surface_within_their_wishes_in_any_order(tmp_path, seed, count, balance):
+    claims, files = random_mods(tmp_path, seed, count)
+    parameters = allocated(*files, balance=balance).parameters
+    assert allocated(*reversed(files), balance=balance, seed=5).parameters.digest == parameters.digest
+    points = np.random.default_rng(seed).uniform(-10000, 10000, (600, 6))
+    for depth in (0, 10000):
+        sheet = parameters.boxes[(parameters.boxes[:, 4] == depth).all(axis=1)]
+        points[:, 4] = depth
+        assert volume(sheet) == 20000**4 * 22000
+        assert (covering(sheet, points) == 1).all()
+    for claim in claims:
+        own = parameters.boxes[parameters.biomes == parameters.biome_ids.index(claim["biome"])]
+        for axis in set(claim) & set(AXES):
+            low, high = quantise(claim[axis])
+            assert low <= own[:, AXES.index(axis)].min() and own[:, AXES.index(axis)].max() <= high
+
+
+@pytest.mark.parametrize("seed", [4, 5, 6])
+def test_a_new_mod_moves_nothing_outside_its_wish(tmp_path, seed):
+    claims, files = random_mods(tmp_path, seed, 5)
+    before, after = survey(allocated(*files[1:]), "tied"), survey(allocated(*files), "tied", *AXES)
+    moved = (before["biome"] != after["biome"]) & (before["tied"] + after["tied"] == 0)
+    assert moved.any()
+    for axis in set(claims[0]) & set(AXES):
+        low, high = claims[0][axis]
+        values = after[axis][moved].clip(-1, 1)
+        assert low - 1e-4 <= values.min() and values.max() <= high + 1e-4
+
+
+@pytest.mark.parametrize("balance", [False, True])
+@pytest.mark.parametrize(
+    ("weights", "floor", "expected"),
+    [((10, 20), 0.25, (0.25, 0.5)), ((20, 60), 0.25, (0.1875, 0.5625)), ((10, 10), 0.6, (0.2, 0.2))],
+)
+def test_shares_follow_the_weights_above_the_floor(tmp_path, weights, floor, expected, balance):
+    claims = [{"biome": f"m:b{number}", "weight": weight, **WARM} for number, weight in enumerate(weights)]
+    world = allocated(write_mod(tmp_path, "m", *claims), vanilla_floor=floor, balance=balance, seed=987)
+    samples = survey(world, "temperature")
+    warm = samples["biome"][samples["temperature"] > 0.2]
+    assert [(warm == claim["biome"]).mean() for claim in claims] == pytest.approx(expected, rel=0.1)
+
+
+def test_the_shares_reported_are_those_of_the_map(tmp_path):
+    world = allocated(*random_mods(tmp_path, 7, 12)[1], balance=True, seed=31)
+    biomes = survey(world, side=400)["biome"]
+    for share in measure_shares(world).claims:
+        assert not share.reason
+        assert (biomes == share.claim.biome).mean() == pytest.approx(share.asked, rel=0.1)
+
+
+def test_impossible_claims_say_why(tmp_path):
+    file = write_mod(
+        tmp_path,
+        "m",
+        {"biome": "m:a", "like": "desert", "tags": ["frozen"]},
+        {"biome": "m:b", "temperature": [1.5, 2]},
+        {"biome": "m:c", **WARM},
+    )
+    first, second, third = (share.reason for share in measure_shares(allocated(file)).claims)
+    assert "no climate fits" in first and "beyond the list's boxes" in second and not third
+
+
+def test_cave_claims_are_cut_out_of_the_game_s_caves_and_leave_the_surface(tmp_path):
+    caves = {"biome": "m:a", "like": "lush_caves"}, {"biome": "m:b", "tags": ["wet"], "depth": [0.5, 1.0]}
+    world = allocated(write_mod(tmp_path, "m", *caves))
+    points = np.random.default_rng(0).uniform(-10000, 7900, (2000, 6))
+    points[:, 1], points[:, 4] = 8000.5, np.linspace(2001, 8999, 2000)
+    assert (covering(world.parameters.boxes, points) == 1).all()
+    assert {"m:a", "m:b", "minecraft:lush_caves"} <= set(world.parameters.biome_ids)
+    assert not diagnose(world).findings
+    before, after = survey(viewer.open_world("minecraft")), survey(world, "tied")
+    assert (before["biome"] == after["biome"])[after["tied"] == 0].all()
+
+
+@pytest.mark.parametrize(("version", "name"), [("1.21.11", "pack.zip"), ("1.18.2", "pack")])
+def test_an_exported_pack_gives_the_previewed_map_without_conflicts(tmp_path, version, name):
+    preview = allocated("desert-mods", game_version=version)
+    save_pack(exported_files(preview), tmp_path / name)
+    again = viewer.open_world(tmp_path / name)
+    assert again.version == version
+    assert again.layer("biome").category_colors == preview.layer("biome").category_colors
+    assert (survey(again)["biome"] == survey(preview)["biome"]).all()
+    assert not diagnose(again).findings

@@ -1,0 +1,1 @@
+"""Mod biomes in the window."""

@@ -1,0 +1,95 @@
+"""Adding claims to the open world, and writing what comes of them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from viewer.core.climate import ClimateWorld
+from viewer.core.progress import Progress
+from viewer.gui.shell import Shell
+from viewer.mods.claims import Claim
+from viewer.mods.claims_file import add_claim
+from viewer.mods.export import advice, derived_files, exported_files
+from viewer.mods.locations import claims_files
+from viewer.mods.options import Remedy
+from viewer.mods.remedies import known_lists, setup_of, with_options
+from viewer.sources.saving import require_unbundled, save_new, save_pack
+
+CLAIMS_FILTER = "Claims (*.toml)"
+
+
+class ModFiles:
+    def __init__(self, shell: Shell) -> None:
+        self._shell, self._session = shell, shell.session
+
+    def ask_to_add(self) -> None:
+        if files := QFileDialog.getOpenFileNames(self._shell, "Add claims", "", CLAIMS_FILTER)[0]:
+            self.add(map(Path, files))
+
+    def add(self, files: Iterable[Path]) -> None:
+        source = self._session.state.source
+        known = {file.resolve() for place in source.claims for file in claims_files(place)}
+        new = [str(file) for file in files if file.resolve() not in known]
+        self._session.reload(replace(source, locations=(*source.locations, *new)))
+
+    def save_claim(self, claim: Claim, path: Path, done: Callable[[], object]) -> None:
+        def save(world: ClimateWorld, _: Progress) -> str:
+            require_unbundled(path)
+            add_claim(path, claim, known_lists(world))
+            return f"Added {claim.biome} to {path.name}."
+
+        def show() -> None:
+            self.add([path])
+            done()
+
+        self._write(save, show)
+
+    def ask_to_export(self) -> None:
+        has_regions = self._session.state.source.mods.remedy.has_regions
+        title, name = (
+            ("Export regions, for a mod to read", "regions")
+            if has_regions
+            else ("Export a data pack", "biomes")
+        )
+        if path := self._ask_new(title, f"{name}.zip", "Zip (*.zip);;Folder (*)"):
+            self.export(path)
+
+    def export(self, path: Path) -> None:
+        """Naive claims would bring their conflicts along, so they are allocated first."""
+
+        def write(world: ClimateWorld, progress: Progress) -> str:
+            if (options := setup_of(world).options).remedy is Remedy.NAIVE:
+                world = with_options(world, replace(options, remedy=Remedy.ALLOCATE), progress)
+            save_pack(exported_files(world), path)
+            return f"Wrote {path.name}. {advice(world)}"
+
+        self._write(write)
+
+    def ask_to_derive(self) -> None:
+        if path := self._ask_new("A new folder for the packs' claims", "claims", "Folder (*)"):
+            self.derive(path)
+
+    def derive(self, folder: Path) -> None:
+        def write(world: ClimateWorld, _: Progress) -> str:
+            save_new(files := derived_files(world), folder)
+            return f"Wrote {', '.join(files)} to {folder.name}."
+
+        self._write(write)
+
+    def _ask_new(self, title: str, name: str, kinds: str) -> Path | None:
+        never_replaces = QFileDialog.Option.DontConfirmOverwrite
+        path = QFileDialog.getSaveFileName(self._shell, title, name, kinds, options=never_replaces)[0]
+        return Path(path) if path else None
+
+    def _write(
+        self, work: Callable[[ClimateWorld, Progress], str], then: Callable[[], object] = tuple
+    ) -> None:
+        def done(message: str) -> None:
+            self._shell.say(message)
+            then()
+
+        if isinstance(world := self._session.world, ClimateWorld):
+            shown = world
+            self._shell.run_once(lambda progress: work(shown, progress), done)
