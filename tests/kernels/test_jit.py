@@ -1,5 +1,6 @@
 import os
 import runpy
+import subprocess
 import sys
 
 import pytest
@@ -78,3 +79,11 @@ def test_only_old_surplus_folders_are_pruned(start, tmp_path):
         (parent / f"new-{k}").mkdir()
     start()
     assert len(list(parent.glob("new-*"))) == 12
+
+
+def test_loading_a_kernel_does_not_import_the_compiler(start, tmp_path):
+    start()(2)
+    script = (
+        "import doubling, sys; assert doubling.double(4) == 8; assert 'numba.np.linalg' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "source", check=True)
