@@ -25,6 +25,8 @@ def noise_masks(*outputs):
 
 def build(formula, role=None):
     """The formula on constants and on varied values, which include ties, NaN and infinity."""
+    if isinstance(formula, float):
+        return constant(formula)
     if not isinstance(formula, str):
         op, *parts = formula
         truths = {Op.AND: 2, Op.OR: 2, Op.NOT: 1, Op.SELECT: 1}.get(op, 0)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from viewer.expr.graph import Node, constant
 from viewer.expr.schedule import Step
-from viewer.kernels.interpreter.formulas import FIRST_FORMULA, FORMULAS, Formula, operand_number
+from viewer.kernels.interpreter.formulas import FIRST_FORMULA, FORMULAS, Operation, operand_number
 from viewer.kernels.interpreter.layout import Control
 from viewer.kernels.ops import Op
 
@@ -31,37 +33,70 @@ def choose_instructions(steps: list[Step], kept: Iterable[Step]) -> dict[Step, C
     return choices
 
 
+@dataclass(eq=False)
+class _Pattern:
+    """An operation of a formula. One that appears twice is one pattern."""
+
+    op: Op
+    parts: "list[_Part]"
+    uses: int = 0
+
+
+_Part: TypeAlias = _Pattern | Node | str
+_Bound: TypeAlias = dict[_Part, Step]
+
+
+def _pattern(operation: Operation, made: dict[Operation, _Pattern]) -> _Pattern:
+    if operation not in made:
+        made[operation] = pattern = _Pattern(operation[0], [])
+        for part in operation[1:]:
+            if isinstance(part, tuple):
+                part = _pattern(part, made)
+                part.uses += 1
+            pattern.parts.append(constant(part) if isinstance(part, float) else part)
+    return made[operation]
+
+
 @cache
-def _candidates(op: Op) -> list[tuple[int, Formula]]:
-    return [(code, formula) for code, formula in enumerate(FORMULAS, FIRST_FORMULA) if formula[0] is op]
+def _candidates(op: Op) -> list[tuple[int, _Pattern]]:
+    numbered = enumerate(FORMULAS, FIRST_FORMULA)
+    return [(code, _pattern(formula, {})) for code, formula in numbered if formula[0] is op]
 
 
 def _choose(step: Step, uses: Counter[Step]) -> Choice:
-    for code, formula in _candidates(step.node.op):
-        for bound in _match_arguments(formula, step, {}, uses):
-            return Choice(code, [bound.get(number, bound[0]) for number in range(max(bound) + 1)])
+    for code, pattern in _candidates(step.node.op):
+        for bound in _match(pattern, step, {}, uses):
+            operands = {operand_number(part): arg for part, arg in bound.items() if isinstance(part, str)}
+            return Choice(code, [operands.get(number, operands[0]) for number in range(max(operands) + 1)])
     return Choice(
         Control.EXACT_POW if step.node.op is Op.POW and step.feeds_scale else step.node.op, step.args
     )
 
 
-def _match_arguments(
-    formula: Formula, step: Step, bound: dict[int, Step], uses: Counter[Step]
-) -> Iterator[dict[int, Step]]:
-    """Each way to extend `bound`, the operands so far, so that the formula computes the step."""
-    for args in (step.args, step.args[::-1]) if step.node.op in _COMMUTING else (step.args,):
+def _match(pattern: _Pattern, step: Step, bound: _Bound, uses: Counter[Step]) -> Iterator[_Bound]:
+    """Each way to extend `bound`, the parts so far, so that the pattern computes the step."""
+    for args in (step.args, step.args[::-1]) if pattern.op in _COMMUTING else (step.args,):
         ways = [bound]
-        for part, arg in zip(formula[1:], args, strict=True):
-            if isinstance(part, str):
-                number, fits = operand_number(part), part.islower() or arg.is_constant
-                ways = [way | {number: arg} for way in ways if fits and way.get(number, arg) is arg]
-            elif arg.node.op is part[0] and _can_merge(arg, step, uses):
-                ways = [longer for way in ways for longer in _match_arguments(part, arg, way, uses)]
-            else:
+        for part, arg in zip(pattern.parts, args, strict=True):
+            if not _fits(part, arg, step, uses):
                 break
+            ways = [longer for way in ways for longer in _bind(part, arg, way, uses)]
         else:
             yield from ways
 
 
-def _can_merge(arg: Step, user: Step, uses: Counter[Step]) -> bool:
-    return arg.search is user.search and (uses[arg] == 1 or arg.node.op in _CHEAPER_TO_REPEAT)
+def _fits(part: _Part, arg: Step, user: Step, uses: Counter[Step]) -> bool:
+    if isinstance(part, str):
+        return part.islower() or arg.is_constant
+    if isinstance(part, Node):
+        return arg.node == part
+    if arg.node.op is not part.op or arg.search is not user.search:
+        return False
+    return uses[arg] == part.uses or part.op in _CHEAPER_TO_REPEAT
+
+
+def _bind(part: _Part, arg: Step, bound: _Bound, uses: Counter[Step]) -> Iterable[_Bound]:
+    if part in bound:
+        return [bound] if bound[part] is arg else []
+    longer = bound | {part: arg}
+    return _match(part, arg, longer, uses) if isinstance(part, _Pattern) else [longer]

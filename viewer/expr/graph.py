@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from viewer.kernels.native import Native
 
 Operand: TypeAlias = "Node | float"
+SCALE_COUNT = {Op.NOISE2: 1, Op.NOISE3: 3}
+"""The noises, and how many of their first arguments are scales."""
 
 
 @dataclass(frozen=True)

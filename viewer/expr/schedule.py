@@ -7,7 +7,7 @@ ancestor of theirs.
 
 from collections.abc import Sequence
 
-from viewer.expr.graph import Node
+from viewer.expr.graph import SCALE_COUNT, Node
 from viewer.kernels.ops import Op
 
 # For each argument, the value of the first argument at which it is needed.
@@ -16,7 +16,6 @@ _ARMS: dict[Op, tuple[bool | None, ...]] = {
     Op.AND: (None, True),
     Op.OR: (None, False),
 }
-_SCALE_COUNT = {Op.NOISE2: 1, Op.NOISE3: 3}
 
 
 class Guard:
@@ -107,7 +106,7 @@ def _guard_arguments(step: Step) -> None:
     for index, arg in enumerate(step.args):
         if arg.is_constant:
             continue
-        arg.feeds_scale |= step.feeds_scale or index < _SCALE_COUNT.get(op, 0)
+        arg.feeds_scale |= step.feeds_scale or index < SCALE_COUNT.get(op, 0)
         truth, wanted = step.args[0], arms[index] if arms else None
         outer = step.outer_guard
         if wanted is not None and truth.search is None:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.expr.fusion import choose_instructions
+from viewer.expr.gating import gate_products
 from viewer.expr.graph import ZERO, Node, Routine
 from viewer.expr.schedule import Guard, Step, schedule
 from viewer.kernels.interpreter.arithmetic import BY_LANE
@@ -20,7 +21,7 @@ from viewer.kernels.ops import Op
 
 _NOISES = (Op.NOISE2, Op.NOISE3)
 _COSTLY = BY_LANE | {*_NOISES, Op.POW, Op.DESCEND, Op.CALL}
-_NOT_IN_PLACE = (*_NOISES, Op.CALL, Control.SEARCH)
+_NOT_IN_PLACE = (*_NOISES, Op.POW, Op.CALL, Control.SEARCH)
 _WORTH_A_MASK = 12  # plain instructions that a mask must guard to repay its making
 _ZERO = Step(ZERO, [], None)
 REQUEST_Y = slice(0, WIDTH)
@@ -54,7 +55,7 @@ class _Line(NamedTuple):
 
 def build_tape(outputs: Sequence[Node]) -> Tape:
     everywhere = Guard()
-    steps, results = schedule(outputs, everywhere)
+    steps, results = schedule(gate_products(outputs), everywhere)
     writer = _Writer(steps, results, everywhere)
     return _assemble(writer.lines, writer.last_use, writer.mask_count)
 

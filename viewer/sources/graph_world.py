@@ -107,6 +107,13 @@ def _within(blocks: range, start: int, size: int) -> slice:
 
 def as_samples(layers: Sequence[Layer], values: NDArray[Any]) -> Samples:
     return {
-        layer.name: np.fmax(array, NO_CATEGORY).astype(np.int16) if layer.kind is Kind.CATEGORY else array
+        layer.name: _as_indexes(array) if layer.kind is Kind.CATEGORY else array
         for layer, array in zip(layers, values, strict=True)
     }
+
+
+def _as_indexes(values: NDArray[Any]) -> NDArray[np.int16]:
+    with np.errstate(invalid="ignore"):
+        indexes = values.astype(np.int16)
+    indexes[np.isnan(values)] = NO_CATEGORY
+    return indexes

@@ -14,8 +14,10 @@ from numba.core import cgutils
 from viewer.kernels.interpreter.machine_types import FLOATS, address, builtin, call_llvm, make_register
 from viewer.kernels.ops import Op
 
-Formula: TypeAlias = "str | tuple[Any, ...]"
-"""An operation and its arguments, or an operand: "a" is the first. A capital must be a constant."""
+Operation: TypeAlias = tuple[Any, ...]
+Formula: TypeAlias = Operation | float | str
+"""An operation and its arguments; a number; or an operand, of which "a" is the first. A capital must be a
+constant. A part that appears twice is computed once."""
 
 _ZERO, _ONE = FLOATS(None), FLOATS(1.0)
 
@@ -51,30 +53,39 @@ _OPERATIONS: dict[Op, Callable[..., Any]] = {
 }
 
 
-def _clamps(value: Formula) -> list[Formula]:
-    """The usual spellings, which differ in what they make of NaN."""
+def _clamps(value: Formula, low: Formula = "D", high: Formula = "E") -> list[Operation]:
+    """The usual spellings, which differ in what they make of NaN. The last is two early returns."""
+    below, above = (Op.LT, value, low), (Op.LT, high, value)
     return [
-        (Op.MIN, (Op.MAX, value, "D"), "E"),
-        (Op.MAX, "D", (Op.MIN, "E", value)),
-        (Op.MIN, "E", (Op.MAX, "D", value)),
+        (Op.MIN, (Op.MAX, value, low), high),
+        (Op.MAX, low, (Op.MIN, high, value)),
+        (Op.MIN, high, (Op.MAX, low, value)),
+        (Op.SELECT, (Op.OR, below, above), (Op.SELECT, below, low, high), value),
     ]
+
+
+def _smoothstep(t: Formula) -> Operation:
+    return (Op.MUL, (Op.MUL, t, t), (Op.SUB, 3.0, (Op.MUL, 2.0, t)))
 
 
 _RAMP = (Op.DIV, (Op.SUB, "a", "b"), "C")
 _SCALED = (Op.ADD, (Op.MUL, "a", "B"), "C")
-_SMOOTHSTEP = (Op.MUL, (Op.MUL, "a", "a"), (Op.SUB, "B", (Op.MUL, "C", "a")))
-_SMOOTH_SIDE = (Op.SELECT, (Op.LT, "a", "B"), "c", (Op.SUB, "D", "c"))
 _COMPARISONS = [(op, "a", "b") for op in (Op.LT, Op.LE, Op.EQ)]
+# A biome rule's membership, which rises below B and falls above it.
+_RISING = (Op.LT, "a", "B")
+_SLOPE = _smoothstep(_clamps((Op.DIV, (Op.SUB, "a", (Op.SELECT, _RISING, "D", "E")), "C"), 0.0, 1.0)[0])
+_MEMBERSHIP = (Op.SELECT, _RISING, _SLOPE, (Op.SUB, 1.0, _SLOPE))
 
-FORMULAS: tuple[Formula, ...] = (
-    _clamps((Op.DIV, (Op.SUB, "a", (Op.SELECT, (Op.LT, "a", "B"), "F", "G")), "C"))[0],
+FORMULAS: tuple[Operation, ...] = (
+    (Op.MUL, _MEMBERSHIP, "f"),
+    _MEMBERSHIP,
+    *map(_smoothstep, _clamps(_RAMP, 0.0, 1.0)),
+    _smoothstep("a"),
     *_clamps(_RAMP),
     *_clamps("a"),
     (Op.MAX, "D", _RAMP),
     _RAMP,
-    _SMOOTHSTEP,
-    (Op.MUL, _SMOOTH_SIDE, "e"),
-    _SMOOTH_SIDE,
+    (Op.MIN, "c", (Op.SELECT, (Op.LT, "a", "b"), "D", "E")),
     (Op.ADD, _SCALED, (Op.MUL, "d", "E")),
     (Op.ADD, (Op.MUL, _SCALED, "D"), "e"),
     (Op.MUL, _SCALED, "d"),
@@ -110,13 +121,19 @@ def operand_number(letter: str) -> int:
 def _letters(formula: Formula) -> list[str]:
     if isinstance(formula, str):
         return [formula]
+    if isinstance(formula, float):
+        return []
     return list(dict.fromkeys(letter for argument in formula[1:] for letter in _letters(argument)))
 
 
-def _emit(builder: Any, formula: Formula, values: dict[str, Any]) -> Any:
-    if isinstance(formula, str):
-        return values[formula]
-    return _OPERATIONS[formula[0]](builder, *[_emit(builder, part, values) for part in formula[1:]])
+def _emit(builder: Any, formula: Formula, values: dict[Formula, Any]) -> Any:
+    """`values` holds the operands, and gains each part."""
+    if isinstance(formula, float):
+        return FLOATS(formula)
+    if isinstance(formula, tuple) and formula not in values:
+        op, *parts = formula
+        values[formula] = _OPERATIONS[op](builder, *[_emit(builder, part, values) for part in parts])
+    return values[formula]
 
 
 @builtin(types.none, types.int64, types.int64, types.Array, types.Array, types.Array, types.int64)
@@ -136,7 +153,7 @@ def run_formula(builder: Any, op: Any, out: Any, operands: Any, file: Any, start
         builder.position_at_end(builder.append_basic_block())
         switch.add_case(number, builder.block)
         registers = {letter: operand(letter) for letter in _letters(formula)}
-        constants = {
+        constants: dict[Formula, Any] = {
             letter: load(registers.pop(letter), op.type(0)) for letter in filter(str.isupper, [*registers])
         }
         with cgutils.for_range(builder, count) as loop:

@@ -135,7 +135,8 @@ def _llvm(name: str, **options: Any) -> _Emit:
 
 
 def make_register(builder: Any, floats: Any, operand: Any) -> Any:
-    sign = builder.ashr(operand, _I64(63))
+    # No offset reaches 2^30. After a shift by 63, LLVM would turn each address's one `and` into three steps.
+    sign = builder.ashr(operand, _I64(30))
     first = builder.gep(floats, [builder.xor(operand, sign)])
     return cgutils.make_anonymous_struct(builder, [first, builder.not_(sign)])
 
@@ -196,6 +197,18 @@ def splat(builder: Any, value: Any) -> Any:
 @builtin(_FLOATS, _TRUTHS, _FLOATS, _FLOATS)
 def where(builder: Any, truths: Any, yes: Any, no: Any) -> Any:
     return builder.select(truths, yes, no)
+
+
+@builtin(_FLOATS, _FLOATS, _FLOATS)
+def smaller(builder: Any, a: Any, b: Any) -> Any:
+    """`a` if either is NaN."""
+    return builder.select(builder.fcmp_ordered("<", b, a), b, a)
+
+
+@builtin(_FLOATS, _FLOATS, _FLOATS)
+def larger(builder: Any, a: Any, b: Any) -> Any:
+    """`a` if either is NaN."""
+    return builder.select(builder.fcmp_ordered(">", b, a), b, a)
 
 
 @builtin(types.int64, _TRUTHS)

@@ -1,5 +1,8 @@
 """Masks: the lanes at which an instruction's value is needed."""
 
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from viewer.kernels.interpreter.layout import Array, Record
 from viewer.kernels.interpreter.machine_types import WIDTH, Register, to_bits
 from viewer.kernels.jit import helper, inline, routine
@@ -14,28 +17,37 @@ def vectors(mask: Record) -> Array:
 
 
 @inline
-def keep(mask: Record, count: int, start: int, bits: int) -> int:
-    """Appends a vector to the `count` so far, unless it has no lanes. Gives the new count."""
-    mask.starts[count] = start
+def keep(mask: Record, start: int, bits: int) -> int:
+    """Sets the lanes of one vector. Gives its bit for `list_vectors`, or 0 if it has no lanes."""
     mask.bits[start // WIDTH] = bits
-    return count + (bits != 0)
+    return int(bits != 0) << start // WIDTH
+
+
+@inline
+def list_vectors(mask: Record, kept: int) -> None:
+    """Completes a mask. In the loop that keeps the vectors, this would make each wait for the one before."""
+    count = 0
+    while kept:
+        mask.starts[np.uint64(count)] = trailing_zeros(kept) * WIDTH
+        count, kept = count + 1, kept & kept - 1
+    mask.count = count
 
 
 @routine
 def fill(mask: Record, lanes: int) -> None:
-    count = 0
+    kept = 0
     for start in range(0, lanes, WIDTH):
-        count = keep(mask, count, start, _ALL_LANES >> max(0, start + WIDTH - lanes))
-    mask.count = count
+        kept |= keep(mask, start, _ALL_LANES >> max(0, start + WIDTH - lanes))
+    list_vectors(mask, kept)
 
 
 @inline
 def narrow(mask: Record, parent: Record, truth: Register, wanted: int) -> None:
     flip = 0 if wanted else _ALL_LANES
-    count = 0
+    kept = 0
     for i in vectors(parent):
-        count = keep(mask, count, i, parent.bits[i // WIDTH] & (to_bits(truth[i] != 0.0) ^ flip))
-    mask.count = count
+        kept |= keep(mask, i, parent.bits[i // WIDTH] & (to_bits(truth[i] != 0.0) ^ flip))
+    list_vectors(mask, kept)
 
 
 @helper

@@ -16,6 +16,7 @@ from viewer.kernels.interpreter.machine_types import (
     get_int_lane,
     get_lane,
     greatest,
+    larger,
     load_wide,
     low_word,
     mul_add,
@@ -26,7 +27,7 @@ from viewer.kernels.interpreter.machine_types import (
     where,
     wide,
 )
-from viewer.kernels.interpreter.masks import keep, list_lanes, vectors
+from viewer.kernels.interpreter.masks import keep, list_lanes, list_vectors, vectors
 from viewer.kernels.interpreter.seeds import shuffle
 from viewer.kernels.interpreter.simplex2 import SKEW, UNSKEW, is_compact, simplex2, sum_by_point
 from viewer.kernels.interpreter.simplex3 import simplex3
@@ -132,8 +133,7 @@ def _locate_together(
     if is_3d:
         highest = splat(0.0)
         for i in vectors(mask):
-            height = abs(ys[i]) + abs(y_offsets[i])
-            highest = where(height > highest, height, highest)
+            highest = larger(highest, abs(ys[i]) + abs(y_offsets[i]))
         rest += sy * greatest(highest)
     if not (rest < _LARGEST_REST and min(sx, sz) > _LEAST_SCALE):
         return _TOO_FAR
@@ -175,10 +175,10 @@ def _salt_by_salt(
             first += 1
         if first < k:
             continue
-        count = 0
+        kept = 0
         for i in vectors(mask):
-            count = keep(spare, count, i, mask.bits[i // WIDTH] & to_bits(view_ints(salts[i]) == salt))
-        spare.count = count
+            kept |= keep(spare, i, mask.bits[i // WIDTH] & to_bits(view_ints(salts[i]) == salt))
+        list_vectors(spare, kept)
         shuffle(patch.table, call.field, np.uint64(salt))
         _simplex(part, is_3d, spare, patch, patch.table)
         for i in vectors(spare):

@@ -19,6 +19,7 @@ from viewer.kernels.interpreter.machine_types import (
     mul_add,
     register,
     set_lane,
+    smaller,
     splat,
     sqrt,
     to_bits,
@@ -26,7 +27,7 @@ from viewer.kernels.interpreter.machine_types import (
     view_ints,
     where,
 )
-from viewer.kernels.interpreter.masks import keep, vectors
+from viewer.kernels.interpreter.masks import keep, list_vectors, vectors
 from viewer.kernels.jit import inline, routine
 
 _SQRT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
@@ -66,11 +67,13 @@ def _exp2(t: Floats) -> Floats:
 
 @inline
 def _is_good(x: Floats, y: Floats, t: Floats, result: Floats) -> Truths:
+    """Every margin must be positive. One comparison of the smallest is much cheaper than one of each."""
     # A script may floor or compare a round result, such as 8^(1/3): that is one with about 32 bits or fewer.
     nearest_round = view_floats(view_ints(result) + 2**20 & -(2**21))
-    is_ragged = abs(result - nearest_round) > result * 2.0**-45
-    is_ragged = is_ragged & (y + y != floor(y + y))  # whole and half exponents are rounded correctly too
-    return is_ragged & (abs(t) < _MOST_DOUBLINGS) & (x > 1e-300) & (x < 1e300)
+    margin = _MOST_DOUBLINGS - abs(t) + (x - x)  # NaN unless x and y are finite
+    margin = smaller(margin, abs(result - nearest_round) - result * 2.0**-45)
+    margin = smaller(margin, y + y - floor(y + y))  # whole and half exponents are rounded correctly too
+    return smaller(margin, x - 1e-300) > 0.0
 
 
 @inline
@@ -106,16 +109,18 @@ def _settle(
 def power(
     out: Register, xs: Register, ys: Register, is_fixed: bool, mask: Record, spare: Record, patch: Record
 ) -> None:
-    """`is_fixed` tells that the exponent is a constant. Short passes keep more vectors in flight."""
+    """`out` must not be an operand. `is_fixed` tells that the exponent is a constant.
+
+    Short passes keep more vectors in flight.
+    """
     fixed = get_lane(ys, 0) if is_fixed else np.nan
     factors = int(fixed) if 1.0 <= fixed <= _MOST_FACTORS and fixed == np.floor(fixed) else 0
-    count = 0
+    kept = 0
     for i in vectors(mask):
-        register(patch.u, 0)[i], register(patch.v, 0)[i] = xs[i], ys[i]
-        count = keep(spare, count, i, mask.bits[i // WIDTH] & ~to_bits(_is_own_power(xs[i], ys[i])))
+        kept |= keep(spare, i, mask.bits[i // WIDTH] & ~to_bits(_is_own_power(xs[i], ys[i])))
         out[i] = xs[i]
-    spare.count = count
-    xs, ys, logs = register(patch.u, 0), register(patch.v, 0), register(patch.w, 0)
+    list_vectors(spare, kept)
+    logs = register(patch.w, 0)
     if factors:
         for i in vectors(spare):
             _settle(out, i, xs[i], ys[i], _by_multiplying(xs[i], factors), spare)

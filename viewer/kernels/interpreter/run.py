@@ -19,7 +19,7 @@ from viewer.kernels.interpreter.machine_types import (
     to_bits,
     where,
 )
-from viewer.kernels.interpreter.masks import fill, keep, narrow, vectors
+from viewer.kernels.interpreter.masks import fill, keep, list_vectors, narrow, vectors
 from viewer.kernels.interpreter.noise import noise
 from viewer.kernels.interpreter.power import power
 from viewer.kernels.interpreter.warp import find_corners
@@ -31,23 +31,23 @@ _SIDE = 16  # of a square patch
 
 @inline
 def _open_search(out: Register, start: Register, y: Register, mask: Record, searching: Record) -> None:
-    count = 0
+    kept = 0
     for i in vectors(mask):
         is_finite = abs(start[i]) < np.inf
         y[i], out[i] = start[i], where(is_finite, 0.0, np.nan)
-        count = keep(searching, count, i, mask.bits[i // WIDTH] & to_bits(is_finite))
-    searching.count = count
+        kept |= keep(searching, i, mask.bits[i // WIDTH] & to_bits(is_finite))
+    list_vectors(searching, kept)
 
 
 @inline
 def _step_down(out: Register, body: Register, y: Register, searching: Record) -> None:
-    count = 0
+    kept = 0
     for i in vectors(searching):
         bits = searching.bits[i // WIDTH]
         found = bits & to_bits(body[i] != 0.0)
         y[i], out[i] = y[i] - 1.0, where(from_bits(found), body[i], out[i])
-        count = keep(searching, count, i, bits ^ found)
-    searching.count = count
+        kept |= keep(searching, i, bits ^ found)
+    list_vectors(searching, kept)
 
 
 @routine

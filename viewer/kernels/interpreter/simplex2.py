@@ -19,8 +19,10 @@ from viewer.kernels.interpreter.machine_types import (
     get_int,
     get_int_lane,
     get_lane,
+    larger,
     mul_add,
     register,
+    smaller,
     splat,
     to_bits,
     view_floats,
@@ -82,9 +84,8 @@ def is_compact(boxes: Array, scale: float, mask: Record) -> bool:
 
 @inline
 def _gap(least: Floats, greatest: Floats, offset: float) -> Floats:
-    """Twice the way from 0 to the nearest of a range of positions, once they are moved by `offset`."""
-    below, above = least + offset, -offset - greatest
-    return _twice_positive(where(below > above, below, above))
+    """The way from 0 to the nearest of a range of positions, once they are moved by `offset`."""
+    return smaller(larger(-offset, least), greatest) + offset
 
 
 @inline
@@ -93,7 +94,7 @@ def _vectors_in_reach(boxes: Array, dx: float, dz: float, radius_squared: float)
     for k in range(0, VECTORS, WIDTH):
         gap_x = _gap(sides[k], sides[BOX_SIZE + k], dx)
         gap_z = _gap(sides[2 * BOX_SIZE + k], sides[3 * BOX_SIZE + k], dz)
-        bits |= to_bits(mul_add(gap_x, gap_x, gap_z * gap_z) < 4.0 * radius_squared) << k
+        bits |= to_bits(mul_add(gap_x, gap_x, gap_z * gap_z) < radius_squared) << k
     return bits
 
 

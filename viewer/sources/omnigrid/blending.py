@@ -1,13 +1,13 @@
 """Biome weights, the dominant biome and the adjusted height, as graphs."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from typing import NamedTuple
 
 from viewer.expr.graph import (
-    FALSE,
     ONE,
-    ZERO,
     Node,
     Seeds,
     apply,
@@ -15,6 +15,7 @@ from viewer.expr.graph import (
     constant,
     integer,
     maximum,
+    minimum,
     noise2,
     select,
 )
@@ -61,41 +62,81 @@ def _legacy(biomes: Sequence[Biome], fields: Fields) -> Blend:
     scores = {biome.id: masks.get(biome.id) or maximum(1 - claimed, 0) for biome in biomes}
     whole = maximum(claimed, 1)
     weights = {name: score / whole for name, score in scores.items()}
-    return Blend(weights, needing(_first_largest(list(scores.values())), [claimed]))
+    ranked = list(scores.values())
+    return Blend(weights, needing(_first_to_reach(reduce(maximum, ranked), ranked), [claimed]))
+
+
+class _Score(NamedTuple):
+    value: Node
+    weight: float
+    ceiling: Node | None = None
+    """For a score that takes much work: a cheap value that is above it by _NO_SCORE or more."""
 
 
 def _competition(biomes: Sequence[Biome], fields: Fields) -> Blend:
-    scores = [_score(biome, fields) for biome in biomes]
-    whole = total(scores)
+    readers = Counter(name for biome in biomes for name in _inputs(biome))
+    private = {name for name, count in readers.items() if count == 1}
+    scores = [_score(biome, fields, private) for biome in biomes]
+    whole = total(score.value for score in scores)
+    best, contending = _contest(scores)
     fallback = next(index for index, biome in enumerate(biomes) if not biome.terrain_mask_field)
     always_claimed = not biomes[fallback].selection.fields and biomes[fallback].weight > _NO_SCORE
-    unclaimed = FALSE if always_claimed else at_most(whole, _NO_SCORE)
+
+    def if_claimed(claims: Node, value: Node, otherwise: float) -> Node:
+        return value if always_claimed else select(at_most(claims, _NO_SCORE), otherwise, value)
+
     weights = {
-        biome.id: select(unclaimed, float(index == fallback), scores[index] / whole)
+        biome.id: if_claimed(whole, scores[index].value / whole, float(index == fallback))
         for index, biome in enumerate(biomes)
     }
-    return Blend(weights, needing(select(unclaimed, fallback, _first_largest(scores)), [whole]))
+    winner = if_claimed(total(contending), _first_to_reach(best, contending), fallback)
+    return Blend(weights, needing(winner, fields.fallible(readers)))
+
+
+def _inputs(biome: Biome) -> list[str]:
+    names = [biome.terrain_mask_field, *(rule.field for rule in biome.selection.fields)]
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def _contest(scores: Sequence[_Score]) -> tuple[Node, list[Node]]:
+    """The best score; and every score, but 0 in place of a costly one that cannot catch a heavier biome."""
+    values = [score.value for score in scores]
+    heaviest, *others = sorted(range(len(scores)), key=lambda index: -scores[index].weight)
+    best = values[heaviest]
+    for index in others:
+        if ceiling := scores[index].ceiling:
+            values[index] = select(less(ceiling, best), 0, values[index])
+        best = maximum(best, values[index])
+    return best, values
 
 
 def _mask(biome: Biome, fields: Fields) -> Node:
     return saturate(fields.value(biome.terrain_mask_field)) if biome.terrain_mask_field else ONE
 
 
-def _score(biome: Biome, fields: Fields) -> Node:
-    suitability = ONE
-    if rules := biome.selection.fields:
+def _score(biome: Biome, fields: Fields, private: set[str]) -> _Score:
+    """`private` holds the fields that only one biome reads."""
+    mask, rules, inputs = _mask(biome, fields), biome.selection.fields, _inputs(biome)
+    suitability = memberships = product(_membership(rule, fields) for rule in rules)
+    if rules:
         # The geometric mean's root and the sharpness make one power.
-        memberships = product(_membership(rule, fields) for rule in rules)
         suitability = power(memberships, biome.selection.sharpness / len(rules))
-    return product([_mask(biome, fields), suitability, biome.weight])
+    score, ceiling = product([mask, suitability, biome.weight]), None
+    if suitability.op is Op.POW or not private.isdisjoint(inputs):
+        if rules:
+            score = select(at_most(memberships, 0), 0, score)  # most places suit few biomes
+        if mask == ONE or biome.terrain_mask_field in private:
+            ceiling = constant(biome.weight + _NO_SCORE)
+        else:
+            ceiling = mask * biome.weight + _NO_SCORE
+    return _Score(needing(score, fields.fallible(inputs)), biome.weight, ceiling)
 
 
 def _membership(rule: Rule, fields: Fields) -> Node:
     value = fields.value(rule.field)
     if rule.fade:
         return _faded(rule, value)
-    inside = both(at_most(rule.min, value), at_most(value, rule.max))
-    return needing(inside, fields.fallible([rule.field]))
+    return both(at_most(rule.min, value), at_most(value, rule.max))
 
 
 @lru_cache(maxsize=256)  # biomes share rules, and an edit leaves most of them as they were
@@ -107,11 +148,10 @@ def _faded(rule: Rule, value: Node) -> Node:
     return select(rising, smooth, 1 - smooth)
 
 
-def _first_largest(scores: Sequence[Node]) -> Node:
-    winner, best = ZERO, scores[0]
-    for index, score in enumerate(scores[1:], 1):
-        winner, best = select(less(best, score), index, winner), maximum(best, score)
-    return winner
+def _first_to_reach(best: Node, scores: Sequence[Node]) -> Node:
+    last = len(scores) - 1
+    places = (select(less(score, best), last, index) for index, score in enumerate(scores))
+    return reduce(minimum, places)
 
 
 def _relief(biome: Biome, seeds: Seeds) -> list[Node]:
