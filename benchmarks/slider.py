@@ -2,11 +2,10 @@
 
     python -m benchmarks.slider [PACK]
 
-The default pack is `broad`, filled up to the size of a large real one. Exits with 1 if a move is too slow.
+The default pack is that of `benchmarks.real_size`. Exits with 1 if a move is too slow.
 """
 
 import argparse
-import json
 import statistics
 import sys
 import tempfile
@@ -15,42 +14,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from benchmarks.real_size import write_pack
 from benchmarks.timing import print_table
 from viewer.core.editing import Knob, KnobKind, with_knobs
-from viewer.core.paths import DATA
 from viewer.sources.omnigrid import PackWorld, open_pack
-from viewer.sources.saving import save_copy
 
-FIELDS, SCRIPTS, BIOMES, PASSES = 50, 25, 10, 35
 LIMIT_MS = 30
 MOVES = 9
-
-
-def large_pack(folder: Path) -> Path:
-    """The added masks each repeat the climate's noises, as real ones do."""
-    broad = open_pack(DATA / "worlds" / "broad")
-    texts = dict(broad.texts)
-    worldgen, biomes = json.loads(texts["worldgen.json"]), json.loads(texts["biomes.json"])
-    scripts = [
-        f"scripts/extra_{n}.lua" for n in range(SCRIPTS - sum(name.endswith(".lua") for name in texts))
-    ]
-    for n, script in enumerate(scripts):
-        texts[script] = texts["scripts/desert_mask.lua"].replace("604", str(900 + n))
-    for n in range(FIELDS - len(worldgen["fields"])):
-        # A script's second field has another salt, or it would be the first one over again.
-        lap, script = divmod(n, len(scripts))
-        field = {"id": f"extra_{n}", "dimension": "2d", "script": scripts[script], "salt": 1000 + lap}
-        worldgen["fields"].append(field)
-    sand = next(step for step in worldgen["passes"] if step["id"] == "sand")
-    for n in range(PASSES - len(worldgen["passes"])):
-        worldgen["passes"].append({**sand, "id": f"extra_{n}", "maskField": f"extra_{n}"})
-    for n in range(BIOMES - len(biomes["biomes"])):
-        biomes["biomes"].append(
-            {**biomes["biomes"][1], "id": f"extra:b{n}", "terrainMaskField": f"extra_{n}"}
-        )
-    texts |= {"worldgen.json": json.dumps(worldgen), "biomes.json": json.dumps(biomes)}
-    save_copy(broad.folder, texts, folder)
-    return folder
 
 
 def milliseconds(job: Callable[[], object]) -> float:
@@ -107,7 +77,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="What a slider move costs.")
     parser.add_argument("pack", nargs="?", type=Path)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = parser.parse_args().pack or large_pack(Path(scratch) / "large")
+        folder = parser.parse_args().pack or write_pack(Path(scratch) / "large")
         opening = milliseconds(partial(open_pack, folder, seed=1))
         world = open_pack(folder)
         finding = milliseconds(world.knobs)
