@@ -87,3 +87,17 @@ def test_a_named_density_function_is_read_when_it_is_shown(start):
     app.session.show_layer(name)
     app.settle()
     assert app.state.shows(name) and not app.banner
+
+
+def test_the_dialog_changes_nothing_that_was_not_touched(start):
+    app = start("minecraft")
+    for source in (Source(("minecraft", "/a.zip"), "7"), Source(("/saves/big",))):
+        assert StackDialog(app.window, source, app.session.world).source == source
+
+
+def test_a_save_that_is_added_brings_its_own_seed(start, tmp_path):
+    (tmp_path / "level.dat").touch()
+    app = start("minecraft")
+    dialog = StackDialog(app.window, Source(("minecraft",), "glacier"), app.session.world)
+    dialog.add(str(tmp_path))
+    assert dialog.source == Source((str(tmp_path),))

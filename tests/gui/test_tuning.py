@@ -89,9 +89,17 @@ def test_saving_is_refused_if_the_file_changed_meanwhile(bench, pack, answers):
     app.press("F5")
     app.settle()
     turn(app, "0.44")
+    assert "changed on disk" in app.banner
+    app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+Y")
+    app.settle()
     answers.append(saving.SAVE)
     app.press("Ctrl+S")
-    assert "changed on disk" in app.banner and (pack / SCRIPT).read_bytes() == theirs and app.session.edits
+    assert "nothing was saved" in app.banner and (pack / SCRIPT).read_bytes() == theirs and app.session.edits
+    answers += [saving.CARRY, saving.SAVE]
+    for _ in range(2):
+        app.press("Ctrl+S")
+        app.settle()
+    assert (pack / SCRIPT).read_bytes() == theirs.replace(b"= 0.56,", b"= 0.44,")
 
 
 def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(bench, answers, tmp_path, monkeypatch):
@@ -211,3 +219,19 @@ def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, answers):
     app.tuning.tab._convert()
     app.settle()
     assert list(app.session.edits) == ["biomes.json"] and not app.tuning.tab.notice.isVisible()
+
+
+def test_the_tutorial_meets_every_target_and_its_diff_is_what_is_saved(bench):
+    app = bench("classic")
+    app.tuning.bench.turn({KNOB: 0.46, "desert_mask.DRY_BELOW": 0.54})
+    softened = app.session.edits[SCRIPT].replace("return hot * dry", "return (hot * dry) ^ 0.65")
+    app.tuning.bench.change({SCRIPT: softened})
+    app.settle()
+    app.tuning.bench.turn({"desert_mask.HOT_SPAN": 0.33, "desert_mask.DRY_SPAN": 0.33})
+    app.settle()
+    assert [row[3] for row in app.tuning.tab.figures.rows if row[3]] == ["good"] * 6
+    assert app.tuning.tab.knobs.rows[KNOB].typed.property("role") == "caution"
+    draft = app.tuning.bench.history.now
+    shown = saving.changes_box(draft.originals, draft.edits)
+    added = [line[1:] for line in shown.toPlainText().splitlines() if line.startswith("+")]
+    assert len(added) == 3 and set(added) <= set(draft.edits[SCRIPT].splitlines())

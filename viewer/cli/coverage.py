@@ -54,6 +54,8 @@ def coverage(
     from viewer.analysis import coverage as analysis
     from viewer.scene.warm_up import open_ready
 
+    if csv and csv.suffix.lower() != ".csv":
+        raise InputError("the tables are CSV, so the name must end in .csv", str(csv))
     with progress_bar() as progress:
         world = open_ready(source, progress)
         middle = block_in(world, center) if center else (0, 0)

@@ -34,13 +34,16 @@ def probe(
     values = {name: _present(value) for name, value in found.items()}
     cells = zip(address(world.grids, "x", x)[1:], address(world.grids, "z", z)[1:], strict=True)
     digits = {grid.name: list(map(str, cell)) for grid, cell in zip(world.grids, cells, strict=True)}
+    indexes = {grid.name: [str(grid.index("x", x)), str(grid.index("z", z))] for grid in world.grids}
     where = {"world": world.name, "seed": world.seed, "x": x, "z": z, "y": level}
     if json:
         place = {key: None if value is None else str(value) for key, value in where.items()}
-        print_json({**place, "address": digits, "values": values})
+        print_json({**place, "cells": indexes, "address": digits, "values": values})
     else:
         print(", ".join(f"{key} {value}" for key, value in where.items() if value is not None))
-        print("; ".join(f"{name} {', '.join(cell)}" for name, cell in digits.items()))
+        for title, numbers in (("from the origin", indexes), ("each within the next", digits)):
+            if numbers:
+                print(f"{title}:", "; ".join(f"{name} {', '.join(cell)}" for name, cell in numbers.items()))
         print_table([(name, "no value" if value is None else str(value)) for name, value in values.items()])
 
     faults = world.faults_at(x, z, level) if None in values.values() else []

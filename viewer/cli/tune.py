@@ -53,7 +53,7 @@ def tune(
         if write and not own_folder(stored):
             raise InputError("is bundled or zipped, so it is never changed; use --save-as FOLDER", world.name)
         report_problems(world.problems)
-        wanted = _targets(world, targets)
+        wanted, suggested = _targets(world, targets)
         chosen = tuning.choose_knobs(world, wanted, knob, free or ())
         if list_knobs:
             _list(list(dict.fromkeys([*tuning.relevant_knobs(world, wanted), *chosen])), chosen, json)
@@ -62,12 +62,13 @@ def tune(
     texts = {**world.texts, **result.texts}
     edits = {file: text for file, text in texts.items() if text != stored.texts.get(file)}
     folder = own_folder(stored, edits)
+    edits |= suggested if edits else {}  # so that `check` guards what was fitted
     _show(result, unified_diff(stored.texts, texts), json)
     if save_as:
         save_elsewhere(stored, edits, save_as)
         _say(f"Saved a copy as {save_as}.")
     elif write and result.met and folder:
-        originals = {file: stored.texts[file] for file in edits}
+        originals = {file: stored.texts[file] for file in edits if file in stored.texts}
         _say(f"Wrote {', '.join(save_edits(folder, originals, edits)) or 'nothing'}.")
     elif edits:
         saving = "--write" if result.met and folder else "--save-as FOLDER"
@@ -75,13 +76,15 @@ def tune(
     raise Exit(0 if result.met else 1)
 
 
-def _targets(world: "EditableWorld", file: Path | None) -> tuple["Target", ...]:
+def _targets(world: "EditableWorld", file: Path | None) -> tuple[tuple["Target", ...], dict[str, str]]:
+    """With the file that would hold them, if they are only suggested."""
     from viewer.analysis.targets import FILE_NAME, load_targets, parse_targets, starter_text
 
     if (found := load_targets(world, file)) is not None:
-        return found
+        return found, {}
     _say(f"{world.name} has no {FILE_NAME}, so the starter targets are used.")
-    return parse_targets(starter_text(world), world)
+    text = starter_text(world)
+    return parse_targets(text, world), {FILE_NAME: text}
 
 
 def _list(knobs: list["Knob"], chosen: list["Knob"], json: bool) -> None:

@@ -10,6 +10,9 @@ from viewer.core.explanation import Explanation
 from viewer.core.problems import InputError, Problem
 from viewer.core.world import World
 
+EDITED = "edited"
+"""In the `variant` of a world that is not as its files are, so that no picture passes for theirs."""
+
 
 class KnobKind(StrEnum):
     FORMULA = "formula"  # a number in a script

@@ -27,6 +27,8 @@ class World(ABC):
     name: str
     digest: str
     """A hash of the content that it was read from, the same on every machine."""
+    variant: tuple[str, ...] = ()
+    """What tells it from others of its name and seed, such as a game version."""
     layers: Mapping[str, Layer]
     bounds: Area
     finite: bool = False

@@ -197,6 +197,9 @@ class Opening(QObject):
             f"{world.name}[*] – Seamscope" if self._session.is_open else "Seamscope[*]"
         )
         if not self.seed.hasFocus():
-            self.seed.setText("" if world.seed is None else str(world.seed))
+            typed = self._session.loaded.source.seed or ""
+            self.seed.setText("" if world.seed is None else typed or str(world.seed))
             self.seed.setCursorPosition(0)
-            self.seed.setFixedWidth(max(80, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18))
+            self.seed.setFixedWidth(
+                min(max(80, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18), 190)
+            )

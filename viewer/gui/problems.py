@@ -27,7 +27,9 @@ class Problems(QObject):
         shell.add_action(
             "View", "Problems", "F8", "Show what is wrong with the world's files", self._show_or_reassure
         )
-        self._session.watch(lambda: (self._session.world.problems, self._session.refusal), self._show)
+        self._session.watch(
+            lambda: (self._session.world.problems, self._session.refusal, self._session.remarks), self._show
+        )
         self._session.watch(lambda: self._session.world.digest, self._forget_faults)
         shell.canvas.painted.connect(self._explain_fault)
 
@@ -36,7 +38,8 @@ class Problems(QObject):
         faults = session.loaded.faults or self._faults
         problems = list(
             dict.fromkeys(
-                session.refusal or (*session.world.problems, *session.loaded.side_problems, *faults)
+                session.refusal
+                or (*session.world.problems, *session.loaded.side_problems, *session.remarks, *faults)
             )
         )
         if session.refusal:

@@ -74,6 +74,8 @@ class Session(QObject):
         """The block that was last clicked or gone to."""
         self.refusal: tuple[Problem, ...] = ()
         """Why the last opening, reloading or edit did not take effect."""
+        self.remarks: tuple[Problem, ...] = ()
+        """Problems with the unsaved edits."""
         self.opening = False
         """Whether the last thing tried was to open another world, and it is not open yet."""
         self.map_size = (1000, 700)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QTextBrowser
 
 from viewer.core.table import Table
@@ -19,13 +19,24 @@ class TablesView(QTextBrowser):
         super().__init__(openLinks=False)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.tables: list[Table] = []
+        self._caption = ""
 
     def show_tables(self, tables: Iterable[Table], caption: str = "") -> None:
-        self.tables, scrolled = list(tables), self.verticalScrollBar().value()
-        parts = [_faint(caption), *(part for table in self.tables for part in _table(table))]
-        self.setHtml("".join(parts))
-        self.verticalScrollBar().setValue(scrolled)
+        self.tables, self._caption = list(tables), caption
+        self._write()
         self.setEnabled(True)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self.tables:  # the theme's inks are in the text
+            self._write()
+
+    def _write(self) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self.setHtml(
+            "".join([_faint(self._caption), *(part for table in self.tables for part in _table(table))])
+        )
+        self.verticalScrollBar().setValue(scrolled)
 
     def outdate(self) -> None:
         """Grey until the next figures arrive."""

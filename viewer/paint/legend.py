@@ -13,9 +13,9 @@ _PADDING = 9
 _GAP = 5
 _RAMP = 10
 _SWATCH = 17  # a swatch and the space after it
-_NARROWEST, _WIDEST = 150, 300
+_NARROWEST, _WIDEST = 150, 330
 _ONE_COLUMN_UP_TO = 6
-_MOST_OF_HEIGHT = 0.55  # beyond this share of the picture, long lists are cut
+_MOST_OF_HEIGHT = 0.42  # beyond this share of the picture, long lists are cut
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF) -> QRectF:
@@ -53,8 +53,11 @@ def _columns(entry: LegendEntry, width: float, rows: int) -> list[Sequence[Swatc
     swatches = list(entry.swatches)
     count = 2 if len(swatches) > _ONE_COLUMN_UP_TO and width >= 1.5 * _column_width(entry) else 1
     if len(swatches) > count * rows:
-        kept = count * rows - 1
-        swatches[kept:] = [Swatch("", f"+{len(swatches) - kept} more")]
+        kept = sorted(swatches, key=lambda swatch: -swatch.weight)[: count * rows - 1]
+        swatches = [
+            *(swatch for swatch in swatches if swatch in kept),
+            Swatch("", f"+{len(swatches) - len(kept)} more"),
+        ]
     length = ceil(len(swatches) / count)
     return [swatches[column * length : (column + 1) * length] for column in range(count)]
 
@@ -90,7 +93,7 @@ def _draw_entry(
     columns = _columns(entry, width, rows)
     for number, column in enumerate(columns):
         x = left + number * width / len(columns)
-        for row, (color, text) in enumerate(column):
+        for row, (color, text, _) in enumerate(column):
             if color:
                 painter.setPen(QPen(QColor(255, 255, 255, 70), 0.6))
                 painter.setBrush(QColor(color))
@@ -99,6 +102,6 @@ def _draw_entry(
                 painter,
                 x + _SWATCH,
                 top + row * LINE,
-                fitted(text, width / len(columns) - _SWATCH),
+                fitted(text, width / len(columns) - _SWATCH - 4),
                 FAINT_INK,
             )

@@ -22,6 +22,7 @@ class PlanePlot(Plot):
         self.image = pg.ImageItem()
         self.outlines = pg.PlotCurveItem(pen=pg.mkPen(0, 0, 0, 170), connect="finite")
         self.curve = pg.PlotCurveItem(pen=pg.mkPen("#ffffff", width=1.5), connect="finite", antialias=True)
+        self.curve.setShadowPen(pg.mkPen(0, 0, 0, 170, width=4))
         self.here = pg.ScatterPlotItem(pen=pg.mkPen("#000000", width=1.5), brush="#ffffff", size=9)
         for item in (self.image, self.outlines, self.curve, self.here):
             self.addItem(item)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.core.climate import AXES, DEPTH, SCALE, ClimateWorld, Integers, ParameterList
+from viewer.core.climate import AXES, BIOME, DEPTH, SCALE, ClimateWorld, Integers, ParameterList
 from viewer.core.grid import Area
 from viewer.core.layer import Layer, Role
 from viewer.scene.colormaps import category_palette
@@ -57,16 +57,19 @@ def climate_slice(
     return plane, parameters.boxes[outlined][:, list(axes)] / SCALE
 
 
-def likest_place(world: ClimateWorld, area: Area, point: Sequence[float], y: int | None) -> Block:
-    """The block of an area whose climate is nearest to a point, which is in the layers' units."""
+def likest_place(
+    world: ClimateWorld, area: Area, biome: str, point: Sequence[float], y: int | None
+) -> Block | None:
+    """The block of this biome in an area whose climate is nearest to a point, in the layers' units."""
     step = max(4, max(area.width, area.height) // _SEARCH_SIDE)
     width, height = -(-area.width // step), -(-area.height // step)
-    climate = world.sample(AXES, area.x, area.z, width, height, step, y)
+    climate = world.sample([*AXES, BIOME], area.x, area.z, width, height, step, y)
     distances = np.nansum(
         [(climate[axis] - value) ** 2 for axis, value in zip(AXES, point, strict=True)], axis=0
     )
-    row, column = divmod(int(np.where(np.isnan(climate[AXES[0]]), np.inf, distances).argmin()), width)
-    return area.x + column * step, area.z + row * step
+    is_biome = climate[BIOME] == world.layers[BIOME].categories.index(biome)
+    row, column = divmod(int(np.where(is_biome, distances, np.inf).argmin()), width)
+    return (area.x + column * step, area.z + row * step) if is_biome.any() else None
 
 
 def vertical_section(

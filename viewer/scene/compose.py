@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from viewer.core.climate import ClimateWorld
 from viewer.core.wording import block_text, counted, round_step, scale_text, short_block_text
 from viewer.core.world import World
 from viewer.kernels.pixels import Pixels
@@ -84,7 +85,7 @@ def _caption(world: World, look: Look, frame: Frame) -> tuple[str, ...]:
     camera = frame.viewport.camera
     x, z = camera.block
     place = [f"x {block_text(x)}", f"z {block_text(z)}"]
-    if look.uses_y:
+    if look.uses_y and (look.y is not None or not isinstance(world, ClimateWorld)):  # whose variant tells
         place.append("at the surface" if look.y is None else f"y {block_text(look.y)}")
     seed = [] if world.seed is None else [f"seed {world.seed}"]
-    return (world.name, *seed, *place, scale_text(camera.scale))
+    return (world.name, *world.variant, *seed, *place, scale_text(camera.scale))

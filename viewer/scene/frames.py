@@ -1,5 +1,6 @@
 """Whole pictures of the map, put together from tiles: at once from what there is, or in full for a file."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class Frame:
     pixels: Pixels
     done: float
     """The share of its tiles that are final."""
-    categories: Mapping[str, frozenset[int]]
+    categories: Mapping[str, Counter[int]]
     fault: tuple[int, int] | None
 
 
@@ -134,10 +135,10 @@ class LiveFrames:
 
 def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float) -> Frame:
     pixels = _mosaic(pictures, viewport.left, viewport.top, viewport.width, viewport.height)
-    categories: dict[str, frozenset[int]] = {}
+    categories: dict[str, Counter[int]] = {}
     for picture in pictures.values():
         for name, present in picture.categories.items():
-            categories[name] = categories.get(name, present) | present
+            categories.setdefault(name, Counter()).update(present)
     fault = next((picture.fault for picture in pictures.values() if picture.fault), None)
     return Frame(viewport, pixels, done, categories, fault)
 

@@ -1,30 +1,49 @@
-"""Undo and redo for unsaved edits."""
+"""Unsaved edits, with undo and redo."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 
-Edits = Mapping[str, str]
 _DEPTH = 200
 
 
+@dataclass(frozen=True)
+class Draft:
+    edits: Mapping[str, str] = field(default_factory=dict)
+    originals: Mapping[str, str] = field(default_factory=dict)
+    """The text that each edit was made from. It travels with the edit through undo and redo."""
+
+    def changed(self, texts: Mapping[str, str], made_from: Mapping[str, str]) -> "Draft":
+        """A file that is back at its original is no longer an edit."""
+        known = {**made_from, **self.originals}
+        edits = {file: text for file, text in {**self.edits, **texts}.items() if text != known.get(file)}
+        return Draft(edits, {file: known[file] for file in edits if file in known})
+
+    def conflicts(self, saved: Mapping[str, str]) -> list[str]:
+        """The edited files that someone else has changed since."""
+        return [file for file in self.edits if saved.get(file) != self.originals.get(file)]
+
+
 class History:
-    def __init__(self) -> None:
-        self.past: list[Edits] = []
-        self.future: list[Edits] = []
+    def __init__(self, now: Draft | None = None) -> None:
+        self.now = now or Draft()
+        self.past: list[Draft] = []
+        self.future: list[Draft] = []
         self._gesture: Hashable = None
 
-    def record(self, before: Edits, gesture: Hashable = None) -> None:
+    def record(self, draft: Draft, gesture: Hashable = None) -> None:
         """Changes that follow each other in the same `gesture`, such as one drag, are undone together."""
-        if gesture is None or gesture != self._gesture:
-            self.past = [*self.past[-_DEPTH:], before]
-        self.future, self._gesture = [], gesture
+        if draft != self.now:
+            if gesture is None or gesture != self._gesture:
+                self.past = [*self.past[-_DEPTH:], self.now]
+            self.future, self._gesture = [], gesture
+        self.now = draft
 
     def end_gesture(self) -> None:
         self._gesture = None
 
-    def step(self, now: Edits, back: bool) -> Edits:
+    def step(self, back: bool) -> None:
         source, sink = (self.past, self.future) if back else (self.future, self.past)
         self.end_gesture()
-        if not source:
-            return now
-        sink.append(now)
-        return source.pop()
+        if source:
+            sink.append(self.now)
+            self.now = source.pop()

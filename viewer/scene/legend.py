@@ -1,5 +1,6 @@
 """What the legend says, as plain values."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from viewer.scene.style import Mode, Style
 class Swatch(NamedTuple):
     color: str
     text: str
+    weight: int = 0
+    """If the list must be cut, the heaviest stay."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class LegendEntry:
     note: str = ""
 
 
-def layer_entries(look: Look, categories: Mapping[str, frozenset[int]]) -> list[LegendEntry]:
+def layer_entries(look: Look, categories: Mapping[str, Counter[int]]) -> list[LegendEntry]:
     """Top layer first. Of a categorical layer, only the categories in and around the view."""
     return [
         _entry(look.world.layers[style.layer], style, _listed(look, style.layer, categories))
@@ -39,19 +42,19 @@ def layer_entries(look: Look, categories: Mapping[str, frozenset[int]]) -> list[
     ]
 
 
-def _listed(look: Look, name: str, categories: Mapping[str, frozenset[int]]) -> frozenset[int]:
+def _listed(look: Look, name: str, categories: Mapping[str, Counter[int]]) -> Counter[int]:
     known = look.world.layers[name].categories
-    highlighted = frozenset(known.index(each) for each in look.highlighted if each in known)
-    return highlighted or categories.get(name, frozenset())
+    highlighted = Counter(known.index(each) for each in look.highlighted if each in known)
+    return highlighted or categories.get(name, Counter())
 
 
-def _entry(layer: Layer, style: Style, present: frozenset[int]) -> LegendEntry:
+def _entry(layer: Layer, style: Style, present: Counter[int]) -> LegendEntry:
     if layer.kind is Kind.CATEGORY:
         if style.mode is not Mode.COLOR:
             return LegendEntry(f"{layer.name} borders")
         titles = layer.category_titles or layer.categories
         swatches = (
-            Swatch("#" + bytes(layer.category_colors[index]).hex(), titles[index])
+            Swatch("#" + bytes(layer.category_colors[index]).hex(), titles[index], present[index])
             for index in sorted(present)
             if index < len(titles)
         )

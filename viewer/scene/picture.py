@@ -1,6 +1,7 @@
 """One tile's values, coloured and blended into its finished pixels."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,8 +36,8 @@ _INNER = np.s_[1:-1, 1:-1]
 @dataclass(frozen=True)
 class Picture:
     pixels: Pixels
-    categories: Mapping[str, frozenset[int]]
-    """By categorical layer, those that occur."""
+    categories: Mapping[str, Counter[int]]
+    """By categorical layer, how many samples each category has."""
     fault: tuple[int, int] | None
     """A block at which a layer should have a value but has none."""
 
@@ -53,11 +54,14 @@ def draw_picture(look: Look, tile: Tile, values: ValueTiles) -> Picture:
             easel.draw(style)
     fault = easel.mark_faults()
     categories = {
-        layer.name: frozenset(np.flatnonzero(np.bincount(easel.samples[layer.name].ravel() + 1)[1:]).tolist())
-        for layer in look.layers
-        if layer.kind is Kind.CATEGORY
+        layer.name: _counts(easel.samples[layer.name]) for layer in look.layers if layer.kind is Kind.CATEGORY
     }
     return Picture(easel.canvas[_INNER].copy(), categories, fault)
+
+
+def _counts(indexes: NDArray[Any]) -> Counter[int]:
+    counts = np.bincount(indexes.ravel() + 1)[1:]
+    return Counter({int(index): int(counts[index]) for index in np.flatnonzero(counts)})
 
 
 class _Easel:

@@ -130,7 +130,10 @@ def test_overlap_scatter_and_comparison():
     assert (cloud.passes == (cloud.across > 0.8)).all() and len(cloud.up) > 10_000
     after = measure_coverage(endless(a=lambda x, z, seed: x * 0 + 1, b=random_cells(7)), scope=SHARES)
     changes = [row[-1] for row in comparison_table(before, after).rows]
-    assert float(changes[0].rstrip("%")) == pytest.approx(50, abs=1) and changes[1:] == ["none", ""]
+    assert float(changes[0].removesuffix(" points")) == pytest.approx(50, abs=1) and changes[1:] == [
+        "none",
+        "",
+    ]
 
 
 def test_categories_go_by_their_display_names():

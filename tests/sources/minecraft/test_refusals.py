@@ -159,3 +159,17 @@ def test_damage_gives_a_map_or_a_message(tmp_path):
         except InputError:
             refused += 1
     assert 100 < refused < 300
+
+
+def test_a_newer_pack_is_refused_anywhere_in_the_stack(tmp_path):
+    pack = write_pack(tmp_path / "next", {function_file("f"): 1}, pack={"pack_format": 200})
+    with pytest.raises(InputError, match="pack format 200 is newer"):
+        open_minecraft(["minecraft", pack])
+
+
+def test_a_filter_that_hides_a_needed_file_is_named(tmp_path):
+    pack = write_pack(
+        tmp_path / "strict", {}, filter={"block": [{"path": "worldgen/noise/temperature.json"}]}
+    )
+    with pytest.raises(InputError, match="the filter of strict hides"):
+        open_minecraft([pack])

@@ -10,11 +10,11 @@ from typing import Any
 from viewer.analysis.coverage.conditions import Condition
 from viewer.analysis.coverage.distributions import Histogram
 from viewer.analysis.coverage.estimate import Estimate, percent
-from viewer.analysis.coverage.measuring import Coverage, Share
+from viewer.analysis.coverage.measuring import BANDS, MASKS, Coverage, Share
 from viewer.analysis.coverage.patches import Patches
 from viewer.core.grid import Area
 from viewer.core.table import Table
-from viewer.core.wording import short_block_text, value_text
+from viewer.core.wording import counted, short_block_text, value_text
 
 _BARS = " ▁▂▃▄▅▆▇█"
 
@@ -65,6 +65,14 @@ def comparison_table(before: Coverage, after: Coverage) -> Table:
     same = before.ground == after.ground
     note = f"{before.ground}." if same else f"Before: {before.ground}. After: {after.ground}."
     return Table("Before and after", ("Measure", "Before", "After", "Change"), tuple(rows), note)
+
+
+def changes_first(table: Table) -> Table:
+    """A `comparison_table` with only what surely changed: bands, then masks, then the rest."""
+    changed = [row for row in table.rows if row[-1] != "none" and not row[-1].endswith(")")]
+    changed.sort(key=lambda row: (not row[0].startswith(BANDS), not row[0].startswith(MASKS)))
+    rest = f"{counted(len(table.rows) - len(changed), 'other figure')} changed by less than the uncertainty."
+    return Table(table.title, table.headings, tuple(changed), f"{rest} {table.note}")
 
 
 def as_json(value: Any) -> Any:
@@ -157,4 +165,6 @@ def _change(before: Estimate, after: Estimate) -> str:
     if not change:
         return "none"
     doubtful = abs(change) < math.hypot(before.error, after.error)
-    return "+" * (change > 0) + percent(change) + " (within the uncertainty)" * doubtful
+    return (
+        "+" * (change > 0) + percent(change).replace("%", " points") + " (within the uncertainty)" * doubtful
+    )

@@ -21,7 +21,7 @@ class LayerBrowser(LayerTree):
         self._session = session
         self._values: Values = {}
         self.setColumnCount(2)
-        self.setColumnWidth(1, 78)
+        self.setColumnWidth(1, 96)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionMode(LayerTree.SelectionMode.NoSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -8,15 +8,15 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from viewer.analysis.coverage import Is, nearest_patch
-from viewer.core.climate import AXES, SCALE, ClimateWorld, Reading
+from viewer.analysis.coverage import Is, Search, nearest_patch
+from viewer.core.climate import AXES, BLOCK_BIOME, OVERWORLD, SCALE, ClimateWorld, Reading
 from viewer.core.layer import Layer, Role
 from viewer.core.problems import InputError
+from viewer.core.progress import Progress
 from viewer.gui.minecraft.stack_dialog import ask_stack
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
 from viewer.gui.widgets import (
-    ElidedLabel,
     column,
     plain_label,
     plain_tip,
@@ -25,7 +25,6 @@ from viewer.gui.widgets import (
     small_button,
     swatch_icon,
 )
-from viewer.scene.state import ViewState
 from viewer.sources.minecraft import NeedsGameFiles
 from viewer.sources.source import Source
 
@@ -40,9 +39,12 @@ class BiomesTab(QWidget):
         self._shell, self._session = shell, shell.session
         self._reader, self._seeker = shell.runner(watched=False), shell.runner()
         self.reading: Reading | None = None
-        self.game, self.readout = ElidedLabel("faint"), QLabel(textFormat=Qt.TextFormat.RichText)
+        self.game, self.readout = (
+            plain_label(role="faint", wrap=True),
+            QLabel(textFormat=Qt.TextFormat.RichText),
+        )
         self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.readout.setFixedHeight(11 * (self.fontMetrics().lineSpacing() + 1))
+        self.readout.setFixedHeight(12 * (self.fontMetrics().lineSpacing() + 1))
         self.depth_slider, self._depth_text = slider(-20, 130, 10), plain_label()
         self.depth_slider.setToolTip("The depth parameter: 0 at the ground, and 1 about 128 blocks below it")
         self._depth_text.setFixedWidth(32)
@@ -84,7 +86,7 @@ class BiomesTab(QWidget):
         depth = row(plain_label("Depth", "faint"), self.depth_slider, self._depth_text)
         self.setLayout(column(heading, depth, self.readout, self.search, self.legend, hint, margin=8))
         session = self._session
-        session.watch(lambda: session.world, self._describe)
+        session.watch(lambda: (session.world, session.state.y), self._describe)
         session.watch(
             lambda: self._biomes and (self._biomes.categories, self._biomes.category_colors), self._list
         )
@@ -114,14 +116,11 @@ class BiomesTab(QWidget):
 
     def _describe(self) -> None:
         if world := self._world:
-            names = (world.version, world.preset, world.dimension)
-            self.game.setText(
-                " · ".join(
-                    name.removeprefix("minecraft:") for name in names if name not in ("", "minecraft:normal")
-                )
-            )
+            self.game.setText(" · ".join(part for part in world.variant if not part.startswith("depth")))
             depth = self._session.loaded.source.minecraft.depth
-            self._depth_text.setText(f"{depth:g}")
+            self._depth_text.setText(
+                "by y" if world.has_true_depth and self._session.state.y is not None else f"{depth:g}"
+            )
             if not self.depth_slider.isSliderDown():
                 with QSignalBlocker(self.depth_slider):
                     self.depth_slider.setValue(round(depth * _DEPTH_STEPS))
@@ -144,10 +143,7 @@ class BiomesTab(QWidget):
     def _ask(self, source: Source, question: str) -> None:
         answered = ask_stack(self._shell, source, self._session.world, question)
         if answered and self._shell.may_leave():
-            state = self._session.state
-            self._session.open(
-                answered, ViewState(camera=state.camera, grids=state.grids) if self._world else None
-            )
+            self._session.open(answered, self._session.state if self._world else None)
 
     def _list(self) -> None:
         with QSignalBlocker(self.legend):
@@ -189,19 +185,31 @@ class BiomesTab(QWidget):
         world, state = self._session.world, self._session.state
         condition = Is(world.roles[Role.BIOMES], biome)
         self.highlight([biome])
+
+        def arrive(search: Search) -> None:
+            self._shell.go_to_patch(search)
+            if not search.patch:
+                self._shell.say(f"{search} For a cave biome, raise the depth.")
+
         self._seeker.start(
             lambda progress: nearest_patch(world, condition, *state.camera.block, state.y, progress=progress),
-            self._shell.go_to_patch,
+            arrive,
         )
 
     def _read(self) -> None:
         world, block, y = self._world, self._shell.pointer.subject, self._session.state.y
         if world and self.isVisible() and world.bounds.contains(*block):
-            self._reader.start(lambda _: world.reading(*block, y), self._show, interrupt=False)
 
-    def _show(self, reading: Reading) -> None:
+            def read(progress: Progress) -> tuple[Reading, object]:
+                return world.reading(*block, y), world.probe(*block, y, [BLOCK_BIOME])[BLOCK_BIOME]
+
+            self._reader.start(read, lambda found: self._show(block, *found), interrupt=False)
+
+    def _show(self, block: tuple[int, int], reading: Reading, own_biome: object) -> None:
         self.reading = reading
-        self.readout.setText(_readout(reading))
+        name = escape(str(own_biome).removeprefix("minecraft:"))
+        has_bands = self._world is not None and self._world.dimension == OVERWORLD
+        self.readout.setText(f"{block[0]} {block[1]}: {name}<br>{_readout(reading, has_bands)}")
 
     def _copy(self) -> None:
         world, block, y = self._world, self._shell.pointer.subject, self._session.state.y
@@ -214,18 +222,19 @@ class BiomesTab(QWidget):
             self._shell.run_once(lambda _: world.reading(*block, y), copy)
 
 
-def _readout(reading: Reading) -> str:
+def _readout(reading: Reading, has_bands: bool) -> str:
     """Each value beside its band and the winning box's range, marked if the value lies outside it."""
     faint, caution = ink("faint"), ink("caution")
 
     def line(name: str, value: str, band: str, span: str, color: str = faint) -> str:
         return (
             f"<tr><td style='color: {faint}'>{name}</td><td align='right'>{value}&nbsp;</td>"
-            f"<td nowrap style='color: {ink('link')}'>{escape(band)}</td>"
+            f"<td nowrap style='color: {ink('link')}'>{escape(band) * has_bands}</td>"
             f"<td nowrap align='right' style='color: {color}'>{span}</td></tr>"
         )
 
-    lines = [line("", "", "", "its box")]
+    offset = reading.parameters.offsets[reading.winner] / SCALE
+    lines = [line("", "", "", f"its box{f', offset {offset:g}' * bool(offset)}")]
     for axis, value, (low, high) in zip(
         AXES, reading.point, reading.parameters.boxes[reading.winner], strict=True
     ):
@@ -249,4 +258,5 @@ def _readout(reading: Reading) -> str:
     else:
         lead = f"Next: {rival}, by {reading.margin:.4f}" if rival else ""
         verdict = f"<span style='color: {faint}'>{lead}</span>"
-    return f"{escape(reading.biome)}<br>{verdict}<table width='100%' cellspacing='0'>{''.join(lines)}</table>"
+    cell = f"<span style='color: {faint}'>Cell:</span> {escape(reading.biome)}"
+    return f"{cell}<br>{verdict}<table width='100%' cellspacing='0'>{''.join(lines)}</table>"

@@ -76,4 +76,11 @@ class ClimateSpace(PlanePanel):
         point = [value / SCALE for value in self.point]
         point[self.axes[0]], point[self.axes[1]] = across, up
         if isinstance(world, ClimateWorld) and self._session.state.highlighted:
-            self._finder.start(lambda _: likest_place(world, area, point, y), self._session.pin)
+            biome = self._session.state.highlighted[0]
+            self._finder.start(lambda _: likest_place(world, area, biome, point, y), self._pin)
+
+    def _pin(self, block: tuple[int, int] | None) -> None:
+        if block:
+            self._session.pin(block)
+        else:
+            self._shell.say("There is none in view. Double click it in the Biomes tab to go to the nearest.")

@@ -22,10 +22,11 @@ from viewer.core.climate import ClimateWorld
 from viewer.core.world import World
 from viewer.gui.widgets import column, menu_text, plain_label, plain_tip, push_button, row, small_button
 from viewer.sources.minecraft import VERSIONS, game_jars, is_built_in
+from viewer.sources.minecraft.locations import save_folder
 from viewer.sources.source import Source
 
 _LOCATION = Qt.ItemDataRole.UserRole
-_OWN = "that of the lowest pack"
+_OWN, _OWN_TYPE = "that of the lowest pack", "the save's own, or else normal"
 _HINT = "A pack replaces the files of those below it. The built-in world always lies at the bottom."
 
 
@@ -33,6 +34,7 @@ class StackDialog(QDialog):
     def __init__(self, parent: QWidget, source: Source, world: World, question: str = "") -> None:
         super().__init__(parent)
         self._source = source
+        self._on_built_in = is_built_in(source.locations[0])
         self.setWindowTitle("Minecraft world")
         self.packs = QListWidget()
         self.packs.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -40,14 +42,12 @@ class StackDialog(QDialog):
         self.packs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for location in source.locations:
             if not is_built_in(location):
-                self.add(location)
+                self._insert(location, 0)
         options, known = source.minecraft, world if isinstance(world, ClimateWorld) else None
         named = next((name.partition(":")[2] for name in source.locations if is_built_in(name)), "")
         self.version = _choices([_OWN, *reversed(VERSIONS)], options.game_version or named or _OWN)
-        self.preset = _choices(
-            known.presets if known else ("normal", "large_biomes"),
-            options.preset or (known.preset if known else "normal"),
-        )
+        presets = known.presets if known else ("normal", "large_biomes")
+        self.preset = _choices([_OWN_TYPE, *presets], options.preset or _OWN_TYPE)
         self.dimension = _choices(
             known.dimensions if known else ("overworld", "the_nether"), options.dimension
         )
@@ -87,21 +87,32 @@ class StackDialog(QDialog):
         items = map(self.packs.item, reversed(range(self.packs.count())))
         locations = [item.data(_LOCATION) for item in items]
         version = self.version.currentText()
-        if not locations or (is_built_in(self._source.locations[0]) and version != _OWN):
+        if not locations or self._on_built_in:
             locations.insert(0, "minecraft")
         options = replace(
             self._source.minecraft,
             game_version=None if version == _OWN else version,
-            preset=self.preset.currentText(),
+            preset=None if self.preset.currentIndex() == 0 else self.preset.currentText(),
             dimension=self.dimension.currentText(),
         )
         return replace(self._source, locations=tuple(locations), minecraft=options, knobs=())
 
     def add(self, location: str, lowest: bool = False) -> None:
+        """The game's jar, or a save, brings its own version; a save also its seed and world type."""
+        is_save = save_folder(Path(location)) is not None
+        if lowest or is_save:
+            self._on_built_in = False
+            self.version.setCurrentText(_OWN)
+        if is_save:
+            self._source = replace(self._source, seed=None)
+            self.preset.setCurrentText(_OWN_TYPE)
+        self._insert(location, self.packs.count() if lowest else 0)
+
+    def _insert(self, location: str, place: int) -> None:
         item = QListWidgetItem(Path(location).name)
         item.setData(_LOCATION, location)
         item.setToolTip(plain_tip(location))
-        self.packs.insertItem(self.packs.count() if lowest else 0, item)
+        self.packs.insertItem(place, item)
 
     def _jar_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -116,7 +127,6 @@ class StackDialog(QDialog):
     def _add_jar(self, jar: str) -> None:
         if jar:
             self.add(jar, lowest=True)
-            self.version.setCurrentText(_OWN)
 
     def _ask_files(self) -> None:
         for file in QFileDialog.getOpenFileNames(

@@ -19,7 +19,7 @@ class Tuning:
         self.coverage = CoveragePanel(shell, self.bench, self.targets)
         self.editor = ScriptEditor(shell, self.bench)
         self.explain = ExplainPanel(shell, self.bench, self.editor)
-        self.comparing = Comparing(shell)
+        self.comparing = Comparing(shell, self.targets)
         self.tab = TuneTab(shell, self.bench, self.targets, self.saving)
         for title, part in (
             ("Coverage", self.coverage),

@@ -1,7 +1,7 @@
 """What the tuning panels share: the layer being tuned, the edits and their history, and the knobs."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -11,7 +11,7 @@ from viewer.core.editing import EditableWorld, Knob, differs_only_by_knobs, knob
 from viewer.core.layer import Kind, Layer, Role
 from viewer.core.world import World
 from viewer.gui.shell import Shell
-from viewer.scene.history import Edits, History
+from viewer.scene.history import Draft, History
 from viewer.scene.style import Mode
 
 
@@ -21,15 +21,18 @@ class Board:
 
     anchor: EditableWorld
     knobs: Mapping[str, Knob]
+    """With their saved values."""
     values: Mapping[str, float]
-    """Where they differ from the anchor's."""
+    """Where they are, or have been, other than saved."""
 
 
 def _board(saved: World, world: World) -> Board | None:
     if not (isinstance(saved, EditableWorld) and isinstance(world, EditableWorld)):
         return None
     anchor = saved if differs_only_by_knobs(saved, world) else world
-    return Board(anchor, anchor.knobs(), knob_changes(anchor, world))
+    before = saved.knobs()
+    knobs = {name: replace(knob, value=before.get(name, knob).value) for name, knob in anchor.knobs().items()}
+    return Board(anchor, knobs, knob_changes(saved, world))
 
 
 def is_subject(layer: Layer) -> bool:
@@ -44,14 +47,11 @@ class Bench(QObject):
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
         self._reader = shell.runner(watched=False)
-        self._turned: Edits | None = None
-        self._turned_on: World | None = None
+        self._turned: tuple[Mapping[str, str], World] | None = None
         self._shown: list[str] = []
         self.subject = ""
         self.board: Board | None = None
         self.history = History()
-        self.originals: dict[str, str] = {}
-        """Each edited file as it was when its editing began."""
         session = self._session
         session.opened.connect(self._begin)
         session.watch(lambda: session.look.styles, self._follow_map)
@@ -62,7 +62,7 @@ class Bench(QObject):
             "Edit", "Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "Make it again", partial(self._step, False)
         )
         reset = shell.add_action(
-            "Edit", "Reset", "", "Go back to the saved files", lambda: self.replace_edits({})
+            "Edit", "Reset", "", "Go back to the saved files", lambda: self.redraft(Draft())
         )
         shell.enable_when(lambda: bool(self.history.past), undo)
         shell.enable_when(lambda: bool(self.history.future), redo)
@@ -93,42 +93,37 @@ class Bench(QObject):
     def read_knobs(self) -> None:
         """In the background, unless the edits are only what the board itself has made."""
         loaded = self._session.loaded
-        if self._turned is not self._session.edits or loaded.saved is not self._turned_on:
+        if self._turned != (self._session.edits, loaded.saved):
             self._reader.start(lambda _: _board(loaded.saved, loaded.world), self._set_board)
 
     def turn(self, values: Mapping[str, float], gesture: Hashable = None) -> None:
         if board := self.board:
-            values = {**board.values, **values}
-            texts = {**self._session.edits, **board.anchor.texts, **board.anchor.turned(values)}
+            values, anchor = {**board.values, **values}, board.anchor
+            touched = {
+                spot.file: anchor.texts[spot.file] for name in values for spot in board.knobs[name].spots
+            }
+            draft = self.history.now.changed(touched | anchor.turned(values), anchor.texts)
             self._reader.cancel()
-            self.board = Board(board.anchor, board.knobs, values)
-            self._turned, self._turned_on = self._unsaved(texts), self._session.loaded.saved
-            self.replace_edits(self._turned, gesture)
+            self.board = replace(board, values=values)
+            self._turned = draft.edits, self._session.loaded.saved
+            self.redraft(draft, gesture)
 
     def change(self, texts: Mapping[str, str], gesture: Hashable = None) -> None:
-        self.replace_edits(self._unsaved({**self._session.edits, **texts}), gesture)
+        self.redraft(self.history.now.changed(texts, self.saved_texts), gesture)
 
-    def replace_edits(self, edits: Edits, gesture: Hashable = None) -> None:
-        if edits != self._session.edits:
-            self.history.record(self._session.edits, gesture)
-        self._show(edits)
+    def redraft(self, draft: Draft, gesture: Hashable = None) -> None:
+        self.history.record(draft, gesture)
+        self._session.edit(draft.edits)
 
     def forget(self) -> None:
         """After saving, when the edits have become the files."""
-        self.history, self.originals = History(), {}
+        self.history = History()
         self._session.reload(edits={})
-
-    def _unsaved(self, texts: Mapping[str, str]) -> Edits:
-        return {file: text for file, text in texts.items() if text != self.saved_texts.get(file)}
-
-    def _show(self, edits: Edits) -> None:
-        known = {**self.saved_texts, **self.originals}
-        self.originals = {file: known[file] for file in edits if file in known}
-        self._session.edit(edits)
 
     def _step(self, back: bool) -> None:
         self.flushing.emit()
-        self._show(self.history.step(self._session.edits, back))
+        self.history.step(back)
+        self._session.edit(self.history.now.edits)
 
     def _set_board(self, board: Board | None) -> None:
         self.board, self._turned = board, None
@@ -136,8 +131,8 @@ class Bench(QObject):
 
     def _begin(self) -> None:
         world = self._session.world
-        self.history, self.board, self._turned = History(), None, None
-        self.originals = {file: self.saved_texts[file] for file in self._session.edits}
+        self.history = History(Draft().changed(self._session.edits, self.saved_texts))
+        self.board = self._turned = None
         masks = [
             name for name, layer in world.layers.items() if layer.kind is Kind.MASK and name in self._shown
         ]

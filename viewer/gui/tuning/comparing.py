@@ -10,12 +10,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QToolButton, QWidget
 
 from viewer.analysis.coverage import Coverage, Scope, comparison_table, measure_coverage
+from viewer.analysis.coverage.tables import changes_first
+from viewer.analysis.targets import bands_of
 from viewer.core.editing import EditableWorld, knob_changes
 from viewer.core.progress import Progress, part
 from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
+from viewer.gui.tuning.targets_panel import TargetsPanel
 from viewer.gui.widgets import ElidedLabel, column, combo_box, row, small_button
 from viewer.scene.state import Compare, Comparison
 from viewer.scene.warm_up import open_ready
@@ -23,14 +26,15 @@ from viewer.sources.source import NAMES, Source
 
 _BLINK_MS = 600
 _GRIP = 12
+_AS_SAVED = "as saved"
 
 
 class Comparing(QWidget):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, targets: TargetsPanel) -> None:
         super().__init__()
-        self._shell, self._session = shell, shell.session
+        self._shell, self._session, self._targets = shell, shell.session, targets
         self._opener, self._measurer = shell.runner(), shell.runner()
-        self._before: tuple[World, Scope, Coverage] | None = None
+        self._before: tuple[object, Coverage] | None = None
         self._blinker = QTimer(self, interval=_BLINK_MS)
         self._blinker.timeout.connect(self._blink)
         self.mode, self.tables, self._title = (
@@ -96,6 +100,7 @@ class Comparing(QWidget):
         session.watch(
             lambda: self._comparison and (self._comparison.mode, self._comparison.title), self._refresh
         )
+        session.watch(lambda: session.loaded.saved, self._follow_files)
         shell.watch_while_shown(self, lambda: (session.world, session.rival), self._measure, rest_ms=500)
 
     @property
@@ -116,7 +121,12 @@ class Comparing(QWidget):
         if self._comparison:
             self._stop()
         elif self._session.is_open:
-            self._begin("as saved", self._session.state.source, self._session.loaded.saved)
+            self._begin(_AS_SAVED, self._session.state.source, self._session.loaded.saved)
+
+    def _follow_files(self) -> None:
+        if self._comparison and self._comparison.title == _AS_SAVED:
+            loaded = self._session.loaded
+            self._session.compare(replace(self._comparison, source=loaded.source), loaded.saved)
 
     def _keep(self) -> None:
         loaded = self._session.loaded
@@ -177,24 +187,20 @@ class Comparing(QWidget):
 
     def _measure(self) -> None:
         world, rival, scope = self._session.world, self._session.rival, Scope(y=self._session.state.y)
+        known = rival.layers.keys() if rival else set()
+        bands = {
+            name: band for name, band in bands_of(self._targets.targets).items() if known >= set(band.layers)
+        }
 
         def measure(progress: Progress) -> list[Table]:
             if not rival:
                 return []
-            if not self._before or self._before[:2] != (rival, scope):
-                self._before = (
-                    rival,
-                    scope,
-                    measure_coverage(rival, scope=scope, progress=part(progress, 0, 0.5)),
-                )
-            before = self._before[2]
-            after = (
-                before
-                if world is rival
-                else measure_coverage(world, scope=scope, progress=part(progress, 0.5, 1))
-            )
-            table = comparison_table(before, after)
-            return [replace(table, rows=tuple(sorted(table.rows, key=lambda cells: cells[-1] == "none")))]
+            cover = partial(measure_coverage, bands=bands, scope=scope)
+            if not self._before or self._before[0] != (rival, scope, bands):
+                self._before = (rival, scope, bands), cover(rival, progress=part(progress, 0, 0.5))
+            before = self._before[1]
+            after = before if world is rival else cover(world, progress=part(progress, 0.5, 1))
+            return [changes_first(comparison_table(before, after))]
 
         self.tables.outdate()
         self._measurer.start(measure, self.tables.show_tables)

@@ -3,11 +3,10 @@
 import json
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFileDialog, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
 from viewer.analysis.coverage import (
     Coverage,
@@ -25,6 +24,7 @@ from viewer.core.files import write_atomically
 from viewer.core.layer import Kind
 from viewer.core.progress import Progress
 from viewer.core.table import Table, write_csv
+from viewer.gui.report.saving import ask_path
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.tuning.bench import Bench
@@ -146,11 +146,8 @@ class CoveragePanel(QWidget):
     def _export(self) -> None:
         if not (coverage := self.coverage):
             return
-        name, _ = QFileDialog.getSaveFileName(
-            self, "Export the figures", "coverage.csv", "CSV (*.csv);;JSON (*.json)"
-        )
-        if name:
-            path, tables = Path(name), self._noted()
+        if path := ask_path(self._shell, "Export the figures", {".csv": "CSV", ".json": "JSON"}):
+            tables = self._noted()
 
             def write(progress: Progress) -> None:
                 if path.suffix.lower() == ".json":

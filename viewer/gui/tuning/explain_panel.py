@@ -150,7 +150,7 @@ class ClimatePlot(QWidget):
                 self._layout.insertWidget(1, self.plot, 1)
             self.plot.show_density(image, *spans)
             self.plot.name_axes(*axes)
-            self._key.setText(f"Amber: {condition}. Ring: the cursor.")
+            self._key.setText(f"Amber: {condition}. Ring: the cursor, or the pin.")
             self._locate()
 
         self._sampler.start(sample, show, interrupt=False)

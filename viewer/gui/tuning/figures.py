@@ -32,7 +32,9 @@ class LiveFigures(QLabel):
         self._saved: tuple[object, dict[str, float]] = (None, {})
         session = self._session
         shell.watch_while_shown(
-            self, lambda: (session.world, bench.subject, targets.targets, session.state.y), self._measure
+            self,
+            lambda: (session.world, bench.subject, targets.targets, session.state.y, shell.settings.theme),
+            self._measure,
         )
 
     def _measure(self) -> None:

@@ -37,5 +37,6 @@ def code_box(rules: Rules) -> QPlainTextEdit:
     face.setPixelSize(12)
     box.setFont(face)
     box.setTabStopDistance(4 * box.fontMetrics().horizontalAdvance(" "))
+    box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     _Highlighter(box, rules)
     return box

@@ -56,7 +56,7 @@ class KnobRow(QWidget):
             guarded(lambda: self.turned.emit(self._value_at(self.slider.value())))
         )
         self.slider.sliderReleased.connect(self.released)
-        self.typed.editingFinished.connect(guarded(lambda: self._set(parse_float(self.typed.text()))))
+        self.typed.editingFinished.connect(guarded(self._take_typed))
 
     def show_value(self, value: float) -> None:
         self._value, changed = value, value != self._knob.value
@@ -66,6 +66,11 @@ class KnobRow(QWidget):
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(self._position_of(value))
+
+    def _take_typed(self) -> None:
+        text = self.typed.text()
+        self.show_value(self._value)  # which stays if the text is refused
+        self._set(parse_float(text))
 
     def _set(self, value: float) -> None:
         if f"{value:.6g}" != f"{self._value:.6g}":

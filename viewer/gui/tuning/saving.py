@@ -1,8 +1,9 @@
 """Saving edits: the changes are shown first, and nothing unsaved is dropped without asking."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from difflib import unified_diff
 from functools import partial
 from pathlib import Path
 
@@ -11,27 +12,42 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.diffs import compact_changes
-from viewer.core.editing import EditableWorld
-from viewer.core.problems import InputError
+from viewer.core.editing import EditableWorld, differs_only_by_knobs, knob_changes
+from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.wording import counted
 from viewer.gui.shell import Shell
 from viewer.gui.tuning.bench import Bench
 from viewer.gui.tuning.highlighter import DIFF, code_box
 from viewer.gui.widgets import column, plain_label
+from viewer.scene.history import Draft
+from viewer.scene.typing_in import shown_text
 from viewer.sources.saving import own_folder, save_edits, save_elsewhere
 
-SAVE, COPY, DISCARD = "Save", "Save as a copy…", "Discard"
+SAVE, COPY, DISCARD, CARRY = "Save", "Save as a copy…", "Discard", "Turn the same knobs in the new file"
+_LONGEST_LINE = 300
+
+
+def _change_lines(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[str]:
+    """Whole lines, or for a file that is one long line just the changed stretches."""
+    for file, text in after.items():
+        if max(map(len, text.splitlines()), default=0) <= _LONGEST_LINE:
+            old, new = (shown_text(each).splitlines() for each in (before.get(file, ""), text))
+            for line in list(unified_diff(old, new, n=0, lineterm=""))[2:]:
+                yield (
+                    f"@@ {file}:{line.split('+')[1].split()[0].split(',')[0]}"
+                    if line.startswith("@@")
+                    else line
+                )
+            continue
+        for change in compact_changes(before, {file: text}):
+            yield f"@@ {file}:{change.line}  {change.lead}▸{change.trail}"
+            yield from (f"-{change.old}", f"+{change.new}")
 
 
 def changes_box(before: Mapping[str, str], after: Mapping[str, str]) -> QWidget:
-    lines = []
-    for change in compact_changes(before, after):
-        lines.append(f"@@ {change.file}:{change.line}")
-        for sign, middle in (("-", change.old), ("+", change.new)):
-            lines += [f"{sign} {line}" for line in f"{change.lead}{middle}{change.trail}".splitlines()]
     box = code_box(DIFF)
     box.setReadOnly(True)
-    box.setPlainText("\n".join(lines))
+    box.setPlainText("\n".join(_change_lines(before, after)))
     return box
 
 
@@ -64,10 +80,22 @@ class Saving(QObject):
             "Edit", "Save changes…", "Ctrl+S", "Show the changes, then save them", self._save
         )
         shell.enable_when(lambda: bench.editable, self.action)
+        self._carrier = shell.runner()
+        self._session.watch(self._conflicts, self._warn)
         shell.before_leaving.append(self._settle)
         self._session.watch(
             lambda: bool(self._session.edits), lambda: shell.setWindowModified(bool(self._session.edits))
         )
+
+    def _conflicts(self) -> list[str]:
+        return self._bench.history.now.conflicts(self._bench.saved_texts) if self._session.edits else []
+
+    def _warn(self) -> None:
+        cause = "has changed on disk, but the map shows your unsaved version. Ctrl+S offers ways on"
+        self._session.remarks = tuple(
+            Problem(cause, file, severity=Severity.WARNING) for file in self._conflicts()
+        )
+        self._session.announce()
 
     def _save(self) -> None:
         self._bench.flushing.emit()
@@ -88,7 +116,8 @@ class Saving(QObject):
 
     def _offer(self, opening: str, more: list[str]) -> tuple[bool, Path | None]:
         """Whether the edits were dealt with, and the copy if they went to one."""
-        world, edits, originals = self._session.loaded.saved, self._session.edits, self._bench.originals
+        world, draft = self._session.loaded.saved, self._bench.history.now
+        edits, originals = draft.edits, draft.originals
         assert isinstance(world, EditableWorld)
         folder = own_folder(world, edits)
         elsewhere = "a new data pack, to lie over the others" if isinstance(world, ClimateWorld) else "a copy"
@@ -98,6 +127,11 @@ class Saving(QObject):
         ]
         notes.append("They have an error, so the engine will not run them." * bool(self._session.refusal))
         answers = [*([SAVE] if folder else []), COPY, *more]
+        if conflicts := self._conflicts():
+            notes = [
+                f"{', '.join(conflicts)} has changed on disk since you began, and will not be overwritten."
+            ]
+            answers = [CARRY, COPY, DISCARD]
         answer = ask(
             self._shell, "Save changes", " ".join(filter(None, notes)), answers, changes_box(originals, edits)
         )
@@ -108,6 +142,8 @@ class Saving(QObject):
         elif folder and answer == SAVE:
             self._shell.say(f"Saved {counted(len(save_edits(folder, originals, edits)), 'file')}.")
         elif answer != DISCARD:
+            if answer == CARRY:
+                self._carrier.start(lambda _: _carried(world, draft), self._bench.redraft)
             return False, None
         self._bench.forget()
         return True, copy
@@ -116,3 +152,17 @@ class Saving(QObject):
         suggested = Path.home() / re.sub(r"\W+", "-", f"my {name}")
         chosen, _ = QFileDialog.getSaveFileName(self._shell, "Name the new folder", str(suggested))
         return Path(chosen) if chosen else None
+
+
+def _carried(saved: EditableWorld, draft: Draft) -> Draft:
+    """The draft's turns of knobs, made again in the files as they are now."""
+    in_conflict = draft.conflicts(saved.texts)
+    before = saved.edited({file: text for file, text in draft.originals.items() if file in saved.texts})
+    after = before.edited({file: text for file, text in draft.edits.items() if file in saved.texts})
+    if not differs_only_by_knobs(before, after):
+        raise InputError(
+            "you changed more than knobs, so save a copy and merge the two by hand", in_conflict[0]
+        )
+    others = {file: text for file, text in draft.edits.items() if file not in saved.texts}
+    kept = Draft(others, {file: text for file, text in draft.originals.items() if file in others})
+    return kept.changed(saved.turned(knob_changes(before, after)), saved.texts)

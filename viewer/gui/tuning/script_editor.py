@@ -52,7 +52,7 @@ class ScriptEditor(QWidget):
         self._load()
         self._shell.show_drawer(self)
         self.box.setTextCursor(QTextCursor(self.box.document().findBlockByNumber((line or 1) - 1)))
-        self.box.centerCursor()
+        self.box.verticalScrollBar().setValue((line or 1) - 1)
         self.box.setFocus()
 
     def _open_subject(self) -> None:
@@ -74,8 +74,10 @@ class ScriptEditor(QWidget):
         text = self._bench.texts.get(self._file, "")
         if text != self._text:
             self._text, scrolled = text, self.box.verticalScrollBar().value()
+            line = min(self.box.textCursor().blockNumber(), text.count("\n"))
             with QSignalBlocker(self.box):
                 self.box.setPlainText(shown_text(text))
+                self.box.setTextCursor(QTextCursor(self.box.document().findBlockByNumber(line)))
             self._pause.stop()
             self.box.verticalScrollBar().setValue(scrolled)
         self._show_place()

@@ -44,7 +44,7 @@ class TargetsPanel(QWidget):
         heading.setStretch(0, 1)
         halves.addWidget(self.box)
         halves.addWidget(self.results)
-        halves.setSizes([400, 600])
+        halves.setSizes([300, 760])
         self.setLayout(column(heading, halves, margin=4))
         self.action = action = shell.add_drawer("Targets", self, "F10", "Say what the world should be like")
         shell.offer_when(lambda: bench.editable, self, action)
@@ -57,6 +57,9 @@ class TargetsPanel(QWidget):
             self._text = text
             self.box.setPlainText(shown_text(text))
             self._pause.stop()
+            self.box.verticalScrollBar().setValue(
+                text.partition("[[")[0].count("\n")
+            )  # past the introduction
         try:
             self.targets = parse_targets(shown_text(text), self._session.world) if text.strip() else ()
             self.status.setText(

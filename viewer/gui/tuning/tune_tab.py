@@ -1,14 +1,20 @@
 """The Tune tab: a layer, its figures, and the knobs that move them."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
-from viewer.analysis.coverage import nearest_patch, passing
+from viewer.analysis.coverage import QUICK, comparison_table, measure_coverage, nearest_patch, passing
 from viewer.analysis.targets import FILE_NAME, parse_targets, starter_text
 from viewer.analysis.tuning import LOCKS, Tuning, tune
 from viewer.core.editing import Conversion, EditableWorld
+from viewer.core.layer import Role
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
+from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
@@ -115,13 +121,34 @@ class TuneTab(QWidget):
 
     def _convert(self) -> None:
         world = self._session.world
-        if isinstance(world, EditableWorld) and (conversion := world.weight_conversion()):
-            changes = changes_box(world.texts, conversion.texts)
-            if ask(self, "Make the weights act", conversion.explanation, ["Preview on the map"], changes):
-                self._bench.change(conversion.texts)
+        if not (isinstance(world, EditableWorld) and (conversion := world.weight_conversion())):
+            return
+
+        def measure(progress: Progress) -> Table:
+            cover = partial(
+                measure_coverage, layers=[world.roles[Role.BIOMES]], scope=replace(QUICK, patch_side=0)
+            )
+            return comparison_table(cover(world), cover(world.edited(conversion.texts)))
+
+        def offer(shares: Table) -> None:
+            tables, changes = TablesView(), changes_box(world.texts, conversion.texts)
+            tables.show_tables([shares])
+            if ask(
+                self, "Make the weights act", conversion.explanation, ["Preview on the map"], tables, changes
+            ):
+                self._apply(world, conversion.texts)
+                self._session.show_layer(world.roles[Role.BIOMES])
                 self._shell.say(
                     "Nothing is saved yet. X compares it with the saved files, and Ctrl+Z takes it back."
                 )
+
+        self._worker.start(measure, offer)
+
+    def _apply(self, made_for: World, texts: Mapping[str, str]) -> None:
+        if made_for is self._session.world:
+            self._bench.change(texts)
+        else:
+            self._shell.complain(InputError("the world has changed meanwhile, so try again"))
 
     def _go_nearest(self) -> None:
         world, state = self._session.world, self._session.state
@@ -138,22 +165,23 @@ class TuneTab(QWidget):
         chosen = sorted(self.knobs.chosen) or None
         free = [action.text() for action in self._freed.actions() if action.isChecked()]
 
-        def fit(progress: Progress) -> Tuning:
-            targets = parse_targets(shown_text(text) or starter_text(world, subject), world)
-            return tune(world, targets, chosen, free, progress=progress)
+        def fit(progress: Progress) -> tuple[Tuning, dict[str, str]]:
+            suggested = {} if text else {FILE_NAME: starter_text(world, subject)}
+            targets = parse_targets(shown_text(text) or suggested[FILE_NAME], world)
+            return tune(world, targets, chosen, free, progress=progress), suggested
 
-        self._worker.start(fit, lambda tuning: self._propose(world, tuning, suggested=not text))
+        self._worker.start(fit, lambda found: self._propose(world, *found))
 
-    def _propose(self, world: World, tuning: Tuning, suggested: bool) -> None:
+    def _propose(self, world: World, tuning: Tuning, suggested: Mapping[str, str]) -> None:
         assert isinstance(world, EditableWorld)
         tables = TablesView()
         tables.show_tables(reversed(tuning.tables()))
-        text = f"There is no {FILE_NAME}, so the suggested targets were used. " * suggested + str(tuning)
+        text = f"There is no {FILE_NAME}, so suggested targets were used, and come with it. " * bool(
+            suggested
+        ) + str(tuning)
         parts = [tables, changes_box(world.texts, tuning.texts)] if tuning.changes else [tables]
         if ask(self, "Fit", text, ["Apply"] * bool(tuning.changes), *parts):
-            if world is not self._session.world:
-                raise InputError("the world changed while the fit was running; fit it again")
-            self._bench.change(tuning.texts)
+            self._apply(world, {**tuning.texts, **suggested})
 
 
 def _action_button(action: QAction) -> QToolButton:

@@ -15,7 +15,7 @@ from viewer.sources.minecraft.stack import Reader
 from viewer.sources.minecraft.vanilla import LISTS, vanilla_list
 from viewer.sources.minecraft.versions import Version
 
-OVERWORLD, NETHER = "minecraft:overworld", "minecraft:the_nether"
+NETHER = "minecraft:the_nether"
 _NEVER_MULTI_NOISE = {
     f"minecraft:{name}" for name in ("flat", "single_biome_surface", "debug_all_block_states")
 }

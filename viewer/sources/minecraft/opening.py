@@ -51,6 +51,9 @@ def open_stack(
             names.append((path.parent if path.name == METADATA else path).name)
     version = _version(options.game_version, locations[0], opened[0], save)
     packs = [pack for group in opened for pack in group]
+    for pack in packs if not options.game_version else ():
+        if any("/worldgen/" in path for path in pack.stamps):
+            version_of(pack)  # refuses a newer format, whose files may mean something else
     has_game_files = any(all(path in pack.stamps for path in _GAME_FILES) for pack in packs)
     packs.insert(0, built_in_pack(version, with_climate=not has_game_files))
     problems = [*(save.problems if save else []), *filter(None, map(_overlay_warning, packs))]

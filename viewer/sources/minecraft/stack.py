@@ -35,6 +35,9 @@ class Stack:
         paths = [(pack, files_of(pack, self.version).get(path)) for pack in self.packs]
         return [pack.document(own) for pack, own in paths if own]
 
+    def hider_of(self, path: str) -> Pack | None:
+        return next((pack for pack in self.packs if hidden_by(pack)(path)), None)
+
     def is_real(self, path: str) -> bool:
         """False for what only stands in for the game's code or terrain. In a pack it would break the game."""
         return not isinstance(self.files[path][0], TextPack) or bool(
@@ -80,6 +83,10 @@ class Reader:
             return found
         self.missing = (full_id, reference)
         path = file_of(kind, full_id)
+        if hider := self.stack.hider_of(path):
+            raise reference.error(
+                f"{full_id} is missing: the filter of {hider.name} hides {path}", InputError
+            )
         if full_id.startswith(f"{BUILT_IN}:") and not self.stack.has_game_files:
             raise reference.error(
                 f"needs {path}, which is not built in; put the game's jar (1.19.3 or later) below the pack",

@@ -23,7 +23,7 @@ from viewer.core.climate import (
     ParameterList,
     Reading,
 )
-from viewer.core.editing import EditableWorld, Knob
+from viewer.core.editing import EDITED, EditableWorld, Knob
 from viewer.core.explanation import Explanation, Term
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer, Rgb
@@ -49,7 +49,7 @@ from viewer.sources.minecraft.dimension import (
 from viewer.sources.minecraft.export import data_pack
 from viewer.sources.minecraft.generators import signed
 from viewer.sources.minecraft.knobs import Knobs
-from viewer.sources.minecraft.layers import BIOME, BLOCK_BIOME, FROM_BIOME, Catalogue
+from viewer.sources.minecraft.layers import FROM_BIOME, Catalogue
 from viewer.sources.minecraft.metadata import colors_of
 from viewer.sources.minecraft.options import MinecraftOptions
 from viewer.sources.minecraft.packs import DIMENSION, FUNCTION
@@ -96,7 +96,7 @@ class Recipe:
         return MinecraftWorld(
             name=" + ".join((*stack.names, *modding.names)),
             digest=blake2b(reader.digest().encode() + setting + choice.digest, digest_size=16).hexdigest(),
-            variant=_variant(stack, dimension, self.options),
+            variant=(*_variant(stack, dimension, self.options), *[EDITED] * bool(self.edits)),
             layers=catalogue.layers,
             bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
             seed=seed,

@@ -2,14 +2,14 @@
 
 import operator
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from viewer.core.editing import Conversion, EditableWorld, Knob
+from viewer.core.editing import EDITED, Conversion, EditableWorld, Knob
 from viewer.core.explanation import Explanation
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError, Problem
@@ -56,10 +56,11 @@ class PackWorld(GraphWorld, EditableWorld):
         return self._board.turned(values)
 
     def edited(self, texts: Mapping[str, str]) -> "PackWorld":
-        return self._reopened(texts, self.seed)
+        is_changed = any(text != self.texts.get(file) for file, text in texts.items())
+        return replace(self._reopened(texts, self.seed), variant=(EDITED,) if is_changed else self.variant)
 
     def reseeded(self, seed: int) -> "PackWorld":
-        return self._reopened({}, seed)
+        return replace(self._reopened({}, seed), variant=self.variant)
 
     def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
         return explain_layer(Site(self, self.texts, x, z, y), self.definition, layer)
