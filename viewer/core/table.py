@@ -14,6 +14,16 @@ _NUMBER = re.compile(r"[+-]?\d[\d,]*(\.\d+)?(e[+-]?\d+)?%?")
 
 
 @dataclass(frozen=True)
+class Bars:
+    """A histogram: the shares of equal bins from `low` to `high`."""
+
+    low: float
+    high: float
+    shares: tuple[float, ...]
+    cutoffs: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
 class Table:
     """Every string is plain text, and may come from a pack."""
 
@@ -21,6 +31,8 @@ class Table:
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     note: str = ""
+    bars: tuple[Bars, ...] = ()
+    """For each row, what its last cell sketches in characters. Where plots can be drawn, they replace it."""
 
 
 def csv_text(tables: Iterable[Table]) -> str:

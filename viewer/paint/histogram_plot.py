@@ -16,7 +16,7 @@ class HistogramPlot(Plot):
         self.setMouseEnabled(False, False)
         edges, heights = np.array(histogram.edges), np.sqrt(histogram.shares)
         self.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=heights, brush=BLUE, pen=PAPER))
-        for edge in {edge for cutoff in layer.cutoffs for edge in cutoff.edges}:
+        for edge in histogram.cutoffs:
             self.addItem(pg.InfiniteLine(edge, pen=pg.mkPen(AMBER, style=Qt.PenStyle.DashLine)))
         self.getAxis("left").setTicks([[(share**0.5, f"{share:.0%}") for share in (0.01, 0.1, 0.25, 0.5, 1)]])
         self.name_axes(layer.name, "")

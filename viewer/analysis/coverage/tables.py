@@ -13,7 +13,7 @@ from viewer.analysis.coverage.estimate import Estimate, percent
 from viewer.analysis.coverage.measuring import BANDS, MASKS, Coverage, Share
 from viewer.analysis.coverage.patches import Patches
 from viewer.core.grid import Area
-from viewer.core.table import Table
+from viewer.core.table import Bars, Table
 from viewer.core.wording import counted, short_block_text, value_text
 
 _BARS = " ▁▂▃▄▅▆▇█"
@@ -44,6 +44,7 @@ def coverage_tables(coverage: Coverage) -> list[Table]:
             "Values",
             ("Layer", "Least", "Mean", "Most", "Histogram"),
             tuple(map(_value_row, coverage.histograms)),
+            bars=tuple(Bars(h.edges[0], h.edges[-1], h.shares, h.cutoffs) for h in coverage.histograms),
         ),
     ]
     return [table for table in tables if table.rows]
