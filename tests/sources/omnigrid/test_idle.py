@@ -9,7 +9,7 @@ def test_the_bundled_worlds():
     assert open_pack(DATA / "worlds" / "broad").idle_parameters() == []
     classic = open_pack(DATA / "worlds" / "classic")
     (problem,) = classic.idle_parameters()
-    assert "core:plains 3.5" in problem.cause and "core:desert 1.7" in problem.cause
+    assert "Plains 3.5" in problem.cause and "Desert 1.7" in problem.cause
     assert '"weight": 3.5' in classic.texts[problem.file].splitlines()[problem.line - 1]
     assert problem.severity is Severity.WARNING
 
