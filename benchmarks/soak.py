@@ -20,7 +20,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
-from viewer.gui.app import GIL_TURN
+from viewer.gui.housekeeping import Housekeeping
 from viewer.gui.tasks import Runner
 from viewer.gui.theme import apply_theme
 from viewer.gui.window import MainWindow
@@ -55,6 +55,7 @@ class Soak:
         np.save(folder / "land.npy", np.random.default_rng(seed).normal(size=(700, 500)).cumsum(0).cumsum(1))
         sys.excepthook = lambda *error: (self.faults.append(repr(error[1])), sys.__excepthook__(*error))
         self.window = MainWindow(Settings())
+        Housekeeping(self.window)
         self.window.before_leaving.clear()
         self.window.resize(1100, 640)
         self.window.show()
@@ -173,7 +174,6 @@ def resident_megabytes() -> int:
 def main(steps: int = 3000, seed: int = 1) -> int:
     if not os.environ.get("DISPLAY") and sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    sys.setswitchinterval(GIL_TURN)
     apply_theme(QApplication([]))
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as settings:
         os.environ["SEAMSCOPE_SETTINGS"] = settings

@@ -49,17 +49,17 @@ def pan(seconds: float) -> None:
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from viewer.gui.app import GIL_TURN
+    from viewer.gui.housekeeping import Housekeeping
     from viewer.gui.theme import apply_theme
     from viewer.gui.window import MainWindow
     from viewer.scene.camera import Camera
     from viewer.scene.settings import Settings
     from viewer.sources.source import Source
 
-    sys.setswitchinterval(GIL_TURN)
     app = QApplication([])
     apply_theme(app)
     window = MainWindow(Settings())
+    Housekeeping(window)
     session, canvas = window.session, window.canvas
     canvas.setFixedSize(1920, 1080)
     window.show()
@@ -103,6 +103,7 @@ def main() -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as settings:
         os.environ["SEAMSCOPE_SETTINGS"] = settings
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or no start would be a warm one
         ours, empty = start_time(FIRST_PICTURE), start_time(EMPTY_WINDOW)
         print(f"first picture {ours:.2f} s, an empty window {empty:.2f} s: {ours / empty:.1f}× (target 2)")
         pan(float(sys.argv[1]) if len(sys.argv) > 1 else 30)

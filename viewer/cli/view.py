@@ -1,5 +1,6 @@
 """`seamscope [WORLD]`: the window."""
 
+import gc
 from typing import TYPE_CHECKING
 
 from viewer.cli.source_options import takes_source
@@ -14,6 +15,7 @@ def view(source: "Source") -> None:
     """Open the window, on the last world unless another is given. This is the default command."""
     source = source.absolute()
     require_qt(window=True)
+    gc.disable()  # loading makes no garbage, and the window collects at times of its own
     from viewer.gui.app import run
 
     run(source)

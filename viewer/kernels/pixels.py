@@ -9,6 +9,7 @@ from viewer.kernels.jit import helper, is_ready, kernel
 
 Pixels = NDArray[np.uint32]
 Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
 
 
 @helper
@@ -53,21 +54,37 @@ def hill_light(rise_x: Floats, rise_z: Floats, gain: float) -> Floats:
 
 
 @kernel
-def fill_gaps(frame: Pixels, source: Pixels, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> int:
-    """Give each pixel of `frame` that is still 0 its pixel of `source`. Returns how many stay 0.
+def blend_lines(canvas: Pixels, columns: Indexes, rows: Indexes, color: int) -> None:
+    """Whole columns and rows, of which some may lie outside the canvas. Row by row, for the cache's sake."""
+    height, width = canvas.shape
+    for j in range(height):
+        for i in columns:
+            if 0 <= i < width:
+                canvas[j, i] = _over(int(canvas[j, i]), color, 256)
+    for j in rows:
+        if 0 <= j < height:
+            for i in range(width):
+                canvas[j, i] = _over(int(canvas[j, i]), color, 256)
 
-    `rows` and `columns` say where each of the frame's lies in the source; some may lie outside it.
+
+@kernel
+def fill_gaps(frame: Pixels, holes: Indexes, source: Pixels, rows: Indexes, columns: Indexes) -> int:
+    """Give each pixel of the holes that is still 0 its pixel of `source`. Returns how many stay 0.
+
+    A hole is its top, bottom, left and right. `rows` and `columns` say where each of the frame's lies in
+    the source; some may lie outside it.
     """
-    left = 0
-    for j in range(frame.shape[0]):
-        row = rows[j]
-        inside = 0 <= row < source.shape[0]
-        for i in range(frame.shape[1]):
-            if frame[j, i] == 0:
-                if inside and 0 <= columns[i] < source.shape[1]:
-                    frame[j, i] = source[row, columns[i]]
-                left += frame[j, i] == 0
-    return left
+    unfilled = 0
+    for hole in range(len(holes)):
+        for j in range(holes[hole, 0], holes[hole, 1]):
+            row = rows[j]
+            inside = 0 <= row < source.shape[0]
+            for i in range(holes[hole, 2], holes[hole, 3]):
+                if frame[j, i] == 0:
+                    if inside and 0 <= columns[i] < source.shape[1]:
+                        frame[j, i] = source[row, columns[i]]
+                    unfilled += frame[j, i] == 0
+    return unfilled
 
 
 def is_compiled() -> bool:
@@ -79,4 +96,5 @@ def warm_up() -> None:
     canvas, values, index = np.zeros((2, 2), np.uint32), np.zeros((2, 2)), np.zeros(2, np.intp)
     blend_ramp(canvas, hill_light(values, values, 1.0), 0.0, 1.0, np.zeros(2, np.uint32), 256)
     blend_colors(canvas, canvas, 256)
-    fill_gaps(canvas, canvas, index, index)
+    blend_lines(canvas, index, index, 0)
+    fill_gaps(canvas, np.zeros((1, 4), np.intp), canvas, index, index)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from viewer.kernels.pixels import Pixels, blend_lines
 from viewer.paint.cards import draw_tag, tag_box
 from viewer.scene.grid_lines import GridLines
 
@@ -14,26 +16,31 @@ _CROSS = 3
 _CROSSES_AT_MOST = 600
 
 
-def draw_lines(
-    painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float, ticks_only: bool
-) -> None:
-    """In whole device pixels, so that every line is equally sharp. A line covers its cell's first pixel."""
-    painter.setPen(Qt.PenStyle.NoPen)
+def draw_lines(pixels: Pixels, grids: Sequence[GridLines], top: int) -> None:
+    """Into a band of the picture that begins at the row `top`. A line covers its cell's first pixel."""
     in_view = [grid for grid in grids if grid.columns or grid.rows]
     for grid in in_view:
-        strength = grid.strength * (1.0 if ticks_only or grid is in_view[-1] else _UNDER_COARSER)
-        color, shadow = QColor(grid.color), QColor(0, 0, 0)
-        color.setAlphaF(strength * 0.95)
-        shadow.setAlphaF(strength * 0.45)
-        if ticks_only:
-            bars = _ticks(grid, size, ratio)
-        else:
-            bars = [QRect(x, 0, 1, size.height()) for x in grid.columns]
-            bars += [QRect(0, y, size.width(), 1) for y in grid.rows]
-        for ink, shift in ((shadow, 1), (color, -1)):  # the shadow keeps a light line visible on snow
-            painter.translate(shift, shift)
+        columns, rows = np.array(grid.columns, np.intp), np.array(grid.rows, np.intp) - top
+        for ink, shift in _inks(grid, 1.0 if grid is in_view[-1] else _UNDER_COARSER):
+            blend_lines(pixels, columns + shift, rows + shift, ink.rgba())
+
+
+def draw_ticks(painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float) -> None:
+    """In whole device pixels, so that all are equally sharp."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    for grid in grids:
+        bars = _ticks(grid, size, ratio)
+        for ink, shift in _inks(grid, 1.0):
             painter.setBrush(ink)
-            painter.drawRects(bars)
+            painter.drawRects([bar.translated(shift, shift) for bar in bars])
+
+
+def _inks(grid: GridLines, strength: float) -> list[tuple[QColor, int]]:
+    """Each with its shift: first a shadow, which keeps a light line visible on snow."""
+    color, shadow = QColor(grid.color), QColor(0, 0, 0)
+    color.setAlphaF(grid.strength * strength * 0.95)
+    shadow.setAlphaF(grid.strength * strength * 0.45)
+    return [(shadow, 1), (color, 0)]
 
 
 def _ticks(grid: GridLines, size: QRect, ratio: float) -> list[QRect]:

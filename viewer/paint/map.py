@@ -1,12 +1,12 @@
 """A scene as an image. The window and every file get theirs from here, so they cannot differ."""
 
+import numpy as np
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from viewer.kernels.pixels import Pixels
 from viewer.paint.caption import draw_caption
 from viewer.paint.fonts import font
-from viewer.paint.grids import draw_labels, draw_lines
+from viewer.paint.grids import draw_labels, draw_lines, draw_ticks
 from viewer.paint.legend import draw_legend
 from viewer.paint.marks import draw_mark
 from viewer.paint.sides import draw_sides
@@ -15,22 +15,22 @@ from viewer.scene.compose import Scene
 _CAPTION_ROOM = 300
 
 
-def bare_image(pixels: Pixels) -> QImage:
-    height, width = pixels.shape
-    return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
-
-
 def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int = 0) -> QImage:
     """In device pixels. Without `captioned` there is no legend, scale bar or caption.
 
     The scene's pixels may be only a band, from the row `top`, of a picture of some `height`.
     """
-    image = bare_image(scene.pixels)
+    image = QImage(scene.pixels.shape[1], scene.pixels.shape[0], QImage.Format.Format_RGB32)
+    pixels = np.frombuffer(image.bits(), np.uint32).reshape(scene.pixels.shape)
+    pixels[:] = scene.pixels
+    if not scene.ticks_only:
+        draw_lines(pixels, scene.grids, top)
     whole = QRect(0, 0, image.width(), height or image.height())
     view = QRectF(0, 0, whole.width() / scene.ratio, whole.height() / scene.ratio)
     with QPainter(image) as painter:
         painter.translate(0, -top)
-        draw_lines(painter, scene.grids, whole, scene.ratio, scene.ticks_only)
+        if scene.ticks_only:
+            draw_ticks(painter, scene.grids, whole, scene.ratio)
         painter.scale(scene.ratio, scene.ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font())

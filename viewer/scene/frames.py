@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from viewer.core.progress import Progress, silent
-from viewer.kernels.pixels import Pixels, fill_gaps
+from viewer.kernels.pixels import Indexes, Pixels, fill_gaps
 from viewer.scene.camera import Viewport
 from viewer.scene.look import BACKGROUND, Look
 from viewer.scene.picture import Picture, draw_picture
@@ -95,7 +95,7 @@ class LiveFrames:
         missing = [tile for tile in tiles if tile not in ready]
         preview_scale = viewport.scale * _PREVIEW_COARSENESS
         if missing:
-            self._stand_in(look, frame, preview_scale)
+            self._stand_in(look, frame, _holes(viewport, missing), preview_scale)
             if self._last:  # so that the legend does not flicker
                 frame = Frame(
                     viewport, frame.pixels, frame.done, {**frame.categories, **self._last.categories}, None
@@ -116,7 +116,7 @@ class LiveFrames:
         }
         return frame, wishes
 
-    def _stand_in(self, look: Look, frame: Frame, preview_scale: Fraction) -> None:
+    def _stand_in(self, look: Look, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
         """Fill the holes with other scales of this look, finest first, and then with the last frame."""
         viewport, scales = frame.viewport, {preview_scale}
         if settled := self._settled_scale:
@@ -124,11 +124,11 @@ class LiveFrames:
         for scale in sorted(scales):
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
             pictures = self._pictures.cached(look, viewport.tiles(scale)) if usable else {}
-            if pictures and not _fill(frame, _sheet(pictures)):
+            if pictures and not _fill(frame, holes, _sheet(pictures)):
                 return
         if last := self._last:
             sheet = _Sheet(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
-            if not _fill(frame, sheet):
+            if not _fill(frame, holes, sheet):
                 return
         frame.pixels[frame.pixels == 0] = BACKGROUND
 
@@ -160,7 +160,14 @@ def _sheet(pictures: Mapping[Tile, Picture]) -> _Sheet:
     return _Sheet(_mosaic(pictures, left, top, width, height), Fraction(*ratios[0]), left, top)
 
 
-def _fill(frame: Frame, sheet: _Sheet) -> int:
+def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
+    """[tile, (top, bottom, left, right)] in the frame."""
+    corners = [(tile.row * TILE - viewport.top, tile.column * TILE - viewport.left) for tile in tiles]
+    holes = np.array([(top, top + TILE, left, left + TILE) for top, left in corners], np.intp)
+    return np.asarray(holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width)))
+
+
+def _fill(frame: Frame, holes: Indexes, sheet: _Sheet) -> int:
     """Returns how many pixels are still without colour."""
     viewport = frame.viewport
 
@@ -171,4 +178,4 @@ def _fill(frame: Frame, sheet: _Sheet) -> int:
 
     rows = np.array(places(viewport.top, viewport.height, sheet.top), np.intp)
     columns = np.array(places(viewport.left, viewport.width, sheet.left), np.intp)
-    return fill_gaps(frame.pixels, sheet.pixels, rows, columns)
+    return fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns)
