@@ -16,7 +16,7 @@ from benchmarks.seam_faults import FAULTS, Engine
 from benchmarks.seam_fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
 from viewer.analysis.seams import Finding, find_seams
 
-SEED = 7_000_001
+SEED = 9_000_001
 PITCHES = (16, 24, 32, 48, 64)
 SIZES = (256, 256, 384, 384, 512, 512, 512, 1024)
 

@@ -69,7 +69,9 @@ def is_sharp(signal: Signal, means: Numbers, centre: int, controls: Mask, pitch:
         case Signal.STEEP:
             return bool(odds[0] > (1.04 + 16 / pitch**2) * highest)
         case Signal.BROKEN | Signal.BENT:
-            return bool(odds[0] > (1.15 + 64 / pitch**2) * highest)
+            rise = np.roll(means, -centre) - np.median(means[controls])
+            narrow = means[centre] > 0.85 or pitch < 8 or rise[-2] + rise[2] < 0.75 * rise[0]
+            return bool(narrow and odds[0] > (1.15 + 64 / pitch**2) * highest)
         case Signal.DAMPED:
             dips = all(
                 odds[0] * odds[2 * side] > ((1.04 + 16 / pitch**2) * odds[side]) ** 2 for side in (-1, 1)

@@ -29,6 +29,7 @@ _PROVED = (*_REPEATING, SeamKind.TRANSPOSED, SeamKind.WRAPPED_EDGE, SeamKind.CRE
 _FAINT = (SeamKind.DUPLICATED_EDGE, SeamKind.SKIPPED_EDGE, SeamKind.MISSING_HALO)
 # A script cannot tell where it is, so its odd runs off the engine's own grids are nearly always cliffs.
 _OFF_THE_GRIDS = 1e-14
+_LAYERS_IN_A_PACK = 100  # they share one allowance of false alarms, however many are scanned
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Verdict:
         chances[None] = np.minimum(
             self._runs.striking_on(_ZERO, off_grid), anywhere if self.discover else np.inf
         )
-        return chances
+        return {level: chance * (_LAYERS_IN_A_PACK if scripted else 1) for level, chance in chances.items()}
 
     def _is_whole(self, fault: GridFault, chances: Numbers) -> bool:
         """Or else a few faulty edges, such as a wall, are enough to explain the fold."""

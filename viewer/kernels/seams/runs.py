@@ -177,10 +177,11 @@ def _judge(
     )
     follow = max(_follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1))
     height = _height(values, categorical, line, start, stop, size, level)
-    straightness = float(length - _CURVE * follow) if size > _MARGIN**2 * level else 0.0
+    clear = size > _MARGIN**2 * level  # the lines of a noise's lattice are straight too, but faint
+    straightness = float(length - _CURVE * follow) * clear
     if follow > _LEAST_SCORE:
         height *= min(END_WEIGHT / length, 1.0)
-    if hidden_ends and length < min(_SHORTEST_CROSSING, len(values)):
+    if hidden_ends and length < min(_SHORTEST_CROSSING * (3 - hidden_ends), len(values)):
         seen = (2 - hidden_ends) / 2
         height, straightness = seen * height * min(0.75 * END_WEIGHT / length, 1.0), straightness * seen
     return (
@@ -190,8 +191,8 @@ def _judge(
         size,
         height,
         straightness,
-        float(_arm(values, categorical, crossing, line, start, size, length)),
-        float(_arm(values, categorical, crossing, line, stop, size, length)),
+        float(_arm(values, categorical, crossing, line, start, size, length * clear)),
+        float(_arm(values, categorical, crossing, line, stop, size, length * clear)),
     )
 
 
