@@ -1,7 +1,7 @@
 """Biome lists with claims in them: piled on as they are, or each given a part of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ from viewer.mods.claims import Claim
 from viewer.mods.climates import Climates, is_divisible
 from viewer.mods.cuts import VANILLA, Pieces, stable_cuts
 from viewer.mods.options import ModOptions
+
+_MOST_ADDED = 100_000  # entries, for the sake of stable cuts
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,8 @@ def allocated(
             pieces, is_stable = balanced_cuts(rivals, climates, options, progress), False
         pieces = Pieces(pieces.boxes, np.array([*pool, VANILLA])[pieces.owners])
         entries = _hollowed(entries, pieces, claims) if in_caves else _painted(base, pieces)
+    if is_stable and len(entries.boxes) > len(base) + _MOST_ADDED:
+        return allocated(world, base, claims, climates, replace(options, balance=True), progress)
     return _listed(world, base, claims, entries, is_stable)
 
 

@@ -140,12 +140,12 @@ def comparison_tables(outcomes: Sequence[Outcome]) -> list[Table]:
 
     def of_biome(biome: str, outcome: Outcome) -> str:
         side = outcome.patches.get(biome, math.nan)
-        return share_text(outcome.shares[biome]) + ("" if math.isnan(side) else f", {side:,.0f}")
+        return share_text(outcome.shares[biome]) + ("" if math.isnan(side) else f" · {side:,.0f} blocks")
 
     labels = tuple(each.remedy.label for each in outcomes)
     overall = (
         row("Vanilla area kept", lambda each: share_text(each.kept)),
-        row("Of what mods want", lambda each: share_text(each.kept_of_wished)),
+        row("Kept where mods want it", lambda each: share_text(each.kept_of_wished)),
         row("Contested", lambda each: share_text(each.contested)),
         row(
             "Borders that cut", lambda each: share_text(each.cut_share) if each.remedy.has_regions else "none"

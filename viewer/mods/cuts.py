@@ -30,8 +30,8 @@ Floats = NDArray[np.float64]
 VANILLA = -1
 _BANDS = (-REACH, -4500, -1500, 2000, 5500, REACH)  # the game's own, of temperature
 _SIDES = ((-REACH, 0), (0, REACH))  # of weirdness: rivers run between them
-_STRIPES_IN_A_ROW = 5
-_MOST_CELLS, _MOST_PIECES = 6000, 40_000
+_STRIPES_IN_A_ROW = 6
+_MOST_CELLS, _MOST_PIECES = 15_000, 60_000
 
 
 class Pieces(NamedTuple):

@@ -74,7 +74,7 @@ class _Case:
 
     def replaced_lists(self) -> None:
         lists, top = self._world.pack_parameters(), self._setup.base
-        if self._setup.options.merge:
+        if self._setup.options.merge or all(each.digest == top.digest for each in lists):
             return
         winner = (
             top.pack
@@ -116,7 +116,11 @@ class _Case:
         sides = " and ".join(f"{biome} ({pack})" for biome, pack in zip(biomes, packs, strict=True))
         text = f"{sides} overlap, as at {box_text(overlap.box, USUAL)}"
         text += "; the one with the smaller offset always wins" * bool(np.ptp(self._list.offsets[entries]))
-        place = self._likest(overlap.box) if overlap.point is None else self._place(points[overlap.point])
+        if overlap.point is None:
+            place = self._likest(overlap.box)
+        else:
+            place = self._place(sample := points[overlap.point])
+            text += f"; there {self._list.biome(self._winners[sample])} wins"
         return Finding(
             Kind.OVERLAP, text, biomes, packs, overlap.points / len(self.points), place, overlap.box
         )
@@ -137,7 +141,8 @@ class _Case:
             self.information.append(Finding(Kind.GAP, text))
             return
         surface = self.points.clip(*at_depth(USUAL, 0, 0).T)
-        winners = self._world.nearest(self._list, surface).entries
+        winners, is_moved = self._winners.copy(), (surface != self.points).any(axis=1)
+        winners[is_moved] = self._world.nearest(self._list, surface[is_moved]).entries
         bare = np.flatnonzero(
             (surface != surface.clip(*np.moveaxis(self._list.boxes[winners], -1, 0))).any(axis=1)
         )
@@ -230,7 +235,7 @@ class _Case:
 
     @cached_property
     def _underground(self) -> Integers:
-        points = self.points[::2].copy()
+        points = self.points[::4].copy()
         points[:, DEPTH] = np.random.default_rng(0).integers(-_DEEPEST // 6, _DEEPEST, len(points))
         return points
 

@@ -13,7 +13,7 @@ USUAL = box().clip(-SCALE, SCALE)
 """What the game's own list spans."""
 USUAL[CONTINENTALNESS, 0], USUAL[DEPTH, 0] = -12_000, 0
 _MOST_CELLS = 200_000  # of a grid that is filled in one go
-_MOST_STEPS, _MOST_GAPS = 4000, 100_000
+_MOST_STEPS, _MOST_GAPS = 4000, 15_000
 
 
 @dataclass(frozen=True)

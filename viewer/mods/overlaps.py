@@ -9,7 +9,7 @@ from viewer.core.climate import Integers, ParameterList
 from viewer.core.progress import Progress, part
 from viewer.mods.boxes import FLAT_AXES, Flags, common, overlapping
 
-_MOST_POINTS = 20_000
+_MOST_POINTS = 12_000
 
 
 @dataclass(frozen=True)
@@ -70,20 +70,21 @@ class Overlaps:
         specks = np.repeat(points.clip(low, high)[..., None], 2, axis=-1)
         specks[:, FLAT_AXES, 0] = points.clip(low, np.maximum(low, high - 1))[:, FLAT_AXES]
         specks[:, FLAT_AXES, 1] = np.minimum(specks[..., 0] + 1, high)[:, FLAT_AXES]
-        counts: Counter[int] = Counter()
-        firsts: dict[int, int] = {}
+        tallies = [np.zeros((3, 0), np.int64)]
         for rows, near, meets in overlapping(specks[order], boxes[self._by_side]):
             part(self._progress, 0.6, 1)(rows[0] / len(points), "Measuring overlaps")
             sides, met = self._sides_met(near, meets[np.argsort(order[rows])])
-            both = np.triu(met.T.astype(np.float32) @ met.astype(np.float32), 1)
+            both = np.triu(met.T.astype(np.float32) @ met.astype(np.float32), 1).astype(np.int64)
             a, b = np.nonzero(both)
-            keys = (sides[a] * self._count + sides[b]).tolist()
-            counts.update(dict(zip(keys, both[a, b].astype(int).tolist(), strict=True)))
-            earliest = np.sort(order[rows])[(met[:, a] & met[:, b]).argmax(axis=0)].tolist()
-            firsts |= {
-                key: min(first, firsts.get(key, first)) for key, first in zip(keys, earliest, strict=True)
-            }
-        return counts, firsts
+            earliest = np.sort(order[rows])[(met.T[a] & met.T[b]).argmax(axis=1)]
+            tallies.append(np.stack([sides[a] * self._count + sides[b], both[a, b], earliest]))
+        keys, counts, firsts = np.hstack(tallies)
+        keys, pair = np.unique(keys, return_inverse=True)
+        np.minimum.at(first := np.full(len(keys), len(points)), pair, firsts)
+        totals = np.bincount(pair, counts).astype(np.int64).tolist()
+        return Counter(dict(zip(keys.tolist(), totals, strict=True))), dict(
+            zip(keys.tolist(), first.tolist(), strict=True)
+        )
 
     def _example(self, pair: Integers, point: Integers | None) -> tuple[int, int]:
         """The entries nearest to the point, if there is one."""
