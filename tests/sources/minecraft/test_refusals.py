@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+import viewer
 from tests.sources.minecraft.packs import (
     OVERWORLD,
     TEMPERATURE,
@@ -173,3 +174,9 @@ def test_a_filter_that_hides_a_needed_file_is_named(tmp_path):
     )
     with pytest.raises(InputError, match="the filter of strict hides"):
         open_minecraft([pack])
+
+
+def test_a_broken_file_that_nothing_reaches_does_not_stop_a_scan(tmp_path):
+    world = open_minecraft([write_pack(tmp_path / "p", {function_file("bad"): "{oops"})])
+    assert any(name.endswith(":bad") for name in world.layers)
+    assert viewer.find_seams(world, area=viewer.Area(0, 0, 256, 256)) == []

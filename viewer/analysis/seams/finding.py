@@ -105,7 +105,8 @@ class Scan:
         first, *strips = self.areas
         text = f"{counted(len(self.layers), 'layer')} over {first.width:,} × {first.height:,} blocks"
         if not self.complete:
-            text += f" and {counted(len(strips), 'strip')} along borders, not the whole area"
+            text += f" and {counted(len(strips), 'strip')} along borders" if strips else ""
+            text += ", not the whole area"
         counts = [counted(count, f"{level.name} edge") for level, count in self.edges.items()]
         if self.shared_edges:
             counts.append(counted(self.shared_edges, "shared edge"))

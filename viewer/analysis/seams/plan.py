@@ -55,7 +55,8 @@ def wanted_area(world: World, area: Area | None) -> Area:
 
 def plan_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: int) -> list[Site]:
     """The first site is the largest."""
-    if area.width * area.height <= (MOST_STORED_SAMPLES if world.finite else MOST_COMPUTED_SAMPLES) * cell**2:
+    is_stored = world.extent is not None and world.extent.intersection(area) == area
+    if area.width * area.height <= (MOST_STORED_SAMPLES if is_stored else MOST_COMPUTED_SAMPLES) * cell**2:
         return [Site(area)]
     centre = {axis: _centre(span(area, axis)) for axis in AXES}
     square = Area(centre["x"] - _SQUARE // 2, centre["z"] - _SQUARE // 2, _SQUARE, _SQUARE)

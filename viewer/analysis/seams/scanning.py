@@ -94,9 +94,14 @@ def _layers(world: World, names: Sequence[str] | None) -> list[Layer]:
     if names:
         layers = [world.layer(name) for name in ([names] if isinstance(names, str) else names)]
     else:
-        layers = [layer for layer in world.layers.values() if not layer.parent]
+        layers = [layer for layer in world.layers.values() if _is_usual(layer)]
     parts = (name for layer in layers for name in layer.channels or [layer.name])
     return [world.layer(name) for name in dict.fromkeys(parts)]
+
+
+def _is_usual(layer: Layer) -> bool:
+    """A finer twin only jitters its cells, whose own borders would pass for a grid's now and then."""
+    return not (layer.parent or layer.on_demand or layer.from_afar)
 
 
 def _batches(world: World, layers: Sequence[Layer]) -> Iterator[list[Layer]]:
