@@ -1,12 +1,13 @@
 import errno
 import os
+from threading import Event
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 from tests.gui.driver import LEFT, PLAIN
 from tests.images import pixels_of
@@ -16,6 +17,7 @@ from viewer.analysis.review import marked_scan
 from viewer.core.table import Table
 from viewer.gui.report import export, tray
 from viewer.report.files import read_report
+from viewer.report.studio import Studio
 from viewer.scene.marks import Shape
 from viewer.sources.raster import open_raster
 from viewer.sources.source import Source
@@ -153,6 +155,63 @@ def test_the_tray_is_edited_and_outlives_its_window(start, pack, tmp_path, monke
     assert again.pictures == shot.pictures * 2
 
 
+@pytest.mark.parametrize("key", ["Return", "Esc"])
+def test_a_title_is_typed_while_its_shot_is_drawn(start, pack, monkeypatch, key):
+    app, typed, view = start(pack), Event(), Studio.view
+    app.window.tray.add_view("first")
+    app.settle()
+    monkeypatch.setattr(Studio, "view", lambda *given: typed.wait(10) and view(*given))
+    state = app.state
+    app.press("Ins")
+    QTest.keyClicks(QApplication.focusWidget(), "grid 12")
+    app.press(key)
+    typed.set()
+    assert titles(app) == ["first", "grid 12"] and app.canvas.hasFocus() and app.state == state
+
+
+def test_removals_are_undone_in_place(start, pack):
+    app = start(pack)
+    own, entries = app.window.tray, app.window.tray.entries
+    for title in "abc":
+        own.add_view(title)
+    assert titles(app) == ["a", "b", "c"] and entries.undo.isHidden()
+    for row, left in ((1, ["a", "c"]), (0, ["c"]), (0, [])):
+        entries.list.setCurrentRow(row)
+        entries.buttons["Remove"].click()
+        assert titles(app) == left and not entries.undo.isHidden()
+    for back in (["c"], ["a", "c"]):
+        entries.undo.click()
+        assert titles(app) == back
+    assert own.keeper.shelf.album(own.keeper.contents)
+    own.keeper.empty()
+    assert titles(app) == [] and entries.undo.isHidden()
+
+
+def test_a_shot_has_the_notes_but_not_the_ring_of_the_last_click(start, pack):
+    app = start(pack)
+    draw(app, "Shift+I", (30, 40), (30, 40), "mine")
+    app.session.pin(app.canvas.viewport.block_at(90, 150))
+    app.window.tray.add_view("shot")
+    app.settle()
+    (kept,) = app.window.tray.keeper.contents.values()
+    assert [note.label for note in kept.entry.recipes[0].view.notes] == ["mine"]
+
+
+def test_a_picture_opens_after_its_knob_was_renamed(start, pack, tmp_path):
+    app = start(pack)
+    (knob,) = (knob.id for knob in app.session.world.knobs().values() if knob.value == 0.75)
+    app.session.edit(app.session.world.turned({knob: 0.25}))
+    app.session.update(camera=app.state.camera.at(5, 6))
+    app.settle()
+    picture = save(app, tmp_path / "view.png")
+    app.window.before_leaving.clear()
+    app.close()
+    write_field(pack, "hills", HILLS.replace("GAIN", "LIFT"))
+    drop(other := start("classic"), picture, pack)
+    assert (other.session.world.name, other.state.camera.block) == ("pack", (5, 6))
+    assert "has changed" in other.banner and f"{knob} = 0.25" in other.banner
+
+
 def test_a_full_disk_leaves_the_tray_whole(start, pack, tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -164,6 +223,8 @@ def test_a_full_disk_leaves_the_tray_whole(start, pack, tmp_path, monkeypatch):
         patch.setattr(os, "fsync", full)
         app.window.tray.add_view("second")
         assert titles(app) == ["first"] and "No space left" in app.banner
+        app.press("Ins", "Return")
+        assert titles(app) == ["first"] and app.window.tray.entries.list.count() == 1
     app.window.tray.write(tmp_path / "nowhere" / "r.pdf")
     app.wait(lambda: "r.pdf: cannot be written" in app.banner)
     assert titles(start(pack)) == ["first"] and len(list((tmp_path / "settings" / "tray").iterdir())) == 1

@@ -12,7 +12,7 @@ from tests.report.samples import HILLS, report_of, take_of, write_tiles
 from tests.worlds import write_field, write_pack
 from viewer.analysis.review import marked_scan
 from viewer.analysis.targets import evaluate_targets, load_targets
-from viewer.report.files import read_report, write_report
+from viewer.report.files import read_report, read_views, write_report
 from viewer.report.making import collected_report
 from viewer.report.model import Entry
 from viewer.report.studio import Studio
@@ -68,6 +68,38 @@ def test_a_changed_pack_and_unsaved_scripts_are_mentioned(seamscope, pack, tmp_p
     assert "has changed since" in seamscope(*again).err
     assert "unsaved script edits" in seamscope(*again, "--shot", 2).err
     assert "no shot 3" in seamscope(*again, "--shot", 3).err
+
+
+def test_a_renamed_knob_is_skipped_unless_it_is_asked_for(seamscope, pack, tmp_path):
+    write_field(pack, "hills", "local GAIN = 0.75\nlocal BASE = 0.625\nreturn GAIN * noise2(0.01, 7) + BASE")
+    ids = {knob.value: knob.id for knob in Source((str(pack),)).open().knobs().values()}
+    take = take_of(Source((str(pack),), knobs=((ids[0.75], 0.25), (ids[0.625], 0.5))), ["hills"])
+    write_report(*report_of(take), path := tmp_path / "r.html")
+    write_field(pack, "hills", "local LIFT = 0.75\nlocal BASE = 0.625\nreturn LIFT * noise2(0.01, 7) + BASE")
+    again = ("render", pack, "--view", path, "--out", out := tmp_path / "m.png")
+    result = seamscope(*again)
+    assert result.status == 0 and "has changed" in result.err and f"{ids[0.75]} = 0.25" in result.err
+    assert read_views(out)[0][1].view.source.knobs == ((ids[0.625], 0.5),)
+    result = seamscope(*again, "--set", f"{ids[0.75]}=0.5")
+    assert result.status == 2 and "no knob" in result.err
+
+
+def test_a_recheck_of_a_pack_that_was_tuned_and_saved_under_another_name(seamscope, pack, tmp_path):
+    write_pack(pack, hills=HILLS, loud="error('no')")
+    source = Source((str(pack),))
+    (knob,) = (knob.id for knob in source.open().knobs().values() if knob.value == 0.75)
+    tuned = take_of(
+        replace(source, knobs=((knob, 0.25),)), ["hills"], comparison=Comparison(source, "as saved")
+    )
+    report, album = report_of(tuned, title="")
+    write_report(report, album, first := tmp_path / "r.html")
+    assert "divides a comparison" in first.read_text(encoding="utf-8")
+    write_field(mine := pack.rename(tmp_path / "mine"), "hills", HILLS.replace("0.75", "0.25"))
+    result = seamscope("report", mine, "--since", first, "--out", second := tmp_path / "re.md")
+    text, (entry,) = second.read_text(encoding="utf-8"), read_report(second)[0].entries
+    assert text.startswith("# Recheck of mine") and "mine is the same as it's a pack as it was then" in text
+    assert "1 not checked before" in result.out and "are now in the pack" in text
+    assert entry.before[0].recipe.view.comparison and not entry.recipes[0].view.comparison
 
 
 def statuses(path):

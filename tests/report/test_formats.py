@@ -10,15 +10,18 @@ import pytest
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
+from tests.images import pixels_of
 from tests.report.samples import AWKWARD, report_of, take_of
 from tests.worlds import write_pack
 from viewer.core.problems import InputError, Problem
-from viewer.core.table import Table
+from viewer.core.table import Bars, Table
 from viewer.report.files import read_for_recheck, read_report, read_views, write_report
+from viewer.report.outline import outline
 from viewer.report.privacy import shared_problem
 from viewer.report.shelf import Shelf
 from viewer.scene.marks import Mark, Shape
 from viewer.sources.raster import open_raster
+from viewer.sources.source import Source
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SUFFIXES = (".html", ".pdf", ".md")
@@ -52,6 +55,42 @@ def test_text_stays_as_typed_and_the_report_reads_back(pack, tmp_path, suffix):
     assert all(f"{kind} {expected}" in words for kind in ("title", "note", "cell", "label"))
     assert "# 1. two" in words and "3. three" in words
     assert read_report(path) == (report, album)
+
+
+def test_the_first_page_names_every_world_and_note(pack):
+    notes = (Mark(Shape.ARROW, 0, 0, 9, 9, "this way"), Mark(Shape.BOX, 0, 0, 9, 9, "in here"))
+    other = take_of(Source(("classic",), "5"))
+    other = replace(
+        other, stage=replace(other.stage, world=replace(other.stage.world, variant=("1.0", "edited")))
+    )
+    first = outline(report_of(take_of(pack, notes=notes), other, title="")[0], "r.html")
+    assert (
+        first.title == "Report on it's a pack and classic" and "classic (1.0, edited), seed 5" in first.byline
+    )
+    assert [point.detail for point in first.points] == ["Arrow: “this way”\nBox: “in here”\nIn it's a pack."]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_histograms_are_drawn_where_they_can_be(pack, tmp_path, suffix):
+    bars = (Bars(0, 600, (0.75, 0, 0.25), (300,)), Bars(1, 1, ()))
+    table = Table("Values", ("Layer", "Histogram"), (("hills", "|█ ▃|"), ("flat", "")), bars=bars)
+    write_report(*report_of(take_of(pack), tables=[table]), path := tmp_path / f"r{suffix}")
+    words = words_of(path)
+    assert ("█" in words, "25%" in words and "400" in words) == (suffix == ".md", suffix != ".md")
+    assert read_report(path)[0].entries[0].tables == (table,)
+
+
+@pytest.mark.parametrize("shape", [Shape.ARROW, Shape.TEXT])
+def test_a_label_at_the_top_edge_is_whole(pack, tmp_path, shape):
+    def lettering(z):
+        """How many pixels have the note's colour, left of any arrow."""
+        note = Mark(shape, -60 if shape is Shape.ARROW else -180, z, 100, z + 9, "Lettering", "#ff0000")
+        (content,) = report_of(replace(take_of(pack, notes=(note,)), captioned=False))[1].values()
+        (tmp_path / "m.png").write_bytes(content)
+        pixels = pixels_of(tmp_path / "m.png")[:, :64]
+        return ((pixels >> 16 & 255 > 150) & (pixels >> 8 & 255 < 40)).sum()
+
+    assert lettering(-118 if shape is Shape.ARROW else -140) == pytest.approx(lettering(0), rel=0.1) != 0
 
 
 def test_a_pdf_holds_its_pictures_without_loss(pack, tmp_path):

@@ -61,6 +61,7 @@ def render(
     from viewer.scene.camera import Camera
     from viewer.scene.recipe import Take, checked_size
     from viewer.scene.stage import Stage, open_rival
+    from viewer.scene.stale_knobs import without_stale_knobs
     from viewer.scene.state import ViewState
     from viewer.scene.style import Mode
     from viewer.scene.warm_up import open_ready
@@ -70,6 +71,7 @@ def render(
     size = checked_size(size or ((recipe.width, recipe.height) if recipe else USUAL_SIZE), "--size")
     asked = {Mode.COLOR: layer, Mode.SHADE: shade, Mode.CONTOURS: contours}
     with progress_bar() as progress:
+        state, skipped = without_stale_knobs(state, progress, dict(source.knobs)) if recipe else (state, [])
         world, rival = open_ready(state.source, progress), open_rival(state, progress)
         state = replace(
             state,
@@ -89,7 +91,7 @@ def render(
             fault = write_picture(stream, take, progress)
 
     faults = world.faults_at(*fault, state.y) if fault else []
-    report_problems([*(recipe.differences(take.stage) if recipe else ()), *world.problems, *faults])
+    report_problems([*(recipe.differences(take.stage) if recipe else ()), *skipped, *world.problems, *faults])
     if faults or (not layer and any(problem.severity is Severity.ERROR for problem in world.problems)):
         raise Exit(2)
 

@@ -9,6 +9,7 @@ from viewer.scene.marks import PlacedMark, Shape
 
 _CLEARANCE = 5  # a box stands off from what it marks, so as not to cover it
 _PIN = 7
+_EDGE, _TOP_EDGE = 3, 24  # the grid's labels run along the top
 _BARB, _BARB_ANGLE = 13, 26
 _TEXT_ROOM = QRectF(0, 0, 190, 2000)
 _WRAPPED = Qt.TextFlag.TextWordWrap
@@ -17,7 +18,7 @@ _WRAPPED = Qt.TextFlag.TextWordWrap
 def draw_mark(painter: QPainter, placed: PlacedMark, view: QRectF, ratio: float) -> None:
     mark, start, end = placed.mark, QPointF(*placed.start) / ratio, QPointF(*placed.end) / ratio
     if mark.shape is Shape.TEXT:
-        _draw_words(painter, start, mark.label, QColor(mark.color))
+        _draw_words(painter, start, mark.label, QColor(mark.color), view)
         return
     path = _outline(mark.shape, start, end)
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -28,11 +29,16 @@ def draw_mark(painter: QPainter, placed: PlacedMark, view: QRectF, ratio: float)
     if mark.label and not seen.isEmpty():
         label = fitted(mark.label, view.width() * 0.6)
         corner = seen.topLeft() if mark.shape is Shape.BOX else start + QPointF(_PIN, -_PIN + 4)
-        box = tag_box(corner.x(), max(corner.y() - 22, 24), label)
+        box = tag_box(corner.x(), corner.y() - 22, label)
         if mark.shape is Shape.ARROW:  # behind the tail, clear of the shaft
             box.moveCenter(start + QPointF(0, 14 if end.y() < start.y() else -14))
-        box.moveLeft(max(min(box.left(), view.right() - box.width() - 3), 3))
-        draw_tag(painter, box, label, QColor(mark.color))
+        draw_tag(painter, _inside(box, view), label, QColor(mark.color))
+
+
+def _inside(box: QRectF, view: QRectF) -> QRectF:
+    left = max(min(box.left(), view.right() - box.width() - _EDGE), _EDGE)
+    top = max(min(box.top(), view.bottom() - box.height() - _EDGE), _TOP_EDGE)
+    return QRectF(left, top, box.width(), box.height())
 
 
 def _outline(shape: Shape, start: QPointF, end: QPointF) -> QPainterPath:
@@ -55,8 +61,9 @@ def _outline(shape: Shape, start: QPointF, end: QPointF) -> QPainterPath:
     return path
 
 
-def _draw_words(painter: QPainter, corner: QPointF, text: str, color: QColor) -> None:
-    box = metrics().boundingRect(_TEXT_ROOM, _WRAPPED, text).translated(corner + QPointF(6, 4))
-    draw_card(painter, box.adjusted(-6, -4, 6, 4), 4)
-    painter.setPen(color)
-    painter.drawText(box.adjusted(0, 0, 1, 0), _WRAPPED | Qt.TextFlag.TextDontClip, text)
+def _draw_words(painter: QPainter, corner: QPointF, text: str, color: QColor, view: QRectF) -> None:
+    card = QRectF(corner, metrics().boundingRect(_TEXT_ROOM, _WRAPPED, text).adjusted(-6, -4, 6, 4).size())
+    if card.intersects(view):
+        draw_card(painter, card := _inside(card, view), 4)
+        painter.setPen(color)
+        painter.drawText(card.adjusted(6, 4, -5, -4), _WRAPPED | Qt.TextFlag.TextDontClip, text)

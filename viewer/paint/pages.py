@@ -2,17 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from types import TracebackType
+from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgRenderer
 
 from viewer.core.png import png_size
 from viewer.core.table import Table
-from viewer.paint.typesetting import Text, column_widths, page_font
+from viewer.paint import histogram_figure
+from viewer.paint.typesetting import Text, column_widths, continued, page_font
 
 _LEFT, _TOP, _WIDTH, _BOTTOM = 52, 52, 690, 1056
 _TALLEST_PICTURE = 620
-_GUTTER, _CELL, _BADGE = 10, 6, 96
+_GUTTER, _CELL, _BADGE = 10, 6, 116
+_HALF = (_WIDTH - _GUTTER) / 2
+_LEGIBLE = 0.7  # the least scale at which a picture's legend is easily read
+_SIDE_COLUMN = 220
+_PLOTS_ACROSS = 3
+_LAST_ROWS = 3  # of a table, which stay on one page
 _INK, _FAINT, _RULE, _TINT = "#1b2230", "#5c6778", "#d9dee6", "#f3f5f8"
 _TONES = {  # ink and paper
     "bad": ("#a8202f", "#fdebed"),
@@ -20,10 +28,27 @@ _TONES = {  # ink and paper
     "good": ("#17693c", "#e3f6ea"),
     "plain": ("#1f5697", "#e9f1fb"),
 }
-_BARS = frozenset("▁▂▃▄▅▆▇█")
 
-Row = Sequence[tuple[bytes, str]]
-"""PNG files side by side, each with its caption."""
+
+class Picture(NamedTuple):
+    png: bytes
+    caption: str
+    command: str
+
+
+class _Placed(NamedTuple):
+    """A picture with its words, measured from the corner of their strip."""
+
+    png: bytes
+    box: QRectF
+    caption: Text
+    command: Text
+    words: QRectF
+
+
+Row = Sequence[Picture]
+Strip = list[_Placed]
+"""What stands side by side, and is never split over pages."""
 
 
 class Pages:
@@ -66,10 +91,10 @@ class Pages:
         self._flow(Text(byline, page_font(13), _FAINT, _WIDTH))
         self.gap(18)
 
-    def heading(self, text: str, pictures: Row) -> None:
-        """On one page with its first pictures."""
+    def heading(self, text: str, rows: Sequence[Row]) -> None:
+        """On a new page, unless this one has room for all its pictures."""
         self.gap(26)
-        self._need(170 + max((height for _, height in _sizes(pictures)), default=0))
+        self._need(170 + sum(_height(strip) for row in rows for strip in _strips(row)))
         self._flow(Text(text, page_font(19), _INK, _WIDTH))
         self._rule(_RULE, below=3)
         self.gap(12)
@@ -88,10 +113,6 @@ class Pages:
     def panel(self, text: str, tone: str, size: int) -> None:
         self._boxed(Text(text, page_font(size), _TONES[tone][0], _WIDTH - 28), _TONES[tone][1], 14)
         self.gap(12)
-
-    def code(self, text: str) -> None:
-        self._boxed(Text(text, page_font(9, fixed=True), _INK, _WIDTH - 12), _TINT, 6)
-        self.gap(4)
 
     def point(self, badge: str, tone: str, text: str, detail: str) -> None:
         self._need(60)
@@ -121,16 +142,37 @@ class Pages:
         self.gap(8 * bool(facts))
 
     def pictures(self, row: Row) -> None:
-        sizes = _sizes(row)
-        tallest = max(height for _, height in sizes)
-        self._need(tallest + 22)
-        lefts = [_LEFT + index * (_WIDTH + _GUTTER) / len(row) for index in range(len(row))]
-        for (content, _), left, size in zip(row, lefts, sizes, strict=True):
-            self._painter.drawImage(QRectF(left, self._y, *size), QImage.fromData(content))
-        self._y += tallest + 3
-        room = _WIDTH / len(row) - _GUTTER
-        self._side_by_side([Text(caption, page_font(10), _FAINT, room) for _, caption in row], lefts)
-        self.gap(9)
+        strips = _strips(row)
+        self._need(sum(map(_height, strips)))  # a pair is there to be compared
+        for strip in strips:
+            self._need(_height(strip))
+            page, top, bottom = self._page, self._y, self._y + _height(strip)
+            for each in strip:
+                self._painter.drawImage(each.box.translated(_LEFT, top), QImage.fromData(each.png))
+            for each in strip:
+                self._y = top + each.words.top()
+                self._flow(each.caption, _LEFT + each.words.left())
+                if each.command.lines:
+                    self._y += 2
+                    self._boxed(each.command, _TINT, _CELL, _LEFT + each.words.left(), each.words.width())
+            self._y = bottom if page == self._page else self._y
+
+    def plots(self, title: str, plots: Sequence[tuple[str, str]]) -> None:
+        """Each is a name and an SVG drawing."""
+        width, height = histogram_figure.SIZE
+        self._need(2 * height)
+        self.subheading(title)
+        lefts = [_LEFT + index * (_WIDTH - width) / (_PLOTS_ACROSS - 1) for index in range(_PLOTS_ACROSS)]
+        for start in range(0, len(plots), _PLOTS_ACROSS):
+            row = plots[start : start + _PLOTS_ACROSS]
+            self._need(height + 20)
+            for (_, svg), left in zip(row, lefts, strict=False):
+                QSvgRenderer(QByteArray(svg.encode())).render(
+                    self._painter, QRectF(left, self._y, width, height)
+                )
+            self._y += height + 2
+            self._side_by_side([Text(name, page_font(10), _FAINT, width) for name, _ in row], lefts)
+            self.gap(8)
 
     def table(self, table: Table, to_right: Sequence[bool]) -> None:
         if table.title:
@@ -153,8 +195,10 @@ class Pages:
         )
         self._need(70)
         self._row(headings, lefts, _FAINT)
-        for cells in body:
-            if self._need(min(max((cell.height for cell in cells), default=0) + 6, 400)):
+        heights = [max((cell.height for cell in cells), default=0) + 6 for cells in body]
+        for number, cells in enumerate(body):
+            together = heights[number:] if len(body) - number == _LAST_ROWS else [heights[number]]
+            if self._need(min(sum(together), 400)):
                 self._row(headings, lefts, _FAINT)
             self._row(cells, lefts, _RULE)
         self.gap(6)
@@ -178,12 +222,14 @@ class Pages:
                 text.draw_line(self._painter, index, left, self._y + 0.75 * (leading - text.leading))
             self._y += leading
 
-    def _boxed(self, text: Text, paper: str, padding: int) -> None:
+    def _boxed(
+        self, text: Text, paper: str, padding: int, left: float = _LEFT, width: float = _WIDTH
+    ) -> None:
         height = text.height + 1.5 * padding
         self._need(height)
-        self._fill(QRectF(_LEFT, self._y, _WIDTH, min(height, _BOTTOM - self._y)), paper, 5)
+        self._fill(QRectF(left, self._y, width, min(height, _BOTTOM - self._y)), paper, 5)
         self._y += 0.75 * padding
-        self._flow(text, _LEFT + padding)
+        self._flow(text, left + padding)
         self._y += 0.75 * padding
 
     def _fill(self, box: QRectF, color: str, radius: float) -> None:
@@ -211,11 +257,34 @@ class Pages:
 
 
 def _cell(text: str, color: str, width: float = 1e6, to_right: bool = False) -> Text:
-    is_chart = bool(_BARS & set(text))  # its bars and gaps must be equally wide
-    return Text(text, page_font(9 if is_chart else 10, is_chart), color, width, to_right)
+    return Text(text, page_font(10), color, width, to_right)
 
 
-def _sizes(row: Row) -> list[tuple[float, float]]:
-    room = (_WIDTH + _GUTTER) / max(len(row), 1) - _GUTTER
-    sizes = (png_size(content) or (1, 1) for content, _ in row)
-    return [(w * (fit := min(room / w, _TALLEST_PICTURE / h, 1)), h * fit) for w, h in sizes]
+def _strips(row: Row) -> list[Strip]:
+    """A pair shares a strip only if its legends stay legible."""
+    widths = [(png_size(picture.png) or (1, 1))[0] for picture in row]
+    if len(row) <= 2 and max(widths) * _LEGIBLE <= _HALF:
+        return [[_placed(picture, index * (_HALF + _GUTTER), _HALF) for index, picture in enumerate(row)]]
+    if len(row) == 2 and max(widths) * _LEGIBLE <= (room := _WIDTH - _SIDE_COLUMN - _GUTTER):
+        return [[_placed(picture, 0, room, words_beside=True)] for picture in row]
+    return [[_placed(picture, 0, _WIDTH)] for picture in row]
+
+
+def _placed(picture: Picture, left: float, room: float, words_beside: bool = False) -> _Placed:
+    width, height = png_size(picture.png) or (1, 1)
+    fit = min(room / width, _TALLEST_PICTURE / height, 1)
+    box = QRectF(left, 0, width * fit, height * fit)
+    words = (
+        QRectF(room + _GUTTER, 0, _SIDE_COLUMN, 0)
+        if words_beside
+        else QRectF(left, box.bottom() + 3, room, 0)
+    )
+    caption = Text(picture.caption, page_font(10), _FAINT, words.width())
+    face, line = page_font(9, fixed=True), words.width() - 2 * _CELL
+    command = Text(continued(picture.command, face, line), face, _INK, line)
+    words.setHeight(caption.height + (command.height + 2 * _CELL if command.lines else 0))
+    return _Placed(picture.png, box, caption, command, words)
+
+
+def _height(strip: Strip) -> float:
+    return max(max(each.box.bottom(), each.words.bottom()) for each in strip) + 9

@@ -17,7 +17,7 @@ from viewer.scene.profile import Profile
 
 _WIDTH, _HEIGHT, _RATIO = 860, 230, 2
 _PLOT = QRectF(84, 32, _WIDTH - 104, _HEIGHT - 78)
-_CURVE, _RULE = QColor("#7cc7ff"), QColor("#343b47")
+CURVE, RULE = QColor("#7cc7ff"), QColor("#343b47")
 
 Scale = Callable[[float], float]
 
@@ -34,10 +34,10 @@ def profile_image(profile: Profile) -> QImage:
         painter.scale(_RATIO, _RATIO)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font())
-        draw_text(painter, _PLOT.left(), 7, fitted(layer.title or layer.name, _PLOT.width() / 2), _CURVE)
+        draw_text(painter, _PLOT.left(), 7, fitted(layer.title or layer.name, _PLOT.width() / 2), CURVE)
         (_draw_strip if layer.kind is Kind.CATEGORY else _draw_curve)(painter, profile, layer, x_of)
         _draw_borders(painter, profile, x_of)
-        for distance in _ticks(0, length, 6):
+        for distance in round_ticks(0, length, 6):
             _draw_centred(painter, x_of(distance), _PLOT.bottom() + 4, value_text(distance, 6))
         x, z = map(short_block_text, profile.blocks[0])
         _draw_centred(painter, _PLOT.center().x(), _PLOT.bottom() + 23, f"blocks from x {x}, z {z}")
@@ -55,13 +55,13 @@ def _draw_curve(painter: QPainter, profile: Profile, layer: Layer, x_of: Scale) 
         return _PLOT.bottom() - (value - low) / (high - low) * _PLOT.height()
 
     digits = min(3 + math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))), 9)
-    for tick in _ticks(low, high, 3):
-        painter.setPen(QPen(_RULE, 1))
+    for tick in round_ticks(low, high, 3):
+        painter.setPen(QPen(RULE, 1))
         painter.drawLine(QLineF(_PLOT.left(), y_of(tick), _PLOT.right(), y_of(tick)))
         text = value_text(tick, digits)
         draw_text(painter, _PLOT.left() - 7 - text_width(text), y_of(tick) - 9, text, FAINT_INK)
-    painter.setPen(QPen(_CURVE, 1.3))
-    painter.setBrush(_CURVE)
+    painter.setPen(QPen(CURVE, 1.3))
+    painter.setBrush(CURVE)
     for known, run in groupby(
         zip(profile.distances, values, strict=True), lambda pair: math.isfinite(pair[1])
     ):
@@ -97,7 +97,7 @@ def _draw_borders(painter: QPainter, profile: Profile, x_of: Scale) -> None:
         painter.drawLines([QLineF(x, _PLOT.top(), x, _PLOT.bottom()) for x in map(x_of, borders.distances)])
 
 
-def _ticks(low: float, high: float, at_least: int) -> list[float]:
+def round_ticks(low: float, high: float, at_least: int) -> list[float]:
     step = round_step((high - low) / at_least)
     return [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
 

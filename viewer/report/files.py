@@ -70,7 +70,7 @@ def read_views(path: Path) -> list[tuple[str, Recipe]]:
     """Of a picture, a view file or a report, each with its title. There is at least one."""
     if path.suffix.lower() in REPORT_FORMATS:
         report, _ = read_report(path)
-        return report.shots or [(report.title, report.subject)]
+        return report.shots or [(report.heading, report.subject)]
     with _reading(path), path.open("rb") as stream:
         limit = MAX_RECIPE_BYTES + 1
         content = (

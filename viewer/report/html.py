@@ -9,8 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from viewer.core.files import atomic_stream
 from viewer.core.paths import RESOURCES
 from viewer.core.png import png_size
+from viewer.paint.histogram_figure import histogram_svg
 from viewer.report.model import REPORT, Album, Report
-from viewer.report.outline import REOPENING, figure_columns, outline
+from viewer.report.outline import PLOT_KEY, REOPENING, figure_columns, outline, split_plots
 from viewer.scene.recipe import to_json
 
 _MANIFEST = re.compile(rb'<script type="application/json" id="seamscope-report">([^<]*)</script>')
@@ -32,6 +33,9 @@ def write(report: Report, album: Album, path: Path) -> None:
         encoded=lambda name: b64encode(album[name]).decode(),
         size=lambda name: png_size(album[name]),
         figure_columns=figure_columns,
+        split_plots=split_plots,
+        histogram_svg=histogram_svg,
+        plot_key=PLOT_KEY,
     )
     with atomic_stream(path) as stream:
         stream.writelines(piece.encode(errors="replace") for piece in pieces)

@@ -11,7 +11,7 @@ from viewer.report.model import Issue, Seam, Status, Topic
 from viewer.report.privacy import shared_problem
 from viewer.scene.recipe import Take
 
-_FIGURES = re.compile(r"(?<![\w.])-?\d[\d,.]*")
+_FIGURES = re.compile(r"(?<![\w.])-?\d[\d,.]*|(?<= is ignored )\(.*\)")
 
 
 def layer_title(world: World, name: str) -> str:
@@ -37,7 +37,9 @@ def problem_issue(problem: Problem, take: Take) -> Issue:
     """Its key leaves out lines and figures, which any edit may change."""
     shared = shared_problem(problem, take)
     topic = Topic.WARNING if problem.severity is Severity.WARNING else Topic.ERROR
-    return Issue(topic, str(shared), f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
+    place = f"{shared.file}:{shared.line}" if shared.line else shared.file
+    text = f"{shared.cause} ({place})" if place else shared.cause
+    return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
 
 
 def review_issues(found: Review, take: Take) -> list[Issue]:
@@ -45,15 +47,23 @@ def review_issues(found: Review, take: Take) -> list[Issue]:
     return [
         *(problem_issue(problem, take) for problem in (*found.problems, *found.idle)),
         *(seam_issue(finding, take.stage.world) for finding in found.scan.findings),
-        *(Issue(Topic.TARGET, str(outcome), outcome.target.name) for outcome in missed),
+        *(_missed(each.target.name, each.measured_text, each.target.goal_text) for each in missed),
     ]
 
 
 def missed_in(table: Table) -> list[Issue]:
-    """The missed targets of a table that `Evaluation.table` made. Any other table has none."""
-    rows = (dict(zip(table.headings, row, strict=False)) for row in table.rows)
     return [
-        Issue(Topic.TARGET, f"{row['Target']}: {row['Measured']}, wanted {row['Wanted']}", row["Target"])
-        for row in rows
-        if row.keys() >= {"Target", "Measured", "Wanted"} and row.get("Result", "").startswith("missed")
+        _missed(row["Target"], row["Measured"], row["Wanted"])
+        for row in targets_in(table)
+        if row["Result"].startswith("missed")
     ]
+
+
+def targets_in(table: Table) -> list[dict[str, str]]:
+    """The rows of a table that `Evaluation.table` made, by heading. Any other table has none."""
+    rows = (dict(zip(table.headings, row, strict=False)) for row in table.rows)
+    return [row for row in rows if row.keys() >= {"Target", "Measured", "Wanted", "Result"}]
+
+
+def _missed(name: str, measured: str, wanted: str) -> Issue:
+    return Issue(Topic.TARGET, f"{name} is {measured}, but should be {wanted}", name)

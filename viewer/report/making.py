@@ -18,12 +18,14 @@ MAX_CLOSE_UPS = 8  # the other seams are listed
 
 
 def collected_report(title: str, entries: Sequence[Entry], take: Take) -> Report:
-    """Of these entries alone. It is about the world of the first shot, or else that of `take`."""
-    subject = next((recipe for entry in entries for recipe in entry.recipes), None) or subject_of(take)
+    """Of these entries alone. It is about the world of `take`, unless the shots show only others."""
+    now = subject_of(take)
+    own = (entry for entry in entries if is_about(entry, now))
+    subject = next((recipe for entry in (*own, *entries) for recipe in entry.recipes), now)
     tables = (table for entry in entries for table in entry.tables)
     missed = {issue.key: issue for table in tables for issue in missed_in(table)}
     return Report(
-        title=title or f"Report on {subject.world.name}",
+        title=title,
         made=date.today().isoformat(),
         subject=subject,
         entries=tuple(entries),
@@ -41,7 +43,7 @@ def full_report(
     known = [entry.issue for entry in entries if entry.issue and is_about(entry, subject)]
     seams = close_ups(found, known, take, studio, part(progress, 0.9, 1))
     others = [issue for issue in review_issues(found, take) if not any(map(issue.is_like, known))]
-    start = collected_report(title or f"Report on {subject.world.name}", entries, take)
+    start = collected_report(title, entries, take)
     return reviewed(
         replace(start, entries=(*entries, *overview, *seams), issues=(*pictured_issues(entries), *others)),
         found,

@@ -58,8 +58,9 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
 
 def _blocks(outline: Outline, folder: str) -> Iterator[str]:
     yield from (f"# {_text(outline.title)}", _text(outline.byline), f"**{_text(outline.verdict)}**")
-    yield _text(outline.context)
+    yield _text(outline.since)
     yield "\n".join(f"- {_point(point)}" for point in outline.points)
+    yield _text(outline.scope)
     for section in outline.sections:
         yield from _section(section, folder)
 
@@ -70,10 +71,10 @@ def _section(section: Section, folder: str) -> Iterator[str]:
     for row in section.rows:
         pictures = [f"![{_text(shown.caption)}]({folder}/{shown.picture})" for shown in row]
         yield _grid([[_text(shown.caption) for shown in row], ["---"] * len(row), pictures])
+        if commands := "\n".join(shown.command for shown in row if shown.command):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", commands))])
+            yield f"{fence}sh\n{commands}\n{fence}"
     yield "\n".join(f"- **{name}:** {_text(value)}" for name, value in section.facts)
-    if commands := "\n".join(section.commands):
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", commands))])
-        yield f"{fence}sh\n{commands}\n{fence}"
     for table in section.tables:
         yield from (f"### {_text(table.title)}" * bool(table.title), _table(table), _text(table.note))
 

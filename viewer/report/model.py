@@ -1,5 +1,6 @@
 """A report as one value. It is also what is stored in a report's file, beside the pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
@@ -29,6 +30,11 @@ def picture_name(content: bytes) -> str:
     return f"{blake2b(content, digest_size=8).hexdigest()}.png"
 
 
+def in_words(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
 class Topic(StrEnum):
     ERROR = "error"
     SEAM = "seam"
@@ -37,6 +43,7 @@ class Topic(StrEnum):
 
 
 class Status(StrEnum):
+    UNSOUGHT = "not checked before"
     NEW = "new"
     STILL = "still there"
     UNCHECKED = "not checked"
@@ -142,6 +149,7 @@ class Entry:
 class Report:
     version: Literal[1] = 1
     title: str
+    """The author's. Without one, `heading` names the worlds."""
     made: str
     """The date."""
     subject: Recipe
@@ -162,6 +170,17 @@ class Report:
         sizes = [figure.pixel_count for entry in self.entries for figure in entry.figures]
         if max(sizes, default=0) > MAX_SHOT_PIXELS or sum(sizes) > _MAX_PIXELS:
             raise InputError(f"a shot may have {MAX_SHOT_PIXELS:,} pixels, and a report {_MAX_PIXELS:,}")
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        """Its subject, and then those of its shots."""
+        return [self.subject, *(recipe for entry in self.entries for recipe in entry.recipes)]
+
+    @property
+    def heading(self) -> str:
+        if self.since:
+            return self.title or f"Recheck of {self.subject.world.name}"
+        return self.title or f"Report on {in_words(list(dict.fromkeys(r.world.name for r in self.recipes)))}"
 
     @property
     def shots(self) -> list[tuple[str, Recipe]]:

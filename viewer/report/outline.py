@@ -7,19 +7,23 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
-from viewer.core.table import Table
+from viewer.core.table import Bars, Table
 from viewer.core.wording import block_text, counted, scale_text, value_text
 from viewer.report.command import render_command
-from viewer.report.model import Entry, Figure, Issue, Report, Status, Topic
+from viewer.report.model import Entry, Figure, Issue, Report, Status, Topic, in_words
 from viewer.scene.recipe import EDITS_LEFT_OUT, Recipe
+from viewer.scene.state import Compare
 
 _ON_FIRST_PAGE = 10
 _TEASER = 240
+_WIDEST_PAIRED = 800  # pixels; a wider shot has a row to itself
 _FIGURE = re.compile(r"[-+<]?\d[\d,.]*(e[-+]\d+)?%?|")
 REOPENING = (
     "To reopen a shot, drop this file or the picture on the Seamscope window. "
     "Run the commands in a folder that holds this file and the world."
 )
+
+PLOT_KEY = "Heights are square roots of the shares, so that small ones show. Dashed lines are cut-offs."
 
 Facts = list[tuple[str, str]]
 
@@ -39,6 +43,7 @@ class Point(NamedTuple):
 class Shown(NamedTuple):
     picture: str
     caption: str
+    command: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,6 @@ class Section:
     remark: str = ""
     rows: Sequence[Sequence[Shown]] = ()
     facts: Sequence[tuple[str, str]] = ()
-    commands: Sequence[str] = ()
     tables: Sequence[Table] = ()
 
 
@@ -60,8 +64,10 @@ class Outline:
     byline: str
     verdict: str
     tone: str
-    context: str
+    since: str
     points: Sequence[Point]
+    scope: str
+    """What was examined. It follows the points."""
     sections: Sequence[Section]
 
 
@@ -70,28 +76,43 @@ def outline(report: Report, file: str) -> Outline:
     shots = count(1)
     sections = [_section(number, entry, shots, file) for number, entry in enumerate(report.entries, 1)]
     pictured = {entry.issue: number for number, entry in enumerate(report.entries, 1)}
-    points = [_point(issue, pictured.get(issue)) for issue in sorted(report.issues, key=_urgency)]
-    context = [report.since, report.checked]
+    points = [
+        _led_to(report, _point(issue), pictured.get(issue)) for issue in sorted(report.issues, key=_urgency)
+    ]
+    context = [report.checked]
     if len(points) > _ON_FIRST_PAGE:
         rows = tuple((point.badge, f"{point.text}. {point.detail}".strip()) for point in points)
         sections.append(Section(len(sections) + 1, "All findings", tables=[Table("", ("", "Finding"), rows)]))
-        context.append(
-            f"The first {_ON_FIRST_PAGE} findings follow; section {len(sections)} has all {len(points)}."
+        context.insert(
+            0,
+            f"These are the first {_ON_FIRST_PAGE} findings; section {len(sections)} has all {len(points)}.",
         )
     if report.tables:
         sections.append(Section(len(sections) + 1, "Measurements", tables=report.tables))
     source = report.subject.view.source
-    byline = [report.subject.world.name, f"seed {source.seed}" if source.seed else "", report.made]
     if report.checked and (source.knobs or report.subject.edits_left_out):
         context.append(f"It was measured with unsaved changes: {_knobs(report.subject) or 'script edits'}.")
+    notes = [
+        _led_to(report, Point("note", "plain", entry.title, "", None), number)
+        for number, entry in _own_words(report)
+    ]
     return Outline(
-        report.title,
-        " · ".join(filter(None, byline)),
+        report.heading,
+        " · ".join([*_worlds(report), report.made]),
         *_verdict(report),
+        report.since,
+        [*points[:_ON_FIRST_PAGE], *notes],
         " ".join(filter(None, context)),
-        [*points[:_ON_FIRST_PAGE], *(_remark(*each) for each in _own_words(report))],
         sections,
     )
+
+
+def split_plots(table: Table) -> tuple[Table, list[tuple[str, Bars]]]:
+    """For a format that can draw: the table without its sketches, and each plot with its name."""
+    if not table.bars:
+        return table, []
+    plots = [(row[0], bars) for row, bars in zip(table.rows, table.bars, strict=False) if row]
+    return replace(table, headings=table.headings[:-1], rows=tuple(row[:-1] for row in table.rows)), plots
 
 
 def figure_columns(table: Table) -> list[bool]:
@@ -102,28 +123,37 @@ def figure_columns(table: Table) -> list[bool]:
     ]
 
 
+def _worlds(report: Report) -> list[str]:
+    """Every one that is shown, with its seeds."""
+    seeds: dict[str, dict[str | None, None]] = {}
+    for recipe in report.recipes:
+        seeds.setdefault(str(recipe.world), {})[recipe.view.source.seed] = None
+        if recipe.rival and (before := recipe.view.comparison) and recipe.rival.name != recipe.world.name:
+            seeds.setdefault(str(recipe.rival), {})[before.source.seed] = None
+    return [
+        f"{world}, seed {in_words(known)}" if (known := list(filter(None, own))) else world
+        for world, own in seeds.items()
+    ]
+
+
 def _verdict(report: Report) -> tuple[str, str]:
     topics = Counter(issue.topic for issue in report.issues if issue.is_open)
     tone = "bad" if topics.keys() - {Topic.WARNING} else "warn" if topics else "good"
     if report.since and report.issues:
         statuses = Counter(issue.status for issue in report.issues)
         parts = [f"{statuses[status]:,} {status}" for status in reversed(Status) if statuses[status]]
-        return f"The findings now: {_listed(parts)}.", tone
+        return f"The findings now: {in_words(parts)}.", tone
     notes = len(_own_words(report))
     if topics or notes:
         parts = [counted(topics[topic], topic) for topic in Topic if topics[topic]]
         parts += [f"{counted(notes, 'note')} from the author"] if notes else []
         return (
-            f"{_listed(parts)} need{'s' * (topics.total() + notes == 1)} a look.",
+            f"{in_words(parts)} need{'s' * (topics.total() + notes == 1)} a look.",
             tone if topics else "plain",
         )
     if report.checked:
         return "Nothing wrong was found: no errors, no seams and no missed targets.", tone
     return "The author asks for a look at the following.", "plain"
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
 def _urgency(issue: Issue) -> tuple[bool, bool, int]:
@@ -134,56 +164,82 @@ def _urgency(issue: Issue) -> tuple[bool, bool, int]:
 def _own_words(report: Report) -> list[tuple[int, Entry]]:
     """The entries in which the author has written what is wrong, with their numbers."""
     return [
-        (number, entry) for number, entry in enumerate(report.entries, 1) if entry.note and not entry.issue
+        (number, entry) for number, entry in enumerate(report.entries, 1) if not entry.issue and _words(entry)
     ]
 
 
-def _remark(section: int, entry: Entry) -> Point:
-    words = " ".join(entry.note.split())
-    return Point("note", "plain", entry.title, words[:_TEASER] + "…" * (len(words) > _TEASER), section)
+def _words(entry: Entry) -> list[str]:
+    """Its note, and what is written on its map. The marks on a seam's close-up are the viewer's own."""
+    marks = () if entry.issue else (mark for each in entry.recipes for mark in each.view.notes if mark.label)
+    labels = dict.fromkeys(f"{mark.shape.capitalize()}: “{mark.label}”" for mark in marks)
+    texts = filter(None, (" ".join(text.split()) for text in (entry.note, *labels)))
+    return [text[:_TEASER] + "…" * (len(text) > _TEASER) for text in texts]
 
 
-def _point(issue: Issue, section: int | None) -> Point:
+def _led_to(report: Report, point: Point, section: int | None) -> Point:
+    """With the author's words on that section and, if the report shows several, its world."""
+    if section is None:
+        return point
+    entry = report.entries[section - 1]
+    several = len({recipe.world.name for recipe in report.recipes}) > 1
+    where = f"In {entry.recipes[0].world}." if several and entry.recipes else ""
+    lines = (point.detail, *_words(entry), where)
+    return point._replace(detail="\n".join(filter(None, lines)), section=section)
+
+
+def _point(issue: Issue) -> Point:
     mild = issue.topic is Topic.WARNING or issue.status is Status.UNCHECKED
     tone = "good" if not issue.is_open else "warn" if mild else "bad"
     text = f"{issue.topic.capitalize()} – {issue.text}" if issue.status else issue.text
     detail = " ".join(filter(None, (issue.cause if issue.is_open else "", issue.remark)))
-    return Point(issue.status or issue.topic, tone, text, detail, section)
+    return Point(issue.status or issue.topic, tone, text, detail, None)
 
 
 def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Section:
     rows: list[list[Shown]] = []
-    commands, has_room = [], False
+    has_room = False
     for index, figure in enumerate(entry.figures):
-        name = "Profile"
+        name, command = "Profile", ""
         if figure.recipe:
             name = f"Shot {(shot := next(shots))}"
-            commands.append(render_command(figure, figure.recipe, file, shot))
+            command = render_command(figure, figure.recipe, file, shot)
         if earlier := entry.before[index : index + 1]:
             same = " (unchanged)" * (earlier[0].picture == figure.picture)
-            pair = [_shown(earlier[0], "Before"), _shown(figure, f"After{same} · {name}")]
+            pair = [_shown(earlier[0], "Before"), _shown(figure, f"After{same} · {name}", command)]
             rows += [pair] if figure.recipe else [pair[:1], pair[1:]]
         elif has_room and figure.recipe:
-            rows[-1].append(_shown(figure, name))
+            rows[-1].append(_shown(figure, name, command))
             has_room = False
         else:
-            rows.append([_shown(figure, name)])
-            has_room = figure.recipe is not None
+            rows.append([_shown(figure, name, command)])
+            has_room = figure.recipe is not None and figure.recipe.width <= _WIDEST_PAIRED
+    left_out = any(each.edits_left_out for each in entry.recipes)
+    remarks = [entry.remark, *map(_comparison_key, entry.recipes), EDITS_LEFT_OUT * left_out]
     return Section(
         number,
         entry.title or "Untitled",
-        _point(entry.issue, None) if entry.issue else None,
+        _point(entry.issue) if entry.issue else None,
         entry.note,
-        " ".join([entry.remark, EDITS_LEFT_OUT * any(each.edits_left_out for each in entry.recipes)]).strip(),
+        " ".join(dict.fromkeys(filter(None, remarks))),
         rows,
         _facts(entry.recipes) if entry.recipes else (),
-        commands,
         [replace(table, title="") if table.title == entry.title else table for table in entry.tables],
     )
 
 
-def _shown(figure: Figure, name: str) -> Shown:
-    return Shown(figure.picture, f"{name}: {figure.caption}" if figure.caption else name)
+def _shown(figure: Figure, name: str, command: str = "") -> Shown:
+    return Shown(figure.picture, f"{name}: {figure.caption}" if figure.caption else name, command)
+
+
+def _comparison_key(recipe: Recipe) -> str:
+    if not (comparison := recipe.view.comparison) or not recipe.rival:
+        return ""
+    before, after = f"{recipe.rival} “{comparison.title}”", f"{recipe.world} “now”"
+    if comparison.mode is Compare.DIFFERENCE:
+        return f"The colours show the change from {before} to {after}."
+    if not 0 < comparison.split < 1:
+        return f"One side of a comparison: {before if comparison.split else after}."
+    return f"The white line with the round handle divides a comparison: left is {before}, right is {after}."
 
 
 def _facts(recipes: Sequence[Recipe]) -> Facts:
@@ -193,7 +249,7 @@ def _facts(recipes: Sequence[Recipe]) -> Facts:
     height = "" if view.y is None else f", y {block_text(view.y)}"
     notes = (note for each in views for note in each.notes if note.label)
     facts = [
-        ("World", f"{first.world.name} (content {first.world.digest[:8]})"),
+        ("World", f"{first.world}, content {first.world.digest[:8]}"),
         ("Seed", view.source.seed or ""),
         ("Centre", f"x {block_text(x)}, z {block_text(z)}{height}"),
         ("Scale", f"{scale_text(view.camera.scale)}, {first.width:,} × {first.height:,} pixels"),

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
-from viewer.paint.pages import Pages
+from viewer.paint.histogram_figure import histogram_svg
+from viewer.paint.pages import Pages, Picture
 from viewer.report.model import REPORT, Album, Report
-from viewer.report.outline import REOPENING, Outline, Section, figure_columns, outline
+from viewer.report.outline import PLOT_KEY, REOPENING, Outline, Section, figure_columns, outline, split_plots
 from viewer.scene.recipe import to_json
 
 _MANIFEST = "seamscope-report.json"
@@ -44,10 +45,12 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
 def _first_page(pages: Pages, content: Outline) -> None:
     pages.title(content.title, content.byline)
     pages.panel(content.verdict, content.tone, size=16)
-    pages.paragraph(content.context, faint=True)
+    pages.paragraph(content.since)
     for point in content.points:
         where = f" See\u00a0section\u00a0{point.section}." if point.section else ""
         pages.point(point.badge, point.tone, point.text, (point.detail + where).strip())
+    pages.gap(6)
+    pages.paragraph(content.scope, faint=True)
     pages.subheading("Contents")
     for section in content.sections:
         pages.item(str(section.number), section.title)
@@ -57,8 +60,10 @@ def _first_page(pages: Pages, content: Outline) -> None:
 
 
 def _section(pages: Pages, section: Section, album: Album) -> None:
-    rows = [[(album[shown.picture], shown.caption) for shown in row] for row in section.rows]
-    pages.heading(f"{section.number}.  {section.title}", rows[0] if rows else [])
+    rows = [
+        [Picture(album[shown.picture], shown.caption, shown.command) for shown in row] for row in section.rows
+    ]
+    pages.heading(f"{section.number}.  {section.title}", rows)
     if point := section.point:
         pages.point(point.badge, point.tone, point.text, point.detail)
     pages.paragraph(section.note)
@@ -66,7 +71,8 @@ def _section(pages: Pages, section: Section, album: Album) -> None:
     for row in rows:
         pages.pictures(row)
     pages.facts(section.facts)
-    for command in section.commands:
-        pages.code(command)
-    for table in section.tables:
+    for table, plots in map(split_plots, section.tables):
         pages.table(table, figure_columns(table))
+        if plots:
+            pages.plots("Histograms", [(name, histogram_svg(bars)) for name, bars in plots])
+            pages.paragraph(PLOT_KEY, faint=True)

@@ -9,7 +9,7 @@ from viewer.core.parsing import parse_grid, parse_seed
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
-from viewer.report.issues import review_issues, seam_issue
+from viewer.report.issues import review_issues, seam_issue, targets_in
 from viewer.report.making import close_ups, collected_report, is_about, pictured_issues, reviewed, subject_of
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
 from viewer.report.privacy import shared_problem
@@ -41,11 +41,14 @@ def recheck(
     report = collected_report(earlier.title, entries, take)
     report = replace(
         report,
-        entries=(*entries, *(replace(entry, issue=entry.issue and _new(entry.issue)) for entry in added)),
+        entries=(
+            *entries,
+            *(replace(entry, issue=entry.issue and job.added(entry.issue)) for entry in added),
+        ),
         issues=(
             *pictured_issues(entries),
             *listed,
-            *(_new(issue) for issue in job.today if issue not in job.matched),
+            *(job.added(issue) for issue in job.today if issue not in job.matched),
         ),
         since=_since(earlier, subject_of(take)),
     )
@@ -70,7 +73,7 @@ class _Recheck:
         if not entry.recipes:
             return replace(kept, remark=entry.remark or aged)
         if not is_about(entry, self.earlier.subject):
-            return _passed_over(kept, f"it shows another world, {entry.recipes[0].world.name}")
+            return _passed_over(kept, f"it shows another world, {entry.recipes[0].world}")
         try:
             return self._retaken(kept, aged, progress)
         except InputError as error:
@@ -97,6 +100,13 @@ class _Recheck:
             if issue.topic is Topic.TARGET
             else replace(issue, status=Status.FIXED)
         )
+
+    def added(self, issue: Issue) -> Issue:
+        """It is new only if the earlier report looked for it."""
+        tables = (table for entry in self.earlier.entries for table in entry.tables)
+        measured = (row["Target"] for table in tables for row in targets_in(table))
+        was_sought = self.earlier.checked or (issue.topic is Topic.TARGET and issue.key in measured)
+        return replace(issue, status=issue.status or (Status.NEW if was_sought else Status.UNSOUGHT))
 
     def _target_verdict(self, issue: Issue) -> Issue:
         for outcome in self.found.targets.outcomes if self.found.targets else ():
@@ -136,13 +146,19 @@ def _following(recipe: Recipe, take: Take) -> Take:
     places = recipe.places_for(take.stage.state.source.locations)
     view = (
         recipe.located(places)
-        if set(recipe.stand_ins) <= set(places)
+        if set(recipe.stand_ins) <= set(places) and not _is_against_itself(recipe.view)
         else replace(recipe.view, comparison=None)
     )
     take = take.showing(view, open_rival(view))
     return replace(
         take, width=recipe.width, height=recipe.height, ratio=recipe.ratio, captioned=recipe.captioned
     )
+
+
+def _is_against_itself(view: ViewState) -> bool:
+    """Whether only unsaved changes set the sides of its comparison apart. Today, both would be the same."""
+    before = view.comparison
+    return before is not None and replace(before.source, knobs=()) == replace(view.source, knobs=())
 
 
 def _seeded_like(recipe: Recipe, take: Take) -> Take:
@@ -176,9 +192,12 @@ def _remarks(recipe: Recipe, now: Recipe, world: World) -> list[str]:
         for style in recipe.view.styles
         if style.visible and style.layer not in world.layers
     ]
-    if recipe.view.source.knobs or recipe.edits_left_out:
-        remarks.append("The earlier picture had unsaved changes, which were not applied again.")
-    if recipe.view.comparison and not now.view.comparison:
+    if _is_unsaved(recipe):
+        fate = "are now in the pack" if recipe.world.digest == now.world.digest else "were not applied again"
+        remarks.append(f"The earlier picture had unsaved changes, which {fate}.")
+    if _is_against_itself(recipe.view):
+        remarks.append("The earlier picture compares two states of the pack; the later shows only today's.")
+    elif recipe.view.comparison and not now.view.comparison:
         remarks.append("The world that it was compared with is not at hand.")
     return remarks
 
@@ -188,15 +207,17 @@ def _passed_over(entry: Entry, reason: str) -> Entry:
     return replace(entry, issue=issue, remark=f"Not retaken: {reason}.")
 
 
-def _new(issue: Issue) -> Issue:
-    return replace(issue, status=issue.status or Status.NEW)
+def _is_unsaved(recipe: Recipe) -> bool:
+    return bool(recipe.view.source.knobs) or recipe.edits_left_out
 
 
 def _since(earlier: Report, now: Recipe) -> str:
-    changed = "has not changed" if now.world.digest == earlier.subject.world.digest else "has changed"
-    scope = (
-        ""
-        if earlier.checked
-        else " That report did not examine the whole world, so what is new may be older."
-    )
-    return f"A recheck of the report of {earlier.made}. The world {changed} since.{scope}"
+    then, name = earlier.subject, now.world.name
+    was = f"{then.world.name} as it was then" + ", with its unsaved changes" * _is_unsaved(then)
+    same = now.world.digest == then.world.digest
+    if name == then.world.name and not _is_unsaved(then):
+        change = f"The world has {'not ' * same}changed since."
+    else:
+        change = f"Today's {name} {'is the same as' if same else 'differs from'} {was}."
+    scope = " That report did not examine the whole world; this one does." * (not earlier.checked)
+    return f"A recheck of the report of {earlier.made} on {then.world}. {change}{scope}"

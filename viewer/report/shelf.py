@@ -34,6 +34,12 @@ class Kept:
 
 
 _KEPT = TypeAdapter(Kept)
+Removed = tuple[str, Kept, Album]
+"""All that it takes to put an entry back."""
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:12]
 
 
 class Shelf:
@@ -62,17 +68,29 @@ class Shelf:
                 ) from error
         return album
 
-    def add(self, entry: Entry, places: Places, album: Album) -> str:
-        id = uuid.uuid4().hex[:12]
+    def add(self, entry: Entry, places: Places, album: Album, id: str = "") -> str:
         rank = max([time.time(), *(kept.rank + 1 for kept in self.contents().values())])
+        self.put(id := id or new_id(), Kept(rank=rank, entry=entry, places=dict(places)), album)
+        return id
+
+    def put(self, id: str, kept: Kept, album: Album) -> None:
         try:
             with writing(self._folder):
-                (self._folder / id).mkdir(parents=True)
-            self._store(id, Kept(rank=rank, entry=entry, places=dict(places)), album)
+                (self._folder / id).mkdir(parents=True, exist_ok=True)
+            self._store(id, kept, album)
         except InputError:
             shutil.rmtree(self._folder / id, ignore_errors=True)
             raise
-        return id
+
+    def take_out(self, id: str) -> Removed | None:
+        """None if another window has removed it."""
+        if not (kept := self.contents().get(id)):
+            return None
+        album: Album = {}
+        with suppress(InputError):  # an entry whose picture is lost can still be removed
+            album = self.album({id: kept})
+        self.remove([id])
+        return id, kept, album
 
     def change(self, id: str, **fields: Any) -> None:
         """Some fields of an entry, unless another window has removed it."""

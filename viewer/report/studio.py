@@ -26,9 +26,9 @@ from viewer.scene.style import Mode
 from viewer.scene.survey import value_ranges
 
 OVERVIEW_SIZE = (1280, 720)
-_CLOSE_UP_SIZE = (640, 420)
+_CLOSE_UP_SIZE = (640, 400)
 _OVERVIEW_SCALE = Fraction(16)
-_MASKS = (Role.BIOMES, Role.TEMPERATURE, Role.RAINFALL, Role.DESERT, Role.BADLANDS, Role.MOUNTAINS)
+_MASKS = (Role.TEMPERATURE, Role.RAINFALL, Role.DESERT, Role.BADLANDS, Role.MOUNTAINS)
 
 
 @dataclass(frozen=True)
@@ -84,21 +84,29 @@ class Studio:
         return Entry(title, figures=figures, issue=seam_issue(finding, world))
 
     def overview(self, take: Take, progress: Progress = silent) -> list[Entry]:
-        """The world as it is first seen, and its main masks over the same area at half the size."""
+        """The world as it is first seen, its biomes, and its main masks in small pictures."""
         world = take.stage.world
         camera = (
             Camera.over(world, take.width, take.height) if world.extent else Camera(scale=_OVERVIEW_SCALE)
         )
         state = with_flags(ViewState(camera=camera), world, [], [])
-        entries = [Entry("Overview", figures=(self.shot(take.showing(state), "", part(progress, 0, 0.4)),))]
+        maps = [self.shot(take.showing(state), "", part(progress, 0, 0.4))]
+        if (biomes := world.roles.get(Role.BIOMES)) and not state.shows(biomes):
+            colored = with_flags(ViewState(camera=camera), world, [(biomes, Mode.COLOR)], [])
+            maps.append(
+                self.shot(take.showing(colored), layer_title(world, biomes), part(progress, 0.4, 0.5))
+            )
+        entries = [Entry("Overview", figures=tuple(maps))]
         names = dict.fromkeys(world.roles[role] for role in _MASKS if role in world.roles)
-        half = replace(take, width=-(-take.width // 2), height=-(-take.height // 2))
-        far = ViewState(camera=replace(camera, scale=2 * camera.scale))
+        # Small enough for two to fit across a page with legends that can still be read.
+        small = replace(take, width=-(-take.width * 3 // 8), height=-(-take.height * 5 // 12))
+        whole = Camera.over(world, small.width, small.height)
+        far = ViewState(camera=whole if world.extent else replace(camera, scale=camera.scale * 5 / 2))
         masks = [
             self.shot(
-                half.showing(with_flags(far, world, [(name, Mode.COLOR)], [])),
+                small.showing(with_flags(far, world, [(name, Mode.COLOR)], [])),
                 layer_title(world, name),
-                part(progress, 0.4 + number / 10, 0.5 + number / 10),
+                part(progress, 0.5 + number / 10, 0.6 + number / 10),
             )
             for number, name in enumerate(names)
             if not state.shows(name)

@@ -42,10 +42,14 @@ class Identity:
     name: Name
     digest: Name
     """Of the content that was shown, knob changes included."""
+    variant: Annotated[tuple[Name, ...], Field(max_length=_MAX_ENTRIES)] = ()
 
     @staticmethod
     def of(world: World) -> "Identity":
-        return Identity(_printable(world.name), world.digest)
+        return Identity(_printable(world.name), world.digest, tuple(map(_printable, world.variant)))
+
+    def __str__(self) -> str:
+        return f"{self.name} ({', '.join(self.variant)})" if self.variant else self.name
 
 
 @dataclass(frozen=True, kw_only=True)

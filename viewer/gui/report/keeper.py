@@ -8,7 +8,8 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 
 from viewer.core.progress import Progress
 from viewer.gui.shell import Shell
-from viewer.report.shelf import Kept, Shelf
+from viewer.report.model import Entry
+from viewer.report.shelf import Kept, Removed, Shelf
 
 THUMBNAIL = QSize(64, 40)
 
@@ -16,17 +17,23 @@ THUMBNAIL = QSize(64, 40)
 class Keeper(QObject):
     changed = Signal()
     _listed = Signal(object, object)
+    _given_up = Signal(str)
 
     def __init__(self, shell: Shell, name: str) -> None:
         super().__init__(shell)
         self.shelf = Shelf(name)
         self.contents: dict[str, Kept] = {}
+        self.coming: dict[str, str] = {}
+        """The titles of entries that are still being drawn, by id."""
+        self.removed: list[Removed] = []
+        """What can be put back, the latest last. Only the queued work changes it."""
         self._shell = shell
         self._thumbnails: dict[str, QImage] = {}
         self._latest = Event()
         self._latest.set()
         self._reader = shell.runner(watched=False)
         self._listed.connect(self._show)
+        self._given_up.connect(self._forget)
         shell.installEventFilter(self)
         self.refresh()
 
@@ -44,6 +51,43 @@ class Keeper(QObject):
 
         self._shell.run_once(in_turn, lambda _: done())
 
+    def expect(
+        self, id: str, title: str, add: Callable[[Progress], object], done: Callable[[], object]
+    ) -> None:
+        """As `run`, for an entry that is listed at once, so that it can be named while it is drawn."""
+
+        def attempt(progress: Progress) -> None:
+            try:
+                add(progress)
+            except BaseException:
+                self._given_up.emit(id)
+                raise
+
+        self.coming[id] = title
+        self.run(attempt, done)
+        self.changed.emit()
+
+    def remove(self, id: str) -> None:
+        self.run(lambda _: self.removed.extend(filter(None, [self.shelf.take_out(id)])), self.changed.emit)
+
+    def undo_removal(self) -> None:
+        def put_back(progress: Progress) -> None:
+            if self.removed:
+                self.shelf.put(*self.removed[-1])
+                self.removed.pop()
+
+        self.run(put_back, self.changed.emit)
+
+    def empty(self) -> None:
+        """For good."""
+        ids = list(self.contents)
+
+        def remove_all(progress: Progress) -> None:
+            self.shelf.remove(ids)
+            self.removed.clear()
+
+        self.run(remove_all, self.changed.emit)
+
     def refresh(self) -> None:
         """Unless a change is under way, which ends with a newer listing."""
         if (latest := self._latest).is_set():
@@ -51,14 +95,18 @@ class Keeper(QObject):
                 lambda _: self._read(), lambda read: self._show(*read) if latest is self._latest else None
             )
 
-    def icon(self, kept: Kept) -> QIcon:
-        image = self._thumbnails.get(kept.entry.pictures[0]) if kept.entry.pictures else None
+    def icon(self, entry: Entry) -> QIcon:
+        image = self._thumbnails.get(entry.pictures[0]) if entry.pictures else None
         return QIcon(QPixmap.fromImage(image)) if image else QIcon()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowActivate and self._shell.isVisible():
             self.refresh()  # another window may have changed the shelf
         return False
+
+    def _forget(self, id: str) -> None:
+        self.coming.pop(id, None)
+        self.changed.emit()
 
     def _read(self) -> tuple[dict[str, Kept], dict[str, QImage]]:
         contents = self.shelf.contents()
@@ -70,6 +118,7 @@ class Keeper(QObject):
 
     def _show(self, contents: dict[str, Kept], thumbnails: dict[str, QImage]) -> None:
         self._thumbnails = thumbnails
+        self.coming = {id: title for id, title in self.coming.items() if id not in contents}
         if list(contents.items()) != list(self.contents.items()):
             self.contents = contents
             self.changed.emit()

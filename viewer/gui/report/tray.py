@@ -23,7 +23,9 @@ from viewer.report.making import collected_report, full_report
 from viewer.report.model import Album, Entry, Report
 from viewer.report.privacy import shared_table
 from viewer.report.recheck import recheck, retake
+from viewer.report.shelf import new_id
 from viewer.report.studio import OVERVIEW_SIZE, Studio
+from viewer.scene.marks import Mark, Shape
 from viewer.scene.recipe import Take
 
 if TYPE_CHECKING:
@@ -41,7 +43,7 @@ class Tray(QWidget):
         self.entries = TrayList(self.keeper)
         self.entries.show_wanted.connect(shell.guarded(self._show))
         self.entries.retake_wanted.connect(shell.guarded(self._retake))
-        self.entries.title.returnPressed.connect(self.entries.note.setFocus)
+        self.entries.typing_ended.connect(shell.canvas.setFocus)
         shell.menus["Tools"].addSeparator()
         self.notes = Notes(shell, self)
         add = shell.add_action(
@@ -75,7 +77,7 @@ class Tray(QWidget):
             button.clicked.connect(action.trigger)
         clear = small_button("Empty…", "Remove everything from the tray", self._ask_to_empty)
         layout = column(
-            row(adding, None, clear),
+            row(adding, None, self.entries.undo, clear),
             self.entries,
             self.notes,
             plain_label("The report", "heading"),
@@ -95,12 +97,13 @@ class Tray(QWidget):
         shell.comparison_reported.connect(lambda tables: self.add_view("Before and after", tables=tables))
 
     def add_view(self, title: str = "", note: str = "", tables: Sequence[Table] = ()) -> None:
-        """The map as it is now, with any comparison."""
+        """The map as it is now, with any comparison. Without a title, the user is asked for one."""
         x, z = map(short_block_text, self._session.state.camera.block)
-        usual = f"{self._session.look.top_layer or self._session.world.name} at x {x}, z {z}"
+        world = self._session.world
+        layer = world.layers.get(self._session.look.top_layer)
+        usual = "" if title else f"{(layer.title or layer.name) if layer else world.name} at x {x}, z {z}"
         self._add(
-            lambda studio, take, progress: studio.view(take, title or usual, note, tables, progress),
-            not title,
+            lambda studio, take, progress: studio.view(take, title or usual, note, tables, progress), usual
         )
 
     def add_finding(self, finding: "Finding") -> None:
@@ -138,21 +141,32 @@ class Tray(QWidget):
             lambda _: None, lambda: self._shell.run_once(write, lambda _: self._shell.say(f"Saved {path}"))
         )
 
-    def _add(self, make: Making, show: bool = False) -> None:
-        take, studio = self._shell.canvas.take(), self._studio({})
+    def _add(self, make: Making, offered_title: str = "") -> None:
+        id, take, studio = new_id(), self._view(), self._studio({})
 
         def add(progress: Progress) -> None:
-            self.keeper.shelf.add(make(studio, take, progress), take.places, studio.album)
+            self.keeper.shelf.add(make(studio, take, progress), take.places, studio.album, id)
 
         def added() -> None:
-            self.entries.list.setCurrentRow(self.entries.list.count() - 1)
+            if not self.entries.isAncestorOf(self._shell.focusWidget() or self):
+                self.entries.list.setCurrentRow(len(self.keeper.contents) - 1)
             self._shell.say(
                 f"Added to the report tray (Ctrl+4), which now holds {len(self.keeper.contents)}."
             )
-            if show:
-                self._shell.show_tab(self)
 
-        self.keeper.run(add, added)
+        if offered_title:
+            self.keeper.expect(id, offered_title, add, added)
+            self._shell.show_tab(self)
+            self.entries.ask_title()
+        else:
+            self.keeper.run(add, added)
+
+    def _view(self) -> Take:
+        """Without the ring on the block that was last clicked, which would tell a reader nothing."""
+        take, pinned = self._shell.canvas.take(), self._session.pinned
+        state, ring = take.stage.state, pinned and Mark(Shape.PIN, *pinned, *pinned)
+        notes = tuple(note for note in state.notes if note != ring or note in self._session.state.notes)
+        return take.showing(replace(state, notes=notes), take.stage.rival)
 
     def _studio(self, album: Album) -> Studio:
         return Studio(album, self._shell.canvas.pictures)
@@ -168,7 +182,7 @@ class Tray(QWidget):
         """A seam's close-ups keep their own views."""
         if not (chosen := self.entries.chosen) or not self._session.is_open:
             return
-        id, entry, take, studio = chosen[0], chosen[1].entry, self._shell.canvas.take(), self._studio({})
+        id, entry, take, studio = chosen[0], chosen[1].entry, self._view(), self._studio({})
 
         def replace_figures(progress: Progress) -> None:
             if entry.issue:
@@ -184,9 +198,9 @@ class Tray(QWidget):
         return True
 
     def _ask_to_empty(self) -> None:
-        ids = list(self.keeper.contents)
-        if ids and self._agrees("Empty the tray", "Remove all that is in the tray? This cannot be undone."):
-            self.keeper.run(lambda _: self.keeper.shelf.remove(ids))
+        question = "Remove all that is in the tray? This cannot be undone."
+        if (self.keeper.contents or self.keeper.removed) and self._agrees("Empty the tray", question):
+            self.keeper.empty()
 
     def _ask_to_write(self) -> None:
         if path := ask_path(self._shell, "Write the report", _FORMATS):

@@ -1,10 +1,14 @@
 """The tray's list, with the title and the note of the chosen entry."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from viewer.gui.report.keeper import THUMBNAIL, Keeper
 from viewer.gui.widgets import column, line_edit, plain_label, plain_tip, row, small_button
+from viewer.report.model import Entry
 from viewer.report.shelf import Kept
 
 _KEEP_AFTER_MS = 400
@@ -14,11 +18,13 @@ _ID = Qt.ItemDataRole.UserRole
 class TrayList(QWidget):
     show_wanted = Signal()
     retake_wanted = Signal()
+    typing_ended = Signal()
 
     def __init__(self, keeper: Keeper) -> None:
         super().__init__()
         self._keeper = keeper
         self._edited = ""  # the id of the entry whose words are in the two boxes
+        self._typed: dict[str, tuple[str, str]] = {}  # titles and notes on their way to the shelf
         self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(THUMBNAIL)
@@ -26,7 +32,8 @@ class TrayList(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.currentRowChanged.connect(self._show_chosen)
         self.list.itemDoubleClicked.connect(self.show_wanted)
-        self.title = line_edit("Title")
+        self.title = line_edit("Title", "Tab goes on to the note. Enter or Esc returns to the map.")
+        self.title.returnPressed.connect(self._end_typing)
         self.note = QPlainTextEdit(placeholderText="What is wrong here?", tabChangesFocus=True)
         self.note.setFixedHeight(62)
         self._pause = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
@@ -48,6 +55,7 @@ class TrayList(QWidget):
         self._filled.setLayout(column(self.list, row(up, down, None, *others), self.title, self.note))
         self._hint = plain_label("The tray is empty. Insert adds the view to it.", "faint", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.undo = small_button("Undo remove", "", keeper.undo_removal)
         self.setLayout(column(self._hint, self._filled))
         keeper.changed.connect(self._list_entries)
         self._list_entries()
@@ -57,15 +65,45 @@ class TrayList(QWidget):
         id = item.data(_ID) if (item := self.list.currentItem()) else ""
         return (id, self._keeper.contents[id]) if id in self._keeper.contents else None
 
+    def ask_title(self) -> None:
+        """Of the last entry, which need not be drawn yet."""
+        self.list.setCurrentRow(self.list.count() - 1)
+        self.title.setFocus()
+        self.title.selectAll()
+
     def flush(self) -> None:
         """Keep what was typed a moment ago."""
         if self._pause.isActive():
             self._pause.stop()
             self._keep_words()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._end_typing()
+        else:
+            super().keyPressEvent(event)
+
+    def _end_typing(self) -> None:
+        self.flush()
+        self.typing_ended.emit()
+
     def _keep_words(self) -> None:
         id, title, note = self._edited, self.title.text(), self.note.toPlainText()
-        self._keeper.run(lambda _: self._keeper.shelf.change(id, title=title, note=note))
+        self._typed[id] = title, note
+
+        def kept() -> None:
+            if self._typed.get(id) == (title, note):
+                del self._typed[id]
+
+        self._keeper.run(lambda _: self._keeper.shelf.change(id, title=title, note=note), kept)
+
+    def _entries(self) -> dict[str, Entry]:
+        """With those that are still being drawn, and the words that are not stored yet."""
+        entries = {id: kept.entry for id, kept in self._keeper.contents.items()}
+        entries |= {id: Entry(title) for id, title in self._keeper.coming.items()}
+        for id in entries.keys() & self._typed:
+            entries[id] = replace(entries[id], title=self._typed[id][0], note=self._typed[id][1])
+        return entries
 
     def _move(self, later: bool) -> None:
         if chosen := self.chosen:
@@ -73,18 +111,18 @@ class TrayList(QWidget):
 
     def _remove(self) -> None:
         if chosen := self.chosen:
-            self._keeper.run(lambda _: self._keeper.shelf.remove([chosen[0]]))
+            self.flush()
+            self._keeper.remove(chosen[0])
 
     def _list_entries(self) -> None:
-        contents, index = self._keeper.contents, self.list.currentRow()
+        contents, index = self._entries(), self.list.currentRow()
         self.list.blockSignals(True)
         self.list.clear()
-        for id, kept in contents.items():
-            entry = kept.entry
+        for id, entry in contents.items():
             about = " ".join(entry.note.split()) or (
-                entry.recipes[0].world.name if entry.recipes else "tables"
+                str(entry.recipes[0].world) if entry.recipes else "tables" if entry.tables else "being drawn…"
             )
-            item = QListWidgetItem(self._keeper.icon(kept), f"{entry.title}\n{about}", self.list)
+            item = QListWidgetItem(self._keeper.icon(entry), f"{entry.title}\n{about}", self.list)
             item.setData(_ID, id)
             item.setSizeHint(QSize(0, THUMBNAIL.height() + 6))
             item.setToolTip(plain_tip(f"{entry.title}\n{entry.note}".strip()))
@@ -95,12 +133,15 @@ class TrayList(QWidget):
         self.list.blockSignals(False)
         self._filled.setVisible(bool(contents))
         self._hint.setVisible(not contents)
+        latest = self._keeper.removed[-1:]
+        self.undo.setVisible(bool(latest))
+        self.undo.setToolTip(plain_tip(f"Put back “{latest[0][1].entry.title}”") if latest else "")
         self._show_chosen()
 
     def _show_chosen(self) -> None:
-        if not (chosen := self.chosen):
+        id = item.data(_ID) if (item := self.list.currentItem()) else ""
+        if not (entry := self._entries().get(id)):
             return
-        id, entry = chosen[0], chosen[1].entry
         for text in ("Show", "Retake"):
             self.buttons[text].setEnabled(bool(entry.recipes))
         if id == self._edited and (self._pause.isActive() or self.title.hasFocus() or self.note.hasFocus()):

@@ -1,6 +1,6 @@
 """Saved views: writing them, bookmarks, and going back to one from a picture, a view file or a report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
-from viewer.core.problems import InputError
+from viewer.core.problems import InputError, Problem
 from viewer.core.progress import Progress
 from viewer.core.wording import block_text
 from viewer.gui.opening import Opening
@@ -21,6 +21,7 @@ from viewer.report.model import Entry
 from viewer.report.shelf import Kept
 from viewer.report.studio import Studio
 from viewer.scene.recipe import Places, Recipe
+from viewer.scene.stale_knobs import without_stale_knobs
 from viewer.scene.state import ViewState
 from viewer.sources.source import Source
 
@@ -29,7 +30,7 @@ class SavedViews(QObject):
     def __init__(self, shell: Shell, opening: Opening) -> None:
         super().__init__(shell)
         self._shell, self._session, self._opening = shell, shell.session, opening
-        self._awaited: Recipe | None = None
+        self._awaited: tuple[Recipe, list[Problem]] | None = None  # with the knobs that were skipped
         self.bookmarks = Keeper(shell, "bookmarks")
         save = shell.add_action("File", "Save view as…", "", "Save the view, without its picture", self._save)
         shell.menus["Go"].addSeparator()
@@ -72,7 +73,9 @@ class SavedViews(QObject):
         places = self._find_places(recipe, given.absolute()) if recipe else None
         if recipe and places is not None:
             source = recipe.source_for(replace(given, locations=recipe.view.source.locations))
-            self._restore(replace(recipe, view=replace(recipe.view, source=source)), places)
+            self._restore(
+                replace(recipe, view=replace(recipe.view, source=source)), places, dict(given.knobs)
+            )
         elif not self._session.is_open:
             self._opening.open(Source(()))
 
@@ -119,13 +122,19 @@ class SavedViews(QObject):
         box.exec()
         return next((ask() for button, ask in buttons.items() if button is box.clickedButton()), "")
 
-    def _restore(self, recipe: Recipe, places: Places) -> None:
+    def _restore(self, recipe: Recipe, places: Places, asked: Collection[str] = ()) -> None:
         view = recipe.located(places)
+
+        def enter(usable: ViewState, skipped: list[Problem]) -> None:
+            self._awaited = recipe, skipped
+            self._session.open(usable.source, self._with_own_notes(usable))
+
         if self._is_open(view) and recipe.world.digest == self._session.world.digest:
             self._adopt(view)
         elif self._shell.may_leave():
-            self._awaited = recipe
-            self._session.open(view.source, self._with_own_notes(view))
+            self._shell.run_once(
+                lambda progress: without_stale_knobs(view, progress, asked), lambda found: enter(*found)
+            )
 
     def _is_open(self, view: ViewState) -> bool:
         """Whether the view needs no world but the open one, knobs aside."""
@@ -154,8 +163,8 @@ class SavedViews(QObject):
         return replace(view, notes=tuple(dict.fromkeys((*view.notes, *own))))
 
     def _tell_differences(self) -> None:
-        recipe, self._awaited = self._awaited, None
-        if recipe and (differences := recipe.differences(self._session.stage)):
+        (recipe, skipped), self._awaited = self._awaited or (None, []), None
+        if recipe and (differences := [*recipe.differences(self._session.stage), *skipped]):
             self._shell.banner.tell("This may not be what the saved view showed.", differences)
 
     def _save(self) -> None:
@@ -186,7 +195,7 @@ class SavedViews(QObject):
         for id, kept in self.bookmarks.contents.items():
             text = menu_text(kept.entry.title[:80])
             go = self.menu.addAction(
-                self.bookmarks.icon(kept), text, self._shell.guarded(partial(self.go_to, kept))
+                self.bookmarks.icon(kept.entry), text, self._shell.guarded(partial(self.go_to, kept))
             )
             self.menu.insertAction(line, go)
             removal.addAction(text, partial(self._forget, id))
