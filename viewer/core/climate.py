@@ -76,10 +76,15 @@ class ParameterList:
         return np.asarray((gaps**2).sum(axis=1) + self.offsets**2)
 
 
+DEFERRED = "seamscope:deferred"
+
+
 class Region(NamedTuple):
     name: str
     weight: int
     parameters: ParameterList
+    own: ParameterList | None = None
+    """A far shorter list, whose biome is DEFERRED wherever the first region's list decides."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from viewer.core.climate import DEPTH, SCALE, ClimateWorld, Integers, ParameterList
+from viewer.core.climate import DEFERRED, DEPTH, SCALE, ClimateWorld, Integers, ParameterList
 from viewer.core.progress import Progress, silent
 from viewer.mods.balancing import balanced_cuts
 from viewer.mods.boxes import (
@@ -84,6 +84,16 @@ def allocated(
     if is_stable and len(entries.boxes) > len(base) + _MOST_ADDED:
         return allocated(world, base, claims, climates, replace(options, balance=True), progress)
     return _listed(world, base, claims, entries, is_stable)
+
+
+def deferring(world: ClimateWorld, claimed: Claimed) -> ParameterList:
+    """The claims' entries, padded with a few boxes that stand for all the others."""
+    whole, is_own = claimed.parameters, claimed.owners != VANILLA
+    padding, offsets = merged(whole.boxes[~is_own], whole.offsets[~is_own])
+    biomes = [*map(whole.biome, np.flatnonzero(is_own).tolist()), *[DEFERRED] * len(padding)]
+    return world.ranked(
+        np.concatenate([whole.boxes[is_own], padding]), np.r_[whole.offsets[is_own], offsets], biomes
+    )
 
 
 def _painted(base: ParameterList, pieces: Pieces) -> _Entries:

@@ -103,7 +103,7 @@ def _cuts(world: ClimateWorld, layout: Regions, progress: Progress) -> tuple[flo
     pairs = np.hstack([[each[1:].ravel(), each[:-1].ravel()] for each in (places, places.T)])
     pairs = pairs[:, regions[pairs[0]] != regions[pairs[1]]]
     points, biomes = np.tile(as_points(samples)[pairs[0]], (2, 1, 1)), np.empty(pairs.shape, object)
-    for number, (*_, parameters) in enumerate(layout.regions):
+    for number, parameters in enumerate(region.parameters for region in layout.regions):
         inside = regions[pairs] == number
         entries = world.nearest(parameters, points[inside]).entries
         biomes[inside] = np.array(parameters.biome_ids, object)[parameters.biomes[entries]]

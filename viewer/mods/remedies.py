@@ -8,14 +8,14 @@ from typing import TypeVar
 from viewer.core.climate import ClimateWorld, Modding, ParameterList, Region, Regions
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, silent
-from viewer.mods.allocation import Claimed, allocated, piled, unclaimed
+from viewer.mods.allocation import Claimed, allocated, deferring, piled, unclaimed
 from viewer.mods.claims import Mod, claims_of, derived_mod
 from viewer.mods.claims_file import MAX_CLAIMS, read_mod
 from viewer.mods.climates import PLANNING_SEEDS, Climates, sampled_climate
 from viewer.mods.locations import claims_files
 from viewer.mods.options import ModOptions, Remedy
 
-MAX_REGIONS = 256
+MAX_REGIONS = 60  # the search tables of more might not fit their cache
 MAX_WISH_BOXES = 50_000
 W = TypeVar("W", bound=ClimateWorld)
 
@@ -130,5 +130,5 @@ def _regions(
     for number, mod in enumerate(mods):
         progress(number / len(mods), f"Making the list of {mod.name}")
         lists.append(allocated(world, setup.base, claims_of([mod]), climates, alone))
-        regions.append(Region(mod.name, mod.region_weight, lists[-1].parameters))
+        regions.append(Region(mod.name, mod.region_weight, lists[-1].parameters, deferring(world, lists[-1])))
     return lists, Regions(tuple(regions), options.region_size, options.remedy is Remedy.REGIONS)

@@ -1,6 +1,7 @@
 """Regions of the map that each have a biome list of their own, laid out by a noise or as by TerraBlender."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -9,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.core.climate import REGION, SCALE, ParameterList, Regions, unquantise
+from viewer.core.climate import DEFERRED, REGION, SCALE, ParameterList, Regions, unquantise
 from viewer.core.layer import Kind, Layer, Rgb
 from viewer.core.problems import InputError
 from viewer.expr.evaluate import Program
-from viewer.expr.graph import ZERO, Node, Routine, X, Z, select
+from viewer.expr.graph import ZERO, Node, Routine, X, Z, constant, maximum, minimum, select
 from viewer.kernels.minecraft.cells import INCREMENT, MULTIPLIER, region
 from viewer.sources.minecraft.arithmetic import cell_index, less, quantised
 from viewer.sources.minecraft.biomes import color_of
@@ -46,11 +47,15 @@ class ByRegion:
         return tuple(sorted({biome for each in self.layout.regions for biome in each.parameters.biome_ids}))
 
     def outcome(self, point: Sequence[Node], seed: int) -> Outcome:
-        index, ids = self._index(seed), self.biome_ids
-        found, *others = (outcome_in(each.parameters, point, ids) for each in self.layout.regions)
-        for number, other in enumerate(others, 1):
-            found = Outcome(*(select(less(index, number), *pair) for pair in zip(found, other, strict=True)))
-        return found
+        """Searches the short lists, since the tables of many whole ones would not fit the cache."""
+        index, ids = self._index(seed), (*self.biome_ids, DEFERRED)
+        first = outcome_in(self.parameters, point, ids)
+        own = Outcome(constant(len(ids) - 1), ZERO, constant(math.inf), ZERO)
+        for number, each in enumerate(self.layout.regions):
+            if each.own:
+                own = _either(less(index, number), own, outcome_in(each.own, point, ids))
+        tied, margin = maximum(own.tied, first.tied), minimum(own.margin, first.margin)
+        return _either(less(own.biome, len(ids) - 1), own, first._replace(tied=tied, margin=margin))
 
     def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
         names = tuple(each.name for each in self.layout.regions)
@@ -65,6 +70,10 @@ class ByRegion:
         return reduce(
             lambda index, edge: select(less(value, edge), index, index + 1), _edges(self.layout), ZERO
         )
+
+
+def _either(truth: Node, if_true: Outcome, if_false: Outcome) -> Outcome:
+    return Outcome(*(select(truth, *pair) for pair in zip(if_true, if_false, strict=True)))
 
 
 def region_files(layout: Regions, version: str, dimension: str) -> dict[str, str]:
