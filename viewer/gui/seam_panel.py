@@ -100,7 +100,9 @@ class SeamPanel(QWidget):
     def _build_details(self, steps: list[QWidget]) -> QWidget:
         self.cause, self.facts = plain_label(wrap=True), plain_label(role="faint", wrap=True)
         self.intended = check_box("Intended")
-        self.intended.setToolTip("Record beside the world that this seam is meant, so that checks pass")
+        tip = "Record beside the world that the selected seam is meant, so that checks pass"
+        self.intended.setToolTip(tip)
+        self._shell.add_action("Tools", "Seam is intended", "I", tip, self.intended.click)
         self.intended.clicked.connect(self._intend)
         copy = small_button("Copy", "Copy it in words, for a programmer", self._copy)
         report = small_button(

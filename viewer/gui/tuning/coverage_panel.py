@@ -53,7 +53,10 @@ class CoveragePanel(QWidget):
         self.tables, self._halves = TablesView(), QSplitter()
         self._halves.addWidget(self.tables)
         self._halves.setStretchFactor(0, 1)
-        export = small_button("Export…", "Save the figures as CSV or JSON", shell.guarded(self._export))
+        tip = "Save the coverage figures as CSV or JSON"
+        export = small_button(
+            "Export…", tip, shell.add_action("Tools", "Export coverage…", "", tip, self._export).trigger
+        )
         report = small_button(
             "To report",
             "Add the figures to the report",
@@ -144,7 +147,9 @@ class CoveragePanel(QWidget):
         return [replace(table, note=f"{caption} {table.note}".strip()) for table in self.tables.tables]
 
     def _export(self) -> None:
-        if not (coverage := self.coverage):
+        if not (coverage := self.coverage) or not self.isVisible():
+            self._shell.show_drawer(self)
+            self._shell.say("Export once the figures are in.")
             return
         if path := ask_path(self._shell, "Export the figures", {".csv": "CSV", ".json": "JSON"}):
             tables = self._noted()

@@ -36,9 +36,9 @@ class TargetsPanel(QWidget):
         self._pause.timeout.connect(self._apply)
         self.box.textChanged.connect(self._pause.start)
         bench.flushing.connect(self._apply)
-        starter = small_button(
-            "Suggest", "Start again from suggested targets for the layer being tuned", self._suggest
-        )
+        tip = "Start again from suggested targets for the layer being tuned"
+        suggest = shell.add_action("Edit", "Suggest targets", "", tip, self._suggest)
+        starter = small_button("Suggest", tip, suggest.trigger)
         report = small_button("To report", "Add the results to the report", self._report)
         heading, halves = row(self.status, starter, report), QSplitter()
         heading.setStretch(0, 1)
@@ -47,7 +47,7 @@ class TargetsPanel(QWidget):
         halves.setSizes([300, 760])
         self.setLayout(column(heading, halves, margin=4))
         self.action = action = shell.add_drawer("Targets", self, "F10", "Say what the world should be like")
-        shell.offer_when(lambda: bench.editable, self, action)
+        shell.offer_when(lambda: bench.editable, self, action, suggest)
         self._session.watch(lambda: (bench.targets_text, self._session.world.layers.keys()), self._load)
         shell.watch_while_shown(self, lambda: (self._session.world, self.targets), self._measure, rest_ms=600)
 
@@ -78,6 +78,7 @@ class TargetsPanel(QWidget):
             self._bench.change({FILE_NAME: typed}, gesture=FILE_NAME)
 
     def _suggest(self) -> None:
+        self._shell.show_drawer(self)
         world, subject = self._session.world, self._bench.subject or None
         self._reader.start(
             lambda _: starter_text(world, subject), lambda text: self._bench.change({FILE_NAME: text})

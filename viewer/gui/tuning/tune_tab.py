@@ -42,9 +42,9 @@ class TuneTab(QWidget):
         )
         self.knobs.released.connect(lambda: bench.history.end_gesture())
         self.notice = QWidget()
-        convert = small_button(
-            "Convert…", "Preview the change that makes them act", shell.guarded(self._convert)
-        )
+        tip = "Preview the change that makes ignored biome weights act"
+        converting = shell.add_action("Edit", "Make the weights act…", "", tip, self._convert)
+        convert = small_button("Convert…", tip, converting.trigger)
         self.notice.setLayout(row(plain_label("The weights do nothing.", "caution"), None, convert))
 
         tab = shell.add_tab("Tune", self, "Ctrl+3", "Knobs, with figures that follow them")
@@ -122,6 +122,7 @@ class TuneTab(QWidget):
     def _convert(self) -> None:
         world = self._session.world
         if not (isinstance(world, EditableWorld) and (conversion := world.weight_conversion())):
+            self._shell.say("This world has no ignored weights.")
             return
 
         def measure(progress: Progress) -> Table:
