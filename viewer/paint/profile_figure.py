@@ -15,7 +15,7 @@ from viewer.paint.fonts import font
 from viewer.scene.look import BACKGROUND
 from viewer.scene.profile import Profile
 
-_WIDTH, _HEIGHT, _RATIO = 860, 230, 2
+_WIDTH, _HEIGHT, _RATIO = 860, 214, 2
 _PLOT = QRectF(84, 32, _WIDTH - 104, _HEIGHT - 78)
 CURVE, RULE = QColor("#7cc7ff"), QColor("#343b47")
 

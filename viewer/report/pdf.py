@@ -68,9 +68,9 @@ def _section(pages: Pages, section: Section, album: Album) -> None:
         pages.point(point.badge, point.tone, point.text, point.detail)
     pages.paragraph(section.note)
     pages.paragraph(section.remark, faint=True)
+    pages.facts(section.facts)  # first, or they might be left alone on a page
     for row in rows:
         pages.pictures(row)
-    pages.facts(section.facts)
     for table, plots in map(split_plots, section.tables):
         pages.table(table, figure_columns(table))
         if plots:
