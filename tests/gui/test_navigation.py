@@ -78,5 +78,5 @@ def test_a_profile_plots_the_shown_layers_with_the_borders(start):
 
 def test_no_key_does_two_things(start):
     entries = [entry for entries in shortcut_sheet(start().window).values() for entry in entries]
-    keys = [key for text, _ in entries for key in text.split(",  ") if key]
+    keys = [key for text, *_ in entries for key in text.split(",  ") if key]
     assert len(keys) == len(set(keys)) > 50

@@ -1,7 +1,7 @@
 """The shortcut sheet, made from the menus so that it cannot fall behind them."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem
 
 from viewer.gui.shell import Shell
@@ -17,34 +17,32 @@ _BY_HAND = (
 )
 
 
-def shortcut_sheet(shell: Shell) -> dict[str, list[tuple[str, str]]]:
-    sheet = {"On the map": list(_BY_HAND)}
+def shortcut_sheet(shell: Shell) -> dict[str, list[tuple[str, str, str]]]:
+    """By menu: each entry's keys, its name and what it does."""
+    sheet = {"On the map": [(keys, "", what) for keys, what in _BY_HAND]}
     for title, menu in shell.menus.items():
-        sheet[title] = [
-            (
-                ",  ".join(
-                    key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
-                ),
-                action.data(),
-            )
-            for action in menu.actions()
-            if action.data()
-        ]
+        sheet[title] = [_entry(action) for action in menu.actions() if action.data()]
     return sheet
 
 
+def _entry(action: QAction) -> tuple[str, str, str]:
+    keys = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
+    return ",  ".join(keys), action.text().replace("&&", "&"), action.data()
+
+
 def show_shortcuts(shell: Shell) -> None:
-    dialog, tree = QDialog(shell), QTreeWidget(columnCount=2)
+    dialog, tree = QDialog(shell), QTreeWidget(columnCount=3)
     tree.setHeaderHidden(True)
     tree.setRootIsDecorated(False)
     for title, entries in shortcut_sheet(shell).items():
         heading = QTreeWidgetItem(tree, [title])
         heading.setForeground(0, tree.palette().link())
-        heading.addChildren([QTreeWidgetItem([keys, what]) for keys, what in entries])
+        heading.addChildren([QTreeWidgetItem(entry) for entry in entries])
     tree.expandAll()
     tree.resizeColumnToContents(0)
+    tree.resizeColumnToContents(1)
     dialog.setWindowTitle("Keys and mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(tree, margin=10))
-    dialog.resize(820, 620)
+    dialog.resize(980, 620)
     dialog.show()

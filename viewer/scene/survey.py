@@ -29,7 +29,7 @@ class Relief(NamedTuple):
 def value_ranges(world: World, names: Iterable[str]) -> dict[str, tuple[float, float]]:
     """A round range for each numeric layer: its natural one, or one that holds nearly all of its values."""
     numeric = [layer for layer in map(world.layer, names) if layer.kind is not Kind.CATEGORY]
-    ranges = {layer.name: _widened(*layer.value_range) for layer in numeric if layer.value_range}
+    ranges = {layer.name: _tidied(*layer.value_range) for layer in numeric if layer.value_range}
     if unknown := [layer.name for layer in numeric if layer.name not in ranges]:
         for name, values in world.sample_points(unknown, *_places(world)).items():
             ranges[name] = _round_range(values[np.isfinite(values)])
@@ -78,8 +78,17 @@ def _round_range(values: NDArray[Any]) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     if low >= 0 and high <= 1 and (high - low > 0.4 or low == high):
         return 0.0, 1.0
+    return _rounded(*_widened(low, high), parts=5)
+
+
+def _tidied(low: float, high: float) -> tuple[float, float]:
     low, high = _widened(low, high)
-    step = round_step(high / 5 - low / 5)
+    return (low, high) if low.is_integer() and high.is_integer() else _rounded(low, high, parts=100)
+
+
+def _rounded(low: float, high: float, parts: int) -> tuple[float, float]:
+    """Outwards, by at most one of so many parts of the range."""
+    step = round_step(high / parts - low / parts)
     return float(f"{math.floor(low / step) * step:.12g}"), float(f"{math.ceil(high / step) * step:.12g}")
 
 
