@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -69,6 +70,8 @@ def _about(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(_with_command(list(sys.argv[1:] if arguments is None else arguments)), prog_name="seamscope")
     except InputError as error:

@@ -9,6 +9,14 @@ from typing import Any
 
 from viewer.core.problems import InputError, did_you_mean
 
+# tomllib's time and memory grow with the square of a key's parts, and Python will not print a huge number.
+_UNREADABLE = {
+    "is nested too deeply": re.compile(
+        r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
+    ),
+    "has a number with too many digits": re.compile(r"\b0[xob][0-9a-fA-F_]{400}"),
+}
+
 
 def read_text(path: Path, max_bytes: int) -> str:
     try:
@@ -27,6 +35,9 @@ def parse_toml(text: str, file: str, max_bytes: int, hint: str) -> tuple[dict[st
     """The content, and the whole text as a section. The `hint` follows the fault of a misspelled value."""
     if len(text) > max_bytes:
         raise InputError(f"is larger than the limit of {max_bytes:,} bytes", file)
+    for cause, pattern in _UNREADABLE.items():
+        if found := pattern.search(text):
+            raise InputError(cause, file, text.count("\n", 0, found.start()) + 1)
     try:
         return tomllib.loads(text), Section(file, text.split("\n"))
     except RecursionError:

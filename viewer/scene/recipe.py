@@ -7,11 +7,13 @@ only the user can say which location it stands for. docs/reports.md describes th
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator
 
 from viewer.core.editing import EditableWorld, differs_only_by_knobs, knob_changes
 from viewer.core.parsing import MAX_BLOCK, parse_grid
@@ -195,16 +197,32 @@ def from_json(form: TypeAdapter[T], content: bytes, limit: int, file: str) -> T:
     if len(content) > limit:
         raise InputError(f"its recipe is larger than the limit of {limit >> 20} MB", file)
     try:
-        return form.validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        return _reader(form).validate_json(content.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         raise InputError(_cause(error.errors()), file) from None
+
+
+@cache
+def _reader(form: TypeAdapter[Any]) -> SchemaValidator:
+    """Stops at a list's first bad item. The errors of millions would not fit into memory."""
+
+    def hasty(part: Any) -> Any:
+        if isinstance(part, list):
+            return list(map(hasty, part))
+        if not isinstance(part, dict):
+            return part
+        inner = {key: hasty(value) for key, value in part.items()}
+        return inner | {"fail_fast": True} if part.get("type") == "tuple" else inner
+
+    return SchemaValidator(hasty(form.core_schema))
 
 
 def _cause(errors: list[Any]) -> str:
     if any(error["loc"][-1:] == ("version",) and isinstance(error["input"], int) for error in errors):
         return "was saved by a newer Seamscope; update to open it"
     place = ".".join(map(str, errors[0]["loc"]))
-    return f"its recipe is damaged{f' at {place}' * bool(place)}: {errors[0]['msg'][:200]}"
+    message = errors[0]["msg"].removeprefix("Value error, ")
+    return f"its recipe is damaged{f' at {place}' * bool(place)}: {message[:200]}"
 
 
 def _sources(view: ViewState) -> list[Source]:

@@ -176,6 +176,8 @@ def _text(path: Path) -> str:
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise InputError("is larger than 1 MB", str(path))
+        if not path.is_file():  # a pipe or a device might never end
+            raise InputError("is not a file", str(path))
         text = path.read_bytes().decode("utf-8-sig")
     except FileNotFoundError:
         return _NEW_FILE

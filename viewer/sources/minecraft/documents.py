@@ -12,8 +12,8 @@ MAX_NESTING = 255
 
 # The closing marks are optional, so that broken text is scanned only once.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
-_IGNORED = re.compile(rf"{_STRING}|(\A\ufeff|(?://|#)[^\r\n]*+|/\*.*?(?:\*/|\Z))", re.DOTALL)
-_BRACKET = re.compile(rf"{_STRING}|([\[{{])|([\]}}])", re.DOTALL)
+_IGNORED = re.compile(rf'(\A\ufeff|(?://|#)[^\r\n]*+|/\*.*?(?:\*/|\Z))|(?:[^"/#]++|{_STRING})++', re.DOTALL)
+_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING})*+(?:([\[{{])|([\]}}])|\Z)', re.DOTALL)
 _ID = re.compile(r"(?:([a-z0-9_.-]*):)?([a-z0-9_./-]+)")
 
 

@@ -18,10 +18,7 @@ MAX_ENTRIES = 200_000
 def ranked(
     boxes: ArrayLike, offsets: ArrayLike, biomes: Sequence[str], version: Version, pack: str, file: str
 ) -> ParameterList:
-    if not 0 < len(biomes) <= MAX_ENTRIES:
-        raise InputError(
-            f"a biome list must have from 1 to {MAX_ENTRIES:,} entries, not {len(biomes):,}", file
-        )
+    _require_length(len(biomes), file)
     numbers = {biome: number for number, biome in enumerate(sorted(set(biomes)))}
     if len(numbers) > np.iinfo(np.int16).max:
         raise InputError(f"has more than the limit of {np.iinfo(np.int16).max:,} different biomes", file)
@@ -34,7 +31,14 @@ def ranked(
     return ParameterList(ends, costs, indexes, tuple(numbers), ranks, pack, file)
 
 
+def _require_length(count: int, file: str) -> None:
+    if not 0 < count <= MAX_ENTRIES:
+        raise InputError(f"a biome list must have from 1 to {MAX_ENTRIES:,} entries, not {count:,}", file)
+
+
 def read_parameters(entries: Value, version: Version) -> ParameterList:
+    if isinstance(entries.data, list):
+        _require_length(len(entries.data), entries.document.file)
     boxes, offsets, biomes = [], [], []
     for entry in entries.items():
         parameters = entry.at("parameters")

@@ -109,8 +109,8 @@ class Pass(Entry):
     biome: Reference = ""
     biome_condition: BiomeCondition = BiomeCondition()
     biome_dominant: bool = False
-    replace_blocks: list[Reference] = Field(default_factory=list)
-    replace_tags: list[Reference] = Field(default_factory=list)
+    replace_blocks: list[Reference] = Field(default_factory=list, fail_fast=True)
+    replace_tags: list[Reference] = Field(default_factory=list, fail_fast=True)
 
     @property
     def source(self) -> str:
@@ -186,7 +186,7 @@ class Biome(Entry):
 
 class Block(Entry):
     display_name: str = ""
-    tags: list[Reference] = Field(default_factory=list)
+    tags: list[Reference] = Field(default_factory=list, fail_fast=True)
     color: Annotated[Rgb | None, BeforeValidator(_rgb)] = None
     # The rest matter only to the game's 3D renderer.
     solid: Any = None
@@ -228,4 +228,4 @@ class Resource(OpenModel):
 
 
 class ResourceFile(OpenModel):
-    resources: list[Resource]
+    resources: list[Resource] = Field(fail_fast=True)

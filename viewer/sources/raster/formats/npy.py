@@ -52,7 +52,9 @@ def _as_image(shape: tuple[int, ...]) -> tuple[int, int, int]:
         return sides[0], sides[1], 1
     if len(sides) == 3 and sides[2] <= min(MAX_CHANNELS, max(4, sides[0])):
         return sides[0], sides[1], sides[2]
-    raise InputError(f"has the shape {shape}; a map is (height, width) or (height, width, channels)")
+    raise InputError(
+        f"has the shape {shape}; a map is (height, width) or (height, width, up to {MAX_CHANNELS} channels)"
+    )
 
 
 def _transposed_bands(

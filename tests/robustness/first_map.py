@@ -1,0 +1,27 @@
+"""Runs `seamscope` with its window, says which world's map it has finished, and closes it."""
+
+import sys
+
+from PySide6.QtCore import QTimer
+
+from viewer.cli import main
+from viewer.gui.window import MainWindow
+
+
+def show_and_watch(window, show=MainWindow.show):
+    def look():
+        window.canvas.repaint()
+        if window.session.is_open and window.canvas.frame.done == 1:
+            timer.stop()
+            print(window.session.world.name, len(set(window.canvas.frame.pixels.ravel().tolist())))
+            window.close()
+
+    timer = QTimer(window, interval=50)
+    timer.timeout.connect(look)
+    timer.start()
+    show(window)
+
+
+if __name__ == "__main__":
+    MainWindow.show = show_and_watch
+    main(sys.argv[1:])
