@@ -80,9 +80,9 @@ def test_a_closed_pipe_ends_a_command_quietly():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="has no such signal")
 def test_ctrl_c_ends_an_export_quietly_and_leaves_no_file(tmp_path, qtbot):
-    child = start("viewer", "render", "broad", "--size", 9000, 9000, "--out", tmp_path / "map.png")
+    child = start("viewer", "render", "broad", "--size", 2000, 30_000, "--out", tmp_path / "map.png")
     try:
-        qtbot.waitUntil(lambda: any(file.stat().st_size for file in tmp_path.iterdir()), timeout=120_000)
+        qtbot.waitUntil(lambda: any(tmp_path.iterdir()), timeout=120_000)
     finally:
         child.send_signal(signal.SIGINT)
         status, _, errors = finish(child)

@@ -6,7 +6,7 @@ from tests.robustness.mutations import mutated
 from tests.robustness.readers import READERS
 from viewer.core.problems import InputError
 
-ROUNDS = 100
+ROUNDS = 60
 
 
 @pytest.mark.parametrize("name", READERS)

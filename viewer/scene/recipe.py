@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 from pathlib import PurePath
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
@@ -197,7 +197,7 @@ def from_json(form: TypeAdapter[T], content: bytes, limit: int, file: str) -> T:
     if len(content) > limit:
         raise InputError(f"its recipe is larger than the limit of {limit >> 20} MB", file)
     try:
-        return _reader(form).validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        return cast(T, _reader(form).validate_json(content.removeprefix(b"\xef\xbb\xbf")))
     except ValidationError as error:
         raise InputError(_cause(error.errors()), file) from None
 
