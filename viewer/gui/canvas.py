@@ -88,6 +88,7 @@ class MapCanvas(QWidget):
         if not self._session.is_open:
             self._paint_notice()
             return
+        self._repaint.stop()  # this frame has every tile that has arrived
         stage, viewport = self._session.stage, self.viewport
         drawn = [
             live.frame(look, viewport) for live, look in zip(self._live, reversed(stage.looks), strict=False)

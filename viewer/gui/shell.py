@@ -195,6 +195,7 @@ class Shell(QMainWindow):
         runner = self.runner()
         self.unfinished.add(runner)
         runner.idle.connect(lambda: self.unfinished.discard(runner))
+        runner.idle.connect(runner.close)
         runner.idle.connect(runner.deleteLater)
         runner.start(work, done)
 

@@ -3,9 +3,10 @@
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from threading import Event, Thread
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -48,7 +49,8 @@ class Runner(QObject):
         super().__init__(parent)
         self._running: _Job | None = None
         self._waiting: _Job | None = None
-        self._thread: Thread | None = None
+        self._thread = ThreadPoolExecutor(1)  # kept, since starting one waits for a free core
+        self._closed = False
         self._to_gui.connect(self._call)
 
     @property
@@ -72,14 +74,13 @@ class Runner(QObject):
 
     def close(self) -> None:
         self.cancel()
-        if self._thread:
-            self._thread.join(timeout=3)
+        self._closed = True
+        self._thread.shutdown()
 
     def _begin(self) -> None:
-        self._running, self._waiting = self._waiting, None
+        self._running, self._waiting = None if self._closed else self._waiting, None
         if self._running:
-            self._thread = Thread(target=self._work, args=(self._running,), daemon=True)
-            self._thread.start()
+            self._thread.submit(self._work, self._running)
         else:
             self.idle.emit()
 

@@ -67,23 +67,38 @@ def blend_lines(canvas: Pixels, columns: Indexes, rows: Indexes, color: int) -> 
                 canvas[j, i] = _over(int(canvas[j, i]), color, 256)
 
 
-@kernel
-def fill_gaps(frame: Pixels, holes: Indexes, source: Pixels, rows: Indexes, columns: Indexes) -> int:
-    """Give each pixel of the holes that is still 0 its pixel of `source`. Returns how many stay 0.
+@helper
+def _fill_row(row: Pixels, source: Pixels, columns: Indexes) -> int:
+    """Returns how many stay 0."""
+    unfilled = 0
+    for i in range(len(row)):
+        if row[i] == 0:
+            row[i] = source[columns[i]] if 0 <= columns[i] < len(source) else 0
+            unfilled += row[i] == 0
+    return unfilled
 
-    A hole is its top, bottom, left and right. `rows` and `columns` say where each of the frame's lies in
-    the source; some may lie outside it.
+
+@kernel
+def fill_gaps(
+    frame: Pixels, holes: Indexes, source: Pixels, rows: Indexes, columns: Indexes, empty: bool
+) -> int:
+    """Give each pixel of the holes that is still 0 its pixel of `source`. Returns 0 if none stays so.
+
+    A hole is its top, bottom, left and right. `rows` and `columns` say where each of the frame's lies in the
+    source; some may lie outside it. If the holes are wholly `empty`, repeated rows are only copied.
     """
     unfilled = 0
     for hole in range(len(holes)):
-        for j in range(holes[hole, 0], holes[hole, 1]):
-            row = rows[j]
-            inside = 0 <= row < source.shape[0]
-            for i in range(holes[hole, 2], holes[hole, 3]):
-                if frame[j, i] == 0:
-                    if inside and 0 <= columns[i] < source.shape[1]:
-                        frame[j, i] = source[row, columns[i]]
-                    unfilled += frame[j, i] == 0
+        top, bottom, left, right = holes[hole]
+        for j in range(top, bottom):
+            row = frame[j, left:right]
+            if empty and j > top and rows[j] == rows[j - 1]:
+                above = frame[j - 1, left:right]
+                for i in range(len(row)):
+                    row[i] = above[i]
+            else:
+                inside = 0 <= rows[j] < source.shape[0]
+                unfilled += _fill_row(row, source[rows[j]] if inside else source[0, :0], columns[left:right])
     return unfilled
 
 
@@ -97,4 +112,4 @@ def warm_up() -> None:
     blend_ramp(canvas, hill_light(values, values, 1.0), 0.0, 1.0, np.zeros(2, np.uint32), 256)
     blend_colors(canvas, canvas, 256)
     blend_lines(canvas, index, index, 0)
-    fill_gaps(canvas, np.zeros((1, 4), np.intp), canvas, index, index)
+    fill_gaps(canvas, np.zeros((1, 4), np.intp), canvas, index, index, True)

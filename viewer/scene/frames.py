@@ -1,7 +1,7 @@
 """Whole pictures of the map, put together from tiles: at once from what there is, or in full for a file."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
@@ -117,20 +117,24 @@ class LiveFrames:
         return frame, wishes
 
     def _stand_in(self, look: Look, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
-        """Fill the holes with other scales of this look, finest first, and then with the last frame."""
-        viewport, scales = frame.viewport, {preview_scale}
+        for number, sheet in enumerate(self._sheets(look, frame.viewport, preview_scale)):
+            if not _fill(frame, holes, sheet, empty=number == 0):
+                return
+        for top, bottom, left, right in holes:
+            hole = frame.pixels[top:bottom, left:right]
+            hole[hole == 0] = BACKGROUND
+
+    def _sheets(self, look: Look, viewport: Viewport, preview_scale: Fraction) -> Iterator[_Sheet]:
+        """What may fill a frame's holes: other scales of this look, finest first, and then the last frame."""
+        scales = {preview_scale}
         if settled := self._settled_scale:
             scales |= {settled, settled * _PREVIEW_COARSENESS}
         for scale in sorted(scales):
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
-            pictures = self._pictures.cached(look, viewport.tiles(scale)) if usable else {}
-            if pictures and not _fill(frame, holes, _sheet(pictures)):
-                return
+            if pictures := self._pictures.cached(look, viewport.tiles(scale)) if usable else None:
+                yield _sheet(pictures)
         if last := self._last:
-            sheet = _Sheet(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
-            if not _fill(frame, holes, sheet):
-                return
-        frame.pixels[frame.pixels == 0] = BACKGROUND
+            yield _Sheet(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
 
 
 def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float) -> Frame:
@@ -167,8 +171,8 @@ def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
     return np.asarray(holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width)))
 
 
-def _fill(frame: Frame, holes: Indexes, sheet: _Sheet) -> int:
-    """Returns how many pixels are still without colour."""
+def _fill(frame: Frame, holes: Indexes, sheet: _Sheet, empty: bool) -> int:
+    """Returns 0 if no pixel is left without colour."""
     viewport = frame.viewport
 
     def places(first: int, count: int, origin: int) -> list[int]:
@@ -178,4 +182,4 @@ def _fill(frame: Frame, holes: Indexes, sheet: _Sheet) -> int:
 
     rows = np.array(places(viewport.top, viewport.height, sheet.top), np.intp)
     columns = np.array(places(viewport.left, viewport.width, sheet.left), np.intp)
-    return fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns)
+    return fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns, empty)

@@ -14,7 +14,7 @@ from viewer.sources.source import Source
 # Modules that offer `is_compiled` and `warm_up`.
 MAP, PIXELS = "viewer.expr.evaluate", "viewer.kernels.pixels"
 MINECRAFT, SEAMS = "viewer.kernels.minecraft", "viewer.analysis.seams.warming"
-FIRST_COMPILE = "Compiling for this computer. This happens once, and takes about half a minute."
+FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to a minute."
 
 
 def open_ready(source: Source, progress: Progress, *more: str) -> World:
