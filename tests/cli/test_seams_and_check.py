@@ -52,3 +52,46 @@ def test_check_names_a_script_that_fails_in_places_and_a_biome_that_never_wins(s
     (pack / "biomes.json").write_text(json.dumps({"biomes": biomes}))
     result = seamscope("check", pack)
     assert result.status == 1 and "risky.lua:" in result.out and "t:ghost never wins" in result.out
+
+
+def hills(size=256):
+    z, x = np.ogrid[:size, :size]
+    return (
+        20 * np.sin(x / 31 + z / 47)
+        + 9 * np.cos(z / 13 - x / 57)
+        + np.random.default_rng(2).normal(0, 0.1, (size, size))
+    )
+
+
+def findings(seamscope, *arguments):
+    found = json.loads(seamscope("seams", *arguments, "--json").out)["findings"]
+    return [(each["kind"], each["level"]["name"]) for each in found]
+
+
+def test_a_given_grid_does_not_hide_the_tiles_borders(seamscope, tmp_path):
+    land = hills(300)
+    land[100:200, 100:200] += 50
+    for x, z in np.ndindex(3, 3):
+        np.save(tmp_path / f"land_x{x}_y{z}.npy", land[100 * z : 100 * z + 100, 100 * x : 100 * x + 100])
+    assert findings(seamscope, tmp_path, "--grid", 16) == [("wall", "tile")]
+
+
+def test_chunks_flipped_on_one_axis_give_a_square_grid(seamscope, tmp_path):
+    np.save(tmp_path / "land.npy", hills(512).reshape(16, 32, 512)[:, ::-1].reshape(512, 512))
+    assert [level for _, level in findings(seamscope, tmp_path / "land.npy")] == ["32"]
+
+
+def test_a_missing_column_in_every_chunk_is_a_crack_and_a_lake_is_none(seamscope, tmp_path):
+    land = hills()
+    land[50:150, 50:150] = np.nan
+    np.save(tmp_path / "lake.npy", land)
+    land[:, 31::32] = np.nan
+    np.save(tmp_path / "cracked.npy", land)
+    assert findings(seamscope, tmp_path / "lake.npy", "--grid", 32) == []
+    assert findings(seamscope, tmp_path / "cracked.npy", "--grid", 32) == [("crack", "32")]
+
+
+def test_a_grid_with_no_border_in_the_raster_does_not_pass(seamscope, tmp_path):
+    np.save(tmp_path / "land.npy", hills())
+    result = seamscope("seams", tmp_path / "land.npy", "--grid", 1000)
+    assert result.status == 2 and "nothing was tested" in result.err

@@ -51,3 +51,13 @@ def test_the_comparison_switches_the_map_and_goes_into_the_report(start):
     app.settle()
     assert "region" in app.session.world.layers and remedies.compared is compared
     assert app.window.tray.entries.list.count() == 1
+
+
+def test_the_check_box_shows_and_hides_the_contested_layer(start):
+    app = start("desert-mods")
+    box = app.window.mods.tab.layers["contested"]
+    for _ in range(2):
+        before = app.state.shows("contested")
+        box.click()
+        app.settle()
+        assert app.state.shows("contested") == box.isChecked() != before

@@ -102,3 +102,16 @@ def test_an_exported_pack_gives_the_previewed_map_without_conflicts(tmp_path, ve
     assert again.layer("biome").category_colors == preview.layer("biome").category_colors
     assert (survey(again)["biome"] == survey(preview)["biome"]).all()
     assert not diagnose(again).findings
+
+
+def test_a_cave_claim_that_spreads_is_reported_with_its_real_share(tmp_path):
+    world = allocated(write_mod(tmp_path, "m", {"biome": "m:a", "tags": ["cave", "wet"]}))
+    (share,) = measure_shares(world).impossible
+    climate = world.sample([axis for axis in AXES if axis != "depth"], 0, 0, 100, 100, 5000)
+    columns = [
+        np.rint(climate[axis].ravel() * 10000) if axis in climate else [5500] * 100**2 for axis in AXES
+    ]
+    entries = world.nearest(world.parameters, np.column_stack(columns).astype(np.int64)).entries
+    seen = np.mean([world.parameters.biome(entry) == "m:a" for entry in entries])
+    assert share.got == pytest.approx(seen, abs=0.03) and share.got > 2 * share.asked
+    assert "spreads" in share.reason

@@ -57,7 +57,8 @@ def allocate(
         print_json({**about, "entries": len(world.parameters), "advice": advice(world), **shares.to_json()})
     else:
         print_tables([shares.table()])
-        print(f"Wrote {out}. {advice(world)}" if out else "Nothing was written; --out names a folder or zip.")
+        wrote = f"Wrote the {'regions' if remedy.has_regions else 'allocation'} to {out}. {advice(world)}"
+        print(wrote if out else "Nothing was written; --out names a folder or zip.")
         if shares.impossible:
             print(f"{counted(len(shares.impossible), 'claim')} cannot be met.")
     raise Exit(int(bool(shares.impossible)))

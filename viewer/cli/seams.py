@@ -39,6 +39,10 @@ def seams(
         world = open_ready(source, progress, SEAMS)
         area = area_of(world, center, size)
         found = marked_scan(world, grid, layer, area, height_of(y), progress)
+    if grid and not found.findings and not any(found.edges.values()):
+        raise InputError(
+            f"--grid {grid[0]}: no border lies within the area, so nothing was tested", world.name
+        )
     if unknown := [number for number in intend or () if not 1 <= number <= len(found.findings)]:
         raise InputError(f"--intend {unknown[0]}: there is no such finding among the {len(found.findings)}")
     for finding in [found.findings[number - 1] for number in intend or ()]:
@@ -50,6 +54,8 @@ def seams(
         )
     else:
         print_scan(found)
+        if grid and world.finite:
+            print("Without --grid, the lines between these borders are tested too.")
     if world.broken and not layer and any(problem.severity == "error" for problem in world.problems):
         raise Exit(2)
     raise Exit(int(any(not finding.intended for finding in found.findings)))

@@ -1,10 +1,13 @@
 """The share of the map that each claim asks, beside the share that it gets on seeds that no cut has seen."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from viewer.core.climate import ClimateWorld
+import numpy as np
+
+from viewer.core.climate import DEPTH, ClimateWorld, Integers
 from viewer.core.progress import Progress, silent
 from viewer.core.table import Table
 from viewer.mods.allocation import Claimed
@@ -17,6 +20,7 @@ from viewer.mods.remedies import setup_of
 from viewer.mods.wording import share_text
 
 TOLERANCE = 0.1
+_FEW_CLAIMS = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Shares:
     claims: tuple[Share, ...]
     samples: int
     is_stable: bool
+    has_regions: bool
 
     @property
     def vanilla(self) -> float:
@@ -62,7 +67,11 @@ class Shares:
             f"A claim is met within {TOLERANCE:.0%}. Vanilla keeps {share_text(self.vanilla)} of the surface."
         )
         if any(each.claim.depth for each in self.claims):
-            note += " A cave biome's share is that of its boxes; like the game's own, it spreads beyond them."
+            note += " A cave biome's share is measured at the middle of its depths."
+        if self.has_regions:
+            note += " Got is the share within the mod's regions, times their weight's part of all weights."
+        elif self.is_stable and len(self.claims) > _FEW_CLAIMS:
+            note += " So many stable cuts can make narrow stripes: balancing them gives larger patches."
         if not self.is_stable:
             note += " The cuts are balanced over all claims, so adding a mod may move cuts outside its wish."
         return Table(
@@ -90,10 +99,14 @@ def measure_shares(world: ClimateWorld, progress: Progress = silent) -> Shares:
     shares = []
     for number, (claimed, weight) in enumerate(zip(setup.lists, weights, strict=True)):
         progress(number / len(weights), "Measuring shares")
-        for in_caves in (False, True):
-            shares += _pool(claimed, in_caves, climates, options, weight / sum(weights) / len(points))
+        part = weight / sum(weights)
+        surface, caves = (
+            _pool(claimed, in_caves, climates, options, part / len(points)) for in_caves in (False, True)
+        )
+        shares += [*surface, *_with_spread(world, claimed, caves, points[::4], part)]
     shares.sort(key=lambda share: share.claim.key)
-    return Shares(tuple(shares), len(points), all(each.is_stable for each in setup.lists))
+    is_stable = all(each.is_stable for each in setup.lists)
+    return Shares(tuple(shares), len(points), is_stable, bool(setup.regions))
 
 
 def _pool(
@@ -109,6 +122,29 @@ def _pool(
         reason = _reason(claim, len(wish), asked, got, climates, claimed.is_stable)
         shares.append(Share(claim, len(wish) * scale, asked * scale, got * scale, reason))
     return shares
+
+
+def _with_spread(
+    world: ClimateWorld, claimed: Claimed, caves: Sequence[Share], points: Integers, part: float
+) -> Iterator[Share]:
+    """Underground the list is mostly empty, so a cave biome also wins the climates around its boxes."""
+    if not caves:
+        return
+    depths, levels = np.unique([sum(share.claim.depth or ()) // 2 for share in caves], return_inverse=True)
+    points = points.copy()
+    points[:, DEPTH] = np.resize(depths, len(points))
+    owners = claimed.owners[world.nearest(claimed.parameters, points).entries]
+    for share, level in zip(caves, levels.tolist(), strict=True):
+        is_own = [claim is share.claim for claim in claimed.claims]
+        won = owners[level :: len(depths)] == is_own.index(True)
+        expected = max(share.asked, share.got) / part * len(won)
+        if won.sum() <= expected + max(TOLERANCE * expected, 5 * math.sqrt(expected)):
+            yield share
+        else:
+            reason = (
+                f"its boxes hold {share_text(share.got)}, but it spreads into the empty depths around them"
+            )
+            yield replace(share, got=float(won.mean()) * part, reason=reason)
 
 
 def _reason(claim: Claim, wished: int, asked: float, got: int, climates: Climates, is_stable: bool) -> str:

@@ -68,7 +68,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 **style,
             )
             row.setAutoVisible(y=True)
-            _draw_borders(row, profile)
+        _draw_borders(row, profile)
         name = pg.TextItem(
             html=f"<span style='color: {color}'>{escape(layer.name)}</span>", fill=QColor(20, 24, 31, 200)
         )

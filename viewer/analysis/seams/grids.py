@@ -1,7 +1,7 @@
 """The faulty grids of one layer, each named once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ _SECTIONS = 12
 _MOST_PARTS = 64
 _CAUTION = 300  # the best of very many grids is found in the scores' tails, which are longer than normal
 _GOLDEN = 0.618
+_SURE = 8  # standard deviations
 
 
 @dataclass(frozen=True)
@@ -69,12 +70,9 @@ class _Search:
             or (only_below_zero and not self._is_below_zero(fold))
         ):
             return
-        across_x = self._survey.across_x[fold.lines]
-        by_axis = [
-            self._centred(fold, lines)
-            for lines in (fold.lines[across_x], fold.lines[~across_x])
-            if len(lines)
-        ]
+        axes = self._faulty_axes(fold)
+        fold = replace(fold, lines=np.concatenate(axes))
+        by_axis = [self._centred(fold, lines) for lines in axes]
         # An axis that shows no fault takes the other's pitch and offset.
         x, z = by_axis[0][0], by_axis[-1][0]
         level = found_level(level.pitch(x.axis), level.pitch(z.axis), x.border, z.border)
@@ -84,6 +82,14 @@ class _Search:
             fold,
             [stretch for stretches in by_axis for stretch in stretches[: _SECTIONS // len(by_axis)]],
         )
+
+    def _faulty_axes(self, fold: Fold) -> list[Indexes]:
+        """The fold's lines by axis. On a clean axis they are only the best of many chance fits."""
+        across_x = self._survey.across_x[fold.lines]
+        axes = [lines for lines in (fold.lines[across_x], fold.lines[~across_x]) if len(lines)]
+        scores = [self._scores.of[fold.signal][lines].sum() / np.sqrt(len(lines)) for lines in axes]
+        least = min(max(scores) / 2, max(scores), _SURE)
+        return [lines for lines, score in zip(axes, scores, strict=True) if score >= least]
 
     def _fold(self, level: GridLevel, tried: float) -> Fold | None:
         borders = self._survey.on(level)

@@ -18,6 +18,7 @@ class SeamKind(StrEnum):
     WALL = "wall"
     CLIPPED_FEATURE = "clipped feature"
     EDGE_MISMATCH = "edge mismatch"
+    CRACK = "crack"
 
 
 CAUSES = {
@@ -48,4 +49,5 @@ CAUSES = {
     "it reaches into.",
     SeamKind.EDGE_MISMATCH: "Two tiles hold different copies of the edge that they share, so they were "
     "probably exported at different times or processed one by one.",
+    SeamKind.CRACK: "A line along the border has no data, so each chunk probably stops one sample short.",
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, lies_on
-from viewer.analysis.seams.plan import enclosing, oriented
+from viewer.analysis.seams.plan import enclosing, oriented, padded
 from viewer.analysis.seams.sections import Probe, Stretch, mean_size
 from viewer.analysis.seams.walls import MOST_LISTED, join
 from viewer.core.grid import Area
@@ -13,8 +13,10 @@ from viewer.core.shared_edges import EdgeMismatch
 
 
 def with_mismatches(probe: Probe, area: Area, findings: Sequence[Finding]) -> Iterator[Finding]:
-    """One layer's findings, and one more for each group of differing edges that none of them covers."""
-    yield from findings
+    """One layer's findings, and one for each group of differing edges that no faulty grid covers.
+
+    A wall on such edges is the same fault, less exactly measured.
+    """
     cell = probe.layer.cell
     edges = [
         edge
@@ -22,7 +24,14 @@ def with_mismatches(probe: Probe, area: Area, findings: Sequence[Finding]) -> It
         if edge.layer == probe.layer.name and _area(edge, cell).intersection(area)
     ]
     groups = [[edges[i] for i in group] for group in join([_area(edge, cell) for edge in edges], 16 * cell)]
-    groups = [group for group in groups if not any(_covers(found, group, cell) for found in findings)]
+    whole = [found for found in findings if found.whole_grid]
+    groups = [group for group in groups if not any(_covers(found, group, cell) for found in whole)]
+    around = [padded(enclosing([_area(edge, cell) for edge in group]), 16 * cell) for group in groups]
+    yield from (
+        found
+        for found in findings
+        if found.whole_grid or not any(each.intersection(found.extent) == found.extent for each in around)
+    )
     if len(groups) > MOST_LISTED:
         groups = [[edge for group in groups for edge in group]]
     yield from (_finding(probe, group) for group in groups)

@@ -44,6 +44,7 @@ def scan(
 ) -> Scan:
     """As `find_seams`, but also says what was examined."""
     # These load Numba, which reading a finding or the intended seams does not need.
+    from viewer.analysis.seams.cracks import cracks
     from viewer.analysis.seams.mismatches import with_mismatches
     from viewer.analysis.seams.sections import Probe
     from viewer.analysis.seams.survey import survey
@@ -65,6 +66,7 @@ def scan(
                 replace(found, cut_off=is_cut_off(world, found.extent, sites, _MARGIN * layer.cell))
                 for found in with_mismatches(probe, wanted, verdict.findings())
             )
+            findings += cracks(probe, surveyed[layer.name], sites, levels)
         done += len(batch)
     progress(1, "Looking for seams")
     discovered = tuple(
@@ -86,7 +88,8 @@ def _levels(world: World, grid: Sequence[Grid] | None) -> list[GridLevel]:
     levels = (
         entry if isinstance(entry, GridLevel) else parse_grid(str(entry), world.grids) for entry in entries
     )
-    return list(dict.fromkeys(levels))
+    # Or else a fault between a raster's tiles would be missed, or blamed on a grid that shares some borders.
+    return list(dict.fromkeys([*levels, *(world.grids if world.finite else ())]))
 
 
 def _layers(world: World, names: Sequence[str] | None) -> list[Layer]:

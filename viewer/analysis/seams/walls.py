@@ -86,7 +86,8 @@ def _kind(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
         2 * pitch, 0.15 * runs[0].lines.along.step * len(runs[0].lines.along)
     ):
         return SeamKind.SIGN_BREAK
-    return SeamKind.WALL if total > 1.5 * pitch or _is_closed(runs) else SeamKind.CLIPPED_FEATURE
+    is_long = total > min(1.5 * pitch, 0.8 * runs[0].lines.along.step * len(runs[0].lines.along))
+    return SeamKind.WALL if is_long or _is_closed(runs) else SeamKind.CLIPPED_FEATURE
 
 
 def count_faulty_edges(runs: Sequence[Run], level: GridLevel | None) -> int:

@@ -15,6 +15,8 @@ from viewer.mods.export import advice, derived_files, exported_files
 from viewer.mods.locations import claims_files
 from viewer.mods.options import Remedy
 from viewer.mods.remedies import known_lists, setup_of, with_options
+from viewer.mods.shares import measure_shares
+from viewer.mods.wording import some
 from viewer.sources.saving import require_unbundled, save_new, save_pack
 
 CLAIMS_FILTER = "Claims (*.toml)"
@@ -63,7 +65,10 @@ class ModFiles:
             if (options := setup_of(world).options).remedy is Remedy.NAIVE:
                 world = with_options(world, replace(options, remedy=Remedy.ALLOCATE), progress)
             save_pack(exported_files(world), path)
-            return f"Wrote {path.name}. {advice(world)}"
+            what = "regions" if setup_of(world).regions else "allocation"
+            missed = [share.claim.biome for share in measure_shares(world, progress).impossible]
+            warning = f" Not met: {some(missed)} (seamscope allocate says why)." * bool(missed)
+            return f"Wrote the {what} to {path.name}.{warning} {advice(world)}"
 
         self._write(write)
 

@@ -154,7 +154,7 @@ class ModsTab(QWidget):
             self.marked.place((finding.box[list(self._space.axes)] / SCALE).tolist())
             self.marked.show()
 
-    def _toggle(self, layer: str, _: bool) -> None:
+    def _toggle(self, layer: str, *_: bool) -> None:
         self._session.toggle_layer(layer)
 
     def _show_layers(self) -> None:
