@@ -95,3 +95,19 @@ def test_a_grid_with_no_border_in_the_raster_does_not_pass(seamscope, tmp_path):
     np.save(tmp_path / "land.npy", hills())
     result = seamscope("seams", tmp_path / "land.npy", "--grid", 1000)
     assert result.status == 2 and "nothing was tested" in result.err
+
+
+def test_biomes_stored_in_cells_of_four_are_clean(seamscope, tmp_path):
+    np.save(
+        tmp_path / "biome.npy", (hills(512)[::4, ::4] // 12 + 3).astype(np.uint8).repeat(4, 0).repeat(4, 1)
+    )
+    assert findings(seamscope, tmp_path / "biome.npy", "--categorical") == []
+
+
+def test_tiles_named_with_dashes_are_placed_and_a_fill_value_is_pointed_out(seamscope, tmp_path):
+    land = hills()
+    land[0, 0] = -9999
+    for x, z in np.ndindex(2, 2):
+        np.save(tmp_path / f"land-{x - 1}-{z}.npy", land[128 * z : 128 * z + 128, 128 * x : 128 * x + 128])
+    result = seamscope("seams", tmp_path)
+    assert "1 layer over 256 × 256 blocks" in result.out and "no-data" in result.err

@@ -88,3 +88,12 @@ def test_mismatched_edges_follow_their_layer(tmp_path):
     world = overlay(BASE, open_raster(save_tiles(tmp_path, tiles, "my_height_{i}_{j}.npy")))
     assert [mismatch.layer for mismatch in world.edge_mismatches] == ["export:my_height"]
     assert world.probe(9, 3)["difference:my_height"] == 0
+
+
+def test_an_export_on_another_scale_is_told_its_gain_and_offset(tmp_path):
+    z, x = np.mgrid[:20, :20]
+    np.save(tmp_path / "height.npy", (x + 100.0 * z + 64) * 8)
+    export = open_raster(tmp_path / "height.npy")
+    (hint,) = overlay(BASE, export).problems
+    assert "gain of 0.125 and an offset of -64" in hint.cause
+    assert not overlay(BASE, export, gain=0.125, offset=-64).problems

@@ -41,6 +41,11 @@ class GridLevel:
     offset_x: int = 0
     offset_z: int = 0
 
+    @property
+    def title(self) -> str:
+        """A name that is only a pitch would run into a number beside it."""
+        return f"pitch-{self.name}" if self.name[:1].isdigit() else self.name
+
     def pitch(self, axis: Axis) -> int:
         return self.pitch_x if axis == "x" else self.pitch_z
 

@@ -123,6 +123,7 @@ class SeamPanel(QWidget):
     def _drag_area(self, start: Block, end: Block, finished: bool) -> None:
         self._session.set_marks(self._drag_area, [] if finished else [Mark(Shape.BOX, *start, *end)])
         if finished and start != end:
+            self._shell.say("")
             self._start(Area.between(start, end))
 
     def _start(self, area: Area | None) -> None:
@@ -164,10 +165,15 @@ class SeamPanel(QWidget):
         if not above or _section(above) != _section(finding):
             QListWidgetItem(_section(finding), self.list).setFlags(Qt.ItemFlag.NoItemFlags)
         where = "everywhere" if finding.whole_grid else counted(finding.edges, "edge")
-        second = " · ".join(filter(None, (finding.level_name, where, f"size {value_text(finding.size, 3)}")))
+        second = " · ".join(
+            filter(
+                None,
+                (finding.level.title if finding.level else "", where, f"size {value_text(finding.size, 3)}"),
+            )
+        )
         item = QListWidgetItem(
             swatch_icon(finding_color(finding)),
-            f"{index + 1}. {finding.kind} in {finding.layer}\n{second}",
+            f"{index + 1}. {finding.layer}: {finding.kind}\n{second}",
             self.list,
         )
         item.setData(Qt.ItemDataRole.UserRole, index)

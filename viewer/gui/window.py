@@ -70,7 +70,7 @@ class MainWindow(Shell):
         self.session.opened.connect(self._remember)
         self._restore_layout()
         self.canvas.setFocus()
-        self.say("Drag to pan, scroll to zoom, 1 to 8 for layers, G for a grid. F1 lists every key.")
+        self.say("Drag to pan, scroll to zoom, 1 to 8 for layers, F6 to find seams. F1 lists every key.")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_H:

@@ -73,12 +73,12 @@ class Diagnosis:
         return [table for table in (findings, self.area_table(), facts) if table.rows]
 
     def changes(self) -> list[Finding]:
-        """Of area, from the greatest gain to the greatest loss."""
+        """Of area, the greatest first."""
         found = []
         for biome, (before, now) in self.areas.items():
             text = f"{biome} has {share_text(now)} of the map, against {share_text(before)} in vanilla"
             found.append(Finding(Kind.AREA, text, (biome,), (), now - before, self.places.get(biome)))
-        return sorted((each for each in found if each.share), key=lambda each: -each.share)
+        return sorted((each for each in found if each.share), key=lambda each: -abs(each.share))
 
     def area_table(self) -> Table:
         rows = [

@@ -73,7 +73,7 @@ def compose(
 
 def _grid_key(grid: GridLines) -> Swatch:
     pitches = dict.fromkeys((grid.level.pitch_x, grid.level.pitch_z))
-    text = f"{grid.level.name}, {' × '.join(map(short_block_text, pitches))}"
+    text = f"{grid.level.title}, {' × '.join(map(short_block_text, pitches))}"
     if not grid.strength:
         text += " (zoom in)"
     elif not grid.columns and not grid.rows:

@@ -66,5 +66,5 @@ def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -
         stride = 1 << int(_LABEL_ROOM[axis] / spacing).bit_length()
         for border, pixel in zip(borders, pixels[axis], strict=True):
             if (index := level.index(axis, border)) % stride == 0 and strength > 0.3:
-                labels.append(Label(axis, pixel, f"{level.name} {short_block_text(index)}"))
+                labels.append(Label(axis, pixel, f"{level.title} {short_block_text(index)}"))
     return GridLines(level, color, strength, pixels["x"], pixels["z"], tuple(labels))

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -121,7 +121,7 @@ def overlay(
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,
-        problems=(*base.problems, *over.problems, *unmatched.values()),
+        problems=(*base.problems, *over.problems, *unmatched.values(), *_scale_hints(base, over, matched)),
         broken={**base.broken, **{EXPORT + name: why for name, why in over.broken.items()}, **unmatched},
         files=base.files + over.files,
         shared_edges=base.shared_edges + over.shared_edges,
@@ -228,12 +228,36 @@ def _difference_layer(base: World, over: World, pair: _Pair) -> Layer:
 
 def _reach(base: World, over: World, pair: _Pair) -> float:
     """The largest difference on a coarse grid over the export."""
+    sizes = np.abs(_coarse_difference(base, over, pair))
+    largest_value = max(abs(end * pair.gain + pair.offset) for end in pair.exported.value_range or (0,))
+    return float(sizes[np.isfinite(sizes)].max(initial=_NEGLIGIBLE * largest_value)) or 1.0
+
+
+def _scale_hints(base: World, over: World, pairs: Iterable[_Pair]) -> Iterator[Problem]:
+    """For each export that follows its original closely, but on quite another scale."""
+    for pair in (pair for pair in pairs if pair.agreement is None):
+        originals = -_coarse_difference(base, over, replace(pair, gain=0, offset=0))
+        exported = _coarse_difference(base, over, replace(pair, gain=1, offset=0)) + originals
+        known = np.isfinite(exported)
+        exported, originals = exported[known], originals[known]
+        if (
+            known.any()
+            and exported.std()
+            and originals.std()
+            and np.corrcoef(exported, originals)[0, 1] > 0.9
+        ):
+            gain, offset = np.polyfit(exported, originals, 1)
+            if not 0.5 < pair.gain / gain < 2:
+                cause = f"{pair.exported.name!r} is on another scale than {pair.original.name!r}: "
+                cause += f"it fits best with a gain of {gain:.6g} and an offset of {offset:.6g}"
+                yield Problem(cause, pair.exported.file, None, Severity.WARNING)
+
+
+def _coarse_difference(base: World, over: World, pair: _Pair) -> NDArray[Any]:
     area = over.bounds
     step = (max(area.width, area.height) // pair.exported.cell // _RANGE_SAMPLES | 1) * pair.exported.cell
     xs, zs = range(area.x, area.x + area.width, step), range(area.z, area.z + area.height, step)
-    sizes = np.abs(_grid_difference(base, over, pair, xs, zs, None))
-    largest_value = max(abs(end * pair.gain + pair.offset) for end in pair.exported.value_range or (0,))
-    return float(sizes[np.isfinite(sizes)].max(initial=_NEGLIGIBLE * largest_value)) or 1.0
+    return _grid_difference(base, over, pair, xs, zs, None)
 
 
 def _grid_difference(

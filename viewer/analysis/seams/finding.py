@@ -97,7 +97,7 @@ class Scan:
     complete: bool
     """False if `areas` are only a square and some strips of what was asked for."""
     shared_edges: int
-    """How many edges that tiles store twice were compared."""
+    """How many edges that tiles store twice were compared; 0 unless all the tiles were scanned."""
 
     @property
     def evidence(self) -> str:
@@ -107,7 +107,7 @@ class Scan:
         if not self.complete:
             text += f" and {counted(len(strips), 'strip')} along borders" if strips else ""
             text += ", not the whole area"
-        counts = [_edges_text(level, count) for level, count in self.edges.items()]
+        counts = [counted(count, f"{level.title} edge") for level, count in self.edges.items()]
         if self.shared_edges:
             counts.append(counted(self.shared_edges, "shared edge"))
         return f"{text}: {', '.join(counts) or 'every row and column'}"
@@ -129,12 +129,6 @@ class Scan:
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     """Breaks, then creases, then whatever is intended."""
     return sorted(findings, key=lambda found: (found.intended, found.crease, -found.contrast))
-
-
-def _edges_text(level: GridLevel, count: int) -> str:
-    if level.name[:1].isdigit():
-        return f"{counted(count, 'edge')} of the {level.name} grid"
-    return counted(count, f"{level.name} edge")
 
 
 def _as_text(value: Area | GridLevel) -> dict[str, str]:

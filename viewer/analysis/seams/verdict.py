@@ -1,5 +1,6 @@
 """From one layer's survey to its findings."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,12 +16,13 @@ from viewer.analysis.seams.grids import GridFault, faulty_grids
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, finest_first
 from viewer.analysis.seams.lines import Numbers, Survey
-from viewer.analysis.seams.plan import Site, count_edges, enclosing
+from viewer.analysis.seams.plan import AXES, Site, count_edges, enclosing
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import Area, GridLevel
 from viewer.kernels.seams.lines import SEGMENT
 
 _MOST_SPOTS = 12
+_BIOME_CELL = 4  # samples
 _FAR_STEEPER = 20  # than the ground beside it
 _EXACT = 1e-6  # the chance given to faults that repeat samples exactly
 _ZERO = GridLevel("zero", 10**80, 10**80)
@@ -49,6 +51,12 @@ class Verdict:
         faults = faulty_grids(self.probe, scores, self.levels, self.discover and not mirrors)
         if not any(fault.kind in _REPEATING for fault in faults) and (stairs := self._stairs()):
             return [stairs]  # every riser is a break, so nothing else can be told
+        if self._is_in_biome_cells():
+            faults = [
+                fault
+                for fault in faults
+                if max(map(fault.level.pitch, AXES)) > _BIOME_CELL * self.probe.layer.cell
+            ]
         chances = self._chances(faults)
         whole = [fault for fault in faults if self._is_whole(fault, chances[fault.level])]
         found = [*map(self._whole, whole), *self._outstanding(whole)]
@@ -129,11 +137,17 @@ class Verdict:
         extent, edges = enclosing([run.area for run in seam]), walls.count_faulty_edges(seam, level)
         return self._finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
 
+    def _is_in_biome_cells(self) -> bool:
+        """Games store biomes in small cells, so that every boundary lies on their grid."""
+        parts = self.survey.parts if self.probe.categorical else ()
+        return any(np.gcd.reduce(np.diff(oddities.stair_risers(part))) > 1 for part in parts)
+
     def _stairs(self) -> Finding | None:
         """Even stairs are steps if wide, and no fault among categories, which are often stored in cells."""
         stairs = {part: risers for part in self.survey.parts if len(risers := oddities.stair_risers(part))}
         widths = {int(width) for risers in stairs.values() for width in np.diff(risers)}
-        if not stairs or (len(widths) == 1 and (self.probe.categorical or min(widths) > 8)):
+        in_cells = self.probe.categorical and math.gcd(*widths) > 1
+        if not stairs or in_cells or (len(widths) == 1 and (self.probe.categorical or min(widths) > 8)):
             return None
         stretches = [Stretch.of(part, int(risers[len(risers) // 2])) for part, risers in stairs.items()]
         extent = enclosing([part.area(int(risers[0]), int(risers[-1])) for part, risers in stairs.items()])

@@ -18,7 +18,11 @@ _LETTERED = (
     re.compile(rf"{_HEAD}x_?{_X}[ _.-]?[yz]_?{_Z}{_TAIL}", re.IGNORECASE),
     re.compile(rf"{_HEAD}[yz]_?{_Z}[ _.-]?x_?{_X}{_TAIL}", re.IGNORECASE),
 )
-_BARE = re.compile(rf"{_HEAD}{_X}[_.]{_Z}{_TAIL}")
+_BARE = (
+    re.compile(rf"{_HEAD}{_X}[_.]{_Z}{_TAIL}"),
+    # Short numbers straight after a word, so that a date is no tile.
+    re.compile(rf"(?P<head>.*[^\W\d_])[ _-](?P<x>-?[0-9]{{1,3}})-(?P<z>-?[0-9]{{1,3}}){_TAIL}"),
+)
 
 
 @dataclass(frozen=True)
@@ -87,10 +91,10 @@ def _lone(path: Path) -> FileSet:
 
 
 def _parse(path: Path, folder_name: str) -> _TileName | None:
-    for pattern in (*_LETTERED, _BARE):
+    for pattern in (*_LETTERED, *_BARE):
         if match := pattern.fullmatch(path.stem):
             name = ((match["head"] or "") + (match["tail"] or "")).strip("_.- ") or folder_name
-            return _TileName(path, name, (int(match["x"]), int(match["z"])), pattern is not _BARE)
+            return _TileName(path, name, (int(match["x"]), int(match["z"])), pattern in _LETTERED)
     return None
 
 

@@ -28,6 +28,7 @@ from viewer.sources.raster.world import RasterWorld
 
 _MAX_FINITE_PIXELS = 1 << 36
 """Beyond this, the bounds are nearly all gap between far-apart tiles, and too large to scan whole."""
+_USUAL_FILLS = (-9999, -99999)
 _DEFAULTS = RasterOptions()
 
 
@@ -104,6 +105,9 @@ class _Opening:
                 self._warn(tiles, warning)
             if tiles.is_empty:
                 self._warn(tiles, "every pixel is transparent or no-data")
+            for reading in tiles.readings:
+                if (lowest := min(reading.layer.value_range or (0,))) in _USUAL_FILLS:
+                    self._warn(tiles, f"holds {lowest:g}; if that is a fill, give it as the no-data value")
         return decoded
 
     def place(self, decoded: Sequence[Tiles]) -> list[Mosaic]:
