@@ -56,4 +56,5 @@ def _gap(probe: Probe, stretch: Stretch) -> tuple[Stretch, int, float] | None:
     widths = missing[rows].sum(axis=1)
     if len(rows) < _LEAST_ROWS or (widths > 0).mean() < 0.9:
         return None
-    return stretch, stretch.along[rows[widths.argmax()]], float(widths.max())
+    middle = np.flatnonzero(widths)[np.count_nonzero(widths) // 2]
+    return stretch, stretch.along[rows[middle]], float(widths[middle])
