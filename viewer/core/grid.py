@@ -24,6 +24,9 @@ class Area:
     def contains(self, x: int, z: int) -> bool:
         return 0 <= x - self.x < self.width and 0 <= z - self.z < self.height
 
+    def holds(self, other: "Area") -> bool:
+        return self.intersection(other) == other
+
     def intersection(self, other: "Area") -> "Area | None":
         x, z = max(self.x, other.x), max(self.z, other.z)
         width = min(self.x + self.width, other.x + other.width) - x

@@ -165,12 +165,8 @@ class SeamPanel(QWidget):
         if not above or _section(above) != _section(finding):
             QListWidgetItem(_section(finding), self.list).setFlags(Qt.ItemFlag.NoItemFlags)
         where = "everywhere" if finding.whole_grid else counted(finding.edges, "edge")
-        second = " · ".join(
-            filter(
-                None,
-                (finding.level.title if finding.level else "", where, f"size {value_text(finding.size, 3)}"),
-            )
-        )
+        grid = f"{finding.level.title} · " if finding.level else ""
+        second = f"{grid}{where} · size {value_text(finding.size, 3)}"
         item = QListWidgetItem(
             swatch_icon(finding_color(finding)),
             f"{index + 1}. {finding.layer}: {finding.kind}\n{second}",

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,8 @@ from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Kind, Layer
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.world import Samples, World, is_missing
+
+_Values = tuple[NDArray[Any], NDArray[Any]]
 
 EXPORT, DIFFERENCE = "export:", "difference:"
 _RANGE_SAMPLES = 128
@@ -104,7 +106,12 @@ def overlay(
         raise InputError(f"the gain and the offset must be numbers, not {gain} and {offset}")
     matched, unmatched = _match(base, over, pairs or {}, gain, offset)
     added = [_export_layer(layer) for layer in over.layers.values()]
-    added += [_difference_layer(base, over, pair) for pair in matched]
+    hints = []
+    for pair in matched:
+        values = _coarse_values(base, over, pair) if pair.agreement is None else None
+        added.append(_difference_layer(pair, _reach(pair, values) if values else 1.0))
+        if values and (hint := _scale_hint(pair, values)):
+            hints.append(hint)
     bounds = _aligned_bounds(base, over)
     added = [
         replace(a, cell=math.gcd(a.cell, over.bounds.x - bounds.x, over.bounds.z - bounds.z)) for a in added
@@ -121,7 +128,7 @@ def overlay(
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,
-        problems=(*base.problems, *over.problems, *unmatched.values(), *_scale_hints(base, over, matched)),
+        problems=(*base.problems, *over.problems, *unmatched.values(), *hints),
         broken={**base.broken, **{EXPORT + name: why for name, why in over.broken.items()}, **unmatched},
         files=base.files + over.files,
         shared_edges=base.shared_edges + over.shared_edges,
@@ -210,9 +217,8 @@ def _export_layer(layer: Layer) -> Layer:
     )
 
 
-def _difference_layer(base: World, over: World, pair: _Pair) -> Layer:
+def _difference_layer(pair: _Pair, reach: float) -> Layer:
     exported, original = pair.exported, pair.original
-    reach = 1.0 if pair.agreement is not None else _reach(base, over, pair)
     return Layer(
         DIFFERENCE + exported.name,
         _digest(exported.digest, original.digest, pair.gain, pair.offset, original.category_colors),
@@ -226,38 +232,36 @@ def _difference_layer(base: World, over: World, pair: _Pair) -> Layer:
     )
 
 
-def _reach(base: World, over: World, pair: _Pair) -> float:
-    """The largest difference on a coarse grid over the export."""
-    sizes = np.abs(_coarse_difference(base, over, pair))
+def _coarse_values(base: World, over: World, pair: _Pair) -> _Values:
+    """The export's and the original's, on a coarse grid over the export."""
+    area, cell = over.bounds, pair.exported.cell
+    step = (max(area.width, area.height) // cell // _RANGE_SAMPLES | 1) * cell
+    xs, zs = range(area.x, area.x + area.width, step), range(area.z, area.z + area.height, step)
+    exported, originals = (
+        world.sample([name], area.x, area.z, len(xs), len(zs), step, precise=True)[name]
+        for world, name in ((over, pair.exported.name), (base, pair.original.name))
+    )
+    known = np.isfinite(exported) & np.isfinite(originals)
+    return exported[known], originals[known]
+
+
+def _reach(pair: _Pair, values: _Values) -> float:
+    """The largest difference among the values."""
+    sizes = np.abs(pair.subtract(*values))
     largest_value = max(abs(end * pair.gain + pair.offset) for end in pair.exported.value_range or (0,))
     return float(sizes[np.isfinite(sizes)].max(initial=_NEGLIGIBLE * largest_value)) or 1.0
 
 
-def _scale_hints(base: World, over: World, pairs: Iterable[_Pair]) -> Iterator[Problem]:
-    """For each export that follows its original closely, but on quite another scale."""
-    for pair in (pair for pair in pairs if pair.agreement is None):
-        originals = -_coarse_difference(base, over, replace(pair, gain=0, offset=0))
-        exported = _coarse_difference(base, over, replace(pair, gain=1, offset=0)) + originals
-        known = np.isfinite(exported)
-        exported, originals = exported[known], originals[known]
-        if (
-            known.any()
-            and exported.std()
-            and originals.std()
-            and np.corrcoef(exported, originals)[0, 1] > 0.9
-        ):
-            gain, offset = np.polyfit(exported, originals, 1)
-            if not 0.5 < pair.gain / gain < 2:
-                cause = f"{pair.exported.name!r} is on another scale than {pair.original.name!r}: "
-                cause += f"it fits best with a gain of {gain:.6g} and an offset of {offset:.6g}"
-                yield Problem(cause, pair.exported.file, None, Severity.WARNING)
-
-
-def _coarse_difference(base: World, over: World, pair: _Pair) -> NDArray[Any]:
-    area = over.bounds
-    step = (max(area.width, area.height) // pair.exported.cell // _RANGE_SAMPLES | 1) * pair.exported.cell
-    xs, zs = range(area.x, area.x + area.width, step), range(area.z, area.z + area.height, step)
-    return _grid_difference(base, over, pair, xs, zs, None)
+def _scale_hint(pair: _Pair, values: _Values) -> Problem | None:
+    """For an export that follows its original closely, but on quite another scale."""
+    if not all(each.size and each.std() for each in values) or not np.corrcoef(*values)[0, 1] > 0.9:
+        return None
+    gain, offset = np.polyfit(*values, 1)
+    if 0.5 < pair.gain / gain < 2:
+        return None
+    cause = f"{pair.exported.name!r} is on another scale than {pair.original.name!r}: "
+    cause += f"it fits best with a gain of {gain:.6g} and an offset of {offset:.6g}"
+    return Problem(cause, pair.exported.file, None, Severity.WARNING)
 
 
 def _grid_difference(

@@ -22,16 +22,15 @@ def cracks(
 ) -> Iterator[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
     for level in finest_first(levels) if probe.world.finite else ():
-        borders = survey.on(level)
-        for lines in (borders[survey.across_x[borders]], borders[~survey.across_x[borders]]):
+        for lines in survey.by_axis(survey.on(level)):
             chosen = lines[
                 np.unique(np.linspace(0, len(lines) - 1, min(len(lines), _MOST_BORDERS), dtype=int))
             ]
             spots = [_gap(probe, Stretch.of(*survey.locate(index))) for index in chosen]
             found = [spot for spot in spots if spot]
             if len(found) > 0.75 * len(spots):
-                stretch, along, width = found[0]
-                x, z = (stretch.border, along) if stretch.axis == "x" else (along, stretch.border)
+                stretch, row, width = found[0]
+                x, z = stretch.place(row)
                 yield Finding(
                     layer=probe.layer.name,
                     kind=SeamKind.CRACK,
@@ -50,11 +49,11 @@ def cracks(
 
 
 def _gap(probe: Probe, stretch: Stretch) -> tuple[Stretch, int, float] | None:
-    """With a place along it, and its width in samples."""
+    """With a row of it, and its width in samples."""
     missing = np.isnan(probe.section(stretch, reach=_REACH))
     rows = np.flatnonzero(~missing[:, 0] & ~missing[:, -1])
     widths = missing[rows].sum(axis=1)
     if len(rows) < _LEAST_ROWS or (widths > 0).mean() < 0.9:
         return None
     middle = np.flatnonzero(widths)[np.count_nonzero(widths) // 2]
-    return stretch, stretch.along[rows[middle]], float(widths[middle])
+    return stretch, int(rows[middle]), float(widths[middle])

@@ -182,9 +182,8 @@ class Runs:
 
     def _fit_grid(self, indexes: Indexes) -> tuple[float, int, int, int]:
         """The chance, pitch and phases of the grid that holds most of these lines. Any grid holds two."""
-        across_x = self._survey.across_x[indexes]
         held, phases = np.zeros(len(_PITCHES), np.int64), []
-        for lines, start in zip((indexes[across_x], indexes[~across_x]), self._survey.starts, strict=False):
+        for lines, start in zip(self._survey.by_axis(indexes), self._survey.starts, strict=False):
             if not len(lines):
                 return 1.0, 0, 0, 0
             turns = (lines - start) % _PITCHES[:, None]

@@ -49,8 +49,7 @@ class Scores:
         Both axes are tested together, then each alone.
         """
         borders = borders[self.survey.live[borders] > 0]
-        across_x = self.survey.across_x[borders]
-        groups = (borders, borders[across_x], borders[~across_x])
+        groups = (borders, *self.survey.by_axis(borders))
         tests = tried * len(self.of) * len(groups) * 3
         folds = (
             self._test(group, pitch, signal, tests) for group in groups if len(group) for signal in self.of

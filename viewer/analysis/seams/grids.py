@@ -85,8 +85,7 @@ class _Search:
 
     def _faulty_axes(self, fold: Fold) -> list[Indexes]:
         """The fold's lines by axis. On a clean axis they are only the best of many chance fits."""
-        across_x = self._survey.across_x[fold.lines]
-        axes = [lines for lines in (fold.lines[across_x], fold.lines[~across_x]) if len(lines)]
+        axes = [lines for lines in self._survey.by_axis(fold.lines) if len(lines)]
         scores = [self._scores.of[fold.signal][lines].sum() / np.sqrt(len(lines)) for lines in axes]
         least = min(max(scores) / 2, max(scores), _SURE)
         return [lines for lines, score in zip(axes, scores, strict=True) if score >= least]

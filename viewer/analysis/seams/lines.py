@@ -68,6 +68,11 @@ class Survey:
     def on(self, level: GridLevel) -> Indexes:
         return _borders_in(self._frame, level)
 
+    def by_axis(self, lines: Indexes) -> tuple[Indexes, Indexes]:
+        """Those across x, and those across z."""
+        across_x = self.across_x[lines]
+        return lines[across_x], lines[~across_x]
+
     def near(self, level: GridLevel, slack: int) -> Mask:
         """For every line, whether it is within `slack` lines of one of the level's borders."""
         marked = np.zeros(len(self.live), bool)

@@ -30,7 +30,7 @@ def with_mismatches(probe: Probe, area: Area, findings: Sequence[Finding]) -> It
     yield from (
         found
         for found in findings
-        if found.whole_grid or not any(each.intersection(found.extent) == found.extent for each in around)
+        if found.whole_grid or not any(each.holds(found.extent) for each in around)
     )
     if len(groups) > MOST_LISTED:
         groups = [[edge for group in groups for edge in group]]
@@ -51,16 +51,16 @@ def _covers(found: Finding, edges: Sequence[EdgeMismatch], cell: int) -> bool:
 def _finding(probe: Probe, edges: Sequence[EdgeMismatch]) -> Finding:
     world, cell = probe.world, probe.layer.cell
     worst = max(edges, key=lambda edge: edge.size)
-    along = range(worst.start, worst.stop, cell)
-    middle = along[len(along) // 2]
-    usual = mean_size(probe.steps(probe.section(Stretch(worst.axis, worst.border, along))))
+    stretch = Stretch(worst.axis, worst.border, range(worst.start, worst.stop, cell))
+    x, z = stretch.place(len(stretch.along) // 2)
+    usual = mean_size(probe.steps(probe.section(stretch)))
     return Finding(
         layer=probe.layer.name,
         kind=SeamKind.EDGE_MISMATCH,
         level=coarsest_holding(world.grids, ((edge.axis, edge.border) for edge in edges), cell),
         axis=worst.axis,
-        x=worst.border if worst.axis == "x" else middle,
-        z=middle if worst.axis == "x" else worst.border,
+        x=x,
+        z=z,
         extent=enclosing([_area(edge, cell) for edge in edges]),
         whole_grid=len(edges) > 4 and 2 * len(edges) > world.shared_edges / len(world.layers),
         edges=len(edges),

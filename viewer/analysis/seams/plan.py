@@ -55,7 +55,7 @@ def wanted_area(world: World, area: Area | None) -> Area:
 
 def plan_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: int) -> list[Site]:
     """The first site is the largest."""
-    is_stored = world.extent is not None and world.extent.intersection(area) == area
+    is_stored = world.extent is not None and world.extent.holds(area)
     if area.width * area.height <= (MOST_STORED_SAMPLES if is_stored else MOST_COMPUTED_SAMPLES) * cell**2:
         return [Site(area)]
     centre = {axis: _centre(span(area, axis)) for axis in AXES}
@@ -74,7 +74,7 @@ def plan_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: int)
 def is_cut_off(world: World, extent: Area, sites: Sequence[Site], margin: int) -> bool:
     """Whether the world goes on, unexamined, within `margin` blocks of the extent."""
     around = padded(extent, margin).intersection(world.bounds)
-    return around is not None and all(around.intersection(site.area) != around for site in sites)
+    return around is not None and not any(site.area.holds(around) for site in sites)
 
 
 def count_edges(level: GridLevel, sites: Sequence[Site]) -> int:

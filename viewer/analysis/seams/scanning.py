@@ -79,7 +79,7 @@ def scan(
         discovered=discovered,
         areas=tuple(site.area for site in sites),
         complete=sites[0].area == wanted,
-        shared_edges=world.shared_edges if wanted.intersection(world.extent or wanted) == world.extent else 0,
+        shared_edges=world.shared_edges if world.extent and wanted.holds(world.extent) else 0,
     )
 
 

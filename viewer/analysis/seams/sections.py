@@ -33,6 +33,9 @@ class Stretch(NamedTuple):
     def of(cls, lines: Lines, line: int, start: int = 0, stop: int | None = None) -> "Stretch":
         return cls(lines.axis, lines.across[line], lines.along[start:stop][:LONGEST])
 
+    def place(self, row: int) -> tuple[int, int]:
+        return (self.border, self.along[row]) if self.axis == "x" else (self.along[row], self.border)
+
 
 class Spot(NamedTuple):
     axis: Axis
@@ -96,7 +99,7 @@ class Probe:
         row = int(best[len(best) // 2])
         size = float(smoothed[row])
         usual = mean_size(steps[:, AWAY])
-        x, z = (stretch.border, stretch.along[row])[:: 1 if stretch.axis == "x" else -1]
+        x, z = stretch.place(row)
         return Spot(stretch.axis, x, z, size, size / max(usual, size * 1e-3) if size else 0.0)
 
 

@@ -15,7 +15,7 @@ from viewer.analysis.seams.folding import Scores
 from viewer.analysis.seams.grids import GridFault, faulty_grids
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, finest_first
-from viewer.analysis.seams.lines import Numbers, Survey
+from viewer.analysis.seams.lines import Indexes, Lines, Numbers, Survey
 from viewer.analysis.seams.plan import AXES, Site, count_edges, enclosing
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import Area, GridLevel
@@ -75,6 +75,11 @@ class Verdict:
     @cached_property
     def _runs(self) -> Runs:
         return Runs(self.survey)
+
+    @cached_property
+    def _risers(self) -> dict[Lines, Indexes]:
+        """For the parts that have stairs."""
+        return {part: risers for part in self.survey.parts if len(risers := oddities.stair_risers(part))}
 
     def _chances(self, faults: Sequence[GridFault]) -> dict[GridLevel | None, Numbers]:
         """Every run's chance as a fault of each level, finest first, and then as a fault of none."""
@@ -139,12 +144,13 @@ class Verdict:
 
     def _is_in_biome_cells(self) -> bool:
         """Games store biomes in small cells, so that every boundary lies on their grid."""
-        parts = self.survey.parts if self.probe.categorical else ()
-        return any(np.gcd.reduce(np.diff(oddities.stair_risers(part))) > 1 for part in parts)
+        return self.probe.categorical and any(
+            np.gcd.reduce(np.diff(each)) > 1 for each in self._risers.values()
+        )
 
     def _stairs(self) -> Finding | None:
         """Even stairs are steps if wide, and no fault among categories, which are often stored in cells."""
-        stairs = {part: risers for part in self.survey.parts if len(risers := oddities.stair_risers(part))}
+        stairs = self._risers
         widths = {int(width) for risers in stairs.values() for width in np.diff(risers)}
         in_cells = self.probe.categorical and math.gcd(*widths) > 1
         if not stairs or in_cells or (len(widths) == 1 and (self.probe.categorical or min(widths) > 8)):
