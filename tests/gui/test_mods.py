@@ -1,31 +1,34 @@
+import subprocess
+import sys
+
 import viewer
 from viewer.mods.options import Remedy
 
 
 def test_a_finding_leads_to_the_map_and_the_plot_and_allocation_clears_it(start, tmp_path):
     app = start("desert-mods")
-    mods, space = app.window.mods, app.window.minecraft.climate_space
-    assert mods.tab.isVisible()
-    item = mods.tab.list.item(1)
-    mods.tab.list.setCurrentItem(item)
-    mods.tab.list.itemClicked.emit(item)
+    tab, space = app.window.mods.page.panel, app.window.minecraft.climate_space.panel
+    assert tab.isVisible()
+    item = tab.list.item(1)
+    tab.list.setCurrentItem(item)
+    tab.list.itemClicked.emit(item)
     app.settle()
-    finding = mods.tab.selected
+    finding = tab.selected
     assert app.state.camera.block == app.session.pinned == finding.place
     assert app.state.highlighted == finding.biomes
-    assert space.isVisible() and mods.tab.marked.isVisible()
+    assert space.isVisible() and tab.marked.isVisible()
 
-    mods.tab.knobs.remedy.activated.emit(list(Remedy).index(Remedy.ALLOCATE))
+    tab.knobs.remedy.activated.emit(list(Remedy).index(Remedy.ALLOCATE))
     app.settle()
-    assert mods.tab.verdict.text().startswith("No conflicts") and not app.state.highlighted
-    mods.files.export(tmp_path / "pack.zip")
+    assert tab.verdict.text().startswith("No conflicts") and not app.state.highlighted
+    tab.files.export(tmp_path / "pack.zip")
     app.settle()
     assert viewer.open_world(tmp_path / "pack.zip").parameters.digest == app.session.world.parameters.digest
 
 
 def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):
     app = start("minecraft")
-    drawing = app.window.mods.drawing
+    drawing = app.window.mods.page.panel.drawing
     drawing.begin()
     app.settle()
     drawing.box.place([(0.2, 0.6), (-1.25, 0.1)])
@@ -42,8 +45,8 @@ def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):
 
 def test_the_comparison_switches_the_map_and_goes_into_the_report(start):
     app = start("desert-mods")
-    remedies = app.window.mods.remedies
-    remedies.action.trigger()
+    remedies = app.window.mods.page.panel.remedies
+    remedies.show()
     app.settle()
     compared = remedies.compared
     remedies.maps[Remedy.TERRABLENDER].click()
@@ -55,9 +58,25 @@ def test_the_comparison_switches_the_map_and_goes_into_the_report(start):
 
 def test_the_check_box_shows_and_hides_the_contested_layer(start):
     app = start("desert-mods")
-    box = app.window.mods.tab.layers["contested"]
+    box = app.window.mods.page.panel.layers["contested"]
     for _ in range(2):
         before = app.state.shows("contested")
         box.click()
         app.settle()
         assert app.state.shows("contested") == box.isChecked() != before
+
+
+def test_the_window_is_built_without_minecrafts_code():
+    script = """
+import sys
+from PySide6.QtWidgets import QApplication
+from viewer.gui.window import MainWindow
+from viewer.scene.settings import Settings
+app = QApplication(["", "-platform", "offscreen"])
+window = MainWindow(Settings())
+print(*sys.modules)
+window.close()
+"""
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    ours = {name.rpartition(".")[2] for name in loaded.split() if "minecraft." in name or "mods." in name}
+    assert ours == {"options", "locations", "assembly", "page"}

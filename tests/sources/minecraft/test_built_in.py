@@ -8,10 +8,11 @@ from tests.sources.minecraft.packs import SEED
 from viewer.core.climate import SCALE
 from viewer.core.layer import NO_CATEGORY, Role
 from viewer.core.problems import InputError
-from viewer.sources.minecraft import VERSIONS, MinecraftOptions, open_minecraft, seed_of
+from viewer.sources.minecraft import MinecraftOptions, open_minecraft, seed_of
 from viewer.sources.minecraft.biomes import color_of, is_in_group, title_of
 from viewer.sources.minecraft.generators import Legacy, Xoroshiro, hashed_seed
 from viewer.sources.minecraft.noises import draw_lattice
+from viewer.sources.minecraft.versions import VERSIONS
 
 
 def test_generators_give_the_games_numbers():

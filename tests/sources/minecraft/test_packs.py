@@ -15,7 +15,8 @@ from tests.sources.minecraft.packs import (
     write_zip,
     zipped,
 )
-from viewer.sources.minecraft import MinecraftOptions, game_jars, is_minecraft, open_minecraft
+from viewer.sources.minecraft import MinecraftOptions, is_minecraft, open_minecraft
+from viewer.sources.minecraft.launcher import game_jars
 
 WARM = {OVERWORLD: dimension(temperature="demo:heat"), function_file("heat"): 0.25}
 

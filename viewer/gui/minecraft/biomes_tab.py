@@ -5,15 +5,14 @@ from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from viewer.analysis.coverage import Is, Search, nearest_patch
 from viewer.core.climate import AXES, BLOCK_BIOME, OVERWORLD, SCALE, ClimateWorld, Reading
 from viewer.core.layer import Layer, Role
-from viewer.core.problems import InputError
 from viewer.core.progress import Progress
-from viewer.gui.minecraft.stack_dialog import ask_stack
+from viewer.gui.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
 from viewer.gui.widgets import (
@@ -25,8 +24,6 @@ from viewer.gui.widgets import (
     small_button,
     swatch_icon,
 )
-from viewer.sources.minecraft import NeedsGameFiles
-from viewer.sources.source import Source
 
 _ID = Qt.ItemDataRole.UserRole
 _BANDS = {"temperature": "T", "humidity": "H", "continentalness": "C", "erosion": "E"}
@@ -34,7 +31,7 @@ _DEPTH_STEPS = 100
 
 
 class BiomesTab(QWidget):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, change: QAction, teleport: QAction) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
         self._reader, self._seeker = shell.runner(watched=False), shell.runner()
@@ -64,18 +61,6 @@ class BiomesTab(QWidget):
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._highlight_found)
 
-        tab = shell.add_tab("Biomes", self, "Ctrl+5", "What decides a biome, and the legend")
-        change = shell.add_action(
-            "File",
-            "Minecraft packs and version…",
-            "Ctrl+M",
-            "Choose packs, version and dimension",
-            self._change,
-        )
-        teleport = shell.add_action(
-            "Go", "Copy as /tp", "Ctrl+T", "Copy a command that takes a player to the cursor", self._copy
-        )
-        shell.offer_when(lambda: self._world is not None, self, tab, teleport)
         heading = row(
             self.game,
             small_button("Change…", change.toolTip(), change.trigger),
@@ -91,8 +76,6 @@ class BiomesTab(QWidget):
             lambda: self._biomes and (self._biomes.categories, self._biomes.category_colors), self._list
         )
         session.watch(lambda: session.state.highlighted, self._select)
-        session.opened.connect(self._come_forward)
-        session.stumbled.connect(self._ask_for_jar, Qt.ConnectionType.QueuedConnection)
         shell.watch_while_shown(
             self, lambda: (session.world, session.state.y, shell.pointer.subject), self._read
         )
@@ -104,15 +87,11 @@ class BiomesTab(QWidget):
 
     @property
     def _world(self) -> ClimateWorld | None:
-        return world if isinstance(world := self._session.world, ClimateWorld) else None
+        return climate_world(self._shell)
 
     @property
     def _biomes(self) -> Layer | None:
         return world.layers[world.roles[Role.BIOMES]] if (world := self._world) else None
-
-    def _come_forward(self) -> None:
-        if self._world and self._shell.tabs.currentIndex() == 0:
-            self._shell.tabs.setCurrentWidget(self)
 
     def _describe(self) -> None:
         if world := self._world:
@@ -131,19 +110,6 @@ class BiomesTab(QWidget):
         self._session.reload(
             replace(source, minecraft=replace(source.minecraft, depth=position / _DEPTH_STEPS))
         )
-
-    def _change(self) -> None:
-        source = self._session.state.source if self._world else Source(("minecraft",))
-        self._ask(source, "")
-
-    def _ask_for_jar(self, source: Source, view: object, error: InputError) -> None:
-        if isinstance(error, NeedsGameFiles):
-            self._ask(source, str(error))
-
-    def _ask(self, source: Source, question: str) -> None:
-        answered = ask_stack(self._shell, source, self._session.world, question)
-        if answered and self._shell.may_leave():
-            self._session.open(answered, self._session.state if self._world else None)
 
     def _list(self) -> None:
         with QSignalBlocker(self.legend):
@@ -210,16 +176,6 @@ class BiomesTab(QWidget):
         name = escape(str(own_biome).removeprefix("minecraft:"))
         has_bands = self._world is not None and self._world.dimension == OVERWORLD
         self.readout.setText(f"{block[0]} {block[1]}: {name}<br>{_readout(reading, has_bands)}")
-
-    def _copy(self) -> None:
-        world, block, y = self._world, self._shell.pointer.subject, self._session.state.y
-
-        def copy(reading: Reading) -> None:
-            QGuiApplication.clipboard().setText(reading.teleport)
-            self._shell.say(f"Copied {reading.teleport}")
-
-        if world:
-            self._shell.run_once(lambda _: world.reading(*block, y), copy)
 
 
 def _readout(reading: Reading, has_bands: bool) -> str:

@@ -19,9 +19,7 @@ class ClimateSpace(PlanePanel):
 
     def __init__(self, shell: Shell) -> None:
         across, up = combo_box("Across"), combo_box("Up")
-        super().__init__(
-            shell, "Climate space", "Shift+W", "The biomes' boxes, sliced at the cursor", across, up
-        )
+        super().__init__(shell, across, up)
         self._boxes = (across, up)
         self._finder = shell.runner(watched=False)
         self.point: Sequence[int] = (0,) * len(AXES)

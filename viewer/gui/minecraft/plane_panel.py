@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtWidgets import QWidget
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.progress import Progress
+from viewer.gui.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, plain_label, row
 from viewer.scene.climate_slice import BiomePlane
@@ -19,7 +20,7 @@ T = TypeVar("T")
 
 
 class PlanePanel(QWidget):
-    def __init__(self, shell: Shell, title: str, key: str, tip: str, *controls: QWidget) -> None:
+    def __init__(self, shell: Shell, *controls: QWidget) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
         self._sampler = shell.runner(watched=False)
@@ -29,9 +30,10 @@ class PlanePanel(QWidget):
         self.heading.setStretchFactor(self.note, 1)
         self._layout = column(self.heading, margin=4)
         self.setLayout(self._layout)
-        action = shell.add_drawer(title, self, key, tip)
-        shell.offer_when(lambda: isinstance(self._session.world, ClimateWorld), self, action)
         self._session.watch(lambda: self._session.state.highlighted, self._recolor)
+
+    def come_forward(self) -> None:
+        self._shell.show_drawer(cast(QWidget, self.parentWidget()))
 
     def add_bar(self, bar: QWidget) -> None:
         self._layout.insertWidget(1, bar)
@@ -41,7 +43,7 @@ class PlanePanel(QWidget):
             import_module("viewer.paint.plane_plot")  # pyqtgraph is slow to load, so not on the GUI thread
             return work(world)
 
-        if isinstance(shown := self._session.world, ClimateWorld):
+        if shown := climate_world(self._shell):
             world = shown
             self._sampler.start(sample, show, interrupt=False)
 

@@ -18,7 +18,7 @@ _SKY = 30  # blocks above the highest ground
 
 class Section(PlanePanel):
     def __init__(self, shell: Shell, profile: ProfilePanel) -> None:
-        super().__init__(shell, "Section", "V", "A vertical section, with the cave biomes")
+        super().__init__(shell)
         self._profile = profile
         profile.also_shown_in.append(self)
         shell.watch_while_shown(self, lambda: (self._session.world, self._line), self._cut, rest_ms=120)

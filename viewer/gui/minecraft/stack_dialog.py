@@ -21,8 +21,9 @@ from PySide6.QtWidgets import (
 from viewer.core.climate import ClimateWorld
 from viewer.core.world import World
 from viewer.gui.widgets import column, menu_text, plain_label, plain_tip, push_button, row, small_button
-from viewer.sources.minecraft import VERSIONS, game_jars, is_built_in
-from viewer.sources.minecraft.locations import save_folder
+from viewer.sources.minecraft.launcher import game_jars
+from viewer.sources.minecraft.locations import is_built_in, save_folder
+from viewer.sources.minecraft.versions import VERSIONS
 from viewer.sources.source import Source
 
 _LOCATION = Qt.ItemDataRole.UserRole

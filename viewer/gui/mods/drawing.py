@@ -57,7 +57,7 @@ class Drawing(QWidget):
     def begin(self) -> None:
         self._spans, self._is_new = box(), True
         self.show()
-        self._shell.show_drawer(self._space)
+        self._space.come_forward()
         self._shell.say("Drag the box and its corners. Choose other axes to narrow those too.")
         self._place()
 

@@ -70,9 +70,6 @@ class RemediesPanel(QDialog):
         layout.setStretchFactor(self.figures, 1)
         self.setLayout(layout)
         self.resize(900, 640)
-        tip = "Compare naive claiming, allocation and regions side by side"
-        self.action = shell.add_action("Compare", "Remedies for mod biomes…", "", tip, self.show)
-        shell.enable_when(self.applies, self.action)
         self._session.watch(self.applies, self.hide)
         shell.watch_while_shown(self, self._subject, self._compare)
         self._session.watch(lambda: self._session.state.source.mods.remedy, self._mark)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
 from viewer.core.climate import CONTESTED, DEPTH, REGION, SCALE, ClimateWorld, Integers
@@ -36,11 +36,11 @@ _CLOSE = Fraction(4)  # blocks a pixel
 
 
 class ModsTab(QWidget):
-    def __init__(
-        self, shell: Shell, space: ClimateSpace, files: ModFiles, drawing: Drawing, remedies: RemediesPanel
-    ) -> None:
+    def __init__(self, shell: Shell, space: ClimateSpace, comparing: QAction) -> None:
         super().__init__()
         self._shell, self._session, self._space = shell, shell.session, space
+        self.files, self.remedies = ModFiles(shell), RemediesPanel(shell)
+        self.drawing = Drawing(shell, space, self.files)
         self._doctor = shell.runner()
         self.diagnosis: Diagnosis | None = None
         self.marked: MarkedBox | None = None
@@ -54,12 +54,12 @@ class ModsTab(QWidget):
         self.layers = {CONTESTED: check_box("Show contested"), REGION: check_box("Show regions")}
         for name, box in self.layers.items():
             box.clicked.connect(partial(self._toggle, name))
-        compare = small_button("Compare", remedies.action.toolTip(), remedies.show)
+        compare = small_button("Compare", comparing.toolTip(), comparing.trigger)
         export = small_button(
-            "Export…", "Write the allocation as a data pack, or the regions", files.ask_to_export
+            "Export…", "Write the allocation as a data pack, or the regions", self.files.ask_to_export
         )
         report = small_button("To report", "Add the findings to the report", self._report)
-        buttons = row(self._claims_button(files, drawing), compare, export, report, None)
+        buttons = row(self._claims_button(), compare, export, report, None)
         layout = column(
             self.knobs,
             row(*self.layers.values(), None),
@@ -71,9 +71,7 @@ class ModsTab(QWidget):
         )
         layout.setStretchFactor(self.list, 1)
         self.setLayout(layout)
-        action = shell.add_tab("Mods", self, "Ctrl+6", "Conflicts between the biomes of packs and mods")
-        shell.offer_when(lambda: isinstance(self._session.world, ClimateWorld), self, action)
-        shell.enable_when(remedies.applies, compare)
+        shell.enable_when(self.remedies.applies, compare, comparing)
         shell.watch_while_shown(self, lambda: self._session.world, self._diagnose)
         self._session.watch(lambda: (self._session.world, self._session.state.styles), self._show_layers)
         self._session.watch(lambda: self._session.world, self._doctor.cancel)
@@ -84,11 +82,11 @@ class ModsTab(QWidget):
         item = self.list.currentItem()
         return item.data(_FINDING) if item else None
 
-    def _claims_button(self, files: ModFiles, drawing: Drawing) -> QToolButton:
+    def _claims_button(self) -> QToolButton:
         button, menu = small_button("Claims", "Add, draw or derive claims"), QMenu(self)
-        menu.addAction("Add claims files…", files.ask_to_add)
-        menu.addAction("Draw a claim in the climate plot", drawing.begin)
-        menu.addAction("Save the packs' changes as claims…", files.ask_to_derive)
+        menu.addAction("Add claims files…", self.files.ask_to_add)
+        menu.addAction("Draw a claim in the climate plot", self.drawing.begin)
+        menu.addAction("Save the packs' changes as claims…", self.files.ask_to_derive)
         button.setMenu(menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return button
@@ -137,7 +135,7 @@ class ModsTab(QWidget):
         if finding.place:
             self._session.pin(finding.place)
         if finding.box is not None:
-            self._shell.show_drawer(self._space)
+            self._space.come_forward()
             self._space.set_axes(*_telling_axes(finding.box))
         self._mark()
 

@@ -6,19 +6,15 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from viewer.core.progress import Progress, silent
-from viewer.sources.minecraft.generators import seed_of
-from viewer.sources.minecraft.locations import NeedsGameFiles, game_jars, is_built_in, is_minecraft
-from viewer.sources.minecraft.options import MinecraftOptions
-from viewer.sources.minecraft.versions import VERSIONS
+from viewer.sources.minecraft.locations import NeedsGameFiles, is_built_in, is_minecraft
+from viewer.sources.minecraft.options import MinecraftOptions, seed_of
 
 if TYPE_CHECKING:
     from viewer.sources.minecraft.world import MinecraftWorld
 
 __all__ = [
-    "VERSIONS",
     "MinecraftOptions",
     "NeedsGameFiles",
-    "game_jars",
     "is_built_in",
     "is_minecraft",
     "open_minecraft",

@@ -1,11 +1,11 @@
-"""The game's two random generators, and its rule for seeds that are typed."""
+"""The game's two random generators."""
 
 import hashlib
-import re
-import secrets
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+
+from viewer.sources.minecraft.options import java_hash
 
 _WORD = 2**64 - 1
 _GOLDEN, _SILVER = 0x9E3779B97F4A7C15, 0x6A09E667F3BCC909
@@ -17,27 +17,9 @@ def signed(value: int, bits: int = 64) -> int:
     return (value + half) % (2 * half) - half
 
 
-def seed_of(text: str) -> int:
-    """A whole number that fits 64 bits is itself, other text is hashed, and none at all is a random seed."""
-    stripped = text.strip("".join(map(chr, range(0x21))))
-    if not stripped:
-        return signed(secrets.randbits(64))
-    number = re.fullmatch(r"([+-]?)0*(\d{1,19})", stripped)
-    if number and signed(seed := int(number[1] + number[2])) == seed:
-        return seed
-    return _java_hash(stripped)
-
-
 def hashed_seed(seed: int) -> int:
     """The seed of the jitter between blocks and cells."""
     return int.from_bytes(hashlib.sha256(struct.pack("<q", seed)).digest()[:8], "little", signed=True)
-
-
-def _java_hash(text: str) -> int:
-    total = 0
-    for (unit,) in struct.iter_unpack("<H", text.encode("utf-16-le", "surrogatepass")):
-        total = (31 * total + unit) % 2**32
-    return signed(total, 32)
 
 
 class Generator(ABC):
@@ -117,4 +99,4 @@ class Legacy(Generator):
 
     def fork(self) -> Callable[[str], Generator]:
         family = (signed(self._bits(32), 32) << 32) + signed(self._bits(32), 32)
-        return lambda name: Legacy(family ^ _java_hash(name))
+        return lambda name: Legacy(family ^ java_hash(name))

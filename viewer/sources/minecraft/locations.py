@@ -1,12 +1,9 @@
-"""Telling Minecraft's worlds from others, and finding the game on this computer."""
+"""Telling Minecraft's worlds from others."""
 
-import os
 import re
-import sys
 from pathlib import Path
 
 from viewer.core.problems import InputError
-from viewer.sources.minecraft.versions import VERSIONS
 
 BUILT_IN = "minecraft"
 ARCHIVES = (".zip", ".jar")
@@ -52,21 +49,3 @@ def pack_folder(path: Path) -> Path | None:
         return path
     wrapped = list(path.glob(f"*/{METADATA}"))
     return wrapped[0].parent if len(wrapped) == 1 else None
-
-
-def game_jars() -> list[Path]:
-    """The launcher's jars of the versions that hold their world generation as data, the newest first."""
-    versions = VERSIONS[VERSIONS.index("1.19.3") :][::-1]
-    jars = [folder / "versions" / name / f"{name}.jar" for name in versions for folder in _launcher_folders()]
-    return list(filter(os.path.isfile, jars))
-
-
-def _launcher_folders() -> list[Path]:
-    home = Path.home()
-    by_system = {
-        "win32": [Path(os.environ.get("APPDATA") or home / "AppData/Roaming") / ".minecraft"],
-        "darwin": [home / "Library/Application Support/minecraft"],
-    }
-    return by_system.get(
-        sys.platform, [home / ".minecraft", home / ".var/app/com.mojang.Minecraft/.minecraft"]
-    )
