@@ -9,9 +9,9 @@ import numpy as np
 import viewer
 from benchmarks.timing import print_table
 from viewer.core.climate import ClimateWorld
+from viewer.mods.boxes import USUAL
 from viewer.mods.diagnosis import diagnose
 from viewer.mods.export import exported_files
-from viewer.mods.gaps import USUAL
 from viewer.mods.shares import measure_shares
 from viewer.mods.tags import TAGS
 

@@ -101,3 +101,12 @@ def test_a_save_that_is_added_brings_its_own_seed(start, tmp_path):
     dialog = StackDialog(app.window, Source(("minecraft",), "glacier"), app.session.world)
     dialog.add(str(tmp_path))
     assert dialog.source == Source((str(tmp_path),))
+
+
+def test_the_first_pack_that_is_added_brings_its_own_version(start, tmp_path):
+    (tmp_path / "pack.mcmeta").write_text('{"pack": {"pack_format": 15}}')
+    app = start("minecraft")
+    for named, version in (("minecraft", "1.20.1"), ("minecraft:1.21.4", "1.21.4")):
+        dialog = StackDialog(app.window, Source((named,)), app.session.world)
+        dialog.add(str(tmp_path))
+        assert dialog.source.open().version == version

@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
 import viewer
+from tests.mods.claims import renamed, survey, write_pack
 from viewer.mods.options import Remedy
 
 
@@ -9,11 +13,11 @@ def test_a_finding_leads_to_the_map_and_the_plot_and_allocation_clears_it(start,
     app = start("desert-mods")
     tab, space = app.window.mods.page.panel, app.window.minecraft.climate_space.panel
     assert tab.isVisible()
-    item = tab.list.item(1)
-    tab.list.setCurrentItem(item)
-    tab.list.itemClicked.emit(item)
+    item = tab.results.topLevelItem(1)
+    tab.results.setCurrentItem(item)
+    tab.results.itemClicked.emit(item, 0)
     app.settle()
-    finding = tab.selected
+    finding = tab.results.selected
     assert app.state.camera.block == app.session.pinned == finding.place
     assert app.state.highlighted == finding.biomes
     assert space.isVisible() and tab.marked.isVisible()
@@ -24,6 +28,33 @@ def test_a_finding_leads_to_the_map_and_the_plot_and_allocation_clears_it(start,
     tab.files.export(tmp_path / "pack.zip")
     app.settle()
     assert viewer.open_world(tmp_path / "pack.zip").parameters.digest == app.session.world.parameters.digest
+
+
+def test_packs_are_merged_by_choosing_a_remedy_and_exported_as_a_zip(start, tmp_path, monkeypatch):
+    vanilla = viewer.open_world("minecraft")
+    swaps = {"a": "minecraft:forest", "b": "minecraft:forest", "c": "minecraft:plains"}
+    for name, old in swaps.items():
+        write_pack(tmp_path / "packs" / name, vanilla.parameters, renamed(old, f"{name}:new_{name}"))
+    app = start(tmp_path / "packs")
+    tab, export = app.window.mods.page.panel, app.window.mods.actions.export
+    assert tab.isVisible() and "Merge the packs" in tab.verdict.text() and not export.isEnabled()
+
+    tab.knobs.remedy.activated.emit(list(Remedy).index(Remedy.ALLOCATE))
+    app.settle()
+    assert tab.knobs.merge.isChecked() and not tab.knobs.floor.isVisible()
+    rows = [[tab.results.topLevelItem(row).text(column) for column in range(3)] for row in range(4)]
+    assert rows[0] == ["CLAIMS", "asked", "got"]
+    before = survey(vanilla)["biome"]
+    for (name, old), part, cells in zip(swaps.items(), (50, 50, 100), rows[1:], strict=True):
+        assert cells[0] == f"new_{name}"
+        figures = [float(cell.removesuffix("%")) for cell in cells[1:]]
+        assert figures == pytest.approx([part * (before == old).mean()] * 2, rel=0.1)
+
+    answer = str(tmp_path / "merged"), "Zip (*.zip)"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: answer)
+    export.trigger()
+    app.settle()
+    assert (tmp_path / "merged.zip").is_file() and "above all other packs" in tab.details.text()
 
 
 def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):

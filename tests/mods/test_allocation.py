@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 
 import viewer
-from tests.mods.claims import allocated, covering, random_claim, survey, volume, write_mod
+from tests.mods.claims import (
+    allocated,
+    covering,
+    random_claim,
+    renamed,
+    survey,
+    volume,
+    write_mod,
+    write_pack,
+)
 from viewer.core.climate import AXES, quantise
 from viewer.mods.diagnosis import diagnose
 from viewer.mods.export import exported_files
@@ -115,3 +124,43 @@ def test_a_cave_claim_that_spreads_is_reported_with_its_real_share(tmp_path):
     seen = np.mean([world.parameters.biome(entry) == "m:a" for entry in entries])
     assert share.got == pytest.approx(seen, abs=0.03) and share.got > 2 * share.asked
     assert "spreads" in share.reason
+
+
+@pytest.mark.parametrize("balance", [False, True])
+def test_merging_leaves_vanilla_only_what_the_packs_left_it(tmp_path, balance):
+    vanilla = viewer.open_world("minecraft")
+
+    def beside_taiga(entries):
+        cave = dict.fromkeys(AXES, (-1, 1)) | {"temperature": [-1, -0.6], "depth": [0.2, 0.9], "offset": 0}
+        twins = [each | {"biome": "c:firs"} for each in entries if each["biome"] == "minecraft:taiga"]
+        return [
+            *renamed("minecraft:jungle", "c:ferns")(entries),
+            *twins,
+            {"biome": "c:ice", "parameters": cave},
+        ]
+
+    changes = renamed("minecraft:forest", "a:new"), renamed("minecraft:forest", "b:new"), beside_taiga
+    packs = [
+        write_pack(tmp_path / name, vanilla.parameters, each)
+        for name, each in zip("abc", changes, strict=True)
+    ]
+    world = allocated(*packs, merge=True, balance=balance)
+    before, after = survey(vanilla, side=400)["biome"], survey(world, side=400)["biome"]
+    for old, new, part in (
+        ("forest", "a:new", 0.5),
+        ("forest", "b:new", 0.5),
+        ("jungle", "c:ferns", 1),
+        ("taiga", "c:firs", 0.5),
+        ("taiga", "minecraft:taiga", 0.5),
+    ):
+        assert (after[before == f"minecraft:{old}"] == new).mean() == pytest.approx(part, abs=0.05)
+    assert not measure_shares(world).impossible
+    save_pack(exported_files(world), tmp_path / "merged.zip")
+    assert not diagnose(viewer.open_world([*packs, tmp_path / "merged.zip"])).findings
+
+
+def test_a_floor_that_can_have_no_effect_is_said_to_have_none(tmp_path):
+    file = write_mod(tmp_path, "m", {"biome": "m:a", "like": "desert", "replaces": True})
+    assert not allocated(file).problems
+    (warning,) = allocated(file, vanilla_floor=0.5).problems
+    assert "no floor" in warning.cause

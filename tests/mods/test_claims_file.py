@@ -29,6 +29,7 @@ def lists():
         (START + "humidity = [nan, 1]", 8, "within -2 to 2"),
         (START + 'like = "desert"\nweight = 0', 9, "above 0"),
         (START + 'like = "desert"\ncolor = "red"', 9, "not a colour"),
+        (START + 'like = "desert"\nreplaces = "yes"', 9, "true or false"),
         (START.replace("a:c", "Red Dunes") + 'like = "desert"', 7, "not a biome id"),
     ],
 )
@@ -36,6 +37,21 @@ def test_a_fault_has_its_line_and_cause(lists, text, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
         parse_mod(text, "a.toml", lists)
     assert (caught.value.problem.file, caught.value.problem.line) == ("a.toml", line)
+
+
+def test_faults_that_only_the_whole_world_shows_have_their_lines(tmp_path):
+    (tmp_path / "a.toml").write_text(START + 'like = "desert"\ntags = ["frozen"]')
+    (nowhere,) = viewer.open_world(tmp_path).problems
+    assert (nowhere.file, nowhere.line) == ("a.toml", 6)
+    claim = '[[claim]]\nbiome = "b:c"\ntags = "hot"\n'
+    for text, cause, line in (
+        ('# a twin\nmod = "a"', "also about", 3),
+        (claim * 999, "at most", 2 + 3 * 998),
+    ):
+        (tmp_path / "b.toml").write_text(f"version = 1\n{text}")
+        with pytest.raises(InputError, match=cause) as caught:
+            viewer.open_world(tmp_path)
+        assert (caught.value.problem.file, caught.value.problem.line) == ("b.toml", line)
 
 
 def test_tags_of_one_axis_unite_and_all_else_narrows(lists):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import viewer
 from tests.mods.claims import renamed, survey, write_mod, write_pack
+from viewer.core.climate import AXES
 from viewer.mods.diagnosis import diagnose
 from viewer.mods.findings import Kind
 from viewer.mods.gaps import find_gaps
@@ -74,17 +75,60 @@ def test_a_replaced_list_is_named_and_merging_keeps_both(tmp_path, vanilla):
     ]
     (lost,) = diagnose(viewer.open_world(packs)).findings
     assert (lost.kind, lost.packs) == (Kind.REPLACED, ("low", "high"))
-    assert "low:new" in lost.biomes
+    assert lost.biomes == ("low:new",)
+    assert vanilla.probe(*lost.place)["biome"] == "minecraft:desert"
     before = survey(vanilla)["biome"]
     assert lost.share == pytest.approx(
         np.isin(before, ["minecraft:desert", "minecraft:jungle"]).mean(), rel=0.1
     )
 
-    merged = viewer.open_world(packs, merge=True, remedy="allocate", vanilla_weight=0, vanilla_floor=0)
+    merged = viewer.open_world(packs, merge=True, remedy="allocate")
     after = survey(merged, "tied")
     for old, new in (("minecraft:desert", "low:new"), ("minecraft:jungle", "high:new")):
         assert ((before == old) == (after["biome"] == new))[after["tied"] == 0].all()
     assert not diagnose(merged).findings
+
+
+def test_a_replaced_list_is_a_finding_only_if_it_loses_something(tmp_path, vanilla):
+    sands, green, firs = (
+        renamed(f"minecraft:{old}", new)
+        for old, new in (("desert", "a:erg"), ("jungle", "minecraft:forest"), ("taiga", "b:firs"))
+    )
+    low = [
+        write_pack(tmp_path / name, vanilla.parameters, each) for name, each in (("a", sands), ("b", green))
+    ]
+    whole = write_pack(tmp_path / "whole", vanilla.parameters, lambda entries: sands(green(firs(entries))))
+    found = diagnose(viewer.open_world([*low, whole]))
+    assert not found.findings
+    assert [each.packs[0] for each in found.information if each.kind is Kind.REPLACED] == ["a", "b"]
+    (moved,) = diagnose(viewer.open_world(low[::-1])).findings
+    assert moved.biomes == ("minecraft:forest",)
+
+
+def test_an_overlap_leads_to_where_one_of_its_two_biomes_wins():
+    world = viewer.open_world("desert-mods")
+    found = diagnose(world)
+    for overlap in found.findings:
+        there = world.probe(*overlap.place)
+        assert there["contested"] == 1
+        assert (there["biome"] in overlap.biomes) != ("both lose" in overlap.text)
+    seen = survey(world, *AXES, side=400)
+    is_shared = (seen["temperature"] > 0.55) & (seen["humidity"] < 0.2) & (seen["continentalness"] > 0.03)
+    pair = ("wastes:ash_fields", "wastes:salt_flats")
+    assert 0.1 < np.isin(seen["biome"][is_shared], pair).mean() < 0.9  # a third wins the rest
+    (overlap,) = (each for each in found.findings if each.biomes == pair)
+    assert world.probe(*overlap.place)["biome"] in pair
+    assert "minecraft:beach" not in found.changes()  # no claim reaches the coast's beaches
+
+
+def test_merged_packs_overlap_only_where_two_of_them_want_a_climate(tmp_path, vanilla):
+    packs = [
+        write_pack(tmp_path / name, vanilla.parameters, renamed(f"minecraft:{old}", f"{name}:new"))
+        for name, old in (("a", "desert"), ("b", "desert"), ("c", "jungle"))
+    ]
+    found = diagnose(viewer.open_world(packs, merge=True))
+    assert [each.biomes for each in of_kind(found, Kind.OVERLAP)] == [("a:new", "b:new")]
+    assert not of_kind(found, Kind.GAP)
 
 
 spans = st.lists(st.integers(0, 4), min_size=2, max_size=2).map(sorted)

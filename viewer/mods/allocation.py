@@ -11,6 +11,7 @@ from viewer.core.progress import Progress, silent
 from viewer.mods.balancing import balanced_cuts
 from viewer.mods.boxes import (
     REACH,
+    Flags,
     at_depth,
     common,
     has_room,
@@ -21,7 +22,7 @@ from viewer.mods.boxes import (
 )
 from viewer.mods.claims import Claim
 from viewer.mods.climates import Climates, is_divisible
-from viewer.mods.cuts import VANILLA, Pieces, stable_cuts
+from viewer.mods.cuts import VANILLA, Pieces, stable_cuts, wished_cells
 from viewer.mods.options import ModOptions
 
 _MOST_ADDED = 100_000  # entries, for the sake of stable cuts
@@ -43,6 +44,9 @@ class _Entries(NamedTuple):
     """The entry of the base list that gives the offset, and the biome of what is not claimed. -1 for none."""
     owners: Integers
 
+    def only(self, chosen: Flags) -> "_Entries":
+        return _Entries(*(each[chosen] for each in self))
+
 
 def unclaimed(base: ParameterList) -> Claimed:
     return Claimed(base, (), np.full(len(base), VANILLA))
@@ -50,7 +54,7 @@ def unclaimed(base: ParameterList) -> Claimed:
 
 def piled(world: ClimateWorld, base: ParameterList, claims: Sequence[Claim]) -> Claimed:
     """Every wish added whole, as a mod does that knows of no other."""
-    parts, bounds = [_whole(base)], hull(base.boxes)
+    parts, bounds = [_unreplaced(base, claims)], hull(base.boxes)
     for index, claim in enumerate(claims):
         wish = np.where(np.abs(claim.wish) == REACH, bounds, claim.wish)
         wish[..., 1] = wish.max(axis=-1)
@@ -96,6 +100,16 @@ def deferring(world: ClimateWorld, claimed: Claimed) -> ParameterList:
     )
 
 
+def _unreplaced(base: ParameterList, claims: Sequence[Claim]) -> _Entries:
+    """The list, less what claims replace on the surface."""
+    replacing = [claim for claim in claims if claim.replaces and not claim.depth]
+    if not (found := replacing and wished_cells(replacing)):
+        return _whole(base)
+    owners = np.array([0 if rivals else VANILLA for _, rivals in found])
+    entries = _painted(base, Pieces(*merged(np.array([cell for cell, _ in found]), owners)))
+    return entries.only(entries.owners == VANILLA)
+
+
 def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
     """Only gives parts of the list's boxes another biome. So it opens no gap, and spills into none."""
     is_claimed = pieces.owners != VANILLA
@@ -109,10 +123,9 @@ def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
     ground, like = _alike(base, divisible, base.offsets)
     won, piece, part = intersections(taken, ground)
     won, labels = merged(won, takers[piece] * len(base) + like[part])
-    kept = np.setdiff1d(np.arange(len(base)), touched)
     return _joined(
         [
-            _Entries(base.boxes[kept], kept, np.full(len(kept), VANILLA)),
+            _whole(base).only(~np.isin(np.arange(len(base)), touched)),
             _Entries(rest, sources, np.full(len(rest), VANILLA)),
             _Entries(won, labels % len(base), labels // len(base)),
         ]
@@ -147,7 +160,7 @@ def _hollowed(entries: _Entries, pieces: Pieces, claims: Sequence[Claim]) -> _En
     )
     return _joined(
         [
-            _Entries(*(each[~is_touched] for each in entries)),
+            entries.only(~is_touched),
             _Entries(rest, entries.sources[origin], entries.owners[origin]),
             _Entries(caves[is_cave], np.full(is_cave.sum(), -1), pieces.owners[is_cave]),
         ]

@@ -43,7 +43,7 @@ def balanced_cuts(
     points = [climates.within(wish) for wish in wishes]
     rights = entitlements(claims, points, len(climates), options)
     densities = np.array(rights) / np.maximum([len(each) for each in points], 1)
-    reserved = _RESERVED * options.vanilla_floor
+    reserved = 0 if any(claim.replaces for claim in claims) else _RESERVED * options.vanilla_floor
     pattern, is_open = stripes(np.array([reserved, 1 - reserved]), box(), climates)
     reserve, free = (united(pattern[(is_open == side) & has_room(pattern)]) for side in (0, 1))
     order, quotas = np.argsort(masses, kind="stable").tolist(), masses * densities

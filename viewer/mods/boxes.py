@@ -21,6 +21,11 @@ def box(**spans: tuple[int, int]) -> Integers:
     return np.array([spans.get(axis, (-REACH, REACH)) for axis in AXES], np.int64)
 
 
+USUAL = box().clip(-SCALE, SCALE)
+"""What the game's own list spans."""
+USUAL[CONTINENTALNESS, 0], USUAL[DEPTH, 0] = -12_000, 0
+
+
 def no_boxes() -> Integers:
     return np.zeros((0, len(AXES), 2), np.int64)
 
@@ -90,6 +95,14 @@ def meets_any(a: Integers, b: Integers) -> Flags:
     for rows, _, meets in overlapping(a, b):
         found[rows] = meets.any(axis=1)
     return found
+
+
+def covered(boxes: Integers, others: Integers) -> NDArray[np.float64]:
+    """The share of each box's volume that lies in the `others`, if those do not overlap."""
+    parts, own, _ = intersections(boxes, others)
+    whole = np.ptp(boxes[own], axis=2)
+    shares = np.where(whole, np.ptp(parts, axis=2) / whole.clip(1), 1).prod(axis=1)
+    return np.bincount(own, shares, len(boxes)).astype(np.float64)
 
 
 def merged(boxes: Integers, labels: Integers) -> tuple[Integers, Integers]:

@@ -7,7 +7,18 @@ import numpy as np
 
 from viewer.core.climate import DEPTH, Integers, ParameterList
 from viewer.core.layer import Rgb
-from viewer.mods.boxes import REACH, Flags, at_depth, has_room, hull, intersections, is_on_surface, united
+from viewer.mods.boxes import (
+    REACH,
+    USUAL,
+    Flags,
+    at_depth,
+    common,
+    covered,
+    has_room,
+    hull,
+    is_on_surface,
+    united,
+)
 
 USUAL_WEIGHT = 10
 
@@ -22,11 +33,14 @@ class Claim:
     """That of a cave biome. None on the surface."""
     color: Rgb | None = None
     mod: str = ""
+    replaces: bool = False
+    """Whether vanilla gives up its part of the wish, as it does in a pack that changes its list."""
+    line: int | None = None
 
     @property
     def key(self) -> tuple[object, ...]:
         """Puts claims in an order that owes nothing to their files."""
-        return self.biome, self.weight, self.depth or (), self.wish.tolist(), self.mod
+        return self.biome, self.weight, self.depth or (), self.wish.tolist(), self.mod, self.replaces
 
 
 @dataclass(frozen=True)
@@ -39,6 +53,11 @@ class Mod:
 
 def claims_of(mods: Iterable[Mod]) -> tuple[Claim, ...]:
     return tuple(sorted((claim for mod in mods for claim in mod.claims), key=lambda claim: claim.key))
+
+
+def entries_of(parameters: ParameterList, biome: str) -> Integers:
+    ids = parameters.biome_ids
+    return np.flatnonzero(parameters.biomes == (ids.index(biome) if biome in ids else -1))
 
 
 def wishes_of(boxes: Integers) -> list[tuple[Integers, tuple[int, int] | None]]:
@@ -56,22 +75,24 @@ def inherited(parameters: ParameterList, vanilla: ParameterList | None) -> Flags
         return np.zeros(len(parameters), bool)
     numbers = {biome: number for number, biome in enumerate(vanilla.biome_ids)}
     biomes = np.array([numbers.get(biome, -1) for biome in parameters.biome_ids])[parameters.biomes]
-    covered = np.zeros(len(parameters))
-    for number in np.unique(biomes[biomes >= 0]):
-        ours, theirs = np.flatnonzero(biomes == number), np.flatnonzero(vanilla.biomes == number)
-        parts, own, other = intersections(parameters.boxes[ours], vanilla.boxes[theirs])
-        is_alike = parameters.offsets[ours[own]] == vanilla.offsets[theirs[other]]
-        sizes, whole = np.ptp(parts, axis=2), np.ptp(parameters.boxes[ours[own]], axis=2)
-        np.add.at(covered, ours[own], np.where(whole, sizes / whole.clip(1), 1).prod(axis=1) * is_alike)
-    return covered > 1 - 1e-9  # the boxes of one vanilla biome do not overlap
+    found = np.zeros(len(parameters), bool)
+    for number, offset in np.unique(np.column_stack([biomes, parameters.offsets])[biomes >= 0], axis=0):
+        ours = (biomes == number) & (parameters.offsets == offset)
+        theirs = (vanilla.biomes == number) & (vanilla.offsets == offset)
+        found[ours] = covered(parameters.boxes[ours], vanilla.boxes[theirs]) > 1 - 1e-9
+    return found
 
 
 def derived_mod(parameters: ParameterList, vanilla: ParameterList | None) -> Mod:
-    """A pack's difference from vanilla, as claims."""
-    is_new = ~inherited(parameters, vanilla)
+    """A pack's difference from vanilla, as claims. One that lies on entries which it kept replaces none."""
+    is_new, boxes = ~inherited(parameters, vanilla), parameters.boxes
+    placed, replaces = common(boxes, USUAL), is_new.copy()
+    placed[:, DEPTH] = np.where(is_on_surface(boxes)[:, None], 0, boxes[:, DEPTH])
+    replaces[is_new] = covered(placed[is_new], np.unique(placed[~is_new], axis=0)) < 0.5
     claims = [
-        Claim(parameters.biome_ids[biome], wish, depth=depth, mod=parameters.pack)
+        Claim(parameters.biome_ids[biome], wish, depth=depth, mod=parameters.pack, replaces=whole)
         for biome in np.unique(parameters.biomes[is_new])
-        for wish, depth in wishes_of(parameters.boxes[is_new & (parameters.biomes == biome)])
+        for whole in (True, False)
+        for wish, depth in wishes_of(boxes[is_new & (parameters.biomes == biome) & (replaces == whole)])
     ]
     return Mod(parameters.pack, tuple(claims), file=parameters.file)

@@ -15,7 +15,7 @@ from viewer.core.layer import Rgb
 from viewer.core.problems import InputError, did_you_mean
 from viewer.core.toml_files import Section, parse_toml, read_text
 from viewer.mods.boxes import FLAT_AXES, REACH, box, common, has_room, no_boxes, united
-from viewer.mods.claims import USUAL_WEIGHT, Claim, Mod, wishes_of
+from viewer.mods.claims import USUAL_WEIGHT, Claim, Mod, entries_of, wishes_of
 from viewer.mods.options import MAX_WEIGHT
 from viewer.mods.tags import Spans, tagged
 
@@ -27,12 +27,12 @@ _FLAT_NAMES = tuple(AXES[axis] for axis in FLAT_AXES)
 _ID = re.compile(r"[a-z0-9_.-]+:[a-z0-9_./-]+")
 
 
-def read_mod(path: Path, lists: Sequence[ParameterList]) -> Mod:
-    """`like` looks for its biome in the `lists`, in order."""
-    return parse_mod(read_text(path, MAX_BYTES), path.name, lists)
+def read_mod(path: Path, lists: Sequence[ParameterList], others: Sequence[Mod] = ()) -> Mod:
+    """`like` looks for its biome in the `lists`, in order. The `others` are the mods read so far."""
+    return parse_mod(read_text(path, MAX_BYTES), path.name, lists, others)
 
 
-def parse_mod(text: str, file: str, lists: Sequence[ParameterList]) -> Mod:
+def parse_mod(text: str, file: str, lists: Sequence[ParameterList], others: Sequence[Mod] = ()) -> Mod:
     """Raises an `InputError` with the line and the cause of the first fault."""
     hint = '; words go in straight quotes, like "hot", and numbers are written like 0.5'
     content, top = parse_toml(text, file, MAX_BYTES, hint)
@@ -40,6 +40,10 @@ def parse_mod(text: str, file: str, lists: Sequence[ParameterList]) -> Mod:
     top.allow(content, ("version", "mod", "region_weight", "claim"))
     with top.at("mod"):
         name = " ".join(_text(content, "mod").split()) if content.get("mod") else Path(file).stem
+        if twin := next((other for other in others if other.name == name), None):
+            raise InputError(
+                f'{twin.file} is also about a mod called {name!r}; tell them apart with: mod = "name"'
+            )
     with top.at("region_weight"):
         if (region_weight := _weight(content, "region_weight")) % 1:
             raise InputError(f"'region_weight' must be a whole number, not {region_weight:g}")
@@ -48,7 +52,7 @@ def parse_mod(text: str, file: str, lists: Sequence[ParameterList]) -> Mod:
 
 
 def _claim(entry: Mapping[str, Any], section: Section, mod: str, lists: Sequence[ParameterList]) -> Claim:
-    section.allow(entry, ("biome", "color", "colour", "weight", *_PLACES))
+    section.allow(entry, ("biome", "color", "colour", "weight", "replaces", *_PLACES))
     with section.at("biome"):
         if "biome" not in entry:
             raise InputError('a claim needs a biome, such as: biome = "mymod:red_dunes"')
@@ -61,8 +65,11 @@ def _claim(entry: Mapping[str, Any], section: Section, mod: str, lists: Sequence
         weight = _weight(entry, "weight")
     with section.at(key := "colour" if "colour" in entry else "color"):
         color = _color(_text(entry, key)) if key in entry else None
+    with section.at("replaces"):
+        if not isinstance(replaces := entry.get("replaces", False), bool):
+            raise InputError("'replaces' must be true or false, without quotes")
     wish, depth = _place(entry, section, lists)
-    return Claim(biome, wish, weight, depth, color, mod)
+    return Claim(biome, wish, weight, depth, color, mod, replaces, section.line)
 
 
 def biome_id(text: str) -> str:
@@ -117,7 +124,7 @@ def _like(names: Sequence[str], lists: Sequence[ParameterList]) -> tuple[Integer
             ids = {each.removeprefix("minecraft:") for known in lists for each in known.biome_ids}
             hint = did_you_mean(short.removeprefix("minecraft:"), sorted(ids))
             raise InputError(f"this version and dimension have no biome {name!r}{hint}")
-        found.append(known.boxes[known.biomes == known.biome_ids.index(biome)])
+        found.append(known.boxes[entries_of(known, biome)])
     return next(iter(wishes_of(np.concatenate(found))), (no_boxes(), None))
 
 
@@ -183,6 +190,7 @@ def mod_text(mod: Mod) -> str:
 def claim_text(claim: Claim) -> str:
     lines = ["", "[[claim]]", f'biome = "{claim.biome}"', f"weight = {claim.weight:g}"]
     lines += [f'color = "#{bytes(claim.color).hex()}"'] if claim.color else []
+    lines += ["replaces = true"] if claim.replaces else []
     lines += [_range_text(DEPTH, claim.depth)] if claim.depth else []
     ranges = [
         [_range_text(axis, each[axis]) for axis in FLAT_AXES if each[axis] != [-REACH, REACH]]

@@ -17,7 +17,6 @@ from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.table import Table
 from viewer.mods.boxes import Flags
-from viewer.mods.claims import claims_of
 from viewer.mods.climates import Climates, as_points
 from viewer.mods.options import Remedy
 from viewer.mods.remedies import setup_of, with_options
@@ -51,12 +50,12 @@ class Outcome:
 
 
 def is_comparable(world: ClimateWorld) -> bool:
-    return any(not claim.depth for mod in setup_of(world).mods for claim in mod.claims)
+    return any(not claim.depth for claim in setup_of(world).claims)
 
 
 def compare(world: ClimateWorld, progress: Progress = silent) -> list[Outcome]:
     setup = setup_of(world)
-    claims = [claim for claim in claims_of(setup.mods) if not claim.depth]
+    claims = [claim for claim in setup.claims if not claim.depth]
     if not is_comparable(world):
         raise InputError(
             "has no claims on the surface to compare; add a claims file, or merge its packs", world.name
@@ -64,7 +63,7 @@ def compare(world: ClimateWorld, progress: Progress = silent) -> list[Outcome]:
     points = as_points(sample_area(world, AXES, _WIDE, _WIDE_STEP, None, part(progress, 0, 0.05)))
     found = world.nearest(setup.base, points)
     before = np.array(setup.base.biome_ids)[setup.base.biomes[found.entries]]
-    wished = float(is_wished(world, points).mean())
+    wished = float(_is_wished(world, points).mean())
     biomes, outcomes = list(dict.fromkeys(claim.biome for claim in claims)), []
     for number, remedy in enumerate(Remedy):
         stage = part(progress, number / len(Remedy), (number + 1) / len(Remedy))
@@ -118,17 +117,17 @@ def busiest_place(world: ClimateWorld) -> tuple[int, int]:
 
     step = 4 * _WINDOW_STEP
     samples = sample_area(world, AXES, _WINDOW, step, None, silent)
-    wanted = is_wished(world, as_points(samples)).reshape(samples[AXES[0]].shape)
+    wanted = _is_wished(world, as_points(samples)).reshape(samples[AXES[0]].shape)
     density = uniform_filter(wanted.astype(float), SHOWN_SIDE // step, mode="constant")
     row, column = divmod(int(density.argmax()), len(density))
     return _WINDOW.x + column * step, _WINDOW.z + row * step
 
 
-def is_wished(world: ClimateWorld, points: Integers) -> Flags:
+def _is_wished(world: ClimateWorld, points: Integers) -> Flags:
     """Whether any claim on the surface wants each point."""
     setup = setup_of(world)
     climates, found = Climates(world, setup.base, points), np.zeros(len(points), bool)
-    for claim in claims_of(setup.mods):
+    for claim in setup.claims:
         if not claim.depth:
             found[climates.origins[climates.within(claim.wish)]] = True
     return found

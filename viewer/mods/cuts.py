@@ -14,6 +14,7 @@ from viewer.mods.boxes import (
     REACH,
     TEMPERATURE,
     WEIRDNESS,
+    Flags,
     box,
     cells,
     common,
@@ -41,27 +42,34 @@ class Pieces(NamedTuple):
     owners: Integers
 
 
-def share_per_weight(total: Floats | float, options: ModOptions) -> Floats:
+def share_per_weight(total: Floats | float, is_replaced: Flags | bool, options: ModOptions) -> Floats:
     """Of a climate that claims with this total weight want."""
     total = np.maximum(total, 1e-300)
-    return np.asarray(np.minimum(1 / (options.vanilla_weight + total), (1 - options.vanilla_floor) / total))
+    beside_vanilla = np.minimum(1 / (options.vanilla_weight + total), (1 - options.vanilla_floor) / total)
+    return np.where(is_replaced, 1 / total, beside_vanilla)
 
 
 def entitlements(
     claims: Sequence[Claim], wishes: Sequence[Integers], count: int, options: ModOptions
 ) -> list[float]:
     """How many of `count` points each claim has a right to. `wishes` index those that it wants."""
-    totals = np.zeros(count)
+    totals, is_replaced = np.zeros(count), np.zeros(count, bool)
     for claim, wish in zip(claims, wishes, strict=True):
         totals[wish] += claim.weight
-    each = share_per_weight(totals, options)
+        is_replaced[wish] |= claim.replaces
+    each = share_per_weight(totals, is_replaced, options)
     return [claim.weight * float(each[wish].sum()) for claim, wish in zip(claims, wishes, strict=True)]
+
+
+def wished_cells(claims: Sequence[Claim]) -> list[tuple[Integers, list[int]]] | None:
+    """Boxes that fill the space, each with the claims that want it. None if that takes too many."""
+    found = list(islice(cells(*stacked([claim.wish for claim in claims])), _MOST_CELLS + 1))
+    return found if len(found) <= _MOST_CELLS else None
 
 
 def stable_cuts(claims: Sequence[Claim], climates: Climates, options: ModOptions) -> Pieces | None:
     """A point's owner depends only on the claims that want that point. None if that takes too many pieces."""
-    found = list(islice(cells(*stacked([claim.wish for claim in claims])), _MOST_CELLS + 1))
-    if len(found) > _MOST_CELLS:
+    if not (found := wished_cells(claims)):
         return None
     by_rivals = defaultdict(list)
     for cell, inside in found:
@@ -72,7 +80,8 @@ def stable_cuts(claims: Sequence[Claim], climates: Climates, options: ModOptions
         pattern, owners = box()[None], np.array([VANILLA])
         if rivals:
             weights = np.array([claims[index].weight for index in rivals])
-            shares = weights * share_per_weight(weights.sum(), options)
+            is_replaced = any(claims[index].replaces for index in rivals)
+            shares = weights * share_per_weight(weights.sum(), is_replaced, options)
             spans = hulls[list(rivals)]
             shared = np.stack([spans[..., 0].max(axis=0), spans[..., 1].min(axis=0)], axis=-1)
             pattern, places = stripes(np.r_[1 - shares.sum(), shares], shared, climates)

@@ -10,12 +10,22 @@ from viewer.core.climate import AXES, CONTESTED, DEPTH, SCALE, ClimateWorld, Int
 from viewer.core.layer import Role
 from viewer.core.progress import Progress, part, silent
 from viewer.core.wording import counted
-from viewer.mods.boxes import FLAT_AXES, Flags, at_depth, box_text, has_room, hull
-from viewer.mods.claims import inherited
+from viewer.mods.boxes import (
+    FLAT_AXES,
+    USUAL,
+    Flags,
+    at_depth,
+    box_text,
+    has_room,
+    hull,
+    is_on_surface,
+    meets_any,
+)
+from viewer.mods.claims import entries_of, inherited
 from viewer.mods.climates import as_points
 from viewer.mods.cuts import VANILLA
 from viewer.mods.findings import Diagnosis, Finding, Kind
-from viewer.mods.gaps import USUAL, Gaps, find_gaps
+from viewer.mods.gaps import Gaps, find_gaps
 from viewer.mods.overlaps import Overlap, Overlaps
 from viewer.mods.remedies import setup_of
 from viewer.mods.wording import share_text, some
@@ -81,20 +91,36 @@ class _Case:
             if any(each.digest == top.digest for each in lists)
             else "a pack that names the game's list"
         )
-        now = self._names_in(top)
         for lost in (each for each in lists if each.digest != top.digest):
-            differs = self._names_in(lost) != now
-            gone, come = (sorted({*a.biome_ids} - {*b.biome_ids}) for a, b in ((lost, top), (top, lost)))
-            text = f"the whole biome list of {lost.pack} is replaced by that of {winner}"
-            text += f", which loses {some(gone)}" * bool(gone)
-            text += f". With {lost.pack} on top, {share_text(differs.mean())} of the map would differ"
-            text += f", and {some(come)} would be lost" * bool(come)
-            first = int(differs.argmax())
-            spans = lost.boxes[self._world.nearest(lost, self.points[first]).entries[0]]
-            share, packs = float(differs.mean()), (lost.pack, winner)
-            self.findings.append(
-                Finding(Kind.REPLACED, text, tuple(gone), packs, share, self._place(first), spans)
-            )
+            finding = self._replaced(lost, winner)
+            (self.findings if finding.biomes else self.information).append(finding)
+
+    def _replaced(self, lost: ParameterList, winner: str) -> Finding:
+        top, packs = self._setup.base, (lost.pack, winner)
+        text = f"the whole biome list of {lost.pack} is replaced by that of {winner}"
+        if not (gone := self._lost_biomes(lost, self._list)):
+            return Finding(Kind.REPLACED, f"{text}, and none of its biomes is lost", packs=packs)
+        names = self._names_in(lost)
+        differs, come = names != self._names_in(top), self._lost_biomes(top, lost)
+        text += f", which loses its {some(gone)}"
+        text += f". With {lost.pack} on top, {share_text(differs.mean())} of the map would differ"
+        text += f", and {some(come)} would be lost" * bool(come)
+        first = int((differs * (1 + np.isin(names, gone))).argmax())
+        spans = lost.boxes[self._world.nearest(lost, self.points[first]).entries[0]]
+        return Finding(
+            Kind.REPLACED, text, tuple(gone), packs, float(differs.mean()), self._place(first), spans
+        )
+
+    def _lost_biomes(self, lower: ParameterList, upper: ParameterList) -> list[str]:
+        """Those that the lower list adds and the upper lacks, or moves to where the upper has them not."""
+        is_changed, lost = ~inherited(lower, self._vanilla), []
+        for number in np.unique(lower.biomes[is_changed]):
+            biome, own = lower.biome_ids[number], lower.boxes[is_changed & (lower.biomes == number)]
+            kept = upper.boxes[entries_of(upper, biome)]
+            is_moved = self._vanilla is not None and biome in self._vanilla.biome_ids
+            if not len(kept) or (is_moved and not meets_any(own, kept).any()):
+                lost.append(biome)
+        return lost
 
     def overlaps(self, progress: Progress) -> None:
         names, packs = np.unique(self._packs, return_inverse=True)
@@ -118,9 +144,12 @@ class _Case:
         text += "; the one with the smaller offset always wins" * bool(np.ptp(self._list.offsets[entries]))
         if overlap.point is None:
             place = self._likest(overlap.box)
+            is_deep = not is_on_surface(overlap.box[None])[0]
+            text += "; it lies underground, and not on a map of the surface" * is_deep
         else:
             place = self._place(sample := points[overlap.point])
-            text += f"; there {self._list.biome(self._winners[sample])} wins"
+            winner = self._list.biome(self._winners[sample])
+            text += f"; there {winner} wins" if winner in biomes else f"; both lose it, there to {winner}"
         return Finding(
             Kind.OVERLAP, text, biomes, packs, overlap.points / len(self.points), place, overlap.box
         )
@@ -179,7 +208,7 @@ class _Case:
     def losers(self) -> Iterator[Finding]:
         """Those that win no sample at any depth, unless vanilla's rare biomes do no better."""
         lists = [each.parameters for each in self._setup.lists]
-        claims = {claim.biome: claim for mod in self._setup.mods for claim in mod.claims}
+        claims = {claim.biome: claim for claim in self._setup.claims}
         missing = {biome for biome in (*self.counts, *claims) if not self.counts.get(biome)}
         for parameters in lists:
             if missing & {*parameters.biome_ids}:
@@ -190,7 +219,7 @@ class _Case:
             deep = self._counts_in(self._vanilla, self._underground)
             missing -= {biome for biome in deep if not deep[biome] and not self.vanilla_counts[biome]}
         for biome in sorted(missing):
-            entries = self._entries_of(biome)
+            entries = entries_of(self._list, biome)
             claim = claims.get(biome)
             packs = (claim.mod,) if claim else tuple(np.unique(self._packs[entries]).tolist())
             text = f"{biome} ({some(packs)}) wins at none of {len(self.points):,} places, at any depth"
@@ -221,7 +250,7 @@ class _Case:
                 text = (
                     f"{biome} wins only in specks: {1 - stays:.0%} of steps of {SPECK_STEP} blocks leave it"
                 )
-                packs = tuple(np.unique(self._packs[self._entries_of(biome)]).tolist())
+                packs = tuple(np.unique(self._packs[entries_of(self._list, biome)]).tolist())
                 spans, share = self._list.boxes[self._winners[own[0]]], count / len(self.points)
                 yield Finding(Kind.SPECKS, text, (biome,), packs, share, self._place(own[0]), spans)
 
@@ -239,9 +268,6 @@ class _Case:
         points[:, DEPTH] = np.random.default_rng(0).integers(-_DEEPEST // 6, _DEEPEST, len(points))
         return points
 
-    def _entries_of(self, biome: str) -> Integers:
-        return np.flatnonzero(np.array(self._list.biome_ids)[self._list.biomes] == biome)
-
     def _counts_in(self, parameters: ParameterList, points: Integers) -> dict[str, int]:
         return _counts(
             parameters.biome_ids, parameters.biomes[self._world.nearest(parameters, points).entries]
@@ -256,9 +282,9 @@ class _Case:
             earlier.biome_ids, np.where(found.tied & (now >= 0), now, earlier.biomes[found.entries])
         )
 
-    def _names_in(self, parameters: ParameterList) -> NDArray[np.object_]:
+    def _names_in(self, parameters: ParameterList) -> NDArray[np.str_]:
         biomes = parameters.biomes[self._world.nearest(parameters, self.points).entries]
-        return np.array(parameters.biome_ids, object)[biomes]
+        return np.array(parameters.biome_ids)[biomes]
 
     def _place(self, sample: int) -> tuple[int, int]:
         x, z = self._places[sample].tolist()

@@ -2,7 +2,7 @@
 
 import re
 
-from viewer.core.climate import ClimateWorld
+from viewer.core.climate import BIOME, ClimateWorld
 from viewer.core.problems import InputError
 from viewer.mods.claims_file import mod_text
 from viewer.mods.remedies import derived_mods, setup_of
@@ -13,7 +13,7 @@ _FOR_A_MOD = f"{NEEDS_A_MOD} These weights and lists are for such a mod to read.
 
 
 def require_claims(world: ClimateWorld) -> None:
-    if not any(mod.claims for mod in setup_of(world).mods):
+    if not setup_of(world).claims:
         raise InputError(
             "has no claims; add a claims file, or merge packs that change the biome list", world.name
         )
@@ -26,7 +26,10 @@ def exported_files(world: ClimateWorld) -> dict[str, str]:
     if setup.regions:
         return {"README.txt": f"{_FOR_A_MOD}\n", **world.region_files()}
     description = f"Biomes of {some(sorted(mod.name for mod in setup.mods))}"
-    return world.with_parameters(setup.parameters, setup.colors).data_pack(description)
+    layer = world.layer(BIOME)
+    shown = zip(layer.categories, layer.category_colors, strict=True)
+    colors = {biome: color for biome, color in shown if not biome.startswith("minecraft:")}
+    return world.with_parameters(setup.parameters, {**colors, **setup.colors}).data_pack(description)
 
 
 def advice(world: ClimateWorld) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from viewer.core.climate import AXES, SCALE, Integers
 from viewer.core.table import Table
 from viewer.core.wording import counted
-from viewer.mods.wording import change_text, share_text
+from viewer.mods.wording import LEAST_SHARE, change_text, share_text
 
 
 class Kind(StrEnum):
@@ -16,7 +16,6 @@ class Kind(StrEnum):
     GAP = "gap"
     NEVER_WINS = "never wins"
     SPECKS = "specks"
-    AREA = "area"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,20 +71,24 @@ class Diagnosis:
         )
         return [table for table in (findings, self.area_table(), facts) if table.rows]
 
-    def changes(self) -> list[Finding]:
-        """Of area, the greatest first."""
-        found = []
-        for biome, (before, now) in self.areas.items():
-            text = f"{biome} has {share_text(now)} of the map, against {share_text(before)} in vanilla"
-            found.append(Finding(Kind.AREA, text, (biome,), (), now - before, self.places.get(biome)))
-        return sorted((each for each in found if each.share), key=lambda each: -abs(each.share))
+    def changes(self) -> list[str]:
+        """The biomes that come, go, or change their area measurably, the greatest change first."""
+        sizes = {
+            biome: abs(now - before)
+            for biome, (before, now) in self.areas.items()
+            if abs(now - before) >= LEAST_SHARE or bool(now) != bool(before)
+        }
+        return sorted(sizes, key=lambda biome: -sizes[biome])
 
     def area_table(self) -> Table:
-        rows = [
-            (*each.biomes, *map(share_text, self.areas[each.biomes[0]]), change_text(each.share))
-            for each in self.changes()
-        ]
-        note = f"Shares of the surface, at {self.samples:,} places. The other biomes keep their area."
+        rows = []
+        for biome in self.changes():
+            before, now = self.areas[biome]
+            rows.append((biome, share_text(before), share_text(now), change_text(now - before)))
+        note = (
+            f"Shares of the surface, at {self.samples:,} places. "
+            f"The other biomes keep their area, within {LEAST_SHARE:.2%} of the map."
+        )
         return Table("Area against vanilla", ("Biome", "Vanilla", "Now", "Change"), tuple(rows), note)
 
     def to_json(self) -> dict[str, Any]:

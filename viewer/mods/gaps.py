@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from viewer.core.climate import DEPTH, SCALE, Integers
+from viewer.core.climate import Integers
 from viewer.core.progress import Progress, silent
-from viewer.mods.boxes import CONTINENTALNESS, box, common, no_boxes, overlapping, united
+from viewer.mods.boxes import common, no_boxes, overlapping, united
 
-USUAL = box().clip(-SCALE, SCALE)
-"""What the game's own list spans."""
-USUAL[CONTINENTALNESS, 0], USUAL[DEPTH, 0] = -12_000, 0
 _MOST_CELLS = 200_000  # of a grid that is filled in one go
 _MOST_STEPS, _MOST_GAPS = 4000, 15_000
 

@@ -20,7 +20,7 @@ class Overlap:
     points: float
     """How many of the contested points lie in it."""
     point: int | None
-    """The first of those."""
+    """The first of those that either side wins, or else the first."""
 
 
 class Overlaps:
@@ -64,7 +64,7 @@ class Overlaps:
         return sides, np.logical_or.reduceat(meets, starts, axis=1)
 
     def _tally(self, points: Integers, winners: Integers) -> tuple[Counter[int], dict[int, int]]:
-        """By pair of sides, how many points lie in both, and the first that does."""
+        """By pair of sides, how many points lie in both, and the one that shows it best."""
         boxes, order = self._parameters.boxes, np.argsort(self._parameters.ranks[winners], kind="stable")
         low, high = np.moveaxis(boxes[winners], -1, 0)
         specks = np.repeat(points.clip(low, high)[..., None], 2, axis=-1)
@@ -76,11 +76,17 @@ class Overlaps:
             sides, met = self._sides_met(near, meets[np.argsort(order[rows])])
             both = np.triu(met.T.astype(np.float32) @ met.astype(np.float32), 1).astype(np.int64)
             a, b = np.nonzero(both)
-            earliest = np.sort(order[rows])[(met.T[a] & met.T[b]).argmax(axis=1)]
+            own = np.sort(order[rows])
+            wins, shared = sides[:, None] == self._sides[winners[own]], met.T[a] & met.T[b]
+            won = shared & (wins[a] | wins[b])
+            earliest = np.where(
+                won.any(axis=1), own[won.argmax(axis=1)], own[shared.argmax(axis=1)] + len(points)
+            )
             tallies.append(np.stack([sides[a] * self._count + sides[b], both[a, b], earliest]))
         keys, counts, firsts = np.hstack(tallies)
         keys, pair = np.unique(keys, return_inverse=True)
-        np.minimum.at(first := np.full(len(keys), len(points)), pair, firsts)
+        np.minimum.at(first := np.full(len(keys), 2 * len(points)), pair, firsts)
+        first %= max(1, len(points))  # those that a third side wins were numbered after all others
         totals = np.bincount(pair, counts).astype(np.int64).tolist()
         return Counter(dict(zip(keys.tolist(), totals, strict=True))), dict(
             zip(keys.tolist(), first.tolist(), strict=True)

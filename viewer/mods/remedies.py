@@ -1,7 +1,8 @@
 """A world with mods in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ from viewer.core.climate import ClimateWorld, Modding, ParameterList, Region, Re
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, silent
 from viewer.mods.allocation import Claimed, allocated, deferring, piled, unclaimed
-from viewer.mods.claims import Mod, claims_of, derived_mod
+from viewer.mods.claims import Claim, Mod, claims_of, derived_mod
 from viewer.mods.claims_file import MAX_CLAIMS, read_mod
 from viewer.mods.climates import PLANNING_SEEDS, Climates, sampled_climate
 from viewer.mods.locations import claims_files
@@ -29,6 +30,15 @@ class Setup(Modding):
     """The list that the claims were put into."""
     lists: tuple[Claimed, ...]
     """One for each region, or else just one."""
+
+    @cached_property
+    def claims(self) -> tuple[Claim, ...]:
+        return claims_of(self.mods)
+
+    @property
+    def vanilla_competes(self) -> bool:
+        """Whether its weight and floor matter to an allocation."""
+        return not all(claim.replaces for claim in self.claims)
 
 
 def setup_of(world: ClimateWorld) -> Setup:
@@ -56,11 +66,8 @@ def with_claims(world: W, places: Sequence[Path], options: ModOptions, progress:
     lists, mods = known_lists(world), derived_mods(world) if options.merge else []
     for file in files:
         progress(0, f"Reading {file.name}")
-        mod = read_mod(file, lists)
-        if twin := next((other for other in mods if other.name == mod.name), None):
-            cause = f'{twin.file} is also about a mod called {mod.name!r}; tell them apart with: mod = "name"'
-            raise InputError(cause, file.name)
-        mods.append(mod)
+        mods.append(read_mod(file, lists, mods))
+    _require_few(mods)
     setup = replace(
         setup_of(world),
         mods=tuple(mods),
@@ -71,6 +78,16 @@ def with_claims(world: W, places: Sequence[Path], options: ModOptions, progress:
     return _remedied(world, setup, options, progress)
 
 
+def _require_few(mods: Sequence[Mod]) -> None:
+    count = boxes = 0
+    for mod in mods:
+        for claim in mod.claims:
+            count, boxes = count + 1, boxes + len(claim.wish)
+            if count > MAX_CLAIMS or boxes > MAX_WISH_BOXES:
+                cause = f"there may be at most {MAX_CLAIMS:,} claims, with {MAX_WISH_BOXES:,} boxes in all"
+                raise InputError(cause, mod.file, claim.line)
+
+
 def with_options(world: W, options: ModOptions, progress: Progress = silent) -> W:
     """The same mods under another remedy."""
     setup = setup_of(world)
@@ -78,9 +95,7 @@ def with_options(world: W, options: ModOptions, progress: Progress = silent) -> 
 
 
 def _remedied(world: W, setup: Setup, options: ModOptions, progress: Progress) -> W:
-    base, claims, regions = setup.base, claims_of(setup.mods), None
-    if len(claims) > MAX_CLAIMS or sum(len(claim.wish) for claim in claims) > MAX_WISH_BOXES:
-        raise InputError(f"there may be at most {MAX_CLAIMS:,} claims, with {MAX_WISH_BOXES:,} boxes in all")
+    base, claims, regions = setup.base, setup.claims, None
     if not claims:
         lists = [unclaimed(base)]
     elif options.remedy is Remedy.NAIVE:
@@ -92,28 +107,30 @@ def _remedied(world: W, setup: Setup, options: ModOptions, progress: Progress) -
             lists = [allocated(world, base, claims, climates, options, progress)]
         else:
             lists, regions = _regions(world, setup, climates, options, progress)
-    warnings = [
-        Problem(
-            f"{claim.biome} can lie nowhere: no climate fits all that it asks",
-            mod.file,
-            None,
-            Severity.WARNING,
-        )
-        for mod in setup.mods
-        for claim in mod.claims
-        if not len(claim.wish)
-    ]
     return world.with_mods(
         replace(
             setup,
             parameters=lists[0].parameters,
             colors={claim.biome: claim.color for claim in claims if claim.color},
             regions=regions,
-            problems=tuple(warnings),
+            problems=tuple(_warnings(setup, options)),
             options=options,
             lists=tuple(lists),
         )
     )
+
+
+def _warnings(setup: Setup, options: ModOptions) -> Iterator[Problem]:
+    for mod in setup.mods:
+        for claim in mod.claims:
+            if not len(claim.wish):
+                cause = f"{claim.biome} can lie nowhere: no climate fits all that it asks"
+                yield Problem(cause, mod.file, claim.line, Severity.WARNING)
+    if setup.claims and not setup.vanilla_competes and options.vanilla_floor > ModOptions.vanilla_floor:
+        cause = (
+            "vanilla has no floor where a pack replaces it; derive the claims, and delete their 'replaces'"
+        )
+        yield Problem(cause, severity=Severity.WARNING)
 
 
 def _regions(

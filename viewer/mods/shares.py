@@ -67,7 +67,7 @@ class Shares:
             f"A claim is met within {TOLERANCE:.0%}. Vanilla keeps {share_text(self.vanilla)} of the surface."
         )
         if any(each.claim.depth for each in self.claims):
-            note += " A cave biome's share is measured at the middle of its depths."
+            note += " Cave biomes spread around their boxes; that is counted only where it is the verdict."
         if self.has_regions:
             note += " Got is the share within the mod's regions, times their weight's part of all weights."
         elif self.is_stable and len(self.claims) > _FEW_CLAIMS:
@@ -127,7 +127,10 @@ def _pool(
 def _with_spread(
     world: ClimateWorld, claimed: Claimed, caves: Sequence[Share], points: Integers, part: float
 ) -> Iterator[Share]:
-    """Underground the list is mostly empty, so a cave biome also wins the climates around its boxes."""
+    """Underground the list is mostly empty, so a cave biome also wins the climates around its boxes.
+
+    One that replaces is meant to: it did so in its own pack.
+    """
     if not caves:
         return
     depths, levels = np.unique([sum(share.claim.depth or ()) // 2 for share in caves], return_inverse=True)
@@ -138,7 +141,7 @@ def _with_spread(
         is_own = [claim is share.claim for claim in claimed.claims]
         won = owners[level :: len(depths)] == is_own.index(True)
         expected = max(share.asked, share.got) / part * len(won)
-        if won.sum() <= expected + max(TOLERANCE * expected, 5 * math.sqrt(expected)):
+        if share.claim.replaces or won.sum() <= expected + max(TOLERANCE * expected, 5 * math.sqrt(expected)):
             yield share
         else:
             reason = (

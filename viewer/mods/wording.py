@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
+LEAST_SHARE = 1e-4
+"""Less of a map is a handful of samples, too few for a figure."""
 _MOST_NAMED = 4
 
 
 def share_text(share: float) -> str:
-    return f"{100 * share + 0.0:.3g}%"
+    if 0 < share < LEAST_SHARE:
+        return f"<{LEAST_SHARE:.2%}"
+    return f"{100 * share + 0.0:.{2 if share < 0.01 else 3}g}%"
 
 
 def change_text(share: float) -> str:
-    return f"{100 * share:+.3g}%"
+    return ("+" if share > 0 else "-") + share_text(abs(share))
 
 
 def some(names: Sequence[str]) -> str:

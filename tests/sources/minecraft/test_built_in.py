@@ -9,7 +9,7 @@ from viewer.core.climate import SCALE
 from viewer.core.layer import NO_CATEGORY, Role
 from viewer.core.problems import InputError
 from viewer.sources.minecraft import MinecraftOptions, open_minecraft, seed_of
-from viewer.sources.minecraft.biomes import color_of, is_in_group, title_of
+from viewer.sources.minecraft.biomes import colors_for, is_in_group, title_of
 from viewer.sources.minecraft.generators import Legacy, Xoroshiro, hashed_seed
 from viewer.sources.minecraft.noises import draw_lattice
 from viewer.sources.minecraft.versions import VERSIONS
@@ -125,7 +125,22 @@ def test_biomes_of_mods_go_by_their_names():
     assert is_in_group("mod:red_dunes", "desert")
     assert not is_in_group("mod:cave/desert_caves", "desert")
     assert title_of("mod:red_dunes") == "Red Dunes (mod)"
-    assert len({color_of(f"mod:biome_{number}") for number in range(50)}) == 50
+
+
+def cielab(colors):
+    shares = np.array(colors) / 255
+    linear = np.where(shares > 0.04045, ((shares + 0.055) / 1.055) ** 2.4, shares / 12.92)
+    to_xyz = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+    x, y, z = np.cbrt(linear @ to_xyz.T / to_xyz.sum(axis=1)).T
+    return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("mod", ["sands", "verdant", "frost"])
+def test_a_dozen_biomes_without_colours_are_told_apart_at_a_glance(mod):
+    names = [f"{mod}:biome_{number}" for number in range(12)]
+    lab = cielab(colors_for([*names, "own:red"], {"own:red": (200, 30, 30)}))
+    assert np.linalg.norm(lab[:, None] - lab, axis=2)[np.triu_indices(13, 1)].min() > 12
+    assert len({*colors_for([f"{mod}:{number}" for number in range(200)], {})}) == 200
 
 
 def test_digests_follow_the_values(built_in):

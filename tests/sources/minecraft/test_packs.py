@@ -1,4 +1,5 @@
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from tests.sources.minecraft.packs import (
     write_zip,
     zipped,
 )
+from viewer.core.problems import InputError
 from viewer.sources.minecraft import MinecraftOptions, is_minecraft, open_minecraft
 from viewer.sources.minecraft.launcher import game_jars
 
@@ -140,3 +142,25 @@ def test_the_launchers_jars_are_found(tmp_path, monkeypatch):
         (folder := tmp_path / "Library/Application Support/minecraft/versions" / name).mkdir(parents=True)
         (folder / f"{name}.jar").touch()
     assert [jar.name for jar in game_jars()] == ["1.21.10.jar", "1.20.1.jar"]
+
+
+def test_a_folder_of_packs_is_stacked_by_name(tmp_path):
+    (tmp_path / "B").mkdir()
+    (tmp_path / "B" / "pack.mcmeta").write_text("{}")
+    (tmp_path / "notes.txt").touch()
+    for name in ("c.jar", "a.zip"):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr("pack.mcmeta", "{}")
+    world = open_minecraft([tmp_path])
+    assert (
+        [pack.name for pack in world.recipe.stack.packs[1:]] == list(world.packs) == ["a.zip", "B", "c.jar"]
+    )
+    (tmp_path / "B" / "pack.mcmeta").unlink()
+    assert not is_minecraft(tmp_path)
+
+
+def test_a_huge_noise_file_is_refused_unread(tmp_path):
+    (file := tmp_path / "data/minecraft/worldgen/noise/temperature.json").parent.mkdir(parents=True)
+    file.write_text('{"firstOctave": -7, "amplitudes": [' + "1," * 600_000 + "1]}")
+    with pytest.raises(InputError, match="larger than the limit of 1 MB"):
+        open_minecraft([tmp_path])

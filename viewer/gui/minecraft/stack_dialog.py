@@ -99,10 +99,11 @@ class StackDialog(QDialog):
         return replace(self._source, locations=tuple(locations), minecraft=options, knobs=())
 
     def add(self, location: str, lowest: bool = False) -> None:
-        """The game's jar, or a save, brings its own version; a save also its seed and world type."""
+        """The first pack brings its version, unless one was chosen. The game's jar or a save always does."""
         is_save = save_folder(Path(location)) is not None
-        if lowest or is_save:
+        if lowest or is_save or not self.packs.count():
             self._on_built_in = False
+        if lowest or is_save:
             self.version.setCurrentText(_OWN)
         if is_save:
             self._source = replace(self._source, seed=None)

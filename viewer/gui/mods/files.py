@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtWidgets import QFileDialog
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.progress import Progress
+from viewer.gui.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.mods.claims import Claim
 from viewer.mods.claims_file import add_claim
@@ -20,11 +23,14 @@ from viewer.mods.wording import some
 from viewer.sources.saving import require_unbundled, save_new, save_pack
 
 CLAIMS_FILTER = "Claims (*.toml)"
+_ZIP, _FOLDER = "Zip (*.zip)", "Folder (*)"
+T = TypeVar("T")
 
 
 class ModFiles:
-    def __init__(self, shell: Shell) -> None:
-        self._shell, self._session = shell, shell.session
+    def __init__(self, shell: Shell, tell: Callable[[str], object]) -> None:
+        """`tell` shows what was written, in a place with more room and time than the status bar."""
+        self._shell, self._session, self._tell = shell, shell.session, tell
 
     def ask_to_add(self) -> None:
         if files := QFileDialog.getOpenFileNames(self._shell, "Add claims", "", CLAIMS_FILTER)[0]:
@@ -37,25 +43,23 @@ class ModFiles:
         self._session.reload(replace(source, locations=(*source.locations, *new)))
 
     def save_claim(self, claim: Claim, path: Path, done: Callable[[], object]) -> None:
-        def save(world: ClimateWorld, _: Progress) -> str:
+        def save(world: ClimateWorld, _: Progress) -> None:
             require_unbundled(path)
             add_claim(path, claim, known_lists(world))
-            return f"Added {claim.biome} to {path.name}."
 
-        def show() -> None:
+        def show(_: None) -> None:
+            self._shell.say(f"Added {claim.biome} to {path.name}.")
             self.add([path])
             done()
 
         self._write(save, show)
 
     def ask_to_export(self) -> None:
-        has_regions = self._session.state.source.mods.remedy.has_regions
-        title, name = (
-            ("Export regions, for a mod to read", "regions")
-            if has_regions
-            else ("Export a data pack", "biomes")
-        )
-        if path := self._ask_new(title, f"{name}.zip", "Zip (*.zip);;Folder (*)"):
+        if self._session.state.source.mods.remedy.has_regions:
+            path = self._ask_new("Export regions, for a mod to read", "regions.zip", _ZIP, _FOLDER)
+        else:
+            path = self._ask_new("Export a data pack", "biomes.zip", _ZIP, _FOLDER)
+        if path:
             self.export(path)
 
     def export(self, path: Path) -> None:
@@ -67,13 +71,13 @@ class ModFiles:
             save_pack(exported_files(world), path)
             what = "regions" if setup_of(world).regions else "allocation"
             missed = [share.claim.biome for share in measure_shares(world, progress).impossible]
-            warning = f" Not met: {some(missed)} (seamscope allocate says why)." * bool(missed)
+            warning = f" Not met: {some(missed)}." * bool(missed)
             return f"Wrote the {what} to {path.name}.{warning} {advice(world)}"
 
-        self._write(write)
+        self._write(write, self._tell)
 
     def ask_to_derive(self) -> None:
-        if path := self._ask_new("A new folder for the packs' claims", "claims", "Folder (*)"):
+        if path := self._ask_new("A new folder for the packs' claims", "claims", _FOLDER):
             self.derive(path)
 
     def derive(self, folder: Path) -> None:
@@ -81,20 +85,17 @@ class ModFiles:
             save_new(files := derived_files(world), folder)
             return f"Wrote {', '.join(files)} to {folder.name}."
 
-        self._write(write)
+        self._write(write, self._tell)
 
-    def _ask_new(self, title: str, name: str, kinds: str) -> Path | None:
+    def _ask_new(self, title: str, name: str, *kinds: str) -> Path | None:
         never_replaces = QFileDialog.Option.DontConfirmOverwrite
-        path = QFileDialog.getSaveFileName(self._shell, title, name, kinds, options=never_replaces)[0]
+        path, kind = QFileDialog.getSaveFileName(
+            self._shell, title, name, ";;".join(kinds), options=never_replaces
+        )
+        if path and kind == _ZIP and not path.lower().endswith(".zip"):
+            path += ".zip"
         return Path(path) if path else None
 
-    def _write(
-        self, work: Callable[[ClimateWorld, Progress], str], then: Callable[[], object] = tuple
-    ) -> None:
-        def done(message: str) -> None:
-            self._shell.say(message)
-            then()
-
-        if isinstance(world := self._session.world, ClimateWorld):
-            shown = world
-            self._shell.run_once(lambda progress: work(shown, progress), done)
+    def _write(self, work: Callable[[ClimateWorld, Progress], T], done: Callable[[T], object]) -> None:
+        if world := climate_world(self._shell):
+            self._shell.run_once(partial(work, world), done)

@@ -6,9 +6,11 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from viewer.gui.session import Session
+from viewer.gui.minecraft.page import climate_world
+from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, combo_box, plain_label, row
 from viewer.mods.options import MAX_WEIGHT, REGION_SIZES, ModOptions, Remedy
+from viewer.mods.remedies import setup_of
 
 
 def _spin_box(prefix: str, suffix: str, least: int, most: int, tip: str) -> QSpinBox:
@@ -20,9 +22,9 @@ def _spin_box(prefix: str, suffix: str, least: int, most: int, tip: str) -> QSpi
 
 
 class RemedyKnobs(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._session = session
+        self._shell, self._session = shell, shell.session
         self.remedy = combo_box("How the claims become a map")
         self.remedy.addItems([each.label for each in Remedy])
         self.merge = check_box("Merge packs")
@@ -41,14 +43,22 @@ class RemedyKnobs(QWidget):
         self.setLayout(
             column(choice, row(self.weight, self.floor, self.region_size, self.balance), self._warning)
         )
-        self.remedy.activated.connect(lambda index: self._turn(remedy=list(Remedy)[index]))
+        self.remedy.activated.connect(self._choose)
         self.merge.clicked.connect(lambda on: self._turn(merge=on))
         self.balance.clicked.connect(lambda on: self._turn(balance=on))
         self.weight.valueChanged.connect(lambda value: self._turn(vanilla_weight=value))
         self.floor.valueChanged.connect(lambda value: self._turn(vanilla_floor=value / 100))
         self.region_size.valueChanged.connect(lambda value: self._turn(region_size=value))
         self._wanted = ModOptions()
-        session.watch(lambda: (session.state.source.mods, session.refusal), self._follow)
+        session = shell.session
+        session.watch(lambda: (session.world, session.state.source.mods, session.refusal), self._follow)
+
+    def _choose(self, index: int) -> None:
+        """Without claims files, only merged packs give a remedy something to work on."""
+        remedy, source = list(Remedy)[index], self._session.state.source
+        self._turn(
+            remedy=remedy, merge=self._wanted.merge or (remedy is not Remedy.NAIVE and not source.claims)
+        )
 
     def _turn(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
@@ -60,13 +70,14 @@ class RemedyKnobs(QWidget):
         self._show()
 
     def _show(self) -> None:
-        options = self._wanted
+        options, world = self._wanted, climate_world(self._shell)
+        has_floor = options.remedy is Remedy.ALLOCATE and bool(world and setup_of(world).vanilla_competes)
         self.remedy.setCurrentIndex(list(Remedy).index(options.remedy))
         self.merge.setChecked(options.merge)
         self.balance.setChecked(options.balance)
         for box, value, applies in (
-            (self.weight, options.vanilla_weight, options.remedy is not Remedy.NAIVE),
-            (self.floor, round(100 * options.vanilla_floor), options.remedy is Remedy.ALLOCATE),
+            (self.weight, options.vanilla_weight, has_floor or options.remedy.has_regions),
+            (self.floor, round(100 * options.vanilla_floor), has_floor),
             (self.region_size, options.region_size, options.remedy.has_regions),
         ):
             with QSignalBlocker(box):

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialog
 from viewer.core.climate import AXES, ClimateWorld
 from viewer.core.grid import Area
 from viewer.core.layer import Role
-from viewer.core.progress import Progress, part
-from viewer.core.table import Table
+from viewer.core.progress import Progress
+from viewer.gui.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.widgets import ElidedLabel, column, row, small_button
@@ -28,7 +28,6 @@ from viewer.mods.comparison import (
 from viewer.mods.export import NEEDS_A_MOD
 from viewer.mods.options import Remedy
 from viewer.mods.remedies import setup_of
-from viewer.mods.shares import measure_shares
 from viewer.report.mods import comparison_entry
 from viewer.scene.camera import Camera
 from viewer.scene.colormaps import category_palette
@@ -40,7 +39,6 @@ _SAMPLES_IN_A_PIXEL = 2
 @dataclass(frozen=True)
 class _Compared:
     outcomes: list[Outcome]
-    tables: list[Table]
     area: Area
     maps: list[NDArray[np.uint8]]
 
@@ -75,7 +73,7 @@ class RemediesPanel(QDialog):
         self._session.watch(lambda: self._session.state.source.mods.remedy, self._mark)
 
     def applies(self) -> bool:
-        return isinstance(world := self._session.world, ClimateWorld) and is_comparable(world)
+        return bool((world := climate_world(self._shell)) and is_comparable(world))
 
     def _subject(self) -> object:
         """What the comparison depends on, which is all but the remedy that the map shows."""
@@ -90,14 +88,14 @@ class RemediesPanel(QDialog):
         return replace(source.mods, remedy=Remedy.NAIVE), claims, setup.base.digest, climate
 
     def _compare(self) -> None:
-        if isinstance(world := self._session.world, ClimateWorld) and self.applies():
+        if (world := climate_world(self._shell)) and self.applies():
             self.figures.outdate()
             self.report.setEnabled(False)
             self._comparer.start(partial(_compared, world), self._show)
 
     def _show(self, compared: _Compared) -> None:
         self.compared = compared
-        self.figures.show_tables(compared.tables)
+        self.figures.show_tables(comparison_tables(compared.outcomes))
         self.report.setEnabled(True)
         for button, colors in zip(self.maps.values(), compared.maps, strict=True):
             height, width, _ = colors.shape
@@ -123,11 +121,7 @@ class RemediesPanel(QDialog):
 
 
 def _compared(world: ClimateWorld, progress: Progress) -> _Compared:
-    outcomes = compare(world, part(progress, 0, 0.8))
-    allocation = next(each.world for each in outcomes if each.remedy is Remedy.ALLOCATE)
-    shares = replace(
-        measure_shares(allocation, part(progress, 0.8, 1)).table(), title="Shares in the allocation"
-    )
+    outcomes = compare(world, progress)
     (x, z), width, height = busiest_place(world), *(_SIZE * _SAMPLES_IN_A_PIXEL).toTuple()
     step = SHOWN_SIDE // width
     area, maps = Area(x - width * step // 2, z - height * step // 2, width * step, height * step), []
@@ -135,4 +129,4 @@ def _compared(world: ClimateWorld, progress: Progress) -> _Compared:
         layer = each.world.layer(each.world.roles[Role.BIOMES])
         biomes = each.world.sample([layer.name], area.x, area.z, width, height, step)[layer.name]
         maps.append(category_palette(layer, ())[biomes])
-    return _Compared(outcomes, [*comparison_tables(outcomes), shares], area, maps)
+    return _Compared(outcomes, area, maps)

@@ -1,15 +1,22 @@
 """How biomes are shown and grouped, known ones and those of mods alike."""
 
-import colorsys
 import re
 import tomllib
 import zlib
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from viewer.core.layer import Rgb
 from viewer.core.paths import DATA
-from viewer.sources.minecraft.documents import short_id
+
+_GRID = np.indices((8, 8, 8)).reshape(3, -1).T * 33 + 24
+_PALETTE = _GRID[(_GRID.max(axis=1) > 140) & (np.ptp(_GRID, axis=1) > 50)]  # neither dark nor grey
+_SENSITIVITY = np.array([0.3, 0.5, 0.2])  # of the eye, to red, green and blue
+_APART = 64
 
 
 @cache
@@ -23,15 +30,35 @@ def title_of(biome: str) -> str:
     return title if namespace in ("", "minecraft") else f"{title} ({namespace})"
 
 
-def color_of(biome: str) -> Rgb:
-    """An unknown biome's colour follows from its id alone, so it is the same in every stack."""
-    if known := _table()["colors"].get(short_id(biome)):
-        red, green, blue = bytes.fromhex(known)
-    else:
-        *_, hue, lightness, saturation = (byte / 255 for byte in zlib.crc32(biome.encode()).to_bytes(4))
-        shares = colorsys.hls_to_rgb(hue, 0.35 + 0.4 * lightness, 0.45 + 0.5 * saturation)
-        red, green, blue = (round(255 * share) for share in shares)
+def colors_for(names: Sequence[str], chosen: Mapping[str, Rgb]) -> tuple[Rgb, ...]:
+    """A name that has no colour draws one by its hash, from those far enough from all that are in use."""
+    usual, room = _usual_colors()
+    known = {**usual, **chosen}
+    for color in chosen.values():
+        room = np.minimum(room, _distances(color))
+    for name in sorted({*names} - known.keys()):
+        start = zlib.crc32(name.encode()) % len(_PALETTE)
+        is_free = np.roll(room >= min(_APART, room.max()), -start)
+        red, green, blue = _PALETTE[(start + is_free.argmax()) % len(_PALETTE)].tolist()
+        known[name] = red, green, blue
+        room = np.minimum(room, _distances(known[name]))
+    return tuple(known[name] for name in names)
+
+
+def parse_color(digits: str) -> Rgb:
+    red, green, blue = bytes.fromhex(digits)
     return red, green, blue
+
+
+@cache
+def _usual_colors() -> tuple[dict[str, Rgb], NDArray[np.float64]]:
+    """With the room that they leave each colour of the palette. A mod's may come nearer to these."""
+    usual = {f"minecraft:{name}": parse_color(digits) for name, digits in _table()["colors"].items()}
+    return usual, 1.5 * np.min([_distances(color) for color in usual.values()], axis=0)
+
+
+def _distances(color: Rgb) -> NDArray[np.float64]:
+    return np.asarray(np.sqrt((_PALETTE - color) ** 2 @ _SENSITIVITY))
 
 
 def is_in_group(biome: str, group: str) -> bool:

@@ -9,7 +9,7 @@ from viewer.core.layer import Kind, Layer, Role
 from viewer.expr.graph import NAN, Node, Y, constant
 from viewer.sources.minecraft import blocks
 from viewer.sources.minecraft.arithmetic import CELL, peaks_and_valleys, pick
-from viewer.sources.minecraft.biomes import color_of, is_in_group, title_of
+from viewer.sources.minecraft.biomes import colors_for, is_in_group, title_of
 from viewer.sources.minecraft.choice import Choice
 from viewer.sources.minecraft.climate import Climate
 from viewer.sources.minecraft.dimension import Dimension
@@ -77,7 +77,7 @@ class Catalogue:
             group="Biomes",
             categories=ids,
             category_titles=tuple(map(title_of, ids)),
-            category_colors=tuple(choice.colors.get(each) or color_of(each) for each in ids),
+            category_colors=colors_for(ids, choice.colors),
         )
         self._add(biome, at_y.biome, surface.biome)
         self._add(

@@ -27,7 +27,7 @@ def is_minecraft(location: str | Path) -> bool:
         return True
     path = Path(location)
     try:
-        return bool(is_archive(path) or save_folder(path) or pack_folder(path))
+        return bool(is_archive(path) or save_folder(path) or is_pack_folder(path) or packs_in(path))
     except OSError:
         return False
 
@@ -41,11 +41,23 @@ def save_folder(path: Path) -> Path | None:
     return folder if (folder / LEVEL).is_file() else None
 
 
-def pack_folder(path: Path) -> Path | None:
-    """The root of the pack that is at the path, or wrapped in it, or that it is the pack.mcmeta of."""
+def is_pack_folder(path: Path) -> bool:
+    """Or else its pack.mcmeta."""
     if path.name == METADATA and path.is_file():
-        return path.parent
-    if (path / METADATA).is_file() or any(path.glob("data/*/worldgen")) or any(path.glob("data/*/dimension")):
-        return path
-    wrapped = list(path.glob(f"*/{METADATA}"))
-    return wrapped[0].parent if len(wrapped) == 1 else None
+        return True
+    return (
+        (path / METADATA).is_file() or any(path.glob("data/*/worldgen")) or any(path.glob("data/*/dimension"))
+    )
+
+
+def packs_in(folder: Path) -> list[Path]:
+    """By name: the packs that a folder wraps or collects, as a save's datapacks does.
+
+    Archives count only beside a pack's folder or each other, since any folder may hold a stray zip.
+    """
+    entries = sorted(folder.glob("[!.]*"), key=lambda path: path.name.casefold())
+    folders = [path for path in entries if (path / METADATA).is_file()]
+    if any(path.suffix.lower() == ".toml" for path in entries):  # claims, perhaps with their exports
+        return folders if len(folders) == 1 else []
+    packs = [path for path in entries if path in folders or is_archive(path)]
+    return packs if folders or packs == entries else []

@@ -7,6 +7,7 @@ from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from viewer.core.layer import Rgb
 from viewer.core.problems import InputError
+from viewer.sources.minecraft.biomes import parse_color
 from viewer.sources.minecraft.documents import Value
 from viewer.sources.minecraft.locations import METADATA
 from viewer.sources.minecraft.packs import VERSION_FILE, Pack
@@ -61,8 +62,7 @@ def colors_of(pack: Pack) -> dict[str, Rgb]:
     for biome, color in (section.members() if section else {}).items():
         if not re.fullmatch("#[0-9a-fA-F]{6}", color.text()):
             raise color.error(f'the colour of {biome} must be written like "#c8552d"')
-        red, green, blue = bytes.fromhex(color.text()[1:])
-        colors[biome] = red, green, blue
+        colors[biome] = parse_color(color.text()[1:])
     return colors
 
 

@@ -7,7 +7,14 @@ from pathlib import Path
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.sources.minecraft.built_in import built_in_pack
-from viewer.sources.minecraft.locations import METADATA, is_archive, is_built_in, pack_folder, save_folder
+from viewer.sources.minecraft.locations import (
+    METADATA,
+    is_archive,
+    is_built_in,
+    is_pack_folder,
+    packs_in,
+    save_folder,
+)
 from viewer.sources.minecraft.metadata import conditional_overlays, version_of
 from viewer.sources.minecraft.options import MinecraftOptions
 from viewer.sources.minecraft.packs import SETTINGS, FolderPack, Pack, archive_packs, file_of
@@ -48,7 +55,9 @@ def open_stack(
             names += [folder.name, *[each.name for each in save.packs]]
         else:
             opened.append(_packs_at(path))
-            names.append((path.parent if path.name == METADATA else path).name)
+            inside = [] if is_pack_folder(path) else packs_in(path)
+            own = (path.parent if path.name == METADATA else path).name
+            names += [each.name for each in inside] if len(inside) > 1 else [own]
     version = _version(options.game_version, locations[0], opened[0], save)
     packs = [pack for group in opened for pack in group]
     for pack in packs if not options.game_version else ():
@@ -68,8 +77,11 @@ def _packs_at(path: Path) -> list[Pack]:
         path.stat()
         if is_archive(path):
             return archive_packs(path)
-        if root := pack_folder(path):
+        if is_pack_folder(path):
+            root = path.parent if path.is_file() else path
             return [FolderPack(root.name, root)]
+        if inside := packs_in(path):
+            return [pack for each in inside for pack in _packs_at(each)]
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
     raise InputError(f"is not a data pack (a folder with {METADATA}, a zip or a jar) or a save", str(path))

@@ -15,6 +15,7 @@ from viewer.sources.minecraft.documents import Document
 from viewer.sources.minecraft.locations import METADATA
 
 MAX_FILE_MB = 32
+MAX_NOISE_MB = 1
 MAX_READ_MB = 128
 MAX_ARCHIVE_MB = 512
 """With the jars inside it unpacked."""
@@ -59,9 +60,10 @@ class Pack(ABC):
     def document(self, path: str) -> Document:
         """Read once, so that the worlds made from one opening agree."""
         if path not in self._documents:
-            content = self._read(path, MAX_FILE_MB << 20)
-            if len(content) > MAX_FILE_MB << 20:
-                raise self._error(f"is larger than the limit of {MAX_FILE_MB} MB", path)
+            most = MAX_NOISE_MB if f"/{NOISE}/" in path else MAX_FILE_MB
+            content = self._read(path, most << 20)
+            if len(content) > most << 20:
+                raise self._error(f"is larger than the limit of {most} MB", path)
             if self._bytes_read + len(content) > MAX_READ_MB << 20:
                 raise self._error(f"takes what is read of the pack past the limit of {MAX_READ_MB} MB", path)
             self._bytes_read += len(content)

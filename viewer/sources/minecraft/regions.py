@@ -17,7 +17,7 @@ from viewer.expr.evaluate import Program
 from viewer.expr.graph import ZERO, Node, Routine, X, Z, constant, maximum, minimum, select
 from viewer.kernels.minecraft.cells import INCREMENT, MULTIPLIER, region
 from viewer.sources.minecraft.arithmetic import cell_index, less, quantised
-from viewer.sources.minecraft.biomes import color_of
+from viewer.sources.minecraft.biomes import colors_for
 from viewer.sources.minecraft.choice import Outcome, outcome_in
 from viewer.sources.minecraft.generators import signed
 from viewer.sources.minecraft.noises import Noise, Randomness
@@ -59,7 +59,7 @@ class ByRegion:
 
     def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
         names = tuple(each.name for each in self.layout.regions)
-        colors = (_VANILLA_COLOR, *(color_of(f"region:{name}") for name in names[1:]))
+        colors = (_VANILLA_COLOR, *colors_for([f"region:{name}" for name in names[1:]], {}))
         layer = Layer(REGION, "", Kind.CATEGORY, "Region", "Biomes", "", names, names, colors)
         return [(layer, self._index(seed))]
 

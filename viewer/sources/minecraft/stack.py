@@ -20,7 +20,7 @@ class Stack:
     """Lowest first, from the built-in world up."""
     version: Version
     names: tuple[str, ...]
-    """What the user opened, with a save's packs spelled out."""
+    """What the user opened, with the packs of a save or folder spelled out."""
     has_game_files: bool
     problems: tuple[Problem, ...]
     files: Mapping[str, tuple[Pack, str]]
