@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import ndimage
@@ -146,6 +146,11 @@ class Engine:
             if (values != self.clean())[:, (column + 1) * self.pitch - 1].sum() >= radius:
                 return values.T.copy() if self.rng.random() < 0.5 else values
 
+    def cracked(self, unwritten: float) -> Array:
+        """Each chunk stops one sample short, and leaves what its buffer held."""
+        last = self._local == self.pitch - 1
+        return np.where(last | last[:, None], unwritten, self.clean())
+
     @property
     def _chunk(self) -> Array:
         return np.arange(self.size) // self.pitch
@@ -198,4 +203,6 @@ FAULTS: dict[str, tuple[SeamKind, Callable[[Engine], Array]]] = {
     "wall: staircase": (SeamKind.WALL, Engine.walled),
     "wall: one stale chunk": (SeamKind.WALL, Engine.stale),
     "clipped feature": (SeamKind.CLIPPED_FEATURE, Engine.clipped),
+    "crack: no data": (SeamKind.CRACK, partial(Engine.cracked, unwritten=np.nan)),
+    "crack: zeros": (SeamKind.CRACK, partial(Engine.cracked, unwritten=0)),
 }

@@ -46,11 +46,11 @@ class ArrayWorld(World):
 
 
 def _overlap(blocks: range, origin: int, cell: int, count: int) -> tuple[slice, slice]:
-    """Where samples one cell apart meet the array: among the samples, and in the array."""
-    first = (blocks.start - origin) // cell
-    start = min(max(-first, 0), len(blocks))
-    stop = max(min(count - first, len(blocks)), start)
-    return slice(start, stop), slice(first + start, first + stop)
+    """Where samples a whole number of cells apart meet the array: among the samples, and in the array."""
+    first, stride = (blocks.start - origin) // cell, blocks.step // cell
+    start = min(max(-(first // stride), 0), len(blocks))
+    stop = max(min(-((first - count) // stride), len(blocks)), start)
+    return slice(start, stop), slice(first + start * stride, first + stop * stride, stride)
 
 
 def array_world(

@@ -62,9 +62,7 @@ def seams(
 
 
 def print_scan(found: "Scan") -> None:
-    from viewer.analysis.review import finding_tables
-
-    print_tables(finding_tables(found))
+    print_tables(found.tables())
     for kind, cause in {
         finding.kind: finding.cause for finding in found.findings if not finding.intended
     }.items():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from viewer.analysis.coverage import coverage_caption, coverage_tables
-from viewer.analysis.review import Review, finding_tables, review
+from viewer.analysis.review import Review, review
 from viewer.core.progress import Progress, part, silent
 from viewer.report.issues import missed_in, review_issues, seam_issue
 from viewer.report.model import Entry, Issue, Report
@@ -55,7 +55,7 @@ def reviewed(report: Report, found: Review, take: Take) -> Report:
     """With the tables of a review, and what it examined."""
     coverage = coverage_tables(found.coverage)
     coverage[:1] = [replace(first, note=coverage_caption(found.coverage)) for first in coverage[:1]]
-    tables = [*([found.targets.table()] if found.targets else []), *finding_tables(found.scan), *coverage]
+    tables = [*([found.targets.table()] if found.targets else []), *found.scan.tables(), *coverage]
     targets = "" if found.targets else " The world has no targets."
     return replace(
         report,

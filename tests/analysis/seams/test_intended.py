@@ -114,3 +114,16 @@ def test_a_broken_file_is_explained_and_left_alone(path, text, message):
     with pytest.raises(InputError, match=message):
         mark(path, WALL)
     assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("marked", "found"),
+    [
+        (SeamKind.SIGN_BREAK, SeamKind.MIRROR),
+        (SeamKind.STEP, SeamKind.MISSING_HALO),
+        (SeamKind.STEP, SeamKind.CRACK),
+    ],
+)
+def test_a_mark_covers_the_special_cases_of_its_kind(path, marked, found):
+    mark(path, replace(CREASE, kind=marked))
+    assert is_intended(path, replace(CREASE, kind=found))

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib import cbook
+from scipy import ndimage
 
 import viewer
 from benchmarks.seam_faults import FAULTS, Engine
@@ -221,3 +222,91 @@ def test_a_scan_can_be_cancelled():
 
     with pytest.raises(Cancelled):
         find_seams(viewer.open_world("broad"), progress=cancel)
+
+
+def biomes(seed, cell):
+    """512 samples a side, in cells."""
+    field = ground(MAKES[seed % 4], seed % 3 == 0, 512, np.random.default_rng(seed))
+    return finish("categories")(field)[::cell, ::cell].repeat(cell, 0).repeat(cell, 1)
+
+
+@pytest.mark.parametrize("cell", [2, 4, 8])
+def test_biomes_stored_in_cells_are_clean(cell):
+    for seed in range(8):
+        world = array_world(biomes(seed, cell)[1:, 3:], 3, 1)
+        assert find_seams(world, [16]) == find_seams(world) == []
+
+
+def test_a_stale_tile_of_biomes_in_cells_is_a_wall_without_a_size():
+    values = biomes(4, 4)
+    values[128:256, 256:384] = biomes(2, 4)[:128, :128]
+    (found,) = find_seams(array_world(values), [128])
+    assert found.kind is SeamKind.WALL and Area(252, 124, 136, 136).holds(found.extent)
+    assert "up to" not in found.summary
+
+
+def test_biomes_that_change_only_between_chunks_are_a_step():
+    assert [(each.kind, each.level_name) for each in find_seams(array_world(biomes(0, 16)))] == [
+        (SeamKind.STEP, "16")
+    ]
+
+
+@pytest.mark.parametrize("mode", ["constant", "edge"])
+@pytest.mark.parametrize("margin", [8, 32, (0, 150), (21, 5)])
+def test_a_flat_margin_neither_makes_nor_hides_a_seam(mode, margin):
+    values = 100 + hills()
+    assert find_seams(array_world(np.pad(values, margin, mode))) == []
+    values[64:96, 128:160] += 5
+    (found,) = find_seams(array_world(np.pad(values, margin, mode)))
+    assert found.extent.x == 127 + np.ravel(margin)[0]
+
+
+def test_a_blank_column_of_tiles_is_no_margin():
+    values = 100 + hills()
+    values[:, 192:] = 0
+    (found,) = find_seams(array_world(values, grids=(GridLevel("tile", 64, 64),)))
+    assert (found.kind, found.x) == (SeamKind.WALL, 192)
+
+
+@pytest.mark.parametrize("width", [4, 16])
+@pytest.mark.parametrize("style", ["smooth", "rough", "rounded"])
+def test_a_wide_blur_of_each_chunk_is_one_missing_halo(width, style):
+    for seed in range(4):
+        chunks = ground(MAKES[seed], style == "rough", 512, np.random.default_rng(seed)).reshape(8, 64, 8, 64)
+        blurred = ndimage.gaussian_filter(chunks, (0, width, 0, width), mode="nearest").reshape(512, 512)
+        found = find_seams(array_world(finish(style)(blurred)))
+        assert [(each.kind, each.level_name) for each in found] == [(SeamKind.MISSING_HALO, "64")]
+
+
+@pytest.mark.parametrize(("x", "kind"), [(-128, SeamKind.SIGN_BREAK), (0, SeamKind.MIRROR)])
+def test_a_mirror_is_a_sign_break_only_at_zero(x, kind):
+    half = hills()[:, :128]
+    (found,) = find_seams(array_world(np.hstack([half, half[:, ::-1]]), x))
+    assert (found.kind, found.x) == (kind, x + 128)
+
+
+@pytest.mark.parametrize("unwritten", [0, np.nan])
+@pytest.mark.parametrize("line", [0, 63])
+def test_an_unwritten_first_or_last_line_is_a_crack_of_its_chunks_own_grid(line, unwritten):
+    values = 100 + hills(384)
+    values[line::64] = values[:, line::64] = unwritten
+    assert [(each.kind, each.level_name) for each in find_seams(array_world(values))] == [
+        (SeamKind.CRACK, "64")
+    ]
+
+
+@pytest.mark.parametrize("style", ["rounded", "terraced"])
+def test_a_clipped_feature_among_contours_needs_no_grid(style):
+    for seed in range(4):
+        engine = Engine(MAKES[seed], style, 256, 64, seed)
+        (found,) = find_seams(engine.world(engine.clipped()))
+        assert (found.x if found.axis == "x" else found.z) % 32 == 0
+
+
+def test_a_seam_in_several_channels_is_one_finding():
+    steps, stale = chequered(256, 32, 32), hills(seed=3)
+    stale[64:96, 128:160] += 5
+    world = array_world({"n": hills(), "n.r": hills() + steps, "n.g": hills() - steps, "n.b": stale})
+    picture = replace(world.layers["n"], channels=("n.r", "n.g", "n.b"))
+    found = find_seams(replace(world, layers={**world.layers, "n": picture}))
+    assert {(each.layer, each.also_in) for each in found} == {("n.r", ("n.g",)), ("n.b", ())}

@@ -6,46 +6,50 @@ import numpy as np
 
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.levels import finest_first
-from viewer.analysis.seams.lines import Survey
+from viewer.analysis.seams.levels import finest_first, found_level
+from viewer.analysis.seams.lines import Lines, Survey
 from viewer.analysis.seams.plan import Site, count_edges
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import GridLevel
 
 _MOST_BORDERS = 12
+_FEWEST_GAPS = 3  # any two lie on some grid
 _REACH = 3
 _LEAST_ROWS = 16
 
 
 def cracks(
-    probe: Probe, survey: Survey, sites: Sequence[Site], levels: Sequence[GridLevel]
-) -> Iterator[Finding]:
+    probe: Probe, survey: Survey, sites: Sequence[Site], levels: Sequence[GridLevel], discover: bool
+) -> list[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
-    for level in finest_first(levels) if probe.world.finite else ():
+    if not probe.world.finite:
+        return []
+    suggested = _suggested_levels(probe, survey.parts[:2]) if discover else ()
+    for level in finest_first([*levels, *suggested]):
         for lines in survey.by_axis(survey.on(level)):
-            chosen = lines[
-                np.unique(np.linspace(0, len(lines) - 1, min(len(lines), _MOST_BORDERS), dtype=int))
-            ]
-            spots = [_gap(probe, Stretch.of(*survey.locate(index))) for index in chosen]
-            found = [spot for spot in spots if spot]
-            if len(found) > 0.75 * len(spots):
-                stretch, row, width = found[0]
-                x, z = stretch.place(row)
-                yield Finding(
-                    layer=probe.layer.name,
-                    kind=SeamKind.CRACK,
-                    level=level,
-                    axis=stretch.axis,
-                    x=x,
-                    z=z,
-                    extent=sites[0].area,
-                    whole_grid=True,
-                    edges=count_edges(level, sites),
-                    size=width,
-                    contrast=width,
-                    confidence=1.0,
-                )
-                return
+            chosen = np.unique(np.linspace(0, len(lines) - 1, min(len(lines), _MOST_BORDERS), dtype=int))
+            spots = [_gap(probe, Stretch.of(*survey.locate(index))) for index in lines[chosen]]
+            if len(found := list(filter(None, spots))) > 0.75 * len(spots):
+                return [_finding(probe, level, sites, *found[0])]
+    return []
+
+
+def _suggested_levels(probe: Probe, parts: Sequence[Lines]) -> Iterator[GridLevel]:
+    """The grid of the gaps in a band across the middle. An axis with none takes the other's."""
+    grids = []
+    for part in parts:
+        half = len(part.across) // 2 + 1
+        band = part.along[len(part.along) // 2 :][:_LEAST_ROWS]
+        middle = part.across.start + half * part.across.step
+        gone = np.isnan(np.fmax.reduce(probe.section(Stretch(part.axis, middle, band), reach=half)))
+        if len(ends := np.flatnonzero(gone[:-1] & ~gone[1:]) + 1) >= _FEWEST_GAPS:
+            pitch = int(np.bincount(np.diff(ends)).argmax())
+            phase = int(np.bincount(ends % pitch).argmax())
+            border = 0 if gone[::pitch].all() else phase  # a gap at the very start is a chunk's first line
+            grids.append((pitch * part.across.step, part.across[border]))
+    if grids:
+        (pitch_x, x), (pitch_z, z) = grids[0], grids[-1]
+        yield found_level(pitch_x, pitch_z, x, z)
 
 
 def _gap(probe: Probe, stretch: Stretch) -> tuple[Stretch, int, float] | None:
@@ -57,3 +61,23 @@ def _gap(probe: Probe, stretch: Stretch) -> tuple[Stretch, int, float] | None:
         return None
     middle = np.flatnonzero(widths)[np.count_nonzero(widths) // 2]
     return stretch, int(rows[middle]), float(widths[middle])
+
+
+def _finding(
+    probe: Probe, level: GridLevel, sites: Sequence[Site], stretch: Stretch, row: int, width: float
+) -> Finding:
+    x, z = stretch.place(row)
+    return Finding(
+        layer=probe.layer.name,
+        kind=SeamKind.CRACK,
+        level=level,
+        axis=stretch.axis,
+        x=x,
+        z=z,
+        extent=sites[0].area,
+        whole_grid=True,
+        edges=count_edges(level, sites),
+        size=width,
+        contrast=width,
+        confidence=1.0,
+    )

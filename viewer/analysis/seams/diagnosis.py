@@ -6,7 +6,7 @@ import numpy as np
 
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.lines import Numbers
-from viewer.analysis.seams.plan import other
+from viewer.analysis.seams.plan import other, span
 from viewer.analysis.seams.sections import AWAY, LONGEST, REACH, Probe, Stretch, mean_size
 from viewer.analysis.seams.signals import Signal
 from viewer.core.grid import GridLevel
@@ -40,6 +40,8 @@ def diagnose(probe: Probe, level: GridLevel, signal: Signal, stretches: Sequence
     last_is_first = _same(probe, here[:, REACH - 1], earlier[:, REACH], tolerance)
     if (last_is_first or _same(probe, here[:, REACH], later[:, REACH - 1], tolerance)) and beside.max() > 1.5:
         return SeamKind.WRAPPED_EDGE
+    if beside.max() > 1.5 and _has_blank_line(here):
+        return SeamKind.CRACK
     if _heals_when_transposed(probe, level, stretches):
         return SeamKind.TRANSPOSED
     if probe.categorical:
@@ -52,14 +54,20 @@ def diagnose(probe: Probe, level: GridLevel, signal: Signal, stretches: Sequence
     return _FAINT_KINDS.get(signal) or _by_shape(steps, sizes)
 
 
-def true_border(probe: Probe, stretches: Sequence[Stretch]) -> int:
+def true_border(probe: Probe, stretches: Sequence[Stretch], pitch: int) -> int:
     """In samples, where the border lies from the line that stood out, which may be one beside it."""
     excess = np.abs(_relative_sizes(probe.steps(_stacked(probe, stretches))) - 1)[_BORDER - 2 : _BORDER + 3]
     if excess.max() < 0.25:
         return 0
     excess = np.where(excess > 0.4 * excess.max(), excess, 0)
-    # A one-sample line has two edges: it is usually a chunk's last row, so the later edge is the border.
-    return int(np.floor(np.average(np.arange(-2, 3), weights=excess) + 0.7))
+    shifts, (axis, border, _) = np.arange(-2, 3), stretches[0]
+    # A one-sample line has two edges. Chunks usually start at zero or at the map's corner.
+    starts = (0, span(probe.world.extent or probe.world.bounds, axis).start)
+    for shift in shifts[excess > 0].tolist():
+        if any((border + shift * probe.layer.cell - start) % pitch == 0 for start in starts):
+            return int(shift)
+    # Or else it is usually a chunk's last row, so that the later edge is the border.
+    return int(np.floor(np.average(shifts, weights=excess) + 0.7))
 
 
 def _stacked(probe: Probe, stretches: Sequence[Stretch]) -> Numbers:
@@ -75,6 +83,16 @@ def _relative_sizes(steps: Numbers) -> Numbers:
 def _same(probe: Probe, first: Numbers, second: Numbers, tolerance: float) -> bool:
     differences = probe.difference(first, second)
     return bool(np.isfinite(differences).any()) and mean_size(differences) <= tolerance
+
+
+def _has_blank_line(section: Numbers) -> bool:
+    """Whether a line at the border holds one value throughout, as an unwritten buffer does."""
+    known = section[np.isfinite(section).all(1)]
+    if not len(known):
+        return False
+    # The lines further off also cross the blank lines of the other axis.
+    same = (known == np.median(known, axis=0)).mean(0)
+    return bool(same[REACH - 1 : REACH + 1].max() == 1 and same[[REACH - 3, REACH + 2]].max() < 0.9)
 
 
 def _heals_when_transposed(probe: Probe, level: GridLevel, stretches: Sequence[Stretch]) -> bool:
@@ -113,6 +131,8 @@ def _by_shape(steps: Numbers, sizes: Numbers) -> SeamKind:
         return (
             SeamKind.MISSING_HALO
         )  # it levels the ground beside the border, and leaves the rise to the border
+    if across > 2.35 and beside < 1 and _follows_slope(steps):
+        return SeamKind.MISSING_HALO  # a blur too wide for the levelling to show in a section
     if across > 1.15:
         return SeamKind.SKIPPED_EDGE if across < 2.35 and _doubles(steps) else SeamKind.STEP
     # At a break the slope turns one way and at once back again; otherwise it turns one way only.
@@ -132,6 +152,13 @@ def _crease_or_normals(steps: Numbers) -> SeamKind:
     )
     lasts = near @ np.mean(beyond, axis=0) > 0.25 * (near @ near)
     return SeamKind.CREASE if lasts else SeamKind.MISSING_HALO_IN_NORMALS
+
+
+def _follows_slope(steps: Numbers) -> bool:
+    """Whether the ground jumps up where it rises, and down where it falls."""
+    averaged = _averaged(steps)
+    jump, slope = averaged[:, _BORDER], averaged[:, AWAY].mean(1)
+    return bool(jump @ slope > 0.6 * np.linalg.norm(jump) * np.linalg.norm(slope))
 
 
 def _doubles(steps: Numbers) -> bool:

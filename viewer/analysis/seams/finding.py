@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
+from itertools import groupby
 
 from viewer.analysis.seams.kinds import CAUSES, SeamKind
 from viewer.core.grid import Area, Axis, GridLevel
+from viewer.core.table import Table
 from viewer.core.wording import block_text, counted, value_text
 
 
@@ -27,6 +29,9 @@ class Finding:
     """`size` over the layer's usual change from one sample to the next, so that layers can be compared."""
     confidence: float
     """From 0 to 1: one less the estimated chance that a seamless layer shows as much."""
+    categorical: bool = False
+    also_in: tuple[str, ...] = ()
+    """The other channels of its picture that show it."""
     cut_off: bool = False
     """Whether it reaches the edge of what was examined, and so may go on."""
     intended: bool = False
@@ -49,6 +54,16 @@ class Finding:
         return self.kind is SeamKind.CREASE
 
     @property
+    def section(self) -> str:
+        """The heading that it is listed under."""
+        return "Intended" if self.intended else "Creases" if self.crease else "Breaks"
+
+    @property
+    def size_text(self) -> str:
+        """Empty for categories, which differ or do not."""
+        return "" if self.categorical else value_text(self.size, 3)
+
+    @property
     def summary(self) -> str:
         grid = f" of the {self.level.name} grid" if self.level else ""
         where = (
@@ -56,14 +71,17 @@ class Finding:
             if self.whole_grid
             else f"on {counted(self.edges, 'edge')}{grid}"
         )
+        size = f"up to {self.size_text}" if self.size_text else "worst"
+        also = f", and also in {' and '.join(self.also_in)}" if self.also_in else ""
         return (
-            f"{self.layer}: {self.kind} {where}, up to {value_text(self.size, 3)} "
-            f"at x {block_text(self.x)}, z {block_text(self.z)}{' (intended)' if self.intended else ''}"
+            f"{self.layer}: {self.kind} {where}, {size} at x {block_text(self.x)}, z {block_text(self.z)}"
+            f"{also}{' (intended)' if self.intended else ''}"
         )
 
     def to_json(self) -> dict[str, object]:
         return {
             "layer": self.layer,
+            "also_in": list(self.also_in),
             "kind": str(self.kind),
             "level": self.level and _as_text(self.level),
             "axis": self.axis,
@@ -112,6 +130,14 @@ class Scan:
             counts.append(counted(self.shared_edges, "shared edge"))
         return f"{text}: {', '.join(counts) or 'every row and column'}"
 
+    def tables(self) -> list[Table]:
+        """One for each section, numbered throughout."""
+        headings = ("#", "Layer", "Kind", "Level", "Worst at x z", "Extent", "Size", "Confidence")
+        return [
+            Table(section, headings, tuple(_row(*each) for each in numbered))
+            for section, numbered in groupby(enumerate(self.findings, 1), lambda each: each[1].section)
+        ]
+
     def to_json(self) -> dict[str, object]:
         return {
             "findings": [finding.to_json() for finding in self.findings],
@@ -124,6 +150,20 @@ class Scan:
             "complete": self.complete,
             "shared_edges": self.shared_edges,
         }
+
+
+def _row(number: int, found: Finding) -> tuple[str, ...]:
+    sides = f"{block_text(found.extent.width)} × {block_text(found.extent.height)}"
+    return (
+        str(number),
+        ", ".join((found.layer, *found.also_in)),
+        found.kind,
+        found.level_name or "none",
+        f"{block_text(found.x)} {block_text(found.z)}",
+        "the whole grid" if found.whole_grid else sides,
+        found.size_text,
+        f"{found.confidence:.1%}",
+    )
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

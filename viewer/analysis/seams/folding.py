@@ -38,9 +38,11 @@ class Scores:
 
     def __init__(self, survey: Survey, categorical: bool) -> None:
         self.survey = survey
-        self.of = {
-            signal: _standardised(survey, signal) for signal in (FOR_CATEGORIES if categorical else Signal)
+        self._shares = {
+            signal: shares(survey, signal) for signal in (FOR_CATEGORIES if categorical else Signal)
         }
+        self._weights = np.sqrt(survey.live)
+        self.of = {signal: _standardised(survey, signal) for signal in self._shares}
         """In standard deviations; 0 where nothing varies."""
 
     def fold(self, borders: Indexes, pitch: int, tried: float) -> Fold | None:
@@ -99,7 +101,7 @@ class Scores:
         if not controls.any() or score - folded[controls].max() < _LEAD * needed:
             return None
         score -= max(float(np.median(folded[(distance > 0) & (distance <= 3)])), 0)
-        means = (shares(self.survey, signal)[around] * live).sum(0) / np.maximum(live.sum(0), 1)
+        means = (self._shares[signal][around] * live).sum(0) / np.maximum(live.sum(0), 1)
         if score < needed or not is_sharp(signal, means, reach + shift, controls, pitch):
             return None
         usual = float(np.median(means[controls]))
@@ -109,10 +111,10 @@ class Scores:
 
     def _folded(self, signal: Signal, lines: Indexes) -> Numbers:
         """One score for each phase of [border, phase]. The best line counts only as the second best."""
-        scores, live = self.of[signal][lines], self.survey.live[lines]
+        scores, weights = self.of[signal][lines], self._weights[lines]
         ceiling = np.partition(scores, -2, axis=0)[-2] if len(scores) > 1 else 0.75 * scores[0]
-        total = (np.minimum(scores, ceiling) * np.sqrt(live)).sum(0)
-        return np.asarray(total / np.sqrt(np.maximum(live.sum(0), 1)))
+        total = (np.minimum(scores, ceiling) * weights).sum(0)
+        return np.asarray(total / np.sqrt(np.maximum((weights**2).sum(0), 1)))
 
 
 def _standardised(survey: Survey, signal: Signal) -> Numbers:

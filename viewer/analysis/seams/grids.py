@@ -72,7 +72,7 @@ class _Search:
             return
         axes = self._faulty_axes(fold)
         fold = replace(fold, lines=np.concatenate(axes))
-        by_axis = [self._centred(fold, lines) for lines in axes]
+        by_axis = [self._centred(level, fold, lines) for lines in axes]
         # An axis that shows no fault takes the other's pitch and offset.
         x, z = by_axis[0][0], by_axis[-1][0]
         level = found_level(level.pitch(x.axis), level.pitch(z.axis), x.border, z.border)
@@ -114,11 +114,12 @@ class _Search:
             stretches.append(Stretch.of(part, line + shift, start))
         return stretches
 
-    def _centred(self, fold: Fold, lines: Indexes) -> list[Stretch]:
+    def _centred(self, level: GridLevel, fold: Fold, lines: Indexes) -> list[Stretch]:
         """The line that stands out most may be one beside the border."""
         shift = 0
         if fold.signal in (Signal.STEEP, Signal.BROKEN, Signal.BENT):
-            shift = true_border(self._probe, self._worst(fold.signal, lines, 0))
+            stretches = self._worst(fold.signal, lines, 0)
+            shift = true_border(self._probe, stretches, level.pitch(stretches[0].axis))
         return self._worst(fold.signal, lines, shift)
 
     def _is_regular(self, level: GridLevel, fold: Fold) -> bool:

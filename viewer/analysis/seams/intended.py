@@ -28,7 +28,13 @@ _MOST_BYTES = 1 << 20
 _GROWTH = 3  # a mark covers a seam up to this many times its size
 _DRIFT = 16  # blocks by which a seam's ends may differ from one scan to the next
 _WORLDWIDE = (SeamKind.SIGN_BREAK, SeamKind.PRECISION_LOSS)
-_LOOK_ALIKE = {SeamKind.WALL, SeamKind.CLIPPED_FEATURE}  # a short piece of the one is taken for the other
+# By a mark's kind: a short piece of a wall is taken for a clipped feature, and the rest are special cases.
+_ALSO_COVERED = {
+    SeamKind.WALL: (SeamKind.CLIPPED_FEATURE,),
+    SeamKind.CLIPPED_FEATURE: (SeamKind.WALL,),
+    SeamKind.SIGN_BREAK: (SeamKind.MIRROR,),
+    SeamKind.STEP: (SeamKind.MISSING_HALO, SeamKind.CRACK),
+}
 
 
 def _shape(level: GridLevel) -> str:
@@ -79,9 +85,7 @@ class Mark(BaseModel):
 
     def is_about(self, finding: Finding) -> bool:
         """Whether it is the same seam, whatever its size is now."""
-        if finding.layer != self.layer or (
-            finding.kind is not self.kind and {finding.kind, self.kind} != _LOOK_ALIKE
-        ):
+        if finding.layer != self.layer or finding.kind not in (self.kind, *_ALSO_COVERED.get(self.kind, ())):
             return False
         if self.grid is not None:
             return finding.whole_grid and finding.level is not None and _shape(finding.level) == self.grid

@@ -14,6 +14,7 @@ class SeamKind(StrEnum):
     MISSING_HALO_IN_NORMALS = "missing halo in normals"
     CREASE = "crease"
     SIGN_BREAK = "sign break"
+    MIRROR = "mirror"
     PRECISION_LOSS = "precision loss"
     WALL = "wall"
     CLIPPED_FEATURE = "clipped feature"
@@ -41,6 +42,8 @@ CAUSES = {
     "linearly from a coarser lattice, which is often intended.",
     SeamKind.SIGN_BREAK: "Negative coordinates are probably truncated toward zero, or stripped of their "
     "sign, where they should be rounded down.",
+    SeamKind.MIRROR: "One side is the mirror image of the other, so a tile is probably flipped or, if this "
+    "line is the engine's own zero, coordinates are stripped of their sign.",
     SeamKind.PRECISION_LOSS: "Whole rows repeat, probably because coordinates pass through a 32-bit float "
     "far from the origin, or because the map was enlarged without smoothing.",
     SeamKind.WALL: "The chunks on one side probably come from another version, seed or setting of the "
@@ -49,5 +52,5 @@ CAUSES = {
     "it reaches into.",
     SeamKind.EDGE_MISMATCH: "Two tiles hold different copies of the edge that they share, so they were "
     "probably exported at different times or processed one by one.",
-    SeamKind.CRACK: "A line along the border has no data, so each chunk probably stops one sample short.",
+    SeamKind.CRACK: "A line along the border is empty, so each chunk probably stops one sample short.",
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, lies_on
-from viewer.analysis.seams.plan import enclosing, oriented, padded
+from viewer.analysis.seams.plan import FADE, enclosing, oriented, padded
 from viewer.analysis.seams.sections import Probe, Stretch, mean_size
 from viewer.analysis.seams.walls import MOST_LISTED, join
 from viewer.core.grid import Area
@@ -23,10 +23,10 @@ def with_mismatches(probe: Probe, area: Area, findings: Sequence[Finding]) -> It
         for edge in probe.world.edge_mismatches
         if edge.layer == probe.layer.name and _area(edge, cell).intersection(area)
     ]
-    groups = [[edges[i] for i in group] for group in join([_area(edge, cell) for edge in edges], 16 * cell)]
+    groups = [[edges[i] for i in group] for group in join([_area(edge, cell) for edge in edges], FADE * cell)]
     whole = [found for found in findings if found.whole_grid]
     groups = [group for group in groups if not any(_covers(found, group, cell) for found in whole)]
-    around = [padded(enclosing([_area(edge, cell) for edge in group]), 16 * cell) for group in groups]
+    around = [padded(enclosing([_area(edge, cell) for edge in group]), FADE * cell) for group in groups]
     yield from (
         found
         for found in findings
@@ -67,4 +67,5 @@ def _finding(probe: Probe, edges: Sequence[EdgeMismatch]) -> Finding:
         size=worst.size,
         contrast=worst.size / max(usual, 1e-3 * worst.size),
         confidence=1.0,
+        categorical=probe.categorical,
     )

@@ -10,6 +10,7 @@ from viewer.core.world import World
 AXES: tuple[Axis, Axis] = ("x", "z")
 MOST_STORED_SAMPLES = 65_536**2
 MOST_COMPUTED_SAMPLES = 4096**2
+FADE = 16  # samples; a wall may fade for about this long
 _SQUARE = 1280  # holds 12,640 edges of a 16-block grid
 _STRIP_WIDTH, _STRIP_LENGTH = 80, 512
 _BORDERS_OUT = (1, 2**8 + 1, 2**15, 2**18 + 1)  # these also reach past float32's and int32's limits

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from viewer.analysis.seams.channels import once_a_picture
 from viewer.analysis.seams.finding import Finding, Scan, worst_first
-from viewer.analysis.seams.plan import count_edges, is_cut_off, plan_sites, wanted_area
+from viewer.analysis.seams.plan import FADE, count_edges, is_cut_off, plan_sites, wanted_area
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer
 from viewer.core.parsing import parse_grid
@@ -15,7 +16,6 @@ from viewer.core.world import World
 Grid = int | str | GridLevel
 
 _LAYERS_AT_ONCE = 32
-_MARGIN = 16  # samples; a wall may fade for about this long
 
 
 def find_seams(
@@ -45,6 +45,7 @@ def scan(
     """As `find_seams`, but also says what was examined."""
     # These load Numba, which reading a finding or the intended seams does not need.
     from viewer.analysis.seams.cracks import cracks
+    from viewer.analysis.seams.framing import Framed, reframed
     from viewer.analysis.seams.mismatches import with_mismatches
     from viewer.analysis.seams.sections import Probe
     from viewer.analysis.seams.survey import survey
@@ -59,21 +60,23 @@ def scan(
         stage = part(progress, done / len(chosen), (done + len(batch)) / len(chosen))
         surveyed = survey(world, batch, sites, y, part(stage, 0, 0.85))
         for index, layer in enumerate(batch):
-            stage(0.85 + 0.15 * index / len(batch), f"Judging {layer.name}")
+            judging = part(stage, 0.85 + 0.15 * index / len(batch), 0.85 + 0.15 * (index + 1) / len(batch))
+            judging(0, f"Judging {layer.name}")
             probe = Probe(world, layer, y)
-            verdict = Verdict(probe, surveyed[layer.name], sites, levels, discover=not grid)
+            framed = reframed(Framed(probe, surveyed[layer.name], sites), levels, judging)
+            verdict = Verdict(*framed, levels, discover=not grid)
             findings += (
-                replace(found, cut_off=is_cut_off(world, found.extent, sites, _MARGIN * layer.cell))
+                replace(found, cut_off=is_cut_off(world, found.extent, sites, FADE * layer.cell))
                 for found in with_mismatches(probe, wanted, verdict.findings())
             )
-            findings += cracks(probe, surveyed[layer.name], sites, levels)
+            findings += cracks(probe, surveyed[layer.name], sites, levels, discover=not grid)
         done += len(batch)
     progress(1, "Looking for seams")
     discovered = tuple(
         dict.fromkeys(f.level for f in findings if f.level and f.level not in (*levels, *world.grids))
     )
     return Scan(
-        findings=tuple(worst_first(findings)),
+        findings=tuple(worst_first(once_a_picture(world, findings))),
         layers=tuple(layer.name for layer in chosen),
         edges={level: count_edges(level, sites) for level in (*levels, *discovered)},
         discovered=discovered,

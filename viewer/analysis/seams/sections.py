@@ -78,6 +78,10 @@ class Probe:
         """The differences across each line of a section. The border's is column REACH - 1."""
         return self.difference(section[:, :-1], section[:, 1:])
 
+    def usual_jump(self, stretches: Sequence[Stretch]) -> float:
+        """The mean difference across the median of these borders."""
+        return float(np.median([mean_size(self.steps(self.section(each, reach=1))) for each in stretches]))
+
     def worst_spot(self, stretches: Sequence[Stretch], crease: bool = False) -> Spot:
         return max((self._worst_of(stretch, crease) for stretch in stretches), key=lambda spot: spot.size)
 

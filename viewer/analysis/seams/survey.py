@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from viewer.analysis.seams.lines import ROWS, Lines, Mask, Numbers, Survey
 from viewer.analysis.seams.plan import AXES, Site, other, span
-from viewer.core.grid import Area, Axis
+from viewer.core.grid import Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
 from viewer.core.world import World, is_missing
@@ -19,19 +19,28 @@ from viewer.kernels.seams.runs import RUN, trace_runs
 
 _PATCH = 1024
 _APRON = 2 * SEGMENT
-_RIM = 3  # a map's outermost lines are often clamped or padded, and border no other chunk
+RIM = 3  # a map's outermost lines are often clamped or padded, and border no other chunk
 _COMPUTED_RESOLUTION = 1e-9  # a script's own rounding errors are not relative to its result
 
 
 def survey(
-    world: World, layers: Sequence[Layer], sites: Sequence[Site], y: int | None, progress: Progress
+    world: World,
+    layers: Sequence[Layer],
+    sites: Sequence[Site],
+    y: int | None,
+    progress: Progress,
+    corner: tuple[int, int] | None = None,
 ) -> dict[str, Survey]:
-    """By layer name. The layers have one cell size, and are sampled together."""
+    """By layer name. The layers are sampled together, in cells of one size that start at `corner`."""
+    corner = corner or (world.bounds.x, world.bounds.z)
     parts: dict[str, list[Lines]] = {layer.name: [] for layer in layers}
     resolution = 0.0 if world.finite else _COMPUTED_RESOLUTION
     done, total = 0, sum(site.area.width * site.area.height for site in sites)
     for site in sites:
-        blocks = {axis: _cells(world, site.area, axis, layers[0].cell) for axis in AXES}
+        blocks = {
+            axis: _cells(span(site.area, axis), start, layers[0].cell)
+            for axis, start in zip(AXES, corner, strict=True)
+        }
         tallies = {layer.name: _Tally(blocks, site.axes, layer.kind is Kind.CATEGORY) for layer in layers}
         for rows, columns in product(_cut(len(blocks["z"])), _cut(len(blocks["x"]))):
             progress(min(done / total, 1), "Looking for seams")
@@ -53,10 +62,9 @@ def as_numbers(samples: NDArray[Any]) -> Floats:
     return np.require(samples, np.float32, ["C", "W"])
 
 
-def _cells(world: World, area: Area, axis: Axis, cell: int) -> range:
-    """The first block of each of a layer's cells that the area touches."""
-    blocks = span(area, axis)
-    first = blocks.start - (blocks.start - span(world.bounds, axis).start) % cell
+def _cells(blocks: range, corner: int, cell: int) -> range:
+    """The first block of each cell that the blocks touch."""
+    first = blocks.start - (blocks.start - corner) % cell
     return range(first, blocks.stop + (first - blocks.stop) % cell, cell)
 
 
@@ -114,6 +122,6 @@ class _Tally:
     def lines(self) -> Iterator[Lines]:
         for axis, profile in self._profiles.items():
             across, runs = self._blocks[axis], np.concatenate(self._runs[axis])
-            profile[:, : _RIM + 1] = profile[:, -_RIM:] = 0
-            inside = (runs["line"] > _RIM) & (runs["line"] < len(across) - _RIM)
+            profile[:, : RIM + 1] = profile[:, -RIM:] = 0
+            inside = (runs["line"] > RIM) & (runs["line"] < len(across) - RIM)
             yield Lines(axis, across, self._blocks[other(axis)], profile, runs[inside])

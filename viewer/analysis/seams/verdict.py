@@ -11,19 +11,22 @@ import numpy as np
 from viewer.analysis.seams import oddities, walls
 from viewer.analysis.seams.edges import FALSE_ALARMS, Run, Runs
 from viewer.analysis.seams.finding import Finding
-from viewer.analysis.seams.folding import Scores
+from viewer.analysis.seams.folding import SMALLEST_PITCH, Scores
 from viewer.analysis.seams.grids import GridFault, faulty_grids
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.levels import coarsest_holding, finest_first
-from viewer.analysis.seams.lines import Indexes, Lines, Numbers, Survey
-from viewer.analysis.seams.plan import AXES, Site, count_edges, enclosing
+from viewer.analysis.seams.levels import coarsest_holding, finest_first, found_level
+from viewer.analysis.seams.lines import Mask, Numbers, Survey
+from viewer.analysis.seams.plan import Site, count_edges, enclosing
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import Area, GridLevel
 from viewer.kernels.seams.lines import SEGMENT
 
 _MOST_SPOTS = 12
-_BIOME_CELL = 4  # samples
+_WIDEST_EVEN_STAIR = 8  # samples
 _FAR_STEEPER = 20  # than the ground beside it
+_FAR_HIGHER = 8  # than the usual jump of a faulty grid
+_USUAL_DIVISOR = 8  # of a chunk's width in samples
+_GUESSING = 30  # how much surer a run must be on a grid that is only usual
 _EXACT = 1e-6  # the chance given to faults that repeat samples exactly
 _ZERO = GridLevel("zero", 10**80, 10**80)
 _REPEATING = (SeamKind.REPEAT, SeamKind.DUPLICATED_EDGE)
@@ -51,12 +54,6 @@ class Verdict:
         faults = faulty_grids(self.probe, scores, self.levels, self.discover and not mirrors)
         if not any(fault.kind in _REPEATING for fault in faults) and (stairs := self._stairs()):
             return [stairs]  # every riser is a break, so nothing else can be told
-        if self._is_in_biome_cells():
-            faults = [
-                fault
-                for fault in faults
-                if max(map(fault.level.pitch, AXES)) > _BIOME_CELL * self.probe.layer.cell
-            ]
         chances = self._chances(faults)
         whole = [fault for fault in faults if self._is_whole(fault, chances[fault.level])]
         found = [*map(self._whole, whole), *self._outstanding(whole)]
@@ -76,14 +73,11 @@ class Verdict:
     def _runs(self) -> Runs:
         return Runs(self.survey)
 
-    @cached_property
-    def _risers(self) -> dict[Lines, Indexes]:
-        """For the parts that have stairs."""
-        return {part: risers for part in self.survey.parts if len(risers := oddities.stair_risers(part))}
-
     def _chances(self, faults: Sequence[GridFault]) -> dict[GridLevel | None, Numbers]:
         """Every run's chance as a fault of each level, finest first, and then as a fault of none."""
-        doubts = dict.fromkeys(finest_first([*self.levels, *(fault.level for fault in faults)]), 0.0)
+        levels = finest_first([*self.levels, *(fault.level for fault in faults)])
+        least = SMALLEST_PITCH * self.probe.layer.cell  # a finer level would leave no lines to compare with
+        doubts = {level: 0.0 for level in levels if min(level.pitch_x, level.pitch_z) >= least}
         scripted = bool(self.levels) and not self.probe.world.finite
         anywhere = self._runs.striking_anywhere(_OFF_THE_GRIDS if scripted else 100 * FALSE_ALARMS)
         off_grid = ~self._runs.near([*doubts, _ZERO], 1)
@@ -100,7 +94,16 @@ class Verdict:
         chances[None] = np.minimum(
             self._runs.striking_on(_ZERO, off_grid), anywhere if self.discover else np.inf
         )
+        if self.discover and not (scripted or self.probe.categorical):  # a polygon's side is straight too
+            chances[None] = np.minimum(chances[None], self._on_a_usual_grid(off_grid))
         return {level: chance * (_LAYERS_IN_A_PACK if scripted else 1) for level, chance in chances.items()}
+
+    def _on_a_usual_grid(self, controls: Mask) -> Numbers:
+        """Each run's chance on the lines that nearly all chunks have among their borders."""
+        area = self.probe.world.extent or self.probe.world.bounds
+        pitch = _USUAL_DIVISOR * self.probe.layer.cell
+        usual = found_level(pitch, pitch, area.x, area.z)
+        return _GUESSING * self._runs.striking_on(usual, controls & ~self._runs.near([usual], 1))
 
     def _is_whole(self, fault: GridFault, chances: Numbers) -> bool:
         """Or else a few faulty edges, such as a wall, are enough to explain the fold."""
@@ -122,12 +125,15 @@ class Verdict:
         return replace(found, whole_grid=True)
 
     def _outstanding(self, whole: Sequence[GridFault]) -> Iterator[Finding]:
-        """A fault whose jumps are no higher than the ground's own slopes does not account for a wall."""
+        """A fault whose jumps only follow the ground's own slopes does not account for a wall."""
         for fault in whole:
             if fault.kind in _FAINT:
                 highest = self._runs.highest(self._runs.near([fault.level], 0), 4 * _MOST_SPOTS)
+                least = _FAR_HIGHER * self.probe.usual_jump(fault.stretches)
                 higher = [
-                    run for run in highest if self.probe.worst_spot([_stretch(run)]).contrast > _FAR_STEEPER
+                    run
+                    for run in highest
+                    if run.size > least and self.probe.worst_spot([_stretch(run)]).contrast > _FAR_STEEPER
                 ]
                 yield from (self._local(*seam, fault.level) for seam in walls.seams_of(higher, fault.level))
 
@@ -142,18 +148,11 @@ class Verdict:
         extent, edges = enclosing([run.area for run in seam]), walls.count_faulty_edges(seam, level)
         return self._finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
 
-    def _is_in_biome_cells(self) -> bool:
-        """Games store biomes in small cells, so that every boundary lies on their grid."""
-        return self.probe.categorical and any(
-            np.gcd.reduce(np.diff(each)) > 1 for each in self._risers.values()
-        )
-
     def _stairs(self) -> Finding | None:
-        """Even stairs are steps if wide, and no fault among categories, which are often stored in cells."""
-        stairs = self._risers
-        widths = {int(width) for risers in stairs.values() for width in np.diff(risers)}
-        in_cells = self.probe.categorical and math.gcd(*widths) > 1
-        if not stairs or in_cells or (len(widths) == 1 and (self.probe.categorical or min(widths) > 8)):
+        """Stairs on a grid are steps if they are wide. Among categories, narrow ones are only cells."""
+        stairs = {part: risers for part in self.survey.parts if len(risers := oddities.stair_risers(part))}
+        pitch = math.gcd(*(int(width) for risers in stairs.values() for width in np.diff(risers)))
+        if not stairs or pitch > (1 if self.probe.categorical else _WIDEST_EVEN_STAIR):
             return None
         stretches = [Stretch.of(part, int(risers[len(risers) // 2])) for part, risers in stairs.items()]
         extent = enclosing([part.area(int(risers[0]), int(risers[-1])) for part, risers in stairs.items()])
@@ -165,8 +164,10 @@ class Verdict:
         """Faults of a whole line that make no jump: a mirror, or a row that is there twice."""
         by_kind = defaultdict(list)
         for index in sorted({*mirrors, *oddities.doubled_lines(self.survey).tolist()}):
-            if index in mirrors or self.survey.side[index] == 0:
+            if self.survey.side[index] == 0:
                 by_kind[SeamKind.SIGN_BREAK].append(self.survey.locate(index))
+            elif index in mirrors:
+                by_kind[SeamKind.MIRROR].append(self.survey.locate(index))
             elif self.discover or any(index in self.survey.on(level) for level in self.levels):
                 by_kind[SeamKind.DUPLICATED_EDGE].append(self.survey.locate(index))
         for kind, places in by_kind.items():
@@ -193,6 +194,7 @@ class Verdict:
             whole_grid=False,
             edges=edges,
             confidence=1 - chance,
+            categorical=self.probe.categorical,
             **self.probe.worst_spot(stretches, kind is SeamKind.CREASE)._asdict(),
         )
 

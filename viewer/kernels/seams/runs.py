@@ -7,9 +7,11 @@ as high as before. A seam just stops, or turns a right angle.
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from viewer.kernels.jit import inline, kernel, routine
+from viewer.kernels.seams.hits import five_in_a_row, is_hit, may_turn, run_through, streak
 from viewer.kernels.seams.lines import SEGMENT, Floats, Hits, difference, jump
 
 _NAMES = (
@@ -28,7 +30,6 @@ _FIELDS = len(_NAMES)
 _Row = tuple[float, float, float, float, float, float, float, float]
 
 _LEAST_SCORE, _LEAST_STRAIGHTNESS = 3, 9  # lower scores are too common to be worth keeping
-_LONGEST_GAP = 2
 _CLIFF = 3  # times the noise
 _ALIKE = 0.01  # rounding steps that were scaled afterwards differ by less than this share
 _FADED = 0.2  # of a run's height
@@ -53,63 +54,26 @@ def trace_runs(
     found = []
     traced, seeds = np.zeros(columns, np.int64), np.empty(columns, np.uint16)
     for segment in range(segments):
-        _five_in_a_row(hits, segment, seeds)
+        five_in_a_row(hits, segment, seeds)
         for line in range(columns):
-            bits, row = np.int64(seeds[line]), segment * SEGMENT
-            while bits:
-                if bits & 1 and row >= traced[line]:
-                    start, stop = _extend(hits, line, row, -1), _extend(hits, line, row, 1) + 1
-                    traced[line] = stop
-                    peak = _peak(values, categorical, line, start, stop)
-                    size = abs(_jump_at(values, categorical, peak, line, 0, 1))
-                    if size > _CLIFF * noise[peak // SEGMENT, line]:
-                        cliffs[0, line] += 1
-                        cliffs[1, line] += size**CLIFF_POWER
-                    if not _is_plain(values, categorical, hits, crossing, line, start, stop, peak):
-                        run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
-                        if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:
-                            found.append(run)
-                bits >>= 1
-                row += 1
+            bits, top = np.int64(seeds[line]), segment * SEGMENT
+            while bits := bits & -1 << min(max(traced[line] - top, 0), SEGMENT):
+                start, stop = run_through(hits, line, top + trailing_zeros(bits))
+                traced[line] = stop
+                peak = _peak(values, categorical, line, start, stop)
+                size = abs(_jump_at(values, categorical, peak, line, 0, 1))
+                if size > _CLIFF * noise[peak // SEGMENT, line]:
+                    cliffs[0, line] += 1
+                    cliffs[1, line] += size**CLIFF_POWER
+                if not _is_plain(values, categorical, hits, crossing, line, start, stop, peak):
+                    run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
+                    if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:
+                        found.append(run)
     table = np.empty((len(found), _FIELDS))
     for index, run in enumerate(found):
         for field in range(_FIELDS):
             table[index, field] = run[field]
     return table
-
-
-@routine
-def _five_in_a_row(hits: Hits, segment: int, seeds: Hits) -> None:
-    last = segment + 1 == len(hits)
-    here, below = hits[segment], hits[segment if last else segment + 1]
-    for line in range(len(seeds)):
-        bits = np.uint32(here[line]) | (np.uint32(0 if last else below[line]) << SEGMENT)
-        seeds[line] = bits & (bits >> 1) & (bits >> 2) & (bits >> 3) & (bits >> 4)
-
-
-@inline
-def _is_hit(hits: Hits, line: int, row: int) -> bool:
-    segment = min(max(row // SEGMENT, 0), len(hits) - 1)
-    return bool((segment == row // SEGMENT) & (hits[segment, line] >> (row % SEGMENT) & 1))
-
-
-@inline
-def _streak(hits: Hits, line: int, row: int, way: int, limit: int) -> int:
-    count = 0
-    while count < limit and _is_hit(hits, line, row + way * count):
-        count += 1
-    return count
-
-
-@inline
-def _extend(hits: Hits, line: int, row: int, way: int) -> int:
-    """The last row of a run in one direction. A short gap is crossed if two hits follow it."""
-    last = row
-    while abs(row - last) <= _LONGEST_GAP:
-        row += way
-        if _is_hit(hits, line, row) & ((row - way == last) | _is_hit(hits, line, row + way)):
-            last = row
-    return last
 
 
 @inline
@@ -143,15 +107,16 @@ def _is_plain(
     here = _jump_at(values, categorical, peak, line, 0, 1)
     if abs(here + _jump_at(values, categorical, peak + 1, line, 0, 1)) < _ALIKE * abs(here):
         return True
-    if _arm(values, categorical, crossing, line, start, abs(here), _LEAST_SCORE) == _LEAST_SCORE:
-        return False
-    if _arm(values, categorical, crossing, line, stop, abs(here), _LEAST_SCORE) == _LEAST_SCORE:
-        return False
+    for end in (start, stop):
+        if may_turn(crossing, line, min(end, len(values) - 1)) and (
+            _arm(values, categorical, crossing, line, end, abs(here), _LEAST_SCORE) == _LEAST_SCORE
+        ):
+            return False
     needed = max(stop - start - _LEAST_STRAIGHTNESS, 0) // _CURVE + 1
     for attempt in range(4):
         other, way = line - 1 + attempt % 2 * 2, attempt // 2 * 2 - 1
         row = stop if way > 0 else start - 1
-        if _streak(hits, other, row, way, needed) == needed:
+        if streak(hits, other, row, way, needed) == needed:
             return bool(abs(_jump_at(values, categorical, row, other, 0, 1) - here) < _ALIKE * abs(here))
     return False
 
@@ -215,7 +180,7 @@ def _typical_jump(values: Floats, categorical: bool, hits: Hits, line: int, star
     """A geometric mean, which one cliff that crosses the run cannot raise much."""
     logarithm, product, count = 0.0, 1.0, 0
     for row in range(start, stop):
-        if _is_hit(hits, line, row):
+        if is_hit(hits, line, row):
             product *= abs(_jump_at(values, categorical, row, line, 0, 1))
             count += 1
             if count % 6 == 0:  # the most float32s whose product always fits a float64
@@ -290,7 +255,7 @@ def _follow(values: Floats, hits: Hits, line: int, row: int, way: int) -> int:
     """How far a run on the next line carries on from this row. One that goes out of sight may be endless."""
     longest = 0
     for other in (line - 1, line + 1):
-        count = _streak(hits, other, row, way, len(values))
+        count = streak(hits, other, row, way, len(values))
         longest = max(
             longest, count if not count or _in_sight(values, other, row + way * count) else len(values)
         )
@@ -305,7 +270,7 @@ def _arm(
     longest = 0
     for way in range(-1, 2 if row < len(values) else -1, 2):
         first, count, before = line + min(way, 0), 0, 0.0
-        while count < limit and _is_hit(crossing, row, first + way * count):
+        while count < limit and is_hit(crossing, row, first + way * count):
             here = _jump_at(values, categorical, row, first + way * count, 1, 0)
             if abs(here) < _FADED * size or here * before < 0:
                 break

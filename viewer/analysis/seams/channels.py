@@ -1,0 +1,32 @@
+"""One finding for a seam that several channels of a colour picture show."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from viewer.analysis.seams.finding import Finding
+from viewer.analysis.seams.plan import FADE, padded
+from viewer.core.world import World
+
+
+def once_a_picture(world: World, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """The first channel that shows a seam clearly stands for it, so that the next export names the same."""
+    pictures = {channel: layer.name for layer in world.layers.values() for channel in layer.channels}
+    by_picture = defaultdict(list)
+    for found in findings:
+        by_picture[pictures.get(found.layer, found.layer)].append(found)
+    for left in by_picture.values():
+        while left:
+            clear = max(found.contrast for found in left) / 2
+            chosen = next(found for found in left if found.contrast >= clear)
+            same = [found for found in left if _stands_for(chosen, found, world.layer(chosen.layer).cell)]
+            yield replace(chosen, also_in=tuple(dict.fromkeys(found.layer for found in same)))
+            left[:] = (found for found in left if found is not chosen and found not in same)
+
+
+def _stands_for(found: Finding, other: Finding, cell: int) -> bool:
+    return (
+        found.layer != other.layer
+        and (found.level, found.whole_grid, found.crease) == (other.level, other.whole_grid, other.crease)
+        and padded(found.extent, FADE * cell).holds(other.extent)
+    )

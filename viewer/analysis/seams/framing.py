@@ -1,0 +1,106 @@
+"""How a layer is stored, where that would pass for a seam: in small cells, or within a flat margin."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from viewer.analysis.seams.levels import lies_on
+from viewer.analysis.seams.lines import Lines, Survey
+from viewer.analysis.seams.plan import Site, oriented, span
+from viewer.analysis.seams.sections import Probe
+from viewer.analysis.seams.survey import RIM, survey
+from viewer.core.grid import Area, GridLevel
+from viewer.core.progress import Progress, part
+from viewer.kernels.seams.lines import LIVE, SLOPE
+
+_LARGEST_CELL = 8  # samples; categories that change only every 16 are chosen by the chunk
+_FEWEST_LINES = 6
+_ON_THE_CELLS = 0.9  # of the lines that anything changes across; a wall may lie on any other
+_ABRUPT = 0.3  # a coast touches its outermost line in one place, and a margin does so all along
+
+
+class Framed(NamedTuple):
+    probe: Probe
+    survey: Survey
+    sites: Sequence[Site]
+
+
+def reframed(first: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
+    """Surveyed again without the layer's margins, and at its true cell size, if it has either."""
+    return _in_cells(_trimmed(first, levels, part(progress, 0, 0.9)), part(progress, 0.9, 1))
+
+
+def _trimmed(framed: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
+    probe, area = framed.probe, framed.sites[0].area
+    world, layer = probe.world, probe.layer
+    if not world.extent or len(framed.sites) > 1:
+        return framed
+    xs, zs = (_within_margins(lines, area, world.extent, levels) for lines in framed.survey.parts)
+    if (inside := oriented("x", xs, zs)) == area:
+        return framed
+    sites = [Site(inside)]
+    return Framed(probe, survey(world, [layer], sites, probe.y, progress)[layer.name], sites)
+
+
+def _in_cells(framed: Framed, progress: Progress) -> Framed:
+    probe, fine, sites = framed
+    if not probe.categorical or not (cells := _cells(fine.parts[:2])):
+        return framed
+    size, corner = cells
+    layer = replace(probe.layer, cell=size)
+    coarse = survey(probe.world, [layer], sites, probe.y, progress, corner)[layer.name]
+    both = Survey([_with_runs_of(*pair) for pair in zip(fine.parts, coarse.parts, strict=True)])
+    return Framed(replace(probe, layer=layer), both, sites)
+
+
+def _with_runs_of(fine: Lines, coarse: Lines) -> Lines:
+    """Sample by sample, no boundary hides one beside it, so a wall is straight even among small patches."""
+    runs = fine.runs.copy()
+    for field, old, new in (
+        ("line", fine.across, coarse.across),
+        ("start", fine.along, coarse.along),
+        ("stop", fine.along, coarse.along),
+    ):
+        runs[field] = np.ceil((runs[field] * old.step + (old.start - new.start)) / new.step)
+    runs["height"] = 0  # every cell's side stands clear of its neighbours
+    for field in ("start_corner", "stop_corner"):
+        runs[field] *= fine.along.step / coarse.along.step
+    kept = (runs["start"] < runs["stop"]) & (runs["line"] < len(coarse.across))
+    return replace(coarse, runs=np.concatenate([coarse.runs, runs[kept]]))
+
+
+def _cells(parts: Sequence[Lines]) -> tuple[int, tuple[int, int]] | None:
+    """The size and a corner of the cells, in blocks, on whose borders nearly all boundaries lie."""
+    moving = [np.flatnonzero(lines.profile[SLOPE]) for lines in parts]
+    if min(map(len, moving)) < _FEWEST_LINES:
+        return None
+    size = int(np.bincount(np.concatenate([np.diff(lines) for lines in moving])).argmax())
+    phases = [np.bincount(lines % size) for lines in moving]
+    if not 1 < size <= _LARGEST_CELL or any(each.max() < _ON_THE_CELLS * each.sum() for each in phases):
+        return None
+    x, z = (lines.across[int(each.argmax())] for lines, each in zip(parts, phases, strict=True))
+    return size * parts[0].across.step, (x, z)
+
+
+def _within_margins(lines: Lines, area: Area, extent: Area, levels: Sequence[GridLevel]) -> range:
+    """The area's blocks on one axis, less any band at the map's edge across which nothing changes."""
+    blocks, whole, slope = span(area, lines.axis), span(extent, lines.axis), lines.profile[SLOPE]
+    moving = np.flatnonzero(slope)
+    if len(moving) < _FEWEST_LINES:
+        return blocks
+    first, last = int(moving[0]), int(moving[-1])
+    start, stop = lines.across[first], lines.across[last]
+    before, after = start - whole.start, whole.stop - stop
+
+    def is_margin(line: int, samples: int, at_the_edge: bool) -> bool:
+        # Blank chunks on one side only were more likely lost than added.
+        is_lost = before != after and any(lies_on(level, lines.axis, lines.across[line]) for level in levels)
+        is_abrupt = slope[line] >= _ABRUPT * lines.profile[LIVE].max()
+        return at_the_edge and samples > RIM + 1 and is_abrupt and not is_lost
+
+    start = start if is_margin(first, first, blocks.start <= whole.start) else blocks.start
+    stop = stop if is_margin(last, len(slope) - last, blocks.stop >= whole.stop) else blocks.stop
+    margins = start - blocks.start + blocks.stop - stop
+    return range(start, stop) if 2 * margins <= whole.stop - whole.start else blocks
