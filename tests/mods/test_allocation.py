@@ -113,8 +113,27 @@ def test_an_exported_pack_gives_the_previewed_map_without_conflicts(tmp_path, ve
     assert not diagnose(again).findings
 
 
+@pytest.mark.parametrize(("tag", "axis", "edge"), [("frozen", 0, -4500), ("mountain", 3, -3750)])
+def test_a_cave_claim_keeps_to_its_wish_and_its_depths(tmp_path, tag, axis, edge):
+    world = allocated(write_mod(tmp_path, "m", {"biome": "m:a", "tags": ["cave", tag]}))
+    assert not measure_shares(world).impossible
+    random, entries = np.random.default_rng(3), world.parameters
+    points = random.normal(0, 3500, (1500, 6))
+    points[:, 4] = random.uniform(0, 10000, len(points))
+    low, high = np.moveaxis(entries.boxes, -1, 0)
+    nearest = [(((each - each.clip(low, high)) ** 2).sum(1) + entries.offsets**2).argmin() for each in points]
+    won = np.array([entries.biome(entry) == "m:a" for entry in nearest])
+    is_wished = (points[:, axis] < edge) & (points[:, 4] > 2000) & (points[:, 4] < 9000)
+    assert won[is_wished].mean() == pytest.approx(0.5, abs=0.1)
+    assert won[~is_wished].mean() < 0.015
+
+    save_pack(exported_files(world), tmp_path / "pack")
+    again = measure_shares(allocated(tmp_path / "pack", merge=True)).claims
+    assert [share.claim.depth for share in again] == [pytest.approx((2000, 9000), abs=50)]
+
+
 def test_a_cave_claim_that_spreads_is_reported_with_its_real_share(tmp_path):
-    world = allocated(write_mod(tmp_path, "m", {"biome": "m:a", "tags": ["cave", "wet"]}))
+    world = allocated(write_mod(tmp_path, "m", {"biome": "m:a", "like": "lush_caves"}))
     (share,) = measure_shares(world).impossible
     climate = world.sample([axis for axis in AXES if axis != "depth"], 0, 0, 100, 100, 5000)
     columns = [

@@ -24,6 +24,7 @@ from viewer.mods.claims import Claim
 from viewer.mods.climates import Climates, is_divisible
 from viewer.mods.cuts import VANILLA, Pieces, stable_cuts, wished_cells
 from viewer.mods.options import ModOptions
+from viewer.mods.sheets import can_be_sheets, sheets
 
 _MOST_ADDED = 100_000  # entries, for the sake of stable cuts
 
@@ -40,11 +41,12 @@ class Claimed:
 
 class _Entries(NamedTuple):
     boxes: Integers
+    offsets: Integers
     sources: Integers
-    """The entry of the base list that gives the offset, and the biome of what is not claimed. -1 for none."""
+    """The entry of the base list that gives the biome of what is not claimed."""
     owners: Integers
 
-    def only(self, chosen: Flags) -> "_Entries":
+    def only(self, chosen: Flags | Integers) -> "_Entries":
         return _Entries(*(each[chosen] for each in self))
 
 
@@ -59,7 +61,7 @@ def piled(world: ClimateWorld, base: ParameterList, claims: Sequence[Claim]) -> 
         wish = np.where(np.abs(claim.wish) == REACH, bounds, claim.wish)
         wish[..., 1] = wish.max(axis=-1)
         for depth in [claim.depth] if claim.depth else [(0, 0), (SCALE, SCALE)]:
-            parts.append(_Entries(at_depth(wish, *depth), np.full(len(wish), -1), np.full(len(wish), index)))
+            parts.append(_claimed(at_depth(wish, *depth), 0, index))
     return _listed(world, base, claims, _joined(parts), True)
 
 
@@ -84,7 +86,7 @@ def allocated(
         if options.balance or not (pieces := stable_cuts(rivals, climates, options)):
             pieces, is_stable = balanced_cuts(rivals, climates, options, progress), False
         pieces = Pieces(pieces.boxes, np.array([*pool, VANILLA])[pieces.owners])
-        entries = _hollowed(entries, pieces, claims) if in_caves else _painted(base, pieces)
+        entries = _hollowed(base, entries, pieces, claims) if in_caves else _painted(base, pieces)
     if is_stable and len(entries.boxes) > len(base) + _MOST_ADDED:
         return allocated(world, base, claims, climates, replace(options, balance=True), progress)
     return _listed(world, base, claims, entries, is_stable)
@@ -126,8 +128,8 @@ def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
     return _joined(
         [
             _whole(base).only(~np.isin(np.arange(len(base)), touched)),
-            _Entries(rest, sources, np.full(len(rest), VANILLA)),
-            _Entries(won, labels % len(base), labels // len(base)),
+            _whole(base).only(sources)._replace(boxes=rest),
+            _claimed(won, base.offsets[labels % len(base)], labels // len(base)),
         ]
     )
 
@@ -138,8 +140,12 @@ def _alike(base: ParameterList, entries: Integers, kinds: Integers) -> tuple[Int
     return merged(base.boxes[entries], entries[first][kind])
 
 
-def _hollowed(entries: _Entries, pieces: Pieces, claims: Sequence[Claim]) -> _Entries:
-    """Adds the pieces of cave claims, and cuts them out of the boxes that were there."""
+def _hollowed(base: ParameterList, entries: _Entries, pieces: Pieces, claims: Sequence[Claim]) -> _Entries:
+    """Adds the pieces of cave claims, and cuts them out of the boxes that were there.
+
+    Where it can, a piece becomes sheets, and is solid only where it was cut out of another cave.
+    One that replaces stays solid, as it was in its pack.
+    """
     depths = np.array([claim.depth or (0, 0) for claim in claims])[pieces.owners]
     caves = common(pieces.boxes, hull(entries.boxes))
     caves[:, DEPTH] = depths
@@ -158,17 +164,26 @@ def _hollowed(entries: _Entries, pieces: Pieces, claims: Sequence[Claim]) -> _En
         np.concatenate([parts[~is_cut], rims[is_left]]),
         np.concatenate([origin[~is_cut], rim_origin[is_left]]),
     )
+    replaces = np.array([claim.replaces for claim in claims])[pieces.owners]
+    is_thin = is_cave & ~replaces & can_be_sheets(caves, base)
+    is_solid, is_core = is_cave & ~is_thin, is_cut & is_thin[piece]
     return _joined(
         [
             entries.only(~is_touched),
-            _Entries(rest, entries.sources[origin], entries.owners[origin]),
-            _Entries(caves[is_cave], np.full(is_cave.sum(), -1), pieces.owners[is_cave]),
+            entries.only(origin)._replace(boxes=rest),
+            _claimed(caves[is_solid], 0, pieces.owners[is_solid]),
+            _claimed(common(parts, caves[piece])[is_core], 0, pieces.owners[piece[is_core]]),
+            _claimed(*sheets(caves[is_thin]), np.tile(pieces.owners[is_thin], 2)),
         ]
     )
 
 
+def _claimed(boxes: Integers, offsets: Integers | int, owners: Integers | int) -> _Entries:
+    return _Entries(boxes, *(np.broadcast_to(each, len(boxes)) for each in (offsets, -1, owners)))
+
+
 def _whole(base: ParameterList) -> _Entries:
-    return _Entries(base.boxes, np.arange(len(base)), np.full(len(base), VANILLA))
+    return _Entries(base.boxes, base.offsets, np.arange(len(base)), np.full(len(base), VANILLA))
 
 
 def _joined(parts: Sequence[_Entries]) -> _Entries:
@@ -182,6 +197,5 @@ def _listed(
         base.biome(source) if owner == VANILLA else claims[owner].biome
         for source, owner in zip(entries.sources.tolist(), entries.owners.tolist(), strict=True)
     ]
-    offsets = np.append(base.offsets, 0)[entries.sources]
-    parameters = world.ranked(entries.boxes, offsets, biomes, base.pack, base.file)
+    parameters = world.ranked(entries.boxes, entries.offsets, biomes, base.pack, base.file)
     return Claimed(parameters, tuple(claims), entries.owners, is_stable)

@@ -19,6 +19,7 @@ from viewer.mods.boxes import (
     is_on_surface,
     united,
 )
+from viewer.mods.sheets import filled
 
 USUAL_WEIGHT = 10
 
@@ -85,7 +86,7 @@ def inherited(parameters: ParameterList, vanilla: ParameterList | None) -> Flags
 
 def derived_mod(parameters: ParameterList, vanilla: ParameterList | None) -> Mod:
     """A pack's difference from vanilla, as claims. One that lies on entries which it kept replaces none."""
-    is_new, boxes = ~inherited(parameters, vanilla), parameters.boxes
+    is_new, boxes = ~inherited(parameters, vanilla), filled(parameters.boxes, parameters.offsets)
     placed, replaces = common(boxes, USUAL), is_new.copy()
     placed[:, DEPTH] = np.where(is_on_surface(boxes)[:, None], 0, boxes[:, DEPTH])
     replaces[is_new] = covered(placed[is_new], np.unique(placed[~is_new], axis=0)) < 0.5

@@ -17,6 +17,7 @@ from viewer.core.toml_files import Section, parse_toml, read_text
 from viewer.mods.boxes import FLAT_AXES, REACH, box, common, has_room, no_boxes, united
 from viewer.mods.claims import USUAL_WEIGHT, Claim, Mod, entries_of, wishes_of
 from viewer.mods.options import MAX_WEIGHT
+from viewer.mods.sheets import filled
 from viewer.mods.tags import Spans, tagged
 
 VERSION = 1
@@ -124,7 +125,7 @@ def _like(names: Sequence[str], lists: Sequence[ParameterList]) -> tuple[Integer
             ids = {each.removeprefix("minecraft:") for known in lists for each in known.biome_ids}
             hint = did_you_mean(short.removeprefix("minecraft:"), sorted(ids))
             raise InputError(f"this version and dimension have no biome {name!r}{hint}")
-        found.append(known.boxes[entries_of(known, biome)])
+        found.append(filled(known.boxes, known.offsets)[entries_of(known, biome)])
     return next(iter(wishes_of(np.concatenate(found))), (no_boxes(), None))
 
 

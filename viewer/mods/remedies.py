@@ -126,7 +126,8 @@ def _warnings(setup: Setup, options: ModOptions) -> Iterator[Problem]:
             if not len(claim.wish):
                 cause = f"{claim.biome} can lie nowhere: no climate fits all that it asks"
                 yield Problem(cause, mod.file, claim.line, Severity.WARNING)
-    if setup.claims and not setup.vanilla_competes and options.vanilla_floor > ModOptions.vanilla_floor:
+    is_raised = options.remedy is Remedy.ALLOCATE and options.vanilla_floor > ModOptions.vanilla_floor
+    if is_raised and setup.claims and not setup.vanilla_competes:
         cause = (
             "vanilla has no floor where a pack replaces it; derive the claims, and delete their 'replaces'"
         )

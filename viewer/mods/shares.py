@@ -67,7 +67,7 @@ class Shares:
             f"A claim is met within {TOLERANCE:.0%}. Vanilla keeps {share_text(self.vanilla)} of the surface."
         )
         if any(each.claim.depth for each in self.claims):
-            note += " Cave biomes spread around their boxes; that is counted only where it is the verdict."
+            note += " A cave biome is measured at its middle depth, or within its boxes if it replaces."
         if self.has_regions:
             note += " Got is the share within the mod's regions, times their weight's part of all weights."
         elif self.is_stable and len(self.claims) > _FEW_CLAIMS:
@@ -127,7 +127,7 @@ def _pool(
 def _with_spread(
     world: ClimateWorld, claimed: Claimed, caves: Sequence[Share], points: Integers, part: float
 ) -> Iterator[Share]:
-    """Underground the list is mostly empty, so a cave biome also wins the climates around its boxes.
+    """What cave claims really win, since caves spread around their boxes.
 
     One that replaces is meant to: it did so in its own pack.
     """
@@ -140,14 +140,14 @@ def _with_spread(
     for share, level in zip(caves, levels.tolist(), strict=True):
         is_own = [claim is share.claim for claim in claimed.claims]
         won = owners[level :: len(depths)] == is_own.index(True)
-        expected = max(share.asked, share.got) / part * len(won)
-        if share.claim.replaces or won.sum() <= expected + max(TOLERANCE * expected, 5 * math.sqrt(expected)):
+        expected, got = share.got / part * len(won), float(won.mean()) * part
+        if share.claim.replaces or abs(won.sum() - expected) <= max(
+            TOLERANCE * expected, 5 * math.sqrt(expected)
+        ):
             yield share
         else:
-            reason = (
-                f"its boxes hold {share_text(share.got)}, but it spreads into the empty depths around them"
-            )
-            yield replace(share, got=float(won.mean()) * part, reason=reason)
+            cause = "it spreads around them" if got > share.got else "other caves spread into them"
+            yield replace(share, got=got, reason=f"its boxes hold {share_text(share.got)}, but {cause}")
 
 
 def _reason(claim: Claim, wished: int, asked: float, got: int, climates: Climates, is_stable: bool) -> str:

@@ -1,6 +1,7 @@
 """What the climate-space and section panels share: a plane of biomes that names and highlights them."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -26,9 +27,9 @@ class PlanePanel(QWidget):
         self._sampler = shell.runner(watched=False)
         self.plot: PlanePlot | None = None
         self.note, self._pointed = ElidedLabel("faint"), plain_label()
-        self.heading = row(*controls, self.note, self._pointed)
-        self.heading.setStretchFactor(self.note, 1)
-        self._layout = column(self.heading, margin=4)
+        heading = row(*controls, self.note, self._pointed)
+        heading.setStretchFactor(self.note, 1)
+        self._layout = column(heading, margin=4)
         self.setLayout(self._layout)
         self._session.watch(lambda: self._session.state.highlighted, self._recolor)
 
@@ -39,13 +40,12 @@ class PlanePanel(QWidget):
         self._layout.insertWidget(1, bar)
 
     def _sample(self, work: Callable[[ClimateWorld], T], show: Callable[[T], object]) -> None:
-        def sample(progress: Progress) -> T:
+        def sample(world: ClimateWorld, _: Progress) -> T:
             import_module("viewer.paint.plane_plot")  # pyqtgraph is slow to load, so not on the GUI thread
             return work(world)
 
-        if shown := climate_world(self._shell):
-            world = shown
-            self._sampler.start(sample, show, interrupt=False)
+        if world := climate_world(self._shell):
+            self._sampler.start(partial(sample, world), show, interrupt=False)
 
     def _show_plane(self, plane: BiomePlane) -> "PlanePlot":
         from viewer.paint.plane_plot import PlanePlot

@@ -16,6 +16,7 @@ from viewer.core.problems import InputError
 from viewer.expr.evaluate import Program
 from viewer.expr.graph import ZERO, Node, Routine, X, Z, constant, maximum, minimum, select
 from viewer.kernels.minecraft.cells import INCREMENT, MULTIPLIER, region
+from viewer.mods.options import REGION_SIZES
 from viewer.sources.minecraft.arithmetic import cell_index, less, quantised
 from viewer.sources.minecraft.biomes import colors_for
 from viewer.sources.minecraft.choice import Outcome, outcome_in
@@ -23,7 +24,6 @@ from viewer.sources.minecraft.generators import signed
 from viewer.sources.minecraft.noises import Noise, Randomness
 from viewer.sources.minecraft.parameters import as_json
 
-SIZES = range(2, 7)
 _NOISE, _AMPLITUDES = "seamscope:region", (1.0, 0.5)
 _VANILLA_COLOR = (128, 128, 128)
 
@@ -116,14 +116,14 @@ def _edges(layout: Regions) -> list[int]:
 def _spread() -> NDArray[Any]:
     """Sorted samples of the seventh parameter, whose spread is the same at any size."""
     places = range(0, 200 * 1021, 1021)
-    samples = np.array([Program([_seventh(seed, SIZES[0])]).on_grid(places, places) for seed in range(4)])
+    samples = np.array(
+        [Program([_seventh(seed, REGION_SIZES[0])]).on_grid(places, places) for seed in range(4)]
+    )
     return np.sort(np.r_[samples.ravel(), -samples.ravel()])
 
 
 def terrablender_region(seed: int, weights: Sequence[int], size: int) -> Node:
     """The index of the region at a block. Squares of 64 * 2^size blocks are drawn by weight, then frayed."""
-    if size not in SIZES:
-        raise InputError(f"the size of regions must be from {SIZES[0]} to {SIZES[-1]}, not {size}")
     if min(weights, default=0) < 0 or not 0 < sum(weights) < 2**31:
         raise InputError("the weights of regions must not be negative, and must add up to between 1 and 2^31")
     salts = [1, *range(2000, 2004), *range(1001, 1001 + size)]
