@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import viewer
+from viewer.core.layer import Role
 from viewer.gui import opening
 from viewer.gui.raster_dialog import RasterDialog
 from viewer.gui.seam_panel import CHOSEN
+from viewer.scene.marks import Mark, Shape
+from viewer.sources.raster import RasterOptions
+from viewer.sources.source import Source
 
 
 def hills(width, height):
@@ -37,7 +43,8 @@ def test_a_finding_is_listed_marked_flown_to_and_can_be_intended(start, tiles):
     )
     profile = app.window.profile.profile
     jump = np.abs(np.diff(profile.values["height"])).argmax()
-    assert profile.borders[0].distances == (jump + 0.5,)
+    assert profile.borders[0].distances == (0,) and list(profile.distances[jump : jump + 2]) == [-0.5, 0.5]
+    assert Shape.BOX not in [mark.shape for mark in app.session.marks[panel]]
     panel.intended.click()
     app.settle()
     assert panel.selected.intended and all(
@@ -54,13 +61,67 @@ def test_a_dragged_area_is_all_that_is_scanned(start, tiles):
     app.settle()
     assert app.window.seams.scan.areas == (viewer.Area(0, 0, 111, 201),)
     assert app.window.seams.verdict.text().startswith("No seams")
+    assert Mark(Shape.BOX, 0, 0, 110, 200) in [mark for marks in app.session.marks.values() for mark in marks]
 
 
-def test_the_example_shows_seams_in_one_click(start):
-    app = start()
+def test_an_added_grid_does_not_stop_the_search_for_others(start, tmp_path):
+    chunks = np.arange(256) // 37
+    np.save(tmp_path / "height.npy", hills(256, 256) + 3 * ((chunks + chunks[:, None]) % 2))
+    app = start(tmp_path / "height.npy")
+    app.session.set_state(app.state.with_grid(app.session.world, "50"))
+    app.press("F6")
+    app.settle()
+    assert [each.level_name for each in app.window.seams.scan.findings] == ["37"]
+    assert [level.name for level in app.window.seams.scan.edges] == ["50", "37"]
+
+
+def test_a_raster_lists_only_the_keys_that_have_a_layer(start, tiles):
+    boxes = start(tiles).window.layers.keys.boxes
+    assert [role for role, box in boxes.items() if box.isVisible()] == [Role.HEIGHT]
+
+
+def test_a_profile_of_categories_fills_its_panel_and_names_them(start, tmp_path):
+    np.save(tmp_path / "biome.npy", np.arange(64)[None].repeat(64, 0) // 32 + 7)
+    app = start(tmp_path / "biome.npy")
+    app.session.reload(replace(app.state.source, raster=RasterOptions(categorical=True)))
+    app.settle()
+    panel = app.window.profile
+    panel.show_line((8, 5), (56, 5), seam_in="biome")
+    app.settle()
+    bands = [band[:3] for band in panel.profile.bands(app.session.world.layer("biome"))]
+    assert bands == [(-24, 0, "7"), (0, 25, "8")]
+    app.wait(lambda: panel.plot.rows[0].height() > 0.8 * panel.plot.height() > 80)
+
+
+def test_an_open_profile_does_not_shrink_the_next_world(start, tiles):
+    alone = start(tiles)
+    scale = alone.state.camera.scale
+    alone.window.profile.show_line((0, 0), (50, 0))
+    alone.settle()
+    alone.window.opening.open(Source((str(tiles),)), fresh=True)
+    alone.settle()
+    assert alone.state.camera.scale == scale
+
+
+@pytest.mark.parametrize(
+    ("name", "offered"),
+    [("a_x0_y0.png", {"tile_order"}), ("a.png", set()), ("a.R16", {"raw_size"})],
+)
+def test_the_dialog_offers_only_what_bears_on_the_files(qtbot, tmp_path, name, offered):
+    (tmp_path / name).touch()
+    dialog = RasterDialog(None, Source((str(tmp_path),)), None)
+    qtbot.addWidget(dialog)
+    assert dialog.controls.keys() & {"origin", "tile_order", "raw_size"} == {"origin", *offered}
+
+
+def test_the_example_shows_seams_in_one_click(start, tiles, monkeypatch):
+    app, asked = start(tiles), []
     next(action for action in app.window.menus["Help"].actions() if action.text() == "See a seam").trigger()
     app.wait(lambda: app.window.seams.scan)
     assert {"wall", "clipped feature"} <= {finding.kind for finding in app.window.seams.scan.findings}
+    monkeypatch.setattr(opening.QFileDialog, "getExistingDirectory", lambda *given: asked.append(given[-1]))
+    app.press("Ctrl+O")
+    assert asked == [str(tiles.parent)]
 
 
 def test_a_raw_file_of_unknown_shape_is_asked_about(start, tmp_path, monkeypatch):

@@ -167,3 +167,20 @@ def test_a_seam_that_a_review_does_not_see_is_sought_again(seamscope, tmp_path, 
     monkeypatch.setattr("viewer.analysis.review.marked_scan", lambda *_, **__: blind)
     seamscope("report", tiles, "--since", first, "--out", second := tmp_path / "2.html")
     assert statuses(second) == {"a": "still there", "b": "not checked"}
+
+
+def test_a_report_says_where_a_raster_lies_and_how_far_a_seam_reaches(seamscope, tmp_path):
+    z, x = np.mgrid[:192, :256]
+    np.save(tmp_path / "land.npy", np.sin(x / 23 + z / 41) + 3 * ((x // 64 == 1) & (z // 64 == 1)))
+    options = ("--origin", "-1000", "40", "--blocks-per-pixel", "2", "--no-data", "99")
+    assert seamscope("report", tmp_path / "land.npy", *options, "--out", tmp_path / "r.html")[0] == 1
+    text = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "north-west corner at x -1,000, z 40; 256 × 192 pixels of 2 blocks; --no-data 99" in text
+    assert "x -874 to -743, z 166 to 297" in text
+
+
+def test_a_map_of_numbered_ids_is_drawn_in_as_many_colours(seamscope, tmp_path):
+    np.save(tmp_path / "ids.npy", np.arange(40).reshape(5, 8).repeat(8, 0).repeat(8, 1))
+    flags = ("--categorical", "--size", "64", "40", "--bare", "--out", tmp_path / "ids.png")
+    assert seamscope("render", tmp_path / "ids.npy", *flags) == (0, "", "")
+    assert len(np.unique(pixels_of(tmp_path / "ids.png").reshape(64 * 40, -1), axis=0)) == 40

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QToolButton
 
+from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
 from viewer.gui.raster_dialog import ask_raster_options
 from viewer.gui.shell import Shell
@@ -125,8 +126,10 @@ class Opening(QObject):
         session.stumbled.connect(self._ask_what_is_open, Qt.ConnectionType.QueuedConnection)
 
     def _start_folder(self) -> str:
-        location = self._session.state.source.locations[0]
-        return "" if is_bundled(location) else str(Path(location).parent)
+        """Beside the last world that is the user's own, as the examples in the cache are not."""
+        sources = (self._session.state.source, *(view.source for view in self._shell.settings.recent))
+        paths = (Path(name) for source in sources for name in source.locations if not is_bundled(name))
+        return next((str(path.parent) for path in paths if not path.is_relative_to(cache_folder())), "")
 
     def _ask_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self._shell, "Open a folder", self._start_folder()):

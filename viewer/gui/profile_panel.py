@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from viewer.core.progress import Progress
-from viewer.core.wording import counted, short_block_text, value_text
+from viewer.core.wording import value_text
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, row
 from viewer.scene.marks import Mark, Shape
@@ -31,7 +31,7 @@ class ProfilePanel(QWidget):
         self.line: tuple[Block, Block] | None = None
         self.also_shown_in: list[QWidget] = []
         """Other panels that follow the line, and that stay in front when it is drawn."""
-        self._only = ""
+        self._seam_in = ""
         self._sampler = shell.runner(watched=False)
         self._summary, self._key = ElidedLabel("faint"), QLabel(textFormat=Qt.TextFormat.RichText)
         heading = row(self._summary, self._key)
@@ -50,14 +50,15 @@ class ProfilePanel(QWidget):
         session = self._session
         session.watch(lambda: (session.look.layers, session.look.y, session.state.own_grids), self._sample)
         session.opened.connect(self._put_away)
+        shell.before_leaving.append(self._make_room)
         shell.escaped.connect(self._put_away)
         self.clear()
 
-    def show_line(self, start: Block, end: Block, only: str = "") -> None:
-        """Plot the shown layers, or `only` one."""
-        self.line, self._only = (start, end), only
+    def show_line(self, start: Block, end: Block, seam_in: str = "") -> None:
+        """Plot the shown layers, or only the one whose seam the line crosses at its middle."""
+        self.line, self._seam_in = (start, end), seam_in
         self._mark(start, end)
-        if only or not any(panel.isVisible() for panel in self.also_shown_in):
+        if seam_in or not any(panel.isVisible() for panel in self.also_shown_in):
             self._shell.show_drawer(self)
         self._sample()
 
@@ -73,6 +74,11 @@ class ProfilePanel(QWidget):
     def _put_away(self) -> None:
         self.clear()
         self._shell.hide_drawer(self)
+
+    def _make_room(self) -> bool:
+        """Or the next world would be fitted to what the plot leaves of the map."""
+        self._put_away()
+        return True
 
     def _arm(self) -> None:
         self._shell.pointer.use(None if self._shell.pointer.tool == self._drag else self._drag)
@@ -101,11 +107,13 @@ class ProfilePanel(QWidget):
             return
         world, state = self._session.world, self._session.state
         shown = list(reversed(self._session.look.layers))[:_MAX_LAYERS]
-        layers = [world.layers[self._only]] if self._only in world.layers else shown
+        seam = world.layers.get(self._seam_in)
 
         def sample(progress: Progress) -> Profile:
             import_module("viewer.paint.profile_plot")  # pyqtgraph is slow to load, so not on the GUI thread
-            return take_profile(world, layers, *line, state.levels(world), state.y)
+            return take_profile(
+                world, [seam] if seam else shown, *line, state.levels(world), state.y, bool(seam)
+            )
 
         self._sampler.start(sample, self._show, interrupt=False)
 
@@ -122,9 +130,7 @@ class ProfilePanel(QWidget):
         self.profile = profile
         self.plot.show_profile(profile)
         self.plot.show()
-        length = counted(round(profile.distances[-1]), "block")
-        thinned = "" if profile.every_block else f", sampled every {value_text(profile.distances[1], 2)}"
-        self._summary.setText(f"{length} from {_place(self.line[0])} to {_place(self.line[1])}{thinned}")
+        self._summary.setText(profile.caption)
         keys = (
             f"<span style='color: {each.color}'>¦ {escape(each.level)}</span>" for each in profile.borders
         )
@@ -138,7 +144,3 @@ class ProfilePanel(QWidget):
                 titles = (*(layer.category_titles or layer.categories), None)
                 texts.append(value_text(titles[value] if layer.categories else float(value)))
             self._mark(*self.line, Mark(Shape.PIN, *block, *block, " · ".join(texts)))
-
-
-def _place(block: Block) -> str:
-    return f"({short_block_text(block[0])}; {short_block_text(block[1])})"

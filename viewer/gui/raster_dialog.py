@@ -12,6 +12,8 @@ from viewer.core.parsing import parse_block, parse_float, parse_position
 from viewer.core.problems import InputError
 from viewer.gui.widgets import column, line_edit, plain_label
 from viewer.sources.raster import NeedsOption, RasterOptions
+from viewer.sources.raster.formats.raw import TYPES_BY_SUFFIX
+from viewer.sources.raster.names import find_sets
 from viewer.sources.raster.options import BYTE_ORDERS, RAW_TYPES, TILE_ORDERS
 from viewer.sources.source import Pairing, Source
 
@@ -39,8 +41,12 @@ _RASTER: dict[str, _Row] = {
     "flip_z": ("Flip north and south", (False, True)),
     "no_data": ("Value that means none", "none", parse_float),
     "categorical": ("Values are ids", (None, True, False)),
+}
+_TILES: dict[str, _Row] = {
     "tile_order": ("Tile indexes grow", (None, *TILE_ORDERS)),
     "shared_edges": ("Tiles share their edges", (None, True, False)),
+}
+_RAW: dict[str, _Row] = {
     "raw_size": ("Raw width and height", _UNSET, _size),
     "raw_type": ("Raw sample type", (None, *RAW_TYPES)),
     "byte_order": ("Raw byte order", (None, *BYTE_ORDERS)),
@@ -57,7 +63,6 @@ class RasterDialog(QDialog):
         super().__init__(parent)
         self.source = source
         self.controls: dict[str, QComboBox | QLineEdit] = {}
-        self._rows = _RASTER | (_PAIRING if len(source.locations) > 1 else {})
         self.setWindowTitle(f"Open {Path(source.locations[-1]).name}")
         self.setMinimumWidth(440)
         self.message = plain_label(
@@ -71,7 +76,7 @@ class RasterDialog(QDialog):
             self.message.setText(
                 f"{Path(question.problem.file).name}: {question.reason}.\n{hint if question.choices else ''}"
             )
-        for option, row in self._rows.items():
+        for option, row in _rows_for(source).items():
             self.controls[option] = _control(row, values[option])
             form.addRow(row[0], self.controls[option])
         buttons = QDialogButtonBox(
@@ -86,7 +91,10 @@ class RasterDialog(QDialog):
 
     def accept(self) -> None:
         try:
-            raster, pairing = RasterOptions(**self._read(_RASTER)), Pairing(**self._read(_PAIRING))
+            raster, pairing = (
+                RasterOptions(**self._read(_RASTER | _TILES | _RAW)),
+                Pairing(**self._read(_PAIRING)),
+            )
         except InputError as error:
             self.message.setText(str(error))
         else:
@@ -109,6 +117,18 @@ def ask_raster_options(parent: QWidget, source: Source, question: NeedsOption | 
     answered = dialog.source if dialog.exec() else None
     dialog.deleteLater()
     return answered
+
+
+def _rows_for(source: Source) -> dict[str, _Row]:
+    """Those that bear on its files."""
+    sets = [found for path in source.rasters for found in find_sets(path)]
+    is_raw = any(found.first.suffix.lower() in TYPES_BY_SUFFIX for found in sets)
+    return (
+        _RASTER
+        | (_TILES if any(found.tiled for found in sets) else {})
+        | (_RAW if is_raw else {})
+        | (_PAIRING if len(source.locations) > 1 else {})
+    )
 
 
 def _control(row: _Row, value: object) -> QComboBox | QLineEdit:

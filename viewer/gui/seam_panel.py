@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QGuiApplication
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from viewer.analysis.seams import Finding, Scan
 from viewer.core.grid import Area
 from viewer.core.progress import Progress
-from viewer.core.wording import counted, short_block_text, value_text
+from viewer.core.wording import counted, short_block_text
 from viewer.gui.opening import Opening
 from viewer.gui.profile_panel import ProfilePanel
 from viewer.gui.shell import Shell
@@ -89,6 +90,7 @@ class SeamPanel(QWidget):
         self.setLayout(layout)
         self._session.opened.connect(self._forget)
         self._session.watch(lambda: (self._session.world.digest, self._session.world.seed), self._outdate)
+        self._session.watch(self._is_close_up, self._mark)
         self._forget()
 
     @property
@@ -114,6 +116,7 @@ class SeamPanel(QWidget):
 
     def _find(self) -> None:
         self._shell.show_tab(self)
+        self._session.set_marks(self._drag_area, [])
         if self.where.currentText() == CHOSEN:
             self._shell.pointer.use(self._drag_area)
             self._shell.say("Drag a box around the area to scan.")
@@ -121,7 +124,7 @@ class SeamPanel(QWidget):
             self._start(self._shell.canvas.viewport.area if self.where.currentText() == VIEW else None)
 
     def _drag_area(self, start: Block, end: Block, finished: bool) -> None:
-        self._session.set_marks(self._drag_area, [] if finished else [Mark(Shape.BOX, *start, *end)])
+        self._session.set_marks(self._drag_area, [Mark(Shape.BOX, *start, *end)] if start != end else [])
         if finished and start != end:
             self._shell.say("")
             self._start(Area.between(start, end))
@@ -133,16 +136,18 @@ class SeamPanel(QWidget):
             if self.layers.currentText() == SHOWN_LAYERS
             else None
         )
-        levels = state.levels(world) if state.own_grids else None
-        if self.grids.currentText() == SHOWN_GRIDS:
-            levels = [level for level in state.levels(world) if level.name in state.grids]
+        levels = state.levels(world)
+        shown = [level for level in levels if level.name in state.grids]
+        only = shown if self.grids.currentText() == SHOWN_GRIDS else None
+        if state.own_grids and not only:
+            world = replace(world, grids=tuple(levels))  # which are tested while others are still sought
 
         def scan(progress: Progress) -> Scan:
             from viewer.analysis.review import marked_scan
 
             warm_up(progress, SEAMS)
             progress(0, "Looking for seams")
-            return marked_scan(world, levels, names, area, state.y, progress)
+            return marked_scan(world, only, names, area, state.y, progress)
 
         self._scanner.start(scan, self._show)
 
@@ -162,11 +167,11 @@ class SeamPanel(QWidget):
         self._describe()
 
     def _add_item(self, index: int, finding: Finding, above: Finding | None) -> QListWidgetItem:
-        if not above or _section(above) != _section(finding):
-            QListWidgetItem(_section(finding), self.list).setFlags(Qt.ItemFlag.NoItemFlags)
+        if not above or above.section != finding.section:
+            QListWidgetItem(finding.section.upper(), self.list).setFlags(Qt.ItemFlag.NoItemFlags)
         where = "everywhere" if finding.whole_grid else counted(finding.edges, "edge")
-        grid = f"{finding.level.title} · " if finding.level else ""
-        second = f"{grid}{where} · size {value_text(finding.size, 3)}"
+        size = finding.size_text and f"size {finding.size_text}"
+        second = " · ".join(filter(None, (finding.level.title if finding.level else "", where, size)))
         item = QListWidgetItem(
             swatch_icon(finding_color(finding)),
             f"{index + 1}. {finding.layer}: {finding.kind}\n{second}",
@@ -181,13 +186,23 @@ class SeamPanel(QWidget):
         if finding:
             self.cause.setText(finding.cause)
             place = f"x {short_block_text(finding.x)}, z {short_block_text(finding.z)}"
-            self.facts.setText(f"Worst at {place}. Confidence {finding.confidence:.1%}.")
+            also = f" Also in {' and '.join(finding.also_in)}." if finding.also_in else ""
+            self.facts.setText(f"Worst at {place}. Confidence {finding.confidence:.1%}.{also}")
             self.intended.setChecked(finding.intended)
-        numbered = enumerate(self.scan.findings[:_MOST_MARKED] if self.scan else (), 1)
-        self._session.set_marks(
-            self,
-            [mark for number, each in numbered for mark in finding_marks(each, f"{number}. {each.kind}")],
+        self._mark()
+
+    def _mark(self) -> None:
+        marks = (
+            finding_marks(finding, f"{number}. {finding.kind}", boxed=not self._is_close_up())
+            for number, finding in enumerate(self.scan.findings[:_MOST_MARKED] if self.scan else (), 1)
         )
+        self._session.set_marks(self, list(chain.from_iterable(marks)))
+
+    def _is_close_up(self) -> bool:
+        """When a box would cover the seam that it outlines."""
+        finding, scale = self.selected, self._session.state.camera.scale
+        layer = self._session.world.layers.get(finding.layer) if finding else None
+        return layer is not None and 2 * scale < layer.cell
 
     def _step(self, by: int) -> None:
         items = [item for item in map(self.list.item, range(self.list.count())) if item.flags()]
@@ -203,7 +218,7 @@ class SeamPanel(QWidget):
         session = self._session
         if (finding := self.selected) and (layer := session.world.layers.get(finding.layer)):
             session.set_state(finding_view(session.state, session.world, session.loaded.ranges, finding))
-            self._profile.show_line(*finding_line(finding, layer.cell), only=layer.name)
+            self._profile.show_line(*finding_line(finding, layer.cell), seam_in=layer.name)
         self._describe()
 
     def _intend(self, intended: bool) -> None:
@@ -241,7 +256,3 @@ class SeamPanel(QWidget):
     def _outdate(self) -> None:
         if self.scan:
             self.verdict.setText("The world has changed since this scan. F6 scans it again.")
-
-
-def _section(finding: Finding) -> str:
-    return "INTENDED" if finding.intended else "CREASES" if finding.crease else "BREAKS"

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from viewer.core.layer import Kind, Layer
-from viewer.core.wording import round_step, short_block_text, value_text
+from viewer.core.wording import round_step, value_text
 from viewer.paint.cards import FAINT_INK, draw_text, fitted, text_width
 from viewer.paint.fonts import font
 from viewer.scene.look import BACKGROUND
@@ -25,10 +25,10 @@ Scale = Callable[[float], float]
 def profile_image(profile: Profile) -> QImage:
     image = QImage(_WIDTH * _RATIO, _HEIGHT * _RATIO, QImage.Format.Format_RGB32)
     image.fill(BACKGROUND)
-    layer, length = profile.layers[0], max(float(profile.distances[-1]), 1)
+    layer, first, last = profile.layers[0], float(profile.distances[0]), float(profile.distances[-1])
 
     def x_of(distance: float) -> float:
-        return _PLOT.left() + (0.01 + 0.98 * distance / length) * _PLOT.width()
+        return _PLOT.left() + (0.01 + 0.98 * (distance - first) / (last - first)) * _PLOT.width()
 
     with QPainter(image) as painter:
         painter.scale(_RATIO, _RATIO)
@@ -37,10 +37,9 @@ def profile_image(profile: Profile) -> QImage:
         draw_text(painter, _PLOT.left(), 7, fitted(layer.title or layer.name, _PLOT.width() / 2), CURVE)
         (_draw_strip if layer.kind is Kind.CATEGORY else _draw_curve)(painter, profile, layer, x_of)
         _draw_borders(painter, profile, x_of)
-        for distance in round_ticks(0, length, 6):
+        for distance in round_ticks(first, last, 6):
             _draw_centred(painter, x_of(distance), _PLOT.bottom() + 4, value_text(distance, 6))
-        x, z = map(short_block_text, profile.blocks[0])
-        _draw_centred(painter, _PLOT.center().x(), _PLOT.bottom() + 23, f"blocks from x {x}, z {z}")
+        _draw_centred(painter, _PLOT.center().x(), _PLOT.bottom() + 23, profile.caption)
     return image
 
 
@@ -72,17 +71,12 @@ def _draw_curve(painter: QPainter, profile: Profile, layer: Layer, x_of: Scale) 
 
 
 def _draw_strip(painter: QPainter, profile: Profile, layer: Layer, x_of: Scale) -> None:
-    half = float(profile.distances[1]) / 2
-    titles = layer.category_titles or layer.categories
-    for index, run in groupby(
-        zip(profile.distances, profile.values[layer.name], strict=True), lambda p: p[1]
-    ):
-        distances = [distance for distance, _ in run]
-        left, right = x_of(distances[0] - half), x_of(distances[-1] + half)
-        if index >= 0:
-            box = QRectF(left, _PLOT.top() + 22, right - left, _PLOT.height() - 22)
-            painter.fillRect(box, QColor(*layer.category_colors[index]))
-            draw_text(painter, left + 4, _PLOT.top() + 2, fitted(titles[index], right - left - 8), FAINT_INK)
+    for band in profile.bands(layer):
+        left, right = x_of(band.start), x_of(band.stop)
+        painter.fillRect(
+            QRectF(left, _PLOT.top() + 22, right - left, _PLOT.height() - 22), QColor(*band.color)
+        )
+        draw_text(painter, left + 4, _PLOT.top() + 2, fitted(band.title, right - left - 8), FAINT_INK)
 
 
 def _draw_borders(painter: QPainter, profile: Profile, x_of: Scale) -> None:

@@ -1,7 +1,5 @@
 """A profile, plotted: one row to a layer, with the borders marked."""
 
-from html import escape
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
@@ -16,6 +14,9 @@ from viewer.scene.profile import Profile
 _CURVES = (BLUE, AMBER, "#ff9ccf", "#8ee6b8")
 _DOTS_UP_TO = 130
 _AXIS_WIDTH = 62
+_STRIP_HEIGHT = 24  # above curves, which need the room
+_NAMED_SHARE = 1 / 10  # of the line; a narrower band has no room for its name
+_LABEL_FILL = QColor(20, 24, 31, 200)
 
 
 class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
@@ -40,7 +41,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             row.setXLink(self.rows[-1])
             row.hideAxis("bottom")
         if self.rows:
-            self.rows[-1].setXRange(0, max(profile.distances[-1], 1), padding=0.01)
+            self.rows[-1].setXRange(profile.distances[0], profile.distances[-1], padding=0.01)
 
     def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
         row = self.addPlot(row=number, col=0)
@@ -49,12 +50,15 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         row.getAxis("left").setWidth(_AXIS_WIDTH)
         row.getAxis("left").setStyle(maxTickLevel=0)
         row.getAxis("bottom").tickStrings = lambda values, *_: [
-            value_text(value, 6) if value else "0 blocks" for value in values
+            value_text(value, 6) if value else "border" if profile.seam else "0 blocks" for value in values
         ]
         color = _CURVES[number % len(_CURVES)]
         if layer.kind is Kind.CATEGORY:
             _draw_strip(row, profile, layer)
-            row.setMaximumHeight(24 if number < len(profile.layers) - 1 else 48)
+            if all(each.kind is Kind.CATEGORY for each in profile.layers):
+                _name_bands(row, profile, layer)
+            else:
+                row.setMaximumHeight(_STRIP_HEIGHT)
         else:
             dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": color}
             is_sparse = len(profile.blocks) <= _DOTS_UP_TO and np.isfinite(profile.values[layer.name]).all()
@@ -69,11 +73,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             )
             row.setAutoVisible(y=True)
         _draw_borders(row, profile)
-        name = pg.TextItem(
-            html=f"<span style='color: {color}'>{escape(layer.name)}</span>", fill=QColor(20, 24, 31, 200)
-        )
-        name.setFont(font(11))
-        name.setParentItem(row.getViewBox())
+        _label(layer.name, color).setParentItem(row.getViewBox())
         return row
 
     def _point(self, place: QPointF) -> None:
@@ -84,12 +84,25 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 def _draw_strip(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
     palette = np.array([*layer.category_colors, QColor(PAPER).toTuple()[:3]], np.uint8)  # type: ignore[index]
-    spacing = max(profile.distances[1], 1)
     strip = pg.ImageItem(palette[profile.values[layer.name]][:, np.newaxis], levels=(0, 255))
-    strip.setRect(-spacing / 2, 0, profile.distances[-1] + spacing, 1)
+    strip.setRect(profile.distances[0] - profile.spacing / 2, 0, len(profile.blocks) * profile.spacing, 1)
     row.addItem(strip)
     row.setYRange(0, 1, padding=0)
     row.getAxis("left").setTicks([])
+
+
+def _name_bands(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
+    for band in profile.bands(layer):
+        if band.stop - band.start >= _NAMED_SHARE * np.ptp(profile.distances):
+            label = _label(band.title, "white", anchor=(0.5, 0.5))
+            label.setPos((band.start + band.stop) / 2, 0.5)
+            row.addItem(label, ignoreBounds=True)
+
+
+def _label(text: str, color: str, anchor: tuple[float, float] = (0, 0)) -> pg.TextItem:
+    label = pg.TextItem(text, color, anchor=anchor, fill=_LABEL_FILL)
+    label.setFont(font(11))
+    return label
 
 
 def _draw_borders(row: pg.PlotItem, profile: Profile) -> None:

@@ -135,6 +135,8 @@ class Entry:
     """After a recheck, the earlier form of each figure."""
     remark: str = ""
     """The viewer's own words, as `note` is the user's."""
+    raster: str = ""
+    """Where the raster that it shows lies. A recipe does not say, if the files do."""
 
     @property
     def recipes(self) -> list[Recipe]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from viewer.core.table import Bars, Table
 from viewer.core.wording import block_text, counted, scale_text, value_text
 from viewer.report.command import render_command
-from viewer.report.model import Entry, Figure, Issue, Report, Status, Topic, in_words
+from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic, in_words
 from viewer.scene.recipe import EDITS_LEFT_OUT, Recipe
 from viewer.scene.state import Compare
 
@@ -222,7 +222,7 @@ def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Sect
         entry.note,
         " ".join(dict.fromkeys(filter(None, remarks))),
         rows,
-        _facts(entry.recipes) if entry.recipes else (),
+        _facts(entry) if entry.recipes else (),
         [replace(table, title="") if table.title == entry.title else table for table in entry.tables],
     )
 
@@ -242,14 +242,16 @@ def _comparison_key(recipe: Recipe) -> str:
     return f"The white line with the round handle divides a comparison: left is {before}, right is {after}."
 
 
-def _facts(recipes: Sequence[Recipe]) -> Facts:
+def _facts(entry: Entry) -> Facts:
     """The shots of one entry share their world and place."""
-    first, views = recipes[0], [recipe.view for recipe in recipes]
+    first, views = entry.recipes[0], [recipe.view for recipe in entry.recipes]
     view, (x, z) = first.view, first.view.camera.block
     height = "" if view.y is None else f", y {block_text(view.y)}"
     notes = (note for each in views for note in each.notes if note.label)
     facts = [
         ("World", f"{first.world}, content {first.world.digest[:8]}"),
+        ("Raster", entry.raster),
+        ("Extent", _extent(entry.issue.seam) if entry.issue and entry.issue.seam else ""),
         ("Seed", view.source.seed or ""),
         ("Centre", f"x {block_text(x)}, z {block_text(z)}{height}"),
         ("Scale", f"{scale_text(view.camera.scale)}, {first.width:,} × {first.height:,} pixels"),
@@ -260,6 +262,13 @@ def _facts(recipes: Sequence[Recipe]) -> Facts:
         *((n.shape.capitalize(), f"{n.label} (x {block_text(n.x)}, z {block_text(n.z)})") for n in notes),
     ]
     return [fact for fact in facts if fact[1]]
+
+
+def _extent(seam: Seam) -> str:
+    if not seam.extent:
+        return ""
+    x, z, width, height = seam.extent
+    return "x {} to {}, z {} to {}".format(*map(block_text, (x, x + width - 1, z, z + height - 1)))
 
 
 def _knobs(recipe: Recipe) -> str:

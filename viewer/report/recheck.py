@@ -13,7 +13,7 @@ from viewer.report.issues import review_issues, seam_issue, targets_in
 from viewer.report.making import close_ups, collected_report, is_about, pictured_issues, reviewed, subject_of
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
 from viewer.report.privacy import shared_problem
-from viewer.report.studio import Studio
+from viewer.report.studio import Studio, placement
 from viewer.scene.recipe import Recipe, Take
 from viewer.scene.stage import open_rival
 from viewer.scene.state import ViewState
@@ -138,7 +138,7 @@ def retake(entry: Entry, take: Take, studio: Studio, progress: Progress) -> Entr
             figures.append(studio.shot(take, figure.caption, progress))
         else:
             figures.append(studio.plot(take, figure.line, figure.caption) if figure.line else figure)
-    return replace(entry, figures=tuple(figures))
+    return replace(entry, figures=tuple(figures), raster=placement(take))
 
 
 def _following(recipe: Recipe, take: Take) -> Take:

@@ -100,7 +100,7 @@ class Shelf:
     def retake(self, id: str, taken: Entry, places: Places, album: Album) -> None:
         """Other figures, under the same title and note."""
         if kept := self.contents().get(id):
-            entry = replace(kept.entry, figures=taken.figures)
+            entry = replace(kept.entry, figures=taken.figures, raster=taken.raster)
             self._store(id, replace(kept, entry=entry, places=dict(places)), album)
             for name in set(kept.entry.pictures) - set(entry.pictures):
                 with suppress(OSError):

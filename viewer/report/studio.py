@@ -10,6 +10,7 @@ from viewer.core.layer import Role
 from viewer.core.png import write_png
 from viewer.core.progress import Progress, part, silent
 from viewer.core.table import Table
+from viewer.core.wording import block_text, counted
 from viewer.paint.png import image_pixels, write_picture
 from viewer.paint.profile_figure import profile_image
 from viewer.report.command import plain_arguments, with_flags
@@ -31,6 +32,20 @@ _OVERVIEW_SCALE = Fraction(16)
 _MASKS = (Role.TEMPERATURE, Role.RAINFALL, Role.DESERT, Role.BADLANDS, Role.MOUNTAINS)
 
 
+def placement(take: Take) -> str:
+    """Where a raster lies and how it was read, from which a block can be found in its files."""
+    world = take.stage.world
+    if not (area := world.extent):
+        return ""
+    cell = min(world.layers[name].cell for name in world.stored_layers or world.layers)
+    facts = (
+        f"north-west corner at x {block_text(area.x)}, z {block_text(area.z)}",
+        f"{area.width // cell:,} × {area.height // cell:,} pixels of {counted(cell, 'block')}",
+        " ".join(take.stage.state.source.raster.reading_flags()),
+    )
+    return "; ".join(filter(None, facts))
+
+
 @dataclass(frozen=True)
 class Studio:
     album: Album = field(default_factory=dict)
@@ -45,7 +60,13 @@ class Studio:
     def plot(self, take: Take, line: Line, caption: str) -> Figure:
         world, state = take.stage.world, take.stage.state
         profile = take_profile(
-            world, [world.layer(line.layer)], line.start, line.end, state.levels(world), state.y
+            world,
+            [world.layer(line.layer)],
+            line.start,
+            line.end,
+            state.levels(world),
+            state.y,
+            across_seam=True,
         )
         stream, image = io.BytesIO(), profile_image(profile)
         write_png(stream, image.width(), image.height(), [image_pixels(image)], "", "")
@@ -62,7 +83,7 @@ class Studio:
         """With its legend, even if the window hides that: the reader has no other key."""
         take = take.showing(replace(take.stage.state, legend=True), take.stage.rival)
         shared = tuple(shared_table(table, take) for table in tables)
-        return Entry(title, note, (self.shot(take, "", progress),), shared)
+        return Entry(title, note, (self.shot(take, "", progress),), shared, raster=placement(take))
 
     def finding(self, take: Take, finding: Finding, progress: Progress = silent) -> Entry:
         world, name = take.stage.world, finding.layer
@@ -81,7 +102,7 @@ class Studio:
             self.plot(ruled, line, "across the border, at the worst spot"),
         )
         title = f"{finding.kind.capitalize()} in {layer_title(world, name)}"
-        return Entry(title, figures=figures, issue=seam_issue(finding, world))
+        return Entry(title, figures=figures, issue=seam_issue(finding, world), raster=placement(take))
 
     def overview(self, take: Take, progress: Progress = silent) -> list[Entry]:
         """The world as it is first seen, its biomes, and its main masks in small pictures."""
@@ -96,7 +117,7 @@ class Studio:
             maps.append(
                 self.shot(take.showing(colored), layer_title(world, biomes), part(progress, 0.4, 0.5))
             )
-        entries = [Entry("Overview", figures=tuple(maps))]
+        entries = [Entry("Overview", figures=tuple(maps), raster=placement(take))]
         names = dict.fromkeys(world.roles[role] for role in _MASKS if role in world.roles)
         # Small enough for two to fit across a page with legends that can still be read.
         small = replace(take, width=-(-take.width * 3 // 8), height=-(-take.height * 5 // 12))

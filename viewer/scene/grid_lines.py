@@ -1,6 +1,8 @@
 """Where a view's grid lines and their labels fall, in pixels."""
 
+import math
 from collections.abc import Sequence
+from colorsys import hsv_to_rgb
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,8 +20,9 @@ _NAMED_COLORS = {
     "section": "#ffd83d",
     "region": "#ff8a4d",
     "sector": "#ff7ad9",
+    "tile": "#7dffb8",
 }
-_OTHER_COLORS = ("#7dffb8", "#c3a6ff", "#ffb0a8", "#d4f06b")
+_HUE_PER_OCTAVE = 0.382  # the golden angle, which keeps the usual pitches far apart
 
 
 class Label(NamedTuple):
@@ -40,10 +43,14 @@ class GridLines:
 
 
 def level_colors(levels: Sequence[GridLevel]) -> dict[str, str]:
-    others = [level.name for level in levels if level.name not in _NAMED_COLORS]
-    return _NAMED_COLORS | {
-        name: _OTHER_COLORS[index % len(_OTHER_COLORS)] for index, name in enumerate(others)
-    }
+    """Each depends on its level alone, so that adding a grid changes no other."""
+    return {level.name: _NAMED_COLORS.get(level.name) or _own_color(level) for level in levels}
+
+
+def _own_color(level: GridLevel) -> str:
+    shift = level.offset_x % level.pitch_x / level.pitch_x + level.offset_z % level.pitch_z / level.pitch_z
+    hue = _HUE_PER_OCTAVE * math.log2(level.pitch_x * level.pitch_z) / 2 + 0.2 * bool(shift) + 0.3 * shift
+    return "#" + bytes(round(255 * share) for share in hsv_to_rgb((hue + 0.2) % 1, 0.42, 1)).hex()
 
 
 def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -> GridLines:

@@ -19,6 +19,8 @@ def write_seam_example(progress: Progress) -> Source:
     folder = cache_folder() / NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        for earlier in folder.glob("*.npy"):
+            earlier.unlink()
     except OSError as error:
         raise InputError(f"cannot be made: {error.strerror}", str(folder)) from error
     world = open_ready(Source(), progress)

@@ -76,5 +76,5 @@ def test_the_example_shows_three_kinds(name):
     assert sorted((found.layer, found.kind, found.level_name) for found in findings) == [
         ("height", SeamKind.CLIPPED_FEATURE, "tile"),
         ("height", SeamKind.WALL, "tile"),
-        ("shading", SeamKind.MISSING_HALO_IN_NORMALS, "tile"),
+        ("light", SeamKind.MISSING_HALO_IN_NORMALS, "tile"),
     ]

@@ -310,3 +310,11 @@ def test_a_seam_in_several_channels_is_one_finding():
     picture = replace(world.layers["n"], channels=("n.r", "n.g", "n.b"))
     found = find_seams(replace(world, layers={**world.layers, "n": picture}))
     assert {(each.layer, each.also_in) for each in found} == {("n.r", ("n.g",)), ("n.b", ())}
+
+
+def test_the_worst_spot_of_a_groove_is_not_where_a_ridge_crosses_it():
+    z, x = np.mgrid[:256, :256]
+    grooves = np.isin(x % 32, (31, 0)) | np.isin(z % 32, (31, 0))
+    ridge = x > 128 + (z - 100) / 5
+    (found,) = find_seams(array_world(hills() - 3 * grooves + 40 * ridge), [32])
+    assert (found.kind, found.size) == (SeamKind.MISSING_HALO_IN_NORMALS, pytest.approx(3, rel=0.2))

@@ -17,8 +17,8 @@ def once_a_picture(world: World, findings: Sequence[Finding]) -> Iterator[Findin
         by_picture[pictures.get(found.layer, found.layer)].append(found)
     for left in by_picture.values():
         while left:
-            clear = max(found.contrast for found in left) / 2
-            chosen = next(found for found in left if found.contrast >= clear)
+            clear = max(found.size for found in left) / 2
+            chosen = next(found for found in left if found.size >= clear)
             same = [found for found in left if _stands_for(chosen, found, world.layer(chosen.layer).cell)]
             yield replace(chosen, also_in=tuple(dict.fromkeys(found.layer for found in same)))
             left[:] = (found for found in left if found is not chosen and found not in same)

@@ -11,7 +11,7 @@ from viewer.core.world import World
 Tile = NDArray[np.float32]
 
 TILE = 128
-TILES = 6
+TILES = 5
 _STALE, _CLIPPED = (1, 3), (3, 1)
 _HILL_RADIUS = 36
 
@@ -19,7 +19,7 @@ _HILL_RADIUS = 36
 def cut_wrongly(world: World, x: int = 0, z: int = 0) -> dict[str, dict[tuple[int, int], Tile]]:
     """Abutting tiles by layer, then by (column, row), of the world's height from the block (x, z) on.
 
-    In `height`, one tile is stale and another holds a hill that its neighbour does not know of. In `shading`,
+    In `height`, one tile is stale and another holds a hill that its neighbour does not know of. In `light`,
     every tile's slopes are computed without its neighbours.
     """
     name = world.roles.get(Role.HEIGHT, "height")
@@ -28,11 +28,11 @@ def cut_wrongly(world: World, x: int = 0, z: int = 0) -> dict[str, dict[tuple[in
         (column, row): ground[row * TILE : (row + 1) * TILE, column * TILE : (column + 1) * TILE].copy()
         for column, row in product(range(TILES), repeat=2)
     }
-    shading = {place: _shaded(tile) for place, tile in height.items()}
+    light = {place: _shaded(tile) for place, tile in height.items()}
     relief = max(float(ground.std()), 8.0)
     height[_STALE] = (0.8 * height[_STALE] + 0.2 * height[_STALE].max() + 0.5 * relief).astype(np.float32)
     height[_CLIPPED] += relief * _hill()
-    return {"height": height, "shading": shading}
+    return {"height": height, "light": light}
 
 
 def _hill() -> Tile:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.lines import Lines, Numbers
 from viewer.analysis.seams.plan import oriented
 from viewer.analysis.seams.survey import as_numbers
@@ -82,17 +83,21 @@ class Probe:
         """The mean difference across the median of these borders."""
         return float(np.median([mean_size(self.steps(self.section(each, reach=1))) for each in stretches]))
 
-    def worst_spot(self, stretches: Sequence[Stretch], crease: bool = False) -> Spot:
-        return max((self._worst_of(stretch, crease) for stretch in stretches), key=lambda spot: spot.size)
+    def worst_spot(self, stretches: Sequence[Stretch], kind: SeamKind = SeamKind.WALL) -> Spot:
+        return max((self._worst_of(stretch, kind) for stretch in stretches), key=lambda spot: spot.size)
 
-    def _worst_of(self, stretch: Stretch, crease: bool) -> Spot:
+    def _worst_of(self, stretch: Stretch, kind: SeamKind) -> Spot:
         steps = self.steps(self.section(stretch))
         # Two lines away, since the next ones may be part of the fault.
         before, across, after = steps[:, REACH - 3], steps[:, REACH - 2 : REACH + 1], steps[:, REACH + 1]
         if self.categorical:
             sizes = across[:, 1]
-        elif crease:
+        elif kind is SeamKind.CREASE:
             sizes = np.abs(after - before)
+        elif kind is SeamKind.MISSING_HALO_IN_NORMALS:
+            # The lower side of the groove. The highest jump would be where a ridge crosses the border.
+            into, out = across[:, 0] - before, across[:, 2] - after
+            sizes = np.minimum(np.abs(into), np.abs(out)) * (into * out < 0)
         else:
             sizes = np.abs(across - ((before + after) / 2)[:, None]).max(1)
         lasting = np.lib.stride_tricks.sliding_window_view(np.pad(np.nan_to_num(sizes), _SPOT // 2), _SPOT)

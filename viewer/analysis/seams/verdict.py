@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -121,8 +121,9 @@ class Verdict:
         in_main = self.survey.locate(fault.fold.lines[0])[0] in self.survey.parts[:2]
         extent = enclosing([site.area for site in self.sites[: 1 if in_main else None]])
         edges = count_edges(fault.level, self.sites)
-        found = self._finding(fault.kind, fault.level, fault.stretches, extent, edges, fault.fold.chance)
-        return replace(found, whole_grid=True)
+        return self._finding(
+            fault.kind, fault.level, fault.stretches, extent, edges, fault.fold.chance, whole_grid=True
+        )
 
     def _outstanding(self, whole: Sequence[GridFault]) -> Iterator[Finding]:
         """A fault whose jumps only follow the ground's own slopes does not account for a wall."""
@@ -185,17 +186,18 @@ class Verdict:
         extent: Area,
         edges: int,
         chance: float,
+        whole_grid: bool = False,
     ) -> Finding:
         return Finding(
             layer=self.probe.layer.name,
             kind=kind,
             level=level,
             extent=extent,
-            whole_grid=False,
+            whole_grid=whole_grid,
             edges=edges,
             confidence=1 - chance,
             categorical=self.probe.categorical,
-            **self.probe.worst_spot(stretches, kind is SeamKind.CREASE)._asdict(),
+            **self.probe.worst_spot(stretches, kind)._asdict(),
         )
 
 

@@ -19,6 +19,7 @@ class QuickKeys(QWidget):
         self._shell, self._session = shell, shell.session
         self.boxes: dict[Role, QCheckBox] = {}
         self.names: dict[Role, QToolButton] = {}
+        self._rows: dict[Role, tuple[QWidget, ...]] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(0)
@@ -44,7 +45,9 @@ class QuickKeys(QWidget):
             grid.addWidget(key, number, 0)
             grid.addWidget(self.boxes[role], number, 1)
             grid.addWidget(self.names[role], number, 2, Qt.AlignmentFlag.AlignRight)
-        self._session.watch(lambda: (self._session.state.styles, self._roles()), self._refresh)
+            self._rows[role] = key, self.boxes[role], self.names[role]
+        session = self._session
+        session.watch(lambda: (session.state.styles, self._roles(), session.world.finite), self._refresh)
 
     def bind(self, role: Role, name: str) -> None:
         session = self._session
@@ -76,6 +79,8 @@ class QuickKeys(QWidget):
         roles = self._roles()
         for role, button in self.names.items():
             name = roles.get(role, "")
+            for widget in self._rows[role]:  # a raster's few layers are seldom a whole climate
+                widget.setVisible(bool(name) or not self._session.world.finite)
             self.boxes[role].setChecked(self._shows(role))
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideLeft, _NAME_WIDTH)
             button.setText(menu_text(short) or "choose…")

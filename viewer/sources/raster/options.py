@@ -58,6 +58,11 @@ class RasterOptions:
                 f"--raw-size must be at least 1 by 1, not {self.raw_size[0]} by {self.raw_size[1]}"
             )
 
+    def reading_flags(self) -> list[str]:
+        """Those that change how the pixels are read, and not only where they are put."""
+        defaults = vars(RasterOptions(origin=self.origin, blocks_per_pixel=self.blocks_per_pixel))
+        return [flag(option, value) for option, value in vars(self).items() if value is not defaults[option]]
+
 
 def is_row_first(tile_order: str | None) -> bool:
     return bool(tile_order and tile_order.startswith(("south", "north")))

@@ -1,13 +1,14 @@
 """From a set's pixels to its layers: what the pixels hold, and how each layer reads them."""
 
 from collections.abc import Callable
+from colorsys import hsv_to_rgb
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.core.layer import NO_CATEGORY, Kind, Layer
+from viewer.core.layer import NO_CATEGORY, Kind, Layer, Rgb
 from viewer.sources.raster.formats.image import ALPHA, GREY, RGB, Pixels
 from viewer.sources.raster.headers import Headers
 from viewer.sources.raster.limits import MAX_CATEGORIES
@@ -103,7 +104,8 @@ class Survey:
     def _category_layer(self, keys: Pixels) -> Layer:
         layer = Layer(self._name, "category", Kind.CATEGORY)
         if not self._is_color:
-            return replace(layer, categories=tuple(str(key).removesuffix(".0") for key in keys))
+            ids = tuple(str(key).removesuffix(".0") for key in keys)
+            return replace(layer, categories=ids, category_colors=tuple(map(_id_color, keys.tolist())))
         size = self._dtype.itemsize
         colors = [key.to_bytes(3 * size) for key in keys.tolist()]
         return replace(
@@ -157,3 +159,12 @@ class Survey:
     def _category(self, keys: Pixels, pixels: Pixels) -> Pixels:
         indexes = np.searchsorted(keys, self._keys_of(pixels))
         return np.where(self._missing(pixels, 0), NO_CATEGORY, indexes).astype(np.int16)
+
+
+def _id_color(number: float) -> Rgb:
+    """The same in every export, and far from those of the next numbers."""
+    shares = hsv_to_rgb(
+        number * 0.618034 % 1, 0.45 + 0.3 * (number * 0.414214 % 1), 0.9 - 0.15 * (number % 3)
+    )
+    red, green, blue = (round(255 * share) for share in shares)
+    return red, green, blue
