@@ -18,7 +18,7 @@ from viewer.sources.omnigrid.schema import (
     WorldgenFile,
 )
 
-IMPLICIT_FALLBACK = Biome.model_validate({"id": "<implicit-default>", "displayName": "Default"})
+IMPLICIT_FALLBACK = Biome(id="<implicit-default>", display_name="Default")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Definition:
     @cached_property
     def biomes(self) -> tuple[Biome, ...]:
         """In file order. Unless there are none, exactly one has no mask: the fallback."""
-        listed = tuple(self.biome_file.value.biomes)
+        listed = self.biome_file.value.biomes
         all_masked = listed and all(biome.terrain_mask_field for biome in listed)
         return (*listed, IMPLICIT_FALLBACK) if all_masked else listed
 
@@ -77,7 +77,7 @@ def read_definition(folder: PackFolder) -> Definition:
     try:
         resources = read_document(ResourceFile, RESOURCES, folder.read(RESOURCES)).value.resources
     except InputError as error:
-        resources = []
+        resources = ()
         refusals.append(refusal(error.problem))
     resource_ids = frozenset(resource.id for resource in resources)
     return Definition(worldgen, stages, biomes, blocks, resource_ids, tuple(refusals))

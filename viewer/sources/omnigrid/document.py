@@ -1,17 +1,14 @@
 """One JSON file of a pack, checked against its model, with messages in the author's terms."""
 
 import json
-import re
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, Generic, TypeVar, get_args
-
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
 
 from viewer.core.problems import InputError, Problem, Severity, did_you_mean
 from viewer.sources.omnigrid.json_text import JsonPath, JsonText
-from viewer.sources.omnigrid.schema import Model
+from viewer.sources.omnigrid.model import Model, Unfit
 
 M = TypeVar("M", bound=Model)
 
@@ -31,16 +28,6 @@ _WITHOUT_EFFECT = {
     *("displayName", "surfaceBlock", "fillerBlock", "resourceId", "color"),
     *("temperature", "rainfall", "continentalness", "workerThreads", "anchorSets", "decorations"),
 }
-_CAUSES = {
-    "missing": "is missing",
-    "model_type": "must be an object in {{ }}",
-    "list_type": "must be a list in [ ]",
-    "too_short": "must not be empty",
-    "string_too_short": "must not be empty",
-    "too_long": "has {actual_length} entries; the limit is {max_length}",
-    "string_too_long": "is longer than the limit of {max_length} characters",
-    "string_unicode": "must be valid Unicode text",
-}
 
 
 def refusal(problem: Problem) -> Problem:
@@ -57,9 +44,8 @@ class Document(Generic[M]):
     def __init__(self, model: type[M], file: str, text: str) -> None:
         self.source = JsonText(file, text)
         self.refusals: list[Problem] = []
-        self._model = model
         self._data = self.source.parse()
-        self.value: M = self._validate()
+        self.value: M = self._member(model, self._data, ())
 
     def error(self, path: JsonPath, cause: str) -> InputError:
         """Names the entry and key at `path`, as in "pass 'dunes': 'block' " followed by `cause`."""
@@ -78,73 +64,71 @@ class Document(Generic[M]):
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path)
         return ": ".join(filter(None, [entry, key and repr(key[1:])]))
 
-    def _validate(self) -> M:
-        """Each round mends or drops at least one value, or raises."""
-        while True:
-            try:
-                return self._model.model_validate(self._data)
-            except ValidationError as failure:
-                details = failure.errors(include_url=False)
-            # A misspelt key is the likely cause of a missing one, so it must not be dropped first.
-            for detail in sorted(details, key=lambda detail: detail["type"] != "missing"):
-                if not self._mend(detail):
-                    raise self._explain(detail)
-                if len(self.refusals) < MAX_REFUSALS:
-                    self.refusals.append(refusal(self._explain(detail).problem))
+    def _read(self, kind: Any, value: Any, path: JsonPath) -> Any:
+        """Raises `Unfit` for a fault of the value itself, and `InputError` for one inside it."""
+        if get_origin(kind) is Annotated:
+            kind, *checks = get_args(kind)
+            for check in checks:
+                value = check(value)
+            if get_origin(kind) is tuple:
+                return tuple(
+                    self._member(get_args(kind)[0], each, (*path, i)) for i, each in enumerate(value)
+                )
+        elif get_origin(kind) is Literal:
+            if value not in (choices := get_args(kind)):
+                raise Unfit(f"must be {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}")
+        elif kind is not Any:
+            return self._object(kind, value, path)
+        return value
 
-    def _mend(self, detail: ErrorDetails) -> bool:
-        """Put the plain meaning, if there is one, in place of a value that the engine refuses."""
-        path, kind, value = detail["loc"], detail["type"], detail["input"]
-        if not path or isinstance(key := path[-1], int) or kind == "missing":
-            return False
-        owner = self._at(path[:-1])
-        if kind == "extra_forbidden" or value is None or key in _WITHOUT_EFFECT:
-            del owner[key]
-        elif kind == "literal_error" and isinstance(value, str) and value.lower() in _choices(detail):
-            owner[key] = value.lower()
-        elif kind == "int_type" and isinstance(value, float) and value.is_integer():
-            owner[key] = int(value)
-        else:
-            return False
-        return True
+    def _object(self, model: type[Model], given: Any, path: JsonPath) -> Model:
+        if not isinstance(given, dict):
+            raise Unfit("must be an object in { }")
+        keys, values = model.keys, {}
+        strangers = [key for key in given if key not in keys]
+        for key, (name, kind) in keys.items():
+            if key in given and (value := self._member(kind, given[key], (*path, key))) is not None:
+                values[name] = value
+            elif not hasattr(model, name):
+                hint = did_you_mean(key, strangers).replace("did you mean", "is it misspelt as")
+                raise self.error((*path, key), f"is missing{hint}")
+        for key in () if model.ignores_other_keys else strangers:
+            self._refuse(partial(self._unknown_key, model, path, key))
+        found = model(**values)
+        found.check()
+        return found
 
-    def _explain(self, detail: ErrorDetails) -> InputError:
-        path, kind, value = detail["loc"], detail["type"], detail["input"]
-        if kind == "extra_forbidden":
-            hint = did_you_mean(str(path[-1])[:80], self._keys(path[:-1]))
-            return self.error(path, f"is not a known key, so the map ignores it{hint}")
-        if kind in _CAUSES:
-            cause = _CAUSES[kind].format_map(detail.get("ctx", {}))
-        else:
-            cause = re.sub("^Value error, ", "", detail["msg"])
-            cause = re.sub(
-                "^Input should be (a valid )?", lambda m: "must be a " if m[1] else "must be ", cause
-            )
-            cause = cause.replace("a integer", "an integer")
-        if kind == "missing":
-            strangers = value.keys() - set(self._keys(path[:-1]))
-            cause += did_you_mean(str(path[-1]), strangers).replace("did you mean", "is it misspelt as")
-        elif value is None and path and isinstance(path[-1], str):
+    def _member(self, kind: Any, value: Any, path: JsonPath) -> Any:
+        """For a key's value that only the engine refuses, its plain meaning, or None to drop it."""
+        try:
+            return self._read(kind, value, path)
+        except Unfit as error:
+            explain = partial(self._explain, path, value, error)
+        if path and isinstance(path[-1], str):
+            if value is None or path[-1] in _WITHOUT_EFFECT:
+                self._refuse(explain)
+                return None
+            with suppress(Unfit):
+                meant = self._read(kind, _plain(value), path)
+                self._refuse(explain)
+                return meant
+        raise explain()
+
+    def _refuse(self, explain: Callable[[], InputError]) -> None:
+        if len(self.refusals) < MAX_REFUSALS:
+            self.refusals.append(refusal(explain().problem))
+
+    def _unknown_key(self, model: type[Model], path: JsonPath, key: str) -> InputError:
+        hint = did_you_mean(key[:80], model.keys)
+        return self.error((*path, key), f"is not a known key, so the map ignores it{hint}")
+
+    def _explain(self, path: JsonPath, value: Any, error: Unfit) -> InputError:
+        cause = str(error)
+        if value is None and path and isinstance(path[-1], str):
             cause += ", not null, so the map takes it as absent"
         elif cause.startswith("must be"):
             cause += f", not {_shown(value)}"
         return self.error(path, cause)
-
-    def _at(self, path: JsonPath) -> Any:
-        value = self._data
-        for key in path:
-            value = value[key]
-        return value
-
-    def _keys(self, path: JsonPath) -> Iterable[str]:
-        """The keys that the object at `path` may have."""
-        model: Any = self._model
-        for key in path:
-            if isinstance(key, int):
-                (model,) = get_args(model)
-            else:
-                model = next(info.annotation for info in model.model_fields.values() if info.alias == key)
-        return [info.alias for info in model.model_fields.values()]
 
 
 @lru_cache(maxsize=16)
@@ -152,8 +136,11 @@ def read_document(model: type[Model], file: str, text: str) -> Document[Any]:
     return Document(model, file, text)
 
 
-def _choices(detail: ErrorDetails) -> list[str]:
-    return re.findall("'(.*?)'", detail["ctx"]["expected"])
+def _plain(value: Any) -> Any:
+    """A word in lower case, and a whole number as an integer."""
+    if isinstance(value, str):
+        return value.lower()
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _shown(value: Any) -> str:

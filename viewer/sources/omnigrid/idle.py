@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from pydantic.alias_generators import to_camel
-
 from viewer.core.problems import Problem, Severity
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.json_text import JsonPath
+from viewer.sources.omnigrid.model import json_key
 from viewer.sources.omnigrid.schema import Biome, Pass
 
 _UNUSED_BIOME_KEYS = {
@@ -43,12 +42,12 @@ def _idle_in_biomes(pack: Definition) -> Iterator[Problem]:
     reason = "it acts only on a biome's own selection rules" if pack.competition else _LEGACY
     yield from _across_biomes(pack, ("selection", "sharpness"), reason, _idle_sharpness)
     for key, reason in _UNUSED_BIOME_KEYS.items():
-        yield from _across_biomes(pack, (to_camel(key),), reason, partial(_if_set, key=key))
+        yield from _across_biomes(pack, (json_key(key),), reason, partial(_if_set, key=key))
 
 
 def _if_set(entry: Biome | Pass, key: str) -> object:
     """The key's value, or None if that is its default."""
-    default = type(entry).model_fields[key].default
+    default = getattr(type(entry), key)
     value = getattr(entry, key)
     is_plain = isinstance(entry, Biome) and key == "filler_block" and value == entry.surface_block
     return None if is_plain or value == default else value
@@ -78,7 +77,7 @@ def _idle_in_passes(pack: Definition) -> Iterator[Problem]:
     for index, step in enumerate(pack.worldgen.value.passes):
         for key, reason in _unused_keys(step).items():
             if _if_set(step, key) is not None:
-                error = pack.worldgen.error(("passes", index, to_camel(key)), f"is ignored {reason}")
+                error = pack.worldgen.error(("passes", index, json_key(key)), f"is ignored {reason}")
                 yield replace(error.problem, severity=Severity.WARNING)
 
 

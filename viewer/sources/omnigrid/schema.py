@@ -1,14 +1,27 @@
 """The keys of a pack's JSON files, with the engine's defaults and ranges."""
 
-import math
 import posixpath
 import re
-from typing import Annotated, Any, Literal, Self
-
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel
+from typing import Annotated, Any, Literal
 
 from viewer.core.layer import Rgb
+from viewer.sources.omnigrid.model import (
+    Model,
+    Unfit,
+    above,
+    array,
+    at_least,
+    at_most,
+    below,
+    boolean,
+    demand,
+    entries,
+    filled,
+    integer,
+    number,
+    string,
+    truncated,
+)
 
 AIR = "core:air"
 
@@ -19,10 +32,6 @@ MAX_RULES = 64
 MAX_BLOCKS = 20_000
 
 
-def _truncated(value: Any) -> Any:
-    return int(value) if isinstance(value, float) and math.isfinite(value) else value
-
-
 def _rgb(value: Any) -> Rgb:
     if isinstance(value, str) and re.fullmatch("#(?:[0-9a-fA-F]{2}){3,4}", value):
         value = list(bytes.fromhex(value[1:]))
@@ -31,37 +40,24 @@ def _rgb(value: Any) -> Rgb:
             type(part) is int and 0 <= part <= 255 for part in value
         ):
             return red, green, blue
-    raise ValueError('must be "#RRGGBB", "#RRGGBBAA", or 3 or 4 integers from 0 to 255')
+    raise Unfit('must be "#RRGGBB", "#RRGGBBAA", or 3 or 4 integers from 0 to 255')
 
 
-def _normalised(path: str) -> str:
-    if "\0" in path:
-        raise ValueError("must be a file's path")
-    return posixpath.normpath(path)
+_short = demand(lambda text: len(text) <= 1000, "is longer than the limit of 1000 characters")
+_path = demand(lambda text: "\0" not in text, "must be a file's path")
 
-
-Name = Annotated[str, Field(min_length=1, max_length=1000)]
-Reference = Annotated[str, Field(max_length=1000)]  # empty means none
-PackPath = Annotated[Name, AfterValidator(_normalised)]
-Integer = Annotated[int, Field(ge=-(2**31), lt=2**31), BeforeValidator(_truncated)]
-Seed = Annotated[
-    int, Field(ge=-(2**63), lt=2**64), BeforeValidator(_truncated), AfterValidator(lambda seed: seed % 2**64)
-]
-Positive = Annotated[float, Field(gt=0)]
-NotNegative = Annotated[float, Field(ge=0)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Scale = Annotated[float, Field(gt=0, le=1)]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(
-        alias_generator=to_camel,
-        allow_inf_nan=False,
-        defer_build=True,
-        extra="forbid",
-        frozen=True,
-        strict=True,
-    )
+Reference = Annotated[str, string, _short]  # empty means none
+References = Annotated[tuple[Reference, ...], array]
+Name = Annotated[Reference, filled]
+PackPath = Annotated[Name, _path, posixpath.normpath]
+Text = Annotated[str, string]
+Integer = Annotated[int, truncated, at_least(-(2**31)), below(2**31)]
+Seed = Annotated[int, truncated, at_least(-(2**63)), below(2**64), lambda seed: seed % 2**64]
+Number = Annotated[float, number]
+Positive = Annotated[Number, above(0)]
+NotNegative = Annotated[Number, at_least(0)]
+Share = Annotated[NotNegative, at_most(1)]
+Scale = Annotated[Positive, at_most(1)]
 
 
 class Entry(Model):
@@ -77,18 +73,16 @@ class FieldDef(Entry):
 
 class Condition(Model):
     op: Literal["always", "gt", "gte", "lt", "lte", "between"] = "gt"
-    value: float = 0.5
-    max: float = 1.0
+    value: Number = 0.5
+    max: Number = 1.0
 
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
+    def check(self) -> None:
         if self.op == "between" and self.max < self.value:
-            raise ValueError(f"has 'max' ({self.max:g}) below 'value' ({self.value:g})")
-        return self
+            raise Unfit(f"has 'max' ({self.max:g}) below 'value' ({self.value:g})")
 
 
 class BiomeCondition(Condition):
-    value: float = 0.3
+    value: Number = 0.3
 
 
 class Pass(Entry):
@@ -108,9 +102,9 @@ class Pass(Entry):
     mask_condition: Condition = Condition()
     biome: Reference = ""
     biome_condition: BiomeCondition = BiomeCondition()
-    biome_dominant: bool = False
-    replace_blocks: list[Reference] = Field(default_factory=list, fail_fast=True)
-    replace_tags: list[Reference] = Field(default_factory=list, fail_fast=True)
+    biome_dominant: Annotated[bool, boolean] = False
+    replace_blocks: References = ()
+    replace_tags: References = ()
 
     @property
     def source(self) -> str:
@@ -122,41 +116,39 @@ class WorldgenFile(Model):
     seed: Seed = 0
     surface_field: Name = "surface_height"
     stage_registry: PackPath = "stage.json"
-    fields: list[FieldDef] = Field(min_length=1, max_length=MAX_FIELDS)
-    passes: list[Pass] = Field(min_length=1, max_length=MAX_PASSES)
+    fields: Annotated[tuple[FieldDef, ...], entries(MAX_FIELDS), filled]
+    passes: Annotated[tuple[Pass, ...], entries(MAX_PASSES), filled]
     worker_threads: Integer = 0
-    anchor_sets: list[Any] = Field(default_factory=list)
-    decorations: list[Any] = Field(default_factory=list)
+    anchor_sets: Annotated[tuple[Any, ...], array] = ()
+    decorations: Annotated[tuple[Any, ...], array] = ()
 
 
 class Stage(Entry):
-    order: int
+    order: Annotated[int, integer]
 
 
 class StageFile(Model):
-    stages: list[Stage] = Field(min_length=1, max_length=MAX_PASSES)
+    stages: Annotated[tuple[Stage, ...], entries(MAX_PASSES), filled]
 
 
 class Rule(Model):
     field: Name
-    min: float = 0.0
-    max: float = 1.0
+    min: Number = 0.0
+    max: Number = 1.0
     fade: NotNegative = 0.0
 
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
+    def check(self) -> None:
         if self.max < self.min:
-            raise ValueError(f"has 'max' ({self.max:g}) below 'min' ({self.min:g}); they default to 1 and 0")
-        return self
+            raise Unfit(f"has 'max' ({self.max:g}) below 'min' ({self.min:g}); they default to 1 and 0")
 
 
 class Selection(Model):
-    sharpness: float = 1.0
-    fields: list[Rule] = Field(default_factory=list, max_length=MAX_RULES)
+    sharpness: Number = 1.0
+    fields: Annotated[tuple[Rule, ...], entries(MAX_RULES)] = ()
 
 
 class Terrain(Model):
-    height_offset: float = 0.0
+    height_offset: Number = 0.0
     height_multiplier: NotNegative = 1.0
     detail_amplitude: NotNegative = 3.0
     detail_scale: Scale = 0.018
@@ -166,28 +158,28 @@ class Terrain(Model):
     ridge_sharpness: Positive = 3.0
     island_amplitude: NotNegative = 0.0
     island_scale: Scale = 0.0075
-    island_threshold: float = Field(default=0.78, ge=-1, le=1)
+    island_threshold: Annotated[Number, at_least(-1), at_most(1)] = 0.78
     island_sharpness: Positive = 2.0
 
 
 class Biome(Entry):
-    display_name: str = ""
+    display_name: Text = ""
     surface_block: Reference = ""
     filler_block: Reference = ""
     temperature: Share = 0.5
     rainfall: Share = 0.5
     continentalness: Share = 0.5
     resource_id: Reference = ""
-    weight: float = 1.0
+    weight: Number = 1.0
     terrain_mask_field: Reference = ""
     selection: Selection = Selection()
     terrain: Terrain = Terrain()
 
 
 class Block(Entry):
-    display_name: str = ""
-    tags: list[Reference] = Field(default_factory=list, fail_fast=True)
-    color: Annotated[Rgb | None, BeforeValidator(_rgb)] = None
+    display_name: Text = ""
+    tags: References = ()
+    color: Annotated[Rgb | None, _rgb] = None
     # The rest matter only to the game's 3D renderer.
     solid: Any = None
     transparent: Any = None
@@ -212,15 +204,15 @@ class Block(Entry):
 
 
 class OpenModel(Model):
-    model_config = ConfigDict(extra="ignore")
+    ignores_other_keys = True
 
 
 class BiomeFile(OpenModel):
-    biomes: list[Biome] = Field(max_length=MAX_BIOMES)
+    biomes: Annotated[tuple[Biome, ...], entries(MAX_BIOMES)]
 
 
 class BlockFile(OpenModel):
-    blocks: list[Block] = Field(max_length=MAX_BLOCKS)
+    blocks: Annotated[tuple[Block, ...], entries(MAX_BLOCKS)]
 
 
 class Resource(OpenModel):
@@ -228,4 +220,4 @@ class Resource(OpenModel):
 
 
 class ResourceFile(OpenModel):
-    resources: list[Resource] = Field(fail_fast=True)
+    resources: Annotated[tuple[Resource, ...], array]

@@ -1,4 +1,4 @@
-"""Opening a pack as a world."""
+"""Opening a pack as a world. What a map alone does not need is imported when it is first used."""
 
 import operator
 from collections.abc import Mapping
@@ -13,15 +13,11 @@ from viewer.core.editing import EDITED, Conversion, EditableWorld, Knob
 from viewer.core.explanation import Explanation
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError, Problem
-from viewer.sources.explain import Site
 from viewer.sources.graph_world import GraphWorld
 from viewer.sources.omnigrid.checks import check
-from viewer.sources.omnigrid.conversion import to_competition
 from viewer.sources.omnigrid.definition import Definition, read_definition
-from viewer.sources.omnigrid.explanations import explain_layer
 from viewer.sources.omnigrid.fields import lower_fields
 from viewer.sources.omnigrid.folder import PackFolder
-from viewer.sources.omnigrid.idle import idle_parameters
 from viewer.sources.omnigrid.layers import Catalogue
 from viewer.sources.omnigrid.lua.lowered import LoweredField
 
@@ -63,12 +59,19 @@ class PackWorld(GraphWorld, EditableWorld):
         return replace(self._reopened({}, seed), variant=self.variant)
 
     def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
+        from viewer.sources.explain import Site
+        from viewer.sources.omnigrid.explanations import explain_layer
+
         return explain_layer(Site(self, self.texts, x, z, y), self.definition, layer)
 
     def idle_parameters(self) -> list[Problem]:
+        from viewer.sources.omnigrid.idle import idle_parameters
+
         return idle_parameters(self.definition)
 
     def weight_conversion(self) -> Conversion | None:
+        from viewer.sources.omnigrid.conversion import to_competition
+
         return to_competition(self.definition)
 
     def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
@@ -86,7 +89,7 @@ class PackWorld(GraphWorld, EditableWorld):
 
     @cached_property
     def _board(self) -> "Board":
-        from viewer.sources.omnigrid.knobs.board import Board  # which a map alone does not need
+        from viewer.sources.omnigrid.knobs.board import Board
 
         return Board(self)
 

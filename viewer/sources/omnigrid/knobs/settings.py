@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from pydantic.alias_generators import to_camel, to_snake
-
 from viewer.core.editing import Knob, KnobKind
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import Document
@@ -31,7 +29,7 @@ def setting(document: Document[Any], path: JsonPath) -> float:
     """The number at the path, or its default."""
     value = document.value
     for key in path:
-        value = value[key] if isinstance(key, int) else getattr(value, to_snake(key))
+        value = value[key] if isinstance(key, int) else getattr(value, value.keys[key][0])
     return float(value)
 
 
@@ -147,17 +145,17 @@ def _rule_keys(rule: Rule) -> list[tuple[str, str, tuple[float, float]]]:
 
 def _terrain(pack: Definition, reach: Reach, at: JsonPath, biome: Biome) -> Iterator[Dial]:
     name, shown = _names(biome)
-    for key in Terrain.model_fields:
-        value, sort = getattr(biome.terrain, key), key.rpartition("_")[2]
+    for key, (attribute, _) in Terrain.keys.items():
+        value, sort = getattr(biome.terrain, attribute), attribute.rpartition("_")[2]
         low, high = scale_range(value) if sort == "scale" else _TERRAIN_RANGES[sort]
         if sort not in ("scale", "threshold"):
             low, high = min(low, 2 * value), max(high, 2 * value)
         yield _dial(
             pack.biome_file,
-            [(*at, to_camel(key))],
+            [(*at, key)],
             (low, high),
-            id=f"{name}.{to_camel(key)}",
-            title=f"{shown}: {key.replace('_', ' ')}",
+            id=f"{name}.{key}",
+            title=f"{shown}: {attribute.replace('_', ' ')}",
             group=f"{shown} terrain",
             kind=KnobKind.TERRAIN,
             layers=reach.of_height,

@@ -1,7 +1,7 @@
 """The expressions of the syntax tree. Each evaluates itself in a frame."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, dataclass_transform
 
 from viewer.expr.graph import FALSE, TRUE, negation
 from viewer.sources.omnigrid.lua import limits, operators, tables
@@ -20,8 +20,16 @@ from viewer.sources.omnigrid.lua.values import (
     truth_of,
 )
 
+T = TypeVar("T")
 
-@dataclass(slots=True)
+
+@dataclass_transform(field_specifiers=(field,))
+def syntax(kind: type[T]) -> type[T]:
+    """A node of the tree. Each method that a dataclass generates adds to the start-up time."""
+    return dataclass(slots=True, eq=False, repr=False)(kind)
+
+
+@syntax
 class Expression:
     start: int = field(default=0, init=False)
     stop: int = field(default=0, init=False)
@@ -49,7 +57,7 @@ def evaluate_all(expressions: list[Expression], frame: Frame) -> list[Value]:
     return values
 
 
-@dataclass(slots=True)
+@syntax
 class Literal(Expression):
     constant: Value
 
@@ -57,14 +65,14 @@ class Literal(Expression):
         return self.constant
 
 
-@dataclass(slots=True)
+@syntax
 class Varargs(Expression):
     def values(self, frame: Frame) -> list[Value]:
         frame.machine.spend(len(frame.varargs) // 8)
         return frame.varargs
 
 
-@dataclass(slots=True)
+@syntax
 class Parenthesised(Expression):
     inner: Expression
 
@@ -72,7 +80,7 @@ class Parenthesised(Expression):
         return self.inner.value(frame)
 
 
-@dataclass(slots=True)
+@syntax
 class Name(Expression):
     """A local or an upvalue. A global is an `Index` of `_ENV`."""
 
@@ -86,7 +94,7 @@ class Name(Expression):
         return frame.cells[self.variable.slot].value
 
 
-@dataclass(slots=True)
+@syntax
 class Index(Expression):
     target: Expression
     key: Expression
@@ -117,7 +125,7 @@ class Index(Expression):
         return tables.index(frame.machine, target, key, self.target.label)
 
 
-@dataclass(slots=True)
+@syntax
 class Call(Expression):
     target: Expression
     method: str | None
@@ -143,7 +151,7 @@ class Call(Expression):
         return call(machine, callee, args, self.callee_label)
 
 
-@dataclass(slots=True)
+@syntax
 class Lambda(Expression):
     prototype: Prototype
 
@@ -153,7 +161,7 @@ class Lambda(Expression):
         return Closure(self.prototype, frame.trace, upvalues)
 
 
-@dataclass(slots=True)
+@syntax
 class Constructor(Expression):
     fields: list[tuple[Expression | None, Expression]]
     """A listed item has no key."""
@@ -177,7 +185,7 @@ class Constructor(Expression):
         return table
 
 
-@dataclass(slots=True)
+@syntax
 class Unary(Expression):
     symbol: str
     operand: Expression
@@ -198,7 +206,7 @@ class Link(NamedTuple):
     line: int
 
 
-@dataclass(slots=True)
+@syntax
 class Chain(Expression):
     """Binary operators that apply from left to right. It is flat, so that a long sum needs no deep stack."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
@@ -10,7 +9,7 @@ from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.sources.omnigrid.lua import limits, numbers, tables
 from viewer.sources.omnigrid.lua.calls import call
 from viewer.sources.omnigrid.lua.errors import LuaError
-from viewer.sources.omnigrid.lua.expressions import Expression, evaluate_all
+from viewer.sources.omnigrid.lua.expressions import Expression, evaluate_all, syntax
 from viewer.sources.omnigrid.lua.functions import Frame, Variable
 from viewer.sources.omnigrid.lua.known import MAX_INTEGER, MIN_INTEGER
 from viewer.sources.omnigrid.lua.library.base import NEXT
@@ -32,7 +31,7 @@ from viewer.sources.omnigrid.lua.values import (
 )
 
 
-@dataclass(slots=True)
+@syntax
 class Loop(Statement):
     body: Block
     line: int
@@ -74,7 +73,7 @@ def _leave_unless(frame: Frame, stays: Node) -> bool:
     return machine.divert(negation(stays), frame.loop.arrive)
 
 
-@dataclass(slots=True)
+@syntax
 class While(Loop):
     condition: Expression
 
@@ -85,7 +84,7 @@ class While(Loop):
                 return
 
 
-@dataclass(slots=True)
+@syntax
 class Repeat(Loop):
     """The parser ends the body with `if condition then break end`, where its locals are still in scope."""
 
@@ -94,7 +93,7 @@ class Repeat(Loop):
             yield False
 
 
-@dataclass(slots=True)
+@syntax
 class NumericFor(Loop):
     variable: Variable
     controls: list[Expression]
@@ -148,7 +147,7 @@ def _counters(frame: Frame, start: Numeric, limit: Numeric, step: Numeric) -> It
         counter = numbers.add(counter, step)
 
 
-@dataclass(slots=True)
+@syntax
 class GenericFor(Loop):
     variables: list[Variable]
     controls: list[Expression]

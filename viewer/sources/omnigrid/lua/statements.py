@@ -1,25 +1,25 @@
 """The statements of the syntax tree, apart from loops."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 from viewer.expr.graph import FALSE, TRUE
 from viewer.sources.omnigrid.lua import tables
 from viewer.sources.omnigrid.lua.errors import Unsupported
-from viewer.sources.omnigrid.lua.expressions import Expression, Index, Lambda, Name, evaluate_all
+from viewer.sources.omnigrid.lua.expressions import Expression, Index, Lambda, Name, evaluate_all, syntax
 from viewer.sources.omnigrid.lua.functions import Frame, Variable
 from viewer.sources.omnigrid.lua.machine import Join
 from viewer.sources.omnigrid.lua.values import Table, Value, padded, truth_of
 
 
-@dataclass(slots=True)
+@syntax
 class Statement:
     def run(self, frame: Frame) -> bool:
         """True if no sample goes on to the next statement."""
         raise NotImplementedError
 
 
-@dataclass(slots=True)
+@syntax
 class Block(Statement):
     steps: list[tuple[Statement, int, int]] = field(default_factory=list)
     """Each statement with its line and its cost, which is its tokens outside inner blocks."""
@@ -37,7 +37,7 @@ class Block(Statement):
             join.arrive()
 
 
-@dataclass(slots=True)
+@syntax
 class Labelled(Statement):
     """A block's statements, cut at its labels. The first part has the label ""."""
 
@@ -79,7 +79,7 @@ class Labelled(Statement):
             frame.machine.passes_cap(rounds, "the loop")
 
 
-@dataclass(slots=True)
+@syntax
 class Goto(Statement):
     label: str
 
@@ -92,7 +92,7 @@ class Break(Statement):
         return frame.loop.arrive()
 
 
-@dataclass(slots=True)
+@syntax
 class Return(Statement):
     results: list[Expression]
     line: int
@@ -101,7 +101,7 @@ class Return(Statement):
         return frame.leave(evaluate_all(self.results, frame), self.line)
 
 
-@dataclass(slots=True)
+@syntax
 class Evaluate(Statement):
     call: Expression
 
@@ -110,7 +110,7 @@ class Evaluate(Statement):
         return False
 
 
-@dataclass(slots=True)
+@syntax
 class Declare(Statement):
     variables: list[Variable]
     initial: list[Expression]
@@ -125,7 +125,7 @@ class Declare(Statement):
         return False
 
 
-@dataclass(slots=True)
+@syntax
 class DeclareFunction(Statement):
     variable: Variable
     function: Lambda
@@ -136,7 +136,7 @@ class DeclareFunction(Statement):
         return False
 
 
-@dataclass(slots=True)
+@syntax
 class Assign(Statement):
     places: list[Expression]
     sources: list[Expression]
@@ -173,7 +173,7 @@ def _address(frame: Frame, place: Expression) -> tuple[Value, Value]:
     return (place.target.value(frame), place.key.value(frame)) if isinstance(place, Index) else (None, None)
 
 
-@dataclass(slots=True)
+@syntax
 class If(Statement):
     clauses: list[tuple[Expression, Block]]
     """An `else` is a clause whose condition is true."""
