@@ -107,7 +107,7 @@ class Soak:
         if bench.board and bench.board.knobs:
             knob = self.random.choice(list(bench.board.knobs.values()))
             value = self.random.uniform(knob.low, knob.high)
-            self.window.tuning.tab.knobs.turned.emit(knob.id, round(value) if knob.whole else value)
+            self.window.tuning.tab.panel.knobs.turned.emit(knob.id, round(value) if knob.whole else value)
         elif bench.editable:
             self.window.show_tab(self.window.tuning.tab)
 

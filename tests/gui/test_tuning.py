@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QTextCursor
 
 from tests.worlds import write_pack
-from viewer.gui.tuning import saving, tune_tab
+from viewer.gui.tuning import proposals, saving
 from viewer.sources.source import BUNDLED
 
 SCRIPT = "scripts/desert_mask.lua"
@@ -24,7 +24,7 @@ def pack(tmp_path):
 def answers(monkeypatch):
     """What the user will answer to each dialog. When they run out, whatever was changed is discarded."""
     given = []
-    for module in (saving, tune_tab):
+    for module in (proposals, saving):
         monkeypatch.setattr(module, "ask", lambda *_: given.pop(0) if given else saving.DISCARD)
     return given
 
@@ -42,19 +42,19 @@ def bench(answers, start):
 
 
 def turn(app, value):
-    app.enter(app.tuning.tab.knobs.rows[KNOB].typed, value)
+    app.enter(app.tuning.tab.panel.knobs.rows[KNOB].typed, value)
     app.settle()
 
 
 def desert_share(app):
-    return float(app.tuning.tab.figures.rows[0][1].rstrip("%"))
+    return float(app.tuning.tab.panel.figures.rows[0][1].rstrip("%"))
 
 
 def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(bench):
     app = bench("classic")
     before, temperature = app.seen(), app.session.world.layer("temperature").digest
     assert desert_share(app) == pytest.approx(6.7, abs=0.5)  # the engine's own figure
-    slider = app.tuning.tab.knobs.rows[KNOB].slider
+    slider = app.tuning.tab.panel.knobs.rows[KNOB].slider
     for position in (200, 180, 160):
         slider.setValue(position)
     slider.sliderReleased.emit()
@@ -63,10 +63,10 @@ def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(bench):
     assert app.session.world.layer("temperature").digest == temperature
     app.press("Ctrl+Z")
     assert (app.seen() == before).all() and not app.session.edits
-    assert app.tuning.tab.knobs.rows[KNOB].typed.text() == "0.56"
+    assert app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.56"
     app.press("Ctrl+Y")
     app.settle()
-    assert app.tuning.tab.knobs.rows[KNOB].typed.text() == "0.4"
+    assert app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.4"
 
 
 def test_saving_changes_only_those_characters(bench, pack, answers):
@@ -78,7 +78,7 @@ def test_saving_changes_only_those_characters(bench, pack, answers):
     app.press("Ctrl+S")
     app.settle()
     assert (pack / SCRIPT).read_bytes() == original.replace(b"= 0.56, 0.38", b"= 0.45, 0.38") != original
-    assert not app.session.edits and app.tuning.tab.knobs.rows[KNOB].typed.text() == "0.45"
+    assert not app.session.edits and app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.45"
 
 
 def test_saving_is_refused_if_the_file_changed_meanwhile(bench, pack, answers):
@@ -118,7 +118,7 @@ def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(bench, answers, tmp
 def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(bench, pack):
     app = bench(pack)
     app.press("Ctrl+E")
-    box = app.tuning.editor.box
+    box = app.tuning.editor.panel.box
     box.moveCursor(QTextCursor.MoveOperation.End)
     box.insertPlainText("function sample() return 0.75 end\n")
     app.wait(lambda: app.session.world.probe(0, 0)["desert_mask"] == 0.75)
@@ -137,13 +137,13 @@ def test_a_click_is_explained_and_the_nearest_patch_is_found(bench):
     app.settle()
     values = app.session.world.probe(*app.session.pinned)
     assert values["desert_mask"] > 0.1 and app.canvas.viewport.area.contains(*app.session.pinned)
-    tree = app.tuning.explain.terms.tree
+    tree = app.tuning.explain.panel.terms.tree
     terms = {
         item.text(0): float(item.text(1)) for item in map(tree.topLevelItem, range(tree.topLevelItemCount()))
     }
     assert list(terms)[:2] == ["hot", "dry"]
     assert np.prod(list(terms.values())) == pytest.approx(values["desert_mask"], rel=0.02)
-    ring = app.tuning.explain.climate.plot.here.getData()
+    ring = app.tuning.explain.panel.climate.plot.here.getData()
     assert [axis[0] for axis in ring] == [values["temperature"], values["rainfall"]]
 
 
@@ -178,7 +178,7 @@ def test_targets_are_typed_checked_fitted_and_saved(bench, answers, tmp_path):
     pack = write_pack(tmp_path / "p", desert="local FROM = 0.5\nreturn noise2(0.002, 1) - FROM")
     app = bench(pack)
     app.press("F10")
-    panel = app.tuning.targets
+    panel = app.tuning.targets.panel
     panel.box.setPlainText(
         'version = 1\n[[target]]\nname = "Half"\nshare = "dessert > 0"\nmin = "45%"\nmax = "55%"\n'
     )
@@ -201,7 +201,7 @@ def test_coverage_says_whether_it_is_the_world_or_the_view(bench, tmp_path):
     app = bench(write_pack(tmp_path / "p", desert="return noise2(0.002, 1)"))
     app.press("F7")
     app.settle()
-    panel = app.tuning.coverage
+    panel = app.tuning.coverage.panel
     assert "The whole world" in panel.tables.toPlainText()
     panel.where.setCurrentIndex(1)
     panel.where.activated.emit(1)
@@ -214,11 +214,11 @@ def test_coverage_says_whether_it_is_the_world_or_the_view(bench, tmp_path):
 
 def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, answers):
     app = bench("classic")
-    assert app.tuning.tab.notice.isVisible()
+    assert app.tuning.tab.panel.notice.isVisible()
     answers.append("Preview on the map")
-    app.tuning.tab._convert()
+    app.tuning.proposals.convert()
     app.settle()
-    assert list(app.session.edits) == ["biomes.json"] and not app.tuning.tab.notice.isVisible()
+    assert list(app.session.edits) == ["biomes.json"] and not app.tuning.tab.panel.notice.isVisible()
 
 
 def test_the_tutorial_meets_every_target_and_its_diff_is_what_is_saved(bench):
@@ -229,9 +229,19 @@ def test_the_tutorial_meets_every_target_and_its_diff_is_what_is_saved(bench):
     app.settle()
     app.tuning.bench.turn({"desert_mask.HOT_SPAN": 0.33, "desert_mask.DRY_SPAN": 0.33})
     app.settle()
-    assert [row[3] for row in app.tuning.tab.figures.rows if row[3]] == ["good"] * 6
-    assert app.tuning.tab.knobs.rows[KNOB].typed.property("role") == "caution"
+    assert [row[3] for row in app.tuning.tab.panel.figures.rows if row[3]] == ["good"] * 6
+    assert app.tuning.tab.panel.knobs.rows[KNOB].typed.property("role") == "caution"
     draft = app.tuning.bench.history.now
     shown = saving.changes_box(draft.originals, draft.edits)
     added = [line[1:] for line in shown.toPlainText().splitlines() if line.startswith("+")]
     assert len(added) == 3 and set(added) <= set(draft.edits[SCRIPT].splitlines())
+
+
+def test_no_panel_is_built_before_it_is_shown(start):
+    app = start("classic")
+    app.settle()
+    tuning = app.window.tuning
+    pages = [tuning.tab, tuning.targets, tuning.coverage, tuning.editor, tuning.explain, tuning.comparing]
+    assert not any(page.children() for page in pages)
+    app.press("F10")
+    assert [page for page in pages if page.children()] == [tuning.targets]

@@ -1,15 +1,10 @@
 """What a world should be like, and whether it is. docs/coverage.md describes the file."""
 
 from viewer.analysis.targets.evaluating import Evaluation, Outcome, evaluate_targets, evaluation_json
-from viewer.analysis.targets.reading import (
-    FILE_NAME,
-    load_targets,
-    own_targets_text,
-    parse_targets,
-    targets_path,
-)
+from viewer.analysis.targets.reading import load_targets, parse_targets
 from viewer.analysis.targets.starter import starter_text
 from viewer.analysis.targets.target import Target, bands_of
+from viewer.analysis.targets_file import FILE_NAME, own_targets_text, targets_path
 
 __all__ = [
     "FILE_NAME",

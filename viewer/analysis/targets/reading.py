@@ -7,14 +7,12 @@ from typing import Any
 
 from viewer.analysis.coverage import Condition, parse_condition
 from viewer.analysis.targets.target import Target
-from viewer.core.editing import EditableWorld
+from viewer.analysis.targets_file import FILE_NAME, MAX_BYTES, own_targets_text
 from viewer.core.problems import InputError
 from viewer.core.toml_files import Section, parse_toml, read_text
 from viewer.core.world import World
 
-FILE_NAME = "seamscope-targets.toml"
 VERSION = 1
-MAX_BYTES = 100_000
 MAX_TARGETS = 100
 MAX_PATCH_SIDE = 10**9
 
@@ -25,24 +23,6 @@ _KEYS = {
 }
 _DECIMAL = r"(\d{1,20}(?:\.\d*)?|\.\d+)"
 _BOUND = re.compile(rf"\s*{_DECIMAL}\s*(?:(%)|/\s*{_DECIMAL})?\s*")
-
-
-def targets_path(world: World) -> Path | None:
-    """Where a pack's targets belong, whether or not the file exists. Other worlds have no such place."""
-    return (
-        world.path / FILE_NAME
-        if isinstance(world, EditableWorld) and world.path and world.path.is_dir()
-        else None
-    )
-
-
-def own_targets_text(world: World) -> str | None:
-    path = targets_path(world)
-    if not path or not path.exists():
-        return None
-    if not path.resolve().is_relative_to(path.parent.resolve()):
-        raise InputError("is a link to a place outside the pack", FILE_NAME)
-    return read_text(path, MAX_BYTES)
 
 
 def load_targets(world: World, path: Path | None = None) -> tuple[Target, ...] | None:

@@ -3,16 +3,22 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from viewer.analysis.targets import FILE_NAME
+from viewer.analysis.targets_file import FILE_NAME
 from viewer.core.editing import EditableWorld, Knob, differs_only_by_knobs, knob_changes
 from viewer.core.layer import Kind, Layer, Role
+from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.scene.history import Draft, History
 from viewer.scene.style import Mode
+from viewer.scene.typing_in import shown_text
+
+if TYPE_CHECKING:
+    from viewer.analysis.targets import Target
 
 
 @dataclass(frozen=True)
@@ -49,12 +55,18 @@ class Bench(QObject):
         self._reader = shell.runner(watched=False)
         self._turned: tuple[Mapping[str, str], World] | None = None
         self._shown: list[str] = []
+        self._searcher = shell.runner()
+        self._targets_of: object = None
+        self._targets: tuple[Target, ...] = ()
+        self._targets_fault = ""
         self.subject = ""
         self.board: Board | None = None
         self.history = History()
         session = self._session
         session.opened.connect(self._begin)
         session.watch(lambda: session.look.styles, self._follow_map)
+        session.watch(lambda: self.conflicts, self._warn)
+        session.watch(lambda: bool(session.edits), lambda: shell.setWindowModified(bool(session.edits)))
         undo = shell.add_action(
             "Edit", "Undo", "Ctrl+Z", "Undo the last change of a knob or script", partial(self._step, True)
         )
@@ -85,6 +97,33 @@ class Bench(QObject):
     @property
     def targets_text(self) -> str:
         return self.texts.get(FILE_NAME, "")
+
+    @property
+    def targets(self) -> "tuple[Target, ...]":
+        """While their text has a fault, the last that were whole."""
+        self._read_targets()
+        return self._targets
+
+    @property
+    def targets_fault(self) -> str:
+        self._read_targets()
+        return self._targets_fault
+
+    @property
+    def conflicts(self) -> list[str]:
+        """The edited files that have changed on disk."""
+        return self.history.now.conflicts(self.saved_texts) if self._session.edits else []
+
+    def go_to_nearest(self) -> None:
+        from viewer.analysis.coverage import nearest_patch, passing
+
+        world, state = self._session.world, self._session.state
+        condition = passing(world.layer(self.subject))[0]
+        self._session.show_layer(self.subject)
+        self._searcher.start(
+            lambda progress: nearest_patch(world, condition, *state.camera.block, state.y, progress=progress),
+            self._shell.go_to_patch,
+        )
 
     def choose(self, subject: str) -> None:
         self.subject = subject
@@ -120,6 +159,24 @@ class Bench(QObject):
         self.history = History()
         self._session.reload(edits={})
 
+    def _read_targets(self) -> None:
+        from viewer.analysis.targets import parse_targets
+
+        text, world = self.targets_text, self._session.world
+        if self._targets_of != (text, world.layers.keys()):
+            self._targets_of, self._targets_fault = (text, world.layers.keys()), ""
+            try:
+                self._targets = parse_targets(shown_text(text), world) if text.strip() else ()
+            except InputError as error:
+                self._targets_fault = str(error)
+
+    def _warn(self) -> None:
+        cause = "has changed on disk, but the map shows your unsaved version. Ctrl+S offers ways on"
+        self._session.remarks = tuple(
+            Problem(cause, file, severity=Severity.WARNING) for file in self.conflicts
+        )
+        self._session.announce()
+
     def _step(self, back: bool) -> None:
         self.flushing.emit()
         self.history.step(back)
@@ -132,7 +189,8 @@ class Bench(QObject):
     def _begin(self) -> None:
         world = self._session.world
         self.history = History(Draft().changed(self._session.edits, self.saved_texts))
-        self.board = self._turned = None
+        self.board = self._turned = self._targets_of = None
+        self._targets = ()
         masks = [
             name for name, layer in world.layers.items() if layer.kind is Kind.MASK and name in self._shown
         ]

@@ -1,12 +1,13 @@
 """Comparing the world with another, with another seed, or with its own earlier state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QToolButton, QWidget
 
 from viewer.analysis.coverage import Coverage, Scope, comparison_table, measure_coverage
@@ -18,11 +19,11 @@ from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
-from viewer.gui.tuning.targets_panel import TargetsPanel
+from viewer.gui.tuning.bench import Bench
 from viewer.gui.widgets import ElidedLabel, column, combo_box, row, small_button
 from viewer.scene.state import Compare, Comparison
 from viewer.scene.warm_up import open_ready
-from viewer.sources.source import NAMES, Source
+from viewer.sources.source import Source
 
 _BLINK_MS = 600
 _GRIP = 12
@@ -30,9 +31,10 @@ _AS_SAVED = "as saved"
 
 
 class Comparing(QWidget):
-    def __init__(self, shell: Shell, targets: TargetsPanel) -> None:
+    def __init__(self, shell: Shell, bench: Bench, page: QWidget, rivals: Sequence[QAction]) -> None:
+        """`page` is the drawer that holds it, and `rivals` are the actions that choose a “before”."""
         super().__init__()
-        self._shell, self._session, self._targets = shell, shell.session, targets
+        self._shell, self._session, self._bench, self._page = shell, shell.session, bench, page
         self._opener, self._measurer = shell.runner(), shell.runner()
         self._before: tuple[object, Coverage] | None = None
         self._blinker = QTimer(self, interval=_BLINK_MS)
@@ -44,43 +46,9 @@ class Comparing(QWidget):
         )
         self.mode.addItems(list(Compare))
         self.mode.textActivated.connect(lambda mode: self._set_mode(Compare(mode)))
-        self.action = shell.add_action(
-            "Compare",
-            "With the saved files, or stop",
-            "X",
-            "Compare with the saved files, or stop comparing",
-            self._toggle,
-        )
-        shell.add_action(
-            "Compare",
-            "With the world as it is now",
-            "Alt+X",
-            "Keep this state as “before”, then change it",
-            self._keep,
-        )
-        shell.add_action("Compare", "With another seed…", "", "Compare with another seed", self._ask_seed)
-        shell.add_action(
-            "Compare", "With another world…", "", "Compare with another pack or folder", self._ask_world
-        )
-        for name in NAMES:
-            shell.add_action(
-                "Compare",
-                f"With {name}",
-                "",
-                f"Compare with the bundled {name}",
-                partial(self._with_world, name),
-            )
         choices = QMenu(self)
-        choices.addActions(shell.menus["Compare"].actions())
-        shell.menus["Compare"].addSeparator()
-        cycle = shell.add_action(
-            "Compare",
-            "Swipe, blink or difference",
-            "Shift+X",
-            "Show the comparison in the next way",
-            self._cycle,
-        )
-        shell.enable_when(lambda: self._comparison is not None, cycle, self.mode)
+        choices.addActions(rivals)
+        shell.enable_when(lambda: self._comparison is not None, self.mode)
         pick = small_button("Compare with…", "Choose what counts as “before”")
         pick.setMenu(choices)
         pick.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -94,7 +62,6 @@ class Comparing(QWidget):
         )
         heading.setStretch(2, 1)
         self.setLayout(column(heading, self.tables, margin=4))
-        shell.add_drawer("Before and after", self, "", "The figures of a comparison", menu="Compare")
         shell.pointer.grips.append(self._grip)
         session = self._session
         session.watch(
@@ -110,14 +77,14 @@ class Comparing(QWidget):
     def _begin(self, title: str, source: Source, world: World) -> None:
         mode = self._comparison.mode if self._comparison else Compare.SWIPE
         self._session.compare(Comparison(source, title, mode, _first_split(mode)), world)
-        self._shell.show_drawer(self)
+        self._shell.show_drawer(self._page)
 
     def _stop(self) -> None:
         self._opener.cancel()
         self._session.compare(None, None)
-        self._shell.hide_drawer(self)
+        self._shell.hide_drawer(self._page)
 
-    def _toggle(self) -> None:
+    def toggle(self) -> None:
         if self._comparison:
             self._stop()
         elif self._session.is_open:
@@ -128,7 +95,7 @@ class Comparing(QWidget):
             loaded = self._session.loaded
             self._session.compare(replace(self._comparison, source=loaded.source), loaded.saved)
 
-    def _keep(self) -> None:
+    def keep(self) -> None:
         loaded = self._session.loaded
 
         def as_source(progress: Progress) -> Source:
@@ -141,21 +108,21 @@ class Comparing(QWidget):
     def _open(self, title: str, source: Source) -> None:
         self._opener.start(partial(open_ready, source), partial(self._begin, title, source))
 
-    def _ask_seed(self) -> None:
+    def ask_seed(self) -> None:
         seed, accepted = QInputDialog.getText(self, "Compare", "With the seed:")
         if accepted:
             self._open(f"seed {seed.strip()}", replace(self._session.state.source, seed=seed))
 
-    def _ask_world(self) -> None:
+    def ask_world(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Compare with"):
-            self._with_world(folder)
+            self.with_world(folder)
 
-    def _with_world(self, location: str) -> None:
+    def with_world(self, location: str) -> None:
         """On the same seed, or else everything would differ."""
         seed = self._session.world.seed
         self._open(Path(location).name, Source((location,), None if seed is None else str(seed)).absolute())
 
-    def _cycle(self) -> None:
+    def cycle(self) -> None:
         self._set_mode(list(Compare)[(self.mode.currentIndex() + 1) % len(Compare)])
 
     def _set_mode(self, mode: Compare) -> None:
@@ -189,7 +156,7 @@ class Comparing(QWidget):
         world, rival, scope = self._session.world, self._session.rival, Scope(y=self._session.state.y)
         known = rival.layers.keys() if rival else set()
         bands = {
-            name: band for name, band in bands_of(self._targets.targets).items() if known >= set(band.layers)
+            name: band for name, band in bands_of(self._bench.targets).items() if known >= set(band.layers)
         }
 
         def measure(progress: Progress) -> list[Table]:

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
 from viewer.analysis.coverage import (
@@ -28,7 +29,6 @@ from viewer.gui.report.saving import ask_path
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.tuning.bench import Bench
-from viewer.gui.tuning.targets_panel import TargetsPanel
 from viewer.gui.widgets import column, combo_box, plain_label, row, small_button
 
 if TYPE_CHECKING:
@@ -38,9 +38,9 @@ WORLD, VIEW, NOTHING = "the whole world", "this view only", "nothing"
 
 
 class CoveragePanel(QWidget):
-    def __init__(self, shell: Shell, bench: Bench, targets: TargetsPanel) -> None:
+    def __init__(self, shell: Shell, bench: Bench, exporting: QAction) -> None:
         super().__init__()
-        self._shell, self._session, self._bench, self._targets = shell, shell.session, bench, targets
+        self._shell, self._session, self._bench = shell, shell.session, bench
         self._measurer = shell.runner()
         self.coverage: Coverage | None = None
         self.plot: HistogramPlot | None = None
@@ -53,10 +53,7 @@ class CoveragePanel(QWidget):
         self.tables, self._halves = TablesView(), QSplitter()
         self._halves.addWidget(self.tables)
         self._halves.setStretchFactor(0, 1)
-        tip = "Save the coverage figures as CSV or JSON"
-        export = small_button(
-            "Export…", tip, shell.add_action("Tools", "Export coverage…", "", tip, self._export).trigger
-        )
+        export = small_button("Export…", exporting.toolTip(), exporting.trigger)
         report = small_button(
             "To report",
             "Add the figures to the report",
@@ -72,7 +69,6 @@ class CoveragePanel(QWidget):
             report,
         )
         self.setLayout(column(heading, self._halves, margin=4))
-        self.action = shell.add_drawer("Coverage", self, "F7", "Measure shares and patch sizes")
         for box in (self.where, self.other):
             box.activated.connect(self._session.announce)
         self._session.watch(self._masks, self._list_masks)
@@ -93,7 +89,7 @@ class CoveragePanel(QWidget):
         return (
             self._session.world,
             self._bench.subject,
-            self._targets.targets,
+            self._bench.targets,
             self.other.currentIndex(),
             self._scope(),
         )
@@ -106,7 +102,7 @@ class CoveragePanel(QWidget):
 
     def _measure(self) -> None:
         world, subject, scope = self._session.world, self._bench.subject, self._scope()
-        bands, pair = bands_of(self._targets.targets), [subject, self.other.currentText()]
+        bands, pair = bands_of(self._bench.targets), [subject, self.other.currentText()]
         overlaps = []
         if self.other.currentIndex() > 0 and subject in world.layers:
             overlaps.append((passing(world.layer(pair[0]))[0], passing(world.layer(pair[1]))[0]))
@@ -118,6 +114,7 @@ class CoveragePanel(QWidget):
             )  # pyqtgraph is slow to load, so not on the GUI thread
             return measure_coverage(world, layers, bands, overlaps, scope, progress)
 
+        self.coverage = None
         self.tables.outdate()
         if self._session.is_open:
             self._measurer.start(measure, self._show)
@@ -146,9 +143,8 @@ class CoveragePanel(QWidget):
         caption = coverage_caption(self.coverage) if self.coverage else ""
         return [replace(table, note=f"{caption} {table.note}".strip()) for table in self.tables.tables]
 
-    def _export(self) -> None:
-        if not (coverage := self.coverage) or not self.isVisible():
-            self._shell.show_drawer(self)
+    def export(self) -> None:
+        if not (coverage := self.coverage):
             self._shell.say("Export once the figures are in.")
             return
         if path := ask_path(self._shell, "Export the figures", {".csv": "CSV", ".json": "JSON"}):

@@ -1,6 +1,7 @@
 """Why the tuned layer has its value at the clicked block, beside where that block lies in the climate."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,6 @@ from viewer.core.world import Samples
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
 from viewer.gui.tuning.bench import Bench
-from viewer.gui.tuning.script_editor import ScriptEditor
 from viewer.gui.widgets import ElidedLabel, column, combo_box, plain_label, plain_tip, row
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Terms(QWidget):
-    def __init__(self, shell: Shell, bench: Bench, editor: ScriptEditor) -> None:
+    def __init__(self, shell: Shell, bench: Bench, open_script: Callable[[str, int | None], None]) -> None:
         super().__init__()
         self._session, self._bench = shell.session, bench
         self._explainer = shell.runner(watched=False)
@@ -37,9 +37,7 @@ class Terms(QWidget):
         self.tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.tree.itemDoubleClicked.connect(
-            lambda item: editor.open_at(*item.data(0, Qt.ItemDataRole.UserRole))
-        )
+        self.tree.itemDoubleClicked.connect(lambda item: open_script(*item.data(0, Qt.ItemDataRole.UserRole)))
         self.setLayout(column(self.sentence, self.tree))
         session = self._session
         shell.watch_while_shown(
@@ -170,14 +168,11 @@ class ClimatePlot(QWidget):
 
 
 class ExplainPanel(QSplitter):
-    def __init__(self, shell: Shell, bench: Bench, editor: ScriptEditor) -> None:
+    def __init__(self, shell: Shell, bench: Bench, open_script: Callable[[str, int | None], None]) -> None:
         super().__init__()
-        self.terms, self.climate = Terms(shell, bench, editor), ClimatePlot(shell, bench)
+        self.terms, self.climate = Terms(shell, bench, open_script), ClimatePlot(shell, bench)
         self.setContentsMargins(4, 4, 4, 4)
         self.addWidget(self.terms)
         self.addWidget(self.climate)
         self.setSizes([620, 380])
-        self.action = shell.add_drawer(
-            "Explain", self, "W", "Why a mask has its value at a place, and the climate plot"
-        )
         shell.session.watch(lambda: bench.editable, lambda: self.terms.setVisible(bench.editable))

@@ -14,7 +14,6 @@ from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
 from viewer.gui.tuning.bench import Bench
-from viewer.gui.tuning.targets_panel import TargetsPanel
 
 Row = tuple[str, str, str, str]
 """A name, its figure, a remark, and the figure's ink."""
@@ -23,22 +22,22 @@ _MOST_TARGETS = 6
 
 
 class LiveFigures(QLabel):
-    def __init__(self, shell: Shell, bench: Bench, targets: TargetsPanel) -> None:
+    def __init__(self, shell: Shell, bench: Bench) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setToolTip("Quick estimates for the whole world, on this seed. Coverage (F7) measures closely.")
         self.rows: list[Row] = []
-        self._session, self._bench, self._targets = shell.session, bench, targets
+        self._session, self._bench = shell.session, bench
         self._measurer = shell.runner(watched=False)
         self._saved: tuple[object, dict[str, float]] = (None, {})
         session = self._session
         shell.watch_while_shown(
             self,
-            lambda: (session.world, bench.subject, targets.targets, session.state.y, shell.settings.theme),
+            lambda: (session.world, bench.subject, bench.targets, session.state.y, shell.settings.theme),
             self._measure,
         )
 
     def _measure(self) -> None:
-        loaded, subject, targets = self._session.loaded, self._bench.subject, self._targets.targets
+        loaded, subject, targets = self._session.loaded, self._bench.subject, self._bench.targets
         y = self._session.state.y
 
         def measure(progress: Progress) -> list[Row]:

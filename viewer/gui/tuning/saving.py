@@ -7,13 +7,12 @@ from difflib import unified_diff
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.diffs import compact_changes
 from viewer.core.editing import EditableWorld, differs_only_by_knobs, knob_changes
-from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.problems import InputError
 from viewer.core.wording import counted
 from viewer.gui.shell import Shell
 from viewer.gui.tuning.bench import Bench
@@ -70,34 +69,14 @@ def ask(parent: QWidget, title: str, text: str, answers: list[str], *parts: QWid
     return chosen[-1] if accepted and chosen else ""
 
 
-class Saving(QObject):
+class Saving:
     """It writes at once: the files are small, and the window must know the outcome before it closes."""
 
     def __init__(self, shell: Shell, bench: Bench) -> None:
-        super().__init__(shell)
         self._shell, self._session, self._bench = shell, shell.session, bench
-        self.action = shell.add_action(
-            "Edit", "Save changes…", "Ctrl+S", "Show the changes, then save them", self._save
-        )
-        shell.enable_when(lambda: bench.editable, self.action)
         self._carrier = shell.runner()
-        self._session.watch(self._conflicts, self._warn)
-        shell.before_leaving.append(self._settle)
-        self._session.watch(
-            lambda: bool(self._session.edits), lambda: shell.setWindowModified(bool(self._session.edits))
-        )
 
-    def _conflicts(self) -> list[str]:
-        return self._bench.history.now.conflicts(self._bench.saved_texts) if self._session.edits else []
-
-    def _warn(self) -> None:
-        cause = "has changed on disk, but the map shows your unsaved version. Ctrl+S offers ways on"
-        self._session.remarks = tuple(
-            Problem(cause, file, severity=Severity.WARNING) for file in self._conflicts()
-        )
-        self._session.announce()
-
-    def _save(self) -> None:
+    def save(self) -> None:
         self._bench.flushing.emit()
         if not self._session.edits:
             self._shell.say("There is nothing to save.")
@@ -106,10 +85,10 @@ class Saving(QObject):
             below = source.locations if isinstance(self._session.world, ClimateWorld) else ()
             self._session.open(replace(source, locations=(*below, str(copy))), self._session.state)
 
-    def _settle(self) -> bool:
-        self._bench.flushing.emit()
+    def settle(self) -> bool:
+        """Before leaving a world with edits: whether they were saved or given up."""
         try:
-            return not self._session.edits or self._offer("These changes have not been saved.", [DISCARD])[0]
+            return self._offer("These changes have not been saved.", [DISCARD])[0]
         except InputError as error:
             self._shell.complain(error)
             return False
@@ -127,7 +106,7 @@ class Saving(QObject):
         ]
         notes.append("They have an error, so the engine will not run them." * bool(self._session.refusal))
         answers = [*([SAVE] if folder else []), COPY, *more]
-        if conflicts := self._conflicts():
+        if conflicts := self._bench.conflicts:
             notes = [
                 f"{', '.join(conflicts)} has changed on disk since you began, and will not be overwritten."
             ]

@@ -1,10 +1,10 @@
 """A small editor for a pack's files. The map follows the typing, and nothing is written until it is saved."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from viewer.analysis.targets import FILE_NAME
+from viewer.analysis.targets_file import FILE_NAME
 from viewer.gui.shell import Shell
 from viewer.gui.tuning.bench import Bench
 from viewer.gui.tuning.highlighter import CODE, code_box
@@ -17,7 +17,7 @@ _PAUSE_MS = 350  # so that a half-typed word is not reported as an error
 class ScriptEditor(QWidget):
     def __init__(self, shell: Shell, bench: Bench) -> None:
         super().__init__()
-        self._shell, self._session, self._bench = shell, shell.session, bench
+        self._session, self._bench = shell.session, bench
         self._file, self._text = "", ""
         self.files, self.box, self._place = (
             combo_box("The file to edit"),
@@ -35,11 +35,6 @@ class ScriptEditor(QWidget):
         heading = row(self.files, self._place)
         heading.setStretch(1, 1)
         self.setLayout(column(heading, self.box, margin=4))
-        self.action = action = shell.add_drawer(
-            "Script", self, "Ctrl+E", "Edit the scripts, with the map following"
-        )
-        action.triggered.connect(self._open_subject)
-        shell.offer_when(lambda: bench.editable, self, action)
         self._session.watch(lambda: list(bench.texts), self._list_files)
         self._session.watch(lambda: bench.texts.get(self._file), self._load)
 
@@ -50,14 +45,13 @@ class ScriptEditor(QWidget):
         self._file = file
         self.files.setCurrentText(file)
         self._load()
-        self._shell.show_drawer(self)
         self.box.setTextCursor(QTextCursor(self.box.document().findBlockByNumber((line or 1) - 1)))
         self.box.verticalScrollBar().setValue((line or 1) - 1)
         self.box.setFocus()
 
-    def _open_subject(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         layer = self._session.world.layers.get(self._bench.subject)
-        if layer and self.isVisible() and self._file not in self._session.edits:
+        if layer and not event.spontaneous() and self._file not in self._session.edits:
             self.open_at(layer.file, layer.line)
 
     def _list_files(self) -> None:

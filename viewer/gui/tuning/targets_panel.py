@@ -1,18 +1,12 @@
 """The targets: their text, edited in place, and how the world measures up."""
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from viewer.analysis.coverage import Scope
-from viewer.analysis.targets import (
-    FILE_NAME,
-    Evaluation,
-    Target,
-    evaluate_targets,
-    parse_targets,
-    starter_text,
-)
-from viewer.core.problems import InputError
+from viewer.analysis.targets import Evaluation, evaluate_targets, starter_text
+from viewer.analysis.targets_file import FILE_NAME
 from viewer.core.progress import Progress
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
@@ -25,10 +19,9 @@ _PAUSE_MS = 500
 
 
 class TargetsPanel(QWidget):
-    def __init__(self, shell: Shell, bench: Bench) -> None:
+    def __init__(self, shell: Shell, bench: Bench, suggest: QAction) -> None:
         super().__init__()
         self._shell, self._session, self._bench = shell, shell.session, bench
-        self.targets: tuple[Target, ...] = ()
         self._text: str | None = None
         self._reader, self._measurer = shell.runner(watched=False), shell.runner()
         self.box, self.results, self.status = code_box(CODE), TablesView(), ElidedLabel("faint")
@@ -36,9 +29,7 @@ class TargetsPanel(QWidget):
         self._pause.timeout.connect(self._apply)
         self.box.textChanged.connect(self._pause.start)
         bench.flushing.connect(self._apply)
-        tip = "Start again from suggested targets for the layer being tuned"
-        suggest = shell.add_action("Edit", "Suggest targets", "", tip, self._suggest)
-        starter = small_button("Suggest", tip, suggest.trigger)
+        starter = small_button("Suggest", suggest.toolTip(), suggest.trigger)
         report = small_button("To report", "Add the results to the report", self._report)
         heading, halves = row(self.status, starter, report), QSplitter()
         heading.setStretch(0, 1)
@@ -46,10 +37,10 @@ class TargetsPanel(QWidget):
         halves.addWidget(self.results)
         halves.setSizes([300, 760])
         self.setLayout(column(heading, halves, margin=4))
-        self.action = action = shell.add_drawer("Targets", self, "F10", "Say what the world should be like")
-        shell.offer_when(lambda: bench.editable, self, action, suggest)
-        self._session.watch(lambda: (bench.targets_text, self._session.world.layers.keys()), self._load)
-        shell.watch_while_shown(self, lambda: (self._session.world, self.targets), self._measure, rest_ms=600)
+        session = self._session
+        session.watch(lambda: bench.targets_text, self._load)
+        session.watch(lambda: (bool(bench.targets_text), bench.targets_fault), self._show_status)
+        shell.watch_while_shown(self, lambda: (session.world, bench.targets), self._measure, rest_ms=600)
 
     def _load(self) -> None:
         text = self._bench.targets_text
@@ -57,19 +48,14 @@ class TargetsPanel(QWidget):
             self._text = text
             self.box.setPlainText(shown_text(text))
             self._pause.stop()
-            self.box.verticalScrollBar().setValue(
-                text.partition("[[")[0].count("\n")
-            )  # past the introduction
-        try:
-            self.targets = parse_targets(shown_text(text), self._session.world) if text.strip() else ()
-            self.status.setText(
-                f"{FILE_NAME}, saved with Ctrl+S" if text else "There are no targets yet: try Suggest."
-            )
-            set_role(self.status, "faint")
-        except InputError as error:
-            self.status.setText(str(error))
-            set_role(self.status, "bad")
-        self._session.announce()
+            introduction = text.partition("[[")[0]
+            self.box.verticalScrollBar().setValue(introduction.count("\n"))
+
+    def _show_status(self) -> None:
+        fault, exists = self._bench.targets_fault, bool(self._bench.targets_text)
+        usual = f"{FILE_NAME}, saved with Ctrl+S" if exists else "There are no targets yet: try Suggest."
+        self.status.setText(fault or usual)
+        set_role(self.status, "bad" if fault else "faint")
 
     def _apply(self) -> None:
         self._pause.stop()
@@ -77,15 +63,14 @@ class TargetsPanel(QWidget):
             self._text = typed
             self._bench.change({FILE_NAME: typed}, gesture=FILE_NAME)
 
-    def _suggest(self) -> None:
-        self._shell.show_drawer(self)
+    def suggest(self) -> None:
         world, subject = self._session.world, self._bench.subject or None
         self._reader.start(
             lambda _: starter_text(world, subject), lambda text: self._bench.change({FILE_NAME: text})
         )
 
     def _measure(self) -> None:
-        world, targets, y = self._session.world, self.targets, self._session.state.y
+        world, targets, y = self._session.world, self._bench.targets, self._session.state.y
 
         def measure(progress: Progress) -> Evaluation | None:
             return evaluate_targets(world, targets, Scope(y=y), progress) if targets else None
