@@ -46,7 +46,7 @@ class Overlaps:
         """The `most` pairs that hold most of these contested points, each of which has a winning entry."""
         stride = -(-len(points) // _MOST_POINTS) or 1
         counts, firsts = self._tally(points[::stride], winners[::stride]) if len(pairs) else (Counter(), {})
-        keys = (np.sort(pairs, axis=1) @ [self._count, 1]).tolist()
+        keys = self._key(*pairs.T).tolist()
         known = [index for index, key in enumerate(keys) if key in counts]
         ranked = dict.fromkeys(
             [*sorted(known, key=lambda index: -counts[keys[index]]), *range(len(pairs))[:most]]
@@ -70,27 +70,26 @@ class Overlaps:
         specks = np.repeat(points.clip(low, high)[..., None], 2, axis=-1)
         specks[:, FLAT_AXES, 0] = points.clip(low, np.maximum(low, high - 1))[:, FLAT_AXES]
         specks[:, FLAT_AXES, 1] = np.minimum(specks[..., 0] + 1, high)[:, FLAT_AXES]
-        tallies = [np.zeros((3, 0), np.int64)]
+        tallies, wins = [np.zeros((3, 0), np.int64)], [np.zeros((2, 0), np.int64)]
         for rows, near, meets in overlapping(specks[order], boxes[self._by_side]):
             part(self._progress, 0.6, 1)(rows[0] / len(points), "Measuring overlaps")
+            own = np.sort(order[rows])
             sides, met = self._sides_met(near, meets[np.argsort(order[rows])])
             both = np.triu(met.T.astype(np.float32) @ met.astype(np.float32), 1).astype(np.int64)
             a, b = np.nonzero(both)
-            own = np.sort(order[rows])
-            wins, shared = sides[:, None] == self._sides[winners[own]], met.T[a] & met.T[b]
-            won = shared & (wins[a] | wins[b])
-            earliest = np.where(
-                won.any(axis=1), own[won.argmax(axis=1)], own[shared.argmax(axis=1)] + len(points)
-            )
-            tallies.append(np.stack([sides[a] * self._count + sides[b], both[a, b], earliest]))
+            earliest = own[(met.T[a] & met.T[b]).argmax(axis=1)]
+            tallies.append(np.stack([self._key(sides[a], sides[b]), both[a, b], earliest]))
+            row, rival = np.nonzero(met)
+            wins.append(np.stack([self._key(self._sides[winners[own[row]]], sides[rival]), own[row]]))
         keys, counts, firsts = np.hstack(tallies)
-        keys, pair = np.unique(keys, return_inverse=True)
-        np.minimum.at(first := np.full(len(keys), 2 * len(points)), pair, firsts)
-        first %= max(1, len(points))  # those that a third side wins were numbered after all others
+        known, pair = np.unique(keys, return_inverse=True)
         totals = np.bincount(pair, counts).astype(np.int64).tolist()
-        return Counter(dict(zip(keys.tolist(), totals, strict=True))), dict(
-            zip(keys.tolist(), first.tolist(), strict=True)
-        )
+        shown = _least(keys, firsts) | _least(*np.hstack(wins))
+        return Counter(dict(zip(known.tolist(), totals, strict=True))), shown
+
+    def _key(self, first: Integers, second: Integers) -> Integers:
+        """One number for a pair of sides, in either order."""
+        return np.asarray(np.minimum(first, second) * self._count + np.maximum(first, second))
 
     def _example(self, pair: Integers, point: Integers | None) -> tuple[int, int]:
         """The entries nearest to the point, if there is one."""
@@ -108,3 +107,9 @@ class Overlaps:
         rows, near, meets = next(overlapping(boxes[ours], boxes[theirs]))
         row, column = np.argwhere(meets)[0]
         return int(ours[rows[row]]), int(theirs[near[column]])
+
+
+def _least(keys: Integers, values: Integers) -> dict[int, int]:
+    known, which = np.unique(keys, return_inverse=True)
+    np.minimum.at(least := np.full(len(known), values.max(initial=0)), which, values)
+    return dict(zip(known.tolist(), least.tolist(), strict=True))
