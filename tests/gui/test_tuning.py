@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pytest
 from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QWidget
 
 from tests.worlds import write_pack
 from viewer.gui.tuning import proposals, saving
@@ -242,6 +243,9 @@ def test_no_panel_is_built_before_it_is_shown(start):
     app.settle()
     tuning = app.window.tuning
     pages = [tuning.tab, tuning.targets, tuning.coverage, tuning.editor, tuning.explain, tuning.comparing]
-    assert not any(page.children() for page in pages)
+    assert not any(page.findChildren(QWidget) for page in pages)
     app.press("F10")
-    assert [page for page in pages if page.children()] == [tuning.targets]
+    assert [page for page in pages if page.findChildren(QWidget)] == [tuning.targets]
+    app.press("Ctrl+E")
+    app.settle()
+    assert tuning.editor.panel.size() == tuning.editor.size()

@@ -15,13 +15,15 @@ Panel = TypeVar("Panel", bound=QWidget)
 class Page(QWidget, Generic[Panel]):
     def __init__(self, build: Callable[[], Panel]) -> None:
         super().__init__()
-        self._build = build
+        self._build, self._layout = build, column()
+        self.setLayout(self._layout)
 
     @cached_property
     def panel(self) -> Panel:
         panel = self._build()
-        self.setLayout(column(panel))
+        self._layout.addWidget(panel)
         return panel
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.panel.resize(self.size())  # the layout has already run, without it
         self.panel.show()
