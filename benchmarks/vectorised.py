@@ -28,16 +28,16 @@ def compiled_kernels() -> dict[str, tuple[str, int]]:
     """Each one's assembly, and how many vector loops its source has. Numba reads its target on import."""
     from viewer.expr import evaluate
     from viewer.expr.graph import X
+    from viewer.kernels import jit, precompiled, routines
     from viewer.kernels.interpreter.formulas import FORMULAS
-    from viewer.kernels.interpreter.run import run
-    from viewer.kernels.minecraft.perlin import perlin_planes
 
-    with mock.patch.object(evaluate, "run") as request:
+    with mock.patch.object(evaluate, "run_tape") as request:
         evaluate.Program([X]).at_points([0], [0])
-    run.compile(tuple(map(run.typeof_pyval, request.call_args.args)))
-    interpreter = run.inspect_asm(run.signatures[0])
-    perlin_planes.load()
-    perlin = perlin_planes._function._library.get_asm_str()
+    kinds = [precompiled.kind_of(argument) for argument in request.call_args.args]
+    interpreter = jit.compiled("viewer.kernels.interpreter.run", "run", kinds).library.get_asm_str()
+    perlin = jit.compiled(
+        "viewer.kernels.minecraft.perlin", "perlin_planes", routines.PARAMETERS
+    ).library.get_asm_str()
     return {
         "arithmetic": (function(interpreter, "run"), len(FORMULAS)),
         "pow": (function(interpreter, "power"), 3),

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from viewer.kernels import jit
+from viewer.kernels import cache, jit
 
 SOURCE = """
 from viewer.kernels.jit import kernel
@@ -28,7 +28,7 @@ def start(tmp_path, monkeypatch):
     )  # a cached kernel names its module
 
     def load():
-        jit._cache_for.cache_clear()
+        cache.folder_for.cache_clear()
         return runpy.run_path(str(source), run_name="doubling")["double"]
 
     return load

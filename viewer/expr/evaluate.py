@@ -11,11 +11,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from viewer.expr.graph import ONE, Node, Routine, Seeds, integer, noise2
 from viewer.expr.tape import REQUEST_Y, build_tape
-from viewer.kernels.interpreter.layout import COORDINATE, CORNER_WORDS, MASK, PATCH, TABLE_SIZE
-from viewer.kernels.interpreter.run import run
-from viewer.kernels.interpreter.seeds import build_table
-from viewer.kernels.jit import is_ready
-from viewer.kernels.native import HEADER_WORDS, Bound
+from viewer.kernels.interpreter import build_table, run_tape
+from viewer.kernels.interpreter.layout import COORDINATE, CORNER_WORDS, HEADER_WORDS, MASK, PATCH, TABLE_SIZE
+from viewer.kernels.routines import Bound
 
 _CACHE_LINE = 64
 _TABLE_BUDGET = 64 << 20
@@ -68,7 +66,7 @@ class Program:
         bound = [(at, _bound(routine)) for at, routine in tape.routines]  # keeps the tables alive
         for at, routine in bound:
             words[at : at + HEADER_WORDS] = routine.header
-        run(tape.code, tape.calls, words, self._tables, file, masks, patch, axes, steps, *results)
+        run_tape(tape.code, tape.calls, words, self._tables, file, masks, patch, *axes, steps, *results)
 
 
 @lru_cache(maxsize=64)
@@ -84,7 +82,7 @@ def warm_up() -> None:
 
 def is_compiled() -> bool:
     """False if the first evaluation will have to wait for the compiler."""
-    return is_ready(run)
+    return run_tape.is_ready()
 
 
 @cached(LRUCache(_TABLE_BUDGET, getsizeof=lambda bound: bound.size), lock=Lock())

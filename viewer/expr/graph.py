@@ -17,7 +17,7 @@ from viewer.kernels.ops import Op
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from viewer.kernels.native import Native
+    from viewer.kernels.precompiled import Kernel
 
 Operand: TypeAlias = "Node | float"
 SCALE_COUNT = {Op.NOISE2: 1, Op.NOISE3: 3}
@@ -28,7 +28,7 @@ SCALE_COUNT = {Op.NOISE2: 1, Op.NOISE3: 3}
 class Routine:
     """An engine's own instruction, with the tables that it reads. Calling it with operands makes a node."""
 
-    code: "Native"
+    code: "Kernel"
     key: bytes
     """Equal keys mean equal tables."""
     tables: "Callable[[], Sequence[NDArray[Any]]]" = field(compare=False)

@@ -13,10 +13,16 @@ from viewer.expr.fusion import choose_instructions
 from viewer.expr.gating import gate_products
 from viewer.expr.graph import ZERO, Node, Routine
 from viewer.expr.schedule import Guard, Step, schedule
-from viewer.kernels.interpreter.arithmetic import BY_LANE
-from viewer.kernels.interpreter.layout import INSTRUCTION, MOST_OPERANDS, NOISE_CALL, REGISTER_SIZE, Control
-from viewer.kernels.interpreter.machine_types import WIDTH
-from viewer.kernels.native import HEADER_WORDS
+from viewer.kernels.interpreter.layout import (
+    BY_LANE,
+    HEADER_WORDS,
+    INSTRUCTION,
+    MOST_OPERANDS,
+    NOISE_CALL,
+    REGISTER_SIZE,
+    WIDTH,
+    Control,
+)
 from viewer.kernels.ops import Op
 
 _NOISES = (Op.NOISE2, Op.NOISE3)

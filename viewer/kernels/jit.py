@@ -1,49 +1,36 @@
-"""The one way in which kernels are compiled and cached."""
+"""The ways in which functions are compiled."""
 
-import os
-import shutil
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
-from hashlib import blake2b
+from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from viewer.core.paths import cache_folder
+from viewer.kernels.cache import folder_for, prepare
+from viewer.kernels.precompiled import Kind
 
 F = TypeVar("F", bound=Callable[..., object])
 
-_SHARED_SOURCES = (Path(__file__), Path(__file__).with_name("ops.py"))
-_KEPT_FOLDERS = 8
-_KEPT_SECONDS = 24 * 3600
 _CONFIG_LOCK = threading.Lock()
 # No fastmath: NaN must survive.
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
-    """An entry point for Python: cached on disk, and run without the GIL.
-
-    It may call what is in its own folder. A change to a file elsewhere would leave its cache stale.
-    """
+    """An entry point that may allocate, and so needs Numba to run. Cached on disk; frees the GIL."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    cache_on_disk(dispatcher, function)
-    return cast(F, dispatcher)
-
-
-def cache_on_disk(compiler: Any, function: Callable[..., object], *other_sources: Path) -> None:
-    """The cache lasts until the function's folder, or one of the other files, changes."""
-    folder = Path(function.__code__.co_filename).parent
+    folder = folder_for(Path(function.__code__.co_filename).parent)
     with suppress(OSError), _CONFIG_LOCK:  # with nowhere to write, each start compiles
-        numba.config.CACHE_DIR = str(_cache_for(folder, *other_sources))
-        compiler._cache = _ForgivingCache(function)
+        prepare(folder)
+        numba.config.CACHE_DIR = str(folder)
+        dispatcher._cache = _ForgivingCache(function)
+    return cast(F, dispatcher)
 
 
 def helper(function: F) -> F:
@@ -66,13 +53,38 @@ def spliced(function: F) -> F:
     return cast(F, numba.njit(inline="always", **_INNER)(function))
 
 
+def compiled(module: str, name: str, kinds: Sequence[Kind]) -> Any:
+    """Numba's result for a routine."""
+    types = tuple(map(_numba_type, kinds))
+    dispatcher = getattr(import_module(module), name)
+    dispatcher.compile(types)
+    return dispatcher.overloads[types]
+
+
+def machine_code(module: str, name: str, kinds: Sequence[Kind]) -> bytes:
+    """Of a routine, as a `Kernel` stores it."""
+    result = compiled(module, name, kinds)
+    called = (function.name for function in result.library._final_module.functions if function.is_declaration)
+    names = [result.fndesc.mangled_name, *(name for name in called if not name.startswith("llvm."))]
+    return f"{' '.join(names)}\n".encode() + bytes(result.library._get_compiled_object())
+
+
+def load_runtime() -> None:
+    """Makes Numba's own C functions known to LLVM."""
+    rtsys.initialize(cpu_target.target_context)
+
+
+def _numba_type(kind: Kind) -> Any:
+    if isinstance(kind, str):
+        scalar = getattr(numba.types, kind.removesuffix("*"))
+        return numba.types.CPointer(scalar) if kind.endswith("*") else scalar
+    return numba.types.Array(numba.from_dtype(kind.dtype), kind.ndim, "C" if kind.contiguous else "A")
+
+
 def is_ready(function: Any) -> bool:
-    """Whether a kernel is loaded or on disk, so that calling it will not have to compile it."""
-    return bool(function.signatures) or is_on_disk(function)
-
-
-def is_on_disk(compiler: Any) -> bool:
-    return isinstance(compiler._cache, _ForgivingCache) and compiler._cache.exists()
+    """Whether a `kernel` is loaded or on disk, so that calling it will not have to compile it."""
+    cache = function._cache
+    return bool(function.signatures) or (isinstance(cache, _ForgivingCache) and cache.exists())
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -97,24 +109,3 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             return bool(self._cache_file._load_index())
         except Exception:
             return False
-
-
-@cache
-def _cache_for(sources: Path, *others: Path) -> Path:
-    """Numba misses changes to a callee in another file, so each state of a source folder gets its own."""
-    paths = (*_SHARED_SOURCES, *others, *sorted(sources.glob("*.py")))
-    content = b"".join(path.read_bytes() for path in paths)
-    folder = cache_folder() / "kernels" / f"{sources.name}-{blake2b(content, digest_size=8).hexdigest()}"
-    folder.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()
-    with suppress(OSError):
-        os.utime(folder)
-        _prune(folder.parent)
-    return folder
-
-
-def _prune(parent: Path) -> None:
-    """Keeps the folders that were used last, and any that a running program may have started with."""
-    for folder in sorted(parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_KEPT_FOLDERS]:
-        if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)

@@ -1,13 +1,15 @@
 """Grid lines, ticks and their labels."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from viewer.kernels.pixels import Pixels, blend_lines
+from viewer.kernels.pixels import Pixels, copy_with_lines
 from viewer.paint.cards import draw_tag, tag_box
+from viewer.paint.stamps import stamp
 from viewer.scene.grid_lines import GridLines
 
 _UNDER_COARSER = 0.45  # so that the coarsest level stands out
@@ -16,13 +18,26 @@ _CROSS = 3
 _CROSSES_AT_MOST = 600
 
 
-def draw_lines(pixels: Pixels, grids: Sequence[GridLines], top: int) -> None:
-    """Into a band of the picture that begins at the row `top`. A line covers its cell's first pixel."""
+def copy_under_lines(pixels: Pixels, source: Pixels, grids: Sequence[GridLines], top: int) -> None:
+    """Both are a band of the picture that begins at the row `top`. A line covers its cell's first pixel."""
+    height, width = pixels.shape
     in_view = [grid for grid in grids if grid.columns or grid.rows]
-    for grid in in_view:
-        columns, rows = np.array(grid.columns, np.intp), np.array(grid.rows, np.intp) - top
-        for ink, shift in _inks(grid, 1.0 if grid is in_view[-1] else _UNDER_COARSER):
-            blend_lines(pixels, columns + shift, rows + shift, ink.rgba())
+    lines = [
+        (grid, ink.rgba(), shift)
+        for grid in in_view
+        for ink, shift in _inks(grid, 1.0 if grid is in_view[-1] else _UNDER_COARSER)
+    ]
+    inks, rows, columns = (
+        np.empty((len(lines), 3), np.intp),
+        np.zeros((len(lines), height), np.intp),
+        list[int](),
+    )
+    for number, (grid, color, shift) in enumerate(lines):
+        first = len(columns)
+        columns += [x + shift for x in grid.columns if 0 <= x + shift < width]
+        inks[number] = color, first, len(columns)
+        rows[number, [y + shift - top for y in grid.rows if 0 <= y + shift - top < height]] = 1
+    copy_with_lines(pixels, source, inks, np.array(columns, np.intp), rows)
 
 
 def draw_ticks(painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float) -> None:
@@ -62,6 +77,12 @@ def draw_labels(
         for axis, pixel, text in grid.labels:
             along = pixel / ratio + 3
             box = tag_box(along, 3, text) if axis == "x" else tag_box(3, along, text)
-            if view.contains(box) and not any(box.intersects(other) for other in taken):
+            if view.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box.adjusted(-4, -2, 4, 2))
-                draw_tag(painter, box, text, QColor(grid.color))
+                stamp(
+                    painter,
+                    box,
+                    ratio,
+                    (text, grid.color),
+                    partial(draw_tag, text=text, color=QColor(grid.color)),
+                )

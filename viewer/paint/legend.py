@@ -1,12 +1,13 @@
 """The legend card."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from viewer.paint.cards import FAINT_INK, INK, LINE, MARGIN, draw_card, draw_text, fitted, text_width
+from viewer.paint.stamps import stamp
 from viewer.scene.legend import LegendEntry, Swatch
 
 _PADDING = 9
@@ -18,7 +19,7 @@ _ONE_COLUMN_UP_TO = 6
 _MOST_OF_HEIGHT = 0.42  # beyond this share of the picture, long lists are cut
 
 
-def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF) -> QRectF:
+def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF, ratio: float) -> QRectF:
     """In the bottom right corner of `room`, shortened to fit it. Returns the card's place."""
     widest = min(_WIDEST, room.width() - 2 * (MARGIN + _PADDING))
     width = min(max([_NARROWEST, *map(_natural_width, entries)]), widest)
@@ -32,12 +33,23 @@ def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF)
         return QRectF()
     card = QRectF(0, 0, ceil(width) + 2 * _PADDING, _total_height(entries, width, rows) + 2 * _PADDING - 4)
     card.moveBottomRight(room.bottomRight() - QPointF(MARGIN, MARGIN))
-    draw_card(painter, card)
-    top = card.top() + _PADDING - 3
-    for entry in entries:
-        _draw_entry(painter, entry, card.left() + _PADDING, top, width, rows)
-        top += _height(entry, width, rows) + _GAP
+
+    def draw(painter: QPainter, box: QRectF) -> None:
+        draw_card(painter, box)
+        top = box.top() + _PADDING - 3
+        for entry in entries:
+            _draw_entry(painter, entry, box.left() + _PADDING, top, width, rows)
+            top += _height(entry, width, rows) + _GAP
+
+    stamp(painter, card, ratio, tuple(_content(entry, width, rows) for entry in entries), draw)
     return card
+
+
+def _content(entry: LegendEntry, width: float, rows: int) -> Hashable:
+    """All that is shown of it."""
+    columns = (tuple((color, text) for color, text, _ in column) for column in _columns(entry, width, rows))
+    ramp = None if entry.ramp is None else entry.ramp.tobytes()
+    return entry.title, ramp, entry.ends, entry.cutoffs, entry.note, *columns
 
 
 def _column_width(entry: LegendEntry) -> float:

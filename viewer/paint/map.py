@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from viewer.paint.caption import draw_caption
 from viewer.paint.fonts import font
-from viewer.paint.grids import draw_labels, draw_lines, draw_ticks
+from viewer.paint.grids import copy_under_lines, draw_labels, draw_ticks
 from viewer.paint.legend import draw_legend
 from viewer.paint.marks import draw_mark
 from viewer.paint.sides import draw_sides
@@ -22,9 +22,7 @@ def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int 
     """
     image = QImage(scene.pixels.shape[1], scene.pixels.shape[0], QImage.Format.Format_RGB32)
     pixels = np.frombuffer(image.bits(), np.uint32).reshape(scene.pixels.shape)
-    pixels[:] = scene.pixels
-    if not scene.ticks_only:
-        draw_lines(pixels, scene.grids, top)
+    copy_under_lines(pixels, scene.pixels, () if scene.ticks_only else scene.grids, top)
     whole = QRect(0, 0, image.width(), height or image.height())
     view = QRectF(0, 0, whole.width() / scene.ratio, whole.height() / scene.ratio)
     with QPainter(image) as painter:
@@ -45,7 +43,10 @@ def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int 
 def _draw_cards(painter: QPainter, scene: Scene, view: QRectF) -> list[QRectF]:
     """Side by side, or in a narrow picture the legend above the caption."""
     if view.width() >= 2.1 * _CAPTION_ROOM:
-        legend = draw_legend(painter, scene.legend, view)
+        legend = draw_legend(painter, scene.legend, view, scene.ratio)
         return [legend, draw_caption(painter, scene, view.adjusted(0, 0, -legend.width() - 10, 0))]
     caption = draw_caption(painter, scene, view)
-    return [caption, draw_legend(painter, scene.legend, view.adjusted(0, 0, 0, -caption.height() - 6))]
+    return [
+        caption,
+        draw_legend(painter, scene.legend, view.adjusted(0, 0, 0, -caption.height() - 6), scene.ratio),
+    ]

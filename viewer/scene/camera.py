@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from viewer.core.grid import Area, Axis
 from viewer.core.stored import ExactNumber, Scale
@@ -97,22 +97,31 @@ class Viewport:
         numerator, denominator = self.scale.as_integer_ratio()
         return -(-block * denominator // numerator) - (self.left if axis == "x" else self.top)
 
-    @property
+    @cached_property
     def area(self) -> Area:
         x, z = self.block_at(0, 0)
         last_x, last_z = self.block_at(self.width - 1, self.height - 1)
         return Area(x, z, last_x - x + 1, last_z - z + 1)
 
-    def tiles(self, scale: Fraction, margin: int = 0) -> list[Tile]:
+    def tiles(self, scale: Fraction, margin: int = 0) -> tuple[Tile, ...]:
         """The tiles of some scale that cover the view and a margin of view pixels, central ones first."""
-        ratio = self.scale / scale / TILE
+        numerator, denominator = (self.scale / (scale * TILE)).as_integer_ratio()
         columns, rows = (
-            range(math.floor((start - margin) * ratio), math.floor((start + size - 1 + margin) * ratio) + 1)
+            range(
+                (start - margin) * numerator // denominator,
+                (start + size - 1 + margin) * numerator // denominator + 1,
+            )
             for start, size in ((self.left, self.width), (self.top, self.height))
         )
-        middle_x, middle_z = columns[0] + columns[-1], rows[0] + rows[-1]
-        exact = scale.as_integer_ratio()
-        return sorted(
-            (Tile(exact, column, row) for row in rows for column in columns),
+        return _from_the_middle(scale.as_integer_ratio(), columns, rows)
+
+
+@lru_cache(maxsize=32)
+def _from_the_middle(scale: tuple[int, int], columns: range, rows: range) -> tuple[Tile, ...]:
+    middle_x, middle_z = columns[0] + columns[-1], rows[0] + rows[-1]
+    return tuple(
+        sorted(
+            (Tile(scale, column, row) for row in rows for column in columns),
             key=lambda tile: (2 * tile.column - middle_x) ** 2 + (2 * tile.row - middle_z) ** 2,
         )
+    )

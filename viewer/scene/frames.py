@@ -1,6 +1,6 @@
 """Whole pictures of the map, put together from tiles: at once from what there is, or in full for a file."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,17 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from viewer.core.progress import Progress, silent
-from viewer.kernels.pixels import Indexes, Pixels, fill_gaps
+from viewer.kernels.pixels import Indexes, Pixels, fill_gaps, lay_squares
 from viewer.scene.camera import Viewport
 from viewer.scene.look import BACKGROUND, Look
 from viewer.scene.picture import Picture, draw_picture
 from viewer.tiles.cache import ByteCache
 from viewer.tiles.scheduler import Wishes, worker_count
-from viewer.tiles.tile import TILE, Tile, rescale
+from viewer.tiles.tile import TILE, Tile
 from viewer.tiles.values import ValueTiles
 
 PICTURE_BUDGET = 96 << 20
 _PREVIEW_COARSENESS = 4
+_NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class LiveFrames:
 
         # Recolouring is quick, and a blurred preview of it would only flicker.
         slow = any(not self._pictures.values.has(look.layers, tile, look.y) for tile in missing)
-        previews = viewport.tiles(preview_scale) if slow else []
+        previews = viewport.tiles(preview_scale) if slow else ()
         around = viewport.tiles(preview_scale, margin=2 * TILE)  # ready for the next pan or zoom out
         known = self._pictures.cached(look, around)
         wishes: dict[Hashable, Callable[[], object]] = {
@@ -117,12 +118,20 @@ class LiveFrames:
         return frame, wishes
 
     def _stand_in(self, look: Look, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
-        for number, sheet in enumerate(self._sheets(look, frame.viewport, preview_scale)):
-            if not _fill(frame, holes, sheet, empty=number == 0):
+        viewport = frame.viewport
+        for sheet in self._sheets(look, viewport, preview_scale):
+            ratio = viewport.scale / sheet.scale
+            rows = _places(viewport.top, viewport.height, ratio, sheet.top)
+            fill_gaps(
+                frame.pixels,
+                holes,
+                sheet.pixels,
+                rows,
+                _places(viewport.left, viewport.width, ratio, sheet.left),
+            )
+            if not holes[:, -1].any():
                 return
-        for top, bottom, left, right in holes:
-            hole = frame.pixels[top:bottom, left:right]
-            hole[hole == 0] = BACKGROUND
+        fill_gaps(frame.pixels, holes, _NOTHING, *(np.zeros(size, np.intp) for size in frame.pixels.shape))
 
     def _sheets(self, look: Look, viewport: Viewport, preview_scale: Fraction) -> Iterator[_Sheet]:
         """What may fill a frame's holes: other scales of this look, finest first, and then the last frame."""
@@ -139,21 +148,24 @@ class LiveFrames:
 
 def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float) -> Frame:
     pixels = _mosaic(pictures, viewport.left, viewport.top, viewport.width, viewport.height)
-    categories: dict[str, Counter[int]] = {}
+    categories: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for picture in pictures.values():
         for name, present in picture.categories.items():
-            categories.setdefault(name, Counter()).update(present)
+            categories[name].update(present)
     fault = next((picture.fault for picture in pictures.values() if picture.fault), None)
-    return Frame(viewport, pixels, done, categories, fault)
+    return Frame(viewport, pixels, done, dict(categories), fault)
 
 
 def _mosaic(pictures: Mapping[Tile, Picture], left: int, top: int, width: int, height: int) -> Pixels:
     """Pixels that no picture covers are 0."""
-    pixels = np.zeros((height, width), np.uint32)
-    for tile, picture in pictures.items():
-        x, z = tile.column * TILE - left, tile.row * TILE - top
-        part = picture.pixels[max(-z, 0) : height - z, max(-x, 0) : width - x]
-        pixels[max(z, 0) : z + TILE, max(x, 0) : x + TILE] = part
+    addresses = {(tile.column, tile.row): picture.address for tile, picture in pictures.items()}
+    squares = [
+        (addresses.get((column, row), 0), row * TILE - top, column * TILE - left)
+        for row in range(top // TILE, (top + height - 1) // TILE + 1)
+        for column in range(left // TILE, (left + width - 1) // TILE + 1)
+    ]
+    pixels = np.empty((height, width), np.uint32)
+    lay_squares(pixels, np.array(squares, np.intp), TILE)  # in one call, as each would wait for the GIL again
     return pixels
 
 
@@ -165,21 +177,17 @@ def _sheet(pictures: Mapping[Tile, Picture]) -> _Sheet:
 
 
 def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
-    """[tile, (top, bottom, left, right)] in the frame."""
+    """[tile, (top, bottom, left, right, pixels)] in the frame."""
     corners = [(tile.row * TILE - viewport.top, tile.column * TILE - viewport.left) for tile in tiles]
     holes = np.array([(top, top + TILE, left, left + TILE) for top, left in corners], np.intp)
-    return np.asarray(holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width)))
+    holes = holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width))
+    return np.column_stack([holes, (holes[:, 1] - holes[:, 0]) * (holes[:, 3] - holes[:, 2])])
 
 
-def _fill(frame: Frame, holes: Indexes, sheet: _Sheet, empty: bool) -> int:
-    """Returns 0 if no pixel is left without colour."""
-    viewport = frame.viewport
-
-    def places(first: int, count: int, origin: int) -> list[int]:
-        exact = rescale(first, count, viewport.scale / sheet.scale)
-        near = abs(exact[0] - origin) < 2**31 and exact[-1] - exact[0] < 2**31
-        return [place - origin for place in exact] if near else [-1] * count
-
-    rows = np.array(places(viewport.top, viewport.height, sheet.top), np.intp)
-    columns = np.array(places(viewport.left, viewport.width, sheet.left), np.intp)
-    return fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns, empty)
+def _places(first: int, count: int, ratio: Fraction, origin: int) -> Indexes:
+    """Where `count` pixels from `first` on lie in a sheet that begins at `origin`. -1 if it is far off."""
+    numerator, denominator = ratio.as_integer_ratio()
+    start, remainder = divmod(first * numerator, denominator)
+    if max(abs(start - origin), numerator, denominator) > 2**40:
+        return np.full(count, -1, np.intp)
+    return (np.arange(remainder, remainder + count * numerator, numerator) // denominator) + (start - origin)

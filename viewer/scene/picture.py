@@ -45,6 +45,10 @@ class Picture:
     def nbytes(self) -> int:
         return self.pixels.nbytes
 
+    @cached_property
+    def address(self) -> int:
+        return self.pixels.ctypes.data
+
 
 def draw_picture(look: Look, tile: Tile, values: ValueTiles) -> Picture:
     """Slow: call from a worker."""
@@ -131,8 +135,9 @@ class _Easel:
         centre = self.samples[layer.name]
         west, east, north, south = self._neighbours(layer, distance)
         if mode is Mode.SHADE:
-            light = hill_light(
-                _rise(west, centre, east), _rise(north, centre, south), _STEEPNESS / common.rise
+            light = np.empty(centre.shape)
+            hill_light(
+                light, _rise(west, centre, east), _rise(north, centre, south), _STEEPNESS / common.rise
             )
             self._ramp(light, -1.0, 1.0, _LIGHT, strength)
         elif mode is Mode.GRADIENT:

@@ -45,15 +45,8 @@ class Tile(NamedTuple):
         step, first = self.step, index * TILE - 1
         if self.scale == step:
             return Run(range(first * step, (first + TILE + 2) * step, step), None)
-        samples = rescale(first, TILE + 2, self.scale / step)
+        numerator, denominator = (self.scale / step).as_integer_ratio()
+        samples = [pixel * numerator // denominator for pixel in range(first, first + TILE + 2)]
         start = samples[0] - 1
         picks = np.array([sample - start for sample in samples])
         return Run(range(start * step, (samples[-1] + 2) * step, step), picks)
-
-
-def rescale(first: int, count: int, ratio: Fraction) -> list[int]:
-    """floor(p * ratio) for `count` pixels p from `first` on, exactly."""
-    numerator, denominator = ratio.as_integer_ratio()
-    return [
-        product // denominator for product in range(first * numerator, (first + count) * numerator, numerator)
-    ]

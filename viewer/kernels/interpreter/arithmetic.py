@@ -15,8 +15,6 @@ from viewer.kernels.interpreter.masks import list_lanes
 from viewer.kernels.jit import inline, routine
 from viewer.kernels.ops import Op
 
-BY_LANE = frozenset({Op.FMOD, *range(Op.EXP, Op.TANH + 1), *range(Op.TO_INT, Op.INT_EQ + 1)})
-
 
 @inline
 def _library_call(op: int, a: float, b: float) -> float:

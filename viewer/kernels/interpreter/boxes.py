@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from viewer.kernels.interpreter.layout import BOX_SIZE, VECTORS, Array, Record
-from viewer.kernels.interpreter.machine_types import WIDTH, Register, greatest, least, where
+from viewer.kernels.interpreter.layout import BOX_SIZE, VECTORS, WIDTH, Array, Record
+from viewer.kernels.interpreter.machine_types import Register, greatest, least, where
 from viewer.kernels.interpreter.masks import vectors
 from viewer.kernels.jit import inline, routine
 

@@ -5,11 +5,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from viewer.kernels.interpreter.machine_types import WIDTH
+from viewer.kernels.ops import Op
 
 Record: TypeAlias = Any
 Array: TypeAlias = Any
 
+WIDTH = 8
+"""Lanes in a vector."""
 LANES = 256
 """Samples in a full patch."""
 REGISTER_SIZE = LANES + WIDTH
@@ -31,6 +33,14 @@ class Control(IntEnum):
     REPEAT = auto()  # closes it: `a` is the body's value, `b` the SEARCH's place, `c` the most steps
     EXACT_POW = auto()  # always the C library's, since the last bit of a noise's scale matters
 
+
+BY_LANE = frozenset({Op.FMOD, *range(Op.EXP, Op.TANH + 1), *range(Op.TO_INT, Op.INT_EQ + 1)})
+"""The instructions that have no vector form."""
+
+MOST_TABLES = 4
+HEADER_WORDS = 1 + 2 * MOST_TABLES
+"""Of a call to a routine: its address, the address of each table, and the length of each."""
+SCRATCH_BYTES = 8192
 
 # An operand is an offset into the register file, or its complement for a constant, which fills one vector.
 # An instruction runs on the vectors that hold a lane of its mask; mask 0 is the whole patch.

@@ -19,7 +19,8 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-WIDTH = 8
+from viewer.kernels.interpreter.layout import WIDTH
+
 ROUNDER = 1.5 * 2.0**52
 """Adding it rounds a float to a whole number, which is then in the lowest bits of the sum."""
 
@@ -310,10 +311,14 @@ def gather_rows(builder: Any, rows: Any, codes: Any, places: Any, shift: Any) ->
 
 @builtin(types.none, types.Array, types.int64, types.Array, types.Array, types.int64)
 def call_routine(builder: Any, words: Any, at: Any, file: Any, masks: Any, mask: Any) -> None:
-    """Calls the C function whose address is `words[at]`, with pointers to that word, the file and a mask."""
-    pointers = [builder.gep(words, [at]), file, builder.gep(masks, [mask])]
-    kind = ir.FunctionType(ir.VoidType(), [pointer.type for pointer in pointers])
-    builder.call(builder.inttoptr(builder.load(pointers[0]), kind.as_pointer()), pointers)
+    """Calls the routine whose address is `words[at]`, with pointers to that word, the file and a mask."""
+    call, unused = (
+        builder.gep(words, [at]),
+        cgutils.alloca_once(builder, _I64),
+    )  # for a result and an exception
+    pointers = [unused, unused, call, file, builder.gep(masks, [mask])]
+    kind = ir.FunctionType(_I32, [pointer.type for pointer in pointers])
+    builder.call(builder.inttoptr(builder.load(call), kind.as_pointer()), pointers)
 
 
 @builtin(_WIDE, _WIDE)

@@ -3,8 +3,8 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from viewer.kernels.interpreter.layout import Array, Record
-from viewer.kernels.interpreter.machine_types import WIDTH, Register, to_bits
+from viewer.kernels.interpreter.layout import WIDTH, Array, Record
+from viewer.kernels.interpreter.machine_types import Register, to_bits
 from viewer.kernels.jit import helper, inline, routine
 
 _ALL_LANES = (1 << WIDTH) - 1

@@ -7,9 +7,8 @@ serves a whole patch. If the rest would be too large to be precise, each sample 
 import numpy as np
 
 from viewer.kernels.interpreter.boxes import bound, farthest
-from viewer.kernels.interpreter.layout import PERIOD, Array, Record
+from viewer.kernels.interpreter.layout import PERIOD, WIDTH, Array, Record
 from viewer.kernels.interpreter.machine_types import (
-    WIDTH,
     Register,
     Wide,
     from_bits,

@@ -5,10 +5,9 @@ import math
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from viewer.kernels.interpreter.layout import Record
+from viewer.kernels.interpreter.layout import WIDTH, Record
 from viewer.kernels.interpreter.machine_types import (
     ROUNDER,
-    WIDTH,
     Floats,
     Register,
     Truths,

@@ -3,10 +3,10 @@
 import numpy as np
 
 from viewer.kernels.interpreter.arithmetic import by_lane
-from viewer.kernels.interpreter.formulas import FIRST_FORMULA, run_formula
-from viewer.kernels.interpreter.layout import LANES, Array, Control, Record
+from viewer.kernels.interpreter.formula_code import run_formula
+from viewer.kernels.interpreter.formulas import FIRST_FORMULA
+from viewer.kernels.interpreter.layout import LANES, WIDTH, Array, Control, Record
 from viewer.kernels.interpreter.machine_types import (
-    WIDTH,
     Register,
     call_routine,
     from_bits,
@@ -23,7 +23,7 @@ from viewer.kernels.interpreter.masks import fill, keep, list_vectors, narrow, v
 from viewer.kernels.interpreter.noise import noise
 from viewer.kernels.interpreter.power import power
 from viewer.kernels.interpreter.warp import find_corners
-from viewer.kernels.jit import inline, kernel, routine, spliced
+from viewer.kernels.jit import inline, routine, spliced
 from viewer.kernels.ops import Op
 
 _SIDE = 16  # of a square patch
@@ -71,7 +71,7 @@ def _store(result: Array, output: int, values: Register, patch: Record) -> None:
             line[column + i] = get_lane(values, j * width + i)
 
 
-@kernel
+@routine
 def run(
     code: Array,
     calls: Array,
@@ -80,17 +80,20 @@ def run(
     file: Array,
     masks: Array,
     patches: Array,
-    axes: tuple[Array, ...],
+    xs: Array,
+    zs: Array,
+    x_corners: Array,
+    z_corners: Array,
     steps: Array,
     singles: Array,
     doubles: Array,
 ) -> None:
     """Fills `singles` or `doubles`, whichever is not empty; both are [output, row, column].
 
-    `axes` holds the coordinates of the columns and of the rows, then room for the warp's corners along each.
+    `xs` and `zs` are the coordinates of the columns and of the rows, each with room for the warp's corners.
     A grid gives only the first of each, and its two `steps`. Points have no steps, and make one row.
     """
-    patch = patches[0]
+    patch, axes = patches[0], (xs, zs, x_corners, z_corners)
     patch.is_grid = len(steps) > 0
     for k in range(2):
         axis = axes[0] if k == 0 else axes[1]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from viewer.kernels.interpreter.layout import PERIOD, Array
-from viewer.kernels.jit import inline, kernel, routine
+from viewer.kernels.jit import inline, routine
 
 _U = np.uint64
 
@@ -27,8 +27,3 @@ def shuffle(table: Array, field: np.uint64, salt: np.uint64) -> None:
         pick = np.int64(state + _U(31)) % (i + 1)
         table[i], table[pick] = table[pick], table[i]
         table[PERIOD + i] = table[i] % 48
-
-
-@kernel
-def build_table(table: Array, field: np.uint64, salt: np.uint64) -> None:
-    shuffle(table, field, salt)

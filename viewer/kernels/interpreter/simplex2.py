@@ -9,10 +9,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from viewer.kernels.interpreter.boxes import whole_box
-from viewer.kernels.interpreter.layout import BOX_SIZE, PERIOD, VECTORS, Array, Record
+from viewer.kernels.interpreter.layout import BOX_SIZE, PERIOD, VECTORS, WIDTH, Array, Record
 from viewer.kernels.interpreter.machine_types import (
     ROUNDER,
-    WIDTH,
     Floats,
     Register,
     floor,

@@ -6,10 +6,9 @@ that are in range, so there is no short cut over whole patches as in two dimensi
 
 import numpy as np
 
-from viewer.kernels.interpreter.layout import LANES, PERIOD, Array, Record
+from viewer.kernels.interpreter.layout import LANES, PERIOD, WIDTH, Array, Record
 from viewer.kernels.interpreter.machine_types import (
     ROUNDER,
-    WIDTH,
     Floats,
     Register,
     floor,

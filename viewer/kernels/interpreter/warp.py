@@ -5,15 +5,8 @@ The warp is value noise on cells of 8192 blocks, whose corners are hashed from t
 
 import numpy as np
 
-from viewer.kernels.interpreter.layout import CORNER_WORDS, REGISTER_SIZE, Array, Record
-from viewer.kernels.interpreter.machine_types import (
-    WIDTH,
-    Wide,
-    load_wide,
-    low_word,
-    register,
-    wide,
-)
+from viewer.kernels.interpreter.layout import CORNER_WORDS, REGISTER_SIZE, WIDTH, Array, Record
+from viewer.kernels.interpreter.machine_types import Wide, load_wide, low_word, register, wide
 from viewer.kernels.interpreter.seeds import mix
 from viewer.kernels.jit import inline, routine, spliced
 

@@ -1,10 +1,16 @@
-"""Minecraft's instructions. `viewer.sources.minecraft` builds their tables."""
+"""Minecraft's routines. `viewer.sources.minecraft` builds their tables."""
 
-from viewer.kernels.minecraft.cells import nearest_cell, region
-from viewer.kernels.minecraft.islands import end_islands
-from viewer.kernels.minecraft.perlin import perlin_planes, perlin_volumes
-from viewer.kernels.minecraft.search import look_up, nearest_box
-from viewer.kernels.minecraft.splines import spline
+from viewer.kernels.precompiled import Kernel
+from viewer.kernels.routines import PARAMETERS
+
+perlin_planes = Kernel(f"{__name__}.perlin", "perlin_planes")
+perlin_volumes = Kernel(f"{__name__}.perlin", "perlin_volumes")
+spline = Kernel(f"{__name__}.splines", "spline")
+nearest_box = Kernel(f"{__name__}.search", "nearest_box")
+look_up = Kernel(f"{__name__}.search", "look_up")
+nearest_cell = Kernel(f"{__name__}.cells", "nearest_cell")
+region = Kernel(f"{__name__}.cells", "region")
+end_islands = Kernel(f"{__name__}.islands", "end_islands")
 
 _ROUTINES = (perlin_planes, perlin_volumes, spline, nearest_box, look_up, nearest_cell, region, end_islands)
 
@@ -18,4 +24,4 @@ def warm_up() -> None:
     """Compiles what is not yet on disk. Without this, each routine is compiled when a map first needs it."""
     for routine in _ROUTINES:
         if not routine.is_ready():
-            routine.load()
+            routine.address(PARAMETERS)

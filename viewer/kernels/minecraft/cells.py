@@ -5,12 +5,15 @@ from numba import carray
 
 from viewer.kernels.interpreter.layout import Array
 from viewer.kernels.interpreter.machine_types import get_lane, set_lane
-from viewer.kernels.jit import inline, routine
+from viewer.kernels.jit import helper, inline, routine
+from viewer.kernels.minecraft.tables import (
+    INCREMENT,
+    MULTIPLIER,
+)
 from viewer.kernels.native import (
     Call,
     File,
     Lanes,
-    Native,
     each_lane,
     length,
     operand,
@@ -18,8 +21,6 @@ from viewer.kernels.native import (
     scratch,
     table,
 )
-
-MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
 
 Square = tuple[int, int, int, int]
 """North-west, north-east, south-west and south-east."""
@@ -43,7 +44,7 @@ def _squared_gap(state: int, block: int, side: int) -> float:
     return gap * gap
 
 
-@Native
+@helper
 def nearest_cell(call: Call, file: File, lanes: Lanes) -> None:
     """Which of eight cells gives a block its biome: 4 for the eastern, 2 for the upper, 1 for the southern.
 
@@ -121,7 +122,7 @@ def _zoom(seed: int, is_fuzzy: bool, parents: Square, x: int, z: int) -> Square:
     )
 
 
-@Native
+@helper
 def region(call: Call, file: File, lanes: Lanes) -> None:
     """Operands: a cell's x and z. Tables: each layer's seed, coarsest first; running totals of weights."""
     seeds = carray(table(call, 0), length(call, 0), np.int64)

@@ -7,13 +7,14 @@ from numba import carray
 
 from viewer.kernels.interpreter.layout import Array
 from viewer.kernels.interpreter.machine_types import get_lane, set_lane
-from viewer.kernels.jit import inline
-from viewer.kernels.minecraft.perlin import EDGES
+from viewer.kernels.jit import helper, inline
+from viewer.kernels.minecraft.tables import (
+    EDGES,
+)
 from viewer.kernels.native import (
     Call,
     File,
     Lanes,
-    Native,
     each_lane,
     length,
     operand,
@@ -50,7 +51,7 @@ def _cone(squared_distance: int, steepness: float) -> np.float32:
     return np.float32(-100 if height < -100 else 80 if height > 80 else height)
 
 
-@Native
+@helper
 def end_islands(call: Call, file: File, lanes: Lanes) -> None:
     """Operands: x and z. Table: a permutation."""
     order = carray(table(call, 0), length(call, 0), np.uint8)

@@ -24,12 +24,19 @@ from viewer.kernels.interpreter.machine_types import (
     where,
 )
 from viewer.kernels.interpreter.masks import vectors
-from viewer.kernels.jit import inline
+from viewer.kernels.jit import helper, inline
+from viewer.kernels.minecraft.tables import (
+    EDGE_OF_HASH,
+    EDGES,
+    PLANE,
+    SIDE,
+    VOLUME,
+    WRAP,
+)
 from viewer.kernels.native import (
     Call,
     File,
     Lanes,
-    Native,
     each_lane,
     length,
     mask_of,
@@ -39,33 +46,6 @@ from viewer.kernels.native import (
     table,
 )
 
-# The twelve edges of a cube, and which of them each of the sixteen hashes means.
-EDGES = np.array(
-    [np.insert([a, b], axis, 0) for axis in (2, 1, 0) for b in (1, -1) for a in (1, -1)], np.float64
-)
-EDGE_OF_HASH = np.array([*range(12), 0, 9, 1, 11], np.uint8)
-WRAP = 2.0**25
-"""Positions are brought within half of this from 0 before they are used."""
-
-SIDE = 257  # the lattice's period, and its first line again
-# A slice through one octave. The two layers of lattice points around it are blended beforehand, which leaves
-# each point of the plane one row: its slopes along u and along w, and a constant. Amplitude is included.
-PLANE = np.dtype(
-    [
-        ("frequency", np.float64),
-        ("origin", np.float64, 2),
-        ("rows", np.float64, 3 * len(EDGES) ** 2 + 1),
-        ("codes", np.uint8, SIDE * SIDE),  # [w, u] -> row
-    ],
-    align=True,
-)
-VOLUME = np.dtype(
-    [
-        *[(name, np.float64) for name in ("frequency", "amplitude", "smear")],
-        ("origin", np.float64, 3),
-        ("permutation", np.uint8, 256),
-    ]
-)
 _SMEAR_SLACK = float(np.float32(1e-7))
 
 
@@ -142,7 +122,7 @@ def _add_plane(out: Register, room: Array, plane: Record, mask: Record) -> None:
         out[i] = out[i] + _lerp(_ease(w), near, far)
 
 
-@Native
+@helper
 def perlin_planes(call: Call, file: File, lanes: Lanes) -> None:
     """Operands: u and w. Table: PLANE."""
     out, us, ws, mask = result(call, file), operand(call, file, 0), operand(call, file, 1), mask_of(lanes)
@@ -194,7 +174,7 @@ def _sample(volume: Record, x: float, y: float, z: float) -> float:
     return _blend(w, near, far)
 
 
-@Native
+@helper
 def perlin_volumes(call: Call, file: File, lanes: Lanes) -> None:
     """Operands: x, y and z. Table: VOLUME."""
     xs, ys, zs = operand(call, file, 0), operand(call, file, 1), operand(call, file, 2)

@@ -8,9 +8,8 @@ import numpy as np
 from numba import carray
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from viewer.kernels.interpreter.layout import Array, Record
+from viewer.kernels.interpreter.layout import SCRATCH_BYTES, WIDTH, Array, Record
 from viewer.kernels.interpreter.machine_types import (
-    WIDTH,
     Floats,
     Register,
     element,
@@ -24,13 +23,18 @@ from viewer.kernels.interpreter.machine_types import (
     where,
 )
 from viewer.kernels.interpreter.masks import vectors
-from viewer.kernels.jit import inline, spliced
+from viewer.kernels.jit import helper, inline, spliced
+from viewer.kernels.minecraft.tables import (
+    AXES,
+    BANDS,
+    FORK,
+    MOST_EDGES,
+    NONE,
+)
 from viewer.kernels.native import (
-    SCRATCH_BYTES,
     Call,
     File,
     Lanes,
-    Native,
     each_lane,
     length,
     mask_of,
@@ -40,23 +44,6 @@ from viewer.kernels.native import (
     table,
 )
 
-AXES = 6
-MOST_EDGES = 4 * WIDTH
-NONE = -1
-# WIDTH branches. A `child` is another fork, or the complement of a box's rank. Unused ones cost infinity.
-FORK = np.dtype(
-    [
-        ("low", np.float64, (AXES, WIDTH)),
-        ("high", np.float64, (AXES, WIDTH)),
-        ("cost", np.float64, WIDTH),  # the least squared offset
-        ("child", np.int32, WIDTH),
-        ("bands", np.int32, WIDTH),  # or NONE
-    ]
-)
-# The inner edges of a branch's boxes, padded with infinity, and where its cells start among all cells.
-BANDS = np.dtype(
-    [("edges", np.float64, (AXES, MOST_EDGES)), ("counts", np.int64, AXES), ("first", np.int64)],
-)
 _VISIT = np.dtype([("distance", np.float64), ("fork", np.uint32), ("branch", np.uint32)])
 _MOST_VISITS = SCRATCH_BYTES // _VISIT.itemsize
 
@@ -169,7 +156,7 @@ def _search(
     return (np.nan, np.nan) if winner == NONE else (2.0 * winner + is_tied, best)
 
 
-@Native
+@helper
 def nearest_box(call: Call, file: File, lanes: Lanes) -> None:
     """Gives twice the winner's rank, plus 1 if it is tied with another biome; or else its squared distance.
 
@@ -196,7 +183,7 @@ def nearest_box(call: Call, file: File, lanes: Lanes) -> None:
             set_lane(result(call, file), i + lane, answer)
 
 
-@Native
+@helper
 def look_up(call: Call, file: File, lanes: Lanes) -> None:
     """Operand: an index. Table: floats. Out of range gives NaN."""
     values = carray(table(call, 0), length(call, 0), np.float64)

@@ -5,15 +5,18 @@ from typing import Any, TypeAlias
 import numpy as np
 from numba import carray
 
-from viewer.kernels.interpreter.layout import Array, Record
+from viewer.kernels.interpreter.layout import SCRATCH_BYTES, Array, Record
 from viewer.kernels.interpreter.machine_types import get_lane, set_lane
-from viewer.kernels.jit import inline
+from viewer.kernels.jit import helper, inline
+from viewer.kernels.minecraft.tables import (
+    PLAIN,
+    POINT,
+    SPLINE,
+)
 from viewer.kernels.native import (
-    SCRATCH_BYTES,
     Call,
     File,
     Lanes,
-    Native,
     each_lane,
     length,
     operand,
@@ -23,13 +26,6 @@ from viewer.kernels.native import (
 )
 
 Single: TypeAlias = Any  # a float32
-
-PLAIN = -1
-SPLINE = np.dtype([("operand", np.uint32), ("first", np.uint32), ("count", np.uint32)])
-# `spline` is the number of the spline that gives the point's value, or PLAIN.
-POINT = np.dtype(
-    [*[(name, np.float32) for name in ("location", "derivative", "value")], ("spline", np.int32)]
-)
 
 _FRAME = np.dtype(
     [("point", np.uint32), ("stage", np.int32), ("coordinate", np.float32), ("low", np.float32)]
@@ -58,7 +54,7 @@ def _between(start: Record, end: Record, coordinate: Single, low: Single, high: 
     return low + t * rise + t * (np.float32(1) - t) * (p + t * (q - p))
 
 
-@Native
+@helper
 def spline(call: Call, file: File, lanes: Lanes) -> None:
     """Operands: the coordinates. Tables: SPLINE, the outermost first, and POINT."""
     curves = carray(table(call, 0), length(call, 0), SPLINE)

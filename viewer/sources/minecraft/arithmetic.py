@@ -19,7 +19,7 @@ from viewer.expr.graph import (
     minimum,
     select,
 )
-from viewer.kernels.minecraft.search import look_up
+from viewer.kernels.minecraft import look_up
 from viewer.kernels.ops import Op
 
 CELL = 4

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.expr.graph import Node, Routine, X, Y, Z, apply, substitute
-from viewer.kernels.minecraft.cells import nearest_cell
+from viewer.kernels.minecraft import nearest_cell
 from viewer.kernels.ops import Op
 from viewer.sources.minecraft.arithmetic import CELL, cell_corner, clamp
 from viewer.sources.minecraft.generators import hashed_seed

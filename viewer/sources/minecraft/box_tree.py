@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from viewer.core.climate import AXES, DEPTH, Integers, Nearest, ParameterList
 from viewer.expr.evaluate import Program
 from viewer.expr.graph import Node, Operand, Routine, X
-from viewer.kernels.interpreter.machine_types import WIDTH
-from viewer.kernels.minecraft.search import BANDS, FORK, MOST_EDGES, NONE, nearest_box
+from viewer.kernels.interpreter.layout import WIDTH
+from viewer.kernels.minecraft import nearest_box
+from viewer.kernels.minecraft.tables import BANDS, FORK, MOST_EDGES, NONE
 from viewer.sources.minecraft.arithmetic import pick
 
 _BATCH = 1 << 16  # points, so that their tables do not push others out of the cache

@@ -10,16 +10,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from viewer.expr.graph import ZERO, Node, Routine
-from viewer.kernels.minecraft.islands import end_islands
-from viewer.kernels.minecraft.perlin import (
+from viewer.kernels.minecraft import end_islands, perlin_planes, perlin_volumes
+from viewer.kernels.minecraft.tables import (
     EDGE_OF_HASH,
     EDGES,
     PLANE,
     SIDE,
     VOLUME,
     WRAP,
-    perlin_planes,
-    perlin_volumes,
 )
 from viewer.kernels.ops import Op
 from viewer.sources.minecraft.generators import Generator, Legacy, Xoroshiro

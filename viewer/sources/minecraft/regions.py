@@ -15,7 +15,8 @@ from viewer.core.layer import Kind, Layer, Rgb
 from viewer.core.problems import InputError
 from viewer.expr.evaluate import Program
 from viewer.expr.graph import ZERO, Node, Routine, X, Z, constant, maximum, minimum, select
-from viewer.kernels.minecraft.cells import INCREMENT, MULTIPLIER, region
+from viewer.kernels.minecraft import region
+from viewer.kernels.minecraft.tables import INCREMENT, MULTIPLIER
 from viewer.mods.options import REGION_SIZES
 from viewer.sources.minecraft.arithmetic import cell_index, less, quantised
 from viewer.sources.minecraft.biomes import colors_for

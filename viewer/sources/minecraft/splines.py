@@ -6,7 +6,8 @@ from hashlib import blake2b
 import numpy as np
 
 from viewer.expr.graph import Node, Routine
-from viewer.kernels.minecraft.splines import PLAIN, POINT, SPLINE, spline
+from viewer.kernels.minecraft import spline
+from viewer.kernels.minecraft.tables import PLAIN, POINT, SPLINE
 from viewer.sources.minecraft.arithmetic import single
 from viewer.sources.minecraft.documents import Value
 
