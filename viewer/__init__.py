@@ -1,4 +1,4 @@
-"""Seamscope: a map viewer for procedural worlds. See docs/python.md."""
+"""Seamscope: a map viewer for procedural worlds. See docs/commands.md."""
 
 from viewer.api import find_seams, open_world
 from viewer.core.grid import Area, GridLevel

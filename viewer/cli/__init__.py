@@ -1,63 +1,44 @@
 """The commands. Each imports its machinery when it runs, so that `--help` loads neither Qt nor Numba."""
 
 import sys
-from collections.abc import Sequence
-from importlib.metadata import version
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from viewer.cli.allocate import allocate
-from viewer.cli.check import check
-from viewer.cli.conflicts import conflicts
-from viewer.cli.coverage import coverage
-from viewer.cli.export import export
-from viewer.cli.launcher import install_launcher
-from viewer.cli.probe import probe
-from viewer.cli.render import render
-from viewer.cli.report import report
-from viewer.cli.seams import seams
-from viewer.cli.tune import tune
-from viewer.cli.view import view
 from viewer.core.problems import InputError, did_you_mean
 
 BAD_INPUT = 2
-COMMANDS = {
-    command.__name__.replace("_", "-"): command
-    for command in (
-        view,
-        render,
-        probe,
-        seams,
-        coverage,
-        check,
-        tune,
-        conflicts,
-        allocate,
-        report,
-        export,
-        install_launcher,
-    )
-}
-
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+COMMANDS = (
+    *("view", "render", "probe", "seams", "coverage", "check", "tune"),
+    *("conflicts", "allocate", "report", "export", "install-launcher"),
 )
-for _command in COMMANDS.values():
-    app.command()(_command)
+"""Each is the function of that name in the module of that name."""
+
+
+def _app(commands: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=_about,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in (command.replace("-", "_") for command in commands):
+        app.command()(getattr(import_module(f"{__name__}.{name}"), name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"Seamscope {version('seamscope')}")
         raise typer.Exit
 
 
-@app.callback()
 def _about(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -73,7 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows lacks most letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(_with_command(list(sys.argv[1:] if arguments is None else arguments)), prog_name="seamscope")
+        arguments = _with_command(list(sys.argv[1:] if arguments is None else arguments))
+        _app(arguments[:1] if arguments[0] in COMMANDS else COMMANDS)(arguments, prog_name="seamscope")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         raise SystemExit(BAD_INPUT) from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from threading import Lock
+from threading import Condition, Lock
 from typing import Any
 
 import numpy as np
@@ -69,9 +69,9 @@ class Program:
         run_tape(tape.code, tape.calls, words, self._tables, file, masks, patch, *axes, steps, *results)
 
 
-@lru_cache(maxsize=64)
+@cached(LRUCache(64), condition=Condition())
 def program(outputs: tuple[Node, ...]) -> Program:
-    """The program for these outputs, kept for the next request."""
+    """The program for these outputs, kept for the next request. Threads that ask at once share one."""
     return Program(outputs)
 
 

@@ -58,13 +58,23 @@ def _pattern(operation: Operation, made: dict[Operation, _Pattern]) -> _Pattern:
 
 
 @cache
-def _candidates(op: Op) -> list[tuple[int, _Pattern]]:
+def _formulas(op: Op) -> list[tuple[int, _Pattern]]:
     numbered = enumerate(FORMULAS, FIRST_FORMULA)
     return [(code, _pattern(formula, {})) for code, formula in numbered if formula[0] is op]
 
 
+@cache
+def _candidates(op: Op, *inner: Op) -> list[tuple[int, _Pattern]]:
+    """Those that need no other operations one level down, which rules out most at a glance."""
+    return [
+        (code, pattern)
+        for code, pattern in _formulas(op)
+        if all(isinstance(part, str) or part.op in inner for part in pattern.parts)
+    ]
+
+
 def _choose(step: Step, uses: Counter[Step]) -> Choice:
-    for code, pattern in _candidates(step.node.op):
+    for code, pattern in _candidates(step.node.op, *[arg.node.op for arg in step.args[:3]]):
         for bound in _match(pattern, step, {}, uses):
             operands = {operand_number(part): arg for part, arg in bound.items() if isinstance(part, str)}
             return Choice(code, [operands.get(number, operands[0]) for number in range(max(operands) + 1)])

@@ -2,8 +2,8 @@
 
 import math
 import random
-from collections.abc import Iterable
-from threading import Lock
+from collections.abc import Sequence
+from threading import Condition
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,28 +26,37 @@ class Relief(NamedTuple):
     bend: float
 
 
-def value_ranges(world: World, names: Iterable[str]) -> dict[str, tuple[float, float]]:
+def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, float]]:
     """A round range for each numeric layer: its natural one, or one that holds nearly all of its values."""
     numeric = [layer for layer in map(world.layer, names) if layer.kind is not Kind.CATEGORY]
     ranges = {layer.name: _tidied(*layer.value_range) for layer in numeric if layer.value_range}
-    if unknown := [layer.name for layer in numeric if layer.name not in ranges]:
-        for name, values in world.sample_points(unknown, *_places(world)).items():
-            ranges[name] = _round_range(values[np.isfinite(values)])
-    if (name := world.roles.get(Role.MOUNTAINS, "")) in ranges and not world.layers[name].cutoffs:
-        ranges[name] = _upper_range(world.sample_points([name], *_places(world))[name], *ranges[name])
+    unknown, mountains = (
+        [layer.name for layer in numeric if not layer.value_range],
+        world.roles.get(Role.MOUNTAINS),
+    )
+    if not unknown and mountains not in ranges:
+        return ranges
+    # All of them, since the readout will ask for the same and so can use the same tape.
+    samples = {
+        name: values[np.isfinite(values)]
+        for name, values in world.sample_points(names, *_places(world)).items()
+    }
+    ranges |= {name: _round_range(samples[name]) for name in unknown}
+    if mountains and mountains in ranges and not world.layers[mountains].cutoffs:
+        ranges[mountains] = _upper_range(samples[mountains], *ranges[mountains])
     return ranges
 
 
 def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, float]:
     """Many packs' "mountain mask" is a relief that is nowhere 0, and would tint the whole map."""
-    if not (values > low + (high - low) / 50).mean() > 0.9:
+    if (values > low + (high - low) / 50).sum() <= 0.9 * _PLACES:
         return low, high
     step = round_step((high - low) / 10)
-    middle = float(f"{math.ceil(np.nanmedian(values) / step) * step:.12g}")
+    middle = float(f"{math.ceil(_quantile(values, 0.5) / step) * step:.12g}")
     return (middle, high) if middle < high else (low, high)
 
 
-@cached(LRUCache(512), key=lambda world, layer, distance: (layer.digest, distance), lock=Lock())
+@cached(LRUCache(512), key=lambda world, layer, distance: (layer.digest, distance), condition=Condition())
 def relief(world: World, layer: Layer, distance: int) -> Relief:
     """Any thread may call."""
     xs, zs = _places(world)
@@ -69,7 +78,12 @@ def _places(world: World) -> tuple[list[int], list[int]]:
 
 def _large(differences: NDArray[Any], default: float = 1.0) -> float:
     sizes = np.abs(differences[np.isfinite(differences) & (differences != 0)])
-    return float(np.quantile(sizes, 0.85)) if sizes.size else default
+    return _quantile(sizes, 0.85) if sizes.size else default
+
+
+def _quantile(values: NDArray[Any], share: float) -> float:
+    """NumPy's own would first import its masked arrays, which the start can do without."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def _round_range(values: NDArray[Any]) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -12,10 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 from viewer.core.layer import NO_CATEGORY, Kind, Layer
 from viewer.core.problems import InputError, Problem
 from viewer.core.world import Samples, World
+from viewer.expr.evaluate import Program, program
 from viewer.expr.graph import Node, at_y
-
-if TYPE_CHECKING:
-    from viewer.expr.evaluate import Program
 
 _SPREAD = range(-500_000, 500_000, 15_731)  # a prime step, which no noise shares
 
@@ -82,9 +80,7 @@ class GraphWorld(World):
     def _nodes_of(self, layers: Sequence[Layer], y: int | None) -> list[Node]:
         return [self.nodes[layer.name] for layer in layers]
 
-    def _program(self, nodes: Iterable[Node], y: int | None) -> "Program":
-        from viewer.expr.evaluate import program  # loads Numba, which opening a world does not need
-
+    def _program(self, nodes: Iterable[Node], y: int | None) -> Program:
         if y is None:
             return program(tuple(at_y(self.surface, node) for node in nodes))
         if y not in self.y_range:
