@@ -9,6 +9,7 @@ from viewer.core.layer import Kind, Layer
 from viewer.core.wording import value_text
 from viewer.paint.fonts import font
 from viewer.paint.plots import AMBER, BLUE, PAPER, dress
+from viewer.scene.colormaps import category_palette
 from viewer.scene.profile import Profile
 
 _CURVES = (BLUE, AMBER, "#ff9ccf", "#8ee6b8")
@@ -83,7 +84,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 
 def _draw_strip(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
-    palette = np.array([*layer.category_colors, QColor(PAPER).toTuple()[:3]], np.uint8)  # type: ignore[index]
+    palette = category_palette(layer, ())
     strip = pg.ImageItem(palette[profile.values[layer.name]][:, np.newaxis], levels=(0, 255))
     strip.setRect(profile.distances[0] - profile.spacing / 2, 0, len(profile.blocks) * profile.spacing, 1)
     row.addItem(strip)

@@ -11,12 +11,19 @@ from types import ModuleType
 from viewer.core.files import write_atomically
 from viewer.core.png import png_size, read_text
 from viewer.core.problems import InputError
-from viewer.report.model import MAX_MANIFEST_BYTES, MAX_SHOT_PIXELS, REPORT, Album, Report, picture_name
+from viewer.report.model import (
+    MAX_MANIFEST_BYTES,
+    MAX_REPORT_BYTES,
+    MAX_SHOT_PIXELS,
+    REPORT,
+    Album,
+    Report,
+    picture_name,
+)
 from viewer.scene.recipe import MAX_RECIPE_BYTES, PNG_KEYWORD, RECIPE, Recipe, from_json
 
 VIEW_SUFFIX = ".seamview"
 REPORT_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdown"}
-_MAX_REPORT_BYTES = 512 << 20
 
 
 def report_format(path: Path) -> ModuleType:
@@ -33,8 +40,8 @@ def write_report(report: Report, album: Album, path: Path) -> None:
 def read_report(path: Path) -> tuple[Report, Album]:
     """The album lacks any picture that is lost or was altered."""
     with _reading(path):
-        if path.stat().st_size > _MAX_REPORT_BYTES:
-            raise InputError(f"is larger than the limit of {_MAX_REPORT_BYTES >> 20} MB", str(path))
+        if path.stat().st_size > MAX_REPORT_BYTES:
+            raise InputError(f"is larger than the limit of {MAX_REPORT_BYTES >> 20} MB", str(path))
         manifest, pictures = report_format(path).read(path)
     if manifest is None:
         raise InputError("is not a Seamscope report, or has lost its recipe", str(path))

@@ -9,14 +9,13 @@ from urllib.parse import quote, unquote
 from viewer.core.files import write_atomically, writing
 from viewer.core.problems import InputError
 from viewer.core.table import Table
-from viewer.report.model import REPORT, Album, Report, picture_name
+from viewer.report.model import MAX_REPORT_BYTES, REPORT, Album, Report, picture_name
 from viewer.report.outline import REOPENING, Outline, Point, Section, figure_columns, outline
 from viewer.scene.recipe import to_json
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 _LINK = re.compile(r"\]\(([\w%.~-]+-files)/([0-9a-f]{16}\.(?:png|json))\)")
-_MAX_READ = 512 << 20
 
 
 def write(report: Report, album: Album, path: Path) -> None:
@@ -46,8 +45,8 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
     links = _LINK.findall(path.read_text(encoding="utf-8", errors="replace"))
     files = [path.with_name(unquote(folder)) / name for folder, name in dict.fromkeys(links)]
     files = [file for file in files if file.is_file() and not file.is_symlink()]
-    if sum(file.stat().st_size for file in files) > _MAX_READ:
-        raise InputError(f"its pictures are larger than the limit of {_MAX_READ >> 20} MB", str(path))
+    if sum(file.stat().st_size for file in files) > MAX_REPORT_BYTES:
+        raise InputError(f"its pictures are larger than the limit of {MAX_REPORT_BYTES >> 20} MB", str(path))
     manifest = next((file.read_bytes() for file in files if file.suffix == ".json"), None)
     if links and not manifest:
         raise InputError(

@@ -17,6 +17,7 @@ from viewer.scene.recipe import Recipe
 MAX_ENTRIES = 500
 MAX_ISSUES = 10_000
 MAX_SHOT_PIXELS = 1 << 25
+MAX_REPORT_BYTES = 512 << 20
 MAX_MANIFEST_BYTES = 32 << 20
 _MAX_PIXELS = 1 << 31  # of all shots together
 

@@ -7,12 +7,11 @@ from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
 from viewer.paint.histogram_figure import histogram_svg
 from viewer.paint.pages import Pages, Picture
-from viewer.report.model import REPORT, Album, Report
+from viewer.report.model import MAX_REPORT_BYTES, REPORT, Album, Report
 from viewer.report.outline import PLOT_KEY, REOPENING, Outline, Section, figure_columns, outline, split_plots
 from viewer.scene.recipe import to_json
 
 _MANIFEST = "seamscope-report.json"
-_MAX_UNPACKED = 512 << 20
 
 
 def write(report: Report, album: Album, path: Path) -> None:
@@ -35,8 +34,8 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
     try:
         for attachment in PdfReader(path).attachment_list:
             files[attachment.name] = attachment.content
-            if (size := size + len(files[attachment.name])) > _MAX_UNPACKED:
-                raise ValueError(f"its attachments are larger than the limit of {_MAX_UNPACKED >> 20} MB")
+            if (size := size + len(files[attachment.name])) > MAX_REPORT_BYTES:
+                raise ValueError(f"its attachments are larger than the limit of {MAX_REPORT_BYTES >> 20} MB")
     except Exception as error:  # the reader lets errors of every type through
         raise InputError(f"cannot be read as a PDF: {error}", str(path)) from error
     return files.pop(_MANIFEST, None), list(files.values())

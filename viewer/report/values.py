@@ -20,7 +20,7 @@ from viewer.scene.camera import Viewport
 from viewer.sources.raster.options import MAX_BLOCKS_PER_PIXEL
 from viewer.sources.raster.placement import PNG_KEYWORD, Meaning, Placement
 
-VALUE_SUFFIXES = (".png", ".tif", ".tiff", ".npy")
+_SUFFIXES = (".png", ".tif", ".tiff", ".npy")
 _BAND_SAMPLES = 1 << 20
 _GAP = 65_535  # in a PNG, where the values run from 0 to one below it
 
@@ -64,7 +64,7 @@ def export_values(
     """Slow. `span` is the range that a PNG's 16 bits cover. Returns a sentence on what is stored."""
     layer, view, suffix = values.world.layer(values.layer), values.viewport, path.suffix.lower()
     is_ids = layer.kind is Kind.CATEGORY
-    if suffix not in VALUE_SUFFIXES:
+    if suffix not in _SUFFIXES:
         raise InputError("the name must end in .png (16 bits), .tif or .npy", str(path))
     if span and (suffix != ".png" or is_ids or span[0] >= span[1]):
         raise InputError("a range runs from a lower value to a higher one, and is only for numbers in a PNG")

@@ -318,3 +318,12 @@ def test_the_worst_spot_of_a_groove_is_not_where_a_ridge_crosses_it():
     ridge = x > 128 + (z - 100) / 5
     (found,) = find_seams(array_world(hills() - 3 * grooves + 40 * ridge), [32])
     assert (found.kind, found.size) == (SeamKind.MISSING_HALO_IN_NORMALS, pytest.approx(3, rel=0.2))
+
+
+@pytest.mark.parametrize("name", ["repeat", "transposed", "wall: staircase"])
+def test_biomes_stored_in_cells_have_seams_too(name):
+    kind, plant = FAULTS[name]
+    values = plant(Engine("spectral", "categories", 192, 32, seed=5)).repeat(4, 0).repeat(4, 1)
+    assert [(each.kind, each.level_name) for each in find_seams(array_world(values), [128])] == [
+        (kind, "128")
+    ]

@@ -16,14 +16,14 @@ _STALE, _CLIPPED = (1, 3), (3, 1)
 _HILL_RADIUS = 36
 
 
-def cut_wrongly(world: World, x: int = 0, z: int = 0) -> dict[str, dict[tuple[int, int], Tile]]:
-    """Abutting tiles by layer, then by (column, row), of the world's height from the block (x, z) on.
+def cut_wrongly(world: World) -> dict[str, dict[tuple[int, int], Tile]]:
+    """Abutting tiles by layer, then by (column, row), of the world's height from its origin on.
 
     In `height`, one tile is stale and another holds a hill that its neighbour does not know of. In `light`,
     every tile's slopes are computed without its neighbours.
     """
     name = world.roles.get(Role.HEIGHT, "height")
-    ground = world.sample([name], x, z, TILE * TILES, TILE * TILES)[name].astype(np.float32)
+    ground = world.sample([name], 0, 0, TILE * TILES, TILE * TILES)[name].astype(np.float32)
     height = {
         (column, row): ground[row * TILE : (row + 1) * TILE, column * TILE : (column + 1) * TILE].copy()
         for column, row in product(range(TILES), repeat=2)

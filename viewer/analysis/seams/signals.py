@@ -61,11 +61,11 @@ def is_sharp(signal: Signal, means: Numbers, centre: int, controls: Mask, pitch:
     """
     odds = np.roll(means / np.maximum(1 - means, 1e-6), -centre)
     others = odds[np.roll(controls, -centre)]
-    highest = np.quantile(others, 0.9)
+    usual, highest = np.quantile(others, (0.5, 0.9))
     match signal:
         case Signal.FLAT:
             beside = min(odds[-1], odds[1])
-            return bool(odds[0] < 0.02 * beside and beside > 0.55 * np.median(others))
+            return bool(odds[0] < 0.02 * beside and beside > 0.55 * usual)
         case Signal.STEEP:
             return bool(odds[0] > (1.04 + 16 / pitch**2) * highest)
         case Signal.BROKEN | Signal.BENT:
@@ -76,7 +76,7 @@ def is_sharp(signal: Signal, means: Numbers, centre: int, controls: Mask, pitch:
             dips = all(
                 odds[0] * odds[2 * side] > ((1.04 + 16 / pitch**2) * odds[side]) ** 2 for side in (-1, 1)
             )
-            return bool(dips and odds[0] > max(odds[-1], odds[1]) and 0.8 < odds[0] / np.median(others) < 1.6)
+            return bool(dips and odds[0] > max(odds[-1], odds[1]) and 0.8 * usual < odds[0] < 1.6 * usual)
         case Signal.GROOVED:
             return bool(odds[0] > (1.1 + 40 / pitch**2) * max(highest, odds[-1], odds[1]))
         case Signal.TURNED:

@@ -68,7 +68,6 @@ def open_raster(
         files=tuple(file.absolute() for found in sets for file in found.files.values()),
         shared_edges=compared,
         edge_mismatches=mismatches,
-        options=options,
         sources=sources,
     )
 

@@ -9,7 +9,6 @@ import numpy as np
 from viewer.core.layer import NO_CATEGORY, Kind, Layer
 from viewer.core.world import Samples, World
 from viewer.sources.raster.mosaic import Mosaic
-from viewer.sources.raster.options import RasterOptions
 from viewer.sources.raster.readings import Reading
 
 
@@ -17,8 +16,6 @@ from viewer.sources.raster.readings import Reading
 class RasterWorld(World):
     """A block has the value of the pixel that covers it, at every y."""
 
-    options: RasterOptions
-    """As they were given, for opening it again."""
     sources: Mapping[str, tuple[Mosaic, Reading]]
 
     def _sample_grid(
