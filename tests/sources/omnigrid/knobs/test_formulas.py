@@ -30,12 +30,38 @@ def test_titles_come_from_the_code(pack):
     assert {knob.id: knob.title for knob in knobs} == {
         "own.GAIN": "GAIN",
         "own.noise612": "T: scale of noise 612",
-        "own.hot.1": "hot: (T − ▸0.56) / 0.38",
-        "own.hot.2": "hot: (T − 0.56) / ▸0.38",
+        "own.hot.1": "hot: threshold on T",
+        "own.hot.2": "hot: span of T",
     }
     scale, divisor = knobs[1], knobs[3]
     assert scale.kind is KnobKind.NOISE and scale.logarithmic and 0 < scale.low < 0.004 < scale.high <= 1
     assert divisor.low > 0
+
+
+@pytest.mark.parametrize(
+    ("formula", "parts"),
+    [
+        ("0.75 + 0.25 * noise2(0.02, 604)", ["base level", "strength of noise 604", "scale of noise 604"]),
+        ("(a * b) ^ 0.65", ["exponent of a × b"]),
+        ("(a + b + 4) ^ 3 / (7)", ["added to a", "exponent", "divisor"]),
+        ("(0.6 - a - b) / 0.25", ["threshold on a", "span of a"]),
+        ("ramp(math.abs(a), 0.2, 0.7)", ["“low” of ramp on a", "“high” of ramp on a"]),
+        ("math.min(0.8, math.max(a, 0.3))", ["upper limit", "lower limit"]),
+        ("a >= 0.4 and b or a", ["threshold on a"]),
+        ("0.3 * a + 0.4 * a", ["strength of a", "strength of a (2)"]),
+    ],
+)
+def test_a_bare_number_is_titled_by_its_part(pack, formula, parts):
+    _, knobs = script_knobs(
+        pack,
+        f"""local function ramp(v, low, high) return (v - low) / (high - low) end
+        function sample(seed)
+          local a, b = noise2(0.004, 1), noise2(0.004, 2)
+          local sand = {formula}
+          return sand
+        end""",
+    )
+    assert [knob.title for knob in knobs[2:]] == [f"sand: {part}" for part in parts]
 
 
 @pytest.mark.parametrize(

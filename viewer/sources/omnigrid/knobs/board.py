@@ -6,7 +6,7 @@ its origin only by turned knobs keeps the origin's knobs, even where two values 
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from threading import Lock
@@ -19,7 +19,6 @@ from viewer.core.problems import InputError, did_you_mean
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import Document, read_document
 from viewer.sources.omnigrid.folder import WORLDGEN
-from viewer.sources.omnigrid.knobs import wording
 from viewer.sources.omnigrid.knobs.dial import Dial, Place
 from viewer.sources.omnigrid.knobs.formulas import formula_dials
 from viewer.sources.omnigrid.knobs.numerals import read_script
@@ -56,9 +55,8 @@ class _Layout:
         if file not in self.documents:
             return read_script(self.texts[file]).with_values(values)
         text = with_json_values(self.documents[file].source, values)
-        read_document(
-            WorldgenFile if file == WORLDGEN else BiomeFile, file, text
-        )  # raises for what the engine refuses
+        model = WorldgenFile if file == WORLDGEN else BiomeFile
+        read_document(model, file, text)  # raises for what the engine refuses
         return text
 
     def changes_in(self, world: "PackWorld") -> dict[str, float] | None:
@@ -120,13 +118,11 @@ class Board:
         return rounded(value)
 
     def _moved(self, dial: Dial) -> Knob:
-        knob, (file, address) = dial.knob, dial.places[0]
-        value, title = self._changes.get(knob.id, knob.value), knob.title
-        if isinstance(address, int) and wording.MARK in title:
-            title = wording.title(read_script(self._texts[file]).numerals[address], file)
+        knob = dial.knob
+        value = self._changes.get(knob.id, knob.value)
         spots = tuple(map(self._spot, dial.places))
         low, high = min(knob.low, value), max(knob.high, value)
-        return replace(knob, value=value, title=title, spots=spots, low=low, high=high)
+        return replace(knob, value=value, spots=spots, low=low, high=high)
 
     def _spot(self, place: Place) -> Spot:
         file, address = place
@@ -160,13 +156,16 @@ def _replayer(world: "PackWorld", seed: int) -> Replayer:
 
 
 def _by_id(dials: Iterable[Dial]) -> dict[str, Dial]:
-    """Ids become plain enough for a shell. A repeated one gets "-2", "-3" and so on."""
+    """Ids become plain enough for a shell. A repeated id gets "-2", and a repeated title " (2)"."""
     named: dict[str, Dial] = {}
     repeats: dict[str, int] = {}
+    titles: Counter[tuple[str, str]] = Counter()
     for knob, places in dials:
         name = stem = re.sub(r"[^\w.-]+", "_", knob.id)
         while name in named:
             repeats[stem] = repeats.get(stem, 1) + 1
             name = f"{stem}-{repeats[stem]}"
-        named[name] = Dial(replace(knob, id=name), places)
+        titles[knob.group, knob.title] += 1
+        title = f"{knob.title} ({rank})" if (rank := titles[knob.group, knob.title]) > 1 else knob.title
+        named[name] = Dial(replace(knob, id=name, title=title), places)
     return named

@@ -18,6 +18,7 @@ from viewer.sources.omnigrid.knobs.numerals import Numeral, read_script
 from viewer.sources.omnigrid.knobs.reach import Reach
 from viewer.sources.omnigrid.knobs.settings import scale_range
 from viewer.sources.omnigrid.knobs.spelling import rounded
+from viewer.sources.omnigrid.knobs.titles import part_of
 from viewer.sources.omnigrid.schema import FieldDef
 
 if TYPE_CHECKING:
@@ -111,7 +112,9 @@ def _layers(world: "PackWorld", reach: Reach, flow: Flow, fields: list[FieldDef]
 
 def _knob(numbers: list[_Number], noise: tuple[int | None, str] | None, climate: set[str]) -> Knob:
     first, file = numbers[0], numbers[0].spot.file
-    value, name, title = first.numeral.value, first.id, wording.title(first.numeral, file)
+    value, name, title = first.numeral.value, first.id, first.home.subject(file)
+    if first.home.formula is not first.numeral:
+        title += f": {part_of(first.numeral, title)}"
     layers = frozenset[str]().union(*(number.layers for number in numbers))
     is_small = 0 < value < _LARGEST_SCALE or (value == 1 and wording.is_argument(first.numeral))
     is_scale = noise is not None or (Use.SCALE in first.uses and is_small)

@@ -11,11 +11,8 @@ from viewer.sources.omnigrid.knobs.numerals import Numeral, Phrase
 from viewer.sources.omnigrid.lua.expressions import Call, Constructor, Expression, Lambda
 from viewer.sources.omnigrid.lua.statements import Assign, Declare, DeclareFunction, Return, Statement
 
-MARK = "▸"
-
 _SMALL_HELPER = 400  # characters, without comments and spaces
 _HELPER_CONSTANTS = {-1, 0, 0.5, 1, 2, 3}
-_CONTEXT = 28  # characters on each side of a number in its title
 _NOISE = r"noise[23]\((?:[^()]|\([^()]*\))*\)"
 _HALF, _ONE, _TWO, _THREE = r"0?\.50*", r"1(?:\.0*)?", r"2(?:\.0*)?", r"3(?:\.0*)?"
 _IDIOM = re.compile(
@@ -59,23 +56,6 @@ def home(numeral: Numeral) -> Home:
     function = _function(numeral)
     name = _function_name(function) if function else ""
     return Home("" if name == "sample" else name, ".".join(filter(None, reversed(names))), formula)
-
-
-def title(numeral: Numeral, file: str) -> str:
-    """Such as "HOT_FROM", or "hot: (t − ▸0.56) / 0.38"."""
-    place = home(numeral)
-    if place.formula is numeral:
-        return place.subject(file)
-    code = numeral.script.code
-    before, after = (
-        _tidy(code[place.formula.start : numeral.start]),
-        _tidy(code[numeral.stop : place.formula.stop]),
-    )
-    if len(before) > _CONTEXT:
-        before = "…" + re.sub(r"^[\w.]+(?=\W)", "", before[-_CONTEXT:]).lstrip()
-    if len(after) > _CONTEXT:
-        after = re.sub(r"(?<=\W)[\w.]+$", "", after[:_CONTEXT]).rstrip() + "…"
-    return f"{place.subject(file)}: {before}{MARK}{numeral.code}{after}"
 
 
 def is_scaffolding(numeral: Numeral, field_functions: Collection[str]) -> bool:
@@ -172,7 +152,3 @@ def _code(holder: Phrase, part: Expression) -> str:
 
 def _squeezed(code: str) -> str:
     return "".join(code.split())
-
-
-def _tidy(code: str) -> str:
-    return re.sub(r"\s+", " ", code).replace("math.", "").replace(" - ", " − ").replace(" * ", " × ")
