@@ -52,6 +52,7 @@ def test_check_names_a_script_that_fails_in_places_and_a_biome_that_never_wins(s
     (pack / "biomes.json").write_text(json.dumps({"biomes": biomes}))
     result = seamscope("check", pack)
     assert result.status == 1 and "risky.lua:" in result.out and "t:ghost never wins" in result.out
+    assert "--allow-idle" in result.out and result.out.splitlines()[-1].startswith("p fails: ")
 
 
 def hills(size=256):

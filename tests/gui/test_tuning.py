@@ -1,12 +1,15 @@
+import json
 import shutil
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from tests.worlds import write_pack
+from viewer.analysis.targets import evaluate_targets, load_targets
 from viewer.gui.tuning import proposals, saving
+from viewer.sources.omnigrid import open_pack
 from viewer.sources.source import BUNDLED
 
 SCRIPT = "scripts/desert_mask.lua"
@@ -213,16 +216,70 @@ def test_coverage_says_whether_it_is_the_world_or_the_view(bench, tmp_path):
     )
 
 
-def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, answers):
-    app = bench("classic")
-    assert app.tuning.tab.panel.notice.isVisible()
-    answers.append("Preview on the map")
+def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, monkeypatch):
+    app, asked = bench("classic"), []
+    tab = app.tuning.tab.panel
+    assert tab.notice.isVisible()
+    turn(app, "0.4")
+    monkeypatch.setattr(
+        proposals, "ask", lambda _, title, text, *rest: asked.append(text) or proposals.CONVERT
+    )
     app.tuning.proposals.convert()
     app.settle()
-    assert list(app.session.edits) == ["biomes.json"] and not app.tuning.tab.panel.notice.isVisible()
+    assert "will be missed: Desert biome in its cores." in asked[0]  # 1.7 against the plains' 3.5
+    assert set(app.session.edits) == {SCRIPT, "biomes.json"} and not tab.notice.isVisible()
+    assert len(tab.knobs.rows) == 8 and tab.knobs.rows["desert.weight"].typed.text() == "1.7"
 
 
-def test_the_tutorial_meets_every_target_and_its_diff_is_what_is_saved(bench):
+def test_ignored_weights_can_be_set_to_one_which_keeps_the_map(bench, answers):
+    app = bench("classic")
+    before = app.seen()[:-80]  # above the caption, which will say "edited"
+    answers.append(proposals.LEVEL)
+    app.tuning.proposals.convert()
+    app.settle()
+    assert {biome.get("weight", 1) for biome in json.loads(app.session.edits["biomes.json"])["biomes"]} == {1}
+    assert (app.seen()[:-80] == before).all() and not app.session.world.idle_parameters()
+
+
+def test_a_knob_does_not_overwrite_typing_that_has_a_slip(bench, pack):
+    app = bench(pack)
+    typed = (pack / SCRIPT).read_bytes().decode() + "local half_done = (1 +"
+    app.tuning.bench.change({SCRIPT: typed})
+    app.settle()
+    turn(app, "0.45")
+    assert app.session.edits[SCRIPT] == typed and "mend or undo" in app.banner
+
+
+def test_a_knob_s_tooltip_marks_its_number_in_its_line(bench, pack):
+    label = bench(pack).tuning.tab.panel.knobs.rows["desert_mask.variation.2"].findChild(QLabel)
+    assert "local variation = 0.75 + ▸0.25 * unit_noise(0.00105, 604)" in label.toolTip()
+
+
+def test_a_comparison_is_quick_then_close_and_ends_with_saving(bench, pack, answers, monkeypatch):
+    app, notes = bench(pack), []
+    turn(app, "0.45")
+    monkeypatch.setattr(
+        app.tuning.comparing.panel.tables,
+        "show_tables",
+        lambda tables, *_: notes.extend(table.note for table in tables),
+    )
+    app.press("X")
+    app.wait(lambda: len(notes) == 2)
+    assert "1 seed" in notes[0] and "3 seeds" in notes[1]
+    answers.append(saving.SAVE)
+    app.press("Ctrl+S")
+    assert app.state.comparison is None
+
+
+def test_targets_that_the_tab_has_no_room_for_are_counted(bench):
+    app = bench("classic")
+    more = '[[target]]\nshare = "rainfall > 0.5"\n[[target]]\nshare = "rainfall > 0.6"\n'
+    app.tuning.bench.change({"seamscope-targets.toml": app.tuning.bench.targets_text + more})
+    app.settle()
+    assert app.tuning.tab.panel.figures.rows[-1][0] == "2 more under Targets"
+
+
+def test_the_tutorial_ends_in_a_copy_with_nothing_idle_or_missed(bench, answers, tmp_path, monkeypatch):
     app = bench("classic")
     app.tuning.bench.turn({KNOB: 0.46, "desert_mask.DRY_BELOW": 0.54})
     softened = app.session.edits[SCRIPT].replace("return hot * dry", "return (hot * dry) ^ 0.65")
@@ -236,6 +293,15 @@ def test_the_tutorial_meets_every_target_and_its_diff_is_what_is_saved(bench):
     shown = saving.changes_box(draft.originals, draft.edits)
     added = [line[1:] for line in shown.toPlainText().splitlines() if line.startswith("+")]
     assert len(added) == 3 and set(added) <= set(draft.edits[SCRIPT].splitlines())
+    answers += [proposals.CONVERT, saving.COPY]
+    app.tuning.proposals.convert()
+    app.settle()
+    app.tuning.bench.turn({"desert.weight": 4})
+    monkeypatch.setattr(saving.Saving, "_ask_folder", lambda *_: tmp_path / "copy")
+    app.press("Ctrl+S")
+    app.settle()
+    copy = open_pack(tmp_path / "copy")
+    assert not (copy.problems or copy.idle_parameters() or evaluate_targets(copy, load_targets(copy)).missed)
 
 
 def test_no_panel_is_built_before_it_is_shown(start):
@@ -249,3 +315,10 @@ def test_no_panel_is_built_before_it_is_shown(start):
     app.press("Ctrl+E")
     app.settle()
     assert tuning.editor.panel.size() == tuning.editor.size()
+
+
+def test_coverage_begins_with_the_tuned_mask(bench):
+    app = bench("classic")
+    app.press("F7")
+    app.settle()
+    assert app.tuning.coverage.panel.tables.tables[0].rows[0][0] == "desert_mask > 0.1"

@@ -1,11 +1,11 @@
 """`seamscope check`: all of a world's problems, targets and seams, for CI."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from viewer.cli.coverage import TargetsFile
 from viewer.cli.options import Json
 from viewer.cli.seams import print_scan
 from viewer.cli.source_options import takes_source
@@ -16,13 +16,17 @@ if TYPE_CHECKING:
     from viewer.analysis.review import Review
     from viewer.sources.source import Source
 
+_REMEDIES = {
+    "idle parameter": "Remove what is idle, or allow it with --allow-idle. "
+    "Ignored weights are mended in the window, by Edit > Make the weights act.",
+    "missed target": "`seamscope tune` looks for numbers that meet the targets.",
+}
+
 
 @takes_source
 def check(
     source: "Source",
-    targets: Annotated[
-        Path | None, Option(metavar="FILE", help="In place of the pack's own targets.")
-    ] = None,
+    targets: TargetsFile = None,
     allow_idle: Annotated[
         bool, Option("--allow-idle", help="Report parameters that do nothing, but do not fail on them.")
     ] = False,
@@ -57,6 +61,9 @@ def check(
         )
     else:
         _print_review(found)
+        for noun, remedy in _REMEDIES.items():
+            if faults[noun]:
+                print(f"\n{remedy}")
         print(f"\n{world.name} fails: {failures}." if failures else f"\n{world.name} passes.")
     raise Exit(int(bool(failures)))
 

@@ -136,6 +136,18 @@ def test_overlap_scatter_and_comparison():
     ]
 
 
+def test_a_comparison_can_keep_only_what_changed_with_the_largest_first():
+    def halves(**shifts):
+        layers = {
+            name: lambda x, z, seed, by=by: random_cells(5)(x, z, seed) + by for name, by in shifts.items()
+        }
+        return measure_coverage(endless(**layers), scope=SHARES)
+
+    table = comparison_table(halves(a=0, b=0, c=0), halves(a=0.1, b=0, c=-0.3), only_changes=True)
+    assert [row[0] for row in table.rows] == ["Masks: c > 0.5", "Masks: a > 0.5"]
+    assert table.note.startswith("1 other figure changed by less")
+
+
 def test_categories_go_by_their_display_names():
     ids = np.array([[0, 1, 1, 1]])
     world = raster(ids, kind=Kind.CATEGORY, categories=("a", "b", "c"), category_titles=("=A", "B", "C"))

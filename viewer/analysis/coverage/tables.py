@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from viewer.analysis.coverage.conditions import Condition
 from viewer.analysis.coverage.distributions import Histogram
@@ -17,6 +17,32 @@ from viewer.core.table import Bars, Table
 from viewer.core.wording import counted, short_block_text, value_text
 
 _BARS = " ▁▂▃▄▅▆▇█"
+
+
+class _Pair(NamedTuple):
+    """One figure, before and after. A side may lack it."""
+
+    title: str
+    was: Estimate | None
+    now: Estimate | None
+
+    @property
+    def change(self) -> float | None:
+        change = self.now.value - self.was.value if self.was and self.now else math.nan
+        return None if math.isnan(change) else change
+
+    @property
+    def is_doubtful(self) -> bool:
+        error = math.hypot(*(side.error for side in (self.was, self.now) if side))
+        return self.change is not None and abs(self.change) <= error
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        text = "" if self.change is None else "none"
+        if change := self.change:
+            text = "+" * (change > 0) + percent(change).replace("%", " points")
+            text += " (within the uncertainty)" * self.is_doubtful
+        return self.title, str(self.was or ""), str(self.now or ""), text
 
 
 def coverage_caption(coverage: Coverage) -> str:
@@ -56,24 +82,26 @@ def histogram_table(histogram: Histogram) -> Table:
     return Table(f"Histogram of {histogram.layer}", ("From", "To", "Share"), rows)
 
 
-def comparison_table(before: Coverage, after: Coverage) -> Table:
-    """Every share of either side, matched by its condition."""
+def comparison_table(before: Coverage, after: Coverage, only_changes: bool = False) -> Table:
+    """Every share of either side, matched by its condition; or what surely changed, most telling first."""
     old, new = _figures(before), _figures(after)
-    rows = []
-    for key, (title, _) in (old | new).items():
-        was, now = (side[key][1] if key in side else None for side in (old, new))
-        rows.append((title, str(was or ""), str(now or ""), _change(was, now) if was and now else ""))
+    pairs = [
+        _Pair(title, *(side.get(key, ("", None))[1] for side in (old, new)))
+        for key, (title, _) in (old | new).items()
+    ]
     same = before.ground == after.ground
     note = f"{before.ground}." if same else f"Before: {before.ground}. After: {after.ground}."
-    return Table("Before and after", ("Measure", "Before", "After", "Change"), tuple(rows), note)
-
-
-def changes_first(table: Table) -> Table:
-    """A `comparison_table` with only what surely changed: bands, then masks, then the rest."""
-    changed = [row for row in table.rows if row[-1] != "none" and not row[-1].endswith(")")]
-    changed.sort(key=lambda row: (not row[0].startswith(BANDS), not row[0].startswith(MASKS)))
-    rest = f"{counted(len(table.rows) - len(changed), 'other figure')} changed by less than the uncertainty."
-    return Table(table.title, table.headings, tuple(changed), f"{rest} {table.note}")
+    if only_changes:
+        changed = [pair for pair in pairs if not pair.is_doubtful]
+        changed.sort(key=lambda pair: (not pair.title.startswith((BANDS, MASKS)), -abs(pair.change or 0)))
+        rest = counted(len(pairs) - len(changed), "other figure" if changed else "figure")
+        pairs, note = changed, f"{rest} changed by less than the uncertainty. {note}"
+    return Table(
+        "Before and after",
+        ("Measure", "Before", "After", "Change"),
+        tuple(pair.cells for pair in pairs),
+        note,
+    )
 
 
 def as_json(value: Any) -> Any:
@@ -157,15 +185,3 @@ def _figures(coverage: Coverage) -> dict[object, tuple[str, Estimate]]:
         title = f"Patches under {short_block_text(each.small_side)}: {each.condition}"
         figures[title] = title, each.small
     return figures
-
-
-def _change(before: Estimate, after: Estimate) -> str:
-    change = after.value - before.value
-    if math.isnan(change):
-        return ""
-    if not change:
-        return "none"
-    doubtful = abs(change) < math.hypot(before.error, after.error)
-    return (
-        "+" * (change > 0) + percent(change).replace("%", " points") + " (within the uncertainty)" * doubtful
-    )

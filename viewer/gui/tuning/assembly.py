@@ -64,7 +64,7 @@ class Tuning(QObject):
         actions["Save"] = add("Save changes…", "Ctrl+S", tip, lambda: self.saving.save())
         tip = "Start again from suggested targets for the layer being tuned"
         actions["Suggest"] = add("Suggest targets", "", tip, self._suggest_targets)
-        tip = "Preview the change that makes ignored biome weights act"
+        tip = "Make ignored biome weights act, or set them to 1"
         actions["Convert…"] = add("Make the weights act…", "", tip, lambda: self.proposals.convert())
         tip = "Fit the ticked knobs, or else all free ones, to the targets"
         actions["Fit"] = add("Fit knobs to the targets", "F9", tip, self._fit)
@@ -109,6 +109,10 @@ class Tuning(QObject):
     def _fit(self) -> None:
         self.proposals.fit(sorted(self.tab.panel.knobs.chosen))
 
+    def _show_weights(self) -> None:
+        self._shell.show_tab(self.tab)
+        self.tab.panel.knobs.search.setText("Biome weights")
+
     def _open_script(self, file: str, line: int | None) -> None:
         if file in self.bench.texts:
             self._shell.show_drawer(self.editor)
@@ -128,7 +132,7 @@ class Tuning(QObject):
     def proposals(self) -> "Proposals":
         from viewer.gui.tuning.proposals import Proposals
 
-        return Proposals(self._shell, self.bench, self._freed)
+        return Proposals(self._shell, self.bench, self._freed, self._show_weights)
 
     def _tab(self) -> "TuneTab":
         from viewer.gui.tuning.tune_tab import TuneTab

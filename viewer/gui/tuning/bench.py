@@ -20,6 +20,8 @@ from viewer.scene.typing_in import shown_text
 if TYPE_CHECKING:
     from viewer.analysis.targets import Target
 
+_CONTEXT = 70  # characters on each side of a number, since a file may be one long line
+
 
 @dataclass(frozen=True)
 class Board:
@@ -30,6 +32,8 @@ class Board:
     """With their saved values."""
     values: Mapping[str, float]
     """Where they are, or have been, other than saved."""
+    texts: Mapping[str, str]
+    """The files with the knobs at these values."""
 
 
 def _board(saved: World, world: World) -> Board | None:
@@ -38,7 +42,7 @@ def _board(saved: World, world: World) -> Board | None:
     anchor = saved if differs_only_by_knobs(saved, world) else world
     before = saved.knobs()
     knobs = {name: replace(knob, value=before.get(name, knob).value) for name, knob in anchor.knobs().items()}
-    return Board(anchor, knobs, knob_changes(saved, world))
+    return Board(anchor, knobs, knob_changes(saved, world), world.texts)
 
 
 def is_subject(layer: Layer) -> bool:
@@ -48,6 +52,8 @@ def is_subject(layer: Layer) -> bool:
 class Bench(QObject):
     flushing = Signal()
     """Whoever holds typing that is not yet an edit must hand it in now."""
+    settled = Signal()
+    """The edits have been saved or discarded."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -114,6 +120,14 @@ class Bench(QObject):
         """The edited files that have changed on disk."""
         return self.history.now.conflicts(self.saved_texts) if self._session.edits else []
 
+    def source_of(self, knob: Knob) -> str:
+        """The line that spells one of the board's knobs, with a mark before the number."""
+        file, _, start, stop = knob.spots[0]
+        text = self.board.anchor.texts.get(file, "") if self.board else ""
+        before, after = text[max(start - _CONTEXT, 0) : start], text[start : stop + _CONTEXT]
+        lines = shown_text(before).rpartition("\n")[2], shown_text(after).partition("\n")[0]
+        return "▸".join(lines).strip() if start < stop else ""
+
     def go_to_nearest(self) -> None:
         from viewer.analysis.coverage import nearest_patch, passing
 
@@ -141,9 +155,13 @@ class Bench(QObject):
             touched = {
                 spot.file: anchor.texts[spot.file] for name in values for spot in board.knobs[name].spots
             }
-            draft = self.history.now.changed(touched | anchor.turned(values), anchor.texts)
+            texts, typed = touched | anchor.turned(values), self.texts
+            for file in texts:
+                if self._session.refusal and typed.get(file) != board.texts[file]:
+                    raise InputError("has an edit that does not work, so mend or undo that first", file)
+            draft = self.history.now.changed(texts, anchor.texts)
             self._reader.cancel()
-            self.board = replace(board, values=values)
+            self.board = replace(board, values=values, texts={**board.texts, **texts})
             self._turned = draft.edits, self._session.loaded.saved
             self.redraft(draft, gesture)
 
@@ -158,6 +176,7 @@ class Bench(QObject):
         """After saving, when the edits have become the files."""
         self.history = History()
         self._session.reload(edits={})
+        self.settled.emit()
 
     def _read_targets(self) -> None:
         from viewer.analysis.targets import parse_targets

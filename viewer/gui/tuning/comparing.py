@@ -10,8 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QToolButton, QWidget
 
-from viewer.analysis.coverage import Coverage, Scope, comparison_table, measure_coverage
-from viewer.analysis.coverage.tables import changes_first
+from viewer.analysis.coverage import QUICK, Coverage, Scope, comparison_table, measure_coverage
 from viewer.analysis.targets import bands_of
 from viewer.core.editing import EditableWorld, knob_changes
 from viewer.core.progress import Progress, part
@@ -36,7 +35,7 @@ class Comparing(QWidget):
         super().__init__()
         self._shell, self._session, self._bench, self._page = shell, shell.session, bench, page
         self._opener, self._measurer = shell.runner(), shell.runner()
-        self._before: tuple[object, Coverage] | None = None
+        self._before: dict[Scope, tuple[object, Coverage]] = {}
         self._blinker = QTimer(self, interval=_BLINK_MS)
         self._blinker.timeout.connect(self._blink)
         self.mode, self.tables, self._title = (
@@ -63,6 +62,7 @@ class Comparing(QWidget):
         heading.setStretch(2, 1)
         self.setLayout(column(heading, self.tables, margin=4))
         shell.pointer.grips.append(self._grip)
+        bench.settled.connect(self._end_with_edits)
         session = self._session
         session.watch(
             lambda: self._comparison and (self._comparison.mode, self._comparison.title), self._refresh
@@ -89,6 +89,11 @@ class Comparing(QWidget):
             self._stop()
         elif self._session.is_open:
             self._begin(_AS_SAVED, self._session.state.source, self._session.loaded.saved)
+
+    def _end_with_edits(self) -> None:
+        """Once they are saved, both sides would be the same."""
+        if self._comparison and self._comparison.title == _AS_SAVED:
+            self._stop()
 
     def _follow_files(self) -> None:
         if self._comparison and self._comparison.title == _AS_SAVED:
@@ -153,24 +158,36 @@ class Comparing(QWidget):
                 self._blinker.start()
 
     def _measure(self) -> None:
-        world, rival, scope = self._session.world, self._session.rival, Scope(y=self._session.state.y)
-        known = rival.layers.keys() if rival else set()
+        """Quickly at first, since close figures take seconds."""
+        self.tables.outdate()
+        self._measure_in(QUICK, Scope())
+
+    def _measure_in(self, scope: Scope, *closer: Scope) -> None:
+        world, rival, y = self._session.world, self._session.rival, self._session.state.y
+        if not rival:
+            self._measurer.cancel()
+            self.tables.show_tables([], "Press X to compare with the saved files.")
+            return
+        known = rival.layers.keys()
         bands = {
             name: band for name, band in bands_of(self._bench.targets).items() if known >= set(band.layers)
         }
+        cover = partial(measure_coverage, bands=bands, scope=replace(scope, y=y))
 
-        def measure(progress: Progress) -> list[Table]:
-            if not rival:
-                return []
-            cover = partial(measure_coverage, bands=bands, scope=scope)
-            if not self._before or self._before[0] != (rival, scope, bands):
-                self._before = (rival, scope, bands), cover(rival, progress=part(progress, 0, 0.5))
-            before = self._before[1]
+        def measure(progress: Progress) -> Table:
+            subject, before = self._before.get(scope, (None, None))
+            if not before or subject != (rival, y, bands):
+                before = cover(rival, progress=part(progress, 0, 0.5))
+                self._before[scope] = (rival, y, bands), before
             after = before if world is rival else cover(world, progress=part(progress, 0.5, 1))
-            return [changes_first(comparison_table(before, after))]
+            return comparison_table(before, after, only_changes=True)
 
-        self.tables.outdate()
-        self._measurer.start(measure, self.tables.show_tables)
+        def show(table: Table) -> None:
+            self.tables.show_tables([table])
+            if closer:
+                self._measure_in(*closer)
+
+        self._measurer.start(measure, show)
 
 
 def _first_split(mode: Compare) -> float:

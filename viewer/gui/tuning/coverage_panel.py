@@ -109,9 +109,8 @@ class CoveragePanel(QWidget):
         layers = [] if subject in ("", *usual_layers(world)) else [subject, *usual_layers(world)]
 
         def measure(progress: Progress) -> Coverage:
-            import_module(
-                "viewer.paint.histogram_plot"
-            )  # pyqtgraph is slow to load, so not on the GUI thread
+            # pyqtgraph is slow to load, so not on the GUI thread.
+            import_module("viewer.paint.histogram_plot")
             return measure_coverage(world, layers, bands, overlaps, scope, progress)
 
         self.coverage = None
@@ -123,10 +122,12 @@ class CoveragePanel(QWidget):
         from viewer.paint.histogram_plot import HistogramPlot
 
         self.coverage = coverage
-        tables = sorted(
-            coverage_tables(coverage),
-            key=lambda table: (table.title != "Overlap", table.title not in (MASKS, BANDS)),
+        tuned = self._bench.subject
+        shares = sorted(
+            coverage.shares, key=lambda share: not (share.condition and tuned in share.condition.layers)
         )
+        tables = coverage_tables(replace(coverage, shares=tuple(shares)))
+        tables.sort(key=lambda table: (table.title != "Overlap", table.title not in (MASKS, BANDS)))
         self.tables.show_tables(tables, coverage_caption(coverage))
         if self.plot is None:
             self.plot = HistogramPlot()

@@ -83,7 +83,7 @@ def _target_rows(world: World, targets: tuple[Target, ...], y: int | None) -> li
     outcomes = (
         evaluate_targets(world, targets[:_MOST_TARGETS], replace(QUICK, y=y)).outcomes if targets else ()
     )
-    return [
+    rows = [
         (
             each.target.name,
             percent(each.estimate.value),
@@ -92,6 +92,9 @@ def _target_rows(world: World, targets: tuple[Target, ...], y: int | None) -> li
         )
         for each in outcomes
     ]
+    if unseen := len(targets) - len(rows):
+        rows.append((f"{unseen} more under Targets", "", "", ""))
+    return rows
 
 
 def _short(goal: str) -> str:

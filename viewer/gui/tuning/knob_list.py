@@ -31,7 +31,9 @@ class KnobRow(QWidget):
     turned = Signal(float)
     released = Signal()
 
-    def __init__(self, knob: Knob, guarded: Callable[[Callable[[], object]], Callable[[], None]]) -> None:
+    def __init__(
+        self, knob: Knob, source: str, guarded: Callable[[Callable[[], object]], Callable[[], None]]
+    ) -> None:
         """`knob` has the saved value."""
         super().__init__()
         self._knob, self._value = knob, knob.value
@@ -40,7 +42,7 @@ class KnobRow(QWidget):
         title = plain_label(knob.title, wrap=True)
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         places = ", ".join(dict.fromkeys(f"{spot.file}:{spot.line}" for spot in knob.spots))
-        title.setToolTip(plain_tip(f"{knob.title}\n{places}\nid {knob.id}"))
+        title.setToolTip(plain_tip(f"{source}\n{places}\nid {knob.id}".lstrip()))
         self.typed = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.typed.setFixedWidth(68)
         self.slider = slider(0, _STEPS, _STEPS // 40)
@@ -102,12 +104,12 @@ class KnobList(QScrollArea):
     turned = Signal(str, float)
     released = Signal()
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, source_of: Callable[[Knob], str]) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._shell = shell
+        self._shell, self._source_of = shell, source_of
         self._knobs: Mapping[str, Knob] = {}
         self._values: Mapping[str, float] = {}
         self._subject = ""
@@ -177,7 +179,7 @@ class KnobList(QScrollArea):
         self.show_values(self._values)
 
     def _add_row(self, knob: Knob) -> KnobRow:
-        knob_row = self.rows[knob.id] = KnobRow(knob, self._shell.guarded)
+        knob_row = self.rows[knob.id] = KnobRow(knob, self._source_of(knob), self._shell.guarded)
         knob_row.turned.connect(partial(self.turned.emit, knob.id))
         knob_row.released.connect(self.released)
         knob_row.typed.returnPressed.connect(self._shell.canvas.setFocus)

@@ -1,6 +1,6 @@
 """The Tune tab: a layer, its figures, and the knobs that move them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
@@ -24,11 +24,12 @@ class TuneTab(QWidget):
         self.subject = combo_box("The layer to tune")
         self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.subject.textActivated.connect(self._choose)
-        self.figures, self.knobs = LiveFigures(shell, bench), KnobList(shell)
+        self.figures, self.knobs = LiveFigures(shell, bench), KnobList(shell, bench.source_of)
         self.knobs.turned.connect(
             lambda name, value: shell.guarded(lambda: bench.turn({name: value}, gesture=name))()
         )
         self.knobs.released.connect(lambda: bench.history.end_gesture())
+        self.knobs.released.connect(self._show_values)  # a slider whose turn was refused goes back
         self.notice = QWidget(visible=False)
         self._lay_out()
         session = self._session
@@ -39,26 +40,22 @@ class TuneTab(QWidget):
         shell.watch_while_shown(self, lambda: session.world, self._seek_conversion, rest_ms=300)
 
     def _lay_out(self) -> None:
-        small, pushed = (
-            {
-                title: make(title, self._actions[title].toolTip(), self._actions[title].trigger)
-                for title in titles
-            }
-            for make, titles in (
-                (small_button, ("Nearest", "Convert…", *_LINKS)),
-                (push_button, ("Fit", "Save")),
-            )
-        )
-        self.notice.setLayout(row(plain_label("The weights do nothing.", "caution"), None, small["Convert…"]))
-        first, links = row(self.subject, small["Nearest"]), row(*(small[title] for title in _LINKS))
+        caution = plain_label("Biome weights do nothing.", "caution")
+        self.notice.setLayout(row(caution, None, self._button("Convert…")))
+        first, links = row(self.subject, self._button("Nearest")), row()
         first.setStretch(0, 1)
         links.setSpacing(0)
-        for title in _LINKS:
-            set_role(small[title], "link")
-        last = row(*map(_action_button, self._bench.steps), None, *pushed.values())
+        for link in map(self._button, _LINKS):
+            set_role(link, "link")
+            links.addWidget(link)
+        fit, save = (self._button(title, push_button) for title in ("Fit", "Save"))
+        last = row(*map(_action_button, self._bench.steps), None, fit, save)
         self.setLayout(
             column(first, self.figures, links, self.notice, self.knobs.search, self.knobs, last, margin=8)
         )
+
+    def _button(self, title: str, make: Callable[..., QWidget] = small_button) -> QWidget:
+        return make(title, self._actions[title].toolTip(), self._actions[title].trigger)
 
     def _choose(self, name: str) -> None:
         self._bench.choose(name)
@@ -72,7 +69,8 @@ class TuneTab(QWidget):
         self.subject.setCurrentText(self._bench.subject)
 
     def _list_knobs(self) -> None:
-        self.knobs.list_knobs(self._bench.board.knobs if self._bench.board else {}, self._bench.subject)
+        board = self._bench.board
+        self.knobs.list_knobs(board.knobs if board else {}, self._bench.subject)
 
     def _show_values(self) -> None:
         self.knobs.show_values(self._bench.board.values if self._bench.board else {})
