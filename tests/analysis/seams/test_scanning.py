@@ -327,3 +327,8 @@ def test_biomes_stored_in_cells_have_seams_too(name):
     assert [(each.kind, each.level_name) for each in find_seams(array_world(values), [128])] == [
         (kind, "128")
     ]
+
+
+def test_close_cracks_are_no_stairs():
+    engine = Engine("spectral", "smooth", 256, 16, seed=5)
+    assert [each.kind for each in find_seams(engine.world(engine.cracked(np.nan)))] == [SeamKind.CRACK]

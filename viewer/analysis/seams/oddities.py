@@ -25,6 +25,11 @@ def stair_risers(lines: Lines) -> Indexes:
     return risers if flat >= max(16, 0.15 * (risers[-1] - risers[0])) else moving[:0]
 
 
+def is_cracked(probe: Probe, stretch: Stretch) -> bool:
+    """Whether a line or two nearby have no data. The lines that this leaves unmeasured pass for stairs."""
+    return bool(0 < np.isnan(probe.section(stretch)).all(0).sum() <= 2)
+
+
 def is_rounded_ramp(probe: Probe, survey: Survey) -> bool:
     """A layer that varies along one axis only has perfectly straight contours, which are no seams."""
     varying = [part for part in survey.parts[:2] if part.profile[SLOPE].any()]

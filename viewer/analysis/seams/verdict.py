@@ -156,6 +156,8 @@ class Verdict:
         if not stairs or pitch > (1 if self.probe.categorical else _WIDEST_EVEN_STAIR):
             return None
         stretches = [Stretch.of(part, int(risers[len(risers) // 2])) for part, risers in stairs.items()]
+        if any(oddities.is_cracked(self.probe, stretch) for stretch in stretches):
+            return None
         extent = enclosing([part.area(int(risers[0]), int(risers[-1])) for part, risers in stairs.items()])
         return self._finding(
             SeamKind.PRECISION_LOSS, None, stretches, extent, sum(map(len, stairs.values())), _EXACT
