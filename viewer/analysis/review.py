@@ -15,8 +15,6 @@ from viewer.core.grid import Area
 from viewer.core.layer import Role
 from viewer.core.problems import Problem, Severity
 from viewer.core.progress import Progress, part, silent
-from viewer.core.table import Table
-from viewer.core.wording import block_text, value_text
 from viewer.core.world import World
 
 
@@ -63,23 +61,6 @@ def marked_scan(
     marks = load_marks(marks_file(world.path)) if world.path else []
     found = scan(world, grid, layers or world.stored_layers, area or world.extent, y, progress)
     return replace(found, findings=tuple(apply_marks(found.findings, marks)))
-
-
-def finding_tables(found: Scan) -> list[Table]:
-    """Breaks, creases and intended seams apart, numbered as `found` has them."""
-    sections: dict[str, list[tuple[str, ...]]] = {}
-    for number, each in enumerate(found.findings, 1):
-        extent = (
-            "the whole grid"
-            if each.whole_grid
-            else f"{block_text(each.extent.width)} × {block_text(each.extent.height)}"
-        )
-        place = f"{block_text(each.x)} {block_text(each.z)}"
-        cells = (each.layer, each.kind, each.level_name or "none", place, extent, value_text(each.size, 3))
-        title = "Intended" if each.intended else "Creases" if each.crease else "Breaks"
-        sections.setdefault(title, []).append((str(number), *cells, f"{each.confidence:.1%}"))
-    headings = ("#", "Layer", "Kind", "Level", "Worst at x z", "Extent", "Size", "Confidence")
-    return [Table(title, headings, tuple(rows)) for title, rows in sections.items()]
 
 
 def _losers(world: World, coverage: Coverage) -> Iterator[Problem]:

@@ -78,7 +78,8 @@ def tune(
 
 def _targets(world: "EditableWorld", file: Path | None) -> tuple[tuple["Target", ...], dict[str, str]]:
     """With the file that would hold them, if they are only suggested."""
-    from viewer.analysis.targets import FILE_NAME, load_targets, parse_targets, starter_text
+    from viewer.analysis.targets import load_targets, parse_targets, starter_text
+    from viewer.analysis.targets_file import FILE_NAME
 
     if (found := load_targets(world, file)) is not None:
         return found, {}

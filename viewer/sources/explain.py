@@ -13,6 +13,7 @@ from functools import lru_cache
 from viewer.core.explanation import Explanation, Gate, Term
 from viewer.core.layer import Kind, Layer
 from viewer.core.wording import value_text
+from viewer.expr.evaluate import Program
 from viewer.expr.graph import NAN, Node, walk
 from viewer.kernels.ops import Op
 from viewer.sources.graph_world import GraphWorld
@@ -304,8 +305,6 @@ def _names(world: GraphWorld, explained: Layer) -> dict[Node, Layer]:
 
 
 def _values(site: Site, root: Node) -> dict[Node, float]:
-    from viewer.expr.evaluate import Program  # loads Numba, which opening a world does not need
-
     y = site.y
     if y is None and root.uses_y:
         y = int(Program([site.world.surface]).at_points([site.x], [site.z])[0, 0])

@@ -120,10 +120,12 @@ def as_json(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def without_empty_columns(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+def without_empty_columns(
+    title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], note: str = ""
+) -> Table:
     columns = [column for column in zip(headings, *rows, strict=True) if any(column[1:])]
     kept, *body = zip(*columns, strict=True) if columns else [()]
-    return Table(title, kept, tuple(body))
+    return Table(title, kept, tuple(body), note)
 
 
 def _share_table(title: str, shares: Sequence[Share]) -> Table:

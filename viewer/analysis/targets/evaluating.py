@@ -77,10 +77,8 @@ class Evaluation:
             )
             for o in self.outcomes
         ]
-        table = without_empty_columns(
-            "", ("Target", "Result", "Measured", "Wanted", "Between seeds", "Measure"), rows
-        )
-        return Table("Targets", table.headings, table.rows, f"{self.ground}.")
+        headings = ("Target", "Result", "Measured", "Wanted", "Between seeds", "Measure")
+        return without_empty_columns("Targets", headings, rows, f"{self.ground}.")
 
 
 def evaluate_targets(
@@ -102,9 +100,10 @@ def evaluate_targets(
 
 def measure(survey: Survey, target: Target, patch_side: int, progress: Progress) -> Estimate:
     if side := target.smaller_than:
-        return measure_patches(survey.world, [target.condition], survey.ground, side, patch_side, progress)[
-            0
-        ].small
+        (patches,) = measure_patches(
+            survey.world, [target.condition], survey.ground, side, patch_side, progress
+        )
+        return patches.small
     return survey.ratio(*counted_places(survey, target))
 
 

@@ -38,11 +38,8 @@ class Comparing(QWidget):
         self._before: dict[Scope, tuple[object, Coverage]] = {}
         self._blinker = QTimer(self, interval=_BLINK_MS)
         self._blinker.timeout.connect(self._blink)
-        self.mode, self.tables, self._title = (
-            combo_box("How the two are shown (Shift+X)"),
-            TablesView(),
-            ElidedLabel("faint"),
-        )
+        self.mode = combo_box("How the two are shown (Shift+X)")
+        self.tables, self._title = TablesView(), ElidedLabel("faint")
         self.mode.addItems(list(Compare))
         self.mode.textActivated.connect(lambda mode: self._set_mode(Compare(mode)))
         choices = QMenu(self)

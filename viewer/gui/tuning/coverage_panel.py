@@ -44,10 +44,8 @@ class CoveragePanel(QWidget):
         self._measurer = shell.runner()
         self.coverage: Coverage | None = None
         self.plot: HistogramPlot | None = None
-        self.where, self.other = (
-            combo_box("What the figures are for"),
-            combo_box("A second mask, to measure the overlap with"),
-        )
+        self.where = combo_box("What the figures are for")
+        self.other = combo_box("A second mask, to measure the overlap with")
         self.where.addItems([WORLD, VIEW])
         self.other.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.tables, self._halves = TablesView(), QSplitter()

@@ -45,12 +45,8 @@ class Terms(QWidget):
         )
 
     def _explain(self) -> None:
-        world, subject, block, y = (
-            self._session.world,
-            self._bench.subject,
-            self._session.pinned,
-            self._session.state.y,
-        )
+        world, subject = self._session.world, self._bench.subject
+        block, y = self._session.pinned, self._session.state.y
         if block and isinstance(world, EditableWorld) and subject in world.layers:
             self._explainer.start(
                 lambda _: world.explain(subject, *block, y),
@@ -128,10 +124,8 @@ class ClimatePlot(QWidget):
         world, axes, ranges = self._session.world, self._axes, self._session.loaded.ranges
         if not {*axes, self._bench.subject} <= world.layers.keys():
             return
-        condition, scope = (
-            passing(world.layer(self._bench.subject))[0],
-            replace(QUICK, y=self._session.state.y),
-        )
+        condition = passing(world.layer(self._bench.subject))[0]
+        scope = replace(QUICK, y=self._session.state.y)
         spans = ranges[axes[0]], ranges[axes[1]]
 
         def sample(progress: Progress) -> NDArray[Any]:

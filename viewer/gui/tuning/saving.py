@@ -32,11 +32,8 @@ def _change_lines(before: Mapping[str, str], after: Mapping[str, str]) -> Iterat
         if max(map(len, text.splitlines()), default=0) <= _LONGEST_LINE:
             old, new = (shown_text(each).splitlines() for each in (before.get(file, ""), text))
             for line in list(unified_diff(old, new, n=0, lineterm=""))[2:]:
-                yield (
-                    f"@@ {file}:{line.split('+')[1].split()[0].split(',')[0]}"
-                    if line.startswith("@@")
-                    else line
-                )
+                hunk = re.match(r"@@ \S+ \+(\d+)", line)
+                yield f"@@ {file}:{hunk[1]}" if hunk else line
             continue
         for change in compact_changes(before, {file: text}):
             yield f"@@ {file}:{change.line}  {change.lead}▸{change.trail}"

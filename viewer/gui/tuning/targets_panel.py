@@ -1,6 +1,5 @@
 """The targets: their text, edited in place, and how the world measures up."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -11,24 +10,17 @@ from viewer.core.progress import Progress
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.tuning.bench import Bench
-from viewer.gui.tuning.highlighter import CODE, code_box
+from viewer.gui.tuning.file_box import FileBox
 from viewer.gui.widgets import ElidedLabel, column, row, set_role, small_button
-from viewer.scene.typing_in import shown_text, typed_text
-
-_PAUSE_MS = 500
 
 
 class TargetsPanel(QWidget):
     def __init__(self, shell: Shell, bench: Bench, suggest: QAction) -> None:
         super().__init__()
         self._shell, self._session, self._bench = shell, shell.session, bench
-        self._text: str | None = None
         self._reader, self._measurer = shell.runner(watched=False), shell.runner()
-        self.box, self.results, self.status = code_box(CODE), TablesView(), ElidedLabel("faint")
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._apply)
-        self.box.textChanged.connect(self._pause.start)
-        bench.flushing.connect(self._apply)
+        self._typing = FileBox(self, self._session, bench, FILE_NAME)
+        self.box, self.results, self.status = self._typing.box, TablesView(), ElidedLabel("faint")
         starter = small_button("Suggest", suggest.toolTip(), suggest.trigger)
         report = small_button("To report", "Add the results to the report", self._report)
         heading, halves = row(self.status, starter, report), QSplitter()
@@ -38,18 +30,12 @@ class TargetsPanel(QWidget):
         halves.setSizes([300, 760])
         self.setLayout(column(heading, halves, margin=4))
         session = self._session
-        session.watch(lambda: bench.targets_text, self._load)
+        session.watch(lambda: session.loaded.source.locations, self._skip_introduction)
         session.watch(lambda: (bool(bench.targets_text), bench.targets_fault), self._show_status)
         shell.watch_while_shown(self, lambda: (session.world, bench.targets), self._measure, rest_ms=600)
 
-    def _load(self) -> None:
-        text = self._bench.targets_text
-        if text != self._text:
-            self._text = text
-            self.box.setPlainText(shown_text(text))
-            self._pause.stop()
-            introduction = text.partition("[[")[0]
-            self.box.verticalScrollBar().setValue(introduction.count("\n"))
+    def _skip_introduction(self) -> None:
+        self._typing.go_to(self._bench.targets_text.partition("[[")[0].count("\n") + 1)
 
     def _show_status(self) -> None:
         fault, exists = self._bench.targets_fault, bool(self._bench.targets_text)
@@ -57,17 +43,14 @@ class TargetsPanel(QWidget):
         self.status.setText(fault or usual)
         set_role(self.status, "bad" if fault else "faint")
 
-    def _apply(self) -> None:
-        self._pause.stop()
-        if (typed := typed_text(self._text or "", self.box.toPlainText())) != (self._text or ""):
-            self._text = typed
-            self._bench.change({FILE_NAME: typed}, gesture=FILE_NAME)
-
     def suggest(self) -> None:
         world, subject = self._session.world, self._bench.subject or None
-        self._reader.start(
-            lambda _: starter_text(world, subject), lambda text: self._bench.change({FILE_NAME: text})
-        )
+
+        def take(text: str) -> None:
+            self._bench.change({FILE_NAME: text})
+            self._skip_introduction()
+
+        self._reader.start(lambda _: starter_text(world, subject), take)
 
     def _measure(self) -> None:
         world, targets, y = self._session.world, self._bench.targets, self._session.state.y

@@ -12,7 +12,7 @@ from viewer.core.problems import InputError, Problem, did_you_mean
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import MAX_REFUSALS, Document, refusal
 from viewer.sources.omnigrid.json_text import JsonPath
-from viewer.sources.omnigrid.schema import AIR, Biome, Block, Entry, Pass
+from viewer.sources.omnigrid.schema import AIR, Biome, Entry, Named, Pass
 
 Refusals = Iterator[InputError]
 
@@ -145,7 +145,7 @@ def _biome_refusals(pack: Definition, at: JsonPath, biome: Biome) -> Refusals:
             yield _unknown(document, (*at, key), noun, name, known)
 
 
-def _bad_identity(document: Document[Any], at: JsonPath, entry: Biome | Block) -> Refusals:
+def _bad_identity(document: Document[Any], at: JsonPath, entry: Named) -> Refusals:
     if not re.fullmatch("[^:]+:[^:]+", entry.id):
         yield document.error((*at, "id"), "must have the form namespace:name")
     if not entry.display_name:

@@ -10,7 +10,15 @@ from viewer.sources.explain import Site, excerpt, explain, gates_clause, gates_o
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import Document
 from viewer.sources.omnigrid.json_text import JsonPath
-from viewer.sources.omnigrid.names import BIOME, HEIGHT, TOP_BLOCK, TOP_Y, field_layers, weight_layer
+from viewer.sources.omnigrid.names import (
+    BIOME,
+    HEIGHT,
+    TOP_BLOCK,
+    TOP_Y,
+    field_layers,
+    tested_layer,
+    weight_layer,
+)
 from viewer.sources.omnigrid.schema import Biome, Condition, Pass, Rule
 
 
@@ -50,10 +58,10 @@ class _Column:
 
     def winner(self, dominant: str) -> Explanation:
         ranked = sorted(self._pack.biomes, key=lambda biome: (biome.id != dominant, -self._share(biome)))
-        terms = tuple(replace(self._scores[biome.id][0], name=_title(biome)) for biome in ranked)
-        sentence = f"{_title(ranked[0])} wins with {_percent(self._share(ranked[0]))} of the blend"
+        terms = tuple(replace(self._scores[biome.id][0], name=biome.title) for biome in ranked)
+        sentence = f"{ranked[0].title} wins with {_percent(self._share(ranked[0]))} of the blend"
         if ranked[1:] and self._share(ranked[1]) > 0:
-            sentence += f", ahead of {_title(ranked[1])} with {_percent(self._share(ranked[1]))}"
+            sentence += f", ahead of {ranked[1].title} with {_percent(self._share(ranked[1]))}"
         return Explanation(Term(BIOME, dominant, "the highest score", terms, BIOME), f"{sentence}.")
 
     def share(self, biome: Biome, value: float, gates: list[Gate]) -> Explanation:
@@ -67,13 +75,13 @@ class _Column:
         if value and not own.value:
             formula = "the fallback takes all, as no biome scores"
         layer = weight_layer(biome.id)
-        sentence = f"{_title(biome)} has {_percent(value)} of the blend{gates_clause(value, gates)}"
+        sentence = f"{biome.title} has {_percent(value)} of the blend{gates_clause(value, gates)}"
         dominant = self._site.probe([BIOME])[BIOME]
         if dominant == biome.id:
             sentence, culprit = f"{sentence}, and is dominant", None
         else:
             leader = next(other for other in others if other.id == dominant)
-            sentence += f", and {_title(leader)} leads with {_percent(self._share(leader))}"
+            sentence += f", and {leader.title} leads with {_percent(self._share(leader))}"
             if culprit:
                 sentence += f"; {culprit.name} ({number(culprit.value)}) holds it down most"
         term = Term(layer, value, formula, (own, rivals), layer, own.file, own.line, own.source)
@@ -106,7 +114,7 @@ class _Column:
             + ("" if power == 1 or term.value in (0, 1) else f" ^ {power:.3g}")
             for term, power in factors
         )
-        total = Term(f"{_title(biome)} score", score, formula, tuple(term for term, _ in factors))
+        total = Term(f"{biome.title} score", score, formula, tuple(term for term, _ in factors))
         return self._at(document, at, total), culprit
 
     def _mask(self, biome: Biome) -> Term:
@@ -144,7 +152,7 @@ class _Column:
             placers += [step.id] * (is_enabled and step.block == block)
         if shut:
             terms.append(Term("passes that are not enabled", float(len(shut)), terms=tuple(shut)))
-        title = self._pack.blocks[str(block)].display_name or block
+        title = self._pack.blocks[str(block)].title
         sentence = (
             f"{title} is on top at y = {y:.0f}, with the ground at y = {ground:.0f}; "
             f"of the passes enabled here, {' or '.join(placers)} places it."
@@ -157,11 +165,12 @@ class _Column:
         document = self._pack.worldgen
         at = "passes", document.value.passes.index(step)
         gates, is_enabled = [], True
-        for layer, key, condition in self._tests(step):
-            if key != "condition":  # a volume's own test differs from y to y
-                met = _meets(value := self._value(layer), condition)
-                formula = f"{'is' if met else 'is not'} {_wanted(condition)}"
-                gates.append(self._at(document, (*at, key), Term(layer, value, formula, layer=layer)))
+        for test in step.tests:
+            if test.key != "condition":  # a volume's own test differs from y to y
+                layer = tested_layer(self._pack, test, self._layers)
+                met = test.condition.cutoff.admits(value := self._value(layer))
+                formula = f"{'is' if met else 'is not'} {_wanted(test.condition)}"
+                gates.append(self._at(document, (*at, test.key), Term(layer, value, formula, layer=layer)))
                 is_enabled &= met
         if step.biome and step.biome_dominant:
             met = self._value(weight_layer(step.biome)) >= max(map(self._share, self._pack.biomes))
@@ -170,28 +179,6 @@ class _Column:
             is_enabled &= met
         return self._at(document, at, Term(step.id, step.block, step.type, tuple(gates))), is_enabled
 
-    def _tests(self, step: Pass) -> list[tuple[str, str, Condition]]:
-        """Each as its layer, its key and its condition."""
-        tests: list[tuple[str, str, Condition]] = []
-        if step.mask_field:
-            is_surface = step.mask_field == self._pack.surface_field
-            tests.append(
-                (
-                    HEIGHT if is_surface else self._layers[step.mask_field],
-                    "maskCondition",
-                    step.mask_condition,
-                )
-            )
-        if step.biome:
-            tests.append((weight_layer(step.biome), "biomeCondition", step.biome_condition))
-        if step.type == "volume":
-            tests.append((self._layers[step.field], "condition", step.condition))
-        return tests
-
-
-def _title(biome: Biome) -> str:
-    return biome.display_name or biome.id
-
 
 def _percent(share: float) -> str:
     return f"{100 * share:.3g}%" if share >= 1e-4 or not share else "under 0.01%"
@@ -199,12 +186,6 @@ def _percent(share: float) -> str:
 
 def _saturated(value: float) -> float:
     return min(max(value, 0.0), 1.0)
-
-
-def _meets(value: float, condition: Condition) -> bool:
-    edge = condition.value
-    outcomes = {"gt": value > edge, "gte": value >= edge, "lt": value < edge, "lte": value <= edge}
-    return {**outcomes, "between": edge <= value <= condition.max, "always": True}[condition.op]
 
 
 def _wanted(condition: Condition) -> str:

@@ -66,8 +66,7 @@ def _across_biomes(
     values = {index: value for index, biome in enumerate(biomes) if (value := idle_value(biome)) is not None}
     if values:
         listed = ", ".join(
-            f"{biomes[index].display_name or biomes[index].id} {str(value).removesuffix('.0')}"
-            for index, value in values.items()
+            f"{biomes[index].title} {str(value).removesuffix('.0')}" for index, value in values.items()
         )
         line = source.line(("biomes", min(values), *key))
         yield Problem(f"{key[-1]!r} is ignored ({listed}): {reason}", source.file, line, Severity.WARNING)

@@ -1,8 +1,8 @@
 """Every layer of a pack: its graph, and what the window needs to know about it."""
 
-import math
 from collections import defaultdict
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from viewer.core.layer import Cutoff, Kind, Layer
@@ -16,9 +16,17 @@ from viewer.sources.omnigrid.column import find_top, placed_blocks
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.fields import Fields
 from viewer.sources.omnigrid.folder import BIOMES
-from viewer.sources.omnigrid.names import BIOME, HEIGHT, TOP_BLOCK, TOP_Y, field_layers, weight_layer, words
+from viewer.sources.omnigrid.names import (
+    BIOME,
+    HEIGHT,
+    TOP_BLOCK,
+    TOP_Y,
+    field_layers,
+    tested_layer,
+    weight_layer,
+    words,
+)
 from viewer.sources.omnigrid.roles import CLIMATE, find_roles
-from viewer.sources.omnigrid.schema import Condition
 
 _TERRAIN = "Terrain"
 
@@ -33,7 +41,7 @@ class Catalogue:
         self.surface = NAN
         self._pack, self._fields, self._seed = pack, fields, seed
         self._names = field_layers(pack)
-        self._cutoffs = _cutoffs(pack, {**self._names, pack.surface_field: HEIGHT})
+        self._cutoffs = _cutoffs(pack, self._names)
         self._add_derived()
         self._add_fields()
         self.roles = find_roles(pack, self.layers, self.nodes)
@@ -79,7 +87,7 @@ class Catalogue:
             _TERRAIN,
             title="Biomes",
             categories=tuple(blended.weights),
-            category_titles=tuple(biome.display_name or biome.id for biome in pack.biomes),
+            category_titles=tuple(biome.title for biome in pack.biomes),
             category_colors=biome_colors(pack.biomes, pack.blocks),
             file=BIOMES,
         )
@@ -89,7 +97,7 @@ class Catalogue:
                 blended.weights[biome.id],
                 Kind.MASK,
                 "Biome weights",
-                title=f"{biome.display_name or biome.id} weight",
+                title=f"{biome.title} weight",
                 file=BIOMES,
                 line=pack.biome_file.source.line(("biomes", index)),
             )
@@ -109,7 +117,7 @@ class Catalogue:
             _TERRAIN,
             title="Top block",
             categories=tuple(block.id for block in blocks),
-            category_titles=tuple(block.display_name or block.id for block in blocks),
+            category_titles=tuple(block.title for block in blocks),
             category_colors=tuple(map(block_color, blocks)),
             has_gaps=not has_ground,
         )
@@ -146,27 +154,15 @@ def _field_kinds(pack: Definition) -> dict[str, Kind]:
     return kinds
 
 
-def _cutoffs(pack: Definition, layer_of: dict[str, str]) -> dict[str, tuple[Cutoff, ...]]:
-    """By layer name. `layer_of` gives the layer that passes mean by each field id."""
-    passes: dict[str, dict[tuple[float, float, bool], list[str]]] = defaultdict(lambda: defaultdict(list))
+def _cutoffs(pack: Definition, names: dict[str, str]) -> dict[str, tuple[Cutoff, ...]]:
+    """By layer name."""
+    passes: dict[str, dict[Cutoff, list[str]]] = defaultdict(lambda: defaultdict(list))
     for step in pack.passes:
-        for layer, condition in (
-            (step.mask_field and layer_of[step.mask_field], step.mask_condition),
-            (step.biome and weight_layer(step.biome), step.biome_condition),
-            (layer_of[step.field] if step.type == "volume" else "", step.condition),
-        ):
-            if layer and condition.op != "always":
-                passes[layer][_interval(condition)].append(step.id)
+        for test in step.tests:
+            if test.condition.op != "always":
+                passes[tested_layer(pack, test, names)][test.condition.cutoff].append(step.id)
+    rising = attrgetter("low", "high", "closed")
     return {
-        layer: tuple(
-            Cutoff(low, high, tuple(ids), closed) for (low, high, closed), ids in sorted(by_interval.items())
-        )
-        for layer, by_interval in passes.items()
+        layer: tuple(replace(cutoff, passes=tuple(users[cutoff])) for cutoff in sorted(users, key=rising))
+        for layer, users in passes.items()
     }
-
-
-def _interval(condition: Condition) -> tuple[float, float, bool]:
-    closed = condition.op not in ("lt", "gt")
-    if condition.op in ("lt", "lte"):
-        return -math.inf, condition.value, closed
-    return condition.value, condition.max if condition.op == "between" else math.inf, closed

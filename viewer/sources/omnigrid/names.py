@@ -1,9 +1,11 @@
 """The names of a pack's layers, and the words in the names that authors choose."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from viewer.sources.omnigrid.definition import Definition
+from viewer.sources.omnigrid.schema import PassTest
 
 BIOME = "biome"
 HEIGHT = "height"
@@ -27,6 +29,13 @@ def field_layers(pack: Definition) -> dict[str, str]:
             name = f"field:{name}"
         names[field] = name
     return names
+
+
+def tested_layer(pack: Definition, test: PassTest, layers: Mapping[str, str]) -> str:
+    """`layers` are the `field_layers`. To a pass, the surface field means the blended height."""
+    if test.biome:
+        return weight_layer(test.biome)
+    return HEIGHT if test.field == pack.surface_field else layers[test.field]
 
 
 @lru_cache(maxsize=4096)

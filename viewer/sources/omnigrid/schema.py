@@ -1,10 +1,11 @@
 """The keys of a pack's JSON files, with the engine's defaults and ranges."""
 
+import math
 import posixpath
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
-from viewer.core.layer import Rgb
+from viewer.core.layer import Cutoff, Rgb
 from viewer.sources.omnigrid.model import (
     Model,
     Unfit,
@@ -64,6 +65,14 @@ class Entry(Model):
     id: Name
 
 
+class Named(Entry):
+    display_name: Text = ""
+
+    @property
+    def title(self) -> str:
+        return self.display_name or self.id
+
+
 class FieldDef(Entry):
     dimension: Literal["2d", "3d"]
     script: PackPath
@@ -80,9 +89,25 @@ class Condition(Model):
         if self.op == "between" and self.max < self.value:
             raise Unfit(f"has 'max' ({self.max:g}) below 'value' ({self.value:g})")
 
+    @property
+    def cutoff(self) -> Cutoff:
+        """The values that meet it, with no pass named."""
+        low = self.value if self.op in ("gt", "gte", "between") else -math.inf
+        high = self.value if self.op in ("lt", "lte") else self.max if self.op == "between" else math.inf
+        return Cutoff(low, high, (), closed=self.op not in ("lt", "gt"))
+
 
 class BiomeCondition(Condition):
     value: Number = 0.3
+
+
+class PassTest(NamedTuple):
+    """A pass's condition on a field, or on a biome's share."""
+
+    key: str
+    condition: Condition
+    field: str = ""
+    biome: str = ""
 
 
 class Pass(Entry):
@@ -110,6 +135,16 @@ class Pass(Entry):
     def source(self) -> str:
         """The field that gives the top or, for a volume, the shape."""
         return self.surface_field if self.type == "surface_layer" else self.field
+
+    @property
+    def tests(self) -> list[PassTest]:
+        """Those that are in use."""
+        tests = (
+            PassTest("maskCondition", self.mask_condition, field=self.mask_field),
+            PassTest("biomeCondition", self.biome_condition, biome=self.biome),
+            PassTest("condition", self.condition, field=self.field if self.type == "volume" else ""),
+        )
+        return [test for test in tests if test.field or test.biome]
 
 
 class WorldgenFile(Model):
@@ -162,8 +197,7 @@ class Terrain(Model):
     island_sharpness: Positive = 2.0
 
 
-class Biome(Entry):
-    display_name: Text = ""
+class Biome(Named):
     surface_block: Reference = ""
     filler_block: Reference = ""
     temperature: Share = 0.5
@@ -176,8 +210,7 @@ class Biome(Entry):
     terrain: Terrain = Terrain()
 
 
-class Block(Entry):
-    display_name: Text = ""
+class Block(Named):
     tags: References = ()
     color: Annotated[Rgb | None, _rgb] = None
     # The rest matter only to the game's 3D renderer.

@@ -12,9 +12,10 @@ from viewer.sources.omnigrid.json_text import JsonPath
 from viewer.sources.omnigrid.knobs.dial import Dial, Place
 from viewer.sources.omnigrid.knobs.reach import Reach
 from viewer.sources.omnigrid.knobs.spelling import json_spot
-from viewer.sources.omnigrid.schema import Biome, Condition, Pass, Rule, Terrain
+from viewer.sources.omnigrid.schema import Biome, Rule, Terrain
 
 _SIDES = {"gt": "above", "gte": "above", "lt": "below", "lte": "below", "between": "from"}
+_CUTOFF_IDS = {"maskCondition": "cutoff", "biomeCondition": "biome_cutoff", "condition": "volume_cutoff"}
 _OPEN_END = 1e5  # an end of a rule that is this far out means "no limit"
 _TERRAIN_RANGES = {
     "offset": (-64.0, 64.0),
@@ -62,20 +63,11 @@ def _around(*values: float) -> tuple[float, float]:
     return low - room, high + room
 
 
-def _gates(step: Pass) -> Iterator[tuple[str, str, str, Condition]]:
-    """Each as its key, its part of a knob's id, what it tests and its condition."""
-    if step.mask_field:
-        yield "maskCondition", "cutoff", step.mask_field, step.mask_condition
-    if step.biome:
-        yield "biomeCondition", "biome_cutoff", f"{step.biome} weight", step.biome_condition
-    if step.type == "volume":
-        yield "condition", "volume_cutoff", step.field, step.condition
-
-
 def _cutoffs(pack: Definition, reach: Reach) -> Iterator[Dial]:
     equals: dict[tuple[str, float], list[tuple[str, str, JsonPath, tuple[float, float]]]] = defaultdict(list)
     for index, step in enumerate(pack.worldgen.value.passes):
-        for key, word, subject, condition in _gates(step):
+        for key, condition, field, biome in step.tests:
+            word, subject = _CUTOFF_IDS[key], field or f"{biome} weight"
             if condition.op == "always":
                 continue
             at, start = ("passes", index, key), condition.value
@@ -104,7 +96,7 @@ def _cutoffs(pack: Definition, reach: Reach) -> Iterator[Dial]:
 
 def _names(biome: Biome) -> tuple[str, str]:
     """For ids, and for titles."""
-    return biome.id.rpartition(":")[2], biome.display_name or biome.id
+    return biome.id.rpartition(":")[2], biome.title
 
 
 def _selection(pack: Definition, reach: Reach, at: JsonPath, biome: Biome) -> Iterator[Dial]:

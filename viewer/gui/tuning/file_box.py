@@ -1,0 +1,56 @@
+"""One of the bench's files in a text box. Typing becomes an edit, and other edits show in the box."""
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QTextCursor
+
+from viewer.gui.session import Session
+from viewer.gui.tuning.bench import Bench
+from viewer.gui.tuning.highlighter import CODE, code_box
+from viewer.scene.typing_in import shown_text, typed_text
+
+_PAUSE_MS = 400  # so that a half-typed word is not reported as an error
+
+
+class FileBox(QObject):
+    def __init__(self, parent: QObject, session: Session, bench: Bench, file: str = "") -> None:
+        super().__init__(parent)
+        self._bench, self._text = bench, ""
+        self.file, self.box = file, code_box(CODE)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._hand_in)
+        self.box.textChanged.connect(self._pause.start)
+        bench.flushing.connect(self._hand_in)
+        session.watch(lambda: bench.texts.get(self.file), self._load)
+
+    def open(self, file: str) -> None:
+        if self.file in self._bench.texts:
+            self._hand_in()
+        self.file = file
+        self._load()
+
+    def go_to(self, line: int) -> None:
+        """Puts the cursor there, and the line at the top."""
+        self._place(line - 1, line - 1)
+
+    def _place(self, cursor: int, top: int) -> None:
+        document = self.box.document()
+        self.box.setTextCursor(
+            QTextCursor(document.findBlockByNumber(min(cursor, document.blockCount() - 1)))
+        )
+        self.box.verticalScrollBar().setValue(top)
+
+    def _load(self) -> None:
+        if (text := self._bench.texts.get(self.file, "")) != self._text:
+            place = self.box.textCursor().blockNumber(), self.box.verticalScrollBar().value()
+            self._text = text
+            self.box.setPlainText(shown_text(text))
+            self._pause.stop()
+            self._place(*place)
+
+    def _hand_in(self) -> None:
+        self._pause.stop()
+        # toPlainText would turn no-break spaces into plain ones.
+        shown = self.box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        if self.file and (typed := typed_text(self._text, shown)) != self._text:
+            self._text = typed
+            self._bench.change({self.file: typed}, gesture=self.file)
