@@ -332,3 +332,10 @@ def test_biomes_stored_in_cells_have_seams_too(name):
 def test_close_cracks_are_no_stairs():
     engine = Engine("spectral", "smooth", 256, 16, seed=5)
     assert [each.kind for each in find_seams(engine.world(engine.cracked(np.nan)))] == [SeamKind.CRACK]
+
+
+def test_a_wall_counts_the_edges_of_the_level_that_it_is_put_down_to():
+    values = hills()
+    values[64:128, 128:192] += 5
+    (found,) = find_seams(array_world(values), [16, 64])
+    assert (found.level_name, found.edges) == ("64", 4)

@@ -146,7 +146,10 @@ class Verdict:
         )
         worst = sorted(sure, key=lambda run: -run.size)[:_MOST_SPOTS]
         stretches = [_stretch(run) for run in worst]
-        extent, edges = enclosing([run.area for run in seam]), walls.count_faulty_edges(seam, level)
+        extent, edges = (
+            enclosing([run.area for run in seam]),
+            walls.count_faulty_edges(seam, holding or level),
+        )
         return self._finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
 
     def _stairs(self) -> Finding | None:
