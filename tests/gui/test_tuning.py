@@ -317,6 +317,22 @@ def test_no_panel_is_built_before_it_is_shown(start):
     assert tuning.editor.panel.size() == tuning.editor.size()
 
 
+def test_a_search_shows_its_first_match(bench):
+    knobs = (app := bench("classic")).tuning.tab.panel.knobs
+    knobs.verticalScrollBar().setValue(100)
+    knobs.search.setText("terrain")
+    app.settle()
+    assert knobs.verticalScrollBar().maximum() > 0 == knobs.verticalScrollBar().value()
+
+
+def test_a_no_break_space_survives_typing_in_the_targets(bench):
+    app = bench("classic")
+    app.press("F10")
+    app.tuning.targets.panel.box.setPlainText("# 5\u00a0%\nversion = 1\n")
+    app.wait(lambda: app.session.edits)
+    assert app.session.edits["seamscope-targets.toml"] == "# 5\u00a0%\nversion = 1\n"
+
+
 def test_coverage_begins_with_the_tuned_mask(bench):
     app = bench("classic")
     app.press("F7")

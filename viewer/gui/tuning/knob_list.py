@@ -117,7 +117,7 @@ class KnobList(QScrollArea):
         self.rows: dict[str, KnobRow] = {}
         self.chosen: set[str] = set()
         self.search = QLineEdit(placeholderText="Search knobs", clearButtonEnabled=True)
-        self.search.textChanged.connect(self._build)
+        self.search.textChanged.connect(lambda: self._build(from_top=True))
 
     def list_knobs(self, knobs: Mapping[str, Knob], subject: str) -> None:
         """Those that shape the subject come first, and unfolded."""
@@ -128,7 +128,7 @@ class KnobList(QScrollArea):
         self.chosen &= knobs.keys()
         if renewed:
             self._unfolded = set(list(self._groups())[:1])
-        self._build()
+        self._build(from_top=renewed)
 
     def show_values(self, values: Mapping[str, float]) -> None:
         """Of the knobs that have been turned."""
@@ -151,8 +151,8 @@ class KnobList(QScrollArea):
 
         return {group: groups[group] for group in sorted(groups, key=distance)}
 
-    def _build(self) -> None:
-        page, scrolled = QWidget(), self.verticalScrollBar().value()
+    def _build(self, from_top: bool = False) -> None:
+        page, scrolled = QWidget(), 0 if from_top else self.verticalScrollBar().value()
         layout = column()
         layout.setContentsMargins(0, 0, 4, 0)
         self.rows, groups = {}, self._groups()

@@ -62,8 +62,8 @@ class Proposals:
         tables, text = TablesView(), conversion.explanation
         tables.show_tables([shares])
         if lost:
-            text += f"\n\nUntil the weights are tuned, this will be missed: {'; '.join(lost)}."
-        text += "\n\nOr set them all to 1, which keeps the map as it is and ends the warning."
+            text += f"\n\nUntil you tune the weights, these targets will be missed: {'; '.join(lost)}."
+        text += "\n\nTo keep the map as it is and only end the warning, set all weights to 1 instead."
         changes = changes_box(world.texts, conversion.texts)
         answer = ask(self._shell, "Make the weights act", text, [CONVERT, LEVEL], tables, changes)
         if answer == LEVEL:
