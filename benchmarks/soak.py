@@ -55,7 +55,6 @@ class Soak:
         np.save(folder / "land.npy", np.random.default_rng(seed).normal(size=(700, 500)).cumsum(0).cumsum(1))
         sys.excepthook = lambda *error: (self.faults.append(repr(error[1])), sys.__excepthook__(*error))
         self.window = MainWindow(Settings())
-        Housekeeping(self.window)
         self.window.before_leaving.clear()
         self.window.resize(1100, 640)
         self.window.show()
@@ -174,7 +173,8 @@ def resident_megabytes() -> int:
 def main(steps: int = 3000, seed: int = 1) -> int:
     if not os.environ.get("DISPLAY") and sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    apply_theme(QApplication([]))
+    apply_theme(app := QApplication([]))
+    Housekeeping(app)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as settings:
         os.environ["SEAMSCOPE_SETTINGS"] = settings
         soak, memory = Soak(Path(folder), seed), []

@@ -15,6 +15,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from viewer.scene.settings import Settings, save_settings
+
 EMPTY_WINDOW = """
 import os, numpy, numba
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -36,13 +38,15 @@ main(["broad"])
 FRAME = 1 / 60
 
 
-def start_time(script: str) -> float:
-    def once() -> float:
+def start_times(*scripts: str) -> list[float]:
+    """The best of some rounds, taken in turns."""
+
+    def once(script: str) -> float:
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
         return time.perf_counter() - began
 
-    return min(once() for _ in range(5))
+    return list(np.min([[once(script) for script in scripts] for _ in range(15)], axis=0))
 
 
 def pan(seconds: float) -> None:
@@ -53,13 +57,12 @@ def pan(seconds: float) -> None:
     from viewer.gui.theme import apply_theme
     from viewer.gui.window import MainWindow
     from viewer.scene.camera import Camera
-    from viewer.scene.settings import Settings
     from viewer.sources.source import Source
 
     app = QApplication([])
+    Housekeeping(app)
     apply_theme(app)
     window = MainWindow(Settings())
-    Housekeeping(window)
     session, canvas = window.session, window.canvas
     canvas.setFixedSize(1920, 1080)
     window.show()
@@ -104,8 +107,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as settings:
         os.environ["SEAMSCOPE_SETTINGS"] = settings
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or no start would be a warm one
-        ours, empty = start_time(FIRST_PICTURE), start_time(EMPTY_WINDOW)
-        print(f"first picture {ours:.2f} s, an empty window {empty:.2f} s: {ours / empty:.1f}× (target 2)")
+        save_settings(Settings())
+        ours, empty = start_times(FIRST_PICTURE, EMPTY_WINDOW)
+        print(f"first picture {ours:.2f} s, an empty window {empty:.2f} s: {ours / empty:.2f}× (target 2)")
         pan(float(sys.argv[1]) if len(sys.argv) > 1 else 30)
 
 

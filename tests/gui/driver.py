@@ -51,6 +51,8 @@ class Driver:
                 return False
             if any(watch.rest.isActive() for watch in self.window.findChildren(WhileShown)):
                 return False
+            if self.window.readout.moving.isActive():
+                return False
             self.canvas.repaint()
             return not self.session.is_open or self.canvas.frame.done == 1
 

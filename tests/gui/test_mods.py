@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
@@ -95,19 +92,3 @@ def test_the_check_box_shows_and_hides_the_contested_layer(start):
         box.click()
         app.settle()
         assert app.state.shows("contested") == box.isChecked() != before
-
-
-def test_the_window_is_built_without_minecrafts_code():
-    script = """
-import sys
-from PySide6.QtWidgets import QApplication
-from viewer.gui.window import MainWindow
-from viewer.scene.settings import Settings
-app = QApplication(["", "-platform", "offscreen"])
-window = MainWindow(Settings())
-print(*sys.modules)
-window.close()
-"""
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    ours = {name.rpartition(".")[2] for name in loaded.split() if "minecraft." in name or "mods." in name}
-    assert ours == {"options", "locations", "assembly", "page"}

@@ -80,3 +80,13 @@ def test_no_key_does_two_things(start):
     entries = [entry for entries in shortcut_sheet(start().window).values() for entry in entries]
     keys = [key for text, *_ in entries for key in text.split(",  ") if key]
     assert len(keys) == len(set(keys)) > 50
+
+
+def test_no_value_of_an_earlier_place_stays_while_the_map_glides(start):
+    app = start()
+    row = app.window.readout.browser.rows["temperature"]
+    for x in (1000, 2000, 3000):
+        app.session.update(camera=app.state.camera.at(x, 0))
+    assert row.text(1) == "" and app.window.readout.table[1] == ["block", "3,000", "0"]
+    app.settle()
+    assert row.text(1) == f"{app.session.world.probe(3000, 0)['temperature']:.5g}"

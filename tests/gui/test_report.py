@@ -15,11 +15,12 @@ from tests.report.samples import AWKWARD, HILLS, write_tiles
 from tests.worlds import write_field, write_pack
 from viewer.analysis.review import marked_scan
 from viewer.core.table import Table
-from viewer.gui.report import export, tray
+from viewer.gui.report import export_dialog as export
+from viewer.gui.report import tray
 from viewer.report.files import read_report
 from viewer.report.studio import Studio
 from viewer.scene.marks import Shape
-from viewer.sources.raster import open_raster
+from viewer.sources.raster.opening import open_raster
 from viewer.sources.source import Source
 
 

@@ -5,11 +5,11 @@ import pytest
 
 import viewer
 from viewer.core.layer import Role
-from viewer.gui import opening
+from viewer.gui import opening, raster_dialog
 from viewer.gui.raster_dialog import RasterDialog
 from viewer.gui.seam_panel import CHOSEN
 from viewer.scene.marks import Mark, Shape
-from viewer.sources.raster import RasterOptions
+from viewer.sources.raster.options import RasterOptions
 from viewer.sources.source import Source
 
 
@@ -136,7 +136,7 @@ def test_a_raw_file_of_unknown_shape_is_asked_about(start, tmp_path, monkeypatch
         dialog.accept()
         return dialog.source
 
-    monkeypatch.setattr(opening, "ask_raster_options", answer)
+    monkeypatch.setattr(raster_dialog, "ask_raster_options", answer)
     app = start(tmp_path / "land.r16")
     app.wait(lambda: app.session.is_open)
     assert "land.r16" in asked[0] and app.session.world.probe(-1000 + 7, 50 + 3)["land"] == ground[3, 7]

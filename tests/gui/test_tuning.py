@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from tests.worlds import write_pack
 from viewer.analysis.targets import evaluate_targets, load_targets
 from viewer.gui.tuning import proposals, saving
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 from viewer.sources.source import BUNDLED
 
 SCRIPT = "scripts/desert_mask.lua"

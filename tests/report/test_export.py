@@ -18,7 +18,7 @@ from viewer.report.values import Values, export_values
 from viewer.scene.camera import Camera, Viewport
 from viewer.scene.marks import Mark, Shape
 from viewer.scene.state import Comparison
-from viewer.sources.raster import open_raster
+from viewer.sources.raster.opening import open_raster
 from viewer.sources.source import Source
 
 SUFFIXES = (".png", ".tif", ".npy")

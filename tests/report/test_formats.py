@@ -20,7 +20,7 @@ from viewer.report.outline import outline
 from viewer.report.privacy import shared_problem
 from viewer.report.shelf import Shelf
 from viewer.scene.marks import Mark, Shape
-from viewer.sources.raster import open_raster
+from viewer.sources.raster.opening import open_raster
 from viewer.sources.source import Source
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -1,4 +1,4 @@
-"""Runs `seamscope` with its window, says which world's map it has finished, and closes it."""
+"""Runs `seamscope` with its window, says which map it has finished and with what modules, and closes it."""
 
 import sys
 
@@ -14,6 +14,7 @@ def show_and_watch(window, show=MainWindow.show):
         if window.session.is_open and window.canvas.frame.done == 1:
             timer.stop()
             print(window.session.world.name, len(set(window.canvas.frame.pixels.ravel().tolist())))
+            print(*sys.modules)
             window.close()
 
     timer = QTimer(window, interval=50)

@@ -24,7 +24,7 @@ from viewer.scene.frames import Pictures
 from viewer.scene.settings import load_settings, save_settings
 from viewer.scene.stage import Stage
 from viewer.sources.minecraft import open_minecraft
-from viewer.sources.raster import open_raster
+from viewer.sources.raster.opening import open_raster
 
 
 def _through(path, read):

@@ -16,7 +16,7 @@ def test_a_kill_while_saving_leaves_the_old_or_the_new_file(tmp_path):
 
 
 def assert_shows_a_map(**options):
-    world, colors = output_of("tests.robustness.first_map", **options).split()
+    world, colors, *_ = output_of("tests.robustness.first_map", **options).split()
     assert (world, int(colors) > 20) == ("broad", True)
 
 

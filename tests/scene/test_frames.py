@@ -130,3 +130,17 @@ def test_recolouring_samples_nothing():
 def test_every_colour_map_loads_opaque_and_fades_from_nothing(name):
     assert (ramp(name) >> 24 == 255).all()
     assert (ramp(name, True)[[0, -1]] >> 24).tolist() == [0, 255]
+
+
+def test_a_prepared_view_starts_as_a_sketch_in_the_right_place_and_ends_exact():
+    look, pictures = look_of(formula_world(lambda x, z: (x // 64 * 40 + z // 64 * 7) % 251), GREY), Pictures()
+    viewport = Viewport(Camera(Fraction(10**30), Fraction(-70), Fraction(2)), 600, 300)
+    pictures.prepare(look, viewport, 60)
+    first, _ = LiveFrames(pictures).frame(look, viewport)
+    assert first.done == 0
+    assert (
+        first.pixels == Pictures().final_frame(look, viewport).pixels
+    ).all()  # its squares are that coarse
+    pictures.prepare(fine := look_of(STRIPES, GREY), viewport, 60)
+    farther = Viewport(Camera(Fraction(10**30), Fraction(-70), Fraction(8)), 150, 75)
+    assert (pictures.final_frame(fine, farther).pixels == Pictures().final_frame(fine, farther).pixels).all()

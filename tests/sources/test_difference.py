@@ -10,7 +10,8 @@ from viewer.core.layer import Kind, Layer, Role
 from viewer.core.problems import InputError
 from viewer.core.world import World
 from viewer.sources.difference import overlay
-from viewer.sources.raster import RasterOptions, open_raster
+from viewer.sources.raster.opening import open_raster
+from viewer.sources.raster.options import RasterOptions
 
 SAND, SNOW = (200, 180, 90), (250, 250, 255)
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viewer.analysis.coverage import Coverage, Is, Scope, measure_coverage
-from viewer.analysis.coverage.ownership import WEIGHT_PREFIX
 from viewer.analysis.seams import Scan, scan
 from viewer.analysis.seams.intended import apply_marks, load_marks, marks_file
 from viewer.analysis.seams.scanning import Grid
 from viewer.analysis.targets import Evaluation, bands_of, evaluate_targets, load_targets
 from viewer.core.editing import EditableWorld
 from viewer.core.grid import Area
-from viewer.core.layer import Role
+from viewer.core.layer import WEIGHT_PREFIX, Role
 from viewer.core.problems import Problem, Severity
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from viewer.core.editing import EditableWorld
+from viewer.core.files import read_text
 from viewer.core.problems import InputError
-from viewer.core.toml_files import read_text
 from viewer.core.world import World
 
 FILE_NAME = "seamscope-targets.toml"

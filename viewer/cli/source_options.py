@@ -76,7 +76,7 @@ def _source(
     merge: Annotated[bool, _mods("Take the packs' biome lists as claims.", "--merge")] = False,
 ) -> "Source":
     from viewer.sources.minecraft import MinecraftOptions
-    from viewer.sources.raster import RasterOptions
+    from viewer.sources.raster.options import RasterOptions
     from viewer.sources.source import Pairing, Source
 
     raster = RasterOptions(

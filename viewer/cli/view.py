@@ -1,10 +1,9 @@
 """`seamscope [WORLD]`: the window."""
 
-import gc
 from typing import TYPE_CHECKING
 
 from viewer.cli.source_options import takes_source
-from viewer.core.system_libraries import require_qt
+from viewer.cli.window import open_window
 
 if TYPE_CHECKING:
     from viewer.sources.source import Source
@@ -13,9 +12,4 @@ if TYPE_CHECKING:
 @takes_source
 def view(source: "Source") -> None:
     """Open the window, on the last world unless another is given. This is the default command."""
-    source = source.absolute()
-    require_qt(window=True)
-    gc.disable()  # loading makes no garbage, and the window collects at times of its own
-    from viewer.gui.app import run
-
-    run(source)
+    open_window(source)

@@ -1,8 +1,7 @@
-"""Writing a user's file so that it is always whole."""
+"""Reading a user's file within a limit, and writing one so that it is always whole."""
 
 import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,7 +14,7 @@ from viewer.core.problems import InputError
 def atomic_stream(path: Path) -> Iterator[BinaryIO]:
     """What is written replaces the file in one step. On any failure the earlier file stays as it was."""
     target = path.resolve()  # write through a link, not over it
-    draft = target.with_name(f".seamscope-{uuid.uuid4().hex[:12]}.tmp")
+    draft = target.with_name(f".seamscope-{os.urandom(6).hex()}.tmp")
     try:
         with writing(path):
             with draft.open("xb") as stream:
@@ -42,3 +41,16 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror or error}", str(path)) from error
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        if not path.is_file():
+            raise InputError("is not a file" if path.exists() else "there is no such file", str(path))
+        if path.stat().st_size > max_bytes:
+            raise InputError(f"is larger than the limit of {max_bytes:,} bytes", str(path))
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None

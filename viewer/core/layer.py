@@ -9,6 +9,9 @@ Rgb = tuple[int, int, int]
 NO_CATEGORY = -1
 """In a categorical array, what NaN is in a numeric one."""
 
+# How the names of some layers begin: a biome's weight, and an export over its pack.
+WEIGHT_PREFIX, EXPORT_PREFIX, DIFFERENCE_PREFIX = "weight:", "export:", "difference:"
+
 
 class Kind(StrEnum):
     VALUE = "value"

@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from viewer.core.problems import InputError, did_you_mean
@@ -16,19 +15,6 @@ _UNREADABLE = {
     ),
     "has a number with too many digits": re.compile(r"\b0[xob][0-9a-fA-F_]{400}"),
 }
-
-
-def read_text(path: Path, max_bytes: int) -> str:
-    try:
-        if not path.is_file():
-            raise InputError("is not a file" if path.exists() else "there is no such file", str(path))
-        if path.stat().st_size > max_bytes:
-            raise InputError(f"is larger than the limit of {max_bytes:,} bytes", str(path))
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
-    except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None
 
 
 def parse_toml(text: str, file: str, max_bytes: int, hint: str) -> tuple[dict[str, Any], "Section"]:

@@ -13,9 +13,10 @@ from viewer.sources.source import Source
 
 def run(source: Source) -> None:
     """A source without locations means the last world."""
-    app = QApplication(["seamscope"])
+    app = QApplication(["seamscope", "-style", "Fusion"])
     app.setApplicationName("Seamscope")
     app.setDesktopFileName("seamscope")
+    Housekeeping(app)
     settings = load_settings()
     apply_theme(app, settings.theme)
     window = MainWindow(settings)
@@ -24,5 +25,4 @@ def run(source: Source) -> None:
 
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: window.close())
-    Housekeeping(window)
     app.exec()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from viewer.core.problems import Problem, Severity
-from viewer.gui.widgets import column, plain_label, row, small_button
+from viewer.gui.widgets import column, plain_label, row, set_role, small_button
 
 _MAX_HEIGHT = 110
 
@@ -30,8 +30,8 @@ class Banner(QFrame):
         """With no problems it goes away."""
         self.heading.setText(heading)
         self.details.setPlainText("\n".join(dict.fromkeys(map(str, problems))))
-        self.setProperty("grave", any(problem.severity is Severity.ERROR for problem in problems))
-        self.style().polish(self)
+        if problems:
+            set_role(self, "grave" if any(problem.severity is Severity.ERROR for problem in problems) else "")
         self.setVisible(bool(problems))
 
     def _fit(self) -> None:

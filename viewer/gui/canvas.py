@@ -16,7 +16,7 @@ from viewer.paint.fonts import font
 from viewer.paint.map import scene_image
 from viewer.scene.camera import Viewport
 from viewer.scene.compose import Scene
-from viewer.scene.frames import Frame, LiveFrames, Pictures
+from viewer.scene.frames import Frame, LiveFrames
 from viewer.scene.look import BACKGROUND
 from viewer.scene.marks import Mark, Shape
 from viewer.scene.recipe import Take
@@ -37,8 +37,7 @@ class MapCanvas(QWidget):
         self._session = session
         self._notice = ""
         self._overlays_hidden = False
-        self.pictures = Pictures()
-        self._live = [LiveFrames(self.pictures), LiveFrames(self.pictures)]  # now, and before
+        self._live = [LiveFrames(session.pictures), LiveFrames(session.pictures)]  # now, and before
         self._scheduler = Scheduler(
             self._tile_done.emit, lambda error: self.failed.emit(as_input_error(error))
         )

@@ -9,9 +9,8 @@ from PySide6.QtCore import QObject, QTimer
 # The GUI thread needs the GIL back after every call into Qt. By default it would wait 5 ms each time.
 _GIL_TURN = 0.0003
 _BEAT_MS = 200
-_FULL_EVERY, _TRIM_EVERY = 100, 20  # beats
-# glibc keeps what each thread has freed, which over an hour of work adds up to hundreds of megabytes.
-_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+_FULL_EVERY = 100  # beats
+_MOST_ARENAS = -8  # a parameter of glibc's mallopt
 
 
 class Housekeeping(QTimer):
@@ -21,16 +20,19 @@ class Housekeeping(QTimer):
     """
 
     def __init__(self, parent: QObject) -> None:
+        """Before any worker starts."""
         super().__init__(parent, interval=_BEAT_MS)
         self._beats = 0
         sys.setswitchinterval(_GIL_TURN)
         gc.disable()
-        gc.freeze()  # the modules and the window stay, and looking through them would cost several frames
+        # glibc would keep what each thread has freed for that thread, and memory would creep up for hours.
+        if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+            tune(_MOST_ARENAS, 1)
         self.timeout.connect(self._collect)
         self.start()
 
     def _collect(self) -> None:
+        if not self._beats:
+            gc.freeze()  # the modules and the window stay, and looking through them would cost several frames
         self._beats += 1
         gc.collect(1 if self._beats % _FULL_EVERY else 2)
-        if _TRIM and self._beats % _TRIM_EVERY == 1:  # never in the same beat as a full collection
-            _TRIM(0)

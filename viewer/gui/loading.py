@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from viewer.analysis.targets import FILE_NAME, own_targets_text, targets_path
+from viewer.analysis.targets_file import FILE_NAME, own_targets_text, targets_path
 from viewer.core.editing import EditableWorld
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress

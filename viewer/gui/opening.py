@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
-from viewer.gui.raster_dialog import ask_raster_options
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, menu_text, plain_label
-from viewer.sources.raster import NeedsOption
+from viewer.sources.raster.options import NeedsOption
 from viewer.sources.source import NAMES, Source, is_bundled
 
 _FILES = (
@@ -37,7 +36,7 @@ class Opening(QObject):
             "File",
             "Open file…",
             "Ctrl+Shift+O",
-            "Open a raster, or a pack by one of its files",
+            "Open a raster, a pack by one of its files, or several Minecraft packs",
             self._ask_file,
         )
         self.recent = shell.menus["File"].addMenu("Recent worlds")
@@ -137,13 +136,13 @@ class Opening(QObject):
 
     def _ask_file(self) -> None:
         kinds = f"Worlds ({_FILES});;All files (*)"
-        if file := QFileDialog.getOpenFileName(self._shell, "Open a file", self._start_folder(), kinds)[0]:
-            self._open_chosen(file)
+        if files := QFileDialog.getOpenFileNames(self._shell, "Open files", self._start_folder(), kinds)[0]:
+            self._open_chosen(*files)
 
-    def _open_chosen(self, location: str) -> None:
-        if self.takes_over(Source((location,))):
+    def _open_chosen(self, *locations: str) -> None:
+        if self.takes_over(Source(locations)):
             return
-        source = self._as_before(Source((location,)).absolute())
+        source = self._as_before(Source(locations).absolute())
         if source.rasters:
             self._ask_raster_options(source)
         else:
@@ -157,6 +156,8 @@ class Opening(QObject):
         return source
 
     def _ask_raster_options(self, source: Source, question: NeedsOption | None = None) -> None:
+        from viewer.gui.raster_dialog import ask_raster_options
+
         if answered := ask_raster_options(self._shell, source, question):
             self.open(answered, as_given=True)
 

@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 from viewer.core.parsing import parse_block, parse_float, parse_position
 from viewer.core.problems import InputError
 from viewer.gui.widgets import column, line_edit, plain_label
-from viewer.sources.raster import NeedsOption, RasterOptions
 from viewer.sources.raster.formats.raw import TYPES_BY_SUFFIX
 from viewer.sources.raster.names import find_sets
-from viewer.sources.raster.options import BYTE_ORDERS, RAW_TYPES, TILE_ORDERS
+from viewer.sources.raster.options import BYTE_ORDERS, RAW_TYPES, TILE_ORDERS, NeedsOption, RasterOptions
 from viewer.sources.source import Pairing, Source
 
 _UNSET = "work it out"

@@ -1,6 +1,6 @@
 """What is under the cursor: the block, its address at each level, and every layer's value."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -11,6 +11,7 @@ from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, plain_label, row, small_button
 
 _DIGITS_TIP = "Count each cell inside the next larger one, as the engine does, not from the origin"
+_REST_MS = 80
 _AXES: tuple[Axis, Axis] = ("x", "z")
 
 
@@ -20,6 +21,10 @@ class Readout(QWidget):
         self._shell, self._session = shell, shell.session
         self._prober = shell.runner(watched=False)
         self._probed: object = None
+        self._camera = self._session.state.camera
+        self.moving = QTimer(self, singleShot=True, interval=_REST_MS)
+        self.moving.timeout.connect(self._catch_up)
+        self._behind = False
         self._heading = plain_label(role="heading")
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(2)
@@ -60,6 +65,10 @@ class Readout(QWidget):
             else "AT THE CENTRE"
         )
         self._heading.setText(where)
+        gliding = state.camera != self._camera and self.moving.isActive()
+        if state.camera != self._camera:
+            self._camera = state.camera
+            self.moving.start()
         wanted = (world, x, z, state.y, state.own_grids, self.digits.isChecked())
         if wanted == self._probed or not self.isVisible():
             return
@@ -69,6 +78,22 @@ class Readout(QWidget):
         columns = [self._column(levels, axis, block) for axis, block in zip(_AXES, (x, z), strict=True)]
         lines = ([name, *map(block_text, numbers)] for name, *numbers in zip(titles, *columns, strict=True))
         self._fill([["", *_AXES], *lines])
+        if not gliding:
+            self._probe()
+        elif (
+            not self._behind
+        ):  # values that race by cannot be read, and drawing them would cost the map frames
+            self._behind = True
+            self._prober.cancel()
+            self.browser.show_values({})
+
+    def _catch_up(self) -> None:
+        if self._behind:
+            self._probe()
+
+    def _probe(self) -> None:
+        world, state, (x, z) = self._session.world, self._session.state, self._shell.pointer.subject
+        self._behind = False
         names = [name for name, layer in world.layers.items() if not layer.on_demand or state.shows(name)]
         self._prober.start(
             lambda _: world.probe(x, z, state.y, names), self.browser.show_values, interrupt=False

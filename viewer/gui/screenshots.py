@@ -29,6 +29,13 @@ class Screenshots(QObject):
             shell.add_action(
                 "File", "Copy picture", ("Shift+P", "Ctrl+Shift+C"), "Copy the view", self._copy
             ),
+            shell.add_action(
+                "File",
+                "Export an area…",
+                "Ctrl+Shift+E",
+                "Save any area as a large picture, or as raw values",
+                self._export,
+            ),
         ]
         shell.add_button(actions[0], "Save PNG")
         shell.enable_when(lambda: shell.session.is_open, *actions)
@@ -39,7 +46,7 @@ class Screenshots(QObject):
 
         def save(progress: Progress) -> None:
             with atomic_stream(path) as stream:
-                write_picture(stream, take, progress, self._shell.canvas.pictures)
+                write_picture(stream, take, progress, self._shell.session.pictures)
 
         self._shell.run_once(save, lambda _: self._shell.say(f"Saved {path}"))
 
@@ -53,11 +60,16 @@ class Screenshots(QObject):
         if path := ask_path(self._shell, "Save the picture", {".png": "PNG pictures"}):
             self.save(self._shell.canvas.take(), path)
 
+    def _export(self) -> None:
+        from viewer.gui.report.export_dialog import ask_to_export
+
+        ask_to_export(self._shell, self.save)
+
     def _copy(self) -> None:
         take = self._shell.canvas.take()
 
         def draw(progress: Progress) -> QImage:
-            write_picture(stream := io.BytesIO(), take, progress, self._shell.canvas.pictures)
+            write_picture(stream := io.BytesIO(), take, progress, self._shell.session.pictures)
             return QImage.fromData(stream.getvalue())
 
         self._shell.run_once(draw, self._to_clipboard)

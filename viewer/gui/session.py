@@ -14,7 +14,8 @@ from viewer.core.progress import Progress
 from viewer.core.world import Samples, World
 from viewer.gui.loading import Loaded, load, reload, with_edits
 from viewer.gui.tasks import Runner
-from viewer.scene.camera import Camera
+from viewer.scene.camera import Camera, Viewport
+from viewer.scene.frames import Pictures
 from viewer.scene.look import Look
 from viewer.scene.marks import Mark
 from viewer.scene.stage import Stage, open_rival
@@ -23,6 +24,8 @@ from viewer.scene.style import Mode
 from viewer.scene.survey import value_ranges
 from viewer.scene.watching import Watcher
 from viewer.sources.source import Source
+
+_HEAD_START = 0.2  # seconds for a new world's sketch, so that it does not come in as an empty map
 
 
 class _NoWorld(World):
@@ -79,6 +82,7 @@ class Session(QObject):
         self.opening = False
         """Whether the last thing tried was to open another world, and it is not open yet."""
         self.map_size = (1000, 700)
+        self.pictures = Pictures()
         self.loader = Runner(self)
         self.surveyor = Runner(self)
         self.loader.failed.connect(self._fail)
@@ -148,10 +152,15 @@ class Session(QObject):
         """Go to another world, with an earlier view of it or else a fresh one."""
         self.opening, self._attempt = True, (source, view)
 
-        def load_both(progress: Progress) -> tuple[Loaded, World | None]:
-            return load(source, progress), open_rival(view, progress)
+        def prepare(progress: Progress) -> tuple[Loaded, World | None]:
+            loaded, rival = load(source, progress), open_rival(view, progress)
+            first = self._first_view(view, loaded)
+            self.pictures.prepare(
+                Look(loaded.world, first), Viewport(first.camera, *self.map_size), _HEAD_START
+            )
+            return loaded, rival
 
-        self.loader.start(load_both, lambda worlds: self._enter(view, *worlds))
+        self.loader.start(prepare, lambda worlds: self._enter(view, *worlds))
 
     def reload(self, source: Source | None = None, edits: Mapping[str, str] | None = None) -> None:
         """Read the same world again, perhaps with another seed, and keep the view and the edits."""
@@ -167,16 +176,19 @@ class Session(QObject):
     def close(self) -> None:
         self._watcher.close()
 
+    def _first_view(self, view: ViewState | None, loaded: Loaded) -> ViewState:
+        world = loaded.world
+        view = view or ViewState(camera=Camera.over(world, *self.map_size))
+        if any(style.layer in world.layers for style in view.styles):
+            return view
+        return replace(view, styles=()).with_layers(world, loaded.ranges, first_layers(world))
+
     def _enter(self, view: ViewState | None, loaded: Loaded, rival: World | None) -> None:
         if self.is_open:
             self.about_to_leave.emit()
-        world = loaded.world
-        view = view or ViewState(camera=Camera.over(world, *self.map_size))
-        if not any(style.layer in world.layers for style in view.styles):
-            view = replace(view, styles=()).with_layers(world, loaded.ranges, first_layers(world))
         self.marks, self.pinned, self.rival, self.edits = {}, None, rival, loaded.edits
         self.opening, self._to_read = False, None
-        self._adopt(loaded, view)
+        self._adopt(loaded, self._first_view(view, loaded))
         self.opened.emit()
 
     def _renew(self) -> None:

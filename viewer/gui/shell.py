@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
-from viewer.analysis.coverage import Search
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
@@ -21,6 +20,9 @@ from viewer.gui.while_shown import WhileShown
 from viewer.gui.widgets import column, plain_tip, small_button
 from viewer.scene.camera import Camera
 from viewer.scene.settings import Settings
+
+if TYPE_CHECKING:
+    from viewer.analysis.coverage import Search
 
 MENUS = ("&File", "&Edit", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Compare", "&Help")
 _MESSAGE_MS = 8000
@@ -214,7 +216,7 @@ class Shell(QMainWindow):
 
         return slot
 
-    def go_to_patch(self, search: Search) -> None:
+    def go_to_patch(self, search: "Search") -> None:
         if patch := search.patch:
             width, height = self.session.map_size
             self.session.update(camera=Camera.showing(patch.extent, width * 2 // 3, height * 2 // 3))

@@ -56,7 +56,6 @@ def apply_theme(app: QApplication, theme: Theme = Theme.SYSTEM) -> None:
     for role in _ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(inks["disabled"]))
     if not app.styleSheet():
-        app.setStyle("Fusion")
         app.setFont(font(12))
         app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         QDir.setSearchPaths("resources", [str(RESOURCES)])

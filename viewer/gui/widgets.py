@@ -37,7 +37,8 @@ def set_role(widget: QWidget, role: str) -> None:
     """Pick a look from the style sheet, such as "heading", "faint" or "bad"."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
-        widget.style().polish(widget)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().polish(widget)
 
 
 def plain_tip(text: str) -> str:
@@ -53,13 +54,19 @@ class ElidedLabel(QLabel):
     """Never widens its panel. Text that does not fit loses its middle, and is whole in the tooltip."""
 
     def __init__(self, role: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        super().__init__(" ", textFormat=Qt.TextFormat.PlainText)
+        self._text = ""
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
+    def text(self) -> str:
+        return self._text
+
     def setText(self, text: str) -> None:
-        super().setText(text)
+        """Not QLabel's, which has the whole window laid out again."""
+        self._text = text
         self.setToolTip(plain_tip(text))
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())

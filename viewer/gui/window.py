@@ -17,7 +17,6 @@ from viewer.gui.opening import Opening
 from viewer.gui.problems import Problems
 from viewer.gui.profile_panel import ProfilePanel
 from viewer.gui.readout import Readout
-from viewer.gui.report.export import Export
 from viewer.gui.report.tray import Tray
 from viewer.gui.report.views import SavedViews
 from viewer.gui.screenshots import Screenshots
@@ -47,7 +46,6 @@ class MainWindow(Shell):
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.tuning = Tuning(self)
         self.screenshots = Screenshots(self)
-        self.export = Export(self, self.screenshots)
         self.views = SavedViews(self, self.opening)
         self.tray = Tray(self, self.views)
         self.mods = ModPanels(self, self.opening, self.minecraft.climate_space)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from viewer.core.climate import AXES, DEPTH, Integers, ParameterList, quantise, unquantise
-from viewer.core.files import write_atomically
+from viewer.core.files import read_text, write_atomically
 from viewer.core.layer import Rgb
 from viewer.core.problems import InputError, did_you_mean
-from viewer.core.toml_files import Section, parse_toml, read_text
+from viewer.core.toml_files import Section, parse_toml
 from viewer.mods.boxes import FLAT_AXES, REACH, box, common, has_room, no_boxes, united
 from viewer.mods.claims import USUAL_WEIGHT, Claim, Mod, entries_of, wishes_of
 from viewer.mods.options import MAX_WEIGHT

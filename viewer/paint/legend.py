@@ -16,7 +16,7 @@ _RAMP = 10
 _SWATCH = 17  # a swatch and the space after it
 _NARROWEST, _WIDEST = 150, 330
 _ONE_COLUMN_UP_TO = 6
-_MOST_OF_HEIGHT = 0.42  # beyond this share of the picture, long lists are cut
+_MOST_OF_HEIGHT, _MOST_OF_AREA = 0.42, 0.1  # beyond these shares of the picture, long lists are cut
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF, ratio: float) -> QRectF:
@@ -25,7 +25,8 @@ def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF,
     width = min(max([_NARROWEST, *map(_natural_width, entries)]), widest)
     rows = max((len(entry.swatches) for entry in entries), default=0)
     available = room.height() - 2 * (MARGIN + _PADDING) - LINE
-    while rows > 3 and _total_height(entries, width, rows) > available * _MOST_OF_HEIGHT:
+    tallest = min(available * _MOST_OF_HEIGHT, _MOST_OF_AREA * room.width() * room.bottom() / max(width, 1))
+    while rows > 3 and _total_height(entries, width, rows) > tallest:
         rows = min(rows - 1, int(available / LINE))
     while entries and _total_height(entries, width, rows) > available:
         entries = entries[:-1]

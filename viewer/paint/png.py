@@ -14,7 +14,7 @@ from viewer.kernels.pixels import Pixels
 from viewer.paint.map import scene_image
 from viewer.scene.camera import Viewport
 from viewer.scene.frames import Frame, Pictures
-from viewer.scene.recipe import PNG_KEYWORD, RECIPE, Take, to_json
+from viewer.scene.recipe import PNG_KEYWORD, Take, to_json
 from viewer.tiles.tile import TILE
 
 IN_ONE_PIECE = 1 << 24  # pixels
@@ -27,7 +27,7 @@ def write_picture(
     """Slow. `pictures` may hold tiles already. Returns a block at which a layer failed, if there is one."""
     frames: list[Frame] = []
     bands = _bands(take, frames, pictures, progress)
-    write_png(stream, take.width, take.height, bands, PNG_KEYWORD, to_json(RECIPE, take.recipe()))
+    write_png(stream, take.width, take.height, bands, PNG_KEYWORD, to_json(take.recipe()))
     return frames[-1].fault
 
 

@@ -11,16 +11,16 @@ from types import ModuleType
 from viewer.core.files import write_atomically
 from viewer.core.png import png_size, read_text
 from viewer.core.problems import InputError
+from viewer.core.stored import as_json
 from viewer.report.model import (
     MAX_MANIFEST_BYTES,
     MAX_REPORT_BYTES,
     MAX_SHOT_PIXELS,
-    REPORT,
     Album,
     Report,
     picture_name,
 )
-from viewer.scene.recipe import MAX_RECIPE_BYTES, PNG_KEYWORD, RECIPE, Recipe, from_json
+from viewer.scene.recipe import MAX_RECIPE_BYTES, PNG_KEYWORD, Recipe, from_json
 
 VIEW_SUFFIX = ".seamview"
 REPORT_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdown"}
@@ -47,7 +47,7 @@ def read_report(path: Path) -> tuple[Report, Album]:
         raise InputError("is not a Seamscope report, or has lost its recipe", str(path))
     sizes = ((content, png_size(content) or (0, 0)) for content in pictures)
     album = {picture_name(content): content for content, (w, h) in sizes if 0 < w * h <= MAX_SHOT_PIXELS}
-    return from_json(REPORT, manifest, MAX_MANIFEST_BYTES, str(path)), album
+    return from_json(Report, manifest, MAX_MANIFEST_BYTES, str(path)), album
 
 
 def read_for_recheck(path: Path) -> tuple[Report, Album]:
@@ -59,7 +59,7 @@ def read_for_recheck(path: Path) -> tuple[Report, Album]:
 
 
 def write_view(recipe: Recipe, path: Path) -> None:
-    write_atomically(path, RECIPE.dump_json(recipe, indent=1) + b"\n")
+    write_atomically(path, as_json(recipe) + b"\n")
 
 
 def carries_views(path: Path) -> bool:
@@ -87,7 +87,7 @@ def read_views(path: Path) -> list[tuple[str, Recipe]]:
         raise InputError(
             "carries no recipe: Seamscope did not save it, or another program dropped it", str(path)
         )
-    return [(path.stem, from_json(RECIPE, content, MAX_RECIPE_BYTES, str(path)))]
+    return [(path.stem, from_json(Recipe, content, MAX_RECIPE_BYTES, str(path)))]
 
 
 @contextmanager

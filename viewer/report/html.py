@@ -10,7 +10,7 @@ from viewer.core.files import atomic_stream
 from viewer.core.paths import RESOURCES
 from viewer.core.png import png_size
 from viewer.paint.histogram_figure import histogram_svg
-from viewer.report.model import REPORT, Album, Report
+from viewer.report.model import Album, Report
 from viewer.report.outline import PLOT_KEY, REOPENING, figure_columns, outline, split_plots
 from viewer.scene.recipe import to_json
 
@@ -28,7 +28,7 @@ def write(report: Report, album: Album, path: Path) -> None:
     )
     pieces = templates.get_template("report.html").generate(
         outline=outline(report, path.name),
-        manifest=to_json(REPORT, report),
+        manifest=to_json(report),
         reopening=REOPENING,
         encoded=lambda name: b64encode(album[name]).decode(),
         size=lambda name: png_size(album[name]),

@@ -1,8 +1,8 @@
 """What the analyses found, as the issues of a report."""
 
 import re
+from typing import TYPE_CHECKING
 
-from viewer.analysis.review import Review
 from viewer.analysis.seams import Finding
 from viewer.core.problems import Problem, Severity
 from viewer.core.table import Table
@@ -10,6 +10,9 @@ from viewer.core.world import World
 from viewer.report.model import Issue, Seam, Status, Topic
 from viewer.report.privacy import shared_problem
 from viewer.scene.recipe import Take
+
+if TYPE_CHECKING:
+    from viewer.analysis.review import Review
 
 _FIGURES = re.compile(r"(?<![\w.])-?\d[\d,.]*|(?<= is ignored )\(.*\)")
 
@@ -42,7 +45,7 @@ def problem_issue(problem: Problem, take: Take) -> Issue:
     return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
 
 
-def review_issues(found: Review, take: Take) -> list[Issue]:
+def review_issues(found: "Review", take: Take) -> list[Issue]:
     missed = found.targets.missed if found.targets else ()
     return [
         *(problem_issue(problem, take) for problem in (*found.problems, *found.idle)),

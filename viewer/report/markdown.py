@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from viewer.core.files import write_atomically, writing
 from viewer.core.problems import InputError
 from viewer.core.table import Table
-from viewer.report.model import MAX_REPORT_BYTES, REPORT, Album, Report, picture_name
+from viewer.report.model import MAX_REPORT_BYTES, Album, Report, picture_name
 from viewer.report.outline import REOPENING, Outline, Point, Section, figure_columns, outline
 from viewer.scene.recipe import to_json
 
@@ -20,7 +20,7 @@ _LINK = re.compile(r"\]\(([\w%.~-]+-files)/([0-9a-f]{16}\.(?:png|json))\)")
 
 def write(report: Report, album: Album, path: Path) -> None:
     """The text goes last, and no file is replaced before it, so a failure leaves an earlier report whole."""
-    folder, manifest = path.with_name(f"{path.stem}-files"), to_json(REPORT, report).encode()
+    folder, manifest = path.with_name(f"{path.stem}-files"), to_json(report).encode()
     recipe = picture_name(manifest).replace(".png", ".json")
     files = {folder / name: album[name] for name in report.pictures} | {folder / recipe: manifest}
     new = [file for file in files if not file.is_file()]

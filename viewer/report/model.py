@@ -6,11 +6,9 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter
-
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
-from viewer.core.stored import ExactInteger
+from viewer.core.stored import ExactInteger, Limit
 from viewer.core.table import Table
 from viewer.scene.recipe import Recipe
 
@@ -23,7 +21,7 @@ _MAX_PIXELS = 1 << 31  # of all shots together
 
 Album = dict[str, bytes]
 """PNG files, by `picture_name`."""
-PictureName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.png$")]
+PictureName = Annotated[str, Limit(pattern=r"^[0-9a-f]{16}\.png$")]
 
 
 def picture_name(content: bytes) -> str:
@@ -122,7 +120,7 @@ class Figure:
         return self.recipe.width * self.recipe.height if self.recipe else 0
 
 
-Figures = Annotated[tuple[Figure, ...], Field(max_length=16)]
+Figures = Annotated[tuple[Figure, ...], Limit(max_length=16)]
 
 
 @dataclass(frozen=True)
@@ -198,6 +196,3 @@ class Report:
     @property
     def pictures(self) -> list[str]:
         return list(dict.fromkeys(name for entry in self.entries for name in entry.pictures))
-
-
-REPORT = TypeAdapter(Report)

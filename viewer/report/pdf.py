@@ -7,7 +7,7 @@ from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
 from viewer.paint.histogram_figure import histogram_svg
 from viewer.paint.pages import Pages, Picture
-from viewer.report.model import MAX_REPORT_BYTES, REPORT, Album, Report
+from viewer.report.model import MAX_REPORT_BYTES, Album, Report
 from viewer.report.outline import PLOT_KEY, REOPENING, Outline, Section, figure_columns, outline, split_plots
 from viewer.scene.recipe import to_json
 
@@ -16,9 +16,7 @@ _MANIFEST = "seamscope-report.json"
 
 def write(report: Report, album: Album, path: Path) -> None:
     content = outline(report, path.name)
-    attachments = {_MANIFEST: to_json(REPORT, report).encode()} | {
-        name: album[name] for name in report.pictures
-    }
+    attachments = {_MANIFEST: to_json(report).encode()} | {name: album[name] for name in report.pictures}
     with Pages(content.title, attachments) as pages:
         _first_page(pages, content)
         for section in content.sections:

@@ -4,16 +4,14 @@ Each has a folder of its own, and every change is one atomic write in it. So a c
 and several windows can share a shelf. All of it touches the disk: call from a worker.
 """
 
+import os
 import shutil
 import time
-import uuid
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
-
-from pydantic import TypeAdapter
 
 from viewer.core.files import write_atomically, writing
 from viewer.core.paths import settings_folder
@@ -33,13 +31,12 @@ class Kept:
     """Where its worlds are. Only this machine's own shelf holds that."""
 
 
-_KEPT = TypeAdapter(Kept)
 Removed = tuple[str, Kept, Album]
 """All that it takes to put an entry back."""
 
 
 def new_id() -> str:
-    return uuid.uuid4().hex[:12]
+    return os.urandom(6).hex()
 
 
 class Shelf:
@@ -51,7 +48,7 @@ class Shelf:
         found = {}
         for file in self._folder.glob(f"*/{_ENTRY}"):
             with suppress(OSError, InputError):
-                found[file.parent.name] = from_json(_KEPT, file.read_bytes(), MAX_MANIFEST_BYTES, str(file))
+                found[file.parent.name] = from_json(Kept, file.read_bytes(), MAX_MANIFEST_BYTES, str(file))
         return dict(sorted(found.items(), key=lambda item: (item[1].rank, item[0])))
 
     def picture_file(self, id: str, name: str) -> Path:
@@ -122,8 +119,8 @@ class Shelf:
             shutil.rmtree(self._folder / id, ignore_errors=True)
 
     def _store(self, id: str, kept: Kept, album: Album) -> None:
-        content = to_json(_KEPT, kept).encode()
-        from_json(_KEPT, content, MAX_MANIFEST_BYTES, kept.entry.title)  # or it would vanish unseen
+        content = to_json(kept).encode()
+        from_json(Kept, content, MAX_MANIFEST_BYTES, kept.entry.title)  # or it would vanish unseen
         for name in album.keys() & set(kept.entry.pictures):
             write_atomically(self.picture_file(id, name), album[name])
         write_atomically(self._folder / id / _ENTRY, content)

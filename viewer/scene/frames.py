@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -24,6 +24,8 @@ PICTURE_BUDGET = 96 << 20
 _PREVIEW_COARSENESS = 4
 _NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
 
+Categories = Mapping[str, Counter[int]]
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -33,7 +35,7 @@ class Frame:
     pixels: Pixels
     done: float
     """The share of its tiles that are final."""
-    categories: Mapping[str, Counter[int]]
+    categories: Categories
     fault: tuple[int, int] | None
 
 
@@ -63,6 +65,12 @@ class Pictures:
             self._cache.put((look.key, tile), picture)
         return picture
 
+    def prepare(self, look: Look, viewport: Viewport, seconds: float) -> None:
+        """Sketches a view, for at most so long. A failure shows when the real tiles are asked for."""
+        pool = ThreadPoolExecutor(worker_count())
+        wait([pool.submit(self.get, look, tile) for tile in _sketch(viewport)], seconds)
+        pool.shutdown(wait=False, cancel_futures=True)
+
     def final_frame(self, look: Look, viewport: Viewport, progress: Progress = silent) -> Frame:
         """Slow: computes every tile that is missing."""
         tiles, pictures = viewport.tiles(viewport.scale), dict[Tile, Picture]()
@@ -73,7 +81,7 @@ class Pictures:
                 progress(len(pictures) / len(tiles), "Drawing the map")
         finally:
             pool.shutdown(cancel_futures=True)
-        return _frame(viewport, pictures, 1.0)
+        return _frame(viewport, pictures, 1.0, {})
 
 
 class LiveFrames:
@@ -92,15 +100,14 @@ class LiveFrames:
         """The best picture that there is now, and the jobs that would improve it."""
         tiles = viewport.tiles(viewport.scale)
         ready = self._pictures.cached(look, tiles)
-        frame = _frame(viewport, ready, len(ready) / len(tiles))
         missing = [tile for tile in tiles if tile not in ready]
         preview_scale = viewport.scale * _PREVIEW_COARSENESS
+        listed = (
+            self._last.categories if missing and self._last else {}
+        )  # so that the legend does not flicker
+        frame = _frame(viewport, ready, len(ready) / len(tiles), listed)
         if missing:
             self._stand_in(look, frame, _holes(viewport, missing), preview_scale)
-            if self._last:  # so that the legend does not flicker
-                frame = Frame(
-                    viewport, frame.pixels, frame.done, {**frame.categories, **self._last.categories}, None
-                )
         else:
             self._settled_scale = viewport.scale
         self._last = frame
@@ -142,18 +149,27 @@ class LiveFrames:
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
             if pictures := self._pictures.cached(look, viewport.tiles(scale)) if usable else None:
                 yield _sheet(pictures)
+        if pictures := self._pictures.cached(look, _sketch(viewport)):
+            yield _sheet(pictures)
         if last := self._last:
             yield _Sheet(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
 
 
-def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float) -> Frame:
+def _sketch(viewport: Viewport) -> list[Tile]:
+    """Its previews, with a quarter of their samples."""
+    return [tile._replace(thinning=2) for tile in viewport.tiles(viewport.scale * _PREVIEW_COARSENESS)]
+
+
+def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float, listed: Categories) -> Frame:
+    """Counts the categories of those layers that are not `listed` already."""
     pixels = _mosaic(pictures, viewport.left, viewport.top, viewport.width, viewport.height)
     categories: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for picture in pictures.values():
         for name, present in picture.categories.items():
-            categories[name].update(present)
+            if name not in listed:
+                categories[name].update(present)
     fault = next((picture.fault for picture in pictures.values() if picture.fault), None)
-    return Frame(viewport, pixels, done, dict(categories), fault)
+    return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
 
 
 def _mosaic(pictures: Mapping[Tile, Picture], left: int, top: int, width: int, height: int) -> Pixels:
@@ -170,7 +186,7 @@ def _mosaic(pictures: Mapping[Tile, Picture], left: int, top: int, width: int, h
 
 
 def _sheet(pictures: Mapping[Tile, Picture]) -> _Sheet:
-    ratios, columns, rows = zip(*pictures, strict=True)
+    ratios, columns, rows, _ = zip(*pictures, strict=True)
     left, top = min(columns) * TILE, min(rows) * TILE
     width, height = (max(columns) + 1) * TILE - left, (max(rows) + 1) * TILE - top
     return _Sheet(_mosaic(pictures, left, top, width, height), Fraction(*ratios[0]), left, top)

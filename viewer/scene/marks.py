@@ -5,9 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
-from pydantic import Field
-
-from viewer.core.stored import ExactInteger
+from viewer.core.stored import ExactInteger, Limit
 from viewer.scene.camera import Viewport
 
 MAX_LABEL = 500
@@ -31,8 +29,8 @@ class Mark:
     z: ExactInteger
     to_x: ExactInteger
     to_z: ExactInteger
-    label: Annotated[str, Field(max_length=MAX_LABEL)] = ""
-    color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#ffffff"
+    label: Annotated[str, Limit(max_length=MAX_LABEL)] = ""
+    color: Annotated[str, Limit(pattern="^#[0-9a-fA-F]{6}$")] = "#ffffff"
 
 
 class PlacedMark(NamedTuple):

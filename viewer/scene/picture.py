@@ -131,7 +131,7 @@ class _Easel:
     def _relief(self, layer: Layer, mode: Mode, strength: int) -> None:
         # Neighbours are a whole number of cells away. Otherwise some would share a cell, and show as stripes.
         distance = layer.cell * math.ceil(self._tile.step / layer.cell)
-        common = relief(self._world, layer, distance)
+        common = relief(self._world, layer, distance, self._look.layers)
         centre = self.samples[layer.name]
         west, east, north, south = self._neighbours(layer, distance)
         if mode is Mode.SHADE:

@@ -7,17 +7,16 @@ only the user can say which location it stands for. docs/reports.md describes th
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import count
 from pathlib import PurePath
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, TypeAdapter, ValidationError
-from pydantic_core import SchemaValidator
+from pydantic_core import ValidationError
 
 from viewer.core.editing import EditableWorld, differs_only_by_knobs, knob_changes
 from viewer.core.parsing import MAX_BLOCK, parse_grid
 from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.stored import Limit, as_plain, parse_json
 from viewer.core.world import World
 from viewer.scene.camera import Viewport
 from viewer.scene.marks import place_mark
@@ -35,8 +34,8 @@ EDITS_LEFT_OUT = "The picture shows unsaved script edits, which the recipe leave
 T = TypeVar("T")
 Places = Mapping[str, str]
 """Real locations, by their stand-ins."""
-Name = Annotated[str, Field(max_length=1000)]
-Pixels = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+Name = Annotated[str, Limit(max_length=1000)]
+Pixels = Annotated[int, Limit(ge=1, le=MAX_SIDE)]
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Identity:
     name: Name
     digest: Name
     """Of the content that was shown, knob changes included."""
-    variant: Annotated[tuple[Name, ...], Field(max_length=_MAX_ENTRIES)] = ()
+    variant: Annotated[tuple[Name, ...], Limit(max_length=_MAX_ENTRIES)] = ()
 
     @staticmethod
     def of(world: World) -> "Identity":
@@ -62,7 +61,7 @@ class Recipe:
     view: ViewState
     width: Pixels
     height: Pixels
-    ratio: Annotated[float, Field(ge=0.25, le=8)] = 1.0
+    ratio: Annotated[float, Limit(ge=0.25, le=8)] = 1.0
     captioned: bool = True
     edits_left_out: bool = False
 
@@ -179,42 +178,24 @@ class Take:
         )
 
 
-RECIPE = TypeAdapter(Recipe)
-
-
 def checked_size(size: tuple[int, int], what: str, limit: int = MAX_SIDE) -> tuple[int, int]:
     if not 1 <= min(size) <= max(size) <= limit:
         raise InputError(f"{what} must be from 1 to {limit:,} pixels each way, not {size[0]} {size[1]}")
     return size
 
 
-def to_json(form: TypeAdapter[T], value: T) -> str:
+def to_json(value: object) -> str:
     """ASCII without <, so that it can lie in a PNG's text or an HTML script as it is."""
-    return json.dumps(form.dump_python(value, mode="json"), separators=(",", ":")).replace("<", "\\u003c")
+    return json.dumps(as_plain(value), separators=(",", ":")).replace("<", "\\u003c")
 
 
-def from_json(form: TypeAdapter[T], content: bytes, limit: int, file: str) -> T:
+def from_json(kind: type[T], content: bytes, limit: int, file: str) -> T:
     if len(content) > limit:
         raise InputError(f"its recipe is larger than the limit of {limit >> 20} MB", file)
     try:
-        return cast(T, _reader(form).validate_json(content.removeprefix(b"\xef\xbb\xbf")))
+        return parse_json(kind, content.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         raise InputError(_cause(error.errors()), file) from None
-
-
-@cache
-def _reader(form: TypeAdapter[Any]) -> SchemaValidator:
-    """Stops at a list's first bad item. The errors of millions would not fit into memory."""
-
-    def hasty(part: Any) -> Any:
-        if isinstance(part, list):
-            return list(map(hasty, part))
-        if not isinstance(part, dict):
-            return part
-        inner = {key: hasty(value) for key, value in part.items()}
-        return inner | {"fail_fast": True} if part.get("type") == "tuple" else inner
-
-    return SchemaValidator(hasty(form.core_schema))
 
 
 def _cause(errors: list[Any]) -> str:

@@ -6,11 +6,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ValidationError
 
 from viewer.core.files import write_atomically
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
+from viewer.core.stored import as_json, parse_json
 from viewer.scene.state import ViewState
 
 MAX_RECENT = 12
@@ -41,13 +42,10 @@ class Settings:
         return next((view for view in self.recent if view.source.locations == locations), None)
 
 
-_FORMAT = TypeAdapter(Settings)
-
-
 def load_settings() -> Settings:
     """A file that cannot be read does not stop the start. It is set aside, so that it is not overwritten."""
     try:
-        return _FORMAT.validate_json(_path().read_bytes())
+        return parse_json(Settings, _path().read_bytes())
     except OSError:
         return Settings()
     except ValidationError:
@@ -60,7 +58,7 @@ def save_settings(settings: Settings) -> None:
     """Where they cannot be kept, as in a read-only home folder, the viewer works without."""
     with suppress(OSError, InputError):
         settings_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(_path(), _FORMAT.dump_json(settings, indent=1))
+        write_atomically(_path(), as_json(settings))
 
 
 def _path() -> Path:

@@ -6,18 +6,15 @@ from enum import StrEnum
 from functools import reduce
 from typing import Annotated
 
-from pydantic import Field
-
 from viewer.core.grid import GridLevel
-from viewer.core.layer import Role
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Role
 from viewer.core.parsing import parse_grid
 from viewer.core.problems import InputError
-from viewer.core.stored import ExactInteger
+from viewer.core.stored import ExactInteger, Limit
 from viewer.core.world import World
 from viewer.scene.camera import Camera
 from viewer.scene.marks import Mark
 from viewer.scene.style import Mode, Style, default_style, modes_for
-from viewer.sources.difference import DIFFERENCE, EXPORT
 from viewer.sources.source import Source
 
 Ranges = dict[str, tuple[float, float]]
@@ -35,7 +32,7 @@ class Comparison:
     """The world that counts as "before"."""
     title: str
     mode: Compare = Compare.SWIPE
-    split: Annotated[float, Field(ge=0, le=1)] = 0.5
+    split: Annotated[float, Limit(ge=0, le=1)] = 0.5
     """The share of the view, from the left, that shows "before". A blink turns it between 0 and 1."""
 
 
@@ -118,9 +115,9 @@ def _map_roles(world: World) -> dict[Role, str]:
 
 def first_layers(world: World) -> list[tuple[str, Mode]]:
     """What a world shows at first: its most map-like layer, with hill shading if it has heights."""
-    differences = (name for name in world.layers if name.startswith(DIFFERENCE))
+    differences = (name for name in world.layers if name.startswith(DIFFERENCE_PREFIX))
     if name := next(differences, None) or next(
-        (name for name in world.layers if name.startswith(EXPORT)), None
+        (name for name in world.layers if name.startswith(EXPORT_PREFIX)), None
     ):
         return [(name, Mode.COLOR)]
     best = (_map_roles(world).get(role) for role in (Role.TOP_BLOCK, Role.BIOMES, Role.HEIGHT))

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import Field, FiniteFloat
-
 from viewer.core.layer import Kind, Layer, Role
+from viewer.core.stored import Finite, Limit
 from viewer.core.wording import round_step
 from viewer.scene.colormaps import COLORMAPS, MASK_COLORMAPS
 
@@ -35,15 +34,15 @@ class Style:
     layer: str
     mode: Mode = Mode.COLOR
     visible: bool = True
-    opacity: Annotated[float, Field(ge=0, le=1)] = 1.0
+    opacity: Annotated[float, Limit(ge=0, le=1)] = 1.0
     colormap: str = "viridis"
-    low: FiniteFloat = 0.0
-    high: FiniteFloat = 1.0
+    low: Finite = 0.0
+    high: Finite = 1.0
     fade_in: bool = False
     """Transparent at the low end of the range."""
     cutoffs: bool = False
     """Outline where the layer crosses the cut-offs of its passes."""
-    interval: Annotated[FiniteFloat, Field(gt=0)] = 0.1
+    interval: Annotated[Finite, Limit(gt=0)] = 0.1
     """Between contours."""
 
     def __post_init__(self) -> None:

@@ -56,12 +56,18 @@ def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, 
     return (middle, high) if middle < high else (low, high)
 
 
-@cached(LRUCache(512), key=lambda world, layer, distance: (layer.digest, distance), condition=Condition())
-def relief(world: World, layer: Layer, distance: int) -> Relief:
-    """Any thread may call."""
+@cached(
+    LRUCache(512),
+    key=lambda world, layer, distance, beside=(): (layer.digest, distance),
+    condition=Condition(),
+)
+def relief(world: World, layer: Layer, distance: int, beside: Sequence[Layer] = ()) -> Relief:
+    """Any thread may call. Sampling it `beside` the layers of a tile saves building another tape."""
     xs, zs = _places(world)
     shifted = [x + shift for shift in (-distance, 0, distance) for x in xs]
-    west, centre, east = world.sample_points([layer.name], shifted, zs * 3)[layer.name].reshape(3, -1)
+    west, centre, east = world.sample_points([each.name for each in (*beside, layer)], shifted, zs * 3)[
+        layer.name
+    ].reshape(3, -1)
     with np.errstate(all="ignore"):
         rise = _large(east - centre)
         # A straight ramp bends only by rounding, which must not be magnified into a pattern.

@@ -1,6 +1,5 @@
 """Getting the kernels ready. They are compiled once per machine, and loaded from disk after that."""
 
-import subprocess
 import sys
 import time
 from contextlib import ExitStack
@@ -36,6 +35,8 @@ def warm_up(progress: Progress, *modules: str) -> None:
 
 def _compile_apart(modules: list[str], progress: Progress) -> None:
     """Numba compiles in Python, which in this process would stall the window and could not be cancelled."""
+    import subprocess
+
     home = Path(__file__).resolve().parents[2]  # so that `viewer` is never a folder of the user's
     with ExitStack() as running:
         compilers = []

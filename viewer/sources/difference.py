@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import Kind, Layer
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.world import Samples, World, is_missing
 
 _Values = tuple[NDArray[Any], NDArray[Any]]
 
-EXPORT, DIFFERENCE = "export:", "difference:"
 _RANGE_SAMPLES = 128
 _NEGLIGIBLE = 1e-4
 """The least range of a difference, as a share of the values: float32 rounding is not drawn as relief."""
@@ -86,7 +85,7 @@ class OverlayWorld(World):
     ) -> Samples:
         names = [layer.name for layer in layers]
         found = {name: difference(self.pairs[name]) for name in names if name in self.pairs}
-        for world, prefix in (self.over, EXPORT), (self.base, ""):
+        for world, prefix in (self.over, EXPORT_PREFIX), (self.base, ""):
             own = [name for name in world.layers if prefix + name in names and prefix + name not in found]
             if own:
                 found |= {prefix + name: values for name, values in sample(world, own).items()}
@@ -124,19 +123,23 @@ def overlay(
         finite=base.finite,
         home=over.extent,
         path=over.path,
-        stored_layers=tuple(EXPORT + name for name, layer in over.layers.items() if not layer.parent),
+        stored_layers=tuple(EXPORT_PREFIX + name for name, layer in over.layers.items() if not layer.parent),
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,
         problems=(*base.problems, *over.problems, *unmatched.values(), *hints),
-        broken={**base.broken, **{EXPORT + name: why for name, why in over.broken.items()}, **unmatched},
+        broken={
+            **base.broken,
+            **{EXPORT_PREFIX + name: why for name, why in over.broken.items()},
+            **unmatched,
+        },
         files=base.files + over.files,
         shared_edges=base.shared_edges + over.shared_edges,
         edge_mismatches=base.edge_mismatches
-        + tuple(replace(m, layer=EXPORT + m.layer) for m in over.edge_mismatches),
+        + tuple(replace(m, layer=EXPORT_PREFIX + m.layer) for m in over.edge_mismatches),
         base=base,
         over=over,
-        pairs={DIFFERENCE + pair.exported.name: pair for pair in matched},
+        pairs={DIFFERENCE_PREFIX + pair.exported.name: pair for pair in matched},
     )
 
 
@@ -154,7 +157,7 @@ def _match(
         except InputError as error:
             if name in partners:
                 raise
-            unmatched[DIFFERENCE + name] = replace(error.problem, severity=Severity.WARNING)
+            unmatched[DIFFERENCE_PREFIX + name] = replace(error.problem, severity=Severity.WARNING)
     return matched, unmatched
 
 
@@ -210,17 +213,17 @@ def _agreement(exported: Layer, original: Layer) -> NDArray[np.float64]:
 def _export_layer(layer: Layer) -> Layer:
     return replace(
         layer,
-        name=EXPORT + layer.name,
+        name=EXPORT_PREFIX + layer.name,
         group="Export",
-        parent=layer.parent and EXPORT + layer.parent,
-        channels=tuple(EXPORT + channel for channel in layer.channels),
+        parent=layer.parent and EXPORT_PREFIX + layer.parent,
+        channels=tuple(EXPORT_PREFIX + channel for channel in layer.channels),
     )
 
 
 def _difference_layer(pair: _Pair, reach: float) -> Layer:
     exported, original = pair.exported, pair.original
     return Layer(
-        DIFFERENCE + exported.name,
+        DIFFERENCE_PREFIX + exported.name,
         _digest(exported.digest, original.digest, pair.gain, pair.offset, original.category_colors),
         title=f"{exported.name} − {original.title or original.name}",
         group="Export",
@@ -322,7 +325,8 @@ def _aligned_bounds(base: World, over: World) -> Area:
 def _grids(base: World, over: World) -> tuple[GridLevel, ...]:
     taken = {level.name for level in base.grids}
     added = [
-        replace(level, name=EXPORT + level.name) if level.name in taken else level for level in over.grids
+        replace(level, name=EXPORT_PREFIX + level.name) if level.name in taken else level
+        for level in over.grids
     ]
     return tuple(sorted([*base.grids, *added], key=lambda level: level.pitch_x))
 

@@ -1,4 +1,4 @@
-"""Which world is meant, as a plain value, and the opening of it."""
+"""Which world is meant, as a plain value, and the opening of it. Engines are imported as needed."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -13,10 +13,9 @@ from viewer.core.progress import Progress, silent
 from viewer.core.world import World
 from viewer.mods.locations import claims_files
 from viewer.mods.options import ModOptions
-from viewer.sources.difference import overlay
 from viewer.sources.minecraft import MinecraftOptions, is_built_in, is_minecraft, open_minecraft, seed_of
-from viewer.sources.omnigrid import is_pack, open_pack
-from viewer.sources.raster import RasterOptions, is_raster, open_raster
+from viewer.sources.omnigrid.folder import is_pack
+from viewer.sources.raster.options import RasterOptions
 
 MODS_EXAMPLE = "desert-mods"
 BUNDLED = {name: DATA / "worlds" / name for name in ("broad", "classic")} | {
@@ -70,7 +69,7 @@ class Source:
     @property
     def rasters(self) -> list[Path]:
         paths = (locate(name) for name in self.locations if not is_built_in(name))
-        return [path for path in paths if not is_pack(path) and not _is_of_game(path) and is_raster(path)]
+        return [path for path in paths if not is_pack(path) and not _is_of_game(path) and _is_raster(path)]
 
     @property
     def claims(self) -> list[Path]:
@@ -91,6 +90,9 @@ class Source:
             raise InputError("give one raster, or else the folder that holds them all", str(rasters[1]))
         if not rasters:
             return self._open_generated(others, progress)
+        from viewer.sources.difference import overlay
+        from viewer.sources.raster.opening import open_raster
+
         export = open_raster(rasters[0], self.raster, progress)
         if not others:
             return with_knobs(export, dict(self.knobs))
@@ -111,6 +113,8 @@ class Source:
         elif len(places) > 1:
             raise InputError("is an OmniGrid pack, and only Minecraft worlds can be stacked", packs[0].name)
         else:
+            from viewer.sources.omnigrid.world import open_pack
+
             world = open_pack(packs[0], None if self.seed is None else parse_seed(self.seed))
         return with_knobs(world, dict(self.knobs))
 
@@ -125,6 +129,12 @@ class Source:
         from viewer.mods.remedies import with_claims
 
         return with_claims(world, claims, self.mods, progress)
+
+
+def _is_raster(path: Path) -> bool:
+    from viewer.sources.raster.names import is_raster
+
+    return is_raster(path)
 
 
 def _is_of_game(place: str | Path) -> bool:

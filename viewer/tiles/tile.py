@@ -27,6 +27,8 @@ class Tile(NamedTuple):
     """The scale's numerator and denominator: a frame hashes hundreds of tiles, and a Fraction is slow."""
     column: int
     row: int
+    thinning: int = 1
+    """A sketch has one sample for so many pixels each way."""
 
     @property
     def scale(self) -> Fraction:
@@ -35,7 +37,7 @@ class Tile(NamedTuple):
     @property
     def step(self) -> int:
         """Blocks from one sample to the next."""
-        return max(1, int(self.scale))
+        return max(1, int(self.scale)) * self.thinning
 
     def runs(self) -> tuple[Run, Run]:
         """Along x and along z."""

@@ -2,7 +2,7 @@
 
 import json
 
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 
 SCRIPT = """\
 function ground(seed) return 6 + 9 * noise2(0.01, 1) end

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from viewer.core.layer import Role
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 
 PACKS = ["masks", "competition", "lua"]
 

@@ -5,7 +5,7 @@ import pytest
 
 from viewer.core.editing import KnobKind, with_knobs
 from viewer.core.paths import DATA
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 
 
 def converted(world):

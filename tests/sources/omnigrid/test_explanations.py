@@ -1,7 +1,7 @@
 import pytest
 
 from viewer.core.paths import DATA
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 
 
 @pytest.mark.parametrize("name", ["broad", "classic"])

@@ -4,7 +4,8 @@ import pytest
 
 from tests.sources.omnigrid.packs import DELETE, SCRIPT, field
 from viewer.core.problems import InputError
-from viewer.sources.omnigrid import is_pack, open_pack
+from viewer.sources.omnigrid.folder import is_pack
+from viewer.sources.omnigrid.world import open_pack
 
 
 def cause_for_script(pack, script):

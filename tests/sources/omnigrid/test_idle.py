@@ -2,7 +2,7 @@ import pytest
 
 from viewer.core.paths import DATA
 from viewer.core.problems import Severity
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 
 
 def test_the_bundled_worlds():

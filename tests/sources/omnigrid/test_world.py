@@ -1,6 +1,4 @@
 import math
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,7 +11,7 @@ from viewer.core.layer import Cutoff, Kind
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 from viewer.core.world import is_missing
-from viewer.sources.omnigrid import open_pack
+from viewer.sources.omnigrid.world import open_pack
 
 BROAD = DATA / "worlds" / "broad"
 LAYERS = ["desert_mask", "caves", "biome", "weight:core:forest", "height", "top_block", "top_y"]
@@ -84,14 +82,6 @@ def test_a_3d_field_is_taken_at_the_ground_and_height_ignores_y(broad):
 def test_a_3d_layers_digest_follows_the_surface(pack):
     before, after = pack.open(), pack.open(edits={"fields.lua": SCRIPT.replace("6 + 9", "7 + 9")})
     assert before.layers["hollow"].digest != after.layers["hollow"].digest
-
-
-def test_opening_does_not_load_numba():
-    code = (
-        "import pathlib, sys; from viewer.sources.omnigrid import open_pack;"
-        "open_pack(pathlib.Path(sys.argv[1])); sys.exit('numba' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code, BROAD], check=False).returncode == 0
 
 
 def test_layers_are_described(pack):

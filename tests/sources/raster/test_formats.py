@@ -10,8 +10,9 @@ from tests.sources.raster.maps import heights, save, save_exr, save_png_by_hand,
 from viewer.core.grid import Area
 from viewer.core.layer import Kind
 from viewer.core.problems import InputError
-from viewer.sources.raster import NeedsOption, RasterOptions, open_raster
 from viewer.sources.raster.formats import image
+from viewer.sources.raster.opening import open_raster
+from viewer.sources.raster.options import NeedsOption, RasterOptions
 from viewer.sources.raster.placement import PNG_KEYWORD, Placement
 
 HEIGHTS = heights(50, 70)

@@ -4,7 +4,8 @@ from numpy.testing import assert_array_equal
 
 from tests.sources.raster.maps import cut, heights, save, save_tiles, terrain, whole
 from viewer.core.problems import InputError
-from viewer.sources.raster import NeedsOption, RasterOptions, open_raster
+from viewer.sources.raster.opening import open_raster
+from viewer.sources.raster.options import NeedsOption, RasterOptions
 
 
 @pytest.mark.parametrize("decay", [1.6, 2.5])

@@ -12,7 +12,10 @@ from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Role
 from viewer.core.problems import InputError
 from viewer.core.progress import Cancelled
-from viewer.sources.raster import RasterOptions, is_raster, mosaic, open_raster
+from viewer.sources.raster import mosaic
+from viewer.sources.raster.names import is_raster
+from viewer.sources.raster.opening import open_raster
+from viewer.sources.raster.options import RasterOptions
 
 FIELD = heights(64, 96)
 

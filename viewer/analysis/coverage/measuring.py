@@ -10,11 +10,11 @@ import numpy as np
 from viewer.analysis.coverage.conditions import Condition, Is, passing
 from viewer.analysis.coverage.distributions import Histogram, Overlap, histogram, overlap
 from viewer.analysis.coverage.estimate import Estimate
-from viewer.analysis.coverage.ownership import WEIGHT_PREFIX, biomes_of_masks
+from viewer.analysis.coverage.ownership import biomes_of_masks
 from viewer.analysis.coverage.patches import STEPS_ACROSS_SMALL, Patches, fitting_step, measure_patches
 from viewer.analysis.coverage.scope import Ground, Scope
 from viewer.analysis.coverage.survey import Survey, take_survey
-from viewer.core.layer import Kind, Layer, Role
+from viewer.core.layer import WEIGHT_PREFIX, Kind, Layer, Role
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World, is_missing

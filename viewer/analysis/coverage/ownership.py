@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from viewer.analysis.coverage.conditions import Is
 from viewer.analysis.coverage.scope import QUICK, Scope
 from viewer.analysis.coverage.survey import take_survey
-from viewer.core.layer import Kind, Role
+from viewer.core.layer import WEIGHT_PREFIX, Kind, Role
 from viewer.core.world import World
 
-WEIGHT_PREFIX = "weight:"
 _LEAST_CORRELATION = 0.4
 _MOST_WEIGHT_OUTSIDE = 0.02
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Annotated, Self
 
 import tomlkit
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ValidationError
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from viewer.analysis.seams.finding import Finding, worst_first
@@ -20,7 +21,7 @@ from viewer.core.files import write_atomically
 from viewer.core.grid import Area, GridLevel
 from viewer.core.parsing import parse_grid
 from viewer.core.problems import InputError
-from viewer.core.stored import ExactInteger
+from viewer.core.stored import AsText, ExactInteger, Finite, Limit, as_plain, parse_plain
 
 _VERSION = 1
 _NEW_FILE = f"# Seams that are there on purpose. They are listed, but fail no check.\nversion = {_VERSION}\n"
@@ -42,43 +43,32 @@ def _shape(level: GridLevel) -> str:
     return found_level(level.pitch_x, level.pitch_z, level.offset_x, level.offset_z).name
 
 
-class Mark(BaseModel):
+@dataclass(frozen=True)
+class Mark:
     """One intended seam: of a whole `grid`, or in an `area`, or with neither, wherever it shows."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     layer: str
     kind: SeamKind
-    size: Annotated[float, Field(ge=0, allow_inf_nan=False)]
-    grid: (
-        Annotated[
-            str, Field(coerce_numbers_to_str=True), AfterValidator(lambda text: _shape(parse_grid(text, ())))
-        ]
-        | None
-    ) = None
+    size: Annotated[Finite, Limit(ge=0)]
+    grid: Annotated[str, AsText(lambda text: _shape(parse_grid(text, ())))] | None = None
     area: tuple[ExactInteger, ExactInteger, ExactInteger, ExactInteger] | None = None
     """x, z, width and height."""
     cut_off: bool = False
     note: str = ""
 
-    @model_validator(mode="after")
-    def _has_a_place(self) -> Self:
+    def __post_init__(self) -> None:
         if self.grid is None and self.area is None and self.kind not in _WORLDWIDE:
             raise ValueError("needs a grid or an area")
-        return self
 
     @classmethod
     def of(cls, finding: Finding, note: str = "") -> Self:
-        place: dict[str, object] = {}
+        about = partial(cls, finding.layer, finding.kind, float(f"{finding.size:.3g}"), note=note)
         if finding.whole_grid and finding.level:
-            place = {"grid": _shape(finding.level)}
-        elif finding.kind not in _WORLDWIDE:
-            extent = finding.extent
-            place = {"area": (extent.x, extent.z, extent.width, extent.height), "cut_off": finding.cut_off}
-        size = float(f"{finding.size:.3g}")
-        return cls.model_validate(
-            {"layer": finding.layer, "kind": finding.kind, "size": size, "note": note, **place}
-        )
+            return about(grid=_shape(finding.level))
+        if finding.kind in _WORLDWIDE:
+            return about()
+        x, z, width, height = map(int, astuple(finding.extent))
+        return about(area=(x, z, width, height), cut_off=bool(finding.cut_off))
 
     def covers(self, finding: Finding) -> bool:
         return finding.size <= _GROWTH * self.size and self.is_about(finding)
@@ -118,7 +108,7 @@ def mark(path: Path, finding: Finding, note: str = "") -> None:
     document, marks = _read(path)
     if any(known.covers(finding) for known in marks):
         return
-    entry = Mark.of(finding, note).model_dump(mode="json", exclude_defaults=True)
+    entry = as_plain(Mark.of(finding, note), defaults=False)
     if outgrown := [index for index, known in enumerate(marks) if known.is_about(finding)]:
         document["intended"][outgrown[0]].update(entry)
     else:
@@ -194,9 +184,10 @@ def _text(path: Path) -> str:
 
 def _mark(entry: object, path: Path, line: int | None) -> Mark:
     try:
-        return Mark.model_validate(entry)
+        return parse_plain(Mark, entry)
     except ValidationError as error:
         first = error.errors()[0]
         key = first["loc"][0] if first["loc"] else "this mark"
-        cause = f"{key}: {first['msg'].removeprefix('Value error, ')}"
-        raise InputError(cause, str(path), line) from error
+        unknown = first["type"] == "unexpected_keyword_argument"
+        cause = "is not a key of a mark" if unknown else first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{key}: {cause}", str(path), line) from error

@@ -4,10 +4,8 @@ from viewer.analysis.targets.evaluating import Evaluation, Outcome, evaluate_tar
 from viewer.analysis.targets.reading import load_targets, parse_targets
 from viewer.analysis.targets.starter import starter_text
 from viewer.analysis.targets.target import Target, bands_of
-from viewer.analysis.targets_file import FILE_NAME, own_targets_text, targets_path
 
 __all__ = [
-    "FILE_NAME",
     "Evaluation",
     "Outcome",
     "Target",
@@ -15,8 +13,6 @@ __all__ = [
     "evaluate_targets",
     "evaluation_json",
     "load_targets",
-    "own_targets_text",
     "parse_targets",
     "starter_text",
-    "targets_path",
 ]

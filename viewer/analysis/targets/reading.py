@@ -8,8 +8,9 @@ from typing import Any
 from viewer.analysis.coverage import Condition, parse_condition
 from viewer.analysis.targets.target import Target
 from viewer.analysis.targets_file import FILE_NAME, MAX_BYTES, own_targets_text
+from viewer.core.files import read_text
 from viewer.core.problems import InputError
-from viewer.core.toml_files import Section, parse_toml, read_text
+from viewer.core.toml_files import Section, parse_toml
 from viewer.core.world import World
 
 VERSION = 1

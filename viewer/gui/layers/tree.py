@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
-from viewer.analysis.coverage.ownership import WEIGHT_PREFIX
-from viewer.core.layer import Layer
+from viewer.core.layer import WEIGHT_PREFIX, Layer
 from viewer.gui.widgets import plain_tip
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from viewer.core.climate import Reading
 from viewer.core.problems import InputError
-from viewer.gui.minecraft.page import Page, climate_world
+from viewer.gui.minecraft.page import ClimatePage, climate_world
 from viewer.gui.profile_panel import ProfilePanel
 from viewer.gui.shell import Shell
 from viewer.sources.minecraft import NeedsGameFiles
@@ -23,19 +23,19 @@ class MinecraftPanels(QObject):
     def __init__(self, shell: Shell, profile: ProfilePanel) -> None:
         super().__init__(shell)
         self._shell, self._session, self._profile = shell, shell.session, profile
-        self.biomes = Page(shell, self._biomes_tab)
-        self.climate_space = Page(shell, self._climate_space)
-        self.section = Page(shell, self._section)
+        self.biomes = ClimatePage(self._biomes_tab)
+        self.climate_space = ClimatePage(self._climate_space)
+        self.section = ClimatePage(self._section)
         tip = "Choose packs, version and dimension"
         self._change = shell.add_action("File", "Minecraft packs and version…", "Ctrl+M", tip, self._restack)
         tip = "Copy a command that takes a player to the cursor"
         self._teleport = shell.add_action("Go", "Copy as /tp", "Ctrl+T", tip, self._copy_teleport)
         tip = "What decides a biome, and the legend"
-        self.biomes.offer(shell.add_tab("Biomes", self.biomes, "Ctrl+5", tip), self._teleport)
+        self.biomes.offer(shell, shell.add_tab("Biomes", self.biomes, "Ctrl+5", tip), self._teleport)
         tip = "The biomes' boxes, sliced at the cursor"
-        self.climate_space.offer(shell.add_drawer("Climate space", self.climate_space, "Shift+W", tip))
+        self.climate_space.offer(shell, shell.add_drawer("Climate space", self.climate_space, "Shift+W", tip))
         tip = "A vertical section, with the cave biomes"
-        self.section.offer(shell.add_drawer("Section", self.section, "V", tip))
+        self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip))
         self._session.opened.connect(self._come_forward)
         self._session.stumbled.connect(self._ask_for_jar, Qt.ConnectionType.QueuedConnection)
 

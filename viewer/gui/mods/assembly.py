@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction
 
-from viewer.gui.minecraft.page import Page, climate_world
+from viewer.gui.minecraft.page import ClimatePage, climate_world
 from viewer.gui.opening import Opening
 from viewer.gui.shell import Shell
 from viewer.sources.minecraft import is_built_in
@@ -25,9 +25,9 @@ class ModActions(NamedTuple):
 
 
 class ModPanels:
-    def __init__(self, shell: Shell, opening: Opening, climate_space: "Page[ClimateSpace]") -> None:
+    def __init__(self, shell: Shell, opening: Opening, climate_space: "ClimatePage[ClimateSpace]") -> None:
         self._shell, self._opening, self._climate_space = shell, opening, climate_space
-        self.page = Page(shell, self._tab)
+        self.page = ClimatePage(self._tab)
         shell.menus["Tools"].addSeparator()
         self.actions = ModActions(
             self._action(
@@ -56,7 +56,7 @@ class ModPanels:
             ),
         )
         show = shell.add_tab("Mods", self.page, "Ctrl+6", "Conflicts between the biomes of packs and mods")
-        self.page.offer(show, self.actions.add, self.actions.draw, self.actions.derive)
+        self.page.offer(shell, show, self.actions.add, self.actions.draw, self.actions.derive)
         tip = "Open three made-up mods that fight over the desert"
         shell.add_action("Help", "See mods collide", "", tip, self._open_example)
         shell.session.opened.connect(self._greet)

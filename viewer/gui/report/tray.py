@@ -19,10 +19,8 @@ from viewer.gui.report.views import SavedViews
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, line_edit, plain_label, row, small_button
 from viewer.report.files import read_for_recheck, report_format, write_report
-from viewer.report.making import collected_report, full_report
 from viewer.report.model import Album, Entry, Report
 from viewer.report.privacy import shared_table
-from viewer.report.recheck import recheck, retake
 from viewer.report.shelf import new_id
 from viewer.report.studio import OVERVIEW_SIZE, Studio
 from viewer.scene.marks import Mark, Shape
@@ -127,6 +125,8 @@ class Tray(QWidget):
         )
 
         def write(progress: Progress) -> None:
+            from viewer.report.making import collected_report, full_report
+
             contents = shelf.contents()
             entries, studio = [kept.entry for kept in contents.values()], self._studio(shelf.album(contents))
             if whole or not entries:
@@ -169,7 +169,7 @@ class Tray(QWidget):
         return take.showing(replace(state, notes=notes), take.stage.rival)
 
     def _studio(self, album: Album) -> Studio:
-        return Studio(album, self._shell.canvas.pictures)
+        return Studio(album, self._shell.session.pictures)
 
     def _world(self) -> Take:
         return Take(self._session.stage, *OVERVIEW_SIZE, saved=self._session.loaded.saved)
@@ -185,6 +185,8 @@ class Tray(QWidget):
         id, entry, take, studio = chosen[0], chosen[1].entry, self._view(), self._studio({})
 
         def replace_figures(progress: Progress) -> None:
+            from viewer.report.recheck import retake
+
             if entry.issue:
                 taken = retake(entry, take, studio, progress)
             else:
@@ -220,6 +222,8 @@ class Tray(QWidget):
             take, studio, title = self._world(), self._studio(album), self.title.text().strip()
 
             def write(progress: Progress) -> None:
+                from viewer.report.recheck import recheck
+
                 report_format(path)
                 report = recheck(earlier, take, studio, progress)
                 write_report(replace(report, title=title or report.title), album, path)

@@ -178,7 +178,7 @@ class SavedViews(QObject):
         take, (x, z) = self._shell.canvas.take(), map(block_text, self._session.state.camera.block)
         usual = f"{self._session.world.name} at x {x}, z {z}"
         title, agreed = QInputDialog.getText(self._shell, "Bookmark", "Its name:", text=usual)
-        studio = Studio(tiles=self._shell.canvas.pictures)
+        studio = Studio(tiles=self._shell.session.pictures)
 
         def add(progress: Progress) -> None:
             entry = Entry(title or usual, figures=(studio.shot(take, "", progress),))

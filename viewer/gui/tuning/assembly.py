@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
+from viewer.gui.page import Page
 from viewer.gui.shell import Shell
 from viewer.gui.tuning.bench import Bench
-from viewer.gui.tuning.page import Page
 from viewer.sources.source import NAMES
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from viewer.core.layer import WEIGHT_PREFIX
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.schema import PassTest
 
@@ -14,7 +15,7 @@ TOP_Y = "top_y"
 
 
 def weight_layer(biome_id: str) -> str:
-    return f"weight:{biome_id}"
+    return WEIGHT_PREFIX + biome_id
 
 
 def field_layers(pack: Definition) -> dict[str, str]:

@@ -6,7 +6,8 @@ import pytest
 
 from tests.sources.omnigrid.packs import field
 from viewer.core.editing import with_knobs
-from viewer.sources.omnigrid import fields, open_pack
+from viewer.sources.omnigrid import fields
+from viewer.sources.omnigrid.world import open_pack
 
 
 def assert_same_as_opened(world, edited):

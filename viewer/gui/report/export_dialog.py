@@ -1,16 +1,16 @@
 """Exporting any area, larger than the screen: as a picture, or as a layer's raw values."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox
 
 from viewer.core.parsing import parse_position, parse_scale
 from viewer.core.problems import InputError
 from viewer.core.wording import block_text, short_block_text
 from viewer.gui.report.saving import ask_path
-from viewer.gui.screenshots import Screenshots
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, plain_label, row
 from viewer.report.values import Values, export_values
@@ -94,26 +94,16 @@ class ExportDialog(QDialog):
         self.summary.setText("Covers {} × {} blocks from x {}, z {}.".format(*map(short_block_text, ends)))
 
 
-class Export(QObject):
-    def __init__(self, shell: Shell, screenshots: Screenshots) -> None:
-        super().__init__(shell)
-        self._shell, self._screenshots = shell, screenshots
-        tip = "Save any area as a large picture, or as raw values"
-        action = shell.add_action("File", "Export an area…", "Ctrl+Shift+E", tip, self._ask)
-        shell.enable_when(lambda: shell.session.is_open, action)
-
-    def _ask(self) -> None:
-        shell, dialog = self._shell, ExportDialog(self._shell)
-        if not dialog.exec():
-            return
-        values, suffix = dialog.values(), dialog.kind.currentData()
-        path = ask_path(
-            shell, "Export", {suffix: _VALUE_FORMATS[suffix]} if values else {".png": "PNG pictures"}
+def ask_to_export(shell: Shell, save_picture: Callable[[Take, Path], None]) -> None:
+    dialog = ExportDialog(shell)
+    if not dialog.exec():
+        return
+    values, suffix = dialog.values(), dialog.kind.currentData()
+    path = ask_path(shell, "Export", {suffix: _VALUE_FORMATS[suffix]} if values else {".png": "PNG pictures"})
+    if path and values:
+        shell.run_once(
+            lambda progress: export_values(values, path, progress=progress),
+            lambda stored: shell.say(f"Saved {path}. {stored}"),
         )
-        if path and values:
-            shell.run_once(
-                lambda progress: export_values(values, path, progress=progress),
-                lambda stored: shell.say(f"Saved {path}. {stored}"),
-            )
-        elif path:
-            self._screenshots.save(dialog.take(), path)
+    elif path:
+        save_picture(dialog.take(), path)
