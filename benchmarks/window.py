@@ -23,7 +23,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 app = QApplication([]); window = QMainWindow(); window.show(); app.processEvents(); os._exit(0)
 """
 FIRST_PICTURE = """
-import os
+import gc, os, viewer.cli, viewer.sources.source
+gc.disable()  # as the command does before it imports the window
 from viewer.gui.canvas import MapCanvas
 from viewer.scene.look import BACKGROUND
 paint = MapCanvas.paintEvent
