@@ -1,11 +1,14 @@
 """What an author might write, against real Lua."""
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from lupa import lua54
 
-from tests.sources.omnigrid.lua.oracle import assert_agrees, field
+from tests.sources.omnigrid.lua.oracle import assert_agrees, evaluate, field, lower
+from viewer.core.problems import InputError
 
 # Each paragraph is the body of a field's function, under a comment that names it.
 BODIES = Path(__file__).with_name("bodies.txt").read_text().split("\n\n")
@@ -16,6 +19,8 @@ STRINGS = [
     "string.char(65, 255), utf8.char(233, 0x20AC), ('x'):rep(-1), ('x'):rep(math.floor(a * 3))",
     "('%5d|%-5s|%05.1f|%x|%g|%%|%c|%+.3e|%.2s'):format(3.0, 'ab', 2.25, -1, 1e20, 65, 1234.5, true)",
     "('k%02d'):format(math.floor(a * 9))",
+    "('%010f|%+08.0e'):format(1 / 0, -1 / 0)",
+    "('az\\0'):find('%z'), ('z\\0'):match('[%Z]+')",
     "('a.b'):find('.', 1, true), ('a.b'):find('%.'), ('abc'):find('', 9) or 0",
     "('key = 12'):find('(%w+)%s*=%s*(%d+)')",
     "('  pad '):match('^%s*(.-)%s*$'), ('f(a(b))c'):match('%b()')",
@@ -63,3 +68,22 @@ def test_string_functions_agree_with_real_lua(values):
 )
 def test_text_read_as_a_number_or_as_code(body):
     assert np.isfinite(assert_agrees(field(body))).any()
+
+
+@pytest.mark.parametrize("kind", "cdiuoxXefgsF")
+def test_a_format_is_written_or_rejected_as_in_real_lua_or_else_refused(kind):
+    flags, agreed = ["", *"-+ #0", "-0", "-" * 20, "-" * 21], 0
+    runtime = lua54.LuaRuntime()
+    for flag, size, number in product(flags, ("", "10", ".", ".0", "8.3"), (0, 65)):
+        body = (
+            f"local ok, text = pcall(string.format, '%{flag}{size}{kind}', {number}) local sum = 0 "
+            "for i = 1, ok and #text or 0 do sum = sum + i * text:byte(i) end return ok and sum or -1"
+        )
+        try:
+            value = lower(f"function sample() {body} end").value
+        except InputError as error:
+            assert "is not supported" in str(error)
+        else:
+            assert evaluate(value)[0, 0] == runtime.execute(body), body
+            agreed += 1
+    assert agreed >= 40

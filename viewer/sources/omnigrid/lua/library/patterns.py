@@ -21,6 +21,7 @@ _CLASSES = {
     "u": string.ascii_uppercase,
     "w": string.ascii_letters + string.digits,
     "x": string.hexdigits,
+    "z": "\0",  # gone from the manual, but not from Lua
 }
 _SET = r"\[\^?+(?:%.|[^%])(?:%.|[^]%])*+\]"
 _ITEM = re.compile(

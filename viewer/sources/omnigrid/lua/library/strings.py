@@ -1,5 +1,6 @@
 """`string` and `utf8`. They work on known strings; a choice of strings is tried case by case."""
 
+import math
 import re
 from functools import partial
 
@@ -27,6 +28,13 @@ UTF8 = Library(charpattern="[\0-\x7f\xc2-\xfd][\x80-\xbf]*")
 UTF8.refuse("utf8.", "codepoint codes len offset")
 
 _PLACEHOLDER = re.compile(r"(%[-+ #0]*\d{0,2}(?:\.\d{0,2})?.?)", re.DOTALL | re.ASCII)
+_LONGEST_PLACEHOLDER = 22
+_VALID = re.compile(
+    r"%(?:-*+(?!0)(?:\d*[cp]|[\d.]*s)|[-+ 0]*+[\d.]*[di]|[-0]*+[\d.]*u|[-#0]*+[\d.]*[oxX]|.*[aAeEfgG]|q)"
+)
+"""Lua allows each conversion only some of the flags."""
+_UNLIKE_C = re.compile(r".*[aApq]|.*(?:#|\.(?![1-9])).*[diuoxX]")
+"""What Python's formatting lacks, or does in another way."""
 _FIXED_POINT = re.compile(r"%[-+ 0]*\d*(?:\.(\d|1[01]))?f")
 _UNIT_STEPS = 1.5 * 2**52  # floats of this size are whole
 _SPLITTER = 2.0**27 + 1
@@ -90,6 +98,10 @@ def _format(args: Arguments) -> list[Value]:
 
 
 def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
+    if len(placeholder) > _LONGEST_PLACEHOLDER or not _VALID.fullmatch(placeholder):
+        raise LuaError(f"invalid conversion '{placeholder[:40]}' to 'format'")
+    if _UNLIKE_C.fullmatch(placeholder):
+        raise Unsupported(f"'{placeholder}' in string.format is not supported")
     kind = placeholder[-1]
     if kind == "s":
         return args.machine.each(
@@ -100,12 +112,11 @@ def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
         if isinstance(real, Number) and (fixed := _FIXED_POINT.fullmatch(placeholder)):
             args.machine.grow(20)
             return number_text(_to_decimals(real, int(fixed[1] or 6)))
-        return UnknownText() if isinstance(real, Number) or real != real else placeholder % real
-    # Python's formatting differs from C's in what is refused here.
-    if kind in "aApq" or (kind in "cdiuoxX" and ("#" in placeholder or ".0" in placeholder)):
-        raise Unsupported(f"'{placeholder}' in string.format is not supported")
-    if kind not in "cdiuoxX":
-        raise LuaError(f"invalid conversion '{placeholder}' to 'format'")
+        if isinstance(real, Number) or real != real:
+            return UnknownText()
+        return (_padding_with_spaces(placeholder) if math.isinf(real) else placeholder) % real
+    if "." in placeholder:
+        placeholder = _padding_with_spaces(placeholder)
 
     def write(whole: int) -> str:
         return placeholder % (whole if kind in "di" else whole % (256 if kind == "c" else 2**64))
@@ -115,6 +126,11 @@ def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
         text = operators.text_of_each(args.machine, value, write)
         return text if text is not None else number_text(value) if kind in "di" else UnknownText()
     return write(int(value))
+
+
+def _padding_with_spaces(placeholder: str) -> str:
+    """C passes over the flag 0 for an infinity, and for an integer with a precision."""
+    return re.sub(r"^%[-+ #0]*", lambda flags: flags[0].replace("0", ""), placeholder)
 
 
 def _to_decimals(value: Number, count: int) -> Numeric:
