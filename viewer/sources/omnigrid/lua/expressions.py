@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar, dataclass_transform
 
 from viewer.expr.graph import FALSE, TRUE, negation
-from viewer.sources.omnigrid.lua import limits, operators, tables
+from viewer.sources.omnigrid.lua import operators, tables
 from viewer.sources.omnigrid.lua.calls import call
-from viewer.sources.omnigrid.lua.errors import Unsupported
 from viewer.sources.omnigrid.lua.functions import Closure, Frame, Prototype, Variable
 from viewer.sources.omnigrid.lua.known import OPERATOR_SHORTCUTS, shortcut
 from viewer.sources.omnigrid.lua.library.builtin import Builtin
@@ -17,6 +16,7 @@ from viewer.sources.omnigrid.lua.values import (
     is_true,
     joined,
     narrowed,
+    require_short_list,
     truth_of,
 )
 
@@ -52,8 +52,7 @@ def evaluate_all(expressions: list[Expression], frame: Frame) -> list[Value]:
     if len(expressions) < 2:
         return expressions[0].values(frame) if expressions else []
     values = joined([each.value(frame) for each in expressions[:-1]], expressions[-1].values(frame))
-    if len(values) > limits.LIST_LENGTH:
-        raise Unsupported(f"a list has more than {limits.LIST_LENGTH:,} values")
+    require_short_list(len(values))
     return values
 
 

@@ -12,7 +12,7 @@ from typing import TypeAlias, cast
 
 from viewer.expr.graph import FALSE, TRUE, ZERO, Node, constant, integer, negation, select
 from viewer.kernels.ops import Op
-from viewer.sources.omnigrid.lua import known, spans
+from viewer.sources.omnigrid.lua import known, limits, spans
 from viewer.sources.omnigrid.lua.known import MAX_INTEGER, MIN_INTEGER
 from viewer.sources.omnigrid.lua.logic import both, either, pick, truth
 from viewer.sources.omnigrid.lua.spans import Span
@@ -43,6 +43,12 @@ class Number:
     @property
     def may_round(self) -> bool:
         return self.bits is not None and not self.is_small
+
+    @property
+    def cases(self) -> range | None:
+        """Its possible values, if it is an integer with so few that each can be tried."""
+        low, high = self.bounds
+        return range(low, high + 1) if self.is_integer is TRUE and high - low < limits.CASES else None
 
     def integer_node(self) -> Node:
         return self.bits or Node(Op.TO_INT, (self.real,))
@@ -352,6 +358,10 @@ def less_or_equal(left: Numeric, right: Numeric) -> Node:
     if a.span.high <= b.span.low and not (a.span.nan or b.span.nan):
         return TRUE
     return Node(Op.LE, (a.real, b.real))
+
+
+def between(low: Numeric, value: Numeric, high: Numeric) -> Node:
+    return both(less_or_equal(low, value), less_or_equal(value, high))
 
 
 def equal(left: Numeric, right: Numeric) -> Node:

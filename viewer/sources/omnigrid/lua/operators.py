@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from viewer.expr.graph import FALSE, TRUE, Node, negation
+from viewer.expr.graph import FALSE, Node, negation
 from viewer.kernels.ops import Op
 from viewer.sources.omnigrid.lua import known, limits, numbers, tables
 from viewer.sources.omnigrid.lua.calls import call, metamethod
@@ -194,11 +194,10 @@ def to_text(machine: Machine, value: Plain) -> Value:
 
 def text_of_each(machine: Machine, value: Number, write: Callable[[int], str]) -> Value:
     """A choice of known strings, or None unless the value is one of a few integers."""
-    low, high = value.bounds
-    if value.is_integer is not TRUE or high - low >= limits.CASES:
+    if (cases := value.cases) is None:
         return None
-    machine.grow(high - low + 1)
-    return choose((numbers.equal(value, whole), write(whole)) for whole in range(low, high + 1))
+    machine.grow(len(cases))
+    return choose((numbers.equal(value, whole), write(whole)) for whole in cases)
 
 
 def _order(machine: Machine, symbol: str, low: Plain, high: Plain) -> Node:

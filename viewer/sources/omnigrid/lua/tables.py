@@ -31,13 +31,12 @@ from viewer.sources.omnigrid.lua.values import (
 
 
 def _possible_integers(value: Number, use: str) -> range:
-    low, high = value.bounds
-    if value.is_integer is not TRUE or high - low >= limits.CASES:
+    if (cases := value.cases) is None:
         raise Unsupported(
             f"{use} depends on the sample, so it must be an integer with at most {limits.CASES} possible "
             "values; round it with math.floor and limit it with math.min and math.max"
         )
-    return range(low, high + 1)
+    return cases
 
 
 def each_integer(
@@ -70,7 +69,7 @@ def _look_up(machine: Machine, table: Table, key: Number) -> Value:
     machine.grow(sum(len(variants(table.get(k))) for k in keys))
     hits = [(numbers.equal(key, k), table.get(k)) for k in keys]
     if is_integer and keys and all(isinstance(k, int) for k in keys) and keys[-1] - keys[0] == len(keys) - 1:
-        found = both(numbers.less_or_equal(keys[0], key), numbers.less_or_equal(key, keys[-1]))
+        found = numbers.between(keys[0], key, keys[-1])
     else:
         found = reduce(either, (hit for hit, _ in hits), FALSE)
     return machine.merge(found, choose(hits), None)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias, TypeGuard
 
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
-from viewer.sources.omnigrid.lua import known, numbers
+from viewer.sources.omnigrid.lua import known, limits, numbers
 from viewer.sources.omnigrid.lua.errors import Unsupported
 from viewer.sources.omnigrid.lua.logic import both, either, pick
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
@@ -157,6 +157,11 @@ class Ragged(list[Value]):
     def __init__(self, values: Iterable[Value], size: Numeric) -> None:
         super().__init__(values)
         self.size = size
+
+
+def require_short_list(length: int) -> None:
+    if length > limits.LIST_LENGTH:
+        raise Unsupported(f"a list has more than {limits.LIST_LENGTH:,} values")
 
 
 def size_of(values: list[Value]) -> Numeric:

@@ -6,14 +6,23 @@ from itertools import pairwise
 
 from viewer.expr.graph import FALSE, TRUE, Node, negation
 from viewer.kernels.ops import Op
-from viewer.sources.omnigrid.lua import limits, numbers, operators, tables
+from viewer.sources.omnigrid.lua import numbers, operators, tables
 from viewer.sources.omnigrid.lua.calls import call
-from viewer.sources.omnigrid.lua.errors import LuaError, Unsupported
+from viewer.sources.omnigrid.lua.errors import LuaError
 from viewer.sources.omnigrid.lua.library.builtin import Arguments, Library
 from viewer.sources.omnigrid.lua.logic import both, either
 from viewer.sources.omnigrid.lua.machine import Machine
-from viewer.sources.omnigrid.lua.numbers import Number, Numeric
-from viewer.sources.omnigrid.lua.values import Function, Table, Value, first, identical, is_number, truth_of
+from viewer.sources.omnigrid.lua.numbers import Number, Numeric, between
+from viewer.sources.omnigrid.lua.values import (
+    Function,
+    Table,
+    Value,
+    first,
+    identical,
+    is_number,
+    require_short_list,
+    truth_of,
+)
 
 TABLE = Library()
 
@@ -32,8 +41,7 @@ def _with_known(machine: Machine, length: Numeric, action: Callable[[int], list[
 
 
 def _items(machine: Machine, table: Table, start: int, end: int) -> list[Value]:
-    if end - start >= limits.LIST_LENGTH:
-        raise Unsupported(f"a list has more than {limits.LIST_LENGTH:,} values")
+    require_short_list(end - start + 1)
     machine.spend(4 * max(end - start, 0))
     return [tables.index(machine, table, key) for key in range(start, end + 1)]
 
@@ -45,17 +53,13 @@ def _store(machine: Machine, table: Table, start: int, items: list[Value]) -> li
     return []
 
 
-def _between(low: Numeric, value: Numeric, high: Numeric) -> Node:
-    return both(numbers.less_or_equal(low, value), numbers.less_or_equal(value, high))
-
-
 def _shift(machine: Machine, table: Table, low: Numeric, high: Numeric, by: int) -> None:
     """Moves the entries from `low` to `high` one place up or down."""
     start, end = numbers.integer_bounds(low)[0], numbers.integer_bounds(high)[1]
     items = _items(machine, table, start, end)
     if isinstance(low, Number) or isinstance(high, Number):
         for key, old in enumerate(_items(machine, table, start + by, end + by), start):
-            items[key - start] = machine.merge(_between(low, key, high), items[key - start], old)
+            items[key - start] = machine.merge(between(low, key, high), items[key - start], old)
     _store(machine, table, start + by, items)
 
 
@@ -65,7 +69,7 @@ def _insert(args: Arguments) -> list[Value]:
     position = after_last = numbers.add(length, 1)
     if len(args) == 3:
         position = args.integer(1)
-        machine.require(_between(1, position, after_last), args.complaint(1, "position out of bounds"))
+        machine.require(between(1, position, after_last), args.complaint(1, "position out of bounds"))
         _shift(machine, table, position, length, 1)
     elif len(args) != 2:
         raise LuaError("wrong number of arguments to 'insert'")
@@ -77,7 +81,7 @@ def _remove(args: Arguments) -> list[Value]:
     machine, table, length = args.machine, args.table(0), _length(args)
     position = length if args.plain(1) is None else args.integer(1)
     if position is not length:
-        is_valid = either(numbers.equal(position, length), _between(1, position, numbers.add(length, 1)))
+        is_valid = either(numbers.equal(position, length), between(1, position, numbers.add(length, 1)))
         machine.require(is_valid, args.complaint(1, "position out of bounds"))
     removed = tables.index(machine, table, position)
     if position is not length:

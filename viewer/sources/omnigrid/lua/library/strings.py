@@ -15,7 +15,16 @@ from viewer.sources.omnigrid.lua.library.patterns import Match, Pattern
 from viewer.sources.omnigrid.lua.machine import Machine
 from viewer.sources.omnigrid.lua.numbers import Number, Numeric
 from viewer.sources.omnigrid.lua.tokens import utf8_bytes
-from viewer.sources.omnigrid.lua.values import Cell, Function, Table, UnknownText, Value, first, number_text
+from viewer.sources.omnigrid.lua.values import (
+    Cell,
+    Function,
+    Table,
+    UnknownText,
+    Value,
+    first,
+    is_true,
+    number_text,
+)
 
 STRING = Library()
 STRING.refuse("string.", "dump pack packsize unpack")
@@ -162,7 +171,7 @@ def _captures(text: str, match: Match) -> list[Value]:
 def _find(args: Arguments) -> list[Value]:
     text, pattern = args.string(0), args.string(1)
     start, plain = _start(text, args.known_integer(2, 1)), args.plain(3)
-    if (plain is not None and plain is not False) or not re.search(r"[\^$*+?.(\[%-]", pattern):
+    if is_true(plain) or not re.search(r"[\^$*+?.(\[%-]", pattern):
         found = text.find(pattern, start)
         return [found + 1, found + len(pattern)] if found >= 0 else [None]
     match = next(Pattern(args.machine, pattern).matches(text, start), None)
@@ -219,4 +228,4 @@ def _replaced(machine: Machine, text: str, match: Match, replacement: str | Tabl
         value = tables.index(machine, replacement, captures[0])
     else:
         value = first(call(machine, replacement, captures))
-    return machine.each(value, lambda each: [whole if each is None or each is False else each])[0]
+    return machine.each(value, lambda each: [each if is_true(each) else whole])[0]
