@@ -1,4 +1,4 @@
-"""The dark cards and tags on which all text over the map is written."""
+"""The dark cards and tags on which all text over the map is written, and the colours that plots share."""
 
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ from viewer.paint.fonts import metrics
 
 INK = QColor("#f2f4f8")
 FAINT_INK = QColor("#b4bcc9")
+PLOT_PAPER, BLUE, AMBER = "#1b1f26", "#7cc7ff", "#ffc857"
 MARGIN = 10
 LINE = 17
 _PAPER = QColor(20, 24, 31, 218)

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QGraphicsRectItem
 
-from viewer.paint.plots import AMBER
+from viewer.paint.cards import AMBER
 from viewer.scene.climate_slice import REACH
 
 Spans = Sequence[Sequence[float]]

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from viewer.core.table import Bars
 from viewer.core.wording import value_text
-from viewer.paint.cards import FAINT_INK
-from viewer.paint.profile_figure import CURVE, RULE, round_ticks
+from viewer.paint.cards import AMBER, BLUE, FAINT_INK, PLOT_PAPER
+from viewer.paint.profile_figure import RULE, round_ticks
 
 SIZE = (224, 112)
 _LEFT, _RIGHT, _TOP, _BOTTOM = 36, 210, 10, 92
-_PAPER, _CUTOFF = "#1b1f26", "#ffc857"
 _SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 1)
 _LABEL_ROOM = 10
 _MOST_LETTERS = 26  # of all the labels along the bottom
@@ -22,7 +21,7 @@ def histogram_svg(bars: Bars) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'font-family="Inter, sans-serif" font-size="9" fill="{FAINT_INK.name()}">'
-        f'<rect width="{width}" height="{height}" rx="4" fill="{_PAPER}"/>'
+        f'<rect width="{width}" height="{height}" rx="4" fill="{PLOT_PAPER}"/>'
         f"{''.join([*_shares(bars), *_values(bars)])}</svg>"
     )
 
@@ -43,7 +42,7 @@ def _shares(bars: Bars) -> Iterator[str]:
         step, top = (_RIGHT - _LEFT) / len(bars.shares), min(y_of(share), _BOTTOM - 0.6)
         if share > 0:
             box = f"M{_LEFT + index * step + 0.5:.1f} {_BOTTOM}V{top:.1f}h{step - 1:.1f}V{_BOTTOM}z"
-            yield f'<path d="{box}" fill="{CURVE.name()}"/>'
+            yield f'<path d="{box}" fill="{BLUE}"/>'
 
 
 def _values(bars: Bars) -> Iterator[str]:
@@ -61,4 +60,4 @@ def _values(bars: Bars) -> Iterator[str]:
         yield f'<text x="{x_of(tick)}" y="{_BOTTOM + 13}" text-anchor="middle">{text}</text>'
     for cutoff in bars.cutoffs:
         if bars.low <= cutoff <= bars.high:
-            yield f'<path d="M{x_of(cutoff)} {_TOP}V{_BOTTOM}" stroke="{_CUTOFF}" stroke-dasharray="4 2"/>'
+            yield f'<path d="M{x_of(cutoff)} {_TOP}V{_BOTTOM}" stroke="{AMBER}" stroke-dasharray="4 2"/>'

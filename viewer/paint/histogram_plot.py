@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 
 from viewer.analysis.coverage import Histogram
 from viewer.core.layer import Layer
-from viewer.paint.plots import AMBER, BLUE, PAPER, Plot
+from viewer.paint.cards import AMBER, BLUE, PLOT_PAPER
+from viewer.paint.plots import Plot
 
 
 class HistogramPlot(Plot):
@@ -15,7 +16,7 @@ class HistogramPlot(Plot):
         self.clear()
         self.setMouseEnabled(False, False)
         edges, heights = np.array(histogram.edges), np.sqrt(histogram.shares)
-        self.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=heights, brush=BLUE, pen=PAPER))
+        self.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=heights, brush=BLUE, pen=PLOT_PAPER))
         for edge in histogram.cutoffs:
             self.addItem(pg.InfiniteLine(edge, pen=pg.mkPen(AMBER, style=Qt.PenStyle.DashLine)))
         self.getAxis("left").setTicks([[(share**0.5, f"{share:.0%}") for share in (0.01, 0.1, 0.25, 0.5, 1)]])

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from viewer.core.png import png_size
 from viewer.core.table import Table
 from viewer.paint import histogram_figure
-from viewer.paint.typesetting import Text, column_widths, continued, page_font
+from viewer.paint.typesetting import UNLIMITED, Text, column_widths, continued, page_font
 
 _LEFT, _TOP, _WIDTH, _BOTTOM = 52, 52, 690, 1056
 _TALLEST_PICTURE = 620
@@ -256,7 +256,7 @@ class Pages:
         )
 
 
-def _cell(text: str, color: str, width: float = 1e6, to_right: bool = False) -> Text:
+def _cell(text: str, color: str, width: float = UNLIMITED, to_right: bool = False) -> Text:
     return Text(text, page_font(10), color, width, to_right)
 
 

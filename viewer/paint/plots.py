@@ -4,10 +4,8 @@ from html import escape
 
 import pyqtgraph as pg
 
+from viewer.paint.cards import FAINT_INK, PLOT_PAPER
 from viewer.paint.fonts import font
-
-PAPER, INK = "#1b1f26", "#b4bcc9"
-BLUE, AMBER = "#7cc7ff", "#ffc857"
 
 
 def dress(plot: pg.PlotItem) -> None:
@@ -16,7 +14,7 @@ def dress(plot: pg.PlotItem) -> None:
     for side in ("left", "bottom"):
         axis = plot.getAxis(side)
         axis.setTickFont(font(11))
-        axis.setTextPen(INK)
+        axis.setTextPen(FAINT_INK)
         axis.enableAutoSIPrefix(False)
         axis.label.setFont(font(11))
         axis.setStyle(maxTickLevel=1, hideOverlappingLabels=True)
@@ -24,10 +22,10 @@ def dress(plot: pg.PlotItem) -> None:
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
-        super().__init__(background=PAPER)
+        super().__init__(background=PLOT_PAPER)
         dress(self.getPlotItem())
         self.getPlotItem().setContentsMargins(2, 8, 10, 2)
 
     def name_axes(self, across: str, up: str) -> None:
-        self.setLabel("bottom", escape(across), color=INK)
-        self.setLabel("left", escape(up), color=INK)
+        self.setLabel("bottom", escape(across), color=FAINT_INK.name())
+        self.setLabel("left", escape(up), color=FAINT_INK.name())

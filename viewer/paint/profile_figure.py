@@ -10,14 +10,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from viewer.core.layer import Kind, Layer
 from viewer.core.wording import round_step, value_text
-from viewer.paint.cards import FAINT_INK, draw_text, fitted, text_width
+from viewer.paint.cards import BLUE, FAINT_INK, draw_text, fitted, text_width
 from viewer.paint.fonts import font
 from viewer.scene.look import BACKGROUND
 from viewer.scene.profile import Profile
 
 _WIDTH, _HEIGHT, _RATIO = 860, 214, 2
 _PLOT = QRectF(84, 32, _WIDTH - 104, _HEIGHT - 78)
-CURVE, RULE = QColor("#7cc7ff"), QColor("#343b47")
+_CURVE, RULE = QColor(BLUE), QColor("#343b47")
 
 Scale = Callable[[float], float]
 
@@ -34,7 +34,7 @@ def profile_image(profile: Profile) -> QImage:
         painter.scale(_RATIO, _RATIO)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font())
-        draw_text(painter, _PLOT.left(), 7, fitted(layer.title or layer.name, _PLOT.width() / 2), CURVE)
+        draw_text(painter, _PLOT.left(), 7, fitted(layer.title or layer.name, _PLOT.width() / 2), _CURVE)
         (_draw_strip if layer.kind is Kind.CATEGORY else _draw_curve)(painter, profile, layer, x_of)
         _draw_borders(painter, profile, x_of)
         for distance in round_ticks(first, last, 6):
@@ -59,8 +59,8 @@ def _draw_curve(painter: QPainter, profile: Profile, layer: Layer, x_of: Scale) 
         painter.drawLine(QLineF(_PLOT.left(), y_of(tick), _PLOT.right(), y_of(tick)))
         text = value_text(tick, digits)
         draw_text(painter, _PLOT.left() - 7 - text_width(text), y_of(tick) - 9, text, FAINT_INK)
-    painter.setPen(QPen(CURVE, 1.3))
-    painter.setBrush(CURVE)
+    painter.setPen(QPen(_CURVE, 1.3))
+    painter.setBrush(_CURVE)
     for known, run in groupby(
         zip(profile.distances, values, strict=True), lambda pair: math.isfinite(pair[1])
     ):

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor
 
 from viewer.core.layer import Kind, Layer
 from viewer.core.wording import value_text
+from viewer.paint.cards import AMBER, BLUE, PLOT_PAPER
 from viewer.paint.fonts import font
-from viewer.paint.plots import AMBER, BLUE, PAPER, dress
+from viewer.paint.plots import dress
 from viewer.scene.colormaps import category_palette
 from viewer.scene.profile import Profile
 
@@ -26,7 +27,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.setBackground(PAPER)
+        self.setBackground(PLOT_PAPER)
         self.ci.setContentsMargins(2, 6, 10, 0)
         self.ci.setSpacing(4)
         self._profile: Profile | None = None

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextLine, QText
 
 from viewer.paint.fonts import font
 
-_UNLIMITED = 1e6
+UNLIMITED = 1e6
 
 
 def page_font(pixels: int, fixed: bool = False) -> QFont:
@@ -23,7 +23,7 @@ def page_font(pixels: int, fixed: bool = False) -> QFont:
 
 class Text:
     def __init__(
-        self, text: str, face: QFont, color: str, width: float = _UNLIMITED, to_right: bool = False
+        self, text: str, face: QFont, color: str, width: float = UNLIMITED, to_right: bool = False
     ) -> None:
         self.leading = round(face.pixelSize() * 1.45)
         self._color = QColor(color)
