@@ -3,13 +3,12 @@
 import math
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from viewer.cli.options import Json, Y, block_in, height_of
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import print_json, print_table, progress_bar, report_problems
+from viewer.cli.terminal import exit_on_errors, print_json, print_table, progress_bar, report_problems
 from viewer.core.grid import address
-from viewer.core.problems import Severity
 
 if TYPE_CHECKING:
     from viewer.sources.source import Source
@@ -48,8 +47,7 @@ def probe(
 
     faults = world.faults_at(x, z, level) if None in values.values() else []
     report_problems([*world.problems, *faults])
-    if faults or (not layer and any(problem.severity is Severity.ERROR for problem in world.problems)):
-        raise Exit(2)
+    exit_on_errors(faults if layer else [*faults, *world.problems])
 
 
 def _present(value: float | str | None) -> float | str | None:

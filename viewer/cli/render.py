@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import progress_bar, report_problems
-from viewer.core.problems import InputError, Severity
+from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems
+from viewer.core.problems import InputError
 from viewer.core.system_libraries import require_qt
 from viewer.core.wording import counted
 
@@ -92,8 +92,7 @@ def render(
 
     faults = world.faults_at(*fault, state.y) if fault else []
     report_problems([*(recipe.differences(take.stage) if recipe else ()), *skipped, *world.problems, *faults])
-    if faults or (not layer and any(problem.severity is Severity.ERROR for problem in world.problems)):
-        raise Exit(2)
+    exit_on_errors(faults if layer else [*faults, *world.problems])
 
 
 def _recipe(file: Path, shot: int) -> "Recipe":

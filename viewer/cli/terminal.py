@@ -5,6 +5,9 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from typer import Exit
+
+from viewer.cli import BAD_INPUT
 from viewer.core.problems import Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.table import Table
@@ -31,6 +34,12 @@ def progress_bar() -> Iterator[Progress]:
 def report_problems(problems: Iterable[Problem]) -> None:
     for problem in dict.fromkeys(problems):
         print(f"{'error' if problem.severity is Severity.ERROR else 'warning'}: {problem}", file=sys.stderr)
+
+
+def exit_on_errors(problems: Iterable[Problem]) -> None:
+    """For a command that has done what it could in spite of them."""
+    if any(problem.severity is Severity.ERROR for problem in problems):
+        raise Exit(BAD_INPUT)
 
 
 def print_json(content: object) -> None:

@@ -1,12 +1,11 @@
 """How much of a world is what, and in what patches. docs/coverage.md explains the method."""
 
 from viewer.analysis.coverage.conditions import Condition, Is, passing
-from viewer.analysis.coverage.distributions import Histogram, Overlap, Scatter, scatter
+from viewer.analysis.coverage.distributions import Histogram, Scatter, scatter
 from viewer.analysis.coverage.estimate import Estimate, percent
 from viewer.analysis.coverage.grammar import parse_condition
-from viewer.analysis.coverage.measuring import Coverage, Share, measure_coverage, usual_layers
-from viewer.analysis.coverage.nearest import Patch, Search, nearest_patch
-from viewer.analysis.coverage.patches import Patches
+from viewer.analysis.coverage.measuring import Coverage, measure_coverage, usual_layers
+from viewer.analysis.coverage.nearest import Search, nearest_patch
 from viewer.analysis.coverage.scope import QUICK, Ground, Scope
 from viewer.analysis.coverage.tables import (
     as_json,
@@ -24,13 +23,9 @@ __all__ = [
     "Ground",
     "Histogram",
     "Is",
-    "Overlap",
-    "Patch",
-    "Patches",
     "Scatter",
     "Scope",
     "Search",
-    "Share",
     "as_json",
     "comparison_table",
     "coverage_caption",

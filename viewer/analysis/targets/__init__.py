@@ -1,13 +1,12 @@
 """What a world should be like, and whether it is. docs/coverage.md describes the file."""
 
-from viewer.analysis.targets.evaluating import Evaluation, Outcome, evaluate_targets, evaluation_json
+from viewer.analysis.targets.evaluating import Evaluation, evaluate_targets, evaluation_json
 from viewer.analysis.targets.reading import load_targets, parse_targets
 from viewer.analysis.targets.starter import starter_text
 from viewer.analysis.targets.target import Target, bands_of
 
 __all__ = [
     "Evaluation",
-    "Outcome",
     "Target",
     "bands_of",
     "evaluate_targets",
