@@ -1,4 +1,4 @@
-"""The commands. Each imports its machinery when it runs, so that `--help` loads neither Qt nor Numba."""
+"""The commands. Each imports its machinery when it runs, so that `--help` is quick."""
 
 import sys
 from collections.abc import Sequence

@@ -10,8 +10,8 @@ from typer import Exit, Option
 
 from viewer.cli.options import Center, Json, Size, Y, area_of, block_in, height_of
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
-from viewer.core.problems import InputError, Severity
+from viewer.cli.terminal import exit_on_errors, print_json, print_tables, progress_bar, report_problems
+from viewer.core.problems import InputError
 from viewer.core.table import Table, write_csv
 
 if TYPE_CHECKING:
@@ -79,8 +79,8 @@ def coverage(
             print(found)
         raise Exit(0 if found.patch else 1)
     _show(found, csv, not json)
-    if not layer and any(problem.severity is Severity.ERROR for problem in world.problems):
-        raise Exit(2)
+    if not layer:
+        exit_on_errors(world.problems)
 
 
 def _show(found: "Coverage", csv: Path | None, printed: bool) -> None:

@@ -6,7 +6,7 @@ from typer import Exit, Option
 
 from viewer.cli.options import Center, Json, Size, Y, area_of, height_of
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
+from viewer.cli.terminal import exit_on_errors, print_json, print_tables, progress_bar, report_problems
 from viewer.core.problems import InputError
 
 if TYPE_CHECKING:
@@ -56,8 +56,8 @@ def seams(
         print_scan(found)
         if grid and world.finite:
             print("Without --grid, the lines between these borders are tested too.")
-    if world.broken and not layer and any(problem.severity == "error" for problem in world.problems):
-        raise Exit(2)
+    if world.broken and not layer:
+        exit_on_errors(world.problems)
     raise Exit(int(any(not finding.intended for finding in found.findings)))
 
 

@@ -75,7 +75,7 @@ def parse_json(kind: type[T], content: bytes) -> T:
 
 
 def parse_plain(kind: type[T], content: object) -> T:
-    """Of dicts and lists, with no unknown keys."""
+    """Of dicts and lists. The outermost dict may have no unknown key."""
     return cast(T, _validator(cast(type, kind), "forbid").validate_python(content))
 
 

@@ -22,7 +22,7 @@ class Housekeeping(QTimer):
     def __init__(self, parent: QObject) -> None:
         """Before any worker starts."""
         super().__init__(parent, interval=_BEAT_MS)
-        self._beats = 0
+        self._beats = self._modules = 0
         sys.setswitchinterval(_GIL_TURN)
         gc.disable()
         # glibc would keep what each thread has freed for that thread, and memory would creep up for hours.
@@ -32,7 +32,8 @@ class Housekeeping(QTimer):
         self.start()
 
     def _collect(self) -> None:
-        if not self._beats:
-            gc.freeze()  # the modules and the window stay, and looking through them would cost several frames
         self._beats += 1
+        if len(sys.modules) > self._modules:
+            self._modules = len(sys.modules)
+            gc.freeze()  # modules and panels stay, and looking through them would cost several frames
         gc.collect(1 if self._beats % _FULL_EVERY else 2)

@@ -69,7 +69,7 @@ class Readout(QWidget):
         if state.camera != self._camera:
             self._camera = state.camera
             self.moving.start()
-        wanted = (world, x, z, state.y, state.own_grids, self.digits.isChecked())
+        wanted = (world, x, z, state.y, state.own_grids, self.digits.isChecked(), self._session.look.layers)
         if wanted == self._probed or not self.isVisible():
             return
         self._probed = wanted
@@ -78,11 +78,10 @@ class Readout(QWidget):
         columns = [self._column(levels, axis, block) for axis, block in zip(_AXES, (x, z), strict=True)]
         lines = ([name, *map(block_text, numbers)] for name, *numbers in zip(titles, *columns, strict=True))
         self._fill([["", *_AXES], *lines])
+        # Values that race by cannot be read, and drawing them would cost the map frames.
         if not gliding:
             self._probe()
-        elif (
-            not self._behind
-        ):  # values that race by cannot be read, and drawing them would cost the map frames
+        elif not self._behind:
             self._behind = True
             self._prober.cancel()
             self.browser.show_values({})

@@ -64,6 +64,7 @@ def compiled(module: str, name: str, kinds: Sequence[Kind]) -> Any:
 def machine_code(module: str, name: str, kinds: Sequence[Kind]) -> bytes:
     """Of a routine, as a `Kernel` stores it."""
     result = compiled(module, name, kinds)
+    assert not result.library.has_dynamic_globals, "an address would not hold in the next process"
     called = (function.name for function in result.library._final_module.functions if function.is_declaration)
     names = [result.fndesc.mangled_name, *(name for name in called if not name.startswith("llvm."))]
     return f"{' '.join(names)}\n".encode() + bytes(result.library._get_compiled_object())

@@ -5,6 +5,7 @@ that, LLVM links the stored code and ctypes calls it, without the GIL. Such a ke
 """
 
 import ctypes
+import operator
 import os
 from contextlib import suppress
 from functools import cache, cached_property
@@ -14,6 +15,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, TypeAlias
 
+import llvmlite
 import numpy as np
 from llvmlite import binding as llvm
 from numpy.typing import NDArray
@@ -60,7 +62,7 @@ class Kernel:
 
     def is_ready(self) -> bool:
         """Whether it is loaded or on disk, so that calling it will not have to compile it."""
-        return bool(self._engines) or any(self._folder.glob(f"{self.name}-{_processor()}-*"))
+        return bool(self._engines) or any(self._folder.glob(f"{self.name}-{_target()}-*"))
 
     def address(self, kinds: tuple[Kind, ...]) -> int:
         with self._lock:
@@ -76,7 +78,7 @@ class Kernel:
 
     def _code(self, kinds: tuple[Kind, ...]) -> bytes:
         """A damaged file or a full disk costs a compile, and no more."""
-        file = self._folder / f"{self.name}-{_processor()}-{_digest(repr(kinds).encode()).hex()}"
+        file = self._folder / f"{self.name}-{_target()}-{_digest(repr(kinds).encode()).hex()}"
         with suppress(OSError):
             stored = file.read_bytes()
             if stored[:_DIGEST] == _digest(stored[_DIGEST:]):
@@ -113,7 +115,7 @@ def _prototype(kinds: tuple[Kind, ...]) -> Any:
 def _words(value: Any) -> tuple[float, ...]:
     if isinstance(value, np.ndarray):
         return 0, 0, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides
-    return (value if isinstance(value, float) else int(value),)
+    return (value if isinstance(value, float) else operator.index(value),)
 
 
 def _link(code: bytes) -> tuple[Any, int]:
@@ -137,15 +139,14 @@ def _link(code: bytes) -> tuple[Any, int]:
 
 
 @cache
-def _processor() -> str:
-    """A home folder may be shared between machines."""
+def _target() -> str:
+    """Names the compiler and the processor, since a home folder may be shared between machines."""
     chosen = [os.environ.get(name) for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX")]
     features = ""
     with suppress(RuntimeError):  # LLVM cannot tell on every system
         features = llvm.get_host_cpu_features().flatten()
-    return _digest(
-        repr((llvm.get_process_triple(), llvm.get_host_cpu_name(), features, chosen)).encode()
-    ).hex()[:8]
+    target = llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name(), features, chosen
+    return _digest(repr(target).encode()).hex()[:8]
 
 
 def _digest(content: bytes) -> bytes:

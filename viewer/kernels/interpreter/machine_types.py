@@ -25,7 +25,6 @@ ROUNDER = 1.5 * 2.0**52
 """Adding it rounds a float to a whole number, which is then in the lowest bits of the sum."""
 
 Floats: TypeAlias = Any  # WIDTH float64
-Ints: TypeAlias = Any  # WIDTH int64, which wrap
 Truths: TypeAlias = Any  # WIDTH bits
 Wide: TypeAlias = Any  # one signed 256-bit integer, which wraps
 Register: TypeAlias = Any  # `register[i]` is the Floats of lanes i to i + WIDTH
@@ -40,7 +39,7 @@ class _Native(types.Type):  # type: ignore[misc]
 FLOATS = ir.VectorType(_F64, WIDTH)
 _LLVM = {
     "Floats": FLOATS,
-    "Ints": ir.VectorType(_I64, WIDTH),
+    "Ints": ir.VectorType(_I64, WIDTH),  # which wrap
     "Truths": ir.VectorType(ir.IntType(1), WIDTH),
     "Wide": ir.IntType(256),
     "Register": ir.LiteralStructType([_F64.as_pointer(), _I64]),  # first lane, and a mask for lane numbers

@@ -13,8 +13,7 @@ from viewer.kernels.jit import inline, routine, spliced
 _U = np.uint64
 _CELL_BITS = 13
 _REACH = 64.0
-_ROOT = 3_000_000_000
-_RADIX = _ROOT**2  # sections in a region, and regions in a sector
+_ROOT = 3_000_000_000  # its square is the sections in a region, and the regions in a sector
 _LIMB = 30  # bits, so that a remainder and a limb fit one word
 
 

@@ -30,7 +30,7 @@ def open_minecraft(
     progress: Progress = silent,
 ) -> "MinecraftWorld":
     """`locations` go from lowest to highest. `edits` gives texts in place of files, by path within a pack."""
-    from viewer.sources.minecraft.opening import open_stack  # loads Numba
+    from viewer.sources.minecraft.opening import open_stack
     from viewer.sources.minecraft.world import Recipe
 
     options = options or MinecraftOptions()
