@@ -16,7 +16,8 @@ class FormulaWorld(World):
 
     def _sample_grid(self, layers, xs, zs, y, precise):
         grid = self.formula(np.array(xs, object)[np.newaxis], np.array(zs, object)[:, np.newaxis])
-        return {layer.name: np.broadcast_to(grid, (len(zs), len(xs))).astype(float) for layer in layers}
+        grid = np.broadcast_to(grid, (len(zs), len(xs)))
+        return {layer.name: grid.astype(np.int16 if layer.categories else float) for layer in layers}
 
     def _sample_points(self, layers, xs, zs, y):
         values = self.formula(np.array(xs, object), np.array(zs, object))

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 from tests.images import pixels_of
 from tests.worlds import write_field, write_pack
 from viewer.core.paths import settings_folder
+from viewer.scene.settings import load_settings
+from viewer.sources.source import BUNDLED
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -126,3 +128,28 @@ def test_saved_and_copied_pictures_are_the_final_view(start, tmp_path):
     assert (pixels_of(files[0]) == seen).all() and (
         pixels_of(QGuiApplication.clipboard().image()) == seen
     ).all()
+
+
+def test_two_windows_keep_each_others_worlds_and_views(start):
+    start("classic").close()
+    first, second = start("broad"), start("classic")
+    second.session.update(camera=second.state.camera.at(5000, 7))
+    second.close()
+    first.close()
+    recent = load_settings().recent
+    assert [(view.source.locations, view.camera.block) for view in recent] == [
+        (("broad",), (0, 0)),
+        (("classic",), (5000, 7)),
+    ]
+
+
+def test_f5_tries_again_when_the_first_world_did_not_open(start, tmp_path):
+    pack = shutil.copytree(BUNDLED["classic"], tmp_path / "pack")
+    whole = (pack / "worldgen.json").read_bytes()
+    (pack / "worldgen.json").write_text("{")
+    app = start(pack)
+    assert not app.session.is_open
+    (pack / "worldgen.json").write_bytes(whole)
+    app.press("F5")
+    app.settle()
+    assert app.session.world.name == "pack" and not app.banner

@@ -62,6 +62,16 @@ def test_a_truncated_file_is_replaced(start, tmp_path, suffix, length):
     assert not mended.stats.cache_misses
 
 
+def test_damage_inside_the_machine_code_is_noticed(start, tmp_path):
+    start()(2)
+    (damaged,) = tmp_path.rglob("*.nbc")
+    content = damaged.read_bytes()
+    damaged.write_bytes(content[:600] + bytes(2000) + content[2600:])
+    assert not jit.is_ready(again := start())
+    assert again(4) == 8 and again.stats.cache_misses
+    assert jit.is_ready(start())
+
+
 def test_kernels_run_with_nowhere_to_write(start, tmp_path):
     (tmp_path / "cache").write_text("a file, so no folder can be made here")
     assert start()(2) == 4

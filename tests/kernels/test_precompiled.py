@@ -79,6 +79,7 @@ def test_a_damaged_file_is_replaced(start, tmp_path, monkeypatch, damage):
     assert_weighs(start())
     (file,) = (tmp_path / "cache").rglob("weigh-*")
     file.write_bytes(damage(file.read_bytes()))
+    assert not start().is_ready()
     assert_weighs(start())
     monkeypatch.delattr(jit, "machine_code")
     assert_weighs(start())

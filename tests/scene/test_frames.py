@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.worlds import formula_world
-from viewer.core.layer import Cutoff
+from viewer.core.layer import Cutoff, Kind
 from viewer.scene.camera import ZOOMS, Camera, Viewport
 from viewer.scene.colormaps import COLORMAPS, ramp
 from viewer.scene.frames import LiveFrames, Pictures
@@ -144,3 +144,14 @@ def test_a_prepared_view_starts_as_a_sketch_in_the_right_place_and_ends_exact():
     pictures.prepare(fine := look_of(STRIPES, GREY), viewport, 60)
     farther = Viewport(Camera(Fraction(10**30), Fraction(-70), Fraction(8)), 150, 75)
     assert (pictures.final_frame(fine, farther).pixels == Pictures().final_frame(fine, farther).pixels).all()
+
+
+def test_the_legend_counts_only_what_is_in_view():
+    world = formula_world(
+        lambda x, z: (x >= 100) * 1 + (x >= 200) + 0 * z,
+        kind=Kind.CATEGORY,
+        categories=("west", "middle", "east"),
+        category_colors=((9, 9, 9),) * 3,
+    )
+    frame = draw(world, Style("v"), x=-100, size=(480, 600))  # x from -340 to 139
+    assert frame.categories["v"] == {0: 440 * 600, 1: 40 * 600}

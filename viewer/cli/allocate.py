@@ -60,5 +60,6 @@ def allocate(
         wrote = f"Wrote the {'regions' if remedy.has_regions else 'allocation'} to {out}. {advice(world)}"
         print(wrote if out else "Nothing was written; --out names a folder or zip.")
         if shares.impossible:
-            print(f"{counted(len(shares.impossible), 'claim')} cannot be met.")
+            hint = " --balance comes closer." * (shares.is_stable and not shares.has_regions)
+            print(f"{counted(len(shares.impossible), 'claim')} cannot be met.{hint}")
     raise Exit(int(bool(shares.impossible)))

@@ -2,6 +2,7 @@
 
 import signal
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from viewer.gui.housekeeping import Housekeeping
@@ -20,6 +21,8 @@ def run(source: Source) -> None:
     settings = load_settings()
     apply_theme(app, settings.theme)
     window = MainWindow(settings)
+    if window.size() == window.screen().availableSize():  # or its frame would reach past the screen
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     window.opening.open(source)
 

@@ -49,7 +49,9 @@ class MapCanvas(QWidget):
             session.opened.connect(live.forget)
         session.loader.progressed.connect(self._show_progress)
         session.loader.idle.connect(
-            lambda: self._show_progress(0, "Open a world with Ctrl+O, or drop one here.")
+            lambda: self._show_progress(
+                0, "Open a world with Ctrl+O, or drop one here. F5 tries the last one again."
+            )
         )
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -143,7 +143,7 @@ class Opening(QObject):
         if self.takes_over(Source(locations)):
             return
         source = self._as_before(Source(locations).absolute())
-        if source.rasters:
+        if len(source.rasters) == 1:
             self._ask_raster_options(source)
         else:
             self.open(source)

@@ -11,6 +11,7 @@ from viewer.core.progress import Progress
 from viewer.core.wording import value_text
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, row
+from viewer.paint.cards import PLOT_PAPER
 from viewer.scene.marks import Mark, Shape
 from viewer.scene.profile import Block, Profile, take_profile
 
@@ -131,9 +132,8 @@ class ProfilePanel(QWidget):
         self.plot.show_profile(profile)
         self.plot.show()
         self._summary.setText(profile.caption)
-        keys = (
-            f"<span style='color: {each.color}'>¦ {escape(each.level)}</span>" for each in profile.borders
-        )
+        key = "<span style='color: {}; background: {}'>&nbsp;¦ {}&nbsp;</span>".format
+        keys = (key(each.color, PLOT_PAPER, escape(each.level)) for each in profile.borders)
         self._key.setText(" &nbsp; ".join(keys))
 
     def _point(self, index: int) -> None:

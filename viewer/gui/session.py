@@ -164,6 +164,9 @@ class Session(QObject):
 
     def reload(self, source: Source | None = None, edits: Mapping[str, str] | None = None) -> None:
         """Read the same world again, perhaps with another seed, and keep the view and the edits."""
+        if self.opening and not self.is_open:  # the first world failed, or was cancelled
+            self.open(*self._attempt)
+            return
         self._to_read = source or self._to_read or self.state.source
         self.edit(self.edits if edits is None else edits)
 

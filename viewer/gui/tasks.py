@@ -32,6 +32,7 @@ class _Job:
     done: Callable[[Any], object]
     cancelled: Event = field(default_factory=Event)
     reported: float = 0.0
+    doing: str = ""
 
 
 class Runner(QObject):
@@ -97,8 +98,8 @@ class Runner(QObject):
     def _report(self, job: _Job, done: float, doing: str) -> None:
         if job.cancelled.is_set():
             raise Cancelled
-        if (now := time.monotonic()) - job.reported > _REPORT_EVERY:
-            job.reported = now
+        if (now := time.monotonic()) - job.reported > _REPORT_EVERY or not (done or doing == job.doing):
+            job.reported, job.doing = now, doing
             self.progressed.emit(done, doing)
 
     def _finish(self, job: _Job, deliver: Callable[[], object] | None) -> None:

@@ -19,7 +19,7 @@ _INKS = {
     "line": ("#414957", "#c6ccd6"),
     "text": ("#e8ebf0", "#1b1f26"),
     "faint": ("#98a2b3", "#586273"),
-    "disabled": ("#727c8c", "#9aa2af"),
+    "disabled": ("#727c8c", "#7a8494"),
     "accent": ("#2f6fb8", "#2f6fb8"),
     "on_accent": ("#ffffff", "#ffffff"),
     "link": ("#7cc7ff", "#0b5cad"),

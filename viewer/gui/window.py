@@ -28,6 +28,7 @@ from viewer.gui.theme import apply_theme
 from viewer.gui.tuning.assembly import Tuning
 from viewer.scene.settings import Settings, Theme, save_settings
 
+_SMALL_SCREEN = 1500  # pixels across; there the map needs all of it
 _KEY_REPEAT_MS = 60
 _REMEMBER_AFTER_MS = 3000  # so that even a crash loses little
 
@@ -35,6 +36,7 @@ _REMEMBER_AFTER_MS = 3000  # so that even a crash loses little
 class MainWindow(Shell):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
+        self._inherited = settings.recent
         # The order here is the order in the menus and the toolbar.
         self.opening = Opening(self)
         self.grids = GridControls(self)
@@ -93,6 +95,7 @@ class MainWindow(Shell):
             event.ignore()
             return
         if self.unfinished:
+            self.statusBar().showMessage("Closing as soon as the file is written. Cancel closes at once.")
             next(iter(self.unfinished)).idle.connect(self.close)
             event.ignore()
             return
@@ -102,7 +105,7 @@ class MainWindow(Shell):
         self.canvas.stop()
         self.session.close()
         self._remember()
-        save_settings(self.settings)
+        save_settings(self.settings, self._inherited)
 
     def _add_themes(self) -> None:
         self.menus["View"].addSeparator()
@@ -132,7 +135,8 @@ class MainWindow(Shell):
 
     def _restore_layout(self) -> None:
         if not self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode())):
-            self.resize(self.screen().availableSize() * 0.92)
+            room = self.screen().availableSize()
+            self.resize(room if room.width() < _SMALL_SCREEN else room * 0.92)
         self.restoreState(QByteArray.fromBase64(self.settings.panels.encode()))
         self.bottom.hide()
 
@@ -147,4 +151,4 @@ class MainWindow(Shell):
     def _save_soon(self) -> None:
         self._remember()
         settings = self.settings
-        self._saver.start(lambda _: save_settings(settings), lambda _: None)
+        self._saver.start(lambda _: save_settings(settings, self._inherited), lambda _: None)

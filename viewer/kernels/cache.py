@@ -16,6 +16,7 @@ _SHARED_SOURCES = (
     *(_HERE / f"{name}.py" for name in ("jit", "native", "ops", "precompiled")),
     *(_HERE / "interpreter" / f"{name}.py" for name in ("layout", "machine_types", "masks")),
 )
+_SEAL = 16  # bytes
 _KEPT_FOLDERS = 8
 _KEPT_SECONDS = 24 * 3600
 
@@ -36,6 +37,24 @@ def prepare(folder: Path) -> None:
     TemporaryFile(dir=folder).close()
     with suppress(OSError):
         _prune(folder.parent)
+
+
+def can_keep() -> bool:
+    try:
+        (parent := cache_folder() / "kernels").mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=parent).close()
+    except OSError:
+        return False
+    return True
+
+
+def sealed(code: bytes) -> bytes:
+    """Behind a checksum, since damaged machine code would crash the program at every start."""
+    return blake2b(code, digest_size=_SEAL).digest() + code
+
+
+def unsealed(stored: bytes) -> bytes | None:
+    return stored[_SEAL:] if stored == sealed(stored[_SEAL:]) else None
 
 
 def _prune(parent: Path) -> None:

@@ -1,5 +1,6 @@
 """The ways in which functions are compiled."""
 
+import pickle
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,11 +9,11 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from viewer.kernels.cache import folder_for, prepare
+from viewer.kernels.cache import folder_for, prepare, sealed, unsealed
 from viewer.kernels.precompiled import Kind
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -88,8 +89,21 @@ def is_ready(function: Any) -> bool:
     return bool(function.signatures) or (isinstance(cache, _ForgivingCache) and cache.exists())
 
 
+class _SealedFile(IndexDataCacheFile):  # type: ignore[misc]
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, sealed(self._dump(data)))
+
+    def load(self, key: Any) -> Any:
+        content = unsealed(super().load(key) or b"")
+        return content and pickle.loads(content)
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A damaged file or a full disk costs a compile, and no more."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        self._cache_file.__class__ = _SealedFile
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -107,6 +121,6 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def exists(self) -> bool:
         try:
-            return bool(self._cache_file._load_index())
+            return any(map(self._cache_file.load, self._cache_file._load_index()))
         except Exception:
             return False

@@ -22,9 +22,8 @@ from numpy.typing import NDArray
 
 from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
-from viewer.kernels.cache import folder_for, prepare
+from viewer.kernels.cache import folder_for, prepare, sealed, unsealed
 
-_DIGEST = 16
 _FREE = "NRT_MemInfo_call_dtor"  # linked but never called, since no array here has an owner
 _LINKING = Lock()
 
@@ -62,7 +61,7 @@ class Kernel:
 
     def is_ready(self) -> bool:
         """Whether it is loaded or on disk, so that calling it will not have to compile it."""
-        return bool(self._engines) or any(self._folder.glob(f"{self.name}-{_target()}-*"))
+        return bool(self._engines) or any(map(_stored, self._folder.glob(f"{self.name}-{_target()}-*")))
 
     def address(self, kinds: tuple[Kind, ...]) -> int:
         with self._lock:
@@ -78,18 +77,22 @@ class Kernel:
 
     def _code(self, kinds: tuple[Kind, ...]) -> bytes:
         """A damaged file or a full disk costs a compile, and no more."""
-        file = self._folder / f"{self.name}-{_target()}-{_digest(repr(kinds).encode()).hex()}"
-        with suppress(OSError):
-            stored = file.read_bytes()
-            if stored[:_DIGEST] == _digest(stored[_DIGEST:]):
-                return stored[_DIGEST:]
+        file = self._folder / f"{self.name}-{_target()}-{_digest(kinds)}"
+        if code := _stored(file):
+            return code
         from viewer.kernels.jit import machine_code
 
         code = machine_code(self._module, self.name, kinds)
         with suppress(OSError, InputError):
             prepare(file.parent)
-            write_atomically(file, _digest(code) + code)
+            write_atomically(file, sealed(code))
         return code
+
+
+def _stored(file: Path) -> bytes | None:
+    with suppress(OSError):
+        return unsealed(file.read_bytes())
+    return None
 
 
 def kind_of(argument: object) -> Kind:
@@ -146,8 +149,8 @@ def _target() -> str:
     with suppress(RuntimeError):  # LLVM cannot tell on every system
         features = llvm.get_host_cpu_features().flatten()
     target = llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name(), features, chosen
-    return _digest(repr(target).encode()).hex()[:8]
+    return _digest(target)
 
 
-def _digest(content: bytes) -> bytes:
-    return blake2b(content, digest_size=_DIGEST).digest()
+def _digest(content: object) -> str:
+    return blake2b(repr(content).encode(), digest_size=8).hexdigest()

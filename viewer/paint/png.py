@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import BinaryIO
 
 import numpy as np
@@ -48,7 +48,7 @@ def _bands(
             band, cache, part(progress, top / whole.height, bottom / whole.height)
         )
         del cache  # no tile is needed twice
-        frames[:] = [_following(*pair, whole) for pair in zip(frames or drawn, drawn, strict=True)]
+        frames[:] = [_following(above, frame, whole) for above, frame in zip_longest(frames, drawn)]
         scene = take.stage.scene(frames, take.ratio)
         yield image_pixels(scene_image(scene, take.captioned and bottom == whole.height, top, whole.height))
 
@@ -60,6 +60,8 @@ def _cuts(viewport: Viewport) -> list[int]:
     return [0, *range(_BAND - viewport.top % TILE, viewport.height - _BAND, _BAND), viewport.height]
 
 
-def _following(above: Frame, band: Frame, whole: Viewport) -> Frame:
-    categories = {name: present | above.categories[name] for name, present in band.categories.items()}
+def _following(above: Frame | None, band: Frame, whole: Viewport) -> Frame:
+    if above is None:
+        return replace(band, viewport=whole)
+    categories = {name: present + above.categories[name] for name, present in band.categories.items()}
     return replace(band, viewport=whole, categories=categories, fault=above.fault or band.fault)

@@ -102,9 +102,8 @@ class LiveFrames:
         ready = self._pictures.cached(look, tiles)
         missing = [tile for tile in tiles if tile not in ready]
         preview_scale = viewport.scale * _PREVIEW_COARSENESS
-        listed = (
-            self._last.categories if missing and self._last else {}
-        )  # so that the legend does not flicker
+        # The legend keeps to the last frame's while tiles are due, or it would flicker.
+        listed = self._last.categories if missing and self._last else {}
         frame = _frame(viewport, ready, len(ready) / len(tiles), listed)
         if missing:
             self._stand_in(look, frame, _holes(viewport, missing), preview_scale)
@@ -164,10 +163,12 @@ def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float, li
     """Counts the categories of those layers that are not `listed` already."""
     pixels = _mosaic(pictures, viewport.left, viewport.top, viewport.width, viewport.height)
     categories: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for picture in pictures.values():
-        for name, present in picture.categories.items():
-            if name not in listed:
-                categories[name].update(present)
+    for tile, picture in pictures.items():
+        for name in picture.categories.keys() - listed.keys():
+            top, left = viewport.top - tile.row * TILE, viewport.left - tile.column * TILE
+            rows = range(max(top, 0), min(top + viewport.height, TILE))
+            columns = range(max(left, 0), min(left + viewport.width, TILE))
+            categories[name].update(picture.categories[name].within(rows, columns))
     fault = next((picture.fault for picture in pictures.values() if picture.fault), None)
     return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
 

@@ -34,7 +34,7 @@ class LegendEntry:
 
 
 def layer_entries(look: Look, categories: Mapping[str, Counter[int]]) -> list[LegendEntry]:
-    """Top layer first. Of a categorical layer, only the categories in and around the view."""
+    """Top layer first. Of a categorical layer, only the categories in the view."""
     return [
         _entry(look.world.layers[style.layer], style, _listed(look, style.layer, categories))
         for style in reversed(look.styles)

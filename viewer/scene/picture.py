@@ -30,20 +30,35 @@ _LIGHT = np.concatenate(
         pack(np.linspace((255, 250, 228, 0), (255, 250, 228, 120), 256)),
     ]
 )
+_THINNING = 4
 _INNER = np.s_[1:-1, 1:-1]
+
+
+class Census:
+    """The categories of one layer in a tile."""
+
+    def __init__(self, indexes: NDArray[Any]) -> None:
+        self._whole = _counts(indexes, 1)
+        self.thinned = indexes[::_THINNING, ::_THINNING].copy()
+
+    def within(self, rows: range, columns: range) -> Counter[int]:
+        """How many pixels each has there. Of a part of the tile, that is an estimate."""
+        if len(rows) == len(columns) == TILE:
+            return self._whole
+        part = (slice(-(-span.start // _THINNING), -(-span.stop // _THINNING)) for span in (rows, columns))
+        return _counts(self.thinned[*part], _THINNING**2)
 
 
 @dataclass(frozen=True)
 class Picture:
     pixels: Pixels
-    categories: Mapping[str, Counter[int]]
-    """By categorical layer, how many samples each category has."""
+    categories: Mapping[str, Census]
     fault: tuple[int, int] | None
     """A block at which a layer should have a value but has none."""
 
     @property
     def nbytes(self) -> int:
-        return self.pixels.nbytes
+        return self.pixels.nbytes + sum(census.thinned.nbytes for census in self.categories.values())
 
     @cached_property
     def address(self) -> int:
@@ -58,14 +73,17 @@ def draw_picture(look: Look, tile: Tile, values: ValueTiles) -> Picture:
             easel.draw(style)
     fault = easel.mark_faults()
     categories = {
-        layer.name: _counts(easel.samples[layer.name]) for layer in look.layers if layer.kind is Kind.CATEGORY
+        layer.name: Census(easel.spread(easel.samples[layer.name])[_INNER])
+        for layer in look.layers
+        if layer.kind is Kind.CATEGORY
     }
     return Picture(easel.canvas[_INNER].copy(), categories, fault)
 
 
-def _counts(indexes: NDArray[Any]) -> Counter[int]:
+def _counts(indexes: NDArray[Any], each: int) -> Counter[int]:
     counts = np.bincount(indexes.ravel() + 1)[1:]
-    return Counter({int(index): int(counts[index]) for index in np.flatnonzero(counts)})
+    present = np.flatnonzero(counts)
+    return Counter(dict(zip(present.tolist(), (counts[present] * each).tolist(), strict=True)))
 
 
 class _Easel:
@@ -85,7 +103,7 @@ class _Easel:
             self._color(layer, style, strength)
         elif style.mode is Mode.CONTOURS:
             bands = values if layer.kind is Kind.CATEGORY else np.floor(values / style.interval)
-            blend_colors(self.canvas, _edges(self._spread(bands)) * np.uint32(_CONTOUR), strength)
+            blend_colors(self.canvas, _edges(self.spread(bands)) * np.uint32(_CONTOUR), strength)
         elif layer.kind is Kind.CATEGORY:
             self._ramp(_edges(values) * 0.9, 0.0, 1.0, ramp(GRADIENT_COLORMAP), strength)
         else:
@@ -99,7 +117,7 @@ class _Easel:
         where = np.logical_or.reduce(failed) & self._inside
         rows, columns = np.indices(self.canvas.shape) - 1
         chequer = np.where((rows ^ columns) & 8, np.uint32(FAULT), np.uint32(0xFF000000))
-        np.copyto(self.canvas, chequer, where=self._spread(where))
+        np.copyto(self.canvas, chequer, where=self.spread(where))
         row, column = np.unravel_index(where.argmax(), where.shape)
         return (self._columns.blocks[column], self._rows.blocks[row]) if where.any() else None
 
@@ -107,13 +125,13 @@ class _Easel:
         values = self.samples[layer.name]
         if layer.kind is Kind.CATEGORY:
             palette = pack(category_palette(layer, self._look.highlighted))
-            blend_colors(self.canvas, self._spread(palette.take(values)), strength)
+            blend_colors(self.canvas, self.spread(palette.take(values)), strength)
         elif layer.channels:
             rgb = [
                 (self.samples[name] - style.low) * (255 / (style.high - style.low)) for name in layer.channels
             ]
             rgba = np.nan_to_num(np.stack([*rgb, ~np.isnan(values) * 255.0], axis=-1)).clip(0, 255)
-            blend_colors(self.canvas, self._spread(pack(np.rint(rgba))), strength)
+            blend_colors(self.canvas, self.spread(pack(np.rint(rgba))), strength)
         else:
             self._ramp(values, style.low, style.high, ramp(style.colormap, style.fade_in), strength)
         if style.cutoffs:
@@ -121,7 +139,7 @@ class _Easel:
 
     def _outline(self, layer: Layer) -> None:
         """Light on the side where a pass acts and dark on the other, so it shows on any ground."""
-        values = self._spread(self.samples[layer.name])
+        values = self.spread(self.samples[layer.name])
         for cutoff in layer.cutoffs:
             acts = cutoff.admits(values)
             rests = ~acts & ~np.isnan(values)
@@ -162,14 +180,14 @@ class _Easel:
     def _ramp(self, values: NDArray[Any], low: float, high: float, colors: Pixels, strength: int) -> None:
         blend_ramp(
             self.canvas,
-            self._spread(np.asarray(values, np.float64)),
+            self.spread(np.asarray(values, np.float64)),
             float(low),
             float(high),
             colors,
             strength,
         )
 
-    def _spread(self, samples: NDArray[Any]) -> NDArray[Any]:
+    def spread(self, samples: NDArray[Any]) -> NDArray[Any]:
         """From one value a sample to one a pixel."""
         if self._rows.picks is None or self._columns.picks is None:
             return samples

@@ -54,8 +54,14 @@ def load_settings() -> Settings:
         return Settings()
 
 
-def save_settings(settings: Settings) -> None:
-    """Where they cannot be kept, as in a read-only home folder, the viewer works without."""
+def save_settings(settings: Settings, inherited: tuple[ViewState, ...] = ()) -> None:
+    """Where they cannot be kept, as in a read-only home folder, the viewer works without.
+
+    Views that are still as they were `inherited` at the start give way to those of another window.
+    """
+    own = (*settings.recent[:1], *(view for view in settings.recent if view not in inherited))
+    for view in reversed([*own, *load_settings().recent]):
+        settings = settings.remembering(view)
     with suppress(OSError, InputError):
         settings_folder().mkdir(parents=True, exist_ok=True)
         write_atomically(_path(), as_json(settings))

@@ -6,8 +6,10 @@ from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
+from viewer.core.paths import cache_folder
 from viewer.core.progress import Progress
 from viewer.core.world import World
+from viewer.kernels.cache import can_keep
 from viewer.sources.source import Source
 
 # Modules that offer `is_compiled` and `warm_up`.
@@ -28,7 +30,13 @@ def open_ready(source: Source, progress: Progress, *more: str) -> World:
 
 def warm_up(progress: Progress, *modules: str) -> None:
     if missing := [name for name in modules if not import_module(name).is_compiled()]:
-        _compile_apart(missing, progress)
+        if can_keep():
+            _compile_apart(missing, progress)
+        else:
+            progress(
+                0.0,
+                f"Compiling. Every start does this, since {cache_folder()} cannot be written.",
+            )
     for name in modules:
         import_module(name).warm_up()
 

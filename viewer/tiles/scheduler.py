@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from threading import Condition, Thread
 
 Wishes = Mapping[Hashable, Callable[[], object]]
@@ -63,8 +64,10 @@ class Scheduler:
             try:
                 job()
             except Exception as error:
-                self._on_failure(error)
-                continue
-            with self._changed:
-                self._taken.remove(key)
-            self._on_done()
+                report = partial(self._on_failure, error)
+            else:
+                report = partial(self._on_done)
+                with self._changed:
+                    self._taken.remove(key)
+            if not self._closed:  # a slow job can outlast those who were waiting for it
+                report()

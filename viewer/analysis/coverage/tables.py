@@ -95,7 +95,10 @@ def comparison_table(before: Coverage, after: Coverage, only_changes: bool = Fal
         changed = [pair for pair in pairs if not pair.is_doubtful]
         changed.sort(key=lambda pair: (not pair.title.startswith((BANDS, MASKS)), -abs(pair.change or 0)))
         rest = counted(len(pairs) - len(changed), "other figure" if changed else "figure")
-        pairs, note = changed, f"{rest} changed by less than the uncertainty. {note}"
+        pairs, note = (
+            changed,
+            f"{rest} changed by less than the uncertainty. " * (len(changed) < len(pairs)) + note,
+        )
     return Table(
         "Before and after",
         ("Measure", "Before", "After", "Change"),

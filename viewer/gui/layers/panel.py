@@ -27,4 +27,4 @@ class LayerPanel(QWidget):
         )
 
     def sizeHint(self) -> QSize:
-        return QSize(256, 600)
+        return QSize(240, 600)

@@ -10,7 +10,7 @@ from viewer.gui.layers.chooser import choose_layer
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, menu_text, plain_label, plain_tip, set_role, small_button
 
-_NAME_WIDTH = 128
+_NAME_WIDTH = 108
 
 
 class QuickKeys(QWidget):

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from viewer.core.layer import WEIGHT_PREFIX, Layer
 from viewer.gui.widgets import plain_tip
+
+_HEADING = QColor("#7f8a9c")  # readable in either theme
 
 
 class LayerTree(QTreeWidget):
@@ -33,7 +36,7 @@ class LayerTree(QTreeWidget):
             if parent is None:
                 parent = groups[layer.group] = QTreeWidgetItem(self, [layer.group or "Layers"])
                 parent.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                parent.setForeground(0, self.palette().placeholderText())
+                parent.setForeground(0, _HEADING)
                 parent.setExpanded(True)
             text = layer.name.removeprefix(f"{layer.parent}.") if layer.parent else _short_name(layer)
             item = self.rows[layer.name] = QTreeWidgetItem(parent, [text])

@@ -152,7 +152,10 @@ def _next_step(world: ClimateWorld, found: Diagnosis, shares: tuple[Share, ...])
     if Kind.OVERLAP in kinds and setup.claims and setup.options.remedy is Remedy.NAIVE:
         return "Choose Allocation to share it out."
     missed = sum(bool(share.reason) for share in shares)
-    return f"{counted(missed, 'claim')} cannot be met." * bool(missed)
+    can_balance = setup.options.remedy is Remedy.ALLOCATE and not setup.options.balance
+    return f"{counted(missed, 'claim')} cannot be met{' by stable cuts; try Balance' * can_balance}." * bool(
+        missed
+    )
 
 
 def _telling_axes(spans: Integers) -> tuple[int, int]:

@@ -51,6 +51,7 @@ class Tuning(QObject):
         ):
             actions[title] = shell.add_drawer(title, page, key, tip)
         shell.offer_when(lambda: self.bench.editable, self.tab, tab)
+        shell.offer_when(lambda: len(self._session.world.layers) > 1, self.explain, actions["Explain"])
         shell.offer_when(lambda: self.bench.editable, self.targets, actions["Targets"])
         shell.offer_when(lambda: self.bench.editable, self.editor, actions["Script"])
         tip = "Save the coverage figures as CSV or JSON"

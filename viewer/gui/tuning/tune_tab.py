@@ -33,6 +33,7 @@ class TuneTab(QWidget):
         self.notice = QWidget(visible=False)
         self._lay_out()
         session = self._session
+        session.opened.connect(self.knobs.search.clear)
         session.watch(lambda: (session.world.layers.keys(), bench.subject), self._list_subjects)
         session.watch(lambda: (bench.board and id(bench.board.knobs), bench.subject), self._list_knobs)
         session.watch(lambda: bench.board and bench.board.values, self._show_values)
