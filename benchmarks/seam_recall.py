@@ -8,10 +8,12 @@ The thresholds were set on other seeds than these.
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from matplotlib import cbook
 
+from benchmarks.seam_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
 from benchmarks.seam_faults import FAULTS, Engine
 from benchmarks.seam_fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
 from viewer.analysis.seams import Finding, find_seams
@@ -19,6 +21,7 @@ from viewer.analysis.seams import Finding, find_seams
 SEED = 9_000_001
 PITCHES = (16, 24, 32, 48, 64)
 SIZES = (256, 256, 384, 384, 512, 512, 512, 1024)
+STALE_WIDTHS = (8, 32)  # in cells of a biome map
 
 
 def engines(rounds: int) -> Iterator[Engine]:
@@ -97,6 +100,30 @@ def false_alarms(rounds: int) -> None:
         )
 
 
+def biomes(rounds: int) -> None:
+    """Each map is scanned at every cell size, with the chunks' grid and with none."""
+    counts: Counter[tuple[str, int]] = Counter()
+    for turn, make in product(range(rounds), BIOME_MAKES):
+        biome_map = BiomeMap(make, 192, SEED + turn)
+        for width, cell, given in product(STALE_WIDTHS, CELLS, (True, False)):
+            grid, how = ([width * cell], "with the grid") if given else (None, "with no grid")
+            values, chunk = biome_map.stale(width)
+            findings = find_seams(in_cells(values, cell), grid)
+            counts[f"stale chunk of {width} cells, {how}", cell] += any(
+                is_at(found, chunk, cell) for found in findings
+            )
+        for pitch, cell in product((*STALE_WIDTHS, None), CELLS):
+            grid, how = ([pitch * cell], f"a grid of {pitch} cells") if pitch else (None, "no grid")
+            counts[f"false alarms, with {how}", cell] += bool(
+                find_seams(in_cells(biome_map.clean, cell), grid)
+            )
+    print(f"| biome maps | cases | {' | '.join(f'cells of {cell}' for cell in CELLS)} |")
+    print("|---|--:|" + "--:|" * len(CELLS))
+    for row in dict.fromkeys(row for row, _ in counts):
+        figures = " | ".join(str(counts[row, cell]) for cell in CELLS)
+        print(f"| {row} | {rounds * len(BIOME_MAKES)} | {figures} |")
+
+
 def smallest_step(engine: Engine, whole: bool) -> float:
     """The least step of a falling series that is still found, over the mean difference of neighbours."""
     clean, chunk = engine.clean(), np.arange(engine.size) // engine.pitch
@@ -120,5 +147,7 @@ if __name__ == "__main__":
     recall(rounds)
     print()
     false_alarms(rounds)
+    print()
+    biomes(rounds)
     print()
     sensitivity()

@@ -22,7 +22,7 @@ def cracks(
     probe: Probe, survey: Survey, sites: Sequence[Site], levels: Sequence[GridLevel], discover: bool
 ) -> list[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
-    if not probe.world.finite:
+    if not probe.stored:
         return []
     suggested = _suggested_levels(probe, survey.parts[:2]) if discover else ()
     for level in finest_first([*levels, *suggested]):

@@ -51,24 +51,7 @@ def _in_cells(framed: Framed, progress: Progress) -> Framed:
     size, corner = cells
     layer = replace(probe.layer, cell=size)
     coarse = survey(probe.world, [layer], sites, probe.y, progress, corner)[layer.name]
-    both = Survey([_with_runs_of(*pair) for pair in zip(fine.parts, coarse.parts, strict=True)])
-    return Framed(replace(probe, layer=layer), both, sites)
-
-
-def _with_runs_of(fine: Lines, coarse: Lines) -> Lines:
-    """Sample by sample, no boundary hides one beside it, so a wall is straight even among small patches."""
-    runs = fine.runs.copy()
-    for field, old, new in (
-        ("line", fine.across, coarse.across),
-        ("start", fine.along, coarse.along),
-        ("stop", fine.along, coarse.along),
-    ):
-        runs[field] = np.ceil((runs[field] * old.step + (old.start - new.start)) / new.step)
-    runs["height"] = 0  # every cell's side stands clear of its neighbours
-    for field in ("start_corner", "stop_corner"):
-        runs[field] *= fine.along.step / coarse.along.step
-    kept = (runs["start"] < runs["stop"]) & (runs["line"] < len(coarse.across))
-    return replace(coarse, runs=np.concatenate([coarse.runs, runs[kept]]))
+    return Framed(replace(probe, layer=layer), coarse, sites)
 
 
 def _cells(parts: Sequence[Lines]) -> tuple[int, tuple[int, int]] | None:

@@ -56,6 +56,11 @@ class Probe:
     def categorical(self) -> bool:
         return self.layer.kind is Kind.CATEGORY
 
+    @property
+    def stored(self) -> bool:
+        """Whether the layer is a raster's, alone or laid over a pack."""
+        return self.world.finite or (self.layer.parent or self.layer.name) in self.world.stored_layers
+
     def section(self, stretch: Stretch, reach: int = REACH) -> Numbers:
         """[along, across], with the border before column `reach`."""
         cell, along = self.layer.cell, stretch.along

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.analysis.seams.lines import ROWS, Lines, Mask, Numbers, Survey
+from viewer.analysis.seams.patches import Patch
 from viewer.analysis.seams.plan import AXES, Site, other, span
 from viewer.core.grid import Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
 from viewer.core.world import World, is_missing
-from viewer.kernels.seams.lines import SEGMENT, Floats, measure_lines, transpose
-from viewer.kernels.seams.runs import RUN, trace_runs
+from viewer.kernels.seams.lines import SEGMENT, Floats
 
 _PATCH = 1024
 _APRON = 2 * SEGMENT
@@ -100,18 +100,11 @@ class _Tally:
         self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [] for axis in axes}
 
     def add(self, values: Floats, cuts: Mapping[Axis, _Cut], resolution: float) -> None:
-        turned = {"x": values, "z": transpose(values)}
-        measured = {
-            axis: measure_lines(turned[axis], self._categorical, resolution, along.start, along.stop)
-            for axis in AXES
-            for along in [cuts[other(axis)].inner]
-        }
+        patch = Patch(values, self._categorical, resolution, {axis: cut.inner for axis, cut in cuts.items()})
         for axis, total in self._profiles.items():
             across, along = cuts[axis], cuts[other(axis)]
-            (profile, hits, noise), (_, crossing, _) = measured[axis], measured[other(axis)]
-            cliffs = np.zeros((2, profile.shape[1]))
-            runs = trace_runs(turned[axis], self._categorical, hits, noise, crossing, cliffs).view(RUN)[:, 0]
-            total[:, across.core.start : across.core.stop] += np.vstack([profile, cliffs])[:, across.inner]
+            profile, runs = patch.across(axis)
+            total[:, across.core.start : across.core.stop] += profile[:, across.inner]
             runs["line"] += across.whole.start
             runs["start"] += along.whole.start
             runs["stop"] += along.whole.start

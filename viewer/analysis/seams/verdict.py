@@ -78,7 +78,7 @@ class Verdict:
         levels = finest_first([*self.levels, *(fault.level for fault in faults)])
         least = SMALLEST_PITCH * self.probe.layer.cell  # a finer level would leave no lines to compare with
         doubts = {level: 0.0 for level in levels if min(level.pitch_x, level.pitch_z) >= least}
-        scripted = bool(self.levels) and not self.probe.world.finite
+        scripted = bool(self.levels) and not self.probe.stored
         anywhere = self._runs.striking_anywhere(_OFF_THE_GRIDS if scripted else 100 * FALSE_ALARMS)
         off_grid = ~self._runs.near([*doubts, _ZERO], 1)
         if self.discover and not scripted and (suggested := self._runs.suggested_level(off_grid)):

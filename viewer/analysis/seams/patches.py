@@ -1,0 +1,68 @@
+"""One patch's profiles and runs, across each axis."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.analysis.seams.lines import Numbers
+from viewer.analysis.seams.plan import AXES, other
+from viewer.core.grid import Axis
+from viewer.kernels.seams.lines import Floats, Hits, measure_lines, transpose
+from viewer.kernels.seams.runs import RUN, trace_runs
+
+# What the scores of a doubled patch count for. A polygon has high, straight sides and the odd right angle,
+# but seldom one at both ends of a side, with arms at least half as long, as a chunk has.
+_HEIGHT, _STRAIGHTNESS, _ONE_CORNER, _TWO_CORNERS = 0.15, 0.7, 0.55, 1.75
+
+
+class _Measured(NamedTuple):
+    values: Floats
+    profile: Floats
+    hits: Hits
+    noise: Floats
+
+
+class Patch:
+    """Its profiles take in only the samples that are `inner` along each line."""
+
+    def __init__(
+        self, values: Floats, categorical: bool, resolution: float, inner: Mapping[Axis, slice]
+    ) -> None:
+        self._categorical = categorical
+        self._measured = self._traced = _measure(values, categorical, resolution, inner)
+        if categorical:  # at two samples a cell, no boundary hides the one beside it
+            doubled = values.repeat(2, 1).repeat(2, 0)
+            self._traced = _measure(doubled, categorical, resolution, dict.fromkeys(AXES, slice(0, 0)))
+
+    def across(self, axis: Axis) -> tuple[Numbers, NDArray[Any]]:
+        """A profile and runs, as `Lines` holds them."""
+        values, _, hits, noise = self._traced[axis]
+        cliffs, crossing = np.zeros((2, values.shape[1])), self._traced[other(axis)].hits
+        runs = trace_runs(values, self._categorical, hits, noise, crossing, cliffs).view(RUN)[:, 0]
+        if self._categorical:
+            cliffs = cliffs[:, ::2]
+            _rescale_to_cells(runs)
+        return np.vstack([self._measured[axis].profile, cliffs]), runs
+
+
+def _measure(
+    values: Floats, categorical: bool, resolution: float, inner: Mapping[Axis, slice]
+) -> dict[Axis, _Measured]:
+    return {
+        axis: _Measured(turned, *measure_lines(turned, categorical, resolution, along.start, along.stop))
+        for axis, turned in zip(AXES, (values, transpose(values)), strict=True)
+        for along in [inner[other(axis)]]
+    }
+
+
+def _rescale_to_cells(runs: NDArray[Any]) -> None:
+    runs["height"] *= _HEIGHT
+    runs["straightness"] *= _STRAIGHTNESS
+    arm = np.minimum(runs["start_corner"], runs["stop_corner"])
+    is_square = 2 * arm >= runs["stop"] - runs["start"]
+    for corner in ("start_corner", "stop_corner"):
+        runs[corner] = np.maximum(_ONE_CORNER * runs[corner], _TWO_CORNERS * arm * is_square)
+    for place in ("line", "start", "stop"):
+        runs[place] //= 2
