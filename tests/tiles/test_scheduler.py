@@ -1,6 +1,6 @@
 from functools import partial
 from queue import Queue
-from threading import Event
+from threading import Event, Semaphore
 
 import numpy as np
 
@@ -36,3 +36,15 @@ def test_the_cache_keeps_to_its_budget_and_drops_the_least_used():
         cache.put(key, np.zeros(100_000, np.uint8))
         cache.get(0)
     assert [key for key in range(50) if cache.get(key) is not None] == [0, *range(41, 50)]
+
+
+def test_a_spared_worker_rests_until_it_is_wanted_again():
+    started, release = Semaphore(0), Event()
+    scheduler = Scheduler(lambda: None, print, workers=2)
+    jobs = dict.fromkeys("abc", lambda: (started.release(), release.wait(60)))
+    scheduler.wish(jobs, spare_a_core=True)
+    assert started.acquire(timeout=60) and not started.acquire(timeout=0.1)
+    scheduler.wish(jobs)
+    assert started.acquire(timeout=60)
+    release.set()
+    scheduler.close()

@@ -36,7 +36,7 @@ class MapCanvas(QWidget):
         self.frame: Frame | None = None
         self._session = session
         self._notice = ""
-        self._overlays_hidden = False
+        self._overlays_hidden = self._moved = False
         self._live = [LiveFrames(session.pictures), LiveFrames(session.pictures)]  # now, and before
         self._scheduler = Scheduler(
             self._tile_done.emit, lambda error: self.failed.emit(as_input_error(error))
@@ -91,6 +91,8 @@ class MapCanvas(QWidget):
             return
         self._repaint.stop()  # this frame has every tile that has arrived
         stage, viewport = self._session.stage, self.viewport
+        moved = self.frame is not None and self.frame.viewport.camera != viewport.camera
+        gliding, self._moved = moved and self._moved, moved
         drawn = [
             live.frame(look, viewport) for live, look in zip(self._live, reversed(stage.looks), strict=False)
         ]
@@ -100,7 +102,8 @@ class MapCanvas(QWidget):
         image.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image)
-        self._scheduler.wish({key: job for _, wishes in drawn for key, job in wishes.items()})
+        jobs = {key: job for _, wishes in drawn for key, job in wishes.items()}
+        self._scheduler.wish(jobs, spare_a_core=gliding)
         self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

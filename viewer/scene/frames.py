@@ -162,13 +162,16 @@ def _sketch(viewport: Viewport) -> list[Tile]:
 def _frame(viewport: Viewport, pictures: Mapping[Tile, Picture], done: float, listed: Categories) -> Frame:
     """Counts the categories of those layers that are not `listed` already."""
     pixels = _mosaic(pictures, viewport.left, viewport.top, viewport.width, viewport.height)
-    categories: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    counts: defaultdict[str, list[Indexes]] = defaultdict(list)
     for tile, picture in pictures.items():
         for name in picture.categories.keys() - listed.keys():
             top, left = viewport.top - tile.row * TILE, viewport.left - tile.column * TILE
             rows = range(max(top, 0), min(top + viewport.height, TILE))
             columns = range(max(left, 0), min(left + viewport.width, TILE))
-            categories[name].update(picture.categories[name].within(rows, columns))
+            counts[name].append(picture.categories[name].within(rows, columns))
+    categories = {
+        name: +Counter(dict(enumerate(np.sum(parts, axis=0).tolist()))) for name, parts in counts.items()
+    }
     fault = next((picture.fault for picture in pictures.values() if picture.fault), None)
     return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
 

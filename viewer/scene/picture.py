@@ -1,7 +1,6 @@
 """One tile's values, coloured and blended into its finished pixels."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
-from viewer.kernels.pixels import Floats, Pixels, blend_colors, blend_ramp, hill_light
+from viewer.kernels.pixels import Floats, Indexes, Pixels, blend_colors, blend_ramp, hill_light
 from viewer.scene.colormaps import category_palette, pack, ramp
 from viewer.scene.look import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, Look
 from viewer.scene.style import Mode, Style
@@ -37,16 +36,16 @@ _INNER = np.s_[1:-1, 1:-1]
 class Census:
     """The categories of one layer in a tile."""
 
-    def __init__(self, indexes: NDArray[Any]) -> None:
-        self._whole = _counts(indexes, 1)
+    def __init__(self, indexes: NDArray[Any], layer: Layer) -> None:
+        self._whole = np.bincount(indexes.ravel() + 1, minlength=len(layer.categories) + 1)[1:]
         self.thinned = indexes[::_THINNING, ::_THINNING].copy()
 
-    def within(self, rows: range, columns: range) -> Counter[int]:
+    def within(self, rows: range, columns: range) -> Indexes:
         """How many pixels each has there. Of a part of the tile, that is an estimate."""
         if len(rows) == len(columns) == TILE:
             return self._whole
         part = (slice(-(-span.start // _THINNING), -(-span.stop // _THINNING)) for span in (rows, columns))
-        return _counts(self.thinned[*part], _THINNING**2)
+        return np.bincount(self.thinned[*part].ravel() + 1, minlength=len(self._whole) + 1)[1:] * _THINNING**2
 
 
 @dataclass(frozen=True)
@@ -73,17 +72,11 @@ def draw_picture(look: Look, tile: Tile, values: ValueTiles) -> Picture:
             easel.draw(style)
     fault = easel.mark_faults()
     categories = {
-        layer.name: Census(easel.spread(easel.samples[layer.name])[_INNER])
+        layer.name: Census(easel.spread(easel.samples[layer.name])[_INNER], layer)
         for layer in look.layers
         if layer.kind is Kind.CATEGORY
     }
     return Picture(easel.canvas[_INNER].copy(), categories, fault)
-
-
-def _counts(indexes: NDArray[Any], each: int) -> Counter[int]:
-    counts = np.bincount(indexes.ravel() + 1)[1:]
-    present = np.flatnonzero(counts)
-    return Counter(dict(zip(present.tolist(), (counts[present] * each).tolist(), strict=True)))
 
 
 class _Easel:

@@ -30,16 +30,18 @@ class Scheduler:
         self._changed = Condition()
         self._waiting: dict[Hashable, Callable[[], object]] = {}
         self._taken: set[Hashable] = set()  # running, or failed and so not to be tried again
-        self._closed = False
+        self._closed = self._sparing = False
+        self._running = 0
         self._threads = [
             Thread(target=self._work, name="tiles", daemon=True) for _ in range(workers or worker_count())
         ]
         for thread in self._threads:
             thread.start()
 
-    def wish(self, wishes: Wishes) -> None:
+    def wish(self, wishes: Wishes, spare_a_core: bool = False) -> None:
         """Replace all earlier wishes that have not been started."""
         with self._changed:
+            self._sparing = spare_a_core
             self._waiting = {key: job for key, job in wishes.items() if key not in self._taken}
             self._changed.notify(len(self._waiting))
 
@@ -50,17 +52,22 @@ class Scheduler:
         for thread in self._threads:
             thread.join(timeout=1)
 
+    def _may_go_on(self) -> bool:
+        most = max(len(self._threads) - self._sparing, 1)
+        return self._closed or (bool(self._waiting) and self._running < most)
+
     def _work(self) -> None:
         if sys.platform == "linux":  # where this concerns one thread alone: the GUI's must come first
             os.nice(_NICENESS)
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._closed)
+                self._changed.wait_for(self._may_go_on)
                 if self._closed:
                     return
                 key = next(iter(self._waiting))
                 job = self._waiting.pop(key)
                 self._taken.add(key)
+                self._running += 1
             try:
                 job()
             except Exception as error:
@@ -69,5 +76,7 @@ class Scheduler:
                 report = partial(self._on_done)
                 with self._changed:
                     self._taken.remove(key)
+            with self._changed:
+                self._running -= 1
             if not self._closed:  # a slow job can outlast those who were waiting for it
                 report()
