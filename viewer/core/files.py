@@ -10,11 +10,16 @@ from typing import BinaryIO
 from viewer.core.problems import InputError
 
 
+def draft_beside(target: Path) -> Path:
+    """A fresh name in the same folder, so that renaming it to `target` is one step."""
+    return target.with_name(f".seamscope-{os.urandom(6).hex()}.tmp")
+
+
 @contextmanager
 def atomic_stream(path: Path) -> Iterator[BinaryIO]:
     """What is written replaces the file in one step. On any failure the earlier file stays as it was."""
     target = path.resolve()  # write through a link, not over it
-    draft = target.with_name(f".seamscope-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(target)
     try:
         with writing(path):
             with draft.open("xb") as stream:

@@ -86,3 +86,12 @@ class Layer:
     """Read only when it is asked for by name, which may then fail."""
     file: str = ""
     line: int | None = None
+
+    @property
+    def category_labels(self) -> tuple[str, ...]:
+        """What users see: the titles, or else the ids."""
+        return self.category_titles or self.categories
+
+    @property
+    def cutoff_edges(self) -> tuple[float, ...]:
+        return tuple(sorted({edge for cutoff in self.cutoffs for edge in cutoff.edges}))

@@ -141,6 +141,6 @@ class ProfilePanel(QWidget):
             block, texts = self.profile.blocks[index], []
             for layer in self.profile.layers:
                 value = self.profile.values[layer.name][index]
-                titles = (*(layer.category_titles or layer.categories), None)
+                titles = (*layer.category_labels, None)
                 texts.append(value_text(titles[value] if layer.categories else float(value)))
             self._mark(*self.line, Mark(Shape.PIN, *block, *block, " · ".join(texts)))

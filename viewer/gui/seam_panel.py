@@ -192,9 +192,11 @@ class SeamPanel(QWidget):
         self._mark()
 
     def _mark(self) -> None:
+        findings = self.scan.findings[:_MOST_MARKED] if self.scan else ()
+        boxed = not (findings and self._is_close_up())
         marks = (
-            finding_marks(finding, f"{number}. {finding.kind}", boxed=not self._is_close_up())
-            for number, finding in enumerate(self.scan.findings[:_MOST_MARKED] if self.scan else (), 1)
+            finding_marks(finding, f"{number}. {finding.kind}", boxed=boxed)
+            for number, finding in enumerate(findings, 1)
         )
         self._session.set_marks(self, list(chain.from_iterable(marks)))
 

@@ -33,16 +33,14 @@ def folder_for(sources: Path) -> Path:
 
 def prepare(folder: Path) -> None:
     """Raises `OSError` if nothing can be written there."""
-    folder.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()
+    _require_writable(folder)
     with suppress(OSError):
         _prune(folder.parent)
 
 
 def can_keep() -> bool:
     try:
-        (parent := cache_folder() / "kernels").mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=parent).close()
+        _require_writable(cache_folder() / "kernels")
     except OSError:
         return False
     return True
@@ -55,6 +53,11 @@ def sealed(code: bytes) -> bytes:
 
 def unsealed(stored: bytes) -> bytes | None:
     return stored[_SEAL:] if stored == sealed(stored[_SEAL:]) else None
+
+
+def _require_writable(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()
 
 
 def _prune(parent: Path) -> None:

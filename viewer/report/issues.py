@@ -40,8 +40,7 @@ def problem_issue(problem: Problem, take: Take) -> Issue:
     """Its key leaves out lines and figures, which any edit may change."""
     shared = shared_problem(problem, take)
     topic = Topic.WARNING if problem.severity is Severity.WARNING else Topic.ERROR
-    place = f"{shared.file}:{shared.line}" if shared.line else shared.file
-    text = f"{shared.cause} ({place})" if place else shared.cause
+    text = f"{shared.cause} ({shared.place})" if shared.place else shared.cause
     return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
 
 

@@ -52,7 +52,7 @@ def _entry(layer: Layer, style: Style, present: Counter[int]) -> LegendEntry:
     if layer.kind is Kind.CATEGORY:
         if style.mode is not Mode.COLOR:
             return LegendEntry(f"{layer.name} borders")
-        titles = layer.category_titles or layer.categories
+        titles = layer.category_labels
         swatches = (
             Swatch("#" + bytes(layer.category_colors[index]).hex(), titles[index], present[index])
             for index in sorted(present)
@@ -67,7 +67,7 @@ def _entry(layer: Layer, style: Style, present: Counter[int]) -> LegendEntry:
         return LegendEntry(style.title, ramp(CURVATURE_COLORMAP), ("hollow", "crest"))
     if style.mode is Mode.SHADE or layer.channels:
         return LegendEntry(style.title)
-    edges = sorted({edge for cutoff in layer.cutoffs for edge in cutoff.edges}) if style.cutoffs else []
+    edges = layer.cutoff_edges if style.cutoffs else ()
     return LegendEntry(
         style.title,
         ramp(style.colormap, style.fade_in),

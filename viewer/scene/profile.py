@@ -67,7 +67,7 @@ class Profile:
 
     def bands(self, layer: Layer) -> Iterator[Band]:
         """A categorical layer's stretches of one category."""
-        titles, half = layer.category_titles or layer.categories, self.spacing / 2
+        titles, half = layer.category_labels, self.spacing / 2
         for index, run in groupby(zip(self.values[layer.name], self.distances, strict=True), itemgetter(0)):
             distances = [distance for _, distance in run]
             if index != NO_CATEGORY:

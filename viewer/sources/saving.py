@@ -5,7 +5,6 @@ Texts are by path within the folder, as in `EditableWorld.texts`. `after` may ho
 
 import os
 import shutil
-import uuid
 import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.editing import EditableWorld
-from viewer.core.files import atomic_stream, write_atomically
+from viewer.core.files import atomic_stream, draft_beside, write_atomically
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 
@@ -87,7 +86,7 @@ def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = No
     """Writes a folder of these texts, over a copy of `base` if there is one. It appears all at once."""
     require_unbundled(destination)
     target = _real(destination)
-    draft = target.with_name(f".seamscope-{uuid.uuid4().hex[:12]}.tmp")
+    draft = draft_beside(target)
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError("already exists; choose a new or empty folder", str(destination))

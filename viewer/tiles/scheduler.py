@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Hashable, Mapping
-from functools import partial
 from threading import Condition, Thread
 
 Wishes = Mapping[Hashable, Callable[[], object]]
@@ -68,15 +67,18 @@ class Scheduler:
                 job = self._waiting.pop(key)
                 self._taken.add(key)
                 self._running += 1
+            failure = None
             try:
                 job()
             except Exception as error:
-                report = partial(self._on_failure, error)
-            else:
-                report = partial(self._on_done)
-                with self._changed:
-                    self._taken.remove(key)
+                failure = error
             with self._changed:
                 self._running -= 1
-            if not self._closed:  # a slow job can outlast those who were waiting for it
-                report()
+                if failure is None:
+                    self._taken.remove(key)
+            if self._closed:  # a slow job can outlast those who were waiting for it
+                return
+            if failure is None:
+                self._on_done()
+            else:
+                self._on_failure(failure)

@@ -62,8 +62,8 @@ def histogram(survey: Survey, layer: str, bins: int = BINS) -> Histogram | None:
     pad = max(0.5, abs(low) / 1e6) if np.isclose(low, high, rtol=1e-9, atol=0) else 0
     counts, edges = np.histogram(values, bins, (low - pad, high + pad))
     shares = tuple((counts / values.size).tolist())
-    cutoffs = sorted({edge for cutoff in survey.world.layer(layer).cutoffs for edge in cutoff.edges})
-    return Histogram(layer, tuple(edges.tolist()), shares, least, float(values.mean()), most, tuple(cutoffs))
+    cutoffs = survey.world.layer(layer).cutoff_edges
+    return Histogram(layer, tuple(edges.tolist()), shares, least, float(values.mean()), most, cutoffs)
 
 
 def overlap(survey: Survey, first: Condition, second: Condition) -> Overlap:

@@ -129,7 +129,7 @@ def _category(layer: Layer, typed: str) -> str:
     """By its id or, where only one fits, by its display name or its id without the namespace."""
     if typed in layer.categories:
         return typed
-    titles = layer.category_titles or layer.categories
+    titles = layer.category_labels
     fitting = [
         category
         for category, title in zip(layer.categories, titles, strict=True)

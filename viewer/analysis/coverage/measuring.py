@@ -108,7 +108,7 @@ def _category_shares(survey: Survey, layer: Layer) -> list[Share]:
 
 def _category_share(survey: Survey, condition: Is) -> Share:
     layer = survey.world.layer(condition.layer)
-    title = (layer.category_titles or layer.categories)[layer.categories.index(condition.category)]
+    title = layer.category_labels[layer.categories.index(condition.category)]
     if layer.category_titles.count(title) > 1:
         title = f"{title} ({condition.category})"
     return Share(layer.title or layer.name, title, condition, survey.share(condition))

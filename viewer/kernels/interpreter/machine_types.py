@@ -311,10 +311,8 @@ def gather_rows(builder: Any, rows: Any, codes: Any, places: Any, shift: Any) ->
 @builtin(types.none, types.Array, types.int64, types.Array, types.Array, types.int64)
 def call_routine(builder: Any, words: Any, at: Any, file: Any, masks: Any, mask: Any) -> None:
     """Calls the routine whose address is `words[at]`, with pointers to that word, the file and a mask."""
-    call, unused = (
-        builder.gep(words, [at]),
-        cgutils.alloca_once(builder, _I64),
-    )  # for a result and an exception
+    call = builder.gep(words, [at])
+    unused = cgutils.alloca_once(builder, _I64)  # for a result and an exception
     pointers = [unused, unused, call, file, builder.gep(masks, [mask])]
     kind = ir.FunctionType(_I32, [pointer.type for pointer in pointers])
     builder.call(builder.inttoptr(builder.load(call), kind.as_pointer()), pointers)
