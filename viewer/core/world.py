@@ -40,6 +40,8 @@ class World(ABC):
     """Finest first."""
     roles: Mapping[Role, str] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    unread: tuple[Problem, ...] = ()
+    """The files and parts that may belong to the world but were not read. Every verdict names them."""
     broken: Mapping[str, Problem] = field(default_factory=dict)
     """Layers that are missing from `layers` because of an error."""
     path: Path | None = None
