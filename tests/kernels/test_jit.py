@@ -3,6 +3,7 @@ import runpy
 import subprocess
 import sys
 
+import numba
 import pytest
 
 from viewer.kernels import cache, jit
@@ -42,6 +43,13 @@ def test_a_second_start_needs_no_compile(start):
     assert jit.is_ready(second)
     assert second(3) == 6
     assert not second.stats.cache_misses
+
+
+def test_the_callers_own_cache_folder_is_left_alone(start, tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "theirs"))
+    assert start()(2) == 4
+    assert str(tmp_path / "theirs") == numba.config.CACHE_DIR
+    assert not (tmp_path / "theirs").exists()
 
 
 def test_a_change_to_a_neighbouring_file_empties_the_cache(start, tmp_path):

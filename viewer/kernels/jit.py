@@ -1,7 +1,7 @@
 """The ways in which functions are compiled."""
 
 import pickle
-import threading
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
@@ -18,7 +18,6 @@ from viewer.kernels.precompiled import Kind
 
 F = TypeVar("F", bound=Callable[..., object])
 
-_CONFIG_LOCK = threading.Lock()
 # No fastmath: NaN must survive.
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
@@ -26,10 +25,7 @@ _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper"
 def kernel(function: F) -> F:
     """An entry point that may allocate, and so needs Numba to run. Cached on disk; frees the GIL."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    folder = folder_for(Path(function.__code__.co_filename).parent)
-    with suppress(OSError), _CONFIG_LOCK:  # with nowhere to write, each start compiles
-        prepare(folder)
-        numba.config.CACHE_DIR = str(folder)
+    with suppress(OSError):  # with nowhere to write, each start compiles
         dispatcher._cache = _ForgivingCache(function)
     return cast(F, dispatcher)
 
@@ -98,8 +94,34 @@ class _SealedFile(IndexDataCacheFile):  # type: ignore[misc]
         return content and pickle.loads(content)
 
 
+class _CacheLocator:
+    """Tells Numba where one kernel is cached. `numba.config.CACHE_DIR` would move the caller's own too."""
+
+    def __init__(self, source: str) -> None:
+        self._folder = folder_for(Path(source).parent)
+
+    def ensure_cache_path(self) -> None:
+        prepare(self._folder)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+
+class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._lineno = function.__code__.co_firstlineno
+        self._locator = _CacheLocator(function.__code__.co_filename)
+        self._locator.ensure_cache_path()
+        self._filename_base = f"{function.__module__}.{function.__name__}.{sys.implementation.cache_tag}"
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A damaged file or a full disk costs a compile, and no more."""
+
+    _impl_class = _CacheImpl
 
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
