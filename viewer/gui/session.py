@@ -61,6 +61,8 @@ class Session(QObject):
     about_to_leave = Signal()
     stumbled = Signal(object, object, object)
     """With the source, the view and the `InputError` of a world that did not open."""
+    reload_requested = Signal()
+    """Every call of `reload`, whether or not the world turns out to have changed."""
     _files_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -164,6 +166,7 @@ class Session(QObject):
 
     def reload(self, source: Source | None = None, edits: Mapping[str, str] | None = None) -> None:
         """Read the same world again, perhaps with another seed, and keep the view and the edits."""
+        self.reload_requested.emit()
         if self.opening and not self.is_open:  # the first world failed, or was cancelled
             self.open(*self._attempt)
             return
