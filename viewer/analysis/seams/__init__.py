@@ -2,6 +2,7 @@
 
 from viewer.analysis.seams.finding import Finding, Scan
 from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.marked import marked_scan
 from viewer.analysis.seams.scanning import find_seams, scan
 
-__all__ = ["Finding", "Scan", "SeamKind", "find_seams", "scan"]
+__all__ = ["Finding", "Scan", "SeamKind", "find_seams", "marked_scan", "scan"]

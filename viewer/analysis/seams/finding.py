@@ -1,6 +1,6 @@
 """What a scan reports."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
 
@@ -8,6 +8,8 @@ from viewer.analysis.seams.kinds import CAUSES, SeamKind
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.table import Table
 from viewer.core.wording import block_text, counted, value_text
+
+_MOST_NAMED = 5  # omissions in a verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +118,27 @@ class Scan:
     """False if `areas` are only a square and some strips of what was asked for."""
     shared_edges: int
     """How many edges that tiles store twice were compared; 0 unless all the tiles were scanned."""
+    omissions: tuple[str, ...] = ()
+    """What should have been examined and was not, as phrases such as "the layer splat has no values"."""
+    uniform: tuple[str, ...] = ()
+    """The stored layers that hold one value throughout."""
+
+    @property
+    def verdict(self) -> str:
+        """The result in one line. It begins with "No seams" only if nothing was found or left out."""
+        seams = sum(not finding.intended for finding in self.findings)
+        if not self.layers:
+            return f"Nothing could be examined: {_listed(self.omissions)}."
+        if seams:
+            found = f"{counted(seams, 'seam')} in"
+        elif self.findings:
+            found = f"Only {counted(len(self.findings), 'intended seam')} in"
+        else:
+            found = "Nothing was found in" if self.omissions else "No seams in"
+        line = f"{found} {self.evidence}."
+        if self.uniform:
+            line += f" One value throughout: {_listed(self.uniform)}."
+        return f"Not everything was examined: {_listed(self.omissions)}. {line}" if self.omissions else line
 
     @property
     def evidence(self) -> str:
@@ -149,7 +172,14 @@ class Scan:
             "areas": [_as_text(area) for area in self.areas],
             "complete": self.complete,
             "shared_edges": self.shared_edges,
+            "omissions": list(self.omissions),
+            "verdict": self.verdict,
         }
+
+
+def _listed(phrases: Sequence[str]) -> str:
+    more = len(phrases) - _MOST_NAMED
+    return "; ".join([*phrases[:_MOST_NAMED], *([f"and {more:,} more"] if more > 0 else [])])
 
 
 def _row(number: int, found: Finding) -> tuple[str, ...]:

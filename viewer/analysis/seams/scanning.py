@@ -83,6 +83,10 @@ def scan(
         areas=tuple(site.area for site in sites),
         complete=sites[0].area == wanted,
         shared_edges=world.shared_edges if world.extent and wanted.holds(world.extent) else 0,
+        omissions=(
+            *(f"{problem.file} was not read" for problem in world.unread),
+            *(f"the layer {name} is broken" for name in (() if layers else world.broken)),
+        ),
     )
 
 
