@@ -16,7 +16,7 @@ from viewer.paint.fonts import font
 from viewer.paint.map import scene_image
 from viewer.scene.camera import Viewport
 from viewer.scene.compose import Scene
-from viewer.scene.frames import Frame, LiveFrames
+from viewer.scene.frames import GREY_AFTER, Frame, LiveFrames
 from viewer.scene.look import BACKGROUND
 from viewer.scene.marks import Mark, Shape
 from viewer.scene.recipe import Take
@@ -38,11 +38,15 @@ class MapCanvas(QWidget):
         self._notice = ""
         self._overlays_hidden = self._moved = False
         self._live = [LiveFrames(session.pictures), LiveFrames(session.pictures)]  # now, and before
-        self._scheduler = Scheduler(
-            self._tile_done.emit, lambda error: self.failed.emit(as_input_error(error))
-        )
+        self._scheduler = Scheduler(self._tile_done.emit, self._report_failure)
         self._repaint = QTimer(self, singleShot=True, interval=_TILE_REPAINT_MS)
         self._repaint.timeout.connect(self.update)
+        # Outdated pixels turn grey even if no tile arrives.
+        self._grey_out = QTimer(self, singleShot=True, interval=round(GREY_AFTER * 1000))
+        self._grey_out.setTimerType(Qt.TimerType.PreciseTimer)
+        self._grey_out.timeout.connect(self.update)
+        session.reload_requested.connect(self._retry)
+        session.opened.connect(self._retry)
         self._tile_done.connect(self._repaint_soon)
         session.changed.connect(self.update)
         for live in self._live:
@@ -94,10 +98,13 @@ class MapCanvas(QWidget):
         moved = self.frame is not None and self.frame.viewport.camera != viewport.camera
         gliding, self._moved = moved and self._moved, moved
         drawn = [
-            live.frame(look, viewport) for live, look in zip(self._live, reversed(stage.looks), strict=False)
+            live.frame(look, viewport, self._scheduler.failed)
+            for live, look in zip(self._live, reversed(stage.looks), strict=False)
         ]
         frames = [frame for frame, _ in reversed(drawn)]
         self.frame = min(reversed(frames), key=lambda frame: frame.done)
+        if any(frame.updating and not frame.failed for frame in frames):
+            self._grey_out.start()
         image = scene_image(self._scene(stage, frames))
         image.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(self) as painter:
@@ -132,6 +139,15 @@ class MapCanvas(QWidget):
         self._notice = doing
         if not self._session.is_open:
             self.update()
+
+    def _report_failure(self, error: Exception) -> None:
+        """Runs on a worker's thread."""
+        self.failed.emit(as_input_error(error))
+        self._tile_done.emit()
+
+    def _retry(self) -> None:
+        self._scheduler.allow_retry()
+        self.update()
 
     def _repaint_soon(self) -> None:
         if not self._repaint.isActive() and self.frame and self.frame.done < 1:

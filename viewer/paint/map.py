@@ -2,9 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from viewer.paint.caption import draw_caption
+from viewer.paint.cards import AMBER, draw_tag, fitted, tag_box
 from viewer.paint.fonts import font
 from viewer.paint.grids import copy_under_lines, draw_labels, draw_ticks
 from viewer.paint.legend import draw_legend
@@ -13,6 +14,7 @@ from viewer.paint.sides import draw_sides
 from viewer.scene.compose import Scene
 
 _CAPTION_ROOM = 300
+_NOTICE_TOP = 52  # below the grids' labels and a comparison's titles
 
 
 def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int = 0) -> QImage:
@@ -37,7 +39,16 @@ def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int 
         draw_sides(painter, scene.sides, view, scene.ratio)
         cards = _draw_cards(painter, scene, view.adjusted(0, top / scene.ratio, 0, 0)) if captioned else []
         draw_labels(painter, scene.grids, view, scene.ratio, cards)
+        if scene.notice:
+            _draw_notice(painter, scene.notice, view)
     return image
+
+
+def _draw_notice(painter: QPainter, notice: str, view: QRectF) -> None:
+    text = fitted(notice, view.width() - 20)
+    box = tag_box(0, _NOTICE_TOP, text)
+    box.moveLeft(view.center().x() - box.width() / 2)
+    draw_tag(painter, box, text, QColor(AMBER))
 
 
 def _draw_cards(painter: QPainter, scene: Scene, view: QRectF) -> list[QRectF]:

@@ -17,6 +17,7 @@ from viewer.scene.marks import Mark, PlacedMark, place_mark
 from viewer.scene.state import ViewState
 
 _SCALE_BAR = 140  # logical pixels, at most
+_UPDATING, _FAILED = "Updating…", "The red stripes could not be drawn. F5 tries again."
 
 
 class Side(NamedTuple):
@@ -40,6 +41,8 @@ class Scene:
     bar_text: str
     caption: tuple[str, ...]
     sides: tuple[Side, ...] = ()
+    notice: str = ""
+    """Why the window's map is not final. A file's always is."""
 
 
 def compose(
@@ -68,6 +71,7 @@ def compose(
         float(bar_blocks / viewport.scale),
         counted(bar_blocks, "block"),
         _caption(world, look, frame),
+        notice=_FAILED if frame.failed else _UPDATING if frame.updating else "",
     )
 
 

@@ -1,11 +1,14 @@
 """Whole pictures of the map, put together from tiles: at once from what there is, or in full for a file."""
 
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +16,19 @@ import numpy as np
 from viewer.core.progress import Progress, silent
 from viewer.kernels.pixels import Indexes, Pixels, fill_gaps, lay_squares
 from viewer.scene.camera import Viewport
+from viewer.scene.hatching import flag_outdated, hatch_failed, hatch_outdated, is_outdated, unflagged
 from viewer.scene.look import BACKGROUND, Look
 from viewer.scene.picture import Picture, draw_picture
 from viewer.tiles.cache import ByteCache
-from viewer.tiles.scheduler import Wishes, worker_count
+from viewer.tiles.scheduler import Scheduler, Wishes, worker_count
 from viewer.tiles.tile import TILE, Tile
 from viewer.tiles.values import ValueTiles
 
 PICTURE_BUDGET = 96 << 20
+GREY_AFTER = 0.4
+"""Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
 _PREVIEW_COARSENESS = 4
+_CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
 _NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
 
 Categories = Mapping[str, Counter[int]]
@@ -37,6 +44,10 @@ class Frame:
     """The share of its tiles that are final."""
     categories: Categories
     fault: tuple[int, int] | None
+    updating: bool = False
+    """Whether the world or its styles have changed, and the map has yet to catch up."""
+    failed: bool = False
+    """Whether some of its tiles could not be computed. They do not count as done."""
 
 
 class _Sheet(NamedTuple):
@@ -72,32 +83,60 @@ class Pictures:
         pool.shutdown(wait=False, cancel_futures=True)
 
     def final_frame(self, look: Look, viewport: Viewport, progress: Progress = silent) -> Frame:
-        """Slow: computes every tile that is missing."""
+        """Slow: computes every tile that is missing, and raises the error of any that fails.
+
+        When it is cancelled, it does not wait for the tiles that have been started.
+        """
         tiles, pictures = viewport.tiles(viewport.scale), dict[Tile, Picture]()
-        pool = ThreadPoolExecutor(worker_count())
+        outcomes = SimpleQueue[Exception | None]()
+
+        def draw(tile: Tile) -> None:
+            pictures[tile] = self.get(look, tile)
+
+        # An executor's threads would keep the program from ending after Ctrl+C.
+        scheduler = Scheduler(partial(outcomes.put, None), outcomes.put, low_priority=False)
         try:
-            for tile, picture in zip(tiles, pool.map(partial(self.get, look), tiles), strict=True):
-                pictures[tile] = picture
-                progress(len(pictures) / len(tiles), "Drawing the map")
+            scheduler.wish({tile: partial(draw, tile) for tile in tiles})
+            done = 0
+            while done < len(tiles):
+                with suppress(Empty):
+                    if (error := outcomes.get(timeout=_CANCEL_CHECK)) is not None:
+                        raise error
+                    done += 1
+                progress(done / len(tiles), "Drawing the map")
         finally:
-            pool.shutdown(cancel_futures=True)
-        return _frame(viewport, pictures, 1.0, {})
+            scheduler.close(patience=0)
+        return _frame(viewport, {tile: pictures[tile] for tile in tiles}, 1.0, {})
 
 
 class LiveFrames:
-    """Frames for a window, which never wait for a tile. One thread calls."""
+    """Frames for a window, which never wait for a tile. One thread calls.
 
-    def __init__(self, pictures: Pictures) -> None:
-        self._pictures = pictures
-        self._last: Frame | None = None
+    After a change, the earlier picture stands in until it is replaced. Where it meets the new one it would
+    look like a seam, so it is hatched.
+    """
+
+    def __init__(self, pictures: Pictures, clock: Callable[[], float] = time.monotonic) -> None:
+        self._pictures, self._clock = pictures, clock
+        self._look: Look | None = None
+        self._last: Frame | None = None  # without hatching, which would otherwise pile up
         self._settled_scale: Fraction | None = None
+        self._changed_at: float | None = None  # None once the map has caught up
+        self._hatched = False
 
     def forget(self) -> None:
         """Stop using the last frame as a stand-in, since it shows another world."""
-        self._last = self._settled_scale = None
+        self._look = self._last = self._settled_scale = self._changed_at = None
 
-    def frame(self, look: Look, viewport: Viewport) -> tuple[Frame, Wishes]:
-        """The best picture that there is now, and the jobs that would improve it."""
+    def frame(self, look: Look, viewport: Viewport, failed: Container[Hashable] = ()) -> tuple[Frame, Wishes]:
+        """The best picture that there is now, and the jobs that would improve it.
+
+        `failed` holds the keys of earlier jobs that raised an error.
+        """
+        if self._look and self._last and not look.shows_same(self._look):
+            self._last = replace(self._last, pixels=flag_outdated(self._last.pixels))
+            self._changed_at = self._clock()
+        self._look = look
         tiles = viewport.tiles(viewport.scale)
         ready = self._pictures.cached(look, tiles)
         missing = [tile for tile in tiles if tile not in ready]
@@ -108,8 +147,9 @@ class LiveFrames:
         if missing:
             self._stand_in(look, frame, _holes(viewport, missing), preview_scale)
         else:
-            self._settled_scale = viewport.scale
+            self._settled_scale, self._changed_at = viewport.scale, None
         self._last = frame
+        frame = self._with_hatching(frame, [tile for tile in missing if (look.key, tile) in failed])
 
         # Recolouring is quick, and a blurred preview of it would only flicker.
         slow = any(not self._pictures.values.has(look.layers, tile, look.y) for tile in missing)
@@ -122,6 +162,21 @@ class LiveFrames:
             if tile not in known
         }
         return frame, wishes
+
+    def _with_hatching(self, frame: Frame, failed: list[Tile]) -> Frame:
+        was_hatched, self._hatched = self._hatched, False
+        if self._changed_at is None and not failed:
+            return frame
+        pixels = unflagged(frame.pixels)
+        if self._changed_at is not None and (outdated := is_outdated(frame.pixels)).any():
+            overdue = self._clock() - self._changed_at >= GREY_AFTER
+            # A picture that is all of one earlier state has no false seam, and may stay plain for a moment.
+            self._hatched = overdue or was_hatched or not outdated.all()
+            if self._hatched:
+                hatch_outdated(pixels, outdated, grey=overdue)
+        if failed:
+            hatch_failed(pixels, _holes(frame.viewport, failed))
+        return replace(frame, pixels=pixels, updating=self._changed_at is not None, failed=bool(failed))
 
     def _stand_in(self, look: Look, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
         viewport = frame.viewport

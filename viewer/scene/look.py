@@ -19,17 +19,22 @@ class Look:
 
     def __init__(self, world: World, state: ViewState) -> None:
         self.world = world
-        shown = (style for style in state.styles if style.visible and style.layer in world.layers)
+        shown = [style for style in state.styles if style.visible and style.layer in world.layers]
         self.styles = tuple(_at_scale(style, world, state.camera.scale) for style in shown)
         self.highlighted = state.highlighted
         names = (name for style in self.styles for name in (style.layer, *world.layers[style.layer].channels))
         self.layers = tuple(world.layers[name] for name in dict.fromkeys(names))
         self.uses_y = any(layer.uses_y for layer in self.layers)
         self.y = state.y if self.uses_y else None
+        self._chosen = (shown, self.y, self.highlighted)
         content = [(layer.digest, layer.cutoffs, layer.category_colors) for layer in self.layers]
         self.key = blake2b(
             ascii((self.styles, content, self.y, self.highlighted)).encode(), digest_size=16
         ).digest()
+
+    def shows_same(self, other: "Look") -> bool:
+        """Whether both draw one picture, though a zoom may have put a coarser layer in another's place."""
+        return self.key == other.key or (self.world is other.world and self._chosen == other._chosen)
 
     @property
     def top_layer(self) -> str:

@@ -89,4 +89,11 @@ def _joined(before: Frame, after: Frame, divide: int) -> Frame:
     categories = {
         name: present | before.categories.get(name, present) for name, present in after.categories.items()
     }
-    return replace(after, pixels=pixels, categories=categories)
+    return replace(
+        after,
+        pixels=pixels,
+        categories=categories,
+        fault=after.fault or before.fault,
+        updating=after.updating or before.updating,
+        failed=after.failed or before.failed,
+    )

@@ -1,0 +1,132 @@
+"""What the window's map shows of tiles that are out of date or have failed, and how drawing is cancelled."""
+
+from dataclasses import replace
+from fractions import Fraction
+from threading import Event
+
+import numpy as np
+import pytest
+
+from tests.worlds import formula_world
+from viewer.core.progress import Cancelled
+from viewer.scene.camera import Camera, Viewport
+from viewer.scene.frames import GREY_AFTER, LiveFrames, Pictures
+from viewer.scene.look import Look
+from viewer.scene.state import ViewState
+from viewer.scene.style import Style
+
+VIEW = Viewport(Camera(scale=Fraction(1)), 400, 300)  # a tile and a preview to each quarter
+STATE = ViewState(styles=(Style("v", low=0, high=10),))
+
+
+def flat(level):
+    return Look(formula_world(lambda x, z: np.array(level)), STATE)
+
+
+def color(look):
+    return Pictures().final_frame(look, VIEW).pixels[0, 0]
+
+
+class Window:
+    def __init__(self, look):
+        self.now = 0.0
+        self.frames = LiveFrames(Pictures(), lambda: self.now)
+        self.finish(look)
+
+    def show(self, look, view=VIEW, failed=()):
+        frame, self.wishes = self.frames.frame(look, view, failed)
+        return frame
+
+    def work(self, jobs):
+        for job in list(self.wishes.values())[:jobs]:
+            job()
+
+    def finish(self, look):
+        self.show(look)
+        self.work(None)
+        return self.show(look)
+
+
+def test_old_pixels_are_hatched_where_they_meet_new_ones_and_the_hatching_does_not_pile_up():
+    old, new = flat(2), flat(8)
+    window = Window(old)
+    first = window.show(new)
+    assert first.updating and (first.pixels == color(old)).all()  # nothing meets yet
+    window.work(1)
+    mixed = window.show(new).pixels
+    assert (mixed[:150, :200] == color(new)).all()  # the first preview, at once and plain
+    assert 0.1 < (mixed[150:] != color(old)).mean() < 0.3
+    assert (window.show(new).pixels == mixed).all()
+    window.now += GREY_AFTER
+    grey = window.show(new).pixels
+    assert (grey[:150, :200] == color(new)).all() and (window.show(new).pixels == grey).all()
+    assert (grey[150:] >> 16 & 255 == grey[150:] & 255).all() and (grey >> 24 == 255).all()
+    last = window.finish(new)
+    assert not last.updating and (last.pixels == color(new)).all()
+
+
+def test_a_slider_drag_never_turns_the_map_grey():
+    window = Window(flat(0))
+    looks = [flat(level) for level in range(1, 9)]
+    colors = [color(look) for look in (flat(0), *looks)]
+    for look in looks:
+        window.now += GREY_AFTER / 2
+        window.show(look)
+        window.work(1)
+        frame = window.show(look)
+        assert frame.updating and np.isin(frame.pixels, colors).mean() > 0.75
+
+
+def test_outdated_pixels_stay_marked_through_a_pan():
+    old, new = flat(2), flat(8)
+    window = Window(old)
+    window.show(new)
+    window.now += GREY_AFTER
+    assert color(old) not in window.show(new, replace(VIEW, camera=VIEW.camera.panned(30, 7))).pixels
+
+
+def test_panning_and_zooming_mark_nothing_even_where_a_coarser_layer_takes_over():
+    world = formula_world(lambda x, z: np.array(5), from_afar="far")
+    far = replace(world.layers["v"], name="far", digest="far", from_afar="", cell=4)
+    world = replace(world, layers={**world.layers, "far": far})
+    near, away = (replace(STATE, camera=Camera(scale=Fraction(scale))) for scale in (1, 4))
+    window = Window(Look(world, near))
+    frame = window.show(Look(world, away), replace(VIEW, camera=away.camera))
+    assert frame.done == 0 and not frame.updating
+    assert (frame.pixels[120:180, 160:240] == color(flat(5))).all()
+
+
+def test_a_failed_tile_shows_neither_its_preview_nor_the_old_map():
+    old, new = flat(2), flat(8)
+    window = Window(old)
+    window.show(new)
+    window.work(4)
+    frame = window.show(new, failed={(new.key, VIEW.tiles(VIEW.scale)[0])})
+    assert frame.failed and frame.done < 1
+    assert not np.isin(frame.pixels[:150, :200], [color(old), color(new)]).any()
+    assert (frame.pixels[150:] == color(new)).all()
+
+
+def test_a_file_s_frame_fails_with_any_of_its_tiles():
+    look = Look(formula_world(lambda x, z: 1 // (x - 100)), STATE)
+    with pytest.raises(ZeroDivisionError):
+        Pictures().final_frame(look, VIEW)
+
+
+def test_cancelling_does_not_wait_for_a_slow_tile():
+    started, release, finished = Event(), Event(), Event()
+
+    def slow(x, z):
+        started.set()
+        release.wait(60)
+        finished.set()
+        return x + z
+
+    def cancel(done, doing):
+        if started.is_set():
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        Pictures().final_frame(Look(formula_world(slow), STATE), VIEW, cancel)
+    assert not finished.is_set()
+    release.set()
