@@ -58,3 +58,25 @@ def test_a_pack_without_targets_gets_the_starter(seamscope, conformance):
 def test_bad_input(seamscope, arguments, cause):
     status, _, err = seamscope("tune", "classic", *arguments)
     assert status == 2 and cause in err
+
+
+def test_a_set_knob_is_neither_written_nor_in_the_diff(seamscope, tmp_path):
+    bog = "local FROM = 0.3\nreturn noise2(0.01, 1) - FROM"
+    pack = write_pack(tmp_path / "pack", bog=bog, fen="local LIFT = 0.25\nreturn noise2(0.02, 2) + LIFT")
+    (pack / "seamscope-targets.toml").write_text(f'{TARGET}min = "8%"\nmax = "12%"')
+    before, tune = (pack / "fen.lua").read_bytes(), ("tune", pack, "--set", "fen.LIFT=0.75")
+    assert "fen.lua" not in seamscope(*tune).out
+    assert seamscope(*tune, "--save-as", tmp_path / "copy").status == seamscope(*tune, "--write").status == 0
+    for folder in (pack, tmp_path / "copy"):
+        assert is_tuned(folder) and (folder / "fen.lua").read_bytes() == before
+
+
+def test_targets_that_hold_only_with_a_set_knob_are_not_met(seamscope, pack, tmp_path):
+    fitted = json.loads(seamscope("tune", pack, "--json").out)["changes"][0]["tuned"]
+    before, tune = (pack / "bog.lua").read_bytes(), ("tune", pack, "--set", f"bog.FROM={fitted}", "--json")
+    for saving in ([], ["--write"], ["--save-as", tmp_path / "copy"]):
+        status, out, _ = seamscope(*tune, *saving)
+        result = json.loads(out)
+        assert (status, result["met"], result["diff"]) == (1, False, "")
+        assert "only with your values for bog.FROM" in result["verdict"]
+    assert (pack / "bog.lua").read_bytes() == before and not (tmp_path / "copy").exists()

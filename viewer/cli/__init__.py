@@ -1,13 +1,18 @@
 """The commands. Each imports its machinery when it runs, so that `--help` is quick."""
 
+import signal
 import sys
 from collections.abc import Sequence
-from io import TextIOWrapper
+from contextlib import nullcontext
 from pathlib import Path
+from typing import NoReturn
 
+from viewer.cli.interrupts import SIGNALLED, stopping_on_signals
+from viewer.cli.streams import OutputError, guarded_streams
 from viewer.core.problems import InputError, did_you_mean
+from viewer.scene.log import LOG, failure_text, log_file, logging_to_file
 
-BAD_INPUT = 2
+BAD_INPUT, INTERNAL_ERROR = 2, 3
 COMMANDS = (
     *("view", "render", "probe", "seams", "coverage", "check", "tune"),
     *("conflicts", "allocate", "report", "export", "install-launcher"),
@@ -15,13 +20,30 @@ COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows lacks most letters
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        _run(*_with_command(list(sys.argv[1:] if arguments is None else arguments)))
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        raise SystemExit(BAD_INPUT) from None
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    with guarded_streams(), logging_to_file(words[0] if words and words[0] in COMMANDS else "seamscope"):
+        try:
+            command, *rest = _with_command(words)
+            with nullcontext() if command == "view" else stopping_on_signals():  # the window has its own way
+                try:
+                    _run(command, *rest)
+                finally:
+                    sys.stdout.flush()
+        except InputError as error:
+            _fail(str(error), BAD_INPUT)
+        except OutputError as error:
+            _fail("" if error.is_closed_pipe else str(error), BAD_INPUT)
+        except KeyboardInterrupt:
+            _fail("", SIGNALLED + signal.SIGINT)
+        except Exception as error:
+            LOG.exception("The command failed")
+            _fail(f"{failure_text(error)} (the log is {log_file()})", INTERNAL_ERROR)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    if message:
+        print(f"error: {message}", file=sys.stderr)
+    raise SystemExit(status) from None
 
 
 def _run(command: str, *arguments: str) -> None:

@@ -9,7 +9,7 @@ from typer import Exit, Option
 from viewer.cli.conflicts import open_climate_world
 from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems, warn
 from viewer.core.problems import InputError
 from viewer.core.wording import counted
 from viewer.mods.options import Remedy
@@ -33,10 +33,14 @@ def allocate(
     """
     from viewer.mods.export import advice, exported_files, require_claims
     from viewer.mods.shares import measure_shares
-    from viewer.sources.saving import save_pack
+    from viewer.sources.saving import check_new_pack, save_pack
 
     if not source.locations:
         raise InputError("name the claims files, such as the example: seamscope allocate desert-mods")
+    if out:
+        check_new_pack(out)
+    if source.options_set("mods").get("remedy") is Remedy.NAIVE:
+        warn("--remedy naive has no effect here: the claims are allocated")
     remedy = source.mods.remedy if source.mods.remedy.has_regions else Remedy.ALLOCATE
     options = replace(source.mods, remedy=remedy, merge=source.mods.merge or not source.claims)
     with progress_bar() as progress:

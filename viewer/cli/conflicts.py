@@ -36,7 +36,8 @@ def conflicts(
     from viewer.mods import comparison
     from viewer.mods.diagnosis import diagnose
     from viewer.mods.export import derived_files
-    from viewer.sources.saving import save_new
+    from viewer.report.destination import check_destination
+    from viewer.sources.saving import check_new_folder, save_new
 
     source = source if source.locations else replace(source, locations=("minecraft",))
     if report:
@@ -44,10 +45,16 @@ def conflicts(
         from viewer.report.files import report_format
 
         report_format(report)  # a wrong name is refused before the work, not after it
+        if not (derive and report.parent.resolve() == derive.resolve()):  # which is made first
+            check_destination(report, [source])
+    if derive:
+        check_new_folder(derive)
     with progress_bar() as progress:
         world = open_climate_world(source, progress)
         if derive:
             save_new(derived_files(world), derive)
+        if report:
+            check_destination(report, inputs=world.files)
         found = diagnose(world, part(progress, 0, 0.3))
         wanted = compare or (report and comparison.is_comparable(world))
         outcomes = comparison.compare(world, part(progress, 0.3, 0.9)) if wanted else []

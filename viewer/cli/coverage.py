@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 TargetsFile = Annotated[
     Path | None, Option("--targets", metavar="FILE", help="In place of the pack's seamscope-targets.toml.")
 ]
-Seeds = Annotated[int, Option("--seeds", metavar="N", help="How many seeds, the world's own first.")]
+Seeds = Annotated[
+    int | None,
+    Option(
+        "--seeds", metavar="N", help="How many seeds, the world's own first. Default: 3, or 1 for an area."
+    ),
+]
 _Pair = tuple[str, str] | None
 
 
@@ -41,7 +46,7 @@ def coverage(
         str | None,
         Option(metavar="CONDITION", help="Only find the patch of this that is nearest to --center."),
     ] = None,
-    seeds: Seeds = 3,
+    seeds: Seeds = None,
     center: Center = None,
     size: Size = None,
     y: Y = None,
@@ -52,21 +57,27 @@ def coverage(
 ) -> None:
     """Measure how much of the world each biome, block and mask covers, and in what patches."""
     from viewer.analysis import coverage as analysis
+    from viewer.report.destination import check_destination
     from viewer.scene.warm_up import open_ready
 
     if csv and csv.suffix.lower() != ".csv":
         raise InputError("the tables are CSV, so the name must end in .csv", str(csv))
+    if nearest and (size or csv or layer or band or overlap or targets or not patches or seeds is not None):
+        raise InputError("--nearest takes only --center, --y and --json")
+    if csv:
+        check_destination(csv, [source], [targets])
     with progress_bar() as progress:
         world = open_ready(source, progress)
+        if csv:
+            check_destination(csv, inputs=world.files)
         middle = block_in(world, center) if center else (0, 0)
         read = partial(analysis.parse_condition, world=world)
         found: Coverage | Search
         if nearest:
-            if size or csv or layer or band or overlap:
-                raise InputError("--nearest takes only --center, --y and --json")
             found = analysis.nearest_patch(world, read(nearest), *middle, height_of(y), progress=progress)
         else:
-            scope = analysis.Scope(area_of(world, center, size), seeds, height_of(y))
+            scope = analysis.Scope(area_of(world, center, size), y=height_of(y))
+            scope = scope if seeds is None else replace(scope, seeds=seeds, area_seeds=seeds)
             scope = scope if patches else replace(scope, patch_side=0)
             bands = _bands(world, targets, layer or []) | dict(_band(text, world) for text in band or ())
             pairs = [(read(overlap[0]), read(overlap[1]))] if overlap else []

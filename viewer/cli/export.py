@@ -38,13 +38,17 @@ def export(
 
     By default that is all of a raster, or 1024 by 1024 blocks around the origin.
     """
-    from viewer.report.values import Values, export_values
+    from viewer.report.destination import check_destination
+    from viewer.report.values import Values, export_values, value_format
     from viewer.scene.camera import Camera, Viewport
     from viewer.scene.recipe import checked_size
     from viewer.scene.warm_up import open_ready
 
+    value_format(out)
+    check_destination(out, [source])
     with progress_bar() as progress:
         world = open_ready(source, progress)
+        check_destination(out, inputs=world.files)
         camera = replace(Camera.over(world, 1, 1), scale=Fraction(world.layer(layer).cell))
         camera = framed(camera, world, center, scale)
         sides = (area.width, area.height) if (area := world.extent) else (_USUAL_SIDE * camera.scale,) * 2

@@ -34,5 +34,5 @@ def _about(
 ) -> None:
     """A map viewer for procedural worlds. With no command, `seamscope [WORLD]` opens the window.
 
-    Exit status: 0 fine, 1 findings or missed targets, 2 bad input.
+    Exit status: 0 fine, 1 findings or missed targets, 2 bad input, 3 a fault in Seamscope itself.
     """

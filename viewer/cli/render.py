@@ -8,8 +8,8 @@ from typer import Option
 
 from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
-from viewer.cli.source_options import takes_source
-from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems
+from viewer.cli.source_options import takes_source, warn_of_unused_options
+from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems, warn
 from viewer.core.problems import InputError
 from viewer.core.system_libraries import require_qt
 from viewer.core.wording import counted
@@ -58,6 +58,7 @@ def render(
     from viewer.paint.headless import start_headless
     from viewer.paint.png import write_picture
     from viewer.report.command import with_flags
+    from viewer.report.destination import check_destination
     from viewer.scene.camera import Camera
     from viewer.scene.recipe import Take, checked_size
     from viewer.scene.stage import Stage, open_rival
@@ -68,11 +69,18 @@ def render(
 
     recipe = _recipe(view, shot) if view else None
     state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
+    if not source.locations:
+        warn_of_unused_options(replace(source, locations=state.source.locations))
+    sources = [state.source, *([state.comparison.source] if state.comparison else [])]
+    check_destination(out, sources, [view])
+    if ticks and not (grid or state.grids):
+        warn("--ticks has no effect without --grid")
     size = checked_size(size or ((recipe.width, recipe.height) if recipe else USUAL_SIZE), "--size")
     asked = {Mode.COLOR: layer, Mode.SHADE: shade, Mode.CONTOURS: contours}
     with progress_bar() as progress:
         state, skipped = without_stale_knobs(state, progress, dict(source.knobs)) if recipe else (state, [])
         world, rival = open_ready(state.source, progress), open_rival(state, progress)
+        check_destination(out, inputs=[*world.files, *(rival.files if rival else ())])
         state = replace(
             state,
             camera=framed(state.camera if recipe else Camera.over(world, *size), world, center, scale),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.source_options import takes_source
+from viewer.cli.source_options import takes_source, warn_of_unused_options
 from viewer.cli.terminal import progress_bar
 from viewer.core.system_libraries import require_qt
 
@@ -27,6 +27,7 @@ def report(
     """Write a report on a world's maps, coverage, targets, problems and seams, without a display."""
     require_qt(window=False)
     from viewer.paint.headless import start_headless
+    from viewer.report.destination import check_destination
     from viewer.report.files import read_for_recheck, report_format, write_report
     from viewer.report.making import full_report
     from viewer.report.outline import outline
@@ -41,11 +42,13 @@ def report(
     size, given = checked_size(size or OVERVIEW_SIZE, "--size", 4096), source.absolute()
     earlier, album = read_for_recheck(since) if since else (None, {})
     source = replace(earlier.subject.source_for(given), knobs=given.knobs) if earlier else given
+    if not given.locations:
+        warn_of_unused_options(replace(given, locations=source.locations))
+    check_destination(out, [source], [since])
     with progress_bar() as progress:
-        take, studio = (
-            Take(Stage(open_ready(source, progress, SEAMS), ViewState(source)), *size),
-            Studio(album),
-        )
+        world = open_ready(source, progress, SEAMS)
+        check_destination(out, inputs=world.files)
+        take, studio = Take(Stage(world, ViewState(source)), *size), Studio(album)
         start_headless()
         if earlier:
             made = recheck(earlier, take, studio, progress, keep_seeds=given.seed is None)

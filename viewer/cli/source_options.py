@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
+from viewer.cli.terminal import warn
 from viewer.core.parsing import parse_block, parse_float
 from viewer.core.problems import InputError
 from viewer.mods.options import ModOptions, Remedy
@@ -42,8 +44,8 @@ def _source(
     ] = None,
     origin: Annotated[tuple[str, str] | None, _raster("The north-west block.", metavar="X Z")] = None,
     blocks_per_pixel: Annotated[int | None, _raster("The side of a pixel.", metavar="N")] = None,
-    flip_x: Annotated[bool, _raster("Mirror east and west.", "--flip-x")] = False,
-    flip_z: Annotated[bool, _raster("Mirror north and south.", "--flip-z")] = False,
+    flip_x: Annotated[bool, _raster("Mirror east and west.", "--flip-x/--no-flip-x")] = False,
+    flip_z: Annotated[bool, _raster("Mirror north and south.", "--flip-z/--no-flip-z")] = False,
     tile_order: Annotated[
         str | None, _raster("How tile indexes grow, such as east-north.", metavar="WAYS")
     ] = None,
@@ -71,9 +73,11 @@ def _source(
     vanilla_floor: Annotated[
         float, _mods("The least share that allocation leaves vanilla. Default: 0.25.", metavar="SHARE")
     ] = ModOptions.vanilla_floor,
-    balance: Annotated[bool, _mods("Allocate exact shares, though cuts then move.", "--balance")] = False,
+    balance: Annotated[
+        bool, _mods("Allocate exact shares, though cuts then move.", "--balance/--no-balance")
+    ] = False,
     region_size: Annotated[int, _mods("From 2 to 6. Default: 3.", metavar="N")] = ModOptions.region_size,
-    merge: Annotated[bool, _mods("Take the packs' biome lists as claims.", "--merge")] = False,
+    merge: Annotated[bool, _mods("Take the packs' biome lists as claims.", "--merge/--no-merge")] = False,
 ) -> "Source":
     from viewer.sources.minecraft import MinecraftOptions
     from viewer.sources.raster.options import RasterOptions
@@ -109,13 +113,40 @@ def takes_source(command: Callable[..., None]) -> Callable[..., None]:
     _, *own = inspect.signature(command).parameters.values()
 
     @wraps(command)
-    def run(**given: Any) -> None:
-        command(_source(**{name: given.pop(name) for name in shared}), **given)
+    def run(context: Context, **values: Any) -> None:
+        origins = {name: context.get_parameter_source(name) for name in shared}
+        given = frozenset(name for name, origin in origins.items() if origin and origin.name == "COMMANDLINE")
+        source = replace(_source(**{name: values.pop(name) for name in shared}), given=given)
+        if source.locations and command.__name__ != "view":  # whose locations may be saved views
+            warn_of_unused_options(source, merges=command.__name__ in ("conflicts", "allocate"))
+        command(source, **values)
 
-    parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *shared.values())]
+    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
+    parameters = [context, *(each.replace(kind=context.kind) for each in (*own, *shared.values()))]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def warn_of_unused_options(source: "Source", merges: bool = False) -> None:
+    """Names each option that does not apply to this kind of world. `merges` is for commands on mods."""
+    from viewer.sources.raster.options import flag
+
+    def unused(group: str, need: str, applies: Callable[[], object]) -> None:
+        if (names := source.options_set(group)) and not applies():
+            for name in names:
+                warn(f"{flag('pair' if name == 'pairs' else name)} has no effect without {need}")
+
+    unused("raster", "a raster", lambda: source.rasters)
+    unused("pairing", "a raster over a world", lambda: 0 < len(source.rasters) < len(source.locations))
+    unused("minecraft", "a Minecraft world", lambda: source.is_minecraft)
+    unused(
+        "mods",
+        "claims, or Minecraft packs to merge",
+        lambda: source.claims or (source.is_minecraft and (merges or "merge" in source.options_set("mods"))),
+    )
+    if source.seed is not None and 0 < len(source.rasters) == len(source.locations):
+        warn("--seed has no effect on a raster")
 
 
 def _sides(flag: str, text: str) -> tuple[str, str]:

@@ -36,6 +36,10 @@ def report_problems(problems: Iterable[Problem]) -> None:
         print(f"{'error' if problem.severity is Severity.ERROR else 'warning'}: {problem}", file=sys.stderr)
 
 
+def warn(cause: str) -> None:
+    report_problems([Problem(cause, severity=Severity.WARNING)])
+
+
 def exit_on_errors(problems: Iterable[Problem]) -> None:
     """For a command that has done what it could in spite of them."""
     if any(problem.severity is Severity.ERROR for problem in problems):

@@ -12,6 +12,7 @@ from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
 from viewer.core.diffs import unified_diff
+from viewer.core.files import require_writable_folder
 from viewer.core.problems import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def tune(
         list[str] | None, Option(metavar="KIND", help="Also turn: climate, noise or cut-offs. Repeats.")
     ] = None,
     list_knobs: Annotated[bool, Option("--list-knobs", help="Only list the knobs that matter.")] = False,
-    seeds: Seeds = 3,
+    seeds: Seeds = None,
     write: Annotated[
         bool, Option("--write", help="Change the pack's files, if the targets are met.")
     ] = False,
@@ -43,14 +44,20 @@ def tune(
     from viewer.analysis import tuning
     from viewer.analysis.coverage import Scope
     from viewer.scene.warm_up import open_ready
-    from viewer.sources.saving import own_folder, save_edits, save_elsewhere
+    from viewer.sources.saving import check_new_folder, own_folder, save_edits, save_elsewhere
 
+    if write and save_as:
+        raise InputError("give --write or --save-as, not both")
+    if list_knobs and (write or save_as or seeds is not None):
+        raise InputError("--list-knobs fits nothing, so it does not take --write, --save-as or --seeds")
     with progress_bar() as progress:
         stored = tuning.editable(open_ready(replace(source, knobs=()), progress))
         world = stored.edited(stored.turned(dict(source.knobs))) if source.knobs else stored
-        if write and save_as:
-            raise InputError("give --write or --save-as, not both")
-        if write and not own_folder(stored):
+        if save_as:
+            check_new_folder(save_as, stored.path)
+        elif write and (folder := own_folder(stored)):
+            require_writable_folder(folder, folder)
+        elif write:
             raise InputError("is bundled or zipped, so it is never changed; use --save-as FOLDER", world.name)
         report_problems(world.problems)
         wanted, suggested = _targets(world, targets)
@@ -58,18 +65,23 @@ def tune(
         if list_knobs:
             _list(list(dict.fromkeys([*tuning.relevant_knobs(world, wanted), *chosen])), chosen, json)
             return
-        result = tuning.tune(world, wanted, knob, free or (), Scope(seeds=seeds), progress)
-    texts = {**world.texts, **result.texts}
+        scope = Scope() if seeds is None else Scope(seeds=seeds)
+        result = tuning.tune(stored, wanted, knob, free or (), scope, progress, dict(source.knobs))
+    texts = {**stored.texts, **result.texts}
     edits = {file: text for file, text in texts.items() if text != stored.texts.get(file)}
     folder = own_folder(stored, edits)
     edits |= suggested if edits else {}  # so that `check` guards what was fitted
     _show(result, unified_diff(stored.texts, texts), json)
-    if save_as:
+    if result.depends_on:
+        _say("Nothing was written. Put the values of --set into the pack first, or tune without them.")
+    elif save_as:
         save_elsewhere(stored, edits, save_as)
         _say(f"Saved a copy as {save_as}.")
     elif write and result.met and folder:
         originals = {file: stored.texts[file] for file in edits if file in stored.texts}
         _say(f"Wrote {', '.join(save_edits(folder, originals, edits)) or 'nothing'}.")
+    elif write and not edits:
+        _say("Nothing was written.")
     elif edits:
         saving = "--write" if result.met and folder else "--save-as FOLDER"
         _say(f"Nothing was written. To keep this, use {saving}, or apply the diff in the pack's folder.")

@@ -9,29 +9,75 @@ from typing import BinaryIO
 
 from viewer.core.problems import InputError
 
+_WRITE_BITS = 0o222
+_drafts: set[Path] = set()
 
-def draft_beside(target: Path) -> Path:
-    """A fresh name in the same folder, so that renaming it to `target` is one step."""
-    return target.with_name(f".seamscope-{os.urandom(6).hex()}.tmp")
+
+@contextmanager
+def draft_beside(target: Path) -> Iterator[Path]:
+    """Gives a fresh name in the same folder, so that renaming it to `target` is one step.
+
+    A file or folder that still has that name at the end is removed.
+    """
+    _drafts.add(draft := target.with_name(f".seamscope-{os.urandom(6).hex()}.tmp"))
+    try:
+        yield draft
+    finally:
+        _remove(draft)
+        _drafts.discard(draft)
+
+
+def remove_drafts() -> None:
+    """Removes what is half written, for a process that is about to end without unwinding."""
+    for draft in _drafts.copy():
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+
+
+def is_read_only(path: Path) -> bool:
+    """Whether an existing file or folder is protected. Its mode counts even for root."""
+    if os.name == "nt" and path.is_dir():  # there the flag marks special folders, such as Pictures
+        return False
+    return not (path.stat().st_mode & _WRITE_BITS and os.access(path, os.W_OK))
+
+
+def require_replaceable(path: Path) -> None:
+    """Raises `InputError` unless the path is free, or is an ordinary file that may be written."""
+    if not os.path.lexists(target := Path(os.path.realpath(path))):
+        return
+    if not target.is_file():
+        raise InputError(
+            f"cannot be written: it is {'a folder' if target.is_dir() else 'no file'}", str(path)
+        )
+    if is_read_only(target):
+        raise InputError("cannot be written: it is read-only", str(path))
+
+
+def require_writable_folder(folder: Path, destination: Path) -> None:
+    """Raises an `InputError` about `destination` unless files can be made in the folder."""
+    if not folder.is_dir():
+        raise InputError(f"cannot be written: there is no folder {folder}", str(destination))
+    if is_read_only(folder):
+        raise InputError(f"cannot be written: the folder {folder} is read-only", str(destination))
 
 
 @contextmanager
 def atomic_stream(path: Path) -> Iterator[BinaryIO]:
     """What is written replaces the file in one step. On any failure the earlier file stays as it was."""
-    target = path.resolve()  # write through a link, not over it
-    draft = draft_beside(target)
-    try:
-        with writing(path):
-            with draft.open("xb") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    with writing(path), draft_beside(target) as draft:
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        require_replaceable(path)  # a rename ignores the permissions of the file that it replaces
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

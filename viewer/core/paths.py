@@ -18,3 +18,7 @@ def cache_folder() -> Path:
 
 def settings_folder() -> Path:
     return Path(os.environ.get("SEAMSCOPE_SETTINGS") or platformdirs.user_config_path("seamscope"))
+
+
+def log_folder() -> Path:
+    return Path(os.environ.get("SEAMSCOPE_SETTINGS") or platformdirs.user_log_path("seamscope"))

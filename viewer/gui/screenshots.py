@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from viewer.core.files import atomic_stream
 from viewer.core.progress import Progress
-from viewer.gui.report.saving import ask_path, suggested_path
+from viewer.gui.report.saving import ask_path, may_write, suggested_path
 from viewer.gui.shell import Shell
 from viewer.paint.png import write_picture
 from viewer.scene.recipe import Take
@@ -54,7 +54,8 @@ class Screenshots(QObject):
         first = suggested_path(self._shell, ".png")
         paths = chain([first], (first.with_stem(f"{first.stem}-{number}") for number in count(2)))
         path = next(path for path in paths if path not in self._names_given and not path.exists())
-        self.save(self._shell.canvas.take(), path)
+        if may_write(self._shell, path):
+            self.save(self._shell.canvas.take(), path)
 
     def _ask(self) -> None:
         if path := ask_path(self._shell, "Save the picture", {".png": "PNG pictures"}):

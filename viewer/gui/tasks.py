@@ -1,7 +1,6 @@
 """Slow work, kept off the GUI thread."""
 
 import time
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -13,17 +12,18 @@ from PySide6.QtCore import QObject, Signal
 
 from viewer.core.problems import InputError
 from viewer.core.progress import Cancelled, Progress
+from viewer.scene.log import LOG, failure_text
 
 T = TypeVar("T")
 _REPORT_EVERY = 0.05  # seconds
 
 
 def as_input_error(error: Exception) -> InputError:
-    """What to tell the user. Anything but bad input is a fault of ours, so it also goes to stderr in full."""
+    """What to tell the user. Anything but bad input is a fault of ours, so it is also logged in full."""
     if isinstance(error, InputError):
         return error
-    traceback.print_exception(error)
-    return InputError(f"Seamscope itself failed: {type(error).__name__}: {error}")
+    LOG.error("A task failed", exc_info=error)
+    return InputError(failure_text(error))
 
 
 @dataclass

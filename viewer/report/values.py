@@ -21,7 +21,7 @@ from viewer.sources.raster.options import MAX_BLOCKS_PER_PIXEL
 from viewer.sources.raster.placement import PNG_KEYWORD, Meaning, Placement
 
 _SUFFIXES = (".png", ".tif", ".tiff", ".npy")
-_BAND_SAMPLES = 1 << 20
+_PIECE_SAMPLES = 1 << 15  # few enough that the slowest layers can be cancelled within a second
 _GAP = 65_535  # in a PNG, where the values run from 0 to one below it
 
 Bands = Iterable[NDArray[Any]]
@@ -45,27 +45,32 @@ class Values:
 
     def bands(self, progress: Progress, precise: bool = False) -> Iterator[NDArray[Any]]:
         view = self.viewport
-        rows = max(16, _BAND_SAMPLES // view.width // 16 * 16)
-        for top in range(0, view.height, rows):
+        rows = max(16, _PIECE_SAMPLES // view.width // 16 * 16)
+        columns = _PIECE_SAMPLES // rows
+
+        def piece(left: int, top: int) -> NDArray[Any]:
             progress(top / view.height, f"Sampling {self.layer}")
-            place = (
-                *view.block_at(0, top),
-                view.width,
-                min(rows, view.height - top),
-                int(view.scale),
-                self.y,
-            )
-            yield self.world.sample([self.layer], *place, precise=precise)[self.layer]
+            size = min(columns, view.width - left), min(rows, view.height - top)
+            place = (*view.block_at(left, top), *size, int(view.scale), self.y)
+            return self.world.sample([self.layer], *place, precise=precise)[self.layer]
+
+        for top in range(0, view.height, rows):
+            yield np.hstack([piece(left, top) for left in range(0, view.width, columns)])
+
+
+def value_format(path: Path) -> str:
+    """Returns the name's suffix, or raises `InputError` if values cannot be written in that format."""
+    if (suffix := path.suffix.lower()) not in _SUFFIXES:
+        raise InputError("the name must end in .png (16 bits), .tif or .npy", str(path))
+    return suffix
 
 
 def export_values(
     values: Values, path: Path, span: tuple[float, float] | None = None, progress: Progress = silent
 ) -> str:
     """Slow. `span` is the range that a PNG's 16 bits cover. Returns a sentence on what is stored."""
-    layer, view, suffix = values.world.layer(values.layer), values.viewport, path.suffix.lower()
+    layer, view, suffix = values.world.layer(values.layer), values.viewport, value_format(path)
     is_ids = layer.kind is Kind.CATEGORY
-    if suffix not in _SUFFIXES:
-        raise InputError("the name must end in .png (16 bits), .tif or .npy", str(path))
     if span and (suffix != ".png" or is_ids or span[0] >= span[1]):
         raise InputError("a range runs from a lower value to a higher one, and is only for numbers in a PNG")
     meaning = Meaning(categories=layer.categories, colors=layer.category_colors) if is_ids else Meaning()

@@ -22,7 +22,7 @@ from viewer.scene.camera import Viewport
 from viewer.scene.marks import place_mark
 from viewer.scene.stage import Stage
 from viewer.scene.state import ViewState
-from viewer.sources.source import OPTION_GROUPS, Source, is_bundled
+from viewer.sources.source import Source, is_bundled
 
 PNG_KEYWORD = "seamscope-view"
 MAX_SIDE = 32_768
@@ -92,17 +92,11 @@ class Recipe:
     def source_for(self, given: Source) -> Source:
         """Its world as the user now names it. Whatever they leave unsaid is as it was."""
         stored = self.view.source
-        groups = {
-            name: getattr(given, name)
-            for name, kind in OPTION_GROUPS.items()
-            if getattr(given, name) != kind()
-        }
         return replace(
-            stored,
+            stored.with_options_of(given),
             locations=given.locations or replace(self, view=ViewState(stored)).located({}).source.locations,
             seed=given.seed or stored.seed,
             knobs=tuple(dict((*stored.knobs, *given.knobs)).items()),
-            **groups,
         )
 
     def differences(self, stage: Stage) -> list[Problem]:

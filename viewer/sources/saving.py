@@ -12,7 +12,14 @@ from pathlib import Path
 
 from viewer.core.climate import ClimateWorld
 from viewer.core.editing import EditableWorld
-from viewer.core.files import atomic_stream, draft_beside, write_atomically
+from viewer.core.files import (
+    atomic_stream,
+    draft_beside,
+    is_read_only,
+    require_writable_folder,
+    write_atomically,
+    writing,
+)
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 
@@ -25,6 +32,32 @@ def is_bundled(folder: Path) -> bool:
 def require_unbundled(destination: Path) -> None:
     if is_bundled(destination):
         raise InputError("is inside the bundled data; choose another place", str(destination))
+
+
+def check_new_folder(destination: Path, original: Path | None = None) -> None:
+    """Raises `InputError` unless a folder can be made there, outside the `original` that it may copy."""
+    require_unbundled(destination)
+    target = _real(destination)
+    if original and target.is_relative_to(_real(original)):
+        raise InputError("is inside the pack itself; choose another place", str(destination))
+    with writing(destination):
+        if target.exists():
+            if not target.is_dir() or any(target.iterdir()):
+                raise InputError("already exists; choose a new or empty folder", str(destination))
+            require_writable_folder(target, destination)
+        require_writable_folder(next(filter(Path.exists, target.parents)), destination)
+
+
+def check_new_pack(destination: Path) -> None:
+    """Raises `InputError` unless `save_pack` can write there."""
+    if not _is_zip(destination):
+        check_new_folder(destination)
+    elif os.path.lexists(destination):
+        raise InputError("already exists; choose a new name", str(destination))
+    else:
+        require_unbundled(destination)
+        with writing(destination):
+            require_writable_folder(_real(destination).parent, destination)
 
 
 def own_folder(world: EditableWorld, files: Iterable[str] = ()) -> Path | None:
@@ -54,7 +87,7 @@ def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]
             raise InputError("has changed on disk since it was read, so nothing was saved", name)
     changed = [name for name, text in after.items() if _encoded(text) != stored[name]]
     for name in changed:
-        if stored[name] is not None and not os.access(paths[name], os.W_OK):
+        if stored[name] is not None and is_read_only(paths[name]):
             raise InputError("is read-only, so nothing was saved", name)
         if any(paths[other] == paths[name] and after[other] != after[name] for other in changed):
             raise InputError("is linked to another file with other edits, so nothing was saved", name)
@@ -64,19 +97,15 @@ def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]
 
 def save_copy(folder: Path, after: Mapping[str, str], destination: Path) -> None:
     """Copies the whole folder, with the edits, to one that is new or empty. It appears all at once."""
-    if _real(destination).is_relative_to(_real(folder)):
-        raise InputError("is inside the pack itself; choose another place", str(destination))
     save_new(after, destination, _real(folder))
 
 
 def save_pack(texts: Mapping[str, str], destination: Path) -> None:
     """A new zip, if it is named like one, or else a new folder. The same texts give the same bytes."""
-    if destination.suffix.lower() != ".zip":
+    if not _is_zip(destination):
         save_new(texts, destination)
-    elif os.path.lexists(destination):
-        raise InputError("already exists; choose a new name", str(destination))
     else:
-        require_unbundled(destination)
+        check_new_pack(destination)
         with atomic_stream(destination) as stream, zipfile.ZipFile(stream, "w") as archive:
             for name, text in texts.items():
                 archive.writestr(zipfile.ZipInfo(name), _encoded(text), zipfile.ZIP_DEFLATED)
@@ -84,12 +113,9 @@ def save_pack(texts: Mapping[str, str], destination: Path) -> None:
 
 def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = None) -> None:
     """Writes a folder of these texts, over a copy of `base` if there is one. It appears all at once."""
-    require_unbundled(destination)
+    check_new_folder(destination, base)
     target = _real(destination)
-    draft = draft_beside(target)
-    try:
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise InputError("already exists; choose a new or empty folder", str(destination))
+    with writing(destination), draft_beside(target) as draft:
         target.parent.mkdir(parents=True, exist_ok=True)
         if base:
             _copy_folder(base, base, draft)
@@ -100,10 +126,10 @@ def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = No
         if target.exists():
             target.rmdir()
         draft.rename(target)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror or error}", str(destination)) from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _is_zip(destination: Path) -> bool:
+    return destination.suffix.lower() == ".zip"
 
 
 def _copy_folder(root: Path, source: Path, target: Path) -> None:
@@ -124,9 +150,9 @@ def _write_all(contents: Mapping[Path, tuple[bytes | None, bytes]]) -> None:
     written: list[Path] = []
     try:
         for path, (_, new) in contents.items():
+            written.append(path)  # first, since Ctrl+C may come just after the write
             write_atomically(path, new)
-            written.append(path)
-    except InputError:
+    except BaseException:
         for path in written:
             with suppress(InputError, OSError):
                 if (old := contents[path][0]) is None:

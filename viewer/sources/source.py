@@ -1,7 +1,7 @@
 """Which world is meant, as a plain value, and the opening of it. Engines are imported as needed."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,22 @@ class Source:
     knobs: tuple[tuple[str, float], ...] = ()
     """Values in place of those in the files, by knob id."""
     mods: ModOptions = field(default_factory=ModOptions)
+    given: InitVar[frozenset[str]] = frozenset()
+    """Names the options that the user spelt out. `replace` keeps it, but it is not stored or compared."""
+
+    def __post_init__(self, given: frozenset[str] = frozenset()) -> None:  # noqa: RUF033 - for pydantic
+        object.__setattr__(self, "given", given)
+
+    def options_set(self, group: str) -> dict[str, Any]:
+        """Returns the options of a group that were given, or that differ from their defaults."""
+        defaults, given = vars(OPTION_GROUPS[group]()), vars(self).get("given", ())
+        options = vars(getattr(self, group))
+        return {name: value for name, value in options.items() if name in given or value != defaults[name]}
+
+    def with_options_of(self, other: "Source") -> "Source":
+        """Returns this source with each option that `other` sets. All the rest stay as they are."""
+        groups = {name: replace(getattr(self, name), **other.options_set(name)) for name in OPTION_GROUPS}
+        return replace(self, given=vars(other).get("given", frozenset()), **groups)
 
     def absolute(self) -> "Source":
         """The same world, whatever the working folder is later."""

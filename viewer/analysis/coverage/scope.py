@@ -1,7 +1,7 @@
 """What to measure over: which area, which seeds, and how finely."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import count, islice
 from typing import Any
@@ -25,7 +25,7 @@ _SECOND_SEED = 42
 @dataclass(frozen=True)
 class Scope:
     area: Area | None = None
-    """Gives that area's own figures, on the world's own seed. None asks for the world as a whole."""
+    """Gives that area's own figures. None asks for the world as a whole."""
     seeds: int = 3
     y: int | None = None
     samples: int = 2**18
@@ -34,6 +34,8 @@ class Scope:
     """Samples along the side of the grid that patches are found on. 0 leaves patches out of a coverage."""
     skipped_seeds: int = 0
     """Starts this far along the fixed list of seeds, to get ones that no fit has seen."""
+    area_seeds: int = 1
+    """Takes the place of `seeds` for an area, which is usually asked about on the world's own seed."""
 
 
 QUICK = Scope(seeds=1, samples=2**15, patch_side=384)
@@ -68,10 +70,13 @@ class Ground:
 def choose_ground(world: World, layers: Sequence[str], scope: Scope) -> Ground:
     if not 1 <= scope.seeds <= MAX_SEEDS:
         raise InputError(f"the number of seeds must be from 1 to {MAX_SEEDS}, not {scope.seeds}")
+    if scope.area_seeds > 1 and world.seed is None:
+        raise InputError(f"has no seed, so it cannot be measured on {scope.area_seeds} seeds", world.name)
     if asked := scope.area or world.extent:
         if not (area := asked.intersection(world.bounds)):
             raise InputError("the area to measure is empty, or lies outside the world", world.name)
-        return Ground(area, (world.seed,), False, scope.y)
+        seeds = _seeds(world.seed, replace(scope, seeds=scope.area_seeds, skipped_seeds=0))
+        return Ground(area, seeds, False, scope.y)
     windows = (square(world, side) for side in _WIDER_WINDOWS)
     # A layer that never forgets its value, such as a latitude, gains nothing from a wider window.
     window = next((each for each in windows if _is_ample(world, layers, each, scope.y)), None)

@@ -38,6 +38,8 @@ class Tuning:
     fresh: Evaluation
     """Like `after`, on seeds that played no part in the fit."""
     free_knobs: int
+    depends_on: tuple[str, ...] = ()
+    """Names the knobs that were set for the fit alone, if the targets are met with them but not without."""
 
     @property
     def values(self) -> dict[str, float]:
@@ -57,6 +59,11 @@ class Tuning:
                 f"by turning {counted(len(self.changes), 'knob')}" if self.changes else "as the world stands"
             )
             return f"Every target is met {how}, on fresh seeds too."
+        if self.depends_on:
+            return (
+                f"The targets are met only with your values for {', '.join(self.depends_on)}, which hold for "
+                f"this run and are never saved. Missed without them: {'; '.join(self.missed)}."
+            )
         result = "This is the nearest result found." if self.changes else "No change brought them nearer."
         knobs = counted(self.free_knobs, "free knob")
         return f"The targets could not be met with {knobs}. {result} Still missed: {'; '.join(self.missed)}."
@@ -98,9 +105,15 @@ def tune(
     free: Collection[str] = (),
     scope: Scope = Scope(),  # noqa: B008 - frozen
     progress: Progress = silent,
+    start: Mapping[str, float] | None = None,
 ) -> Tuning:
-    """`knobs` are ids or patterns, and `free` is some of `LOCKS`. Nothing is written."""
-    pack = editable(world)
+    """Fits knobs to the targets, and writes nothing. `knobs` are ids or patterns; `free` is some of `LOCKS`.
+
+    The fit begins with the knobs at `start`. Those values are no part of the result, whose texts and
+    figures are all of `world` with only the fit's own changes.
+    """
+    stored = editable(world)
+    pack = editable(with_knobs(stored, start or {}))
     if not (targets := [target for target in targets if target.is_bounded]):
         raise InputError("there is no target with a bound to fit to", world.name)
     progress(0, "Finding the knobs")
@@ -116,8 +129,21 @@ def tune(
         after = evaluate_targets(with_knobs(pack, values), targets, scope, part(progress, 0.9, 0.95))
     unseen = replace(scope, skipped_seeds=scope.skipped_seeds + scope.seeds)
     fresh = evaluate_targets(with_knobs(pack, values), targets, unseen, part(progress, 0.95, 1))
-    changes = tuple(Change(knob, values[name]) for name, knob in pack.knobs().items() if name in values)
-    return Tuning(changes, pack.turned(values), before, after, fresh, len(chosen))
+    depends_on: tuple[str, ...] = ()
+    if start:
+        was_met, tuned = not (after.missed or fresh.missed), with_knobs(stored, values)
+        before, after, fresh = (
+            evaluate_targets(each, targets, where, part(progress, 1, 1))
+            for each, where in ((stored, scope), (tuned, scope), (tuned, unseen))
+        )
+        if was_met and (after.missed or fresh.missed):
+            depends_on = tuple(name for name in start if name not in values)
+    changes = tuple(
+        Change(knob, values[name])
+        for name, knob in stored.knobs().items()
+        if values.get(name, knob.value) != knob.value
+    )
+    return Tuning(changes, stored.turned(values), before, after, fresh, len(chosen), depends_on)
 
 
 def _fit(

@@ -20,7 +20,7 @@ from viewer.mods.options import Remedy
 from viewer.mods.remedies import known_lists, setup_of, with_options
 from viewer.mods.shares import measure_shares
 from viewer.mods.wording import some
-from viewer.sources.saving import require_unbundled, save_new, save_pack
+from viewer.sources.saving import check_new_pack, require_unbundled, save_new, save_pack
 
 CLAIMS_FILTER = "Claims (*.toml)"
 _ZIP, _FOLDER = "Zip (*.zip)", "Folder (*)"
@@ -66,6 +66,7 @@ class ModFiles:
         """Naive claims would bring their conflicts along, so they are allocated first."""
 
         def write(world: ClimateWorld, progress: Progress) -> str:
+            check_new_pack(path)
             if (options := setup_of(world).options).remedy is Remedy.NAIVE:
                 world = with_options(world, replace(options, remedy=Remedy.ALLOCATE), progress)
             save_pack(exported_files(world), path)

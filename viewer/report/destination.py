@@ -1,0 +1,89 @@
+"""Checks a file that is about to be written, so that it never replaces what it is made from."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from viewer.core.files import require_replaceable, require_writable_folder, writing
+from viewer.core.problems import InputError
+from viewer.mods.locations import claims_files
+from viewer.sources.raster.formats import SUFFIXES
+from viewer.sources.source import Source, is_built_in, locate
+
+_BESIDE_A_WORLD = ("level.dat", "seamscope-*.toml")  # these are read, but are not among `World.files`
+_PICTURE_FOLDER = re.compile(r"\]\(([\w.~%-]+-files)/")
+
+
+def check_destination(path: Path, sources: Iterable[Source] = (), inputs: Iterable[Path | None] = ()) -> None:
+    """Raises `InputError` if the file cannot be written, or if writing it would change an input.
+
+    `inputs` are further files that are read, such as an earlier report or an open world's `files`.
+    Files are compared by identity, so links, spelling and letter case make no difference.
+    """
+    sources = [source for source in sources if _exists(source)]
+    read = [*filter(None, inputs), *(file for source in sources for file in _named_files(source))]
+    tile_folders = [path for source in sources for path in source.rasters if path.is_dir()]
+    target = Path(os.path.realpath(path))
+    with writing(path):
+        if target.exists() and _identity(target) in _identities(read, tile_folders):
+            raise InputError(
+                "is one of the files being read, and would be lost; choose another name", str(path)
+            )
+        if target.suffix.lower() in SUFFIXES and _identity(target.parent) in _identities(tile_folders):
+            cause = "would become a part of the tiles that are read from that folder; choose another folder"
+            raise InputError(cause, str(path))
+        require_replaceable(path)
+        require_writable_folder(target.parent, path)
+        if path.suffix.lower() == ".md":
+            _check_picture_folder(path.with_name(f"{path.stem}-files"), _identities(read, tile_folders))
+
+
+def _check_picture_folder(folder: Path, read: set[tuple[int, int]]) -> None:
+    """A Markdown report adds files to this folder, and removes its earlier ones."""
+    if os.path.lexists(folder):
+        require_writable_folder(folder, folder)
+        if any(_identity(file) in read for file in folder.iterdir()):
+            cause = "holds files that are being read, so a report cannot keep its pictures there"
+            raise InputError(f"{cause}; choose another name", str(folder))
+
+
+def _exists(source: Source) -> bool:
+    """Whether all its files are still there. Those of an open world may have been moved since."""
+    try:
+        source.absolute()
+    except InputError:
+        return False
+    return True
+
+
+def _named_files(source: Source) -> Iterator[Path]:
+    """Yields the files of a source that are known without opening it."""
+    for name in source.locations:
+        if not is_built_in(name):
+            yield (place := locate(name))
+            yield from claims_files(place)
+            yield from (file for pattern in _BESIDE_A_WORLD for file in place.glob(pattern))
+
+
+def _identities(files: list[Path], tile_folders: Iterable[Path] = ()) -> set[tuple[int, int]]:
+    tiles = (file for folder in tile_folders for file in folder.iterdir() if file.suffix.lower() in SUFFIXES)
+    pictures = (picture for file in files if file.suffix.lower() == ".md" for picture in _pictures_of(file))
+    return set(filter(None, map(_identity, (*files, *tiles, *pictures))))
+
+
+def _pictures_of(report: Path) -> Iterator[Path]:
+    with suppress(OSError, ValueError):
+        text = report.read_text(encoding="utf-8", errors="replace") if report.is_file() else ""
+        for name in set(_PICTURE_FOLDER.findall(text)):
+            yield from report.with_name(unquote(name)).iterdir()
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
