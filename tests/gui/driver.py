@@ -19,7 +19,9 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 class Driver:
     def __init__(self, qtbot, *locations):
         self._qtbot = qtbot
-        self.window = MainWindow(load_settings())
+        warnings = []
+        self.window = MainWindow(load_settings(warnings))
+        self.window.warn(*warnings)
         self.session, self.canvas = self.window.session, self.window.canvas
         if not self.window.settings.geometry:
             self.window.resize(1100, 640)
@@ -36,6 +38,11 @@ class Driver:
     def banner(self):
         banner = self.window.banner
         return f"{banner.heading.text()}\n{banner.details.toPlainText()}" if banner.isVisible() else ""
+
+    @property
+    def notice(self):
+        notice = self.window.notice
+        return notice.label.text() if notice.isVisible() else ""
 
     def wait(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)

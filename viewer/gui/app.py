@@ -2,7 +2,7 @@
 
 import signal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from viewer.gui.housekeeping import Housekeeping
@@ -11,6 +11,8 @@ from viewer.gui.window import MainWindow
 from viewer.scene.settings import load_settings
 from viewer.sources.source import Source
 
+_END_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+
 
 def run(source: Source) -> None:
     """A source without locations means the last world."""
@@ -18,14 +20,18 @@ def run(source: Source) -> None:
     app.setApplicationName("Seamscope")
     app.setDesktopFileName("seamscope")
     Housekeeping(app)
-    settings = load_settings()
+    warnings: list[str] = []
+    settings = load_settings(warnings)
     apply_theme(app, settings.theme)
     window = MainWindow(settings)
     if window.size() == window.screen().availableSize():  # or its frame would reach past the screen
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
+    window.warn(*warnings)
     window.opening.open(source)
 
-    for request in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(request, lambda *_: window.close())
+    for request in signal.Signals:
+        if request.name in _END_SIGNALS and signal.getsignal(request) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(request, lambda *_: QTimer.singleShot(0, app.exit))  # which also ends any dialog
     app.exec()
+    window.shut_down()

@@ -14,7 +14,7 @@ from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, menu_text, plain_label
-from viewer.sources.raster.options import NeedsOption
+from viewer.sources.raster.options import NeedsOption, flag
 from viewer.sources.source import NAMES, Source, is_bundled
 
 _FILES = (
@@ -74,13 +74,16 @@ class Opening(QObject):
             else self._shell.settings
         )
         if source.locations:
-            source = source.absolute() if as_given else self._as_before(source.absolute())
+            given = source.absolute()
+            source = given if as_given else self._as_before(given)
+            self._tell_remembered(given, source)
         else:
             last = settings.recent[0].source if settings.recent else Source()
             last = (
                 last if all(is_bundled(name) or Path(name).exists() for name in last.locations) else Source()
             )
-            source = last if source.seed is None else replace(last, seed=source.seed)
+            seed = last.seed if source.seed is None else source.seed
+            source = replace(last.with_options_of(source), seed=seed, knobs=source.knobs)
         view = settings.view_of(source.locations)
         if leaving := self._shell.may_leave():
             self._session.open(
@@ -149,11 +152,26 @@ class Opening(QObject):
             self.open(source)
 
     def _as_before(self, source: Source) -> Source:
-        """With the raster options that it had last time, unless it brings its own."""
-        view = self._shell.settings.view_of(source.locations)
-        if view and (source.raster, source.pairing) == (Source().raster, Source().pairing):
-            return replace(source, raster=view.source.raster, pairing=view.source.pairing)
+        """Return the source with the raster options that it had last time, except those that it sets."""
+        if view := self._shell.settings.view_of(source.locations):
+            earlier = replace(source, raster=view.source.raster, pairing=view.source.pairing)
+            return earlier.with_options_of(source)
         return source
+
+    def _tell_remembered(self, given: Source, source: Source) -> None:
+        """Name the remembered options that join those of a command line."""
+        own, used = (each.options_set("raster") | each.options_set("pairing") for each in (given, source))
+        kept = [
+            " ".join(f"--pair {export}={layer}" for export, layer in value)
+            if name == "pairs"
+            else flag(name, value)
+            for name, value in used.items()
+            if name not in own
+        ]
+        if own and kept:
+            self._shell.warn(
+                f"Options from last time also apply: {' '.join(kept)}. File > Raster options changes them."
+            )
 
     def _ask_raster_options(self, source: Source, question: NeedsOption | None = None) -> None:
         from viewer.gui.raster_dialog import ask_raster_options

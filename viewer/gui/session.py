@@ -22,7 +22,8 @@ from viewer.scene.stage import Stage, open_rival
 from viewer.scene.state import Comparison, Ranges, ViewState, first_layers
 from viewer.scene.style import Mode
 from viewer.scene.survey import value_ranges
-from viewer.scene.watching import Watcher
+from viewer.scene.watching import Snapshot, Watcher
+from viewer.sources.raster.options import NeedsOption
 from viewer.sources.source import Source
 
 _HEAD_START = 0.2  # seconds for a new world's sketch, so that it does not come in as an empty map
@@ -90,6 +91,9 @@ class Session(QObject):
         self.loader.failed.connect(self._fail)
         self._attempt: tuple[Source, ViewState | None] = (self.state.source, None)
         self._to_read: Source | None = None  # set until the files have been read as this source
+        self._snapshot: Snapshot | None = None  # of the files that the loader's latest job has read
+        self._put_off = False  # whether a reload or an edit came while another world was opening
+        self.loader.idle.connect(self._catch_up)
         self._watches: list[_Watch] = []
         self._watcher = Watcher(self._files_changed.emit)
         self._files_changed.connect(self.reload)
@@ -155,7 +159,9 @@ class Session(QObject):
         self.opening, self._attempt = True, (source, view)
 
         def prepare(progress: Progress) -> tuple[Loaded, World | None]:
+            self._snapshot = snapshot = Snapshot(source.locations)
             loaded, rival = load(source, progress), open_rival(view, progress)
+            snapshot.opened(loaded.files)
             first = self._first_view(view, loaded)
             self.pictures.prepare(
                 Look(loaded.world, first), Viewport(first.camera, *self.map_size), _HEAD_START
@@ -193,27 +199,42 @@ class Session(QObject):
         if self.is_open:
             self.about_to_leave.emit()
         self.marks, self.pinned, self.rival, self.edits = {}, None, rival, loaded.edits
-        self.opening, self._to_read = False, None
+        self.opening, self._to_read, self._put_off = False, None, False
+        self._watch_files()
         self._adopt(loaded, self._first_view(view, loaded))
         self.opened.emit()
 
     def _renew(self) -> None:
-        if not self.is_open or (self.opening and self.loader.busy):
+        self._put_off = self.is_open and self.opening and self.loader.busy
+        if not self.is_open or self._put_off:
             return
         self.opening = False
         earlier, source, edits = self.loaded, self._to_read, self.edits
 
         def renew(progress: Progress) -> Loaded:
-            return reload(earlier, source, edits, progress) if source else with_edits(earlier, edits)
+            self._snapshot = snapshot = Snapshot(source.locations, earlier.files) if source else None
+            if not (source and snapshot):
+                return with_edits(earlier, edits)
+            loaded = reload(earlier, source, edits, progress)
+            snapshot.opened(loaded.files)
+            return loaded
 
         self.loader.start(renew, partial(self._weigh, source), interrupt=False)
 
+    def _catch_up(self) -> None:
+        if self._put_off:
+            self._renew()
+
+    def _watch_files(self) -> None:
+        if self._snapshot:
+            self._watcher.watch(self._snapshot)
+
     def _weigh(self, read: Source | None, loaded: Loaded) -> None:
         """A world that has lost layers, or has begun to fail in places, is not taken."""
+        self._watch_files()
         newly_faulty = loaded.faults and not self.loaded.faults and loaded.source == self.loaded.source
-        if newly_faulty or loaded.world.broken.keys() - self.world.broken.keys():
-            self._watcher.watch({*self.loaded.files, *loaded.world.files})
-            errors = (problem for problem in loaded.world.problems if problem.severity is Severity.ERROR)
+        errors = [problem for problem in loaded.world.problems if problem.severity is Severity.ERROR]
+        if newly_faulty or (errors and loaded.world.broken.keys() - self.world.broken.keys()):
             self._refuse([*errors, *loaded.faults])
             return
         if read is self._to_read:
@@ -221,13 +242,14 @@ class Session(QObject):
         self._adopt(loaded, self.state)
 
     def _adopt(self, loaded: Loaded, state: ViewState) -> None:
-        if loaded.saved is not self.loaded.saved:
-            self._watcher.watch(loaded.files)
         self.loaded, self.refusal = loaded, ()
         self.set_state(replace(state, source=loaded.source))
 
     def _fail(self, error: InputError) -> None:
         self._to_read = self._to_read and self.state.source  # a bad seed is not tried again
+        # Mending the files tries again, unless another world is on the map or a dialog asks for an option.
+        if not (self.opening and (self.is_open or isinstance(error, NeedsOption))):
+            self._watch_files()
         self._refuse([error.problem])
         if self.opening:
             self.stumbled.emit(*self._attempt, error)

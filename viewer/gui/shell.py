@@ -13,6 +13,7 @@ from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
 from viewer.gui.banner import Banner
 from viewer.gui.canvas import MapCanvas
+from viewer.gui.notice import Notice
 from viewer.gui.pointer import Pointer
 from viewer.gui.session import Session
 from viewer.gui.tasks import Runner
@@ -47,6 +48,8 @@ class _Pages(QTabWidget):
 class Shell(QMainWindow):
     escaped = Signal()
     """Esc was pressed with no banner or tool to dismiss."""
+    closing = Signal()
+    """The window is about to go. Whoever has something to store must finish that now."""
 
     finding_reported = Signal(object)
     tables_reported = Signal(str, object)
@@ -58,12 +61,18 @@ class Shell(QMainWindow):
         super().__init__()
         self.settings = settings
         self.before_leaving: list[Callable[[], bool]] = []
+        self.may_ask = True
+        """False once the system has told the program to end, when no dialog may wait for an answer."""
         self.unfinished: set[Runner] = set()
         self.session = Session(self)
         self.canvas = MapCanvas(self.session)
         self.pointer = Pointer(self.session, self.canvas)
         self.banner = Banner()
-        self.canvas.setLayout(column(self.banner, None, margin=26))
+        self._over_map = column(self.banner, None, margin=26)
+        self.canvas.setLayout(self._over_map)
+        self.notice = Notice({"OK": self.canvas.setFocus})
+        self._warned: set[str] = set()
+        self.add_notice(self.notice)
         self.canvas.failed.connect(self.complain)
         self.session.surveyor.failed.connect(self.complain)
         self.setCentralWidget(self.canvas)
@@ -136,6 +145,9 @@ class Shell(QMainWindow):
         toggle.setToolTip(toggle.data())
         self.menus["View"].addAction(toggle)
         return dock
+
+    def add_notice(self, notice: Notice) -> None:
+        self._over_map.insertWidget(self._over_map.count() - 1, notice)
 
     def add_tab(self, title: str, panel: QWidget, key: str, tip: str) -> QAction:
         """A page of the side panel. Returns the action that brings it to the front."""
@@ -225,6 +237,13 @@ class Shell(QMainWindow):
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def warn(self, *texts: str) -> None:
+        """Show texts that are not about the world until they are dismissed. Each is shown only once."""
+        if new := [text for text in dict.fromkeys(texts) if text not in self._warned]:
+            self._warned.update(new)
+            shown = [] if self.notice.isHidden() else [self.notice.label.text()]
+            self.notice.tell("\n".join([*shown, *new]))
 
     def complain(self, error: InputError) -> None:
         self.banner.tell("That did not work.", [error.problem])

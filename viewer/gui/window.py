@@ -1,5 +1,6 @@
 """The main window: every feature in its place, and what is kept when it closes."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -8,6 +9,7 @@ from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from viewer.core.problems import InputError
 from viewer.gui.grid_controls import GridControls
 from viewer.gui.layers.panel import LayerPanel
 from viewer.gui.minecraft.assembly import MinecraftPanels
@@ -17,6 +19,7 @@ from viewer.gui.opening import Opening
 from viewer.gui.problems import Problems
 from viewer.gui.profile_panel import ProfilePanel
 from viewer.gui.readout import Readout
+from viewer.gui.report.note_sync import NoteSync
 from viewer.gui.report.tray import Tray
 from viewer.gui.report.views import SavedViews
 from viewer.gui.screenshots import Screenshots
@@ -26,6 +29,7 @@ from viewer.gui.shortcuts import show_shortcuts
 from viewer.gui.tasks import Runner
 from viewer.gui.theme import apply_theme
 from viewer.gui.tuning.assembly import Tuning
+from viewer.gui.tuning.recovery import Recovery
 from viewer.scene.settings import Settings, Theme, save_settings
 
 _SMALL_SCREEN = 1500  # pixels across; there the map needs all of it
@@ -47,6 +51,8 @@ class MainWindow(Shell):
         self.minecraft = MinecraftPanels(self, self.profile)
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.tuning = Tuning(self)
+        self.recovery = Recovery(self, self.tuning.bench)
+        self.note_sync = NoteSync(self)
         self.screenshots = Screenshots(self)
         self.views = SavedViews(self, self.opening)
         self.tray = Tray(self, self.views)
@@ -62,7 +68,9 @@ class MainWindow(Shell):
         # A held key repeats as releases and presses, which a busy X server does not always flag.
         self._released = QTimer(self, singleShot=True, interval=_KEY_REPEAT_MS)
         self._released.timeout.connect(partial(self.canvas.hide_overlays, False))
-        self._saver = self.runner(watched=False)
+        self._is_shut_down = False
+        self._saver = Runner(self)
+        self._saver.failed.connect(lambda error: self.warn(f"The view and settings cannot be kept. {error}"))
         self._pause = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._pause.timeout.connect(self._save_soon)
         self.session.watch(lambda: self.session.state, self._pause.start)
@@ -99,13 +107,24 @@ class MainWindow(Shell):
             next(iter(self.unfinished)).idle.connect(self.close)
             event.ignore()
             return
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        """Store everything and stop all work, without a question. Unsaved edits keep their recovery copy."""
+        if self._is_shut_down:
+            return
+        self._is_shut_down, self.may_ask = True, False
+        self.may_leave()  # features hand in what is half typed
+        self.closing.emit()
         self._pause.stop()
+        self._saver.close()
+        self._remember()
+        with suppress(InputError):  # there is no window left to say it in
+            save_settings(self.settings, self._inherited)
         for runner in self.findChildren(Runner):
             runner.close()
         self.canvas.stop()
         self.session.close()
-        self._remember()
-        save_settings(self.settings, self._inherited)
 
     def _add_themes(self) -> None:
         self.menus["View"].addSeparator()

@@ -1,18 +1,15 @@
 """What the window remembers from one start to the next."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
-from pydantic_core import ValidationError
-
-from viewer.core.files import write_atomically
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
-from viewer.core.stored import as_json, parse_json
+from viewer.scene.note_store import NoteChange, sync_notes
 from viewer.scene.state import ViewState
+from viewer.scene.user_files import read_user_file, write_user_file
 
 MAX_RECENT = 12
 
@@ -27,14 +24,14 @@ class Theme(StrEnum):
 class Settings:
     version: Literal[1] = 1
     recent: tuple[ViewState, ...] = ()
-    """The last view of each world, latest first."""
+    """The last view of each world, latest first. Notes are in the note store, where none is evicted."""
     geometry: str = ""
     panels: str = ""
     picture_folder: str = ""
     theme: Theme = Theme.SYSTEM
 
     def remembering(self, view: ViewState) -> "Settings":
-        view = replace(view, comparison=None)
+        view = replace(view, comparison=None, notes=())
         others = (old for old in self.recent if old.source.locations != view.source.locations)
         return replace(self, recent=(view, *others)[:MAX_RECENT])
 
@@ -42,29 +39,40 @@ class Settings:
         return next((view for view in self.recent if view.source.locations == locations), None)
 
 
-def load_settings() -> Settings:
-    """A file that cannot be read does not stop the start. It is set aside, so that it is not overwritten."""
+def load_settings(warnings: list[str] | None = None) -> Settings:
+    """Read the settings. What is wrong with the file is added to `warnings`, and does not stop the start."""
+    warnings, settings = [] if warnings is None else warnings, Settings()
     try:
-        return parse_json(Settings, _path().read_bytes())
-    except OSError:
-        return Settings()
-    except ValidationError:
-        with suppress(OSError):
-            _path().replace(_path().with_suffix(".unreadable.json"))
-        return Settings()
+        settings = read_user_file(Settings, _path(), warnings) or settings
+        return _move_notes(settings, warnings)
+    except InputError as error:
+        warnings.append(str(error))
+        return settings
 
 
 def save_settings(settings: Settings, inherited: tuple[ViewState, ...] = ()) -> None:
-    """Where they cannot be kept, as in a read-only home folder, the viewer works without.
+    """Write the settings, or raise `InputError`.
 
     Views that are still as they were `inherited` at the start give way to those of another window.
     """
+    stored = _move_notes(read_user_file(Settings, _path(), []) or Settings(), [])
     own = (*settings.recent[:1], *(view for view in settings.recent if view not in inherited))
-    for view in reversed([*own, *load_settings().recent]):
+    for view in reversed([*own, *stored.recent]):
         settings = settings.remembering(view)
-    with suppress(OSError, InputError):
-        settings_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(_path(), as_json(settings))
+    write_user_file(_path(), settings)
+
+
+def _move_notes(settings: Settings, warnings: list[str]) -> Settings:
+    """Move the notes that the file holds to the note store. They leave it only once they are stored."""
+    changes = [NoteChange(view.source.locations, (), view.notes) for view in settings.recent if view.notes]
+    if changes:
+        result = sync_notes(changes)
+        warnings += result.warnings
+        if result.error:
+            raise result.error
+        settings = replace(settings, recent=tuple(replace(view, notes=()) for view in settings.recent))
+        write_user_file(_path(), settings)
+    return settings
 
 
 def _path() -> Path:

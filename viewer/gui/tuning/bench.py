@@ -54,6 +54,8 @@ class Bench(QObject):
     """Whoever holds typing that is not yet an edit must hand it in now."""
     settled = Signal()
     """The edits have been saved or discarded."""
+    draft_changed = Signal(object)
+    """With the `Draft` of all the user's unsaved work, which may include typing that is not yet an edit."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -170,11 +172,19 @@ class Bench(QObject):
 
     def redraft(self, draft: Draft, gesture: Hashable = None) -> None:
         self.history.record(draft, gesture)
+        self.draft_changed.emit(draft)
         self._session.edit(draft.edits)
+
+    def restore(self, draft: Draft) -> None:
+        """Bring back a recovered draft, without the edits that have reached their files since."""
+        saved = self.saved_texts
+        edits = {file: text for file, text in draft.edits.items() if text != saved.get(file)}
+        self.redraft(Draft().changed(edits, draft.originals))
 
     def forget(self) -> None:
         """After saving, when the edits have become the files."""
         self.history = History()
+        self.draft_changed.emit(self.history.now)
         self._session.reload(edits={})
         self.settled.emit()
 
@@ -199,6 +209,7 @@ class Bench(QObject):
     def _step(self, back: bool) -> None:
         self.flushing.emit()
         self.history.step(back)
+        self.draft_changed.emit(self.history.now)
         self._session.edit(self.history.now.edits)
 
     def _set_board(self, board: Board | None) -> None:

@@ -6,9 +6,11 @@ from PySide6.QtGui import QTextCursor
 from viewer.gui.session import Session
 from viewer.gui.tuning.bench import Bench
 from viewer.gui.tuning.highlighter import CODE, code_box
+from viewer.scene.history import Draft
 from viewer.scene.typing_in import shown_text, typed_text
 
 _PAUSE_MS = 400  # so that a half-typed word is not reported as an error
+_KEEP_MS = 250  # typing without a pause reaches the recovery copy this often
 
 
 class FileBox(QObject):
@@ -18,9 +20,11 @@ class FileBox(QObject):
         self.file, self.box = file, code_box(CODE)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._hand_in)
-        self.box.textChanged.connect(self._pause.start)
+        self._keeping = QTimer(self, singleShot=True, interval=_KEEP_MS)
+        self._keeping.timeout.connect(self._keep)
+        self.box.textChanged.connect(self._note_typing)
         bench.flushing.connect(self._hand_in)
-        session.watch(lambda: bench.texts.get(self.file), self._load)
+        session.watch(lambda: bench.texts.get(self.file), self._follow)
 
     def open(self, file: str) -> None:
         if self.file in self._bench.texts:
@@ -45,12 +49,39 @@ class FileBox(QObject):
             self._text = text
             self.box.setPlainText(shown_text(text))
             self._pause.stop()
+            self._keeping.stop()
             self._place(*place)
+
+    def _follow(self) -> None:
+        """Show the file's new text. Typing that it would wipe out becomes an edit, and so a conflict."""
+        if self._pause.isActive():
+            self._hand_in()
+        self._load()
+
+    def _note_typing(self) -> None:
+        self._pause.start()
+        if not self._keeping.isActive():
+            self._keeping.start()
+
+    def _typed(self) -> str:
+        # toPlainText would turn no-break spaces into plain ones.
+        shown = self.box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        return typed_text(self._text, shown)
+
+    def _draft(self, typed: str) -> Draft:
+        """Return the unsaved work with this typing, made from the text that the box was given."""
+        now, exists = self._bench.history.now, self.file in self._bench.saved_texts
+        if typed == self._text:
+            return now
+        is_first = exists and self.file not in now.edits
+        return now.changed({self.file: typed}, {self.file: self._text} if is_first else {})
+
+    def _keep(self) -> None:
+        if self.file:
+            self._bench.draft_changed.emit(self._draft(self._typed()))
 
     def _hand_in(self) -> None:
         self._pause.stop()
-        # toPlainText would turn no-break spaces into plain ones.
-        shown = self.box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
-        if self.file and (typed := typed_text(self._text, shown)) != self._text:
-            self._text = typed
-            self._bench.change({self.file: typed}, gesture=self.file)
+        if self.file and (typed := self._typed()) != self._text:
+            draft, self._text = self._draft(typed), typed
+            self._bench.redraft(draft, gesture=self.file)

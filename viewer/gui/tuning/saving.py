@@ -84,6 +84,8 @@ class Saving:
 
     def settle(self) -> bool:
         """Before leaving a world with edits: whether they were saved or given up."""
+        if not self._shell.may_ask:
+            return True
         try:
             return self._offer("These changes have not been saved.", [DISCARD])[0]
         except InputError as error:
