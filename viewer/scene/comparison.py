@@ -53,7 +53,9 @@ def comparable(before: World, after: World, name: str) -> bool:
 def change_world(before: World, after: World, name: str) -> ChangeWorld:
     old, new = before.layers[name], after.layers[name]
     digest = f"{new.digest} - {old.digest}"
-    change = replace(new, name=CHANGE + name, digest=digest, cutoffs=(), channels=(), has_gaps=True)
+    change = replace(
+        new, name=CHANGE + name, digest=digest, cutoffs=(), channels=(), has_gaps=True, from_afar=""
+    )
     return ChangeWorld(
         name=after.name,
         digest=after.digest,

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from hashlib import blake2b
 
+from viewer.core.layer import Layer
 from viewer.core.world import World
 from viewer.scene.state import ViewState
 from viewer.scene.style import Mode, Style
@@ -27,10 +28,16 @@ class Look:
         self.uses_y = any(layer.uses_y for layer in self.layers)
         self.y = state.y if self.uses_y else None
         self._chosen = (shown, self.y, self.highlighted)
-        content = [(layer.digest, layer.cutoffs, layer.category_colors) for layer in self.layers]
-        self.key = blake2b(
-            ascii((self.styles, content, self.y, self.highlighted)).encode(), digest_size=16
-        ).digest()
+        # Faults are drawn only within the bounds, and a finite world's shading may be measured over them.
+        place = (world.bounds, world.finite)
+        content = (
+            self.styles,
+            [_drawn_from(layer) for layer in self.layers],
+            self.y,
+            self.highlighted,
+            place,
+        )
+        self.key = blake2b(ascii(content).encode(), digest_size=16).digest()
 
     def shows_same(self, other: "Look") -> bool:
         """Whether both draw one picture, though a zoom may have put a coarser layer in another's place."""
@@ -40,6 +47,12 @@ class Look:
     def top_layer(self) -> str:
         """The topmost one in colour, which is what the map is mostly about. Empty if there is none."""
         return next((style.layer for style in reversed(self.styles) if style.mode is Mode.COLOR), "")
+
+
+def _drawn_from(layer: Layer) -> tuple[object, ...]:
+    """All of a layer that its pixels depend on. The digest stands for its values and for where they lie."""
+    colors = (layer.categories, layer.category_colors, layer.channels)
+    return layer.name, layer.digest, layer.kind, layer.cell, layer.has_gaps, layer.cutoffs, colors
 
 
 def _at_scale(style: Style, world: World, scale: Fraction) -> Style:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from threading import Condition
 from typing import Any, NamedTuple
@@ -37,9 +38,13 @@ def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, f
     if not unknown and mountains not in ranges:
         return ranges
     # All of them, since the readout will ask for the same and so can use the same tape.
+    by_areas = defaultdict[tuple[Area, ...], list[str]](list)
+    for name in names:
+        by_areas[_areas(world, name)].append(name)
     samples = {
         name: values[np.isfinite(values)]
-        for name, values in world.sample_points(names, *_places(world)).items()
+        for areas, group in by_areas.items()
+        for name, values in world.sample_points(group, *_places(areas)).items()
     }
     ranges |= {name: _round_range(samples[name]) for name in unknown}
     if mountains and mountains in ranges and not world.layers[mountains].cutoffs:
@@ -58,28 +63,31 @@ def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, 
 
 @cached(
     LRUCache(512),
-    key=lambda world, layer, distance, beside=(): (layer.digest, distance),
+    key=lambda world, layer, distance, beside=(): (layer.digest, distance, _areas(world, layer.name)),
     condition=Condition(),
 )
 def relief(world: World, layer: Layer, distance: int, beside: Sequence[Layer] = ()) -> Relief:
     """Any thread may call. Sampling it `beside` the layers of a tile saves building another tape."""
-    xs, zs = _places(world)
+    xs, zs = _places(_areas(world, layer.name))
     shifted = [x + shift for shift in (-distance, 0, distance) for x in xs]
-    west, centre, east = world.sample_points([each.name for each in (*beside, layer)], shifted, zs * 3)[
-        layer.name
-    ].reshape(3, -1)
+    names = [*(each.name for each in beside if not each.areas), layer.name]
+    west, centre, east = world.sample_points(names, shifted, zs * 3)[layer.name].reshape(3, -1)
     with np.errstate(all="ignore"):
         rise = _large(east - centre)
         # A straight ramp bends only by rounding, which must not be magnified into a pattern.
         return Relief(rise, max(_large(east - 2 * centre + west, rise), rise * 1e-5))
 
 
-def _places(world: World) -> tuple[list[int], list[int]]:
-    area = world.extent or _WINDOW
+def _areas(world: World, name: str) -> tuple[Area, ...]:
+    """Where a layer is sampled: on its stored data, or in a fixed window whatever else the world holds."""
+    return world.stored_areas([name]) or (_WINDOW,)
+
+
+def _places(areas: Sequence[Area]) -> tuple[list[int], list[int]]:
+    """The x and z of fixed blocks, spread evenly over the areas."""
+    chosen = random.Random(1).choices(areas, [area.width * area.height for area in areas], k=_PLACES)
     draw = random.Random(0).randrange
-    return [area.x + draw(area.width) for _ in range(_PLACES)], [
-        area.z + draw(area.height) for _ in range(_PLACES)
-    ]
+    return [area.x + draw(area.width) for area in chosen], [area.z + draw(area.height) for area in chosen]
 
 
 def _large(differences: NDArray[Any], default: float = 1.0) -> float:
