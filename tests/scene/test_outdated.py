@@ -77,6 +77,16 @@ def test_a_slider_drag_never_turns_the_map_grey():
         assert frame.updating and np.isin(frame.pixels, colors).mean() > 0.75
 
 
+def test_the_map_follows_a_drag_that_is_faster_than_its_previews():
+    looks = [flat(level) for level in range(10)]
+    window = Window(looks[0])
+    for look in looks[1:]:
+        frame = window.show(look)
+        window.work(1)  # of the four that would cover the view
+    assert frame.updating and len(np.unique(frame.pixels)) == 1
+    assert frame.pixels[0, 0] in [color(look) for look in looks[4:]]
+
+
 def test_outdated_pixels_stay_marked_through_a_pan():
     old, new = flat(2), flat(8)
     window = Window(old)

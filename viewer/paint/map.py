@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from viewer.paint.caption import draw_caption
-from viewer.paint.cards import AMBER, draw_tag, fitted, tag_box
+from viewer.paint.cards import AMBER, LINE, MARGIN, draw_tag, fitted, tag_box
 from viewer.paint.fonts import font
 from viewer.paint.grids import copy_under_lines, draw_labels, draw_ticks
 from viewer.paint.legend import draw_legend
@@ -14,7 +14,6 @@ from viewer.paint.sides import draw_sides
 from viewer.scene.compose import Scene
 
 _CAPTION_ROOM = 300
-_NOTICE_TOP = 52  # below the grids' labels and a comparison's titles
 
 
 def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int = 0) -> QImage:
@@ -40,14 +39,16 @@ def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int 
         cards = _draw_cards(painter, scene, view.adjusted(0, top / scene.ratio, 0, 0)) if captioned else []
         draw_labels(painter, scene.grids, view, scene.ratio, cards)
         if scene.notice:
-            _draw_notice(painter, scene.notice, view)
+            _draw_notice(painter, scene.notice, view, cards)
     return image
 
 
-def _draw_notice(painter: QPainter, notice: str, view: QRectF) -> None:
-    text = fitted(notice, view.width() - 20)
-    box = tag_box(0, _NOTICE_TOP, text)
-    box.moveLeft(view.center().x() - box.width() / 2)
+def _draw_notice(painter: QPainter, notice: str, view: QRectF, cards: list[QRectF]) -> None:
+    """Draws a tag above the caption. At the top of the map, the window's banners would hide it."""
+    text = fitted(notice, view.width() - 3 * MARGIN)
+    box = tag_box(MARGIN, 0, text)
+    beneath = [card.top() for card in cards if not card.isEmpty() and card.left() < box.right()]
+    box.moveTop(min(beneath, default=view.bottom()) - LINE - MARGIN)
     draw_tag(painter, box, text, QColor(AMBER))
 
 

@@ -25,7 +25,7 @@ from viewer.tiles.tile import TILE, Tile
 from viewer.tiles.values import ValueTiles
 
 PICTURE_BUDGET = 96 << 20
-GREY_AFTER = 0.4
+GREY_AFTER = 0.8
 """Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
 _PREVIEW_COARSENESS = 4
 _CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
@@ -122,11 +122,12 @@ class LiveFrames:
         self._last: Frame | None = None  # without hatching, which would otherwise pile up
         self._settled_scale: Fraction | None = None
         self._changed_at: float | None = None  # None once the map has caught up
-        self._hatched = False
+        self._hatched = self._grey = self._previews_due = False
+        self._overtaken: Look | None = None  # an earlier look, whose previews are still being finished
 
     def forget(self) -> None:
         """Stop using the last frame as a stand-in, since it shows another world."""
-        self._look = self._last = self._settled_scale = self._changed_at = None
+        self._look = self._last = self._settled_scale = self._changed_at = self._overtaken = None
 
     def frame(self, look: Look, viewport: Viewport, failed: Container[Hashable] = ()) -> tuple[Frame, Wishes]:
         """The best picture that there is now, and the jobs that would improve it.
@@ -136,7 +137,10 @@ class LiveFrames:
         if self._look and self._last and not look.shows_same(self._look):
             self._last = replace(self._last, pixels=flag_outdated(self._last.pixels))
             self._changed_at = self._clock()
+            if self._previews_due:
+                self._overtaken = self._overtaken or self._look
         self._look = look
+        catching_up = self._catch_up(viewport)
         tiles = viewport.tiles(viewport.scale)
         ready = self._pictures.cached(look, tiles)
         missing = [tile for tile in tiles if tile not in ready]
@@ -156,40 +160,57 @@ class LiveFrames:
         previews = viewport.tiles(preview_scale) if slow else ()
         around = viewport.tiles(preview_scale, margin=2 * TILE)  # ready for the next pan or zoom out
         known = self._pictures.cached(look, around)
-        wishes: dict[Hashable, Callable[[], object]] = {
-            (look.key, tile): partial(self._pictures.get, look, tile)
-            for tile in (*previews, *missing, *around)
-            if tile not in known
-        }
-        return frame, wishes
+        self._previews_due = any(tile not in known for tile in previews)
+        if not self._previews_due:
+            self._overtaken, catching_up = None, {}
+        wanted = (tile for tile in (*previews, *missing, *around) if tile not in known)
+        return frame, {**catching_up, **self._jobs(look, wanted)}
+
+    def _jobs(self, look: Look, tiles: Iterable[Tile]) -> Wishes:
+        return {(look.key, tile): partial(self._pictures.get, look, tile) for tile in tiles}
+
+    def _catch_up(self, viewport: Viewport) -> Wishes:
+        """Returns the jobs for the overtaken look's previews, which stand in once they are all there.
+
+        A slider changes the look faster than previews are made. Starting afresh each time would show none.
+        """
+        if not (self._overtaken and self._last) or self._is_overdue:
+            self._overtaken = None
+            return {}
+        tiles = viewport.tiles(viewport.scale * _PREVIEW_COARSENESS)
+        ready = self._pictures.cached(self._overtaken, tiles)
+        if len(ready) < len(tiles):
+            return self._jobs(self._overtaken, (tile for tile in tiles if tile not in ready))
+        whole = _frame(viewport, {}, 0.0, self._last.categories)
+        _fill(whole, _holes(viewport, viewport.tiles(viewport.scale)), _sheet(ready))
+        self._last = replace(whole, pixels=flag_outdated(whole.pixels))
+        self._overtaken, self._hatched, self._grey = None, False, False
+        return {}
+
+    @property
+    def _is_overdue(self) -> bool:
+        return self._changed_at is not None and self._clock() - self._changed_at >= GREY_AFTER
 
     def _with_hatching(self, frame: Frame, failed: list[Tile]) -> Frame:
-        was_hatched, self._hatched = self._hatched, False
+        # Marks stay until their pixels are replaced, so that a further change does not make them blink.
+        was_hatched, was_grey = self._hatched, self._grey
+        self._hatched = self._grey = False
         if self._changed_at is None and not failed:
             return frame
         pixels = unflagged(frame.pixels)
         if self._changed_at is not None and (outdated := is_outdated(frame.pixels)).any():
-            overdue = self._clock() - self._changed_at >= GREY_AFTER
+            self._grey = was_grey or self._is_overdue
             # A picture that is all of one earlier state has no false seam, and may stay plain for a moment.
-            self._hatched = overdue or was_hatched or not outdated.all()
+            self._hatched = self._grey or was_hatched or not outdated.all()
             if self._hatched:
-                hatch_outdated(pixels, outdated, grey=overdue)
+                hatch_outdated(pixels, outdated, self._grey)
         if failed:
             hatch_failed(pixels, _holes(frame.viewport, failed))
         return replace(frame, pixels=pixels, updating=self._changed_at is not None, failed=bool(failed))
 
     def _stand_in(self, look: Look, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
-        viewport = frame.viewport
-        for sheet in self._sheets(look, viewport, preview_scale):
-            ratio = viewport.scale / sheet.scale
-            rows = _places(viewport.top, viewport.height, ratio, sheet.top)
-            fill_gaps(
-                frame.pixels,
-                holes,
-                sheet.pixels,
-                rows,
-                _places(viewport.left, viewport.width, ratio, sheet.left),
-            )
+        for sheet in self._sheets(look, frame.viewport, preview_scale):
+            _fill(frame, holes, sheet)
             if not holes[:, -1].any():
                 return
         fill_gaps(frame.pixels, holes, _NOTHING, *(np.zeros(size, np.intp) for size in frame.pixels.shape))
@@ -207,6 +228,14 @@ class LiveFrames:
             yield _sheet(pictures)
         if last := self._last:
             yield _Sheet(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
+
+
+def _fill(frame: Frame, holes: Indexes, sheet: _Sheet) -> None:
+    viewport = frame.viewport
+    ratio = viewport.scale / sheet.scale
+    rows = _places(viewport.top, viewport.height, ratio, sheet.top)
+    columns = _places(viewport.left, viewport.width, ratio, sheet.left)
+    fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns)
 
 
 def _sketch(viewport: Viewport) -> list[Tile]:
