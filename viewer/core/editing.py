@@ -1,7 +1,7 @@
 """Worlds whose files can be changed in memory: by turning a knob, or by typing."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -57,9 +57,20 @@ class Knob:
 
 @dataclass(frozen=True)
 class Conversion:
-    texts: Mapping[str, str]
-    """The edited files, for `EditableWorld.edited`."""
+    """An edit that makes a world's ignored biome weights act."""
+
+    weights: tuple[float, ...]
+    """The weights in the file, in the order of the biome layer's categories."""
+    with_weights: Callable[[Sequence[float]], Mapping[str, str]]
+    """Gives the edited files for any such weights, ready for `EditableWorld.edited`."""
     explanation: str
+    possible: bool = True
+    """If it is not, `explanation` says why, and `with_weights` edits nothing."""
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """The edited files, with the weights left as they are."""
+        return self.with_weights(self.weights)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

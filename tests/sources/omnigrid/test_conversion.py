@@ -48,5 +48,10 @@ def test_one_line_stays_one_line(pack):
     assert text == json.dumps(json.loads(text), separators=(",", ":"))
 
 
+def test_a_pack_that_cannot_be_converted_is_told_why(pack):
+    conversion = pack.set("biomes/biomes/1/weight", -2).open().weight_conversion()
+    assert not conversion.possible and "not above 0" in conversion.explanation
+
+
 def test_nothing_is_offered_without_weights(pack):
     assert pack.open().weight_conversion() is None

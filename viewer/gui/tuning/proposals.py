@@ -1,18 +1,20 @@
 """Edits that the program works out and the artist may accept: a fit, and the conversion of weights."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
-from viewer.analysis.coverage import QUICK, comparison_table, measure_coverage
+from viewer.analysis.coverage import QUICK
 from viewer.analysis.targets import Target, evaluate_targets, parse_targets, starter_text
 from viewer.analysis.targets_file import FILE_NAME
 from viewer.analysis.tuning import LOCKS, Tuning, tune
+from viewer.analysis.tuning.weights import biome_shares, fit_weights, shares_table
 from viewer.core.editing import Conversion, EditableWorld, KnobKind
 from viewer.core.layer import Role
 from viewer.core.problems import InputError
-from viewer.core.progress import Progress
+from viewer.core.progress import Progress, part
 from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.gui.shell import Shell
@@ -21,7 +23,22 @@ from viewer.gui.tuning.bench import Bench
 from viewer.gui.tuning.saving import ask, changes_box
 from viewer.scene.typing_in import shown_text
 
-CONVERT, LEVEL = "Preview on the map", "Set them all to 1"
+CONVERT, FILE_WEIGHTS, LEVEL = "Keep the shares", "Use the file's weights", "Set them all to 1"
+_OUTCOMES = {
+    CONVERT: "converts with new weights, fitted to the map as it is now.",
+    FILE_WEIGHTS: "converts and leaves the weights as they are.",
+    LEVEL: "does not convert. The map stays exactly as it is, and the warning ends.",
+}
+_TABLE_HEIGHT = 240  # pixels, for about nine biomes
+
+
+class _Offer(NamedTuple):
+    """What the dialog about ignored weights shows."""
+
+    text: str
+    edits: Mapping[str, Mapping[str, str]]
+    """The edited files for each answer. The default comes first."""
+    shares: Table | None = None
 
 
 class Proposals:
@@ -33,55 +50,49 @@ class Proposals:
             freed.addAction(lock).setCheckable(True)
 
     def convert(self) -> None:
+        self._bench.flushing.emit()
         world, targets = self._session.world, self._bench.targets
-        if not (isinstance(world, EditableWorld) and (conversion := world.weight_conversion())):
-            self._shell.say("This world has no ignored weights.")
-            return
-
-        def measure(progress: Progress) -> tuple[Table, list[str], dict[str, str]]:
-            worlds, scope = (world, world.edited(conversion.texts)), replace(QUICK, patch_side=0)
-            was, now = (measure_coverage(each, [world.roles[Role.BIOMES]], scope=scope) for each in worlds)
-            before, after = (_missed(each, targets) for each in worlds)
-            ones = {knob.id: 1.0 for knob in world.knobs().values() if knob.kind is KnobKind.WEIGHT}
-            return (
-                comparison_table(was, now),
-                [name for name in after if name not in before],
-                world.turned(ones),
+        if isinstance(world, EditableWorld) and (conversion := world.weight_conversion()):
+            self._worker.start(
+                partial(_weights_offer, world, conversion, targets), partial(self._offer_conversion, world)
             )
+        else:
+            self._shell.say("This world has no ignored weights.")
 
-        self._worker.start(measure, lambda found: self._offer_conversion(world, conversion, *found))
-
-    def _offer_conversion(
-        self,
-        world: EditableWorld,
-        conversion: Conversion,
-        shares: Table,
-        lost: list[str],
-        levelled: Mapping[str, str],
-    ) -> None:
-        tables, text = TablesView(), conversion.explanation
-        tables.show_tables([shares])
-        if lost:
-            text += f"\n\nUntil you tune the weights, these targets will be missed: {'; '.join(lost)}."
-        text += "\n\nTo keep the map as it is and only end the warning, set all weights to 1 instead."
-        changes = changes_box(world.texts, conversion.texts)
-        answer = ask(self._shell, "Make the weights act", text, [CONVERT, LEVEL], tables, changes)
-        if answer == LEVEL:
-            self._apply(world, levelled)
-        elif answer == CONVERT:
-            self._apply(world, conversion.texts)
-            self._session.show_layer(world.roles[Role.BIOMES])
-            self._show_weights()
-        if answer:
+    def _offer_conversion(self, world: EditableWorld, offer: _Offer) -> None:
+        changes = QTabWidget()
+        for choice, texts in offer.edits.items():
+            changes.addTab(changes_box(world.texts, texts), f"Edit for “{choice}”")
+        parts: list[QWidget] = [changes]
+        if offer.shares:
+            parts.insert(0, tables := TablesView())
+            tables.show_tables([offer.shares])
+            tables.setMinimumHeight(_TABLE_HEIGHT)
+        answer = ask(self._shell, "Make the weights act", offer.text, list(offer.edits), *parts)
+        if answer and self._apply(world, offer.edits[answer]):
+            if answer != LEVEL:
+                self._session.show_layer(world.roles[Role.BIOMES])
+                self._show_weights()
             self._shell.say(
                 "Nothing is saved yet. X compares it with the saved files, and Ctrl+Z takes it back."
             )
 
-    def _apply(self, made_for: World, texts: Mapping[str, str]) -> None:
-        if made_for is self._session.world:
-            self._bench.change(texts)
-        else:
+    def _apply(self, made_for: EditableWorld, texts: Mapping[str, str]) -> bool:
+        """Returns whether the edit was made. It never replaces typing that the map does not show."""
+        typed = self._session.edits
+        clashes = [
+            file for file in texts if file in typed and typed[file] != made_for.texts.get(file, typed[file])
+        ]
+        if made_for is not self._session.world:
             self._shell.complain(InputError("the world has changed meanwhile, so try again"))
+        elif clashes:
+            self._shell.complain(
+                InputError("has an edit that the map does not show, so mend or undo that first", clashes[0])
+            )
+        else:
+            self._bench.change(texts)
+            return True
+        return False
 
     def fit(self, chosen: Sequence[str]) -> None:
         self._bench.flushing.emit()
@@ -105,6 +116,31 @@ class Proposals:
         parts = [tables, changes_box(world.texts, tuning.texts)] if tuning.changes else [tables]
         if ask(self._shell, "Fit", text, ["Apply"] * bool(tuning.changes), *parts):
             self._apply(world, {**tuning.texts, **suggested})
+
+
+def _weights_offer(
+    world: EditableWorld, conversion: Conversion, targets: Sequence[Target], progress: Progress
+) -> _Offer:
+    """Slow: works out each way to deal with ignored weights, and what it does to the map."""
+    ones = {knob.id: 1.0 for knob in world.knobs().values() if knob.kind is KnobKind.WEIGHT}
+    levelled = {LEVEL: world.turned(ones)}
+    if not conversion.possible:
+        return _Offer(f"{conversion.explanation}\n\n“{LEVEL}” {_OUTCOMES[LEVEL]}", levelled)
+    weights = {
+        CONVERT: fit_weights(world, conversion, part(progress, 0, 0.7)),
+        FILE_WEIGHTS: conversion.weights,
+    }
+    edits = {choice: conversion.with_weights(each) for choice, each in weights.items()}
+    worlds = {choice: world.edited(texts) for choice, texts in edits.items()}
+    shares = biome_shares(world, worlds, part(progress, 0.7, 0.9))
+    lines, missed = [conversion.explanation, ""], _missed(world, targets)
+    for choice, converted in worlds.items():
+        progress(0.9, "Checking the targets")
+        lost = "; ".join(name for name in _missed(converted, targets) if name not in missed)
+        remarks = [shares.worst_loss(choice), f"These targets will be missed: {lost}." * bool(lost)]
+        lines.append(" ".join([f"“{choice}” {_OUTCOMES[choice]}", *filter(None, remarks)]))
+    lines.append(f"“{LEVEL}” {_OUTCOMES[LEVEL]}")
+    return _Offer("\n".join(lines), edits | levelled, shares_table(shares, weights))
 
 
 def _missed(world: World, targets: Sequence[Target]) -> list[str]:

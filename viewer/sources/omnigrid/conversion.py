@@ -5,6 +5,7 @@ the fallback gets one rule against each mask. Their product, Π(1 − smooth(mas
 that it had.
 """
 
+from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
@@ -19,9 +20,8 @@ _BELOW_ANY_MASK = -1_000_000  # a rule sees the raw field, and a negative mask m
 
 _EXPLANATION = (
     "The engine uses biome weights only when some biome has a selection rule. This gives {fallback} one rule "
-    "for each mask, so that it still gives way where the masks rise, much as it does now. From then on each "
-    "weight multiplies its biome's score: a biome with a higher weight than its neighbours spreads, one "
-    "with a lower weight shrinks, and heights follow. With equal weights the map would hardly change."
+    "for each mask, so that it still gives way where the masks rise. From then on a biome spreads when you "
+    "raise its weight, and shrinks when you lower it."
 )
 _NEW_FALLBACK = (
     " The engine's implicit fallback cannot have rules, so the new biome takes its place. Its id seeds its "
@@ -30,28 +30,54 @@ _NEW_FALLBACK = (
 
 
 def to_competition(pack: Definition) -> Conversion | None:
-    """None unless weights are ignored and there are biomes for them to act between."""
+    """Returns the edit that makes the pack's weights act, or None if none of them is ignored."""
+    if not ignores_weights(pack):
+        return None
     listed, source = pack.biome_file.value.biomes, pack.biome_file.source
     masks = [biome.terrain_mask_field for biome in listed if biome.terrain_mask_field]
-    is_valid = all(biome.weight > 0 and biome.selection.sharpness > 0 for biome in listed)
-    if not (ignores_weights(pack) and is_valid and 0 < len(masks) <= MAX_RULES):
-        return None
+    own_weights = tuple(biome.weight for biome in pack.biomes)
+    if obstacle := _obstacle(pack, len(masks)):
+        return Conversion(
+            own_weights, lambda _: {}, f"This pack cannot be converted: {obstacle}.", possible=False
+        )
     # A sharpness of n undoes the engine's n-th root.
     selection = {
         "sharpness": len(masks),
         "fields": [{"field": mask, "min": _BELOW_ANY_MASK, "max": 0, "fade": 1} for mask in masks],
     }
     index = next(index for index, biome in enumerate(pack.biomes) if not biome.terrain_mask_field)
-    values: dict[JsonPath, Any]
     if index < len(listed):
-        values = {("biomes", index, "selection", key): value for key, value in selection.items()}
         explanation = _EXPLANATION.format(fallback=f"the fallback, {listed[index].id},")
     else:
-        name = _free_id(pack)
-        biome = {"id": name, "displayName": "Default", "surfaceBlock": listed[0].surface_block}
-        values = {("biomes", index): {**biome, "selection": selection}}
-        explanation = _EXPLANATION.format(fallback=f"a new fallback, {name},") + _NEW_FALLBACK
-    return Conversion({source.file: with_json_values(source, values)}, explanation)
+        explanation = _EXPLANATION.format(fallback=f"a new fallback, {_free_id(pack)},") + _NEW_FALLBACK
+
+    def with_weights(weights: Sequence[float]) -> dict[str, str]:
+        values: dict[JsonPath, Any] = {
+            ("biomes", number, "weight"): float(weights[number])
+            for number, biome in enumerate(listed)
+            if weights[number] != biome.weight
+        }
+        if index < len(listed):
+            values |= {("biomes", index, "selection", key): value for key, value in selection.items()}
+        else:
+            values["biomes", index] = {
+                "id": _free_id(pack),
+                "displayName": "Default",
+                "surfaceBlock": listed[0].surface_block,
+                "weight": weights[index],
+                "selection": selection,
+            }
+        return {source.file: with_json_values(source, values)}
+
+    return Conversion(own_weights, with_weights, explanation)
+
+
+def _obstacle(pack: Definition, masks: int) -> str:
+    if not all(biome.weight > 0 and biome.selection.sharpness > 0 for biome in pack.biomes):
+        return "the engine refuses a weight or a sharpness that is not above 0"
+    if masks > MAX_RULES:
+        return f"its fallback would need {masks} rules, and the engine allows {MAX_RULES}"
+    return "" if masks else "no biome has a mask, so there are no borders for weights to move"
 
 
 def _free_id(pack: Definition) -> str:
