@@ -3,7 +3,9 @@ import shutil
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tests.worlds import write_pack
@@ -149,6 +151,15 @@ def test_a_click_is_explained_and_the_nearest_patch_is_found(bench):
     assert np.prod(list(terms.values())) == pytest.approx(values["desert_mask"], rel=0.02)
     ring = app.tuning.explain.panel.climate.plot.here.getData()
     assert [axis[0] for axis in ring] == [values["temperature"], values["rainfall"]]
+    app.drag((30, 30), (30, 30))
+    QTest.mouseMove(app.canvas, QPoint(300, 200))
+    app.settle()
+    plot, values = app.tuning.explain.panel.climate.plot, app.session.world.probe(*app.session.pinned)
+    assert app.window.pointer.block not in (None, app.session.pinned)
+    assert [axis[0] for axis in plot.here.getData()] == [values["temperature"], values["rainfall"]]
+    app.session.pin(None)
+    app.settle()
+    assert not len(plot.here.getData()[0]) and not tree.topLevelItemCount()
 
 
 def test_swipe_blink_and_difference_show_the_right_world(bench):
@@ -222,7 +233,7 @@ def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, monkeypatch)
     assert tab.notice.isVisible()
     turn(app, "0.4")
     monkeypatch.setattr(
-        proposals, "ask", lambda _, title, text, *rest: asked.append(text) or proposals.CONVERT
+        proposals, "ask", lambda _, title, text, *rest: asked.append(text) or proposals.FILE_WEIGHTS
     )
     app.tuning.proposals.convert()
     app.settle()
@@ -239,6 +250,17 @@ def test_ignored_weights_can_be_set_to_one_which_keeps_the_map(bench, answers):
     app.settle()
     assert {biome.get("weight", 1) for biome in json.loads(app.session.edits["biomes.json"])["biomes"]} == {1}
     assert (app.seen()[:-80] == before).all() and not app.session.world.idle_parameters()
+
+
+def test_a_conversion_does_not_overwrite_typing_that_has_a_slip(bench, answers):
+    app = bench("classic")
+    typed = app.session.world.texts["biomes.json"] + "{"
+    app.tuning.bench.change({"biomes.json": typed})
+    app.settle()
+    answers.append(proposals.CONVERT)
+    app.tuning.proposals.convert()
+    app.settle()
+    assert app.session.edits["biomes.json"] == typed and "mend or undo" in app.banner
 
 
 def test_a_knob_does_not_overwrite_typing_that_has_a_slip(bench, pack):
@@ -287,16 +309,20 @@ def test_the_tutorial_ends_in_a_copy_with_nothing_idle_or_missed(bench, answers,
     app.settle()
     app.tuning.bench.turn({"desert_mask.HOT_SPAN": 0.33, "desert_mask.DRY_SPAN": 0.33})
     app.settle()
-    assert [row[3] for row in app.tuning.tab.panel.figures.rows if row[3]] == ["good"] * 6
+    assert [row[3] for row in app.tuning.tab.panel.figures.rows[-6:]] == [""] * 6
     assert app.tuning.tab.panel.knobs.rows[KNOB].typed.property("role") == "caution"
     draft = app.tuning.bench.history.now
     shown = saving.changes_box(draft.originals, draft.edits)
     added = [line[1:] for line in shown.toPlainText().splitlines() if line.startswith("+")]
     assert len(added) == 3 and set(added) <= set(draft.edits[SCRIPT].splitlines())
     answers += [proposals.CONVERT, saving.COPY]
+    before = app.session.world
     app.tuning.proposals.convert()
     app.settle()
-    app.tuning.bench.turn({"desert.weight": 4})
+    was, now = (
+        np.mean(world.sample(["biome"], step=3011)["biome"] == 3) for world in (before, app.session.world)
+    )
+    assert app.session.world.definition.competition and now == pytest.approx(was, rel=0.03)  # the desert
     monkeypatch.setattr(saving.Saving, "_ask_folder", lambda *_: tmp_path / "copy")
     app.press("Ctrl+S")
     app.settle()

@@ -170,6 +170,10 @@ class BiomesTab(QWidget):
                 return world.reading(*block, y), world.probe(*block, y, [BLOCK_BIOME])[BLOCK_BIOME]
 
             self._reader.start(read, lambda found: self._show(block, *found), interrupt=False)
+        elif world and self.isVisible():
+            self._reader.cancel()
+            self.reading = None
+            self.readout.setText(f"{block[0]} {block[1]}: outside the world")
 
     def _show(self, block: tuple[int, int], reading: Reading, own_biome: object) -> None:
         self.reading = reading

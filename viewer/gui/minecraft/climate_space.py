@@ -52,10 +52,19 @@ class ClimateSpace(PlanePanel):
             return reading.point, *climate_slice(world, reading.parameters, reading.point, axes)
 
         if self.isVisible() and self._session.world.bounds.contains(*block):
-            self._sample(cut, lambda found: self._show(axes, *found))
+            self._sample(cut, lambda found: self._show(block, axes, *found))
+        elif self.isVisible() and self.plot:
+            self._sampler.cancel()
+            self.plot.here.setData(pos=[])
+            self.note.setText(f"{block[0]} {block[1]}: outside the world")
 
     def _show(
-        self, axes: tuple[int, int], point: Sequence[int], plane: BiomePlane, boxes: NDArray[Any]
+        self,
+        block: tuple[int, int],
+        axes: tuple[int, int],
+        point: Sequence[int],
+        plane: BiomePlane,
+        boxes: NDArray[Any],
     ) -> None:
         from viewer.paint.plane_plot import outline_points
 
@@ -64,7 +73,7 @@ class ClimateSpace(PlanePanel):
         plot.here.setData(pos=[[point[axis] / SCALE for axis in axes]])
         plot.name_axes(*(AXES[axis] for axis in axes))
         others = (f"{name} {point[axis] / SCALE:.2f}" for axis, name in enumerate(AXES) if axis not in axes)
-        self.note.setText(f"at {', '.join(others)}")
+        self.note.setText(f"{block[0]} {block[1]}: at {', '.join(others)}")
         self.sliced.emit()
 
     def _click(self, across: float, up: float) -> None:

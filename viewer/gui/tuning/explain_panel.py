@@ -54,6 +54,7 @@ class Terms(QWidget):
                 interrupt=False,
             )
         else:
+            self._explainer.cancel()
             self.sentence.setText(
                 f"Click the map to see why {subject} has its value there." if self._bench.editable else ""
             )
@@ -86,7 +87,7 @@ class Terms(QWidget):
 class ClimatePlot(QWidget):
     def __init__(self, shell: Shell, bench: Bench) -> None:
         super().__init__()
-        self._shell, self._session, self._bench = shell, shell.session, bench
+        self._session, self._bench = shell.session, bench
         self._sampler, self._prober = shell.runner(watched=False), shell.runner(watched=False)
         self.plot: ScatterPlot | None = None
         self.across, self.up, self._key = combo_box("Across"), combo_box("Up"), ElidedLabel("faint")
@@ -100,8 +101,9 @@ class ClimatePlot(QWidget):
         shell.watch_while_shown(
             self, lambda: (session.world, bench.subject, self._axes, session.state.y), self._sample
         )
-        shell.watch_while_shown(self, lambda: (session.world, self._axes, session.pinned), self._locate)
-        shell.pointer.moved.connect(self._locate)
+        shell.watch_while_shown(
+            self, lambda: (session.world, self._axes, session.pinned, session.state.y), self._locate
+        )
 
     @property
     def _axes(self) -> tuple[str, str]:
@@ -142,15 +144,17 @@ class ClimatePlot(QWidget):
                 self._layout.insertWidget(1, self.plot, 1)
             self.plot.show_density(image, *spans)
             self.plot.name_axes(*axes)
-            self._key.setText(f"Amber: {condition}. Ring: the cursor, or the pin.")
+            self._key.setText(f"Amber: {condition}. Ring: the clicked block.")
             self._locate()
 
         self._sampler.start(sample, show, interrupt=False)
 
     def _locate(self) -> None:
         world, axes, y = self._session.world, self._axes, self._session.state.y
-        block = self._shell.pointer.block or self._session.pinned
-        if (plot := self.plot) and block and self.isVisible() and set(axes) <= world.layers.keys():
+        if not (plot := self.plot):
+            return
+        # The pin alone, since that is the block whose terms stand beside the plot.
+        if (block := self._session.pinned) and set(axes) <= world.layers.keys():
 
             def show(values: Samples) -> None:
                 point = [float(values[name][0]) for name in axes]
@@ -159,6 +163,9 @@ class ClimatePlot(QWidget):
             self._prober.start(
                 lambda _: world.sample_points(axes, block[:1], block[1:], y), show, interrupt=False
             )
+        else:
+            self._prober.cancel()
+            plot.here.setData(pos=[])
 
 
 class ExplainPanel(QSplitter):
