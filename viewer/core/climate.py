@@ -109,6 +109,8 @@ class Modding:
     names: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     problems: tuple[Problem, ...] = ()
+    skipped: tuple[Path, ...] = ()
+    """What was passed over in folders of claims."""
 
 
 class Nearest(NamedTuple):

@@ -54,7 +54,16 @@ def diagnose(world: ClimateWorld, progress: Progress = silent) -> Diagnosis:
         for biome in sorted({*case.vanilla_counts, *case.counts})
     }
     contested = float(case.is_contested.mean())
-    return Diagnosis(tuple(case.findings), tuple(case.information), contested, areas, case.places(), total)
+    return Diagnosis(
+        tuple(case.findings),
+        tuple(case.information),
+        contested,
+        areas,
+        case.places(),
+        total,
+        world.unread,
+        case.gaps_cut_short,
+    )
 
 
 class _Case:
@@ -77,6 +86,7 @@ class _Case:
         self.vanilla_counts = self._counts_before(self._vanilla or self._setup.base)
         self.findings: list[Finding] = []
         self.information: list[Finding] = []
+        self.gaps_cut_short = False
 
     def places(self) -> dict[str, tuple[int, int]]:
         found = zip(*np.unique(self._biomes, return_index=True), strict=True)
@@ -161,6 +171,7 @@ class _Case:
             )
             return
         gaps = find_gaps(self._list.boxes, at_depth(USUAL, 0, 0), progress)
+        self.gaps_cut_short = not gaps.is_whole
         if not len(gaps.boxes):
             text = (
                 "at the surface the boxes leave no gap"

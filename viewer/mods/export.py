@@ -38,7 +38,9 @@ def advice(world: ClimateWorld) -> str:
         return _FOR_A_MOD
     spaces = sorted({biome.partition(":")[0] for biome in world.parameters.biome_ids} - {"minecraft"})
     needs = f" The game loads it only with the mods or packs that define the biomes of {some(spaces)}."
-    return f"It is for Minecraft {world.version}, and goes above all other packs.{needs * bool(spaces)}"
+    seed = f" In 1.18 a pack must name a seed, so it gives every world the land of seed {world.seed}."
+    remarks = needs * bool(spaces) + seed * world.version.startswith("1.18")
+    return f"It is for Minecraft {world.version}, and goes above all other packs.{remarks}"
 
 
 def derived_files(world: ClimateWorld) -> dict[str, str]:

@@ -5,9 +5,10 @@ from enum import StrEnum
 from typing import Any
 
 from viewer.core.climate import AXES, SCALE, Integers
+from viewer.core.problems import Problem
 from viewer.core.table import Table
 from viewer.core.wording import counted
-from viewer.mods.wording import LEAST_SHARE, change_text, share_text
+from viewer.mods.wording import LEAST_SHARE, change_text, share_text, some
 
 
 class Kind(StrEnum):
@@ -54,11 +55,31 @@ class Diagnosis:
     places: dict[str, tuple[int, int]]
     """By biome: a block near the origin that has it."""
     samples: int
+    unread: tuple[Problem, ...] = ()
+    gaps_cut_short: bool = False
+    """Whether the search for gaps at the surface stopped before its end."""
+
+    @property
+    def omissions(self) -> list[str]:
+        """A short phrase for each part that was not examined."""
+        files = [problem.file for problem in self.unread]
+        unread = f"{some(files)} {'was' if len(files) == 1 else 'were'} not read"
+        return [unread] * bool(files) + ["the search for gaps was cut short"] * self.gaps_cut_short
+
+    @property
+    def passed(self) -> bool:
+        return not (self.findings or self.omissions)
 
     @property
     def verdict(self) -> str:
-        count = counted(len(self.findings), "finding") if self.findings else "No conflicts"
-        return f"{count}; {share_text(self.contested)} of the map is contested."
+        """The result in one line. It says "No conflicts" only if nothing was found or left out."""
+        count = "No conflicts" if self.passed else counted(len(self.findings), "finding")
+        contested = f"{share_text(self.contested)} of the map is contested."
+        if self.omissions:
+            return (
+                f"Not everything was examined: {'; '.join(self.omissions)}. In the rest, {count}; {contested}"
+            )
+        return f"{count}; {contested}"
 
     def tables(self) -> list[Table]:
         rows = [
@@ -69,7 +90,8 @@ class Diagnosis:
         facts = Table(
             "Information", ("Kind", "What"), tuple((each.kind, each.text) for each in self.information)
         )
-        return [table for table in (findings, self.area_table(), facts) if table.rows]
+        unread = Table("Not read", ("Part", "Why"), tuple((each.file, each.cause) for each in self.unread))
+        return [table for table in (unread, findings, self.area_table(), facts) if table.rows]
 
     def changes(self) -> list[str]:
         """The biomes that come, go, or change their area measurably, the greatest change first."""
@@ -93,6 +115,10 @@ class Diagnosis:
 
     def to_json(self) -> dict[str, Any]:
         return {
+            "passed": self.passed,
+            "verdict": self.verdict,
+            "omissions": self.omissions,
+            "unread": [{"file": each.file, "cause": each.cause} for each in self.unread],
             "contested": self.contested,
             "samples": self.samples,
             "findings": [each.to_json() for each in self.findings],

@@ -1,9 +1,13 @@
 """Telling claims from other places that a world is made of."""
 
+from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
 
 _OTHER_FILES = ("pack.mcmeta", "worldgen.json", "level.dat")
 _OUR_OTHER_FILES = "seamscope-"
+_SET_ASIDE = (".disabled", ".bak", ".old")
+_PACK_SUFFIXES = {".toml", ".zip", ".jar", ".mrpack", ".7z", ".rar", ".tar", ".gz"}
 
 
 def claims_files(path: Path) -> list[Path]:
@@ -17,3 +21,22 @@ def claims_files(path: Path) -> list[Path]:
         return sorted(file for file in files if file.suffix.lower() == ".toml")
     except OSError:
         return []
+
+
+def passed_over(folder: Path, taken: Collection[Path]) -> list[Path]:
+    """The entries of a folder that were not taken, although they may hold packs or claims."""
+    return [entry for entry in sorted(folder.glob("[!.]*")) if entry not in taken and _may_hold_biomes(entry)]
+
+
+def _may_hold_biomes(entry: Path) -> bool:
+    inside = chain([entry], entry.glob("[!.]*"), entry.glob("*/pack.mcmeta"))
+    return any(map(_is_pack_or_claims, inside)) or any(entry.glob("data/*/"))
+
+
+def _is_pack_or_claims(path: Path) -> bool:
+    if path.name.startswith(_OUR_OTHER_FILES) or path.name.endswith(".seams.toml"):
+        return False
+    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}  # as in dunes.toml.txt
+    return path.name == "pack.mcmeta" or (
+        bool(suffixes & _PACK_SUFFIXES) and path.suffix.lower() not in _SET_ASIDE
+    )

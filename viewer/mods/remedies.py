@@ -13,7 +13,7 @@ from viewer.mods.allocation import Claimed, allocated, deferring, piled, unclaim
 from viewer.mods.claims import Claim, Mod, claims_of, derived_mod
 from viewer.mods.claims_file import MAX_CLAIMS, read_mod
 from viewer.mods.climates import PLANNING_SEEDS, Climates, sampled_climate
-from viewer.mods.locations import claims_files
+from viewer.mods.locations import claims_files, passed_over
 from viewer.mods.options import ModOptions, Remedy
 
 MAX_REGIONS = 60  # the search tables of more might not fit their cache
@@ -74,6 +74,7 @@ def with_claims(world: W, places: Sequence[Path], options: ModOptions, progress:
         base=(options.merge and world.vanilla_parameters()) or world.parameters,
         names=tuple(place.name for place in places),
         files=tuple(dict.fromkeys([*places, *files])),
+        skipped=tuple(entry for place in places for entry in passed_over(place, files)),
     )
     return _remedied(world, setup, options, progress)
 

@@ -10,6 +10,7 @@ import numpy as np
 from viewer.core.climate import DEPTH, ClimateWorld, Integers
 from viewer.core.progress import Progress, silent
 from viewer.core.table import Table
+from viewer.core.wording import counted
 from viewer.mods.allocation import Claimed
 from viewer.mods.boxes import at_depth, united
 from viewer.mods.claims import Claim
@@ -50,6 +51,13 @@ class Shares:
     @property
     def impossible(self) -> list[Share]:
         return [share for share in self.claims if share.reason]
+
+    def shortfall(self, balance: str) -> str:
+        """A sentence on the claims that are not met, if any. `balance` names the switch for balanced cuts."""
+        if not self.impossible:
+            return ""
+        hint = f" {balance} comes closer." * (self.is_stable and not self.has_regions)
+        return f"{counted(len(self.impossible), 'claim')} cannot be met.{hint}"
 
     def table(self) -> Table:
         rows = [

@@ -131,7 +131,7 @@ def test_a_save_gives_its_seed_version_preset_and_packs(tmp_path):
         assert (world.seed, world.version, world.packs) == (-(2**62), "1.19.2", ("save", "b.zip", "a"))
         assert world.probe(9, 9)["weirdness"] == 0.5
         assert world.probe(9, 9)["temperature"] == large.probe(9, 9)["temperature"]
-        assert "mod:biomes" in world.problems[0].cause
+        assert "mod:biomes" in str(world.problems[0])
     assert open_minecraft([save], 7).seed == 7
 
 

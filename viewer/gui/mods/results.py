@@ -53,6 +53,7 @@ class Results(QTreeWidget):
         self.clear()
         self._leads = []
         self._colors = dict(zip(biomes.categories, biomes.category_colors, strict=True))
+        self._add(("NOT READ",), (Lead((each.file,), str(each), (), None) for each in found.unread))
         self._add(("FINDINGS",), map(_of_finding, found.findings))
         self._add(("CLAIMS", "asked", "got"), (_of_share(each, found) for each in shares))
         self._add(("AREA", "vanilla", "now"), (_of_area(each, found) for each in found.changes()))

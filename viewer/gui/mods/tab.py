@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from viewer.core.climate import BIOME, CONTESTED, DEPTH, REGION, SCALE, ClimateWorld, Integers
 from viewer.core.progress import Progress, part
-from viewer.core.wording import counted
 from viewer.gui.minecraft.climate_space import ClimateSpace
 from viewer.gui.minecraft.page import climate_world
 from viewer.gui.mods.drawing import Drawing
@@ -25,7 +24,7 @@ from viewer.mods.diagnosis import diagnose
 from viewer.mods.findings import Diagnosis, Kind
 from viewer.mods.options import Remedy
 from viewer.mods.remedies import setup_of
-from viewer.mods.shares import Share, measure_shares
+from viewer.mods.shares import Shares, measure_shares
 from viewer.report.mods import diagnosis_entry
 from viewer.scene.camera import Camera
 
@@ -90,9 +89,9 @@ class ModsTab(QWidget):
         if world := climate_world(self._shell):
             self._doctor.start(partial(_examined, world), lambda found: self._show(world, *found))
 
-    def _show(self, world: ClimateWorld, found: Diagnosis, shares: tuple[Share, ...]) -> None:
+    def _show(self, world: ClimateWorld, found: Diagnosis, shares: Shares | None) -> None:
         self.diagnosis = found
-        self.results.fill(found, shares, world.layer(BIOME))
+        self.results.fill(found, shares.claims if shares else (), world.layer(BIOME))
         self.verdict.setText(f"{found.verdict} {_next_step(world, found, shares)}".strip())
 
     def _fly(self) -> None:
@@ -137,25 +136,21 @@ class ModsTab(QWidget):
             )
 
 
-def _examined(world: ClimateWorld, progress: Progress) -> tuple[Diagnosis, tuple[Share, ...]]:
+def _examined(world: ClimateWorld, progress: Progress) -> tuple[Diagnosis, Shares | None]:
     """Naive claims are given no shares."""
     setup = setup_of(world)
     if not setup.claims or setup.options.remedy is Remedy.NAIVE:
-        return diagnose(world, progress), ()
-    return diagnose(world, part(progress, 0, 0.5)), measure_shares(world, part(progress, 0.5, 1)).claims
+        return diagnose(world, progress), None
+    return diagnose(world, part(progress, 0, 0.5)), measure_shares(world, part(progress, 0.5, 1))
 
 
-def _next_step(world: ClimateWorld, found: Diagnosis, shares: tuple[Share, ...]) -> str:
+def _next_step(world: ClimateWorld, found: Diagnosis, shares: Shares | None) -> str:
     kinds, setup = {finding.kind for finding in found.findings}, setup_of(world)
     if Kind.REPLACED in kinds:
         return "Merge the packs to keep the biomes of all."
     if Kind.OVERLAP in kinds and setup.claims and setup.options.remedy is Remedy.NAIVE:
         return "Choose Allocation to share it out."
-    missed = sum(bool(share.reason) for share in shares)
-    can_balance = setup.options.remedy is Remedy.ALLOCATE and not setup.options.balance
-    return f"{counted(missed, 'claim')} cannot be met{' by stable cuts; try Balance' * can_balance}." * bool(
-        missed
-    )
+    return shares.shortfall("Balance") if shares else ""
 
 
 def _telling_axes(spans: Integers) -> tuple[int, int]:

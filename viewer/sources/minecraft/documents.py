@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from viewer.core.problems import InputError
+from viewer.core.problems import InputError, shared_path
 from viewer.sources.omnigrid.json_text import JsonPath, JsonText
 
 MAX_NESTING = 255
@@ -119,4 +119,6 @@ class Value(NamedTuple):
     def _wrong(self, wanted: str) -> InputError:
         containers: dict[object, str] = {dict: "an object", list: "a list"}
         given = containers.get(type(self.data)) or json.dumps(self.data)[:60]
+        if isinstance(self.data, str) and shared_path(self.data) != self.data:  # may name the user's folders
+            return InputError(f"{self._title} must be {wanted}", self.document.file, self.line, detail=given)
         return self.error(f"{self._title} must be {wanted}, not {given}")

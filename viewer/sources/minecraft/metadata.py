@@ -23,6 +23,7 @@ from viewer.sources.minecraft.versions import (
 MAX_FILTERS = 1000
 COLORS = "seamscope:colors"
 """A section of our own, which the game passes over."""
+_LOADER_OVERLAYS = ("fabric:overlays", "neoforge:overlays")
 _MOST_FORMAT = 2**31 - 1
 
 
@@ -66,12 +67,14 @@ def colors_of(pack: Pack) -> dict[str, Rgb]:
     return colors
 
 
+def declared_overlays(pack: Pack) -> set[str]:
+    """The folders of all its overlays, active or not."""
+    return _overlay_folders(pack, "overlays", *_LOADER_OVERLAYS)
+
+
 def conditional_overlays(pack: Pack) -> list[str]:
     """The overlays with world generation that a mod loader turns on or off."""
-    sections = filter(None, (_section(pack, f"{loader}:overlays") for loader in ("fabric", "neoforge")))
-    folders = {
-        entry.at("directory").text() for section in sections for entry in section.at("entries").items()
-    }
+    folders = _overlay_folders(pack, *_LOADER_OVERLAYS)
     return sorted(folders & {path.partition("/")[0] for path in pack.stamps})
 
 
@@ -88,6 +91,11 @@ def hidden_by(pack: Pack) -> Callable[[str], bool]:
         return any(fits_namespace(namespace) and fits_path(rest) for fits_namespace, fits_path in tests)
 
     return is_hidden
+
+
+def _overlay_folders(pack: Pack, *keys: str) -> set[str]:
+    sections = filter(None, (_section(pack, key) for key in keys))
+    return {entry.at("directory").text() for section in sections for entry in section.at("entries").items()}
 
 
 def _section(pack: Pack, key: str) -> Value | None:

@@ -24,12 +24,12 @@ def read_nbt(path: Path) -> Any:
         with gzip.open(path) as stream:
             content = stream.read((MAX_MB << 20) + 1)
         if len(content) > MAX_MB << 20:
-            raise InputError(f"is larger than the limit of {MAX_MB} MB when unpacked", str(path))
-        return _Parser(content, str(path)).root()
+            raise InputError(f"is larger than the limit of {MAX_MB} MB when unpacked", path.name)
+        return _Parser(content, path.name).root()
     except (gzip.BadGzipFile, zlib.error, EOFError, struct.error, KeyError, UnicodeError) as error:
-        raise InputError("is damaged, or is not from Minecraft Java Edition", str(path)) from error
+        raise InputError("is damaged, or is not from Minecraft Java Edition", path.name) from error
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
+        raise InputError(f"cannot be read: {error.strerror or error}", path.name) from error
 
 
 class _Parser:

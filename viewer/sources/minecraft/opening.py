@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.problems import InputError
 from viewer.core.progress import Progress
+from viewer.mods.locations import passed_over
 from viewer.sources.minecraft.built_in import built_in_pack
 from viewer.sources.minecraft.locations import (
     METADATA,
@@ -15,11 +17,12 @@ from viewer.sources.minecraft.locations import (
     packs_in,
     save_folder,
 )
-from viewer.sources.minecraft.metadata import conditional_overlays, version_of
+from viewer.sources.minecraft.metadata import version_of
 from viewer.sources.minecraft.options import MinecraftOptions
-from viewer.sources.minecraft.packs import SETTINGS, FolderPack, Pack, archive_packs, file_of
+from viewer.sources.minecraft.packs import BIOME, SETTINGS, FolderPack, Pack, archive_packs, file_of
 from viewer.sources.minecraft.saves import Save, read_save
 from viewer.sources.minecraft.stack import Stack, layered
+from viewer.sources.minecraft.unread import unlisted_biomes, unread_parts
 from viewer.sources.minecraft.versions import NEWEST, Version, version_named
 
 DEFAULT_SEED = 1337
@@ -40,6 +43,8 @@ def open_stack(
         raise InputError("the built-in world can only be the lowest; name it first", str(misplaced))
     opened: list[list[Pack]] = []
     names: list[str] = []
+    skipped: list[Path] = []
+    named: set[Path] = set()
     save = None
     for index, location in enumerate(locations):
         progress(0.9 * index / len(locations), f"Opening {Path(location).name}")
@@ -49,25 +54,30 @@ def open_stack(
             names.append(str(location))
         elif folder := os.path.exists(path) and save_folder(path):  # noqa: PTH110 - a long name must not raise
             if save:
-                raise InputError("give only one save", str(location))
+                raise InputError("give only one save", path.name)
             save = read_save(folder)
             opened.append([save.dimensions, *[pack for each in save.packs for pack in _packs_at(each)]])
             names += [folder.name, *[each.name for each in save.packs]]
         else:
             opened.append(_packs_at(path))
+            named.add(path)
             inside = [] if is_pack_folder(path) else packs_in(path)
+            skipped += passed_over(path, inside) if inside else []
             own = (path.parent if path.name == METADATA else path).name
             names += [each.name for each in inside] if len(inside) > 1 else [own]
     version = _version(options.game_version, locations[0], opened[0], save)
     packs = [pack for group in opened for pack in group]
     for pack in packs if not options.game_version else ():
-        if any("/worldgen/" in path for path in pack.stamps):
+        if any("/worldgen/" in path and f"/{BIOME}/" not in path for path in pack.stamps):
             version_of(pack)  # refuses a newer format, whose files may mean something else
-    has_game_files = any(all(path in pack.stamps for path in _GAME_FILES) for pack in packs)
-    packs.insert(0, built_in_pack(version, with_climate=not has_game_files))
-    problems = [*(save.problems if save else []), *filter(None, map(_overlay_warning, packs))]
-    stack = Stack(
-        tuple(packs), version, tuple(names), has_game_files, tuple(problems), layered(packs, version)
+    game = [pack for pack in packs if all(path in pack.stamps for path in _GAME_FILES)]
+    packs.insert(0, built_in_pack(version, with_climate=not game))
+    stack = Stack(tuple(packs), version, tuple(names), bool(game), layered(packs, version))
+    stack = replace(
+        stack,
+        unread=tuple(unread_parts(stack, save.absent if save else ())),
+        unlisted=unlisted_biomes(stack, game),
+        skipped=tuple(path for path in skipped if path not in named),
     )
     return stack, save.seed if save else DEFAULT_SEED
 
@@ -83,8 +93,8 @@ def _packs_at(path: Path) -> list[Pack]:
         if inside := packs_in(path):
             return [pack for each in inside for pack in _packs_at(each)]
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
-    raise InputError(f"is not a data pack (a folder with {METADATA}, a zip or a jar) or a save", str(path))
+        raise InputError(f"cannot be read: {error.strerror or error}", path.name) from error
+    raise InputError(f"is not a data pack (a folder with {METADATA}, a zip or a jar) or a save", path.name)
 
 
 def _version(chosen: str | None, lowest: str | Path, its_packs: list[Pack], save: Save | None) -> Version:
@@ -95,13 +105,4 @@ def _version(chosen: str | None, lowest: str | Path, its_packs: list[Pack], save
     own = None
     if not (save and save.dimensions in its_packs):
         own = next(filter(None, map(version_of, reversed(its_packs))), None)
-    return own or (version_named(save.version, str(save.file)) if save else NEWEST)
-
-
-def _overlay_warning(pack: Pack) -> Problem | None:
-    if not (folders := conditional_overlays(pack)):
-        return None
-    cause = (
-        f"these overlays depend on the mods and settings of the game, and are left out: {', '.join(folders)}"
-    )
-    return Problem(cause, f"{pack.name}/{METADATA}", severity=Severity.WARNING)
+    return own or (version_named(save.version, save.dimensions.name) if save else NEWEST)

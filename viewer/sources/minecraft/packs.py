@@ -6,8 +6,8 @@ import re
 import zipfile
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from itertools import chain
+from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from pathlib import Path
 
 from viewer.core.problems import InputError
@@ -29,12 +29,29 @@ SETTINGS = "worldgen/noise_settings"
 FUNCTION = "worldgen/density_function"
 NOISE = "worldgen/noise"
 BIOME_LIST = "worldgen/multi_noise_biome_source_parameter_list"
-_KINDS = (DIMENSION, PRESET, SETTINGS, FUNCTION, NOISE, BIOME_LIST)
+BIOME = "worldgen/biome"
+MODIFIER = "lithostitched/worldgen_modifier"
+LIBRARIES = (
+    MODIFIER,
+    "lithostitched/biome_injector",
+    "lithostitched/region",
+    "terrablender/region",
+    "biolith",
+    "blueprint/modded_biome_slices",
+    "modded_biome_slices",
+)
+"""The folders from which mods' libraries place biomes. Their files are noted, but not applied."""
+_KINDS = (DIMENSION, PRESET, SETTINGS, FUNCTION, NOISE, BIOME_LIST, BIOME, *LIBRARIES)
 
 _PART = r"(?!\.\.?/)[\w.-]+"
-_WANTED = re.compile(
-    rf"(?:{_PART}/)?data/{_PART}/(?:{'|'.join(_KINDS)})/(?:{_PART}/)*[\w.-]+\.json", re.ASCII
-)
+_DATA_FILE = rf"data/{_PART}/(?:{'|'.join(_KINDS)})/(?:{_PART}/)*[\w.-]+\.json"
+_WANTED = re.compile(rf"(?:{_PART}/)?{_DATA_FILE}", re.ASCII)
+_INNER_FILE = re.compile(rf"((?:[^/]+/){{1,8}}?){_DATA_FILE}", re.ASCII)
+_INNER_ZIP = re.compile(r"(?:data/[^/]+/)?\w*packs/[^/]+\.zip")
+_EXPERIMENTS = "data/minecraft/datapacks/"  # the game's own, which are off unless a save enables them
+_MOD_FILES = ("fabric.mod.json", "META-INF/neoforge.mods.toml", "META-INF/mods.toml")
+_MOD_ID = re.compile(rb"""(?:"id"\s*:|\bmodId\s*=)\s*["']([\w-]+)""")
+_MOD_FILE_BYTES = 1 << 16
 _INNER_JAR = re.compile(r"META-INF/(?:jars|jarjar|versions/[^/]+)/[^/]+\.jar")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
@@ -48,12 +65,24 @@ def _is_wanted(path: str) -> bool:
     return path in (METADATA, VERSION_FILE) or bool(_WANTED.fullmatch(path))
 
 
+def _inner_packs(paths: Iterable[str]) -> list[str]:
+    """The packs inside a pack that may change biomes. Its overlays are not among them."""
+    known = {*paths}
+    folders = {parts[1] for path in known if (parts := _INNER_FILE.fullmatch(path))}
+    packs = {folder for folder in folders if folder.count("/") > 1 or folder + METADATA in known}
+    packs |= {*filter(_INNER_ZIP.fullmatch, known)}
+    return sorted(pack.removesuffix("/") for pack in packs if not pack.startswith(_EXPERIMENTS))
+
+
 class Pack(ABC):
     def __init__(self, name: str, stamps: Mapping[str, object], origin: Path | None = None) -> None:
         self.name = name
         self.stamps = stamps
         """For each file that may matter to a map, by its path: something that changes when it does."""
         self.origin = origin
+        self.inner_packs: list[str] = []
+        """The paths of the packs inside it, which only a mod's code can switch on."""
+        self.mod_id = ""
         self._documents: dict[str, Document] = {}
         self._bytes_read = 0
 
@@ -102,6 +131,13 @@ class FolderPack(Pack):
             if len(stamps) > MAX_FILES:
                 raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
         super().__init__(name, stamps, self.root)
+        folders = chain.from_iterable(map(self.root.glob, ("*/*/data", "data/*/datapacks/*/data")))
+        inner = chain(
+            (file for folder in folders for kind in _KINDS for file in folder.glob(f"*/{kind}/**/*.json")),
+            *map(self.root.glob, (f"*/{METADATA}", "*packs/*.zip")),
+        )
+        paths = (file.relative_to(self.root).as_posix() for file in islice(inner, MAX_FILES))
+        self.inner_packs = _inner_packs([*stamps, *paths])
 
     def watched(self) -> list[Path]:
         return [self.root / path for path in (METADATA, *self.stamps)]
@@ -130,6 +166,10 @@ class _ArchivePack(Pack):
         wanted = filter(_is_wanted, inside)
         super().__init__(name, {path: inside[path] for path in wanted}, origin)
         self.is_pack = any(path == METADATA or path.startswith("data/") for path in inside)
+        self.inner_packs = _inner_packs(inside)
+        if about := next((path for path in _MOD_FILES if path in inside), None):
+            found = _MOD_ID.search(self._read(about, _MOD_FILE_BYTES))
+            self.mod_id = found[1].decode() if found else ""
 
     def _read(self, path: str, limit: int) -> bytes:
         return _unpack(self._archive, self._prefix + path, limit, f"{self.name}/{path}")
@@ -160,10 +200,10 @@ def archive_packs(path: Path) -> list[Pack]:
         reader.admit(path.stat().st_size, path.name)
         packs = reader.packs(path.name, path.read_bytes(), 0)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
+        raise InputError(f"cannot be read: {error.strerror or error}", path.name) from error
     if path.suffix.lower() == ".zip" and not any(pack.is_pack for pack in packs):
         raise InputError(f"is not a data pack: it has neither {METADATA} nor data/ at its top", path.name)
-    return [pack for pack in packs if pack.stamps]
+    return [pack for pack in packs if pack.stamps or pack.inner_packs or pack.mod_id]
 
 
 class _ArchiveReader:

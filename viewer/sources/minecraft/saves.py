@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.problems import InputError
 from viewer.sources.minecraft.locations import LEVEL
 from viewer.sources.minecraft.nbt import read_nbt
 from viewer.sources.minecraft.packs import PRESET, Pack, TextPack, file_of
@@ -26,13 +26,13 @@ _HARMLESS |= {"fabric", "mod:forge", "mod:neoforge", "paper", "file/bukkit"}
 
 @dataclass(frozen=True)
 class Save:
-    file: Path
     seed: int
     version: str
     dimensions: Pack
     packs: list[Path]
     """Lowest first."""
-    problems: list[Problem]
+    absent: list[str]
+    """The enabled packs and mods that are not in the save."""
 
 
 def read_save(folder: Path) -> Save:
@@ -44,7 +44,9 @@ def read_save(folder: Path) -> Save:
         for key in ("Data", *keys):
             value = value.get(key) if isinstance(value, dict) else None
         if not isinstance(value, kind):
-            raise InputError(f"has no {'.'.join(keys)}, so it is not a save of 1.18 to 1.21.11", str(file))
+            raise InputError(
+                f"has no {'.'.join(keys)}, so it is not a save of 1.18 to 1.21.11", f"{folder.name}/{LEVEL}"
+            )
         return value
 
     seed, dimensions = field(int, "WorldGenSettings", "seed"), field(dict, "WorldGenSettings", "dimensions")
@@ -55,15 +57,12 @@ def read_save(folder: Path) -> Save:
     preset = {file_of(PRESET, SAVED_PRESET): json.dumps({"dimensions": dimensions})}
     enabled = [str(name) for name in field(list, "DataPacks", "Enabled")]
     paths = {name: _pack_path(folder, name) for name in enabled if name not in _HARMLESS}
-    absent = ", ".join(name for name, path in paths.items() if not path)
-    warning = f"these are enabled but not in the save, so the map lacks them unless you add them: {absent}"
     return Save(
-        file=file,
         seed=seed,
         version=field(str, "Version", "Name"),
         dimensions=TextPack(f"{folder.name}/{LEVEL}", preset, file),
         packs=[path for path in paths.values() if path],
-        problems=[Problem(warning, LEVEL, severity=Severity.WARNING)] if absent else [],
+        absent=[name for name, path in paths.items() if not path],
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
 
@@ -22,9 +22,13 @@ class Stack:
     names: tuple[str, ...]
     """What the user opened, with the packs of a save or folder spelled out."""
     has_game_files: bool
-    problems: tuple[Problem, ...]
     files: Mapping[str, tuple[Pack, str]]
     """By the path that the game asks for: the pack that answers, and the path there."""
+    unread: tuple[Problem, ...] = ()
+    unlisted: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The biomes that are defined but in no list, by the folder that defines them."""
+    skipped: tuple[Path, ...] = ()
+    """What was passed over in folders of packs."""
 
     def ids(self, kind: str) -> list[str]:
         found = (re.fullmatch(rf"data/([^/]+)/{kind}/(.+)\.json", path) for path in self.files)

@@ -59,6 +59,7 @@ from viewer.sources.minecraft.regions import ByRegion, region_files
 from viewer.sources.minecraft.saves import SAVED_PRESET
 from viewer.sources.minecraft.sections import on_section
 from viewer.sources.minecraft.stack import Reader, Stack
+from viewer.sources.minecraft.unread import unread_in
 from viewer.sources.minecraft.vanilla import vanilla_list
 
 _REACH = 30_000_000
@@ -93,6 +94,7 @@ class Recipe:
         setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
         functions = [name for name in stack.ids(FUNCTION) if stack.has_game_files or name not in DEPTHS]
         catalogue.add_functions(functions, reader.stamp() + setting + b"%d" % noise_seed)
+        unread = unread_in(stack, modding, choice.biome_ids)
         return MinecraftWorld(
             name=" + ".join((*stack.names, *modding.names)),
             digest=blake2b(reader.digest().encode() + setting + choice.digest, digest_size=16).hexdigest(),
@@ -103,11 +105,12 @@ class Recipe:
             grids=_GRIDS,
             roles=catalogue.roles,
             problems=(
-                *stack.problems,
+                *unread,
                 *remarks,
                 *_overruled(reader, dimension, self.options),
                 *modding.problems,
             ),
+            unread=unread,
             files=(*stack.watched(), *modding.files),
             nodes=catalogue.nodes,
             surface=constant(dimension.surface_y),
@@ -122,7 +125,7 @@ class Recipe:
             presets=presets_of(reader),
             heights=dimension.heights,
             has_true_depth=climate.has_true_depth,
-            path=stack.packs[-1].origin,
+            path=next(pack.origin for pack in reversed(stack.packs) if pack.stamps),
             texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
             recipe=replace(self, seed=seed),
             definition=dimension,
