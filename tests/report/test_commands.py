@@ -10,7 +10,7 @@ import pytest
 from tests.images import pixels_of
 from tests.report.samples import HILLS, report_of, take_of, write_tiles
 from tests.worlds import write_field, write_pack
-from viewer.analysis.review import marked_scan
+from viewer.analysis.seams import marked_scan
 from viewer.analysis.targets import evaluate_targets, load_targets
 from viewer.report.files import read_report, read_views, write_report
 from viewer.report.making import collected_report

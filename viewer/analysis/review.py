@@ -1,65 +1,97 @@
-"""All that may be wrong with a world, in one go: what `seamscope check` and a full report say."""
+"""The check of a whole world, and the one verdict that the window, `seamscope check` and reports give."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from viewer.analysis.coverage import Coverage, Is, Scope, measure_coverage
-from viewer.analysis.seams import Scan, scan
-from viewer.analysis.seams.intended import apply_marks, load_marks, marks_file
-from viewer.analysis.seams.scanning import Grid
-from viewer.analysis.targets import Evaluation, bands_of, evaluate_targets, load_targets
+from viewer.analysis.seams import Scan, marked_scan
+from viewer.analysis.targets import Evaluation, Target, bands_of, evaluate_targets, load_targets
 from viewer.core.editing import EditableWorld
-from viewer.core.grid import Area
 from viewer.core.layer import WEIGHT_PREFIX, Role
 from viewer.core.problems import Problem, Severity
 from viewer.core.progress import Progress, part, silent
+from viewer.core.wording import counted
 from viewer.core.world import World
+
+_MOST_NAMED = 5  # phrases in a verdict
 
 
 @dataclass(frozen=True)
 class Review:
+    """What a check of a world found, and what it could not examine."""
+
+    name: str
     problems: tuple[Problem, ...]
+    """The world's problems, without those in `unread`."""
     idle: tuple[Problem, ...]
     """What looks active but is not."""
+    unread: tuple[Problem, ...]
+    omissions: tuple[str, ...]
+    """A short phrase for each part that was not examined, the unread ones included."""
     coverage: Coverage
     targets: Evaluation | None
     scan: Scan
+    allow_idle: bool = False
+    """Whether the world may pass with idle parameters."""
 
     @property
-    def missed(self) -> list[str]:
-        return [str(outcome) for outcome in self.targets.missed] if self.targets else []
+    def faults(self) -> dict[str, list[str]]:
+        """The findings that make the world fail, by the noun for their kind."""
+        found = {
+            "problem": self.problems,
+            "idle parameter": () if self.allow_idle else self.idle,
+            "missed target": self.targets.missed if self.targets else (),
+            "seam": [finding.summary for finding in self.scan.findings if not finding.intended],
+        }
+        return {noun: list(map(str, each)) for noun, each in found.items() if each}
 
     @property
-    def seams(self) -> list[str]:
-        """Without the intended ones."""
-        return [finding.summary for finding in self.scan.findings if not finding.intended]
+    def other_omissions(self) -> list[str]:
+        """The omissions that `unread` does not explain, such as blank layers."""
+        files = [problem.file for problem in self.unread if problem.file]
+        return [phrase for phrase in self.omissions if not any(file in phrase for file in files)]
+
+    @property
+    def passed(self) -> bool:
+        return not (self.faults or self.omissions)
+
+    @property
+    def verdict(self) -> str:
+        """The result in one line. It says "passes" only if nothing was found or left out."""
+        failures = ", ".join(counted(len(each), noun) for noun, each in self.faults.items())
+        if failures:
+            line = f"{self.name} fails: {failures}."
+            line += f" Not everything was examined: {_listed(self.omissions)}." * bool(self.omissions)
+        elif self.omissions:
+            line = f"{self.name} was not fully examined: {_listed(self.omissions)}."
+        else:
+            line = f"{self.name} passes."
+        return line + f" One value throughout: {_listed(self.scan.uniform)}." * bool(self.scan.uniform)
 
 
-def review(world: World, progress: Progress = silent, targets_file: Path | None = None) -> Review:
-    targets = load_targets(world, targets_file)
-    coverage = measure_coverage(world, bands=bands_of(targets or ()), progress=part(progress, 0, 0.3))
+def review(world: World, progress: Progress = silent, targets: Sequence[Target] | None = None) -> Review:
+    """Check a whole world against these targets, or else against those in its own file."""
+    targets = (load_targets(world) or ()) if targets is None else targets
+    coverage = measure_coverage(world, bands=bands_of(targets), progress=part(progress, 0, 0.3))
+    evaluation = evaluate_targets(world, targets, Scope(), part(progress, 0.3, 0.5)) if targets else None
+    scan = marked_scan(world, progress=part(progress, 0.5, 1))
+    problems = dict.fromkeys([*world.problems, *world.common_faults()])
+    idle = world.idle_parameters() if isinstance(world, EditableWorld) else ()
     return Review(
-        tuple(dict.fromkeys([*world.problems, *world.common_faults()])),
-        (*(world.idle_parameters() if isinstance(world, EditableWorld) else ()), *_losers(world, coverage)),
-        coverage,
-        evaluate_targets(world, targets, Scope(), part(progress, 0.3, 0.5)) if targets else None,
-        marked_scan(world, progress=part(progress, 0.5, 1)),
+        name=world.name,
+        problems=tuple(problem for problem in problems if problem not in world.unread),
+        idle=(*idle, *_losers(world, coverage)),
+        unread=world.unread,
+        omissions=scan.omissions,
+        coverage=coverage,
+        targets=evaluation,
+        scan=scan,
     )
 
 
-def marked_scan(
-    world: World,
-    grid: Sequence[Grid] | None = None,
-    layers: Sequence[str] | None = None,
-    area: Area | None = None,
-    y: int | None = None,
-    progress: Progress = silent,
-) -> Scan:
-    """A scan in which the seams that the world's owner has marked are `intended`."""
-    marks = load_marks(marks_file(world.path)) if world.path else []
-    found = scan(world, grid, layers or world.stored_layers, area or world.extent, y, progress)
-    return replace(found, findings=tuple(apply_marks(found.findings, marks)))
+def _listed(phrases: Sequence[str]) -> str:
+    more = len(phrases) - _MOST_NAMED
+    return "; ".join(phrases[:_MOST_NAMED]) + f"; and {more:,} more" * (more > 0)
 
 
 def _losers(world: World, coverage: Coverage) -> Iterator[Problem]:

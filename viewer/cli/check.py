@@ -1,6 +1,6 @@
 """`seamscope check`: all of a world's problems, targets and seams, for CI."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
@@ -10,7 +10,6 @@ from viewer.cli.options import Json
 from viewer.cli.seams import print_scan
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar
-from viewer.core.wording import counted
 
 if TYPE_CHECKING:
     from viewer.analysis.review import Review
@@ -32,28 +31,23 @@ def check(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Report problems, idle parameters, missed targets and seams. Exits with 1 on any."""
+    """Report problems, idle parameters, missed targets and seams. Exits with 1 on any, or on unread parts."""
     from viewer.analysis.review import review
-    from viewer.analysis.targets import evaluation_json
+    from viewer.analysis.targets import evaluation_json, load_targets
     from viewer.scene.warm_up import SEAMS, open_ready
 
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
-        found = review(world, progress, targets)
-    faults = {
-        "problem": found.problems,
-        "idle parameter": () if allow_idle else found.idle,
-        "missed target": found.missed,
-        "seam": found.seams,
-    }
-    failures = ", ".join(counted(len(each), noun) for noun, each in faults.items() if each)
+        found = replace(review(world, progress, load_targets(world, targets)), allow_idle=allow_idle)
     if json:
         print_json(
             {
                 "world": world.name,
                 "seed": None if world.seed is None else str(world.seed),
-                "passed": not failures,
-                "problems": list(map(asdict, found.problems)),
+                "passed": found.passed,
+                "verdict": found.verdict,
+                "omissions": found.omissions,
+                "problems": list(map(asdict, (*found.problems, *found.unread))),
                 "idle": list(map(asdict, found.idle)),
                 "targets": found.targets and evaluation_json(found.targets),
                 "seams": found.scan.to_json(),
@@ -62,14 +56,15 @@ def check(
     else:
         _print_review(found)
         for noun, remedy in _REMEDIES.items():
-            if faults[noun]:
+            if noun in found.faults:
                 print(f"\n{remedy}")
-        print(f"\n{world.name} fails: {failures}." if failures else f"\n{world.name} passes.")
-    raise Exit(int(bool(failures)))
+        print(f"\n{found.verdict}")
+    raise Exit(int(not found.passed))
 
 
 def _print_review(found: "Review") -> None:
-    for title, problems in (("Problems", found.problems), ("Looks active, but is not", found.idle)):
+    sections = {"Problems": found.problems, "Looks active, but is not": found.idle, "Not read": found.unread}
+    for title, problems in sections.items():
         if problems:
             print(title, *(f"  {problem}" for problem in problems), "", sep="\n")
     if found.targets:

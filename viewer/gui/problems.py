@@ -1,11 +1,17 @@
 """Telling the artist what is wrong with the world, as soon as it is known."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject
 
 from viewer.core.problems import Problem, Severity
 from viewer.core.wording import counted
+from viewer.gui.page import Page
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import set_role, small_button
+
+if TYPE_CHECKING:
+    from viewer.gui.check_panel import CheckPanel
 
 _HEADINGS = {
     Severity.ERROR: "Some layers cannot be computed. The others are right.",
@@ -24,11 +30,14 @@ class Problems(QObject):
         self._button = small_button("", "Show the world's problems", self._show)
         set_role(self._button, "bad")
         shell.statusBar().addPermanentWidget(self._button)
-        shell.add_action(
-            "View", "Problems", "F8", "Show what is wrong with the world's files", self._show_or_reassure
-        )
-        self._session.watch(
-            lambda: (self._session.world.problems, self._session.refusal, self._session.remarks), self._show
+        self.check = Page(self._check_panel)
+        tip = "Look for problems, idle parameters, missed targets and seams"
+        shell.drawers.setTabToolTip(shell.drawers.addTab(self.check, "Check"), f"{tip} (F8)")
+        shell.add_action("Tools", "Check the world", "F8", tip, self._check)
+        session = self._session
+        session.watch(
+            lambda: (session.world.problems, session.world.unread, session.refusal, session.remarks),
+            self._show,
         )
         self._session.watch(lambda: self._session.world.digest, self._forget_faults)
         shell.canvas.painted.connect(self._explain_fault)
@@ -39,7 +48,13 @@ class Problems(QObject):
         problems = list(
             dict.fromkeys(
                 session.refusal
-                or (*session.world.problems, *session.loaded.side_problems, *session.remarks, *faults)
+                or (
+                    *session.world.problems,
+                    *session.world.unread,
+                    *session.loaded.side_problems,
+                    *session.remarks,
+                    *faults,
+                )
             )
         )
         if session.refusal:
@@ -50,6 +65,8 @@ class Problems(QObject):
             )
         elif faults:
             heading = "A script fails at some places, drawn chequered. The engine would stop there."
+        elif session.world.unread and all(each.severity is Severity.WARNING for each in problems):
+            heading = "The map may be incomplete, since not everything was read."
         else:
             severities = {problem.severity for problem in problems}
             heading = next((text for severity, text in _HEADINGS.items() if severity in severities), "")
@@ -57,10 +74,16 @@ class Problems(QObject):
         self._button.setText(counted(len(problems), "problem"))
         self._button.setVisible(bool(problems))
 
-    def _show_or_reassure(self) -> None:
+    def _check(self) -> None:
         self._show()
-        if self._shell.banner.isHidden():
-            self._shell.say("No problems were found in the world's files.")
+        if self._session.is_open:
+            self._shell.show_drawer(self.check)
+            self.check.panel.start()
+
+    def _check_panel(self) -> "CheckPanel":
+        from viewer.gui.check_panel import CheckPanel
+
+        return CheckPanel(self._shell)
 
     def _forget_faults(self) -> None:
         self._finder.cancel()

@@ -1,6 +1,7 @@
 """What the analyses found, as the issues of a report."""
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from viewer.analysis.seams import Finding
@@ -8,7 +9,6 @@ from viewer.core.problems import Problem, Severity
 from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.report.model import Issue, Seam, Status, Topic
-from viewer.report.privacy import shared_problem
 from viewer.scene.recipe import Take
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ def seam_issue(finding: Finding, world: World) -> Issue:
     return Issue(Topic.SEAM, text, seam=seam, cause=finding.cause, status=status)
 
 
-def problem_issue(problem: Problem, take: Take) -> Issue:
+def problem_issue(problem: Problem) -> Issue:
     """Its key leaves out lines and figures, which any edit may change."""
-    shared = shared_problem(problem, take)
+    shared = problem.shared()
     topic = Topic.WARNING if problem.severity is Severity.WARNING else Topic.ERROR
     text = f"{shared.cause} ({shared.place})" if shared.place else shared.cause
     return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
@@ -47,7 +47,9 @@ def problem_issue(problem: Problem, take: Take) -> Issue:
 def review_issues(found: "Review", take: Take) -> list[Issue]:
     missed = found.targets.missed if found.targets else ()
     return [
-        *(problem_issue(problem, take) for problem in (*found.problems, *found.idle)),
+        *(problem_issue(problem) for problem in (*found.problems, *found.idle)),
+        *(replace(problem_issue(problem), topic=Topic.UNEXAMINED) for problem in found.unread),
+        *(Issue(Topic.UNEXAMINED, phrase, _FIGURES.sub("#", phrase)) for phrase in found.other_omissions),
         *(seam_issue(finding, take.stage.world) for finding in found.scan.findings),
         *(_missed(each.target.name, each.measured_text, each.target.goal_text) for each in missed),
     ]

@@ -6,10 +6,11 @@ from datetime import date
 
 from viewer.analysis.coverage import coverage_caption, coverage_tables
 from viewer.analysis.review import Review, review
+from viewer.analysis.targets import Target
 from viewer.core.progress import Progress, part, silent
+from viewer.core.wording import counted
 from viewer.report.issues import missed_in, review_issues, seam_issue
 from viewer.report.model import Entry, Issue, Report
-from viewer.report.privacy import shared_table
 from viewer.report.studio import Studio
 from viewer.scene.recipe import Recipe, Take
 from viewer.scene.state import ViewState
@@ -34,10 +35,18 @@ def collected_report(title: str, entries: Sequence[Entry], take: Take) -> Report
 
 
 def full_report(
-    title: str, entries: Sequence[Entry], take: Take, studio: Studio, progress: Progress = silent
+    title: str,
+    entries: Sequence[Entry],
+    take: Take,
+    studio: Studio,
+    progress: Progress = silent,
+    targets: Sequence[Target] | None = None,
 ) -> Report:
-    """These entries, and all that a review finds. The overview has the size of `take`."""
-    found = review(take.stage.world, part(progress, 0, 0.7))
+    """These entries, and all that a review finds. The overview has the size of `take`.
+
+    `targets` stand in for those of the world's own file.
+    """
+    found = review(take.stage.world, part(progress, 0, 0.7), targets)
     overview = studio.overview(take, part(progress, 0.7, 0.9))
     subject = subject_of(take)
     known = [entry.issue for entry in entries if entry.issue and is_about(entry, subject)]
@@ -52,7 +61,7 @@ def full_report(
 
 
 def reviewed(report: Report, found: Review, take: Take) -> Report:
-    """With the tables of a review, and what it examined."""
+    """The report with the verdict and the tables of a review, and what that examined."""
     coverage = coverage_tables(found.coverage)
     coverage[:1] = [replace(first, note=coverage_caption(found.coverage)) for first in coverage[:1]]
     tables = [*([found.targets.table()] if found.targets else []), *found.scan.tables(), *coverage]
@@ -60,9 +69,20 @@ def reviewed(report: Report, found: Review, take: Take) -> Report:
     return replace(
         report,
         subject=subject_of(take),
-        tables=tuple(shared_table(table, take) for table in tables),
-        checked=f"Seams were sought in {found.scan.evidence}.{targets}",
+        tables=tuple(tables),
+        checked=found.scan.verdict + targets,
+        verdict=_verdict(report, found, take),
     )
+
+
+def _verdict(report: Report, found: Review, take: Take) -> str:
+    """The review's verdict. A report with open findings from elsewhere, such as the tray, never passes."""
+    own = review_issues(found, take)
+    if not (others := sum(issue.is_open and not any(map(issue.is_like, own)) for issue in report.issues)):
+        return found.verdict
+    if found.passed:
+        return f"The check of {found.name} does not cover {counted(others, 'finding')} below."
+    return f"{found.verdict} That does not count {counted(others, 'other finding')} below."
 
 
 def close_ups(

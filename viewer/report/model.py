@@ -38,6 +38,7 @@ class Topic(StrEnum):
     ERROR = "error"
     SEAM = "seam"
     TARGET = "missed target"
+    UNEXAMINED = "unexamined part"
     WARNING = "warning"
 
 
@@ -160,6 +161,8 @@ class Report:
     """All of them, those of the entries too."""
     checked: str = ""
     """What was examined, if the whole world was."""
+    verdict: str = ""
+    """The result of that examination, as `seamscope check` gives it."""
     tables: tuple[Table, ...] = ()
     """The figures of that examination."""
     since: str = ""

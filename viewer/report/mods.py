@@ -12,7 +12,6 @@ from viewer.mods.export import NEEDS_A_MOD
 from viewer.mods.findings import Diagnosis
 from viewer.report.command import with_flags
 from viewer.report.model import Entry, Figure
-from viewer.report.privacy import shared_table
 from viewer.report.studio import Studio
 from viewer.scene.camera import Camera
 from viewer.scene.recipe import Take
@@ -30,7 +29,7 @@ def diagnosis_entry(studio: Studio, take: Take, found: Diagnosis, progress: Prog
         {"Contested": CONTESTED} if found.contested else {}
     )
     figures = tuple(_shot(studio, take, place, layer, title, progress) for title, layer in layers.items())
-    tables = tuple(shared_table(table, take) for table in found.tables())
+    tables = tuple(found.tables())
     return Entry("Conflicts between biomes", figures=figures, tables=tables, remark=found.verdict)
 
 
@@ -41,7 +40,7 @@ def comparison_entry(studio: Studio, take: Take, outcomes: Sequence[Outcome], pr
         state = ViewState(replace(source, mods=replace(source.mods, remedy=each.remedy)))
         own = replace(take, stage=Stage(each.world, state))
         figures.append(_shot(studio, own, place, each.world.roles[Role.BIOMES], each.remedy.label, progress))
-    tables = tuple(shared_table(table, take) for table in comparison_tables(outcomes))
+    tables = tuple(comparison_tables(outcomes))
     return Entry("Remedies for mod biomes", figures=tuple(figures), tables=tables, remark=NEEDS_A_MOD)
 
 

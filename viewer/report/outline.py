@@ -23,6 +23,7 @@ REOPENING = (
     "Run the commands in a folder that holds this file and the world."
 )
 
+_NOT_CHECKED = "The world as a whole was not checked for this report."
 PLOT_KEY = "Heights are square roots of the shares, so that small ones show. Dashed lines are cut-offs."
 
 Facts = list[tuple[str, str]]
@@ -79,7 +80,7 @@ def outline(report: Report, file: str) -> Outline:
     points = [
         _led_to(report, _point(issue), pictured.get(issue)) for issue in sorted(report.issues, key=_urgency)
     ]
-    context = [report.checked]
+    context = [report.checked or _NOT_CHECKED]
     if len(points) > _ON_FIRST_PAGE:
         rows = tuple((point.badge, f"{point.text}. {point.detail}".strip()) for point in points)
         sections.append(Section(len(sections) + 1, "All findings", tables=[Table("", ("", "Finding"), rows)]))
@@ -142,8 +143,13 @@ def _verdict(report: Report) -> tuple[str, str]:
     if report.since and report.issues:
         statuses = Counter(issue.status for issue in report.issues)
         parts = [f"{statuses[status]:,} {status}" for status in reversed(Status) if statuses[status]]
-        return f"The findings now: {in_words(parts)}.", tone
+        return f"The findings now: {in_words(parts)}. {report.verdict}".strip(), tone
     notes = len(_own_words(report))
+    if report.verdict and notes:
+        asked = f"{counted(notes, 'note')} from the author need{'s' * (notes == 1)} a look."
+        return f"{report.verdict} {asked}", tone if topics else "plain"
+    if report.verdict:
+        return report.verdict + " Nothing wrong was found." * (not topics), tone
     if topics or notes:
         parts = [counted(topics[topic], topic) for topic in Topic if topics[topic]]
         parts += [f"{counted(notes, 'note')} from the author"] if notes else []
@@ -151,8 +157,6 @@ def _verdict(report: Report) -> tuple[str, str]:
             f"{in_words(parts)} need{'s' * (topics.total() + notes == 1)} a look.",
             tone if topics else "plain",
         )
-    if report.checked:
-        return "Nothing wrong was found: no errors, no seams and no missed targets.", tone
     return "The author asks for a look at the following.", "plain"
 
 

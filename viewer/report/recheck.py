@@ -1,18 +1,21 @@
 """An earlier report held against today's world: every shot again, and what became of each finding. Slow."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from viewer.analysis.review import Review, marked_scan, review
+from viewer.analysis.review import Review, review
+from viewer.analysis.seams import marked_scan
+from viewer.analysis.targets import Target
 from viewer.core.grid import Area
 from viewer.core.parsing import parse_grid, parse_seed
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
-from viewer.core.world import World
+from viewer.core.world import World, is_missing
 from viewer.report.issues import review_issues, seam_issue, targets_in
 from viewer.report.making import close_ups, collected_report, is_about, pictured_issues, reviewed, subject_of
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
-from viewer.report.privacy import shared_problem
 from viewer.report.studio import Studio, placement
 from viewer.scene.recipe import Recipe, Take
 from viewer.scene.stage import open_rival
@@ -23,11 +26,17 @@ _RESCAN_TILES = 8
 
 
 def recheck(
-    earlier: Report, take: Take, studio: Studio, progress: Progress = silent, *, keep_seeds: bool = True
+    earlier: Report,
+    take: Take,
+    studio: Studio,
+    progress: Progress = silent,
+    *,
+    keep_seeds: bool = True,
+    targets: Sequence[Target] | None = None,
 ) -> Report:
     """The studio's album holds the earlier pictures. With `keep_seeds`, each shot keeps its seed."""
     take = _seeded_like(earlier.subject, take) if keep_seeds else take
-    found = review(take.stage.world, part(progress, 0, 0.6))
+    found = review(take.stage.world, part(progress, 0, 0.6), targets)
     job = _Recheck(earlier, take, studio, found, review_issues(found, take), keep_seeds)
     live = [entry for entry in earlier.entries if not (entry.issue and entry.issue.status is Status.FIXED)]
     entries = [
@@ -77,7 +86,7 @@ class _Recheck:
         try:
             return self._retaken(kept, aged, progress)
         except InputError as error:
-            return _passed_over(kept, str(shared_problem(error.problem, self.take)))
+            return _passed_over(kept, str(error.problem.shared()))
 
     def verdict(self, issue: Issue, take: Take, progress: Progress) -> Issue:
         """Nothing counts as fixed only because it could not be looked at."""
@@ -90,16 +99,16 @@ class _Recheck:
             if issue.seam and not same:
                 same = [now for now in _rescan(issue.seam, take, progress) if now.is_like(issue)]
         except InputError as error:
-            cause = shared_problem(error.problem, take)
+            cause = error.problem.shared()
             return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {cause}.")
         if same:
             remark = "" if same[0].text == issue.text else f"Before: {issue.text}."
             return replace(same[0], status=same[0].status or Status.STILL, remark=remark)
-        return (
-            self._target_verdict(issue)
-            if issue.topic is Topic.TARGET
-            else replace(issue, status=Status.FIXED)
-        )
+        if issue.topic is Topic.TARGET:
+            return self._target_verdict(issue)
+        if not issue.seam and (cause := _hides_problem(world, issue)):
+            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {cause}.")
+        return replace(issue, status=Status.FIXED)
 
     def added(self, issue: Issue) -> Issue:
         """It is new only if the earlier report looked for it."""
@@ -111,7 +120,9 @@ class _Recheck:
     def _target_verdict(self, issue: Issue) -> Issue:
         for outcome in self.found.targets.outcomes if self.found.targets else ():
             if outcome.target.name == issue.key:
-                return replace(issue, status=Status.FIXED, remark=f"Now: {outcome}.")
+                is_tested = outcome.target.is_bounded and not math.isnan(outcome.estimate.value)
+                status = Status.FIXED if is_tested else Status.UNCHECKED
+                return replace(issue, status=status, remark=f"Now: {outcome}.")
         return replace(issue, status=Status.UNCHECKED, remark="The world has no such target now.")
 
     def _retaken(self, entry: Entry, aged: str, progress: Progress) -> Entry:
@@ -169,7 +180,10 @@ def _seeded_like(recipe: Recipe, take: Take) -> Take:
 
 
 def _rescan(seam: Seam, take: Take, progress: Progress) -> list[Issue]:
-    """Where it was, since a review need not look at that place, layer or grid."""
+    """Seek a seam where it was, since a review need not look at that place, layer or grid.
+
+    Raises an `InputError` if it is not found and the place could not be examined.
+    """
     world, (x, z) = take.stage.world, seam.place
     side = _RESCAN_SIDE * world.layer(seam.layer).cell
     levels = [parse_grid(seam.grid, world.grids)] if seam.grid else []
@@ -181,9 +195,32 @@ def _rescan(seam: Seam, take: Take, progress: Progress) -> list[Issue]:
     issues = [seam_issue(finding, world) for finding in found.findings]
     # All that is near the place is the same fault, even if it is now put down to another grid.
     near = replace(seam, extent=(x - side // 64, z - side // 64, side // 32, side // 32))
-    return [
-        replace(issue, seam=seam) if issue.seam and issue.seam.is_like(near) else issue for issue in issues
+    same = [
+        issue for issue in issues if issue.seam and (issue.seam.is_like(near) or issue.seam.is_like(seam))
     ]
+    if not same:
+        _require_values(world, seam, take.stage.state.y)
+        if found.omissions or found.uniform:
+            raise InputError(next(iter(found.omissions), f"the layer {seam.layer} is blank"))
+    return [replace(issue, seam=seam) if issue.seam and issue.seam.is_like(near) else issue for issue in same]
+
+
+def _require_values(world: World, seam: Seam, y: int | None) -> None:
+    """Raise an `InputError` if a side of the seam is gone, as when a tile has been deleted."""
+    (x, z), cell = seam.place, world.layer(seam.layer).cell
+    around = [(x + dx * cell, z + dz * cell) for dx, dz in ((0, 0), (-1, 0), (0, -1), (1, 0), (0, 1))]
+    xs, zs = zip(*(block for block in around if world.bounds.contains(*block)), strict=True)
+    is_cut_off = seam.extent and not world.bounds.holds(Area(*seam.extent))
+    if is_cut_off or is_missing(world.sample_points([seam.layer], xs, zs, y)[seam.layer]).any():
+        raise InputError(f"the layer {seam.layer} has no values there now")
+
+
+def _hides_problem(world: World, issue: Issue) -> str:
+    """Why a problem that is no longer reported may still be there. Empty if it is really gone."""
+    if world.broken:
+        return f"the layer {next(iter(world.broken))} is broken"
+    unread = (each.file for each in world.unread if each.file and issue.key.startswith(each.file))
+    return next((f"{file} was not read" for file in unread), "")
 
 
 def _remarks(recipe: Recipe, now: Recipe, world: World) -> list[str]:

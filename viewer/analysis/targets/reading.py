@@ -34,6 +34,13 @@ def load_targets(world: World, path: Path | None = None) -> tuple[Target, ...] |
     return None if text is None else parse_targets(text, world)
 
 
+def unsaved_targets(world: World, edits: Mapping[str, str]) -> tuple[Target, ...] | None:
+    """The targets among a world's unsaved texts. None if their file has not been edited."""
+    if (text := edits.get(FILE_NAME)) is None:
+        return None
+    return parse_targets(text, world) if text.strip() else ()
+
+
 def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Target, ...]:
     """Raises an `InputError` with the line and the cause of the first fault."""
     hint = '; conditions and percentages go in straight quotes, like "5%"'

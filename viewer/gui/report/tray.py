@@ -20,7 +20,6 @@ from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, line_edit, plain_label, row, small_button
 from viewer.report.files import read_for_recheck, report_format, write_report
 from viewer.report.model import Album, Entry, Report
-from viewer.report.privacy import shared_table
 from viewer.report.shelf import new_id
 from viewer.report.studio import OVERVIEW_SIZE, Studio
 from viewer.scene.marks import Mark, Shape
@@ -109,9 +108,7 @@ class Tray(QWidget):
         self._add(lambda studio, take, progress: studio.finding(take, finding, progress))
 
     def add_tables(self, title: str, tables: Sequence[Table]) -> None:
-        self._add(
-            lambda _, take, __: Entry(title, tables=tuple(shared_table(table, take) for table in tables))
-        )
+        self._add(lambda *_: Entry(title, tables=tuple(tables)))
 
     def write(self, path: Path) -> None:
         """An empty tray gives the report on the whole world."""
@@ -123,14 +120,17 @@ class Tray(QWidget):
             self._world(),
             self.keeper.shelf,
         )
+        edits = self._session.edits
 
         def write(progress: Progress) -> None:
+            from viewer.analysis.targets import unsaved_targets
             from viewer.report.making import collected_report, full_report
 
             contents = shelf.contents()
             entries, studio = [kept.entry for kept in contents.values()], self._studio(shelf.album(contents))
             if whole or not entries:
-                report = full_report(title, entries, take, studio, progress)
+                targets = unsaved_targets(take.stage.world, edits)
+                report = full_report(title, entries, take, studio, progress, targets)
             else:
                 report = collected_report(title, entries, take)
             progress(0, "Writing the report")
@@ -220,12 +220,15 @@ class Tray(QWidget):
             return
         if path := ask_path(self._shell, "Write the recheck", _FORMATS):
             take, studio, title = self._world(), self._studio(album), self.title.text().strip()
+            edits = self._session.edits
 
             def write(progress: Progress) -> None:
+                from viewer.analysis.targets import unsaved_targets
                 from viewer.report.recheck import recheck
 
                 report_format(path)
-                report = recheck(earlier, take, studio, progress)
+                targets = unsaved_targets(take.stage.world, edits)
+                report = recheck(earlier, take, studio, progress, targets=targets)
                 write_report(replace(report, title=title or report.title), album, path)
 
             self._shell.run_once(write, lambda _: self._shell.say(f"Saved {path}"))

@@ -19,6 +19,7 @@ Row = tuple[str, str, str, str]
 """A name, its figure, a remark, and the figure's ink."""
 
 _MOST_TARGETS = 6
+_ONLY_ESTIMATES = "Estimates on one seed. F8 checks in full."
 
 
 class LiveFigures(QLabel):
@@ -63,7 +64,8 @@ class LiveFigures(QLabel):
                 f"<td align='right' style='{color}'>{escape(figure)}</td>"
                 f"<td align='right' nowrap style='color: {ink('faint')}'>{escape(remark)}</td></tr>"
             )
-        self.setText(f"<table width='100%'>{''.join(cells)}</table>")
+        note = f"<div style='color: {ink('faint')}'>{_ONLY_ESTIMATES}</div>" * bool(rows)
+        self.setText(f"<table width='100%'>{''.join(cells)}</table>{note}")
 
 
 def _shares(world: World, subject: str, y: int | None) -> dict[str, float]:
@@ -88,7 +90,7 @@ def _target_rows(world: World, targets: tuple[Target, ...], y: int | None) -> li
             each.target.name,
             percent(each.estimate.value),
             _short(each.target.goal_text),
-            "good" if each.met else "bad",
+            "" if each.met else "bad",  # never green: one quick seed cannot tell that a target is met
         )
         for each in outcomes
     ]
