@@ -1,12 +1,14 @@
 """The functions that `import viewer` offers. They load their machinery when first called."""
 
 import operator
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from viewer.core.grid import Area, GridLevel
+from viewer.core.problems import InputError
 from viewer.core.world import World
 
 if TYPE_CHECKING:
@@ -45,12 +47,23 @@ def open_world(
 
 def find_seams(
     world: World,
-    grid: Sequence[int | str | GridLevel] | None = None,
-    layers: Sequence[str] | None = None,
-    area: Area | None = None,
+    grid: int | str | GridLevel | Sequence[int | str | GridLevel] | None = None,
+    layers: str | Sequence[str] | None = None,
+    area: Area | Sequence[int] | None = None,
     y: int | None = None,
 ) -> "list[Finding]":
-    """The seams found, worst first; empty when clean. With no grid, it uses the world's and seeks others."""
-    from viewer.analysis.review import marked_scan
+    """The seams found, worst first; empty when clean. With no grid, it uses the world's and seeks others.
 
-    return list(marked_scan(world, grid, layers, area, y).findings)
+    `area` is an `Area` or (x, z, width, height). Warns if something could not be examined, and raises
+    `InputError` if nothing could.
+    """
+    from viewer.analysis.seams import marked_scan
+
+    found = marked_scan(world, grid, layers, area, y)
+    if not (found.layers or found.findings):
+        raise InputError(found.verdict, world.name)
+    for problem in found.problems:
+        warnings.warn(str(problem), stacklevel=2)
+    if found.omissions:
+        warnings.warn(f"{world.name}: {found.verdict}", stacklevel=2)
+    return list(found.findings)

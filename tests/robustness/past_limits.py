@@ -223,7 +223,7 @@ CASES = {
     "targets": ("100 targets", written, "t.toml", "version = 1\n" + "[[target]]\n" * 101, targets),
     "dotted key": ("nested", written, "t.toml", "a." * 49_000 + "a = 1", targets),
     "long number": ("digits", written, "t.toml", "version = 0x" + "f" * 5000, targets),
-    "marks file": ("1 MB", huge, "s.toml", load_marks),
+    "marks file": ("1,048,576 bytes", huge, "s.toml", load_marks),
     "marks device": ("not a file", lambda _: load_marks(Path("/dev/zero"))),
     "marks nesting": ("nested", written, "s.toml", "a = " + "[" * 100_000, load_marks),
     "claims file": ("4,000,000 bytes", huge, "c.toml", open_world),

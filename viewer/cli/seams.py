@@ -30,8 +30,8 @@ def seams(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Find seams. Exits with 1 if there are any that are not marked as intended."""
-    from viewer.analysis.review import marked_scan
+    """Find seams. Exits with 1 if any is not marked as intended, or if something could not be examined."""
+    from viewer.analysis.seams import marked_scan
     from viewer.scene.intending import intend_seam
     from viewer.scene.warm_up import SEAMS, open_ready
 
@@ -41,24 +41,22 @@ def seams(
         found = marked_scan(world, grid, layer, area, height_of(y), progress)
     if grid and not found.findings and not any(found.edges.values()):
         raise InputError(
-            f"--grid {grid[0]}: no border lies within the area, so nothing was tested", world.name
+            f"--grid {grid[0]}: no border has values on both sides, so nothing was tested", world.name
         )
     if unknown := [number for number in intend or () if not 1 <= number <= len(found.findings)]:
         raise InputError(f"--intend {unknown[0]}: there is no such finding among the {len(found.findings)}")
     for finding in [found.findings[number - 1] for number in intend or ()]:
         found = intend_seam(world, found, finding, True)
-    report_problems(world.problems)
+    report_problems((*world.problems, *found.problems))
     if json:
         print_json(
             {"world": world.name, "seed": None if world.seed is None else str(world.seed), **found.to_json()}
         )
     else:
         print_scan(found)
-        if grid and world.finite:
-            print("Without --grid, the lines between these borders are tested too.")
     if world.broken and not layer:
         exit_on_errors(world.problems)
-    raise Exit(int(any(not finding.intended for finding in found.findings)))
+    raise Exit(int(bool(found.omissions) or any(not finding.intended for finding in found.findings)))
 
 
 def print_scan(found: "Scan") -> None:
@@ -67,4 +65,4 @@ def print_scan(found: "Scan") -> None:
         finding.kind: finding.cause for finding in found.findings if not finding.intended
     }.items():
         print(f"{kind.capitalize()}: {cause}")
-    print(f"{'Scanned' if found.findings else 'No seams in'} {found.evidence}.")
+    print(found.verdict)

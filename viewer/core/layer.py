@@ -1,9 +1,11 @@
 """One named quantity of a world."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
+
+from viewer.core.grid import Area
 
 Rgb = tuple[int, int, int]
 NO_CATEGORY = -1
@@ -78,6 +80,8 @@ class Layer:
     """Blocks along each side of one value, counted from the corner of the world's bounds."""
     has_gaps: bool = False
     """Whether a missing value is just absent data. Otherwise it is a fault, and is drawn as one."""
+    areas: tuple[Area, ...] = field(default=(), repr=False, compare=False)
+    """Where a stored layer's values lie, as rectangles that do not overlap. A computed layer has none."""
     channels: tuple[str, ...] = ()
     """For a colour picture, the layers that hold its red, green and blue."""
     from_afar: str = ""

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, did_you_mean
+from viewer.core.regions import disjoint
 from viewer.core.shared_edges import EdgeMismatch
 from viewer.core.wording import short_block_text
 
@@ -32,7 +33,7 @@ class World(ABC):
     layers: Mapping[str, Layer]
     bounds: Area
     finite: bool = False
-    """Whether `bounds` is small enough to show or scan whole, as a raster's is."""
+    """Whether all of it is stored, as a raster is. `bounds` may still be mostly gaps: see `stored_areas`."""
     home: Area | None = None
     """Where its stored data lies, if that is only a part of `bounds`."""
     seed: int | None = None
@@ -62,6 +63,16 @@ class World(ABC):
     def extent(self) -> Area | None:
         """The area to show, measure or scan when none is named. A generated world has none."""
         return self.home or (self.bounds if self.finite else None)
+
+    def stored_areas(self, layers: Iterable[str] | None = None) -> tuple[Area, ...]:
+        """Where these layers, or any, have stored values, as rectangles that do not overlap.
+
+        Sample these rather than `extent`, which is only the box around them. Computed layers have none.
+        """
+        chosen = self.layers.values() if layers is None else self._resolve(layers)
+        unplaced = (self.bounds,) if self.finite else ()
+        shapes = {layer.areas or unplaced for layer in chosen}
+        return shapes.pop() if len(shapes) == 1 else disjoint([area for each in shapes for area in each])
 
     def layer(self, name: str) -> Layer:
         """The layer, or an `InputError` that says why there is none."""

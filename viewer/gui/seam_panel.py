@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from viewer.analysis.seams import Finding, Scan
+from viewer.analysis.seams import Finding, Scan, marked_scan
 from viewer.core.grid import Area
 from viewer.core.progress import Progress
 from viewer.core.wording import counted, short_block_text
@@ -35,6 +35,7 @@ WHOLE, VIEW, CHOSEN = "the whole world", "this view", "an area that I drag"
 ALL_LAYERS, SHOWN_LAYERS = "all layers", "the shown layers"
 ANY_GRID, SHOWN_GRIDS = "any grid", "the shown grids"
 _MOST_MARKED = 200
+_MOST_PROBLEMS = 3
 _INTRODUCTION = "Looks for breaks along chunk and tile borders, and says what usually causes them."
 
 
@@ -143,8 +144,6 @@ class SeamPanel(QWidget):
             world = replace(world, grids=tuple(levels))  # which are tested while others are still sought
 
         def scan(progress: Progress) -> Scan:
-            from viewer.analysis.review import marked_scan
-
             warm_up(progress, SEAMS)
             progress(0, "Looking for seams")
             return marked_scan(world, only, names, area, state.y, progress)
@@ -160,8 +159,8 @@ class SeamPanel(QWidget):
                 if keep and replace(finding, intended=keep.intended) == keep:
                     self.list.setCurrentItem(item)
         if scan:
-            counts = f"{counted(len(findings), 'finding')} in" if findings else "No seams in"
-            self.verdict.setText(f"{counts} {scan.evidence}.{' N flies to each.' * bool(findings)}")
+            line = scan.verdict + " N flies to each." * bool(findings)
+            self.verdict.setText("\n".join([line, *map(str, scan.problems[:_MOST_PROBLEMS])]))
         self.list.setVisible(bool(findings))
         self._example_button.setVisible(not findings)
         self._describe()

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from viewer.core.grid import Area, Axis
+from viewer.core.regions import enclosing, islands
 from viewer.core.stored import ExactNumber, Scale
 from viewer.core.world import World
 from viewer.tiles.tile import TILE, Tile
@@ -18,6 +19,7 @@ ZOOMS = (
     *(Fraction(blocks) for blocks in (1, 2, 3)),
     *(Fraction(blocks << octave) for octave in range(18) for blocks in (4, 5, 6, 7)),
 )
+_MOST_SHRINKING = 32  # how many times wider than the largest piece of data the first view may be
 
 
 def next_zoom(scale: Fraction, closer: bool) -> Fraction:
@@ -45,8 +47,17 @@ class Camera:
 
     @staticmethod
     def over(world: World, width: int, height: int) -> "Camera":
-        """Where a world is first seen from: all of a finite one, and the origin of any other."""
-        return Camera.showing(world.extent, width, height) if world.extent else Camera()
+        """Where a world is first seen from: its stored data, or else the origin.
+
+        Pieces so far away that the largest would shrink to a speck are left out of view.
+        """
+        if not (pieces := [enclosing(island) for island in islands(world.stored_areas())]):
+            return Camera.showing(world.extent, width, height) if world.extent else Camera()
+        shown, widest = pieces[0], _MOST_SHRINKING * max(pieces[0].width, pieces[0].height)
+        for piece in pieces[1:]:
+            both = enclosing([shown, piece])
+            shown = both if max(both.width, both.height) <= widest else shown
+        return Camera.showing(shown, width, height)
 
     @property
     def block(self) -> tuple[int, int]:

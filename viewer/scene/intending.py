@@ -14,5 +14,5 @@ def intend_seam(world: World, found: Scan, finding: Finding, intended: bool) -> 
     if world.path is None or is_bundled(world.path):
         raise InputError("is built in, so it has no folder of its own to keep marks in", world.name)
     file = marks_file(world.path)
-    (mark if intended else unmark)(file, finding)
-    return replace(found, findings=tuple(apply_marks(found.findings, load_marks(file))))
+    (mark if intended else unmark)(file, finding, world=world)
+    return replace(found, findings=tuple(apply_marks(found.findings, load_marks(file, world))))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer
 from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.regions import block_count
 from viewer.core.world import Samples, World, is_missing
 
 _Values = tuple[NDArray[Any], NDArray[Any]]
@@ -104,7 +105,7 @@ def overlay(
     if not (math.isfinite(gain) and math.isfinite(offset)):
         raise InputError(f"the gain and the offset must be numbers, not {gain} and {offset}")
     matched, unmatched = _match(base, over, pairs or {}, gain, offset)
-    added = [_export_layer(layer) for layer in over.layers.values()]
+    added = [_export_layer(layer, over.stored_areas([layer.name])) for layer in over.layers.values()]
     hints = []
     for pair in matched:
         values = _coarse_values(base, over, pair) if pair.agreement is None else None
@@ -128,6 +129,7 @@ def overlay(
         grids=_grids(base, over),
         roles=base.roles,
         problems=(*base.problems, *over.problems, *unmatched.values(), *hints),
+        unread=base.unread + over.unread,
         broken={
             **base.broken,
             **{EXPORT_PREFIX + name: why for name, why in over.broken.items()},
@@ -210,11 +212,12 @@ def _agreement(exported: Layer, original: Layer) -> NDArray[np.float64]:
     return table
 
 
-def _export_layer(layer: Layer) -> Layer:
+def _export_layer(layer: Layer, areas: tuple[Area, ...]) -> Layer:
     return replace(
         layer,
         name=EXPORT_PREFIX + layer.name,
         group="Export",
+        areas=areas,
         parent=layer.parent and EXPORT_PREFIX + layer.parent,
         channels=tuple(EXPORT_PREFIX + channel for channel in layer.channels),
     )
@@ -231,17 +234,24 @@ def _difference_layer(pair: _Pair, reach: float) -> Layer:
         uses_y=original.uses_y,
         cell=exported.cell,
         has_gaps=True,
+        areas=exported.areas,
         file=exported.file,
     )
 
 
 def _coarse_values(base: World, over: World, pair: _Pair) -> _Values:
-    """The export's and the original's, on a coarse grid over the export."""
-    area, cell = over.bounds, pair.exported.cell
-    step = (max(area.width, area.height) // cell // _RANGE_SAMPLES | 1) * cell
-    xs, zs = range(area.x, area.x + area.width, step), range(area.z, area.z + area.height, step)
+    """The export's and the original's, at evenly spread pixels of the export."""
+    areas, cell = over.stored_areas([pair.exported.name]) or (over.bounds,), pair.exported.cell
+    step = (math.isqrt(block_count(areas)) // cell // _RANGE_SAMPLES | 1) * cell
+    places = [
+        (x, z)
+        for area in areas
+        for z in range(area.z, area.z + area.height, step)
+        for x in range(area.x, area.x + area.width, step)
+    ]
+    xs, zs = zip(*places, strict=True)
     exported, originals = (
-        world.sample([name], area.x, area.z, len(xs), len(zs), step, precise=True)[name]
+        world.sample_points([name], xs, zs)[name]
         for world, name in ((over, pair.exported.name), (base, pair.original.name))
     )
     known = np.isfinite(exported) & np.isfinite(originals)

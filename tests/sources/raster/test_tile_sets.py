@@ -85,7 +85,7 @@ def test_far_tiles_cost_nothing(tmp_path):
     tile = FIELD[:32, :32]
     world = open_raster(save_tiles(tmp_path, {(0, 0): tile, (10**9, -(10**9)): tile}))
     assert world.probe(32 * 10**9 + 5, -32 * 10**9 + 2) == {"height": tile[2, 5]}
-    assert not world.finite
+    assert [(area.width, area.height) for area in world.stored_areas()] == [(32, 32)] * 2
     with pytest.raises(InputError, match="too far"):
         open_raster(save_tiles(tmp_path, {(10**30, 0): tile}))
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import finest_first, found_level
 from viewer.analysis.seams.lines import Lines, Survey
-from viewer.analysis.seams.plan import Site, count_edges
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import GridLevel
+from viewer.core.regions import enclosing
 
 _MOST_BORDERS = 12
 _FEWEST_GAPS = 3  # any two lie on some grid
@@ -18,35 +19,34 @@ _REACH = 3
 _LEAST_ROWS = 16
 
 
-def cracks(
-    probe: Probe, survey: Survey, sites: Sequence[Site], levels: Sequence[GridLevel], discover: bool
-) -> list[Finding]:
+def cracks(probe: Probe, survey: Survey, levels: Sequence[GridLevel], discover: bool) -> list[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
     if not probe.stored:
         return []
-    suggested = _suggested_levels(probe, survey.parts[:2]) if discover else ()
+    suggested = _suggested_levels(probe, survey.main) if discover else ()
     for level in finest_first([*levels, *suggested]):
         for lines in survey.by_axis(survey.on(level)):
             chosen = np.unique(np.linspace(0, len(lines) - 1, min(len(lines), _MOST_BORDERS), dtype=int))
             spots = [_gap(probe, Stretch.of(*survey.locate(index))) for index in lines[chosen]]
             if len(found := list(filter(None, spots))) > 0.75 * len(spots):
-                return [_finding(probe, level, sites, *found[0])]
+                return [_finding(probe, level, survey, *found[0])]
     return []
 
 
 def _suggested_levels(probe: Probe, parts: Sequence[Lines]) -> Iterator[GridLevel]:
-    """The grid of the gaps in a band across the middle. An axis with none takes the other's."""
+    """The grid of the gaps in a band across the middle of the data. An axis with none takes the other's."""
     grids = []
     for part in parts:
-        half = len(part.across) // 2 + 1
-        band = part.along[len(part.along) // 2 :][:_LEAST_ROWS]
-        middle = part.across.start + half * part.across.step
+        widest = max(part.site.held, key=lambda area: area.width * area.height)
+        across, along = part.within(widest)
+        half = len(across) // 2 + 1
+        band, middle = along[len(along) // 2 :][:_LEAST_ROWS], across.start + half * across.step
         gone = np.isnan(np.fmax.reduce(probe.section(Stretch(part.axis, middle, band), reach=half)))
         if len(ends := np.flatnonzero(gone[:-1] & ~gone[1:]) + 1) >= _FEWEST_GAPS:
             pitch = int(np.bincount(np.diff(ends)).argmax())
             phase = int(np.bincount(ends % pitch).argmax())
             border = 0 if gone[::pitch].all() else phase  # a gap at the very start is a chunk's first line
-            grids.append((pitch * part.across.step, part.across[border]))
+            grids.append((pitch * across.step, across[border]))
     if grids:
         (pitch_x, x), (pitch_z, z) = grids[0], grids[-1]
         yield found_level(pitch_x, pitch_z, x, z)
@@ -64,7 +64,7 @@ def _gap(probe: Probe, stretch: Stretch) -> tuple[Stretch, int, float] | None:
 
 
 def _finding(
-    probe: Probe, level: GridLevel, sites: Sequence[Site], stretch: Stretch, row: int, width: float
+    probe: Probe, level: GridLevel, survey: Survey, stretch: Stretch, row: int, width: float
 ) -> Finding:
     x, z = stretch.place(row)
     return Finding(
@@ -74,9 +74,9 @@ def _finding(
         axis=stretch.axis,
         x=x,
         z=z,
-        extent=sites[0].area,
+        extent=enclosing([site.area for site in survey.sites]),
         whole_grid=True,
-        edges=count_edges(level, sites),
+        edges=count_edges(probe, survey, level, _REACH),
         size=width,
         contrast=width,
         confidence=1.0,

@@ -37,6 +37,7 @@ _LONE_HEIGHTS = Tail(3, 0.7), Tail(3, 3.6)
 _LONE_CORNERS = Tail(4, 0.6), Tail(4, 1.8)
 _MANY_CLIFFS = 100
 _BEYOND_DOUBT = 30  # a height
+_HIGH, _CORNERED = 8, 7  # the scores of a run that may suggest a grid
 _PITCHES = np.arange(8, 513)  # in samples, that a few runs may suggest
 
 
@@ -129,15 +130,19 @@ class Runs:
         )
 
     def suggested_level(self, among: Mask) -> tuple[GridLevel, float] | None:
-        """The square grid that the main site's best runs lie on, and the chance of so good a fit."""
+        """The square grid that one site's best runs lie on, and the chance of so good a fit."""
+        odd = among & ((self._table["height"] >= _HIGH) | (self._corners >= _CORNERED))
+        counts = np.bincount(self._part[odd], minlength=len(self._survey.parts))
+        pair = max(self._survey.pairs, key=lambda pair: counts[pair : pair + 2].sum())
+        among = among & np.isin(self._part, (pair, pair + 1))
         best: tuple[float, int, int, int] = (_NOTABLE, 0, 0, 0)
-        for scores, least in ((self._table["height"], 8), (self._corners, 7)):
-            chosen = np.flatnonzero(among & (self._part < 2) & (scores >= least))
+        for scores, least in ((self._table["height"], _HIGH), (self._corners, _CORNERED)):
+            chosen = np.flatnonzero(among & (scores >= least))
             ranked = dict.fromkeys(self._index[chosen[np.argsort(-scores[chosen])][:400]].tolist())
             for count in {min(count, len(ranked)) for count in (4, 6, 10, 16, 32)} - {0, 1, 2, 3}:
-                best = min(best, self._fit_grid(np.array(list(ranked)[:count])))
+                best = min(best, self._fit_grid(np.array(list(ranked)[:count]), pair))
         chance, pitch, phase_x, phase_z = best
-        xs, zs = (part.across for part in self._survey.parts[:2])
+        xs, zs = (part.across for part in self._survey.parts[pair : pair + 2])
         cell = xs.step
         return (
             (
@@ -180,10 +185,10 @@ class Runs:
             on |= (parts == number) & np.isin(places, border_indexes(level, other(lines.axis), lines.along))
         return on
 
-    def _fit_grid(self, indexes: Indexes) -> tuple[float, int, int, int]:
+    def _fit_grid(self, indexes: Indexes, pair: int) -> tuple[float, int, int, int]:
         """The chance, pitch and phases of the grid that holds most of these lines. Any grid holds two."""
         held, phases = np.zeros(len(_PITCHES), np.int64), []
-        for lines, start in zip(self._survey.by_axis(indexes), self._survey.starts, strict=False):
+        for lines, start in zip(self._survey.by_axis(indexes), self._survey.starts[pair:], strict=False):
             if not len(lines):
                 return 1.0, 0, 0, 0
             turns = (lines - start) % _PITCHES[:, None]

@@ -6,6 +6,8 @@ from itertools import groupby
 
 from viewer.analysis.seams.kinds import CAUSES, SeamKind
 from viewer.core.grid import Area, Axis, GridLevel
+from viewer.core.problems import Problem
+from viewer.core.regions import block_count, islands
 from viewer.core.table import Table
 from viewer.core.wording import block_text, counted, value_text
 
@@ -109,8 +111,9 @@ class Scan:
 
     findings: tuple[Finding, ...]
     layers: tuple[str, ...]
+    """Those that were examined. Empty if nothing could be."""
     edges: Mapping[GridLevel, int]
-    """How many edges of each given, own or discovered level were examined in every layer."""
+    """How many edges of each given, own or discovered level were examined, in the layer that has most."""
     discovered: tuple[GridLevel, ...]
     areas: tuple[Area, ...]
     """What was examined, block by block."""
@@ -122,12 +125,16 @@ class Scan:
     """What should have been examined and was not, as phrases such as "the layer splat has no values"."""
     uniform: tuple[str, ...] = ()
     """The stored layers that hold one value throughout."""
+    only_grids: bool = False
+    """Whether the caller named the grids, so that the lines between their borders were not tested."""
+    problems: tuple[Problem, ...] = ()
+    """The intended marks that name a layer or grid which the world lacks."""
 
     @property
     def verdict(self) -> str:
         """The result in one line. It begins with "No seams" only if nothing was found or left out."""
         seams = sum(not finding.intended for finding in self.findings)
-        if not self.layers:
+        if not (self.layers or self.findings):
             return f"Nothing could be examined: {_listed(self.omissions)}."
         if seams:
             found = f"{counted(seams, 'seam')} in"
@@ -136,6 +143,8 @@ class Scan:
         else:
             found = "Nothing was found in" if self.omissions else "No seams in"
         line = f"{found} {self.evidence}."
+        if self.only_grids:
+            line += " Lines off these grids were not tested."
         if self.uniform:
             line += f" One value throughout: {_listed(self.uniform)}."
         return f"Not everything was examined: {_listed(self.omissions)}. {line}" if self.omissions else line
@@ -143,11 +152,17 @@ class Scan:
     @property
     def evidence(self) -> str:
         """Such as "3 layers over 512 × 512 blocks: 1,984 chunk edges"."""
-        first, *strips = self.areas
-        text = f"{counted(len(self.layers), 'layer')} over {first.width:,} × {first.height:,} blocks"
-        if not self.complete:
+        text = f"{counted(len(self.layers), 'layer')} over "
+        if self.complete and len(self.areas) != 1:
+            pieces = len(islands(self.areas))
+            text += counted(block_count(self.areas), "block") + f" in {pieces:,} separate places" * (
+                pieces > 1
+            )
+        else:
+            first, *strips = self.areas
+            text += f"{first.width:,} × {first.height:,} blocks"
             text += f" and {counted(len(strips), 'strip')} along borders" if strips else ""
-            text += ", not the whole area"
+            text += "" if self.complete else ", not the whole area"
         counts = [counted(count, f"{level.title} edge") for level, count in self.edges.items()]
         if self.shared_edges:
             counts.append(counted(self.shared_edges, "shared edge"))
@@ -174,6 +189,7 @@ class Scan:
             "shared_edges": self.shared_edges,
             "omissions": list(self.omissions),
             "verdict": self.verdict,
+            "mark_problems": [str(problem) for problem in self.problems],
         }
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from statistics import NormalDist
 
 import numpy as np
@@ -17,6 +18,7 @@ SMALLEST_PITCH = 4
 _FALSE_ALARMS = 1e-5  # for all the folds of one layer; low, because line scores are not quite normal
 _REACH = 32  # phases on each side that serve as controls
 _MOST_LINE_SCORE = 12.0  # so that one wall cannot pass for a grid
+_MOST_PROPOSALS = 32  # more than one site can make
 _CENTRED = (Signal.FLAT, Signal.STEEP, Signal.BROKEN)
 _LEAD = 0.45  # of the score needed, by which the border must also beat the best other phase
 
@@ -59,14 +61,24 @@ class Scores:
         return next(filter(None, folds), None) if pitch >= SMALLEST_PITCH else None
 
     def proposals(self) -> Iterator[tuple[GridLevel, float]]:
-        """The grids that fit the main site best, best first, each with the number that it was chosen from."""
-        xs, zs = (part.across for part in self.survey.parts[:2])
+        """The grids that fit any site best, best first, each with the number that it was chosen from."""
+        pairs, cell = self.survey.pairs, self.survey.parts[0].across.step
+        fits = sorted((fit for pair in pairs for fit in self._fits(pair)), key=lambda fit: -fit[1])
+        best: dict[GridLevel, int] = {}
+        for level, _, largest in fits:
+            best.setdefault(level, largest)
+        for level, largest in islice(best.items(), _MOST_PROPOSALS):
+            yield level, level.pitch_x * level.pitch_z / cell**2 * largest
+
+    def _fits(self, pair: int) -> list[tuple[GridLevel, float, int]]:
+        """The grids that fit one site, each with its fit and the largest pitch that was tried."""
+        xs, zs = (part.across for part in self.survey.parts[pair : pair + 2])
         largest, cell = max(len(xs), len(zs), 2 * SMALLEST_PITCH) // 2, xs.step
         fits: dict[GridLevel, float] = {}
         for signal, scores in self.of.items():
             (best_x, phase_x), (best_z, phase_z) = (
                 best_phases(self.survey.of_part(scores, part).astype(np.float32), SMALLEST_PITCH, largest)
-                for part in (0, 1)
+                for part in (pair, pair + 1)
             )
             both, x, z = (
                 SMALLEST_PITCH + int(np.argmax(best[SMALLEST_PITCH:]))
@@ -81,9 +93,7 @@ class Scores:
                 # A square grid is far likelier, and the other signals are also raised by a break beside them.
                 fit = float(best_x[pitch_x] + best_z[pitch_z]) - 2 * (pitch_x != pitch_z)
                 fits[level] = max(fits.get(level, 0), fit * (1 if signal in _CENTRED else 0.7))
-        for level in sorted(fits, key=fits.__getitem__, reverse=True):
-            if fits[level] > 4:
-                yield level, level.pitch_x * level.pitch_z / cell**2 * largest
+        return [(level, fit, largest) for level, fit in fits.items() if fit > 4]
 
     def _test(self, borders: Indexes, pitch: int, signal: Signal, tests: float) -> Fold | None:
         needed = -NormalDist().inv_cdf(_FALSE_ALARMS / tests)

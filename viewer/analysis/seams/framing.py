@@ -13,6 +13,7 @@ from viewer.analysis.seams.sections import Probe
 from viewer.analysis.seams.survey import RIM, survey
 from viewer.core.grid import Area, GridLevel
 from viewer.core.progress import Progress, part
+from viewer.core.regions import clipped
 from viewer.kernels.seams.lines import LIVE, SLOPE
 
 _LARGEST_CELL = 8  # samples; categories that change only every 16 are chosen by the chunk
@@ -24,34 +25,41 @@ _ABRUPT = 0.3  # a coast touches its outermost line in one place, and a margin d
 class Framed(NamedTuple):
     probe: Probe
     survey: Survey
-    sites: Sequence[Site]
 
 
 def reframed(first: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
     """Surveyed again without the layer's margins, and at its true cell size, if it has either."""
-    return _in_cells(_trimmed(first, levels, part(progress, 0, 0.9)), part(progress, 0.9, 1))
+    trimmed = _trimmed(first, levels, part(progress, 0, 0.9))
+    return in_cells(trimmed, part(progress, 0.9, 1)) if first.probe.categorical else trimmed
 
 
-def _trimmed(framed: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
-    probe, area = framed.probe, framed.sites[0].area
-    world, layer = probe.world, probe.layer
-    if not world.extent or len(framed.sites) > 1:
-        return framed
-    xs, zs = (_within_margins(lines, area, world.extent, levels) for lines in framed.survey.parts)
-    if (inside := oriented("x", xs, zs)) == area:
-        return framed
-    sites = [Site(inside)]
-    return Framed(probe, survey(world, [layer], sites, probe.y, progress)[layer.name], sites)
-
-
-def _in_cells(framed: Framed, progress: Progress) -> Framed:
-    probe, fine, sites = framed
-    if not probe.categorical or not (cells := _cells(fine.parts[:2])):
+def in_cells(framed: Framed, progress: Progress) -> Framed:
+    """Surveyed again at one sample a cell, if the layer changes only between cells of several samples."""
+    probe, fine = framed
+    if not (cells := _cells(fine.main)):
         return framed
     size, corner = cells
     layer = replace(probe.layer, cell=size)
-    coarse = survey(probe.world, [layer], sites, probe.y, progress, corner)[layer.name]
-    return Framed(replace(probe, layer=layer), coarse, sites)
+    coarse = survey(probe.world, [layer], fine.sites, probe.y, progress, corner)[layer.name]
+    return Framed(replace(probe, layer=layer), coarse)
+
+
+def _trimmed(framed: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
+    probe, first = framed
+    if not (probe.stored or probe.layer.areas):
+        return framed
+    sites = [_without_margins(first.parts[pair : pair + 2], levels) for pair in first.pairs]
+    if sites == first.sites:
+        return framed
+    return Framed(probe, survey(probe.world, [probe.layer], sites, probe.y, progress)[probe.layer.name])
+
+
+def _without_margins(parts: Sequence[Lines], levels: Sequence[GridLevel]) -> Site:
+    site = parts[0].site
+    xs, zs = (_within_margins(lines, site.area, site.whole, levels) for lines in parts)
+    inside = oriented("x", xs, zs)
+    held = clipped(site.held, inside)
+    return Site(inside, held, inside) if held and inside != site.area else site
 
 
 def _cells(parts: Sequence[Lines]) -> tuple[int, tuple[int, int]] | None:

@@ -110,7 +110,7 @@ class _Search:
         stretches = []
         for rank, index in enumerate(ranked[:_SECTIONS]):
             part, line = self._survey.locate(index)
-            start = int(max(len(part.along) - LONGEST, 0) * (rank * _GOLDEN % 1))
+            start = int(max(len(part.stored_along(line)) - LONGEST, 0) * (rank * _GOLDEN % 1))
             stretches.append(Stretch.of(part, line + shift, start))
         return stretches
 
@@ -128,7 +128,7 @@ class _Search:
         if len(scores) < (8 if level.pitch_x != level.pitch_z else 6 if fold.signal.faint else 3):
             return False
         # Noise on a lattice that is no whole number of samples wide has this signal at some offset.
-        xs, zs = (part.across for part in self._survey.parts[:2])
+        xs, zs = (part.across for part in self._survey.main)
         if fold.signal is Signal.DAMPED and not (
             lies_on(level, "x", xs.start) and lies_on(level, "z", zs.start)
         ):

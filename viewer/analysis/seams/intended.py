@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, fields, replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 import tomlkit
 from pydantic_core import ValidationError
@@ -17,11 +17,13 @@ from viewer.analysis.seams.finding import Finding, worst_first
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import found_level
 from viewer.analysis.seams.plan import padded
-from viewer.core.files import write_atomically
+from viewer.core.files import read_text, write_atomically
 from viewer.core.grid import Area, GridLevel
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX
 from viewer.core.parsing import parse_grid
-from viewer.core.problems import InputError
+from viewer.core.problems import InputError, Problem, Severity, did_you_mean
 from viewer.core.stored import AsText, ExactInteger, Finite, Limit, as_plain, parse_plain
+from viewer.core.world import World
 
 _VERSION = 1
 _NEW_FILE = f"# Seams that are there on purpose. They are listed, but fail no check.\nversion = {_VERSION}\n"
@@ -41,6 +43,11 @@ _ALSO_COVERED = {
 def _shape(level: GridLevel) -> str:
     """A level's name may differ between scans, as when it is given in one and discovered in the next."""
     return found_level(level.pitch_x, level.pitch_z, level.offset_x, level.offset_z).name
+
+
+def _own_name(layer: str) -> str:
+    """A raster has one file of marks, whether it is opened alone or laid over its pack."""
+    return layer.removeprefix(EXPORT_PREFIX)
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,9 @@ class Mark:
 
     def is_about(self, finding: Finding) -> bool:
         """Whether it is the same seam, whatever its size is now."""
-        if finding.layer != self.layer or finding.kind not in (self.kind, *_ALSO_COVERED.get(self.kind, ())):
+        if _own_name(finding.layer) != _own_name(self.layer):
+            return False
+        if finding.kind not in (self.kind, *_ALSO_COVERED.get(self.kind, ())):
             return False
         if self.grid is not None:
             return finding.whole_grid and finding.level is not None and _shape(finding.level) == self.grid
@@ -91,9 +100,18 @@ def marks_file(world: Path) -> Path:
     return world / "seamscope-seams.toml" if world.is_dir() else world.with_name(f"{world.name}.seams.toml")
 
 
-def load_marks(path: Path) -> list[Mark]:
-    """Empty if there is no such file."""
-    return _read(path)[1]
+def load_marks(path: Path, world: World | None = None) -> list[Mark]:
+    """The marks in a file; none if there is no such file. A grid's name needs the world."""
+    return read_marks(path, world)[0]
+
+
+def read_marks(path: Path, world: World | None) -> tuple[list[Mark], list[Problem]]:
+    """The marks, and a warning for each that names a layer or grid which the world lacks.
+
+    Such a mark is no error, since the layer may only be missing from this export.
+    """
+    _, marks, problems = _read(path, world)
+    return list(marks.values()), problems
 
 
 def apply_marks(findings: Iterable[Finding], marks: Sequence[Mark]) -> list[Finding]:
@@ -103,23 +121,24 @@ def apply_marks(findings: Iterable[Finding], marks: Sequence[Mark]) -> list[Find
     )
 
 
-def mark(path: Path, finding: Finding, note: str = "") -> None:
+def mark(path: Path, finding: Finding, note: str = "", world: World | None = None) -> None:
     """Record that the seam is intended. If it has outgrown an earlier mark, that one's size is raised."""
-    document, marks = _read(path)
-    if any(known.covers(finding) for known in marks):
+    document, marks, _ = _read(path, world)
+    if any(known.covers(finding) for known in marks.values()):
         return
     entry = as_plain(Mark.of(finding, note), defaults=False)
-    if outgrown := [index for index, known in enumerate(marks) if known.is_about(finding)]:
+    if outgrown := [index for index, known in marks.items() if known.is_about(finding)]:
+        entry.pop("grid", None)  # the same grid, which keeps the name that it was given
         document["intended"][outgrown[0]].update(entry)
     else:
         document.setdefault("intended", tomlkit.aot()).append(entry)
     write_atomically(path, tomlkit.dumps(document).encode())
 
 
-def unmark(path: Path, finding: Finding) -> None:
+def unmark(path: Path, finding: Finding, world: World | None = None) -> None:
     """Remove every mark that covers the seam. Comments stay, since one may be about the next mark."""
-    document, marks = _read(path)
-    covering = [index for index, known in enumerate(marks) if known.covers(finding)]
+    document, marks, _ = _read(path, world)
+    covering = [index for index, known in marks.items() if known.covers(finding)]
     if not covering:
         return
     before = tomlkit.dumps(document)
@@ -141,8 +160,16 @@ def _with_comments(before: str, after: str) -> str:
     return "".join(kept)
 
 
-def _read(path: Path) -> tuple[tomlkit.TOMLDocument, list[Mark]]:
-    text = _text(path)
+class _Contents(NamedTuple):
+    document: tomlkit.TOMLDocument
+    marks: dict[int, Mark]
+    """By their place among the file's tables."""
+    problems: list[Problem]
+
+
+def _read(path: Path, world: World | None) -> _Contents:
+    text = read_text(path, _MOST_BYTES) if path.exists() else ""
+    text = text if text.strip() else _NEW_FILE
     try:
         document = tomlkit.parse(text)
     except TOMLKitError as error:
@@ -161,25 +188,29 @@ def _read(path: Path) -> tuple[tomlkit.TOMLDocument, list[Mark]]:
             str(path),
         )
     headers = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[", line)]
-    return document, [
-        _mark(entry, path, line) for entry, line in zip(entries, chain(headers, repeat(None)), strict=False)
-    ]
+    contents = _Contents(document, {}, [])
+    for index, (entry, line) in enumerate(zip(entries, chain(headers, repeat(None)), strict=False)):
+        if world and isinstance(entry, dict) and (cause := _resolve(entry, world)):
+            contents.problems.append(
+                Problem(f"this mark is unused: {cause}", path.name, line, Severity.WARNING)
+            )
+        else:
+            contents.marks[index] = _mark(entry, path, line)
+    return contents
 
 
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError("is larger than 1 MB", str(path))
-        if not path.is_file():  # a pipe or a device might never end
-            raise InputError("is not a file", str(path))
-        text = path.read_bytes().decode("utf-8-sig")
-    except FileNotFoundError:
-        return _NEW_FILE
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", str(path)) from error
-    except UnicodeDecodeError as error:
-        raise InputError("is not UTF-8 text; save it again as UTF-8", str(path)) from error
-    return text if text.strip() else _NEW_FILE
+def _resolve(entry: dict[str, object], world: World) -> str:
+    """Put a grid's pitch in place of its name. Returns why the entry fits no seam of this world, if so."""
+    names = [_own_name(name) for name in (*world.layers, *world.broken)]
+    layer = entry.get("layer")
+    if isinstance(layer, str) and _own_name(layer).removeprefix(DIFFERENCE_PREFIX) not in names:
+        return f"there is no layer {layer!r}{did_you_mean(layer, names)}"
+    if isinstance(grid := entry.get("grid"), str):
+        try:
+            entry["grid"] = _shape(parse_grid(grid, world.grids))
+        except InputError as error:
+            return error.problem.cause
+    return ""
 
 
 def _mark(entry: object, path: Path, line: int | None) -> Mark:
@@ -190,4 +221,9 @@ def _mark(entry: object, path: Path, line: int | None) -> Mark:
         key = first["loc"][0] if first["loc"] else "this mark"
         unknown = first["type"] == "unexpected_keyword_argument"
         cause = "is not a key of a mark" if unknown else first["msg"].removeprefix("Value error, ")
+        if key == "kind" and isinstance(kind := first["input"], str) and not unknown:
+            hint = did_you_mean(kind, map(str, SeamKind)) or f"; the kinds are {', '.join(SeamKind)}"
+            cause = f"there is no kind {kind!r}{hint}"
+        elif unknown:
+            cause += did_you_mean(str(key), (field.name for field in fields(Mark)))
         raise InputError(f"{key}: {cause}", str(path), line) from error

@@ -3,15 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.plan import oriented
+from viewer.analysis.seams.plan import AXES, Site, oriented, other, span
 from viewer.core.grid import Area, Axis, GridLevel
+from viewer.core.regions import joined
 from viewer.kernels.seams.lines import LIVE, MEASURES
 
 Numbers = NDArray[np.float64]
@@ -28,12 +29,36 @@ GAP = 40
 class Lines:
     """One layer's lines across one axis of a site. Line i is the border just before the block `across[i]`."""
 
+    site: Site
     axis: Axis
     across: range
     along: range
     profile: Numbers
     runs: NDArray[Any]
     """With the fields of `RUN`, whose places are indexes into `across` and `along`."""
+    patches: Sequence[tuple[range, range]]
+    """The parts that have any values, as indexes into `across` and `along`."""
+    is_full: bool
+    """Whether every sample has a value."""
+
+    def stored_along(self, line: int) -> range:
+        """The longest part of `along` with data on both sides of the line, or else on either."""
+        if len(self.site.held) == 1:
+            return self.along
+        cell = self.along.step
+        border = self.across.start + line * cell
+        before, after = (
+            joined(span(area, other(self.axis)) for area in self.site.held if block in span(area, self.axis))
+            for block in (border - cell, border)
+        )
+        both = (range(max(a.start, b.start), min(a.stop, b.stop)) for a, b in product(before, after))
+        longest = max(list(filter(None, both)) or before + after, key=len, default=self.along)
+        return _touching(self.along, longest)
+
+    def within(self, area: Area) -> tuple[range, range]:
+        """The parts of `across` and of `along` that an area touches."""
+        across, along = span(area, self.axis), span(area, other(self.axis))
+        return _touching(self.across, across), _touching(self.along, along)
 
     def area(self, first: int, last: int, start: int = 0, stop: int | None = None) -> Area:
         """The blocks on both sides of the lines from `first` to `last`."""
@@ -41,13 +66,15 @@ class Lines:
 
 
 class Survey:
-    """All of a layer's lines laid end to end, so that one index names a line of any site and axis.
+    """All of a layer's lines laid end to end, so that one index names a line of any site and axis."""
 
-    The first two parts are the main site's, across x and across z.
-    """
-
-    def __init__(self, parts: Sequence[Lines]) -> None:
+    def __init__(self, parts: Sequence[Lines], distinct: int) -> None:
         self.parts = parts
+        self.distinct = distinct
+        """How many different values the layer has, counted no further than 2."""
+        self.sites = list(dict.fromkeys(part.site for part in parts))
+        self.pairs = [i for i, part in enumerate(parts) if part.site.axes == AXES and part.axis == "x"]
+        """For each site that is examined on both axes, its part across x. The next part is across z."""
         *self.starts, total = accumulate((len(part.across) + GAP for part in parts), initial=GAP)
         self.profile = np.zeros((ROWS, total))
         self.across_x = np.zeros(total, bool)
@@ -64,6 +91,12 @@ class Survey:
         self._frame = tuple(
             (part.axis, part.across, start) for part, start in zip(parts, self.starts, strict=True)
         )
+
+    @cached_property
+    def main(self) -> Sequence[Lines]:
+        """The two parts of the site where the layer varies most."""
+        first = max(self.pairs, key=lambda pair: self.parts[pair].profile[LIVE].sum())
+        return self.parts[first : first + 2]
 
     def on(self, level: GridLevel) -> Indexes:
         return _borders_in(self._frame, level)
@@ -85,6 +118,11 @@ class Survey:
 
     def of_part(self, values: Numbers, part: int) -> Numbers:
         return values[self.starts[part] :][: len(self.parts[part].across)]
+
+
+def _touching(samples: range, blocks: range) -> range:
+    first, cell = samples.start, samples.step
+    return samples[max((blocks.start - first) // cell, 0) : -((first - blocks.stop) // cell)]
 
 
 def border_indexes(level: GridLevel, axis: Axis, blocks: range) -> Indexes:

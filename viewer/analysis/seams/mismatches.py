@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, lies_on
-from viewer.analysis.seams.plan import FADE, enclosing, oriented, padded
+from viewer.analysis.seams.plan import FADE, oriented, padded
 from viewer.analysis.seams.sections import Probe, Stretch, mean_size
 from viewer.analysis.seams.walls import MOST_LISTED, join
 from viewer.core.grid import Area
+from viewer.core.regions import enclosing
 from viewer.core.shared_edges import EdgeMismatch
 
 

@@ -3,7 +3,9 @@
 import numpy as np
 
 from viewer.analysis.seams.lines import GAP, Indexes, Lines, Survey
+from viewer.analysis.seams.plan import AXES, padded
 from viewer.analysis.seams.sections import REACH, Probe, Stretch, mean_size
+from viewer.core.grid import Area
 from viewer.kernels.seams.lines import LIVE, SLOPE
 
 _WIDEST_STAIR = 128
@@ -32,11 +34,17 @@ def is_cracked(probe: Probe, stretch: Stretch) -> bool:
 
 def is_rounded_ramp(probe: Probe, survey: Survey) -> bool:
     """A layer that varies along one axis only has perfectly straight contours, which are no seams."""
-    varying = [part for part in survey.parts[:2] if part.profile[SLOPE].any()]
-    if len(varying) != 1:
-        return False
-    half = len(varying[0].across) // 2
-    steps = probe.steps(probe.section(Stretch.of(varying[0], half, stop=1), reach=half))[0]
+    varying = [part for part in survey.parts if part.site.axes == AXES and part.profile[SLOPE].any()]
+    return len({part.axis for part in varying}) == 1 and all(
+        _is_ramp(probe, part, area) for part in varying for area in part.site.held
+    )
+
+
+def _is_ramp(probe: Probe, lines: Lines, area: Area) -> bool:
+    along = lines.within(area)[1]
+    across = lines.within(padded(area, 2 * along.step))[0]  # into the areas beside it
+    half = len(across) // 2
+    steps = probe.steps(probe.section(Stretch(lines.axis, across[half], along[:1]), reach=half))[0]
     moves = steps[np.abs(steps) > 0]
     if len(moves) < 4 or np.mean(moves[1:] * moves[:-1] > 0) < 0.6:
         return False

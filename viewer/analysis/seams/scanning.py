@@ -1,122 +1,140 @@
 """A whole scan: what to look at, then each layer's survey and verdict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
+from viewer.analysis.seams.arguments import (
+    Box,
+    Grids,
+    Names,
+    chosen_layers,
+    given_levels,
+    given_names,
+    require_world,
+    wanted_area,
+)
 from viewer.analysis.seams.channels import once_a_picture
 from viewer.analysis.seams.finding import Finding, Scan, worst_first
-from viewer.analysis.seams.plan import FADE, count_edges, is_cut_off, plan_sites, wanted_area
+from viewer.analysis.seams.plan import Site, computed_sites, stored_sites
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import Layer
-from viewer.core.parsing import parse_grid
+from viewer.core.layer import EXPORT_PREFIX, Layer
 from viewer.core.progress import Progress, part, silent
+from viewer.core.regions import disjoint
 from viewer.core.world import World
-
-Grid = int | str | GridLevel
 
 _LAYERS_AT_ONCE = 32
 
 
 def find_seams(
     world: World,
-    grid: Sequence[Grid] | None = None,
-    layers: Sequence[str] | None = None,
-    area: Area | None = None,
+    grid: Grids = None,
+    layers: Names = None,
+    area: Box = None,
     y: int | None = None,
     progress: Progress = silent,
 ) -> list[Finding]:
-    """The seams found, worst first; empty when clean.
-
-    `grid` lists levels by name, by pitch in blocks, or as a text such as "48+8". Without it the world's own
-    levels are tested, and others are discovered. Runs on the calling thread.
-    """
+    """The findings of `scan`, worst first. Only `scan` tells whether anything was left out."""
     return list(scan(world, grid, layers, area, y, progress).findings)
 
 
 def scan(
     world: World,
-    grid: Sequence[Grid] | None = None,
-    layers: Sequence[str] | None = None,
-    area: Area | None = None,
+    grid: Grids = None,
+    layers: Names = None,
+    area: Box = None,
     y: int | None = None,
     progress: Progress = silent,
 ) -> Scan:
-    """As `find_seams`, but also says what was examined."""
+    """Look for seams, and say what was examined and what was not. Runs on the calling thread.
+
+    `grid` lists levels by name, by pitch in blocks, or as a text such as "48+8". Without it the world's own
+    levels are tested, and others are discovered. `area` is an `Area` or (x, z, width, height).
+    """
     # These load Numba, which reading a finding or the intended seams does not need.
-    from viewer.analysis.seams.cracks import cracks
-    from viewer.analysis.seams.framing import Framed, reframed
-    from viewer.analysis.seams.mismatches import with_mismatches
+    from viewer.analysis.seams.judging import judge
     from viewer.analysis.seams.sections import Probe
     from viewer.analysis.seams.survey import survey
-    from viewer.analysis.seams.verdict import Verdict
 
-    levels = _levels(world, grid)
-    chosen, wanted = _layers(world, layers), wanted_area(world, area)
-    sites = plan_sites(world, wanted, levels, min((layer.cell for layer in chosen), default=1))
-    findings: list[Finding] = []
-    done = 0
-    for batch in _batches(world, chosen):
+    require_world(world)
+    given, names, wanted = given_levels(world, grid), given_names(layers), wanted_area(world, area)
+    # Or else a fault between a raster's tiles would be missed, or blamed on a grid that shares some borders.
+    levels = list(dict.fromkeys([*given, *(world.grids if world.extent or not given else ())]))
+    chosen = chosen_layers(world, names)
+    plans = list(_plans(world, chosen, wanted, levels, area is not None))
+    judged, done = [], 0
+    for batch, sites in plans:
         stage = part(progress, done / len(chosen), (done + len(batch)) / len(chosen))
         surveyed = survey(world, batch, sites, y, part(stage, 0, 0.85))
-        for index, layer in enumerate(batch):
+        for index, layer in enumerate(batch if sites else ()):
             judging = part(stage, 0.85 + 0.15 * index / len(batch), 0.85 + 0.15 * (index + 1) / len(batch))
             judging(0, f"Judging {layer.name}")
-            probe = Probe(world, layer, y)
-            framed = reframed(Framed(probe, surveyed[layer.name], sites), levels, judging)
-            verdict = Verdict(*framed, levels, discover=not grid)
-            findings += (
-                replace(found, cut_off=is_cut_off(world, found.extent, sites, FADE * layer.cell))
-                for found in with_mismatches(probe, wanted, verdict.findings())
-            )
-            findings += cracks(probe, surveyed[layer.name], sites, levels, discover=not grid)
+            judged.append(judge(Probe(world, layer, y), surveyed[layer.name], wanted, levels, given, judging))
         done += len(batch)
-    progress(1, "Looking for seams")
+    findings = [found for each in judged for found in each.findings]
     discovered = tuple(
         dict.fromkeys(f.level for f in findings if f.level and f.level not in (*levels, *world.grids))
     )
+    examined = {each.probe.layer.name: each for each in judged if each.examined}
+    edges = {
+        level: max((each.edges(level) for each in examined.values()), default=0)
+        for level in (*levels, *discovered)
+    }
+    omissions = [*(phrase for each in judged for phrase in each.omissions), *_unread(world, bool(names))]
+    if names or not examined:  # otherwise the area was chosen for other layers
+        absent = (layer for batch, sites in plans if not sites for layer in batch)
+        omissions += (f"the layer {layer.name} has no values in this area" for layer in absent)
+    if given and examined and not findings and not any(edges.values()):
+        omissions.append(f"no border of the {given[0].title} grid lies within the area")
+        examined = {}
+    progress(1, "Looking for seams")
+    visited = [site for _, sites in plans for site in sites]
+    complete = not any(site.is_sample for site in visited)
+    areas = list(dict.fromkeys(held for site in visited for held in site.held))
     return Scan(
         findings=tuple(worst_first(once_a_picture(world, findings))),
-        layers=tuple(layer.name for layer in chosen),
-        edges={level: count_edges(level, sites) for level in (*levels, *discovered)},
+        layers=tuple(layer.name for layer in chosen if layer.name in examined),
+        edges=edges,
         discovered=discovered,
-        areas=tuple(site.area for site in sites),
-        complete=sites[0].area == wanted,
+        areas=disjoint(areas) if complete else tuple(areas),
+        complete=complete,
         shared_edges=world.shared_edges if world.extent and wanted.holds(world.extent) else 0,
-        omissions=(
-            *(f"{problem.file} was not read" for problem in world.unread),
-            *(f"the layer {name} is broken" for name in (() if layers else world.broken)),
-        ),
+        omissions=tuple(omissions) or (() if chosen else ("there are no layers",)),
+        uniform=tuple(name for name, each in examined.items() if each.is_uniform),
+        only_grids=bool(given),
     )
 
 
-def _levels(world: World, grid: Sequence[Grid] | None) -> list[GridLevel]:
-    entries = [grid] if isinstance(grid, Grid) else grid or world.grids
-    levels = (
-        entry if isinstance(entry, GridLevel) else parse_grid(str(entry), world.grids) for entry in entries
-    )
-    # Or else a fault between a raster's tiles would be missed, or blamed on a grid that shares some borders.
-    return list(dict.fromkeys([*levels, *(world.grids if world.finite else ())]))
+def _plans(
+    world: World, layers: Sequence[Layer], area: Area, levels: Sequence[GridLevel], is_given: bool
+) -> Iterator[tuple[list[Layer], list[Site]]]:
+    """The layers that are sampled together, with their sites.
 
-
-def _layers(world: World, names: Sequence[str] | None) -> list[Layer]:
-    """A colour picture is scanned by its channels."""
-    if names:
-        layers = [world.layer(name) for name in ([names] if isinstance(names, str) else names)]
+    Computed layers share their work when sampled together; stored ones would only share the memory.
+    """
+    computed = []
+    for layer in layers:
+        if stored := world.stored_areas([layer.name]):
+            yield [layer], stored_sites(stored, area)
+        else:
+            computed.append(layer)
+    if not computed:
+        return
+    computed.sort(key=lambda layer: layer.cell)
+    if not is_given and (export := world.stored_areas()):
+        sites = stored_sites(export, area)
     else:
-        layers = [layer for layer in world.layers.values() if _is_usual(layer)]
-    parts = (name for layer in layers for name in layer.channels or [layer.name])
-    return [world.layer(name) for name in dict.fromkeys(parts)]
-
-
-def _is_usual(layer: Layer) -> bool:
-    """A finer twin only jitters its cells, whose own borders would pass for a grid's now and then."""
-    return not (layer.parent or layer.on_demand or layer.from_afar)
-
-
-def _batches(world: World, layers: Sequence[Layer]) -> Iterator[list[Layer]]:
-    """Computed layers share their work when sampled together; stored ones would only share the memory."""
-    size = 1 if world.finite else _LAYERS_AT_ONCE
-    for _, group in groupby(sorted(layers, key=lambda layer: layer.cell), key=lambda layer: layer.cell):
+        sites = computed_sites(world, area, levels, computed[0].cell)
+    for _, group in groupby(computed, key=lambda layer: layer.cell):
         same = list(group)
-        yield from (same[start : start + size] for start in range(0, len(same), size))
+        yield from ((same[at : at + _LAYERS_AT_ONCE], sites) for at in range(0, len(same), _LAYERS_AT_ONCE))
+
+
+def _unread(world: World, named: bool) -> Iterator[str]:
+    """The files that were not read and, unless the layers were named, those that are broken."""
+    passed_over = {problem.file for problem in world.broken.values()}
+    opened = {file.name for file in world.files} - passed_over
+    unread = dict.fromkeys(problem.file for problem in world.unread)
+    yield from (f"{'part of ' * (file in opened)}{file} was not read" for file in unread)
+    for name, problem in () if named else world.broken.items():
+        if problem.file not in unread and (name.startswith(EXPORT_PREFIX) or not world.stored_layers):
+            yield f"the layer {name} is broken"

@@ -32,7 +32,9 @@ class Stretch(NamedTuple):
 
     @classmethod
     def of(cls, lines: Lines, line: int, start: int = 0, stop: int | None = None) -> "Stretch":
-        return cls(lines.axis, lines.across[line], lines.along[start:stop][:LONGEST])
+        """Without a `stop`, it lies where the line has data, and `start` counts from there."""
+        along = lines.stored_along(line) if stop is None else lines.along
+        return cls(lines.axis, lines.across[line], along[start:stop][:LONGEST])
 
     def place(self, row: int) -> tuple[int, int]:
         return (self.border, self.along[row]) if self.axis == "x" else (self.along[row], self.border)

@@ -1,7 +1,9 @@
 """The one pass over a world's samples, patch by patch."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import Any
 
@@ -11,15 +13,18 @@ from numpy.typing import NDArray
 from viewer.analysis.seams.lines import ROWS, Lines, Mask, Numbers, Survey
 from viewer.analysis.seams.patches import Patch
 from viewer.analysis.seams.plan import AXES, Site, other, span
-from viewer.core.grid import Axis
+from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
+from viewer.core.regions import block_count, enclosing
 from viewer.core.world import World, is_missing
-from viewer.kernels.seams.lines import SEGMENT, Floats
+from viewer.kernels.seams.lines import BEND, LIVE, SEGMENT, Floats
+from viewer.kernels.seams.runs import RUN
 
 _PATCH = 1024
+_THIN_PATCH = 256  # where the data fills less than half of its site
 _APRON = 2 * SEGMENT
-RIM = 3  # a map's outermost lines are often clamped or padded, and border no other chunk
+RIM = 3  # a map's outermost lines are often clamped or padded, so they have a test of their own
 _COMPUTED_RESOLUTION = 1e-9  # a script's own rounding errors are not relative to its result
 
 
@@ -34,25 +39,25 @@ def survey(
     """By layer name. The layers are sampled together, in cells of one size that start at `corner`."""
     corner = corner or (world.bounds.x, world.bounds.z)
     parts: dict[str, list[Lines]] = {layer.name: [] for layer in layers}
-    resolution = 0.0 if world.finite else _COMPUTED_RESOLUTION
-    done, total = 0, sum(site.area.width * site.area.height for site in sites)
+    seen: dict[str, set[float]] = {layer.name: set() for layer in layers}
+    resolution = 0.0 if world.finite or layers[0].areas else _COMPUTED_RESOLUTION
+    cell, done, total = layers[0].cell, 0, sum(block_count(site.held) for site in sites)
     for site in sites:
-        blocks = {
-            axis: _cells(span(site.area, axis), start, layers[0].cell)
-            for axis, start in zip(AXES, corner, strict=True)
+        frame = {axis: _Samples.of(site, axis, at, cell) for axis, at in zip(AXES, corner, strict=True)}
+        tallies = {
+            layer.name: _Tally(site, frame, layer.kind is Kind.CATEGORY, seen[layer.name]) for layer in layers
         }
-        tallies = {layer.name: _Tally(blocks, site.axes, layer.kind is Kind.CATEGORY) for layer in layers}
-        for rows, columns in product(_cut(len(blocks["z"])), _cut(len(blocks["x"]))):
-            progress(min(done / total, 1), "Looking for seams")
-            xs, zs = blocks["x"][columns.whole], blocks["z"][rows.whole]
-            for name, samples in world.sample(
-                parts, xs.start, zs.start, len(xs), len(zs), xs.step, y
-            ).items():
+        patches, size = _patches(site, frame), block_count(site.held)
+        for number, (rows, columns) in enumerate(patches):
+            progress((done + size * number / len(patches)) / total, "Looking for seams")
+            x, z = frame["x"].block(columns.whole.start), frame["z"].block(rows.whole.start)
+            sampled = world.sample(parts, x, z, len(columns.whole), len(rows.whole), cell, y)
+            for name, samples in sampled.items():
                 tallies[name].add(as_numbers(samples), {"x": columns, "z": rows}, resolution)
-            done += len(rows.core) * len(columns.core) * xs.step**2
+        done += size
         for name, tally in tallies.items():
             parts[name].extend(tally.lines())
-    return {name: Survey(lines) for name, lines in parts.items()}
+    return {name: Survey(lines, min(len(seen[name]), 2)) for name, lines in parts.items()}
 
 
 def as_numbers(samples: NDArray[Any]) -> Floats:
@@ -73,7 +78,7 @@ class _Cut:
     """A patch's extent on one axis: its own samples, and those with the apron that it reads besides."""
 
     core: range
-    whole: slice
+    whole: range
 
     @property
     def inner(self) -> slice:
@@ -83,24 +88,89 @@ class _Cut:
         return (self.core.start <= places) & (places < self.core.stop)
 
 
-def _cut(count: int) -> Iterator[_Cut]:
-    """Equal parts, so that no patch is a sliver."""
-    parts = -(-count // _PATCH)
-    starts = [count * part // parts // SEGMENT * SEGMENT for part in range(parts)]
-    for start, stop in pairwise([*starts, count]):
-        yield _Cut(range(start, stop), slice(max(start - _APRON, 0), stop + _APRON))
+@dataclass(frozen=True)
+class _Samples:
+    """A site's samples on one axis, and how many more the data has before and after them."""
+
+    blocks: range
+    before: int
+    after: int
+
+    @classmethod
+    def of(cls, site: Site, axis: Axis, corner: int, cell: int) -> "_Samples":
+        blocks, whole = _cells(span(site.area, axis), corner, cell), span(site.whole, axis)
+        spare = blocks.start - whole.start, whole.stop - blocks.stop
+        return cls(blocks, *(min(max(each // cell, 0), _APRON) for each in spare))
+
+    def block(self, index: int) -> int:
+        return self.blocks.start + index * self.blocks.step
+
+    def cores(self, longest: int) -> list[range]:
+        """Equal parts, so that no patch is a sliver. Each starts a whole number of segments in."""
+        count = len(self.blocks)
+        parts = -(-count // longest)
+        starts = [count * part // parts // SEGMENT * SEGMENT for part in range(parts)]
+        return [range(start, stop) for start, stop in pairwise([*starts, count])]
+
+    def cut(self, core: range, data: range) -> _Cut:
+        """The part of a core that touches these blocks, with its apron."""
+        origin, cell = self.blocks.start, self.blocks.step
+        start = max(core.start, (data.start - origin) // cell // SEGMENT * SEGMENT)
+        stop = min(core.stop, -((origin - data.stop) // cell))
+        first, last = -self.before // SEGMENT * SEGMENT, len(self.blocks) + self.after
+        return _Cut(range(start, stop), range(max(start - _APRON, first), min(stop + _APRON, last)))
 
 
+def _patches(site: Site, frame: Mapping[Axis, _Samples]) -> list[tuple[_Cut, _Cut]]:
+    """The rows and columns of each patch that has data, found without visiting those that have none."""
+    is_thin = 2 * block_count(site.held) < block_count([site.area])
+    cores = {axis: frame[axis].cores(_THIN_PATCH if is_thin else _PATCH) for axis in AXES}
+    starts = {axis: [frame[axis].block(core.start) for core in cores[axis]] for axis in AXES}
+
+    def touched(area: Area, axis: Axis) -> range:
+        blocks = span(area, axis)
+        return range(bisect_right(starts[axis], blocks.start) - 1, bisect_left(starts[axis], blocks.stop))
+
+    def cut(areas: Sequence[Area], axis: Axis, index: int) -> _Cut:
+        return frame[axis].cut(cores[axis][index], span(enclosing(areas), axis))
+
+    held = defaultdict(list)
+    for area in site.held:
+        for place in product(touched(area, "z"), touched(area, "x")):
+            held[place].append(area)
+    return [
+        (cut(held[row, column], "z", row), cut(held[row, column], "x", column))
+        for row, column in sorted(held)
+    ]
+
+
+@dataclass
 class _Tally:
     """One layer at one site."""
 
-    def __init__(self, blocks: Mapping[Axis, range], axes: Sequence[Axis], categorical: bool) -> None:
-        self._blocks, self._categorical = blocks, categorical
-        self._profiles = {axis: np.zeros((ROWS, len(blocks[axis]))) for axis in axes}
-        self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [] for axis in axes}
+    site: Site
+    frame: Mapping[Axis, _Samples]
+    categorical: bool
+    seen: set[float]
+    """Some of the layer's values: two, as soon as it has two."""
+    _patches: list[Mapping[Axis, _Cut]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._profiles = {axis: np.zeros((ROWS, len(self.frame[axis].blocks))) for axis in self.site.axes}
+        self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [np.zeros(0, RUN)] for axis in self.site.axes}
+        self._is_full = len(self.site.held) == 1
 
     def add(self, values: Floats, cuts: Mapping[Axis, _Cut], resolution: float) -> None:
-        patch = Patch(values, self._categorical, resolution, {axis: cut.inner for axis, cut in cuts.items()})
+        core = values[cuts["z"].inner, cuts["x"].inner]
+        known = np.isfinite(core)
+        self._is_full &= bool(known.all())
+        if not known.any():
+            return
+        if len(self.seen) < 2:
+            some = core if self._is_full else core[known]
+            self.seen.update((float(some.min()), float(some.max())))
+        self._patches.append(cuts)
+        patch = Patch(values, self.categorical, resolution, {axis: cut.inner for axis, cut in cuts.items()})
         for axis, total in self._profiles.items():
             across, along = cuts[axis], cuts[other(axis)]
             profile, runs = patch.across(axis)
@@ -114,7 +184,13 @@ class _Tally:
 
     def lines(self) -> Iterator[Lines]:
         for axis, profile in self._profiles.items():
-            across, runs = self._blocks[axis], np.concatenate(self._runs[axis])
-            profile[:, : RIM + 1] = profile[:, -RIM:] = 0
-            inside = (runs["line"] > RIM) & (runs["line"] < len(across) - RIM)
-            yield Lines(axis, across, self._blocks[other(axis)], profile, runs[inside])
+            across, along = self.frame[axis], self.frame[other(axis)].blocks
+            first, stop = 1 + max(RIM - across.before, 0), len(across.blocks) - max(RIM - across.after, 0)
+            profile[:, :first] = profile[:, max(stop, 0) :] = 0
+            if across.after < RIM < stop:  # a line's bend takes in the next step, which may be onto a frame
+                profile[BEND, stop - 1] = profile[LIVE, stop - 1] / 2
+            runs = np.concatenate(self._runs[axis])
+            runs = runs[(first <= runs["line"]) & (runs["line"] < stop)]
+            runs["start"], runs["stop"] = runs["start"].clip(min=0), runs["stop"].clip(max=len(along))
+            patches = [(cuts[axis].core, cuts[other(axis)].core) for cuts in self._patches]
+            yield Lines(self.site, axis, across.blocks, along, profile, runs, patches, self._is_full)

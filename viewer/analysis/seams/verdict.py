@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from viewer.analysis.seams import oddities, walls
+from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.edges import FALSE_ALARMS, Run, Runs
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.folding import SMALLEST_PITCH, Scores
@@ -16,9 +17,9 @@ from viewer.analysis.seams.grids import GridFault, faulty_grids
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, finest_first, found_level
 from viewer.analysis.seams.lines import Mask, Numbers, Survey
-from viewer.analysis.seams.plan import Site, count_edges, enclosing
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import Area, GridLevel
+from viewer.core.regions import enclosing
 from viewer.kernels.seams.lines import SEGMENT
 
 _MOST_SPOTS = 12
@@ -41,7 +42,6 @@ _LAYERS_IN_A_PACK = 100  # they share one allowance of false alarms, however man
 class Verdict:
     probe: Probe
     survey: Survey
-    sites: Sequence[Site]
     levels: Sequence[GridLevel]
     discover: bool
 
@@ -53,7 +53,7 @@ class Verdict:
         # A mirror shows every chance feature twice, which would pass for a grid.
         faults = faulty_grids(self.probe, scores, self.levels, self.discover and not mirrors)
         if not any(fault.kind in _REPEATING for fault in faults) and (stairs := self._stairs()):
-            return [stairs]  # every riser is a break, so nothing else can be told
+            return [stairs]  # every riser is a break, so other seams are sought apart
         chances = self._chances(faults)
         whole = [fault for fault in faults if self._is_whole(fault, chances[fault.level])]
         found = [*map(self._whole, whole), *self._outstanding(whole)]
@@ -109,7 +109,7 @@ class Verdict:
         """Or else a few faulty edges, such as a wall, are enough to explain the fold."""
         if fault.kind in _PROVED or not (chances < FALSE_ALARMS).any():
             return True
-        runs, main = self._runs.notable(chances), self.sites[0].area
+        runs, main = self._runs.notable(chances), self.survey.main[0].site.area
         faulty = walls.count_faulty_edges(runs, fault.level)
         length = SEGMENT * self.probe.layer.cell * self.survey.live[fault.fold.lines].sum()
         varying = length / min(fault.level.pitch_x, max(main.width, main.height))
@@ -118,17 +118,18 @@ class Verdict:
         return bool(fault.fold.prevalence > 2 * sum(run.length for run in runs) / length + 0.03)
 
     def _whole(self, fault: GridFault) -> Finding:
-        in_main = self.survey.locate(fault.fold.lines[0])[0] in self.survey.parts[:2]
-        extent = enclosing([site.area for site in self.sites[: 1 if in_main else None]])
-        edges = count_edges(fault.level, self.sites)
+        first = self.survey.locate(fault.fold.lines[0])[0].site
+        in_square = first.is_sample and first is self.survey.sites[0]
+        extent = first.area if in_square else enclosing([site.area for site in self.survey.sites])
+        edges = count_edges(self.probe, self.survey, fault.level)
         return self._finding(
             fault.kind, fault.level, fault.stretches, extent, edges, fault.fold.chance, whole_grid=True
         )
 
     def _outstanding(self, whole: Sequence[GridFault]) -> Iterator[Finding]:
-        """A fault whose jumps only follow the ground's own slopes does not account for a wall."""
+        """A faulty grid does not account for a wall that is far higher than its own jumps."""
         for fault in whole:
-            if fault.kind in _FAINT:
+            if fault.kind in (*_FAINT, SeamKind.STEP):
                 highest = self._runs.highest(self._runs.near([fault.level], 0), 4 * _MOST_SPOTS)
                 least = _FAR_HIGHER * self.probe.usual_jump(fault.stretches)
                 higher = [

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from viewer.analysis.seams.edges import FALSE_ALARMS, Run
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.plan import AXES, enclosing, other, span
+from viewer.analysis.seams.plan import AXES, other, span
 from viewer.core.grid import Area, Axis, GridLevel
+from viewer.core.regions import enclosing
 
 MOST_LISTED = 12
 """More seams than this, of one kind on one level, are one finding."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area
+from viewer.core.regions import disjoint
 from viewer.core.shared_edges import EdgeMismatch
 from viewer.core.world import is_missing
 from viewer.sources.raster.arrangement import Arrangement, Joint
@@ -46,6 +47,10 @@ class Cuts:
 
     def first_block(self, number: int) -> int:
         return self.start + int(self._starts[self.lane(number)]) * self.scale
+
+    def length(self, number: int) -> int:
+        """The blocks that a lane covers."""
+        return int(self._kept[self.lane(number)]) * self.scale
 
     def within(self, blocks: range) -> tuple[int, Integers]:
         """How many of the blocks lie before the mosaic, and the distances from its start of those inside."""
@@ -91,11 +96,11 @@ class Mosaic:
             for (column, row), index in arrangement.places.items()
         }
         self._keys, self._starts = np.array(sorted(starts.items())).T.copy()
-        self._is_solid = len(images) == (max(widths) - min(widths) + 1) * (max(heights) - min(heights) + 1)
+        self.areas = disjoint([self._tile_area(*place) for place in images])
 
     def covers(self, xs: range, zs: range) -> bool:
         """Whether every block of the grid is sure to have a pixel."""
-        return self._is_solid and self.bounds.contains(xs[0], zs[0]) and self.bounds.contains(xs[-1], zs[-1])
+        return any(a.contains(xs[0], zs[0]) and a.contains(xs[-1], zs[-1]) for a in self.areas[:1])
 
     def grid(self, xs: range, zs: range) -> Iterator[Piece]:
         """Pieces of the result that do not overlap. Use each before asking for the next."""
@@ -143,6 +148,11 @@ class Mosaic:
                     start + int(pixel) * self.x.scale for pixel in (differing[0], differing[-1] + 1)
                 )
                 yield EdgeMismatch(reading.layer.name, joint.axis, border, first, stop, size)
+
+    def _tile_area(self, column: int, row: int) -> Area:
+        return Area(
+            self.x.first_block(column), self.z.first_block(row), self.x.length(column), self.z.length(row)
+        )
 
     def _gather(
         self, lanes_x: Integers, columns: Integers, lanes_z: Integers, rows: Integers

@@ -12,6 +12,7 @@ from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, part, silent
+from viewer.core.regions import enclosing
 from viewer.core.shared_edges import EdgeMismatch
 from viewer.sources.raster.arrangement import arrange
 from viewer.sources.raster.fitting import check_order, find_sharing
@@ -24,10 +25,9 @@ from viewer.sources.raster.readings import Reading
 from viewer.sources.raster.roles import find_roles, role_of
 from viewer.sources.raster.store import Store
 from viewer.sources.raster.tiles import Tiles, decode
+from viewer.sources.raster.unread import unread_in
 from viewer.sources.raster.world import RasterWorld
 
-_MAX_FINITE_PIXELS = 1 << 36
-"""Beyond this, the bounds are nearly all gap between far-apart tiles, and too large to scan whole."""
 _USUAL_FILLS = (-9999, -99999)
 _DEFAULTS = RasterOptions()
 
@@ -39,6 +39,9 @@ def open_raster(
     path = Path(path)
     sets = find_sets(path)
     job = _Opening(options, has_tiles=sets[0].tiled)
+    files = [file for found in sets for file in found.files.values()]
+    if path.is_dir():
+        job.unread += unread_in(path, frozenset(files))
     headers = job.read_headers(sets, part(progress, 0, 0.1))
     if (size := sum(found.decoded_bytes for found in headers)) > MAX_DECODED_BYTES:
         cause = f"would decode to {size / 2**30:,.1f} GB; the limit is {MAX_DECODED_BYTES >> 30} GB"
@@ -47,7 +50,7 @@ def open_raster(
     progress(0.9, "Fitting the tiles together")
     mosaics = job.place(decoded)
     compared, mismatches = _compare_edges(mosaics, part(progress, 0.92, 1))
-    bounds = _union([mosaic.bounds for mosaic in mosaics])
+    bounds = enclosing([mosaic.bounds for mosaic in mosaics])
     sources = _sources(mosaics)
     layers = {name: _placed_layer(*source, bounds) for name, source in sources.items()}
     if options.categorical and not any(layer.categories for layer in layers.values()):
@@ -60,12 +63,13 @@ def open_raster(
         layers=layers,
         path=path,
         bounds=bounds,
-        finite=bounds.width * bounds.height <= _MAX_FINITE_PIXELS * max(m.x.scale for m in mosaics) ** 2,
+        finite=True,
         grids=_grids(mosaics),
         roles=find_roles(layers.values()),
-        problems=tuple(job.problems),
+        problems=(*job.problems, *_grouped(job.unread)),
+        unread=tuple(job.unread),
         broken=job.broken,
-        files=tuple(file.absolute() for found in sets for file in found.files.values()),
+        files=tuple(file.absolute() for file in files),
         shared_edges=compared,
         edge_mismatches=mismatches,
         sources=sources,
@@ -79,6 +83,7 @@ class _Opening:
     options: RasterOptions
     has_tiles: bool
     problems: list[Problem] = field(default_factory=list)
+    unread: list[Problem] = field(default_factory=list)
     broken: dict[str, Problem] = field(default_factory=dict)
 
     def read_headers(self, sets: Sequence[FileSet], progress: Progress) -> list[Headers]:
@@ -102,6 +107,11 @@ class _Opening:
         for tiles in decoded:
             for warning in dict.fromkeys(image.warning for image in tiles.headers.images.values()):
                 self._warn(tiles, warning)
+            self.unread += (
+                Problem(image.unread, image.path.name, None, Severity.WARNING)
+                for image in tiles.headers.images.values()
+                if image.unread
+            )
             if tiles.is_empty:
                 self._warn(tiles, "every pixel is transparent or no-data")
             for reading in tiles.readings:
@@ -140,13 +150,24 @@ class _Opening:
         if files.tiled or not self.has_tiles:
             raise error
         self.broken[files.name] = error.problem
-        self.problems.append(
+        self.unread.append(
             Problem(f"passed over: it {error.problem.cause}", files.first.name, None, Severity.WARNING)
         )
 
     def _warn(self, tiles: Tiles, warning: str) -> None:
         if warning:
             self.problems.append(Problem(warning, tiles.headers.files.first.name, None, Severity.WARNING))
+
+
+def _grouped(unread: Sequence[Problem]) -> list[Problem]:
+    """A thousand tiles in another format need no thousand warnings."""
+    by_cause = defaultdict(list)
+    for problem in unread:
+        by_cause[problem.cause].append(problem)
+    return [
+        replace(first, file=f"{first.file} and {len(others):,} more") if others else first
+        for first, *others in by_cause.values()
+    ]
 
 
 def _stages(progress: Progress, weights: Sequence[int]) -> Iterator[Progress]:
@@ -163,11 +184,6 @@ def _compare_edges(mosaics: Sequence[Mosaic], progress: Progress) -> tuple[int, 
         progress(done / len(joints), "Comparing shared edges")
         mismatches += mosaic.mismatches(joint)
     return len(joints), tuple(mismatches)
-
-
-def _union(areas: Sequence[Area]) -> Area:
-    x, z = min(area.x for area in areas), min(area.z for area in areas)
-    return Area(x, z, max(a.x + a.width for a in areas) - x, max(a.z + a.height for a in areas) - z)
 
 
 def _sources(mosaics: Sequence[Mosaic]) -> dict[str, tuple[Mosaic, Reading]]:
@@ -190,6 +206,7 @@ def _placed_layer(mosaic: Mosaic, reading: Reading, bounds: Area) -> Layer:
         kind=Kind.HEIGHT if role_of(layer) is Role.HEIGHT and not layer.channels else layer.kind,
         cell=math.gcd(mosaic.x.scale, mosaic.bounds.x - bounds.x, mosaic.bounds.z - bounds.z),
         has_gaps=True,
+        areas=mosaic.areas,
         file=headers.files.first.name,
     )
 

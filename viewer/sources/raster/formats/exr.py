@@ -47,8 +47,8 @@ def read_header(path: Path) -> Image:
                 ]
                 yield np.stack(planes, axis=-1).reshape(len(rows), width, -1)
 
-    warning = f"has {len(parts)} parts; only the first is shown" if len(parts) > 1 else ""
-    return Image(path, width, height, dtype, tuple(names.values()), decode, warning=warning)
+    unread = f"has {len(parts)} parts; only the first is shown" if len(parts) > 1 else ""
+    return Image(path, width, height, dtype, tuple(names.values()), decode, unread=unread)
 
 
 def _channel_names(stored: list[str]) -> dict[str, str]:

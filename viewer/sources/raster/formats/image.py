@@ -30,6 +30,8 @@ class Image:
     """Opens the file again and yields bands of whole rows, from the top."""
     placement: Placement = field(default_factory=Placement)
     warning: str = ""
+    unread: str = ""
+    """Says what else the file holds, if it holds more than this image."""
 
     def __post_init__(self) -> None:
         if self.dtype.kind not in "uif" or self.dtype.itemsize > 8:

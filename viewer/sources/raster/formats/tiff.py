@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -41,17 +41,22 @@ def read_header(path: Path) -> Image:
         if (no_data := page.tags.valueof(_GDAL_NO_DATA)) is not None:
             placement = replace(placement, no_data=float(no_data))
         dtype = np.dtype(np.uint8) if _has_palette(page) or page.dtype == bool else page.dtype
-        more = len(tiff.pages) > 1 and tiff.pages[1].shape == page.shape
-        warning = "holds several images; only the first is shown" if more else ""
+        more = any(_is_another_image(other, page) for other in islice(tiff.pages, 1, None))
+        unread = "holds several images; only the first is shown" if more else ""
         decode = partial(_decode, path)
         image = Image(
-            path, page.imagewidth, page.imagelength, dtype, _channels(page), decode, placement, warning
+            path, page.imagewidth, page.imagelength, dtype, _channels(page), decode, placement, unread=unread
         )
         require_length(path, max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))))
         if not page.is_final:
             size = _segment_shape(page)[0] * max(page.imagewidth, page.tilewidth) * page.samplesperpixel
             require_small_piece(size * page.dtype.itemsize, "a strip", "save it in smaller strips or tiles")
         return image
+
+
+def _is_another_image(page: Any, first: Any) -> bool:
+    """An overview or a thumbnail is flagged as reduced, and a mask belongs to its image."""
+    return not (page.is_mask or (page.is_reduced and page.imagewidth < first.imagewidth))
 
 
 def _has_palette(page: Any) -> bool:

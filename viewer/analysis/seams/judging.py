@@ -1,0 +1,114 @@
+"""All the tests of one surveyed layer, and what they could not tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from viewer.analysis.seams.counting import count_edges
+from viewer.analysis.seams.cracks import cracks
+from viewer.analysis.seams.finding import Finding
+from viewer.analysis.seams.folding import SMALLEST_PITCH
+from viewer.analysis.seams.framing import Framed, in_cells, reframed
+from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.lines import Survey
+from viewer.analysis.seams.mismatches import with_mismatches
+from viewer.analysis.seams.oddities import stair_risers
+from viewer.analysis.seams.plan import FADE, Site, is_cut_off
+from viewer.analysis.seams.rims import rim_walls
+from viewer.analysis.seams.sections import Probe
+from viewer.analysis.seams.verdict import Verdict
+from viewer.core.grid import Area, GridLevel
+from viewer.core.progress import Progress, part
+from viewer.core.wording import block_text
+
+_SMALLEST_SIDE = 16  # samples; a line is judged against the eight beside it
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One layer's result."""
+
+    probe: Probe
+    survey: Survey
+    findings: Sequence[Finding]
+    omissions: Sequence[str]
+    examined: bool
+
+    @property
+    def is_uniform(self) -> bool:
+        return self.probe.stored and self.examined and self.survey.distinct == 1
+
+    def edges(self, level: GridLevel) -> int:
+        return count_edges(self.probe, self.survey, level)
+
+
+def judge(
+    probe: Probe,
+    survey: Survey,
+    area: Area,
+    levels: Sequence[GridLevel],
+    given: Sequence[GridLevel],
+    progress: Progress,
+) -> Judged:
+    """`given` are the levels that the caller named. Without any, others are discovered."""
+    name, cell, sites = probe.layer.name, probe.layer.cell, survey.sites
+    if not survey.distinct:
+        where = "" if area.holds(probe.world.extent or probe.world.bounds) else " in this area"
+        return Judged(probe, survey, (), [f"the layer {name} has no values{where}"], False)
+    framed = reframed(Framed(probe, survey), levels, part(progress, 0, 0.8))
+    found = Verdict(*framed, levels, discover=not given).findings()
+    omissions = [
+        f"the {level.title} grid is too fine to test in the layer {name}"
+        for level in given
+        if min(level.pitch_x, level.pitch_z) < SMALLEST_PITCH * cell
+    ]
+    if found and found[0].kind is SeamKind.PRECISION_LOSS:
+        more, is_hidden = _besides_stairs(framed, levels, not given, part(progress, 0.8, 1))
+        found += more
+        omissions += [f"uneven stairs may hide other seams in the layer {name}"] * is_hidden
+    found += list(rim_walls(*framed, levels, not given, found))
+    findings = [
+        replace(each, cut_off=is_cut_off(probe.world, each.extent, sites, FADE * cell, probe.stored))
+        for each in with_mismatches(probe, area, found)
+    ]
+    findings += cracks(probe, survey, levels, discover=not given)
+    examined = not all(_is_small(site.area, cell) for site in sites)
+    if not examined:
+        omissions = [f"the layer {name} is too small to test"]
+    elif small := [site for site in sites if probe.stored and _is_small(site.whole, cell)]:
+        omissions.append(f"the layer {name} is too small to test {_places(small)}")
+    return Judged(probe, survey, findings, omissions, examined)
+
+
+def _besides_stairs(
+    framed: Framed, levels: Sequence[GridLevel], discover: bool, progress: Progress
+) -> tuple[list[Finding], bool]:
+    """The other seams of a layer with stairs, and whether some may still be hidden.
+
+    Every riser is a break, so even stairs are judged at one sample a stair, and sites without any apart.
+    """
+    probe, survey = framed
+    stepped = {lines.site for lines in survey.parts if len(stair_risers(lines))}
+    plain, stairs = (
+        Survey([lines for lines in survey.parts if (lines.site in stepped) is wanted], survey.distinct)
+        for wanted in (False, True)
+    )
+    found = Verdict(probe, plain, levels, discover).findings() if plain.pairs else []
+    if not stairs.pairs:  # only strips, which are samples of the far borders
+        return found, False
+    coarse = in_cells(Framed(probe, stairs), progress)
+    if coarse.survey is stairs:
+        return found, True
+    more = Verdict(*coarse, levels, discover).findings()
+    others = [each for each in more if each.kind is not SeamKind.PRECISION_LOSS]
+    return found + others, others != more
+
+
+def _is_small(area: Area, cell: int) -> bool:
+    return min(area.width, area.height) < _SMALLEST_SIDE * cell
+
+
+def _places(sites: Sequence[Site]) -> str:
+    first, others = sites[0].area, len(sites) - 1
+    return f"at x {block_text(first.x)}, z {block_text(first.z)}" + f" and {others:,} more places" * bool(
+        others
+    )
