@@ -95,6 +95,7 @@ def test_unsaved_targets_count_and_outdate_the_verdict(start, tmp_path):
     assert headline(tmp_path / "r.html") == "p fails: 1 missed target."
     app.window.tuning.bench.change({TARGETS: "[[target"})
     assert "could not be checked" in checked(app).verdict.text()
+    app.window.tuning.bench.forget()
 
 
 def test_the_last_good_map_does_not_pass_for_broken_files(start, tmp_path):

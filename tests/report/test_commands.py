@@ -98,7 +98,7 @@ def test_a_recheck_of_a_pack_that_was_tuned_and_saved_under_another_name(seamsco
     result = seamscope("report", mine, "--since", first, "--out", second := tmp_path / "re.md")
     text, (entry,) = second.read_text(encoding="utf-8"), read_report(second)[0].entries
     assert text.startswith("# Recheck of mine") and "mine is the same as it's a pack as it was then" in text
-    assert "1 not checked before" in result.out and "are now in the pack" in text
+    assert "2 not checked before" in result.out and "are now in the pack" in text  # its error, and its layer
     assert entry.before[0].recipe.view.comparison and not entry.recipes[0].view.comparison
 
 

@@ -106,8 +106,8 @@ class _Recheck:
             return replace(same[0], status=same[0].status or Status.STILL, remark=remark)
         if issue.topic is Topic.TARGET:
             return self._target_verdict(issue)
-        if not issue.seam and (cause := _hides_problem(world, issue)):
-            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {cause}.")
+        if not issue.seam and (reason := _hides_problem(world, issue)):
+            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {reason}.")
         return replace(issue, status=Status.FIXED)
 
     def added(self, issue: Issue) -> Issue:
