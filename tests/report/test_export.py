@@ -26,7 +26,7 @@ SUFFIXES = (".png", ".tif", ".npy")
 
 @pytest.fixture(autouse=True)
 def thin_bands(monkeypatch):
-    monkeypatch.setattr(values, "_BAND_SAMPLES", 1)
+    monkeypatch.setattr(values, "_PIECE_SAMPLES", 16 * 24)
 
 
 def values_of(formula, x=0):

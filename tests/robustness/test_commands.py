@@ -80,10 +80,11 @@ def test_a_closed_pipe_ends_a_command_quietly():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="has no such signal")
 def test_ctrl_c_ends_an_export_quietly_and_leaves_no_file(tmp_path, qtbot):
-    child = start("viewer", "render", "broad", "--size", 2000, 30_000, "--out", tmp_path / "map.png")
+    (folder := tmp_path / "out").mkdir()
+    child = start("viewer", "render", "broad", "--size", 2000, 30_000, "--out", folder / "map.png")
     try:
-        qtbot.waitUntil(lambda: any(tmp_path.iterdir()), timeout=120_000)
+        qtbot.waitUntil(lambda: any(folder.iterdir()), timeout=120_000)
     finally:
         child.send_signal(signal.SIGINT)
         status, _, errors = finish(child)
-    assert (status, errors, list(tmp_path.iterdir())) == (130, "", [])
+    assert (status, errors, list(folder.iterdir())) == (130, "", [])

@@ -20,7 +20,13 @@ COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        _run_guarded(list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:  # before the command's own handlers are in place
+        raise SystemExit(SIGNALLED + signal.SIGINT) from None
+
+
+def _run_guarded(words: list[str]) -> None:
     with guarded_streams(), logging_to_file(words[0] if words and words[0] in COMMANDS else "seamscope"):
         try:
             command, *rest = _with_command(words)
@@ -33,8 +39,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _fail(str(error), BAD_INPUT)
         except OutputError as error:
             _fail("" if error.is_closed_pipe else str(error), BAD_INPUT)
-        except KeyboardInterrupt:
-            _fail("", SIGNALLED + signal.SIGINT)
         except Exception as error:
             LOG.exception("The command failed")
             _fail(f"{failure_text(error)} (the log is {log_file()})", INTERNAL_ERROR)
