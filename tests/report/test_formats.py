@@ -13,11 +13,10 @@ from pypdf import PdfReader
 from tests.images import pixels_of
 from tests.report.samples import AWKWARD, report_of, take_of
 from tests.worlds import write_pack
-from viewer.core.problems import InputError, Problem
+from viewer.core.problems import InputError
 from viewer.core.table import Bars, Table
 from viewer.report.files import read_for_recheck, read_report, read_views, write_report
 from viewer.report.outline import outline
-from viewer.report.privacy import shared_problem
 from viewer.report.shelf import Shelf
 from viewer.scene.marks import Mark, Shape
 from viewer.sources.raster.opening import open_raster
@@ -108,19 +107,11 @@ def test_nothing_private_is_shared(seamscope, tmp_path, suffix):
     out.parent.mkdir()
     assert seamscope("report", pack, "--size", 64, 48, "--out", out).status == 1
     report, album = read_report(out)
-    assert "typo.lua:2" in words_of(out) and "see notes.txt" in words_of(out)
+    assert "typo.lua:2" in words_of(out) and "loud.lua:2" in words_of(out)
     shared = b"".join(
         [*files_under(out.parent).values(), *album.values(), f"{report}{words_of(out)}".encode()]
     )
     assert not re.search(rb"private folder|confidential|" + tmp_path.name.encode(), shared)
-
-
-@pytest.mark.parametrize(
-    "path", ["/home/ann/x/a.lua", r"C:\Users\ann\a.lua", "~/ann/a.lua", r"\\nas\ann\a.lua"]
-)
-def test_a_path_in_a_message_loses_its_folders(pack, path):
-    problem = shared_problem(Problem(f"{path} is outside scripts/b.lua, at 1/8", path), take_of(pack))
-    assert str(problem) == "a.lua: a.lua is outside scripts/b.lua, at 1/8"
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

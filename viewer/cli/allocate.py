@@ -11,7 +11,6 @@ from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems, warn
 from viewer.core.problems import InputError
-from viewer.core.wording import counted
 from viewer.mods.options import Remedy
 
 if TYPE_CHECKING:
@@ -64,6 +63,5 @@ def allocate(
         wrote = f"Wrote the {'regions' if remedy.has_regions else 'allocation'} to {out}. {advice(world)}"
         print(wrote if out else "Nothing was written; --out names a folder or zip.")
         if shares.impossible:
-            hint = " --balance comes closer." * (shares.is_stable and not shares.has_regions)
-            print(f"{counted(len(shares.impossible), 'claim')} cannot be met.{hint}")
+            print(shares.shortfall("--balance"))
     raise Exit(int(bool(shares.impossible)))

@@ -67,7 +67,7 @@ def conflicts(
     else:
         print_tables([*found.tables(), *(comparison.comparison_tables(outcomes) if outcomes else [])])
         print(f"{world.name}: {found.verdict}")
-    raise Exit(int(bool(found.findings)))
+    raise Exit(int(not found.passed))
 
 
 def open_climate_world(source: "Source", progress: Progress) -> "ClimateWorld":

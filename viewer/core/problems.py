@@ -1,9 +1,12 @@
 """What is wrong with an input, where, and how badly."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
+
+SCRIPT_ERROR = "the script raises an error"
+"""The cause that stands for a script's own message, where that is empty or may name a folder."""
 
 
 class Severity(StrEnum):
@@ -14,30 +17,55 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True)
 class Problem:
-    """`file` is relative to the world's folder wherever the world has one."""
+    """One fault of an input. Its `str` is for the user's own screen; files for others take `shared()`."""
 
     cause: str
+    """Never names a folder outside the world. Text that may do so belongs in `detail`."""
     file: str = ""
+    """Relative to the world's folder wherever the world has one."""
     line: int | None = None
     severity: Severity = Severity.ERROR
+    detail: str = ""
+    """What only the user may see: a path as it was written, a piece of a script, or a library's message."""
 
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.line else self.file
 
+    def shared(self) -> "Problem":
+        """The problem as others may see it, without the user's folders."""
+        return replace(self, file=shared_path(self.file), detail="")
+
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}" if self.place else self.cause
+        text = f"{self.cause} ({self.detail})" if self.detail else self.cause
+        return f"{self.place}: {text}" if self.place else text
 
 
 class InputError(ValueError):
     """Bad input. Its text is complete as it stands, so it is shown without a traceback."""
 
-    def __init__(self, cause: str, file: str = "", line: int | None = None) -> None:
+    def __init__(self, cause: str, file: str = "", line: int | None = None, *, detail: str = "") -> None:
         super().__init__(cause, file, line)
-        self.problem = Problem(cause, file, line)
+        self.problem = Problem(cause, file, line, detail=detail)
 
     def __str__(self) -> str:
         return str(self.problem)
+
+
+def file_name(path: str) -> str:
+    """The last part of a path that was written on any system."""
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def has_folders(text: str) -> bool:
+    """Whether a path, or free text that may quote one, has a folder separator of any system."""
+    return file_name(text) != text
+
+
+def shared_path(path: str) -> str:
+    """A plain relative path or id as it is, and of any other path only the file's name."""
+    is_rooted = path.startswith(("/", "~", "$", "%")) or ":/" in path
+    return file_name(path) if is_rooted or "\\" in path or ".." in path.split("/") else path
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

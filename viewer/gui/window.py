@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from viewer.core.problems import InputError
 from viewer.gui.grid_controls import GridControls
 from viewer.gui.layers.panel import LayerPanel
+from viewer.gui.log_viewing import LogViewing
 from viewer.gui.minecraft.assembly import MinecraftPanels
 from viewer.gui.mods.assembly import ModPanels
 from viewer.gui.navigation import Navigation
@@ -64,6 +65,7 @@ class MainWindow(Shell):
         self.add_action(
             "Help", "Keys and mouse", ("F1", "?"), "List every shortcut", partial(show_shortcuts, self)
         )
+        self.log_viewing = LogViewing(self)
 
         # A held key repeats as releases and presses, which a busy X server does not always flag.
         self._released = QTimer(self, singleShot=True, interval=_KEY_REPEAT_MS)

@@ -20,6 +20,7 @@ from viewer.report.model import (
     Report,
     picture_name,
 )
+from viewer.report.upgrade import without_folders
 from viewer.scene.recipe import MAX_RECIPE_BYTES, PNG_KEYWORD, Recipe, from_json
 
 VIEW_SUFFIX = ".seamview"
@@ -51,8 +52,10 @@ def read_report(path: Path) -> tuple[Report, Album]:
 
 
 def read_for_recheck(path: Path) -> tuple[Report, Album]:
+    """The report with only what a recheck may carry over into a new one."""
     report, album = read_report(path)
-    report = replace(report, entries=tuple(replace(entry, before=()) for entry in report.entries))
+    entries = tuple(replace(entry, before=()) for entry in report.entries)
+    report = replace(report, entries=entries, issues=tuple(map(without_folders, report.issues)))
     if lost := [name for name in report.pictures if name not in album]:
         raise InputError(f"its picture {lost[0]} is missing, or was altered", str(path))
     return report, album

@@ -9,19 +9,20 @@ from urllib.parse import quote, unquote
 from viewer.core.files import write_atomically, writing
 from viewer.core.problems import InputError
 from viewer.core.table import Table
-from viewer.report.model import MAX_REPORT_BYTES, Album, Report, picture_name
+from viewer.report.model import MAX_MANIFEST_BYTES, MAX_REPORT_BYTES, Album, Report, picture_name
 from viewer.report.outline import REOPENING, Outline, Point, Section, figure_columns, outline
 from viewer.scene.recipe import to_json
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
-_LINK = re.compile(r"\]\(([\w%.~-]+-files)/([0-9a-f]{16}\.(?:png|json))\)")
+_NAME = re.compile(r"[0-9a-f]{16}\.(?:png|json)")
+_LINK = re.compile(rf"\]\(([\w%.~-]+-files)/({_NAME.pattern})\)")
 
 
 def write(report: Report, album: Album, path: Path) -> None:
     """The text goes last, and no file is replaced before it, so a failure leaves an earlier report whole."""
     folder, manifest = path.with_name(f"{path.stem}-files"), to_json(report).encode()
-    recipe = picture_name(manifest).replace(".png", ".json")
+    recipe = _name_for(manifest, ".json")
     files = {folder / name: album[name] for name in report.pictures} | {folder / recipe: manifest}
     new = [file for file in files if not file.is_file()]
     link = quote(folder.name, errors="replace")
@@ -32,12 +33,13 @@ def write(report: Report, album: Album, path: Path) -> None:
         for file, content in files.items():
             write_atomically(file, content)
         write_atomically(path, "\n\n".join(filter(None, blocks)).encode(errors="replace"))
-    except InputError:
+    except BaseException:
         with suppress(OSError):
             for file in new:
                 file.unlink(missing_ok=True)
             folder.rmdir()
         raise
+    _remove_unused(folder, {file.name for file in files} | _linked_from_others(path))
 
 
 def read(path: Path) -> tuple[bytes | None, list[bytes]]:
@@ -53,6 +55,37 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
             f"its recipe is missing from the folder {unquote(links[-1][0])!r} beside it", str(path)
         )
     return manifest, [file.read_bytes() for file in files if file.suffix == ".png"]
+
+
+def _name_for(content: bytes, suffix: str) -> str:
+    return picture_name(content).removesuffix(".png") + suffix
+
+
+def _linked_from_others(report: Path) -> set[str]:
+    """The pictures and recipes that other Markdown files beside the report use, as a renamed one does."""
+    names: set[str] = set()
+    for file in report.parent.glob("*.[mM][dD]"):
+        with suppress(OSError):
+            if file.is_file() and not file.samefile(report) and file.stat().st_size <= MAX_MANIFEST_BYTES:
+                names.update(_NAME.findall(file.read_text(encoding="utf-8", errors="replace")))
+    return names
+
+
+def _remove_unused(folder: Path, used: set[str]) -> None:
+    """Removes what earlier reports left. A file is ours only if its name is the hash of its content."""
+    try:
+        for file in sorted(folder.iterdir()):
+            if file.name not in used and _is_ours(file):
+                file.unlink(missing_ok=True)
+    except OSError as error:
+        cause = f"the report is written, but the earlier one's files cannot be removed: {error.strerror}"
+        raise InputError(cause, str(folder)) from error
+
+
+def _is_ours(file: Path) -> bool:
+    if not _NAME.fullmatch(file.name) or file.is_symlink() or not file.is_file():
+        return False
+    return file.stat().st_size <= MAX_REPORT_BYTES and file.name == _name_for(file.read_bytes(), file.suffix)
 
 
 def _blocks(outline: Outline, folder: str) -> Iterator[str]:

@@ -16,7 +16,6 @@ from viewer.paint.profile_figure import profile_image
 from viewer.report.command import plain_arguments, with_flags
 from viewer.report.issues import layer_title, seam_issue
 from viewer.report.model import Album, Entry, Figure, Line, picture_name
-from viewer.report.privacy import shared_table
 from viewer.scene.camera import Camera
 from viewer.scene.frames import Pictures
 from viewer.scene.profile import take_profile
@@ -82,8 +81,7 @@ class Studio:
     ) -> Entry:
         """With its legend, even if the window hides that: the reader has no other key."""
         take = take.showing(replace(take.stage.state, legend=True), take.stage.rival)
-        shared = tuple(shared_table(table, take) for table in tables)
-        return Entry(title, note, (self.shot(take, "", progress),), shared, raster=placement(take))
+        return Entry(title, note, (self.shot(take, "", progress),), tuple(tables), raster=placement(take))
 
     def finding(self, take: Take, finding: Finding, progress: Progress = silent) -> Entry:
         world, name = take.stage.world, finding.layer

@@ -211,14 +211,15 @@ class Tray(QWidget):
     def _ask_to_recheck(self) -> None:
         folder, kinds = self._shell.settings.picture_folder, "Reports (*.html *.pdf *.md)"
         if file := QFileDialog.getOpenFileName(self._shell, "The earlier report", folder, kinds)[0]:
-            self._shell.run_once(lambda _: read_for_recheck(Path(file)), lambda read: self._recheck(*read))
+            path = Path(file)
+            self._shell.run_once(lambda _: read_for_recheck(path), lambda read: self._recheck(path, *read))
 
-    def _recheck(self, earlier: Report, album: Album) -> None:
+    def _recheck(self, file: Path, earlier: Report, album: Album) -> None:
         then, now = earlier.subject.world.name, self._session.world.name
         question = f"That report is about “{then}”. Recheck it on “{now}”, which is open?"
         if then != now and not self._agrees("Another world", question):
             return
-        if path := ask_path(self._shell, "Write the recheck", _FORMATS):
+        if path := ask_path(self._shell, "Write the recheck", _FORMATS, [file]):
             take, studio, title = self._world(), self._studio(album), self.title.text().strip()
             edits = self._session.edits
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from viewer.core.problems import InputError, Problem, did_you_mean
+from viewer.core.problems import InputError, Problem, did_you_mean, shared_path
 from viewer.sources.omnigrid.definition import Definition
 from viewer.sources.omnigrid.document import MAX_REFUSALS, Document, refusal
 from viewer.sources.omnigrid.json_text import JsonPath
@@ -42,7 +42,7 @@ def _unknown(
     document: Document[Any], path: JsonPath, noun: str, name: str, known: Collection[str]
 ) -> InputError:
     return document.error(
-        path, f"names the unknown {noun} {name!r}{did_you_mean(name[:80], islice(known, 500))}"
+        path, f"names the unknown {noun} {shared_path(name)!r}{did_you_mean(name[:80], islice(known, 500))}"
     )
 
 
@@ -156,5 +156,7 @@ def _bad_names(document: Document[Any], at: JsonPath, names: Sequence[str]) -> R
     seen = set()
     for index, name in enumerate(names):
         if not name or name in seen:
-            yield document.error((*at, index), f"repeats {name!r}" if name else "must not be empty")
+            yield document.error(
+                (*at, index), f"repeats {shared_path(name)!r}" if name else "must not be empty"
+            )
         seen.add(name)

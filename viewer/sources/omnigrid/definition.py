@@ -69,7 +69,7 @@ def read_definition(folder: PackFolder) -> Definition:
     worldgen: Document[WorldgenFile] = read_document(WorldgenFile, WORLDGEN, folder.read(WORLDGEN))
     registry = worldgen.value.stage_registry
     if leaves_pack(registry):
-        raise worldgen.error(("stageRegistry",), f"names {registry!r}, which is outside the pack")
+        raise worldgen.file_error(("stageRegistry",), registry, "is outside the pack")
     stages = read_document(StageFile, registry, folder.read(registry))
     biomes = read_document(BiomeFile, BIOMES, folder.read(BIOMES))
     blocks = read_document(BlockFile, BLOCKS, folder.read(BLOCKS))

@@ -3,10 +3,19 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
 
-from viewer.core.problems import InputError, Problem, Severity, did_you_mean
+from viewer.core.problems import (
+    InputError,
+    Problem,
+    Severity,
+    did_you_mean,
+    file_name,
+    has_folders,
+    shared_path,
+)
 from viewer.sources.omnigrid.json_text import JsonPath, JsonText
 from viewer.sources.omnigrid.model import Model, Unfit
 
@@ -33,9 +42,7 @@ _WITHOUT_EFFECT = {
 def refusal(problem: Problem) -> Problem:
     """The problem as one that stops the engine but not the map."""
     cause = f"{problem.cause.rstrip('?')}{'?' if problem.cause.endswith('?') else '.'}"
-    return Problem(
-        f"{cause} The engine will not load this pack.", problem.file, problem.line, Severity.REFUSED
-    )
+    return replace(problem, cause=f"{cause} The engine will not load this pack.", severity=Severity.REFUSED)
 
 
 class Document(Generic[M]):
@@ -47,11 +54,19 @@ class Document(Generic[M]):
         self._data = self.source.parse()
         self.value: M = self._member(model, self._data, ())
 
-    def error(self, path: JsonPath, cause: str) -> InputError:
+    def error(self, path: JsonPath, cause: str, detail: str = "") -> InputError:
         """Names the entry and key at `path`, as in "pass 'dunes': 'block' " followed by `cause`."""
         return InputError(
-            f"{self._describe(path)} {cause}".lstrip(), self.source.file, self.source.line(path)
+            f"{self._describe(path)} {cause}".lstrip(),
+            self.source.file,
+            self.source.line(path),
+            detail=detail,
         )
+
+    def file_error(self, path: JsonPath, file: str, cause: str) -> InputError:
+        """The error for a file that is named at `path` and cannot be used. Its folders may lie anywhere."""
+        detail = f"its path is {file}" if has_folders(file) else ""
+        return self.error(path, f"names {file_name(file)!r}, which {cause}", detail)
 
     def _describe(self, path: JsonPath) -> str:
         entry = ""
@@ -61,7 +76,7 @@ class Document(Generic[M]):
                 name = item.get("id") if isinstance(item, dict) else None
                 label = repr(name[:80]) if name and isinstance(name, str) else f"number {index + 1}"
                 entry, path = f"{_ENTRY_NOUNS[array]} {label}", tuple(rest)
-        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path)
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{shared_path(part)[:80]}" for part in path)
         return ": ".join(filter(None, [entry, key and repr(key[1:])]))
 
     def _read(self, kind: Any, value: Any, path: JsonPath) -> Any:
@@ -144,5 +159,7 @@ def _plain(value: Any) -> Any:
 
 
 def _shown(value: Any) -> str:
-    text = json.dumps(value)
+    text = json.dumps(shared_path(value) if isinstance(value, str) else value)
+    if not isinstance(value, str) and has_folders(text):
+        return "a list" if isinstance(value, list) else "an object"
     return text if len(text) <= 40 else text[:40] + "…"

@@ -26,7 +26,7 @@ class Fields:
     def value(self, name: str) -> Node:
         """Raises the problem of a broken field, so that whatever needs it is broken too."""
         if problem := self.broken.get(name):
-            raise InputError(problem.cause, problem.file, problem.line)
+            raise InputError(problem.cause, problem.file, problem.line, detail=problem.detail)
         return self.lowered[name].value
 
     def fallible(self, names: Iterable[str]) -> list[Node]:
@@ -55,5 +55,4 @@ def _script(pack: Definition, folder: PackFolder, index: int) -> str:
     try:
         return folder.read(script)
     except InputError as error:
-        cause = f"names {script!r}, which {error.problem.cause}"
-        raise pack.worldgen.error(("fields", index, "script"), cause) from error
+        raise pack.worldgen.file_error(("fields", index, "script"), script, error.problem.cause) from error

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar, dataclass_transform
 
+from viewer.core.problems import file_name
 from viewer.expr.graph import FALSE, TRUE, negation
 from viewer.sources.omnigrid.lua import operators, tables
 from viewer.sources.omnigrid.lua.calls import call
@@ -111,7 +112,7 @@ class Index(Expression):
 
     @property
     def label(self) -> str:
-        return self.name and f" ({'global' if self.is_global else 'field'} '{self.name[:40]}')"
+        return self.name and f" ({'global' if self.is_global else 'field'} '{file_name(self.name)[:40]}')"
 
     def value(self, frame: Frame) -> Value:
         target, key = self.target.value(frame), self.key.value(frame)

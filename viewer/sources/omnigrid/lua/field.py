@@ -34,7 +34,7 @@ def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: b
     """
     outcome = _outcome(source, file, function, seeds, is_3d)
     if isinstance(outcome, Problem):
-        raise InputError(outcome.cause, file, outcome.line)
+        raise InputError(outcome.cause, file, outcome.line, detail=outcome.detail)
     return outcome
 
 
@@ -98,8 +98,8 @@ class Lowering:
         own = state.function
         layers = local_layers(machine, state.trace, own.prototype) if isinstance(own, Closure) else {}
         faults = tuple(
-            Fault(where, Problem(cause, self.file, line))
-            for (cause, line), where in machine.failures.items()
+            Fault(where, Problem(cause, self.file, line, detail=detail))
+            for (cause, line, detail), where in machine.failures.items()
             if where is not FALSE
         )
         problems = []

@@ -71,6 +71,7 @@ class Mark(NamedTuple):
 class Failure(NamedTuple):
     cause: str
     line: int
+    detail: str = ""
 
 
 class Machine:
@@ -225,12 +226,12 @@ class Machine:
             plain.append(value)
         return action(plain)
 
-    def throw(self, value: Value, cause: str) -> None:
+    def throw(self, value: Value, cause: str, detail: str = "") -> None:
         """Ends the path with a Lua error."""
         if self.catcher:
             self.catcher.arrive([False, value])
         else:
-            self.give_up(TRUE, cause)
+            self.give_up(TRUE, cause, detail)
 
     def require(self, condition: Node, cause: str) -> None:
         """Raises a Lua error at the samples where the condition does not hold."""
@@ -244,12 +245,12 @@ class Machine:
         else:
             self.give_up(negation(condition), cause)  # what these samples go on to compute is never shown
 
-    def give_up(self, condition: Node, cause: str) -> None:
+    def give_up(self, condition: Node, cause: str, detail: str = "") -> None:
         """Leaves the field without a value where the condition holds. No `pcall` catches this."""
         if condition is FALSE:
             return
         self.grow()
-        failure = self.last_failure = Failure(cause, self.line)
+        failure = self.last_failure = Failure(cause, self.line, detail)
         here = both(self.truth(self.path), condition)
         first_here = both(here, negation(self.failed))
         self.failures[failure] = either(self.failures.get(failure, FALSE), first_here)

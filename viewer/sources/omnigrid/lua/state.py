@@ -50,7 +50,8 @@ class FieldState:
         raise InputError(f"the script defines no global function '{self._name}'{hint}")
 
     def _last_error(self) -> InputError:
-        return InputError(self.machine.last_failure.cause, line=self.machine.last_failure.line)
+        cause, line, detail = self.machine.last_failure
+        return InputError(cause, line=line, detail=detail)
 
     def sample(self, seeds: Seeds) -> Node:
         """Calls the function once. The machine is left with the failures of this call."""

@@ -56,10 +56,11 @@ def check_syntax(code: bytes) -> None:
     compiled = runtime.globals().load(code, b"=", b"t")
     if isinstance(compiled, tuple):
         place = re.match(r":(\d+): (.*)", message := compiled[1].decode(errors="replace"))
-        cause = (place[2] if place else message.partition("\n")[0])[:200]
+        cause, near, token = (place[2] if place else message.partition("\n")[0])[:200].partition(" near '")
         if "stack overflow" in cause:
             cause = "the script is nested too deeply"
-        raise InputError(f"syntax error: {cause}", line=int(place[1]) if place else None)
+        line = int(place[1]) if place else None
+        raise InputError(f"syntax error: {cause}", line=line, detail=(near + token).lstrip())
 
 
 def tokenize(source: str) -> list[Token]:

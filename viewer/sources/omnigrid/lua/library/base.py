@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from viewer.core.problems import SCRIPT_ERROR, has_folders
 from viewer.expr.graph import TRUE, negation
 from viewer.sources.omnigrid.lua import known, numbers, operators, tables
 from viewer.sources.omnigrid.lua.calls import call, metamethod
@@ -164,9 +165,11 @@ _NEXT_ITEM = Builtin("ipairs", _next_item)
 BASE.define("ipairs")(lambda args: [_NEXT_ITEM, args.any(0), 0])
 
 
-def _cause(value: Value) -> str:
+def _cause(value: Value) -> tuple[str, str]:
+    """The cause and the detail of a raised value. A message that may name a folder is the detail."""
     message = next((variant for _, variant in variants(value) if isinstance(variant, str)), "")
-    return message[:200].encode("latin-1").decode(errors="replace") or "the script raises an error"
+    text = message[:200].encode("latin-1").decode(errors="replace")
+    return (text, "") if text and not has_folders(text) else (SCRIPT_ERROR, text)
 
 
 @BASE.define("error")
@@ -176,7 +179,7 @@ def _error(args: Arguments) -> list[Value]:
         (guard, UnknownText(each) if names_place and isinstance(each, str) else each)
         for guard, each in variants(value)
     )
-    args.machine.throw(thrown, _cause(value))
+    args.machine.throw(thrown, *_cause(value))
     raise Unreachable
 
 
@@ -184,7 +187,7 @@ def _error(args: Arguments) -> list[Value]:
 def _assert(args: Arguments) -> list[Value]:
     machine, message = args.machine, args.any(1) if len(args) > 1 else "assertion failed!"
     join = Join(machine)
-    if not machine.divert(negation(truth_of(args.any(0))), partial(machine.throw, message, _cause(message))):
+    if not machine.divert(negation(truth_of(args.any(0))), partial(machine.throw, message, *_cause(message))):
         join.arrive([narrowed(args.any(0), is_true), *args.values[1:]])
     return join.results()
 
