@@ -22,7 +22,7 @@ class Review:
 
     name: str
     problems: tuple[Problem, ...]
-    """The world's problems, without those in `unread`."""
+    """The problems of the world and of its marks of intended seams, without those in `unread`."""
     idle: tuple[Problem, ...]
     """What looks active but is not."""
     unread: tuple[Problem, ...]
@@ -75,7 +75,7 @@ def review(world: World, progress: Progress = silent, targets: Sequence[Target] 
     coverage = measure_coverage(world, bands=bands_of(targets), progress=part(progress, 0, 0.3))
     evaluation = evaluate_targets(world, targets, Scope(), part(progress, 0.3, 0.5)) if targets else None
     scan = marked_scan(world, progress=part(progress, 0.5, 1))
-    problems = dict.fromkeys([*world.problems, *world.common_faults()])
+    problems = dict.fromkeys([*world.problems, *world.common_faults(), *scan.problems])
     idle = world.idle_parameters() if isinstance(world, EditableWorld) else ()
     return Review(
         name=world.name,

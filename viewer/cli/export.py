@@ -11,13 +11,19 @@ from viewer.cli.framing import Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import progress_bar, report_problems
+from viewer.core.grid import Area
 from viewer.core.parsing import parse_float
+from viewer.core.problems import InputError
+from viewer.core.regions import block_count, enclosing, islands
 from viewer.core.wording import block_text, scale_text
 
 if TYPE_CHECKING:
+    from viewer.core.world import World
     from viewer.sources.source import Source
 
 _USUAL_SIDE = 1024
+# A file of more pixels than this is not written unasked if it would have so many for each that holds data.
+_MOST_SPARSE_PIXELS, _MOST_PADDING = 4096**2, 16
 
 
 @takes_source
@@ -49,12 +55,29 @@ def export(
     with progress_bar() as progress:
         world = open_ready(source, progress)
         check_destination(out, inputs=world.files)
-        camera = replace(Camera.over(world, 1, 1), scale=Fraction(world.layer(layer).cell))
-        camera = framed(camera, world, center, scale)
-        sides = (area.width, area.height) if (area := world.extent) else (_USUAL_SIDE * camera.scale,) * 2
+        area = None if size else world.extent
+        camera = Camera.showing(area, 1, 1) if area else Camera.over(world, 1, 1)
+        camera = framed(replace(camera, scale=Fraction(world.layer(layer).cell)), world, center, scale)
+        if area:
+            _require_mostly_data(world, area, camera.scale)
+        sides = (area.width, area.height) if area else (_USUAL_SIDE * camera.scale,) * 2
         size = checked_size(size or (-(-sides[0] // camera.scale), -(-sides[1] // camera.scale)), "--size")
         values = Values(world, layer, Viewport(camera, *size), height_of(y))
         stored = export_values(values, out, span and (parse_float(span[0]), parse_float(span[1])), progress)
     report_problems(world.problems)
     x, z = map(block_text, values.viewport.block_at(0, 0))
     print(f"{out}: {size[0]:,} × {size[1]:,} pixels from x {x}, z {z}, {scale_text(camera.scale)}.\n{stored}")
+
+
+def _require_mostly_data(world: "World", area: Area, scale: Fraction) -> None:
+    """Refuse a huge file that would be nearly empty, and say how to export the largest piece."""
+    blocks, stored = block_count([area]), world.stored_areas()
+    if stored and blocks > max(_MOST_SPARSE_PIXELS * scale**2, _MOST_PADDING * block_count(stored)):
+        box = enclosing(islands(stored)[0])
+        raise InputError(
+            f"its data is scattered over {area.width:,} × {area.height:,} blocks, so one file would be "
+            "nearly empty; choose an area, such as the largest piece: "
+            f"--center {box.x + box.width // 2} {box.z + box.height // 2} "
+            f"--size {-(-box.width // scale)} {-(-box.height // scale)}",
+            world.name,
+        )

@@ -9,6 +9,7 @@ from viewer.analysis.seams import Finding
 from viewer.core.layer import Role
 from viewer.core.png import write_png
 from viewer.core.progress import Progress, part, silent
+from viewer.core.regions import block_count, clipped, islands
 from viewer.core.table import Table
 from viewer.core.wording import block_text, counted
 from viewer.paint.png import image_pixels, write_picture
@@ -16,7 +17,7 @@ from viewer.paint.profile_figure import profile_image
 from viewer.report.command import plain_arguments, with_flags
 from viewer.report.issues import layer_title, seam_issue
 from viewer.report.model import Album, Entry, Figure, Line, picture_name
-from viewer.scene.camera import Camera
+from viewer.scene.camera import Camera, Viewport
 from viewer.scene.frames import Pictures
 from viewer.scene.profile import take_profile
 from viewer.scene.recipe import Take
@@ -40,9 +41,21 @@ def placement(take: Take) -> str:
     facts = (
         f"north-west corner at x {block_text(area.x)}, z {block_text(area.z)}",
         f"{area.width // cell:,} × {area.height // cell:,} pixels of {counted(cell, 'block')}",
+        "with gaps" * (0 < block_count(world.stored_areas()) < block_count([area])),
         " ".join(take.stage.state.source.raster.reading_flags()),
     )
     return "; ".join(filter(None, facts))
+
+
+def _out_of_view(take: Take, camera: Camera) -> str:
+    """A caption that points to the stored data that an overview leaves out, if there is any."""
+    view = Viewport(camera, take.width, take.height).area
+    far = [piece[0] for piece in islands(take.stage.world.stored_areas()) if not clipped(piece, view)]
+    if not far:
+        return ""
+    place = f"x {block_text(far[0].x)}, z {block_text(far[0].z)}"
+    which = "the largest " * (len(far) > 1)
+    return f"Not shown: {counted(len(far), 'distant piece')} of data, {which}at {place}"
 
 
 @dataclass(frozen=True)
@@ -109,7 +122,7 @@ class Studio:
             Camera.over(world, take.width, take.height) if world.extent else Camera(scale=_OVERVIEW_SCALE)
         )
         state = with_flags(ViewState(camera=camera), world, [], [])
-        maps = [self.shot(take.showing(state), "", part(progress, 0, 0.4))]
+        maps = [self.shot(take.showing(state), _out_of_view(take, camera), part(progress, 0, 0.4))]
         if (biomes := world.roles.get(Role.BIOMES)) and not state.shows(biomes):
             colored = with_flags(ViewState(camera=camera), world, [(biomes, Mode.COLOR)], [])
             maps.append(

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.patches import covering_step, sample_area
-from viewer.analysis.coverage.scope import square
+from viewer.analysis.coverage.scope import data_areas, square
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, part, silent
+from viewer.core.regions import clipped, enclosing, islands
 from viewer.core.wording import short_block_text
 from viewer.core.world import World
 
@@ -68,22 +69,31 @@ def nearest_patch(
         corners = (x - data.x, data.x + data.width - x), (z - data.z, data.z + data.height - z)
         within = math.ceil(math.hypot(*map(max, corners)))
     radii = [_FIRST_RADIUS << power for power in range(((within - 1) // _FIRST_RADIUS).bit_length())]
-    step = 1
+    step, ground = 1, data_areas(world, condition.layers) or (data or world.bounds,)
     for index, radius in enumerate([*radii, within]):
-        area = Area(x - radius, z - radius, 2 * radius, 2 * radius).intersection(data or world.bounds)
-        if not area:
+        if not (pieces := islands(clipped(ground, Area(x - radius, z - radius, 2 * radius, 2 * radius)))):
             continue
-        step = covering_step(area, _SIDE)
+        step = covering_step(pieces, _SIDE)
         stage = part(progress, index / (len(radii) + 1), (index + 1) / (len(radii) + 1))
-        rows, columns = np.nonzero(_inside(world, condition, area, step, y, stage))
-        distances = np.hypot(
-            columns * float(step) + float(area.x - x), rows * float(step) + float(area.z - z)
-        )
-        if len(distances) and distances[best := distances.argmin()] <= radius:
-            hit = area.x + int(columns[best]) * step, area.z + int(rows[best]) * step
-            patch = _frame(world, condition, *hit, y, round(distances[best]), part(progress, 1, 1))
+        hits = []
+        for number, area in enumerate(map(enclosing, pieces)):
+            lap = part(stage, number / len(pieces), (number + 1) / len(pieces))
+            hits.append(_closest(_inside(world, condition, area, step, y, lap), area, step, x, z))
+        distance, hit_x, hit_z = min(hits)
+        if distance <= radius:
+            patch = _frame(world, condition, hit_x, hit_z, y, round(distance), part(progress, 1, 1))
             return Search(condition, patch, radius, step)
     return Search(condition, None, within, step)
+
+
+def _closest(inside: Flags, area: Area, step: int, x: int, z: int) -> tuple[float, int, int]:
+    """The distance and the block of the flagged sample nearest to (x, z). It is infinite if there is none."""
+    rows, columns = np.nonzero(inside)
+    if not len(rows):
+        return math.inf, x, z
+    distances = np.hypot(columns * float(step) + float(area.x - x), rows * float(step) + float(area.z - z))
+    best = distances.argmin()
+    return float(distances[best]), area.x + int(columns[best]) * step, area.z + int(rows[best]) * step
 
 
 def _inside(

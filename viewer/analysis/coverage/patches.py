@@ -13,6 +13,7 @@ from viewer.analysis.coverage.scope import Ground, square
 from viewer.analysis.coverage.survey import Survey
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, part, silent
+from viewer.core.regions import block_count, enclosing, islands
 from viewer.core.world import Samples, World
 
 USUAL_STEP = 128
@@ -23,6 +24,7 @@ _REACHES = [2**power for power in range(25)]
 _REACH_SAMPLES = 128
 _TILES_ACROSS = 4
 _SAMPLES_IN_A_STRIP = 2**17
+_MOST_PADDING = 8  # times the samples asked for, which bounds the memory for long, bent pieces of data
 
 
 @dataclass(frozen=True)
@@ -76,26 +78,52 @@ def measure_patches(
     step = max(1, small_side // STEPS_ACROSS_SMALL)
     if ground.representative:
         area = square(world, step * side)
+        pieces = islands([area])
     else:
         area = ground.area
-        step = covering_step(area, side)
+        pieces = islands(ground.parts or [area])
+        step = covering_step(pieces, side)
     layers = [name for condition in conditions for name in condition.layers]
     tallies: list[list[_Tally]] = [[] for _ in conditions]
     for index, seeded in enumerate(worlds := ground.worlds(world)):
         stage = part(progress, index / len(worlds), (index + 1) / len(worlds))
-        samples = sample_area(seeded, layers, area, step, ground.y, stage)
-        for condition, found in zip(conditions, tallies, strict=True):
-            stage(1, "Sizing patches")
-            inside, known = condition.holds(seeded, samples), condition.known(samples)
-            found.append(_tally(inside, known if world.extent else None, (small_side / step) ** 2))
+        by_piece: list[list[_Tally]] = [[] for _ in conditions]
+        for number, piece in enumerate(pieces):
+            lap = part(stage, number / len(pieces), (number + 1) / len(pieces))
+            samples = sample_area(seeded, layers, enclosing(piece), step, ground.y, lap)
+            own = _footprint(piece, step)
+            for condition, found in zip(conditions, by_piece, strict=True):
+                lap(1, "Sizing patches")
+                inside, known = condition.holds(seeded, samples) & own, condition.known(samples) & own
+                found.append(_tally(inside, known if world.extent else None, (small_side / step) ** 2))
+        for found, of_seed in zip(tallies, by_piece, strict=True):
+            found.append(_joined(of_seed))
     return [
         _summary(condition, found, area, step, small_side, ground.representative)
         for condition, found in zip(conditions, tallies, strict=True)
     ]
 
 
-def covering_step(area: Area, side: int) -> int:
-    return -(-max(area.width, area.height) // side)
+def covering_step(pieces: Sequence[Sequence[Area]], side: int) -> int:
+    """The step at which about `side` × `side` samples cover these connected pieces of ground."""
+    areas = [area for piece in pieces for area in piece]
+    if len(areas) == 1:
+        return -(-max(areas[0].width, areas[0].height) // side)
+    blocks = max(block_count(areas), block_count(map(enclosing, pieces)) // _MOST_PADDING)
+    return math.isqrt((blocks - 1) // side**2) + 1
+
+
+def _footprint(piece: Sequence[Area], step: int) -> Flags:
+    """Which samples of the box around a piece lie on it. The box may hold parts of other pieces too."""
+    box = enclosing(piece)
+
+    def samples(start: int, length: int) -> slice:
+        return slice(-(-start // step), -(-(start + length) // step))
+
+    own = np.zeros((samples(0, box.height).stop, samples(0, box.width).stop), bool)
+    for area in piece:
+        own[samples(area.z - box.z, area.height), samples(area.x - box.x, area.width)] = True
+    return own
 
 
 def sample_area(
@@ -137,6 +165,16 @@ def _tally(inside: Flags, known: Flags | None, small_cells: float) -> _Tally:
     small = (is_small & ~is_cut)[labels] & inside
     return _Tally(
         cells[1:], is_cut[1:], _by_tile(small), _by_tile(inside), int(cells[is_small & is_cut].sum())
+    )
+
+
+def _joined(tallies: Sequence[_Tally]) -> _Tally:
+    return _Tally(
+        np.concatenate([tally.cells for tally in tallies]),
+        np.concatenate([tally.is_cut for tally in tallies]),
+        np.sum([tally.small_by_tile for tally in tallies], axis=0),
+        np.sum([tally.inside_by_tile for tally in tallies], axis=0),
+        sum(tally.doubtful for tally in tallies),
     )
 
 

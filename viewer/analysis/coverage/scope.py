@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
+from viewer.core.regions import block_count, clipped
 from viewer.core.wording import counted, short_block_text
 from viewer.core.world import World, is_missing
 
@@ -51,6 +52,8 @@ class Ground:
     representative: bool
     """Whether the figures stand for the whole world, and not just for `area`."""
     y: int | None
+    parts: tuple[Area, ...] = ()
+    """Where the stored data lies, if it does not fill `area`."""
 
     def __str__(self) -> str:
         area = self.area
@@ -60,6 +63,7 @@ class Ground:
             parts = [f"The whole world, from a window of {size}"]
         else:
             parts = [f"This area only: {size} from ({short_block_text(area.x)}, {short_block_text(area.z)})"]
+        parts += [f"of which {short_block_text(block_count(self.parts))} hold data"] if self.parts else []
         parts += [f"{counted(len(self.seeds), 'seed')} ({seeds})"] if seeds else []
         return ", ".join(parts + ([] if self.y is None else [f"y {self.y}"]))
 
@@ -76,11 +80,22 @@ def choose_ground(world: World, layers: Sequence[str], scope: Scope) -> Ground:
         if not (area := asked.intersection(world.bounds)):
             raise InputError("the area to measure is empty, or lies outside the world", world.name)
         seeds = _seeds(world.seed, replace(scope, seeds=scope.area_seeds, skipped_seeds=0))
-        return Ground(area, seeds, False, scope.y)
+        parts = clipped(data_areas(world, layers, everywhere=bool(scope.area)), area)
+        return Ground(area, seeds, False, scope.y, () if block_count(parts) == block_count([area]) else parts)
     windows = (square(world, side) for side in _WIDER_WINDOWS)
     # A layer that never forgets its value, such as a latitude, gains nothing from a wider window.
     window = next((each for each in windows if _is_ample(world, layers, each, scope.y)), None)
     return Ground(window or square(world, WINDOW), _seeds(world.seed, scope), True, scope.y)
+
+
+def data_areas(world: World, layers: Sequence[str], *, everywhere: bool = False) -> tuple[Area, ...]:
+    """Where these layers are worth sampling, or nothing if that may be anywhere.
+
+    Computed layers are taken where the world has stored data, unless they are wanted `everywhere`.
+    """
+    if all(world.stored_areas([name]) for name in layers):
+        return world.stored_areas(layers)
+    return () if everywhere else world.stored_areas()
 
 
 def square(world: World, side: int, x: int = 0, z: int = 0) -> Area:

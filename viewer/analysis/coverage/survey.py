@@ -14,6 +14,7 @@ from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches, unseen
 from viewer.analysis.coverage.scope import Ground, Scope, choose_ground
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, silent
+from viewer.core.regions import block_count
 from viewer.core.world import Samples, World
 
 _SAMPLES_IN_A_TILE = 2048
@@ -85,7 +86,7 @@ def take_survey(world: World, layers: Sequence[str], scope: Scope, progress: Pro
 def survey_ground(
     world: World, layers: Sequence[str], ground: Ground, samples: int, progress: Progress = silent
 ) -> Survey:
-    lattices = tuple(_lattices(ground.area, samples))
+    lattices = tuple(_lattices(ground.parts or (ground.area,), samples))
     tiles: list[Samples] = []
     for seeded, (xs, zs) in product(ground.worlds(world), lattices):
         progress(len(tiles) / len(lattices) / len(ground.seeds), "Measuring shares")
@@ -97,24 +98,30 @@ def survey_ground(
     return Survey(world, ground, joined, lattices)
 
 
-def _lattices(area: Area, samples: int) -> Iterator[Lattice]:
+def _lattices(areas: Sequence[Area], samples: int) -> Iterator[Lattice]:
     """Each tile's lattice has a random shift, which gives every block the same chance.
 
     The step has no small factor, so it never divides into a chunk grid or an octave of noise. What
     beat remains differs from tile to tile, and so shows in the interval.
     """
-    step = max(math.isqrt(area.width * area.height // samples), max(area.width, area.height) // samples)
+    blocks, longest = block_count(areas), max(max(area.width, area.height) for area in areas)
+    step = max(math.isqrt(blocks // samples), longest // samples)
     step = 1 if step < _STEP_TOO_SHORT else next(filter(_has_no_small_factor, count(step)))
     across = min(max(math.isqrt(samples // _SAMPLES_IN_A_TILE), _FEWEST_TILES_ACROSS), _MOST_TILES_ACROSS)
     shifts = random.Random(0)
-    for rows, columns in product(
-        _cuts(area.z, area.height, across, step), _cuts(area.x, area.width, across, step)
-    ):
-        xs, zs = (
-            range(start + shifts.randrange(min(step, stop - start)), stop, step)
-            for start, stop in (columns, rows)
-        )
-        yield xs, zs
+    # All areas are shifted alike, so one narrower than the step may get no sample and is not overcounted.
+    reaches = min(step, max(area.width for area in areas)), min(step, max(area.height for area in areas))
+    for area in areas:
+        pieces = math.isqrt(across**2 * block_count([area]) // blocks)
+        for rows, columns in product(
+            _cuts(area.z, area.height, pieces, step), _cuts(area.x, area.width, pieces, step)
+        ):
+            xs, zs = (
+                range(start + shifts.randrange(reach), stop, step)
+                for (start, stop), reach in zip((columns, rows), reaches, strict=True)
+            )
+            if xs and zs:
+                yield xs, zs
 
 
 def _cuts(start: int, length: int, pieces: int, step: int) -> Iterator[tuple[int, int]]:
