@@ -1,10 +1,12 @@
 import os
+import shutil
 
 import numpy as np
 import pytest
 
 from tests.worlds import write_pack
 from viewer.core.files import write_atomically
+from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 from viewer.sources.source import Source
 
@@ -108,6 +110,13 @@ def test_a_bad_new_folder_is_refused_before_the_fit(refused, tmp_path, monkeypat
     refused("inside the pack", "tune", pack, "--save-as", pack / "copy")
     refused("already exists", "tune", "classic", "--save-as", pack)
     refused("already exists", "conflicts", "desert-mods", "--derive", pack)
+
+
+def test_a_read_only_script_is_refused_before_the_fit(refused, tmp_path, monkeypatch):
+    monkeypatch.setattr("viewer.analysis.tuning.tune", lambda *_: pytest.fail("the work began"))
+    pack = shutil.copytree(DATA / "worlds/classic", tmp_path / "pack")
+    (pack / "scripts/desert_mask.lua").chmod(0o444)
+    refused("desert_mask.lua: cannot be written: it is read-only", "tune", pack, "--write")
 
 
 def test_the_writer_itself_spares_a_read_only_file(tmp_path):

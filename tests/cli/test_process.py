@@ -104,3 +104,13 @@ def test_the_library_starts_no_log():
     code = "import sys, viewer; viewer.open_world(); assert sys.excepthook is sys.__excepthook__"
     subprocess.run([sys.executable, "-c", code], check=True)
     assert not log_file().exists()
+
+
+def test_ctrl_c_during_the_first_imports_is_quiet():
+    code = """
+import runpy, signal, sys
+sys.addaudithook(lambda event, args: event == "import" and args[0] == "numpy" and signal.raise_signal(2))
+runpy.run_module("viewer", run_name="__main__")
+"""
+    done = subprocess.run([sys.executable, "-c", code, "probe", "broad", "--at", "0", "0"], **PIPES)
+    assert (done.returncode, done.stderr) == (130, b"")

@@ -13,7 +13,7 @@ from tests.gui.driver import LEFT, PLAIN
 from tests.images import pixels_of
 from tests.report.samples import AWKWARD, HILLS, write_tiles
 from tests.worlds import write_field, write_pack
-from viewer.analysis.review import marked_scan
+from viewer.analysis.seams import marked_scan
 from viewer.core.table import Table
 from viewer.gui.report import export_dialog as export
 from viewer.gui.report import tray

@@ -19,8 +19,9 @@ def test_a_failed_tile_is_tried_once_more_for_each_f5(start, monkeypatch):
         app.wait(lambda: app.canvas.frame.failed)
         app.pause(200)  # repaints, which must not try again
         assert {tries[tile] for tile in tiles} == {attempt} and app.canvas.frame.done == 0
+        assert app.window.banner.isVisible()
         if attempt == 2:
             monkeypatch.setattr(frames, "draw_picture", draw)
         app.press("F5")
     app.settle()
-    assert not app.canvas.frame.failed
+    assert not app.canvas.frame.failed and not app.window.banner.isVisible()

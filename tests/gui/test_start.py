@@ -1,6 +1,6 @@
 from tests.robustness.children import output_of
 
-SLOW_LIBRARIES = {"numba", "scipy", "typer", "pydantic", "pyqtgraph", "tomlkit"}
+SLOW_LIBRARIES = {"numba", "scipy", "typer", "pydantic", "pyqtgraph"}
 LATER = (
     ".knobs",
     "explain",

@@ -44,7 +44,7 @@ def tune(
     from viewer.analysis import tuning
     from viewer.analysis.coverage import Scope
     from viewer.scene.warm_up import open_ready
-    from viewer.sources.saving import check_new_folder, own_folder, save_edits, save_elsewhere
+    from viewer.sources.saving import check_editable, check_new_folder, own_folder, save_edits, save_elsewhere
 
     if write and save_as:
         raise InputError("give --write or --save-as, not both")
@@ -65,6 +65,8 @@ def tune(
         if list_knobs:
             _list(list(dict.fromkeys([*tuning.relevant_knobs(world, wanted), *chosen])), chosen, json)
             return
+        if write:
+            check_editable(stored, (spot.file for each in chosen for spot in each.spots))
         scope = Scope() if seeds is None else Scope(seeds=seeds)
         result = tuning.tune(stored, wanted, knob, free or (), scope, progress, dict(source.knobs))
     texts = {**stored.texts, **result.texts}

@@ -79,7 +79,8 @@ class World(ABC):
         if name in self.layers:
             return self.layers[name]
         if problem := self.broken.get(name):
-            raise InputError(f"{problem.cause} (so there is no layer {name!r})", problem.file, problem.line)
+            cause = f"{problem.cause} (so there is no layer {name!r})"
+            raise InputError(cause, problem.file, problem.line, detail=problem.detail)
         raise InputError(f"{self.name} has no layer {name!r}{did_you_mean(name, self.layers)}")
 
     def require_inside(self, x: int, z: int) -> None:

@@ -73,7 +73,9 @@ class Shell(QMainWindow):
         self.notice = Notice({"OK": self.canvas.setFocus})
         self._warned: set[str] = set()
         self.add_notice(self.notice)
-        self.canvas.failed.connect(self.complain)
+        self._map_failure = ""
+        self.canvas.failed.connect(self._complain_of_map)
+        self.session.reload_requested.connect(self._withdraw_map_failure)
         self.session.surveyor.failed.connect(self.complain)
         self.setCentralWidget(self.canvas)
         self.menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
@@ -247,3 +249,12 @@ class Shell(QMainWindow):
 
     def complain(self, error: InputError) -> None:
         self.banner.tell("That did not work.", [error.problem])
+
+    def _complain_of_map(self, error: InputError) -> None:
+        self.complain(error)
+        self._map_failure = self.banner.details.toPlainText()
+
+    def _withdraw_map_failure(self) -> None:
+        """A reload tries the failed tiles again. A banner about anything else stays."""
+        if self.banner.details.toPlainText() == self._map_failure:
+            self.banner.hide()

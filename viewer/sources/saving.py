@@ -16,6 +16,7 @@ from viewer.core.files import (
     atomic_stream,
     draft_beside,
     is_read_only,
+    require_replaceable,
     require_writable_folder,
     write_atomically,
     writing,
@@ -66,6 +67,15 @@ def own_folder(world: EditableWorld, files: Iterable[str] = ()) -> Path | None:
     if not folder or not folder.is_dir() or is_bundled(folder):
         return None
     return folder if all((folder / file).is_file() for file in files if file in world.texts) else None
+
+
+def check_editable(world: EditableWorld, files: Iterable[str]) -> None:
+    """Raises `InputError` if one of these files lies in the world's own folder but cannot be changed."""
+    for name in dict.fromkeys(files):
+        if folder := own_folder(world, [name]):
+            path = _inside(folder, name)
+            require_replaceable(path)
+            require_writable_folder(path.parent, path)
 
 
 def save_elsewhere(world: EditableWorld, edits: Mapping[str, str], destination: Path) -> None:

@@ -190,7 +190,7 @@ def _unpack(archive: zipfile.ZipFile, path: str, limit: int, file: str) -> bytes
         with archive.open(entry) as stream:
             return stream.read(limit + 1)
     except _ZIP_FAULTS as error:
-        raise InputError(f"cannot be unpacked: {error}", file) from error
+        raise InputError("cannot be unpacked", file, detail=str(error)) from error
 
 
 def archive_packs(path: Path) -> list[Pack]:

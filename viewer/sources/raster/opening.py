@@ -151,7 +151,13 @@ class _Opening:
             raise error
         self.broken[files.name] = error.problem
         self.unread.append(
-            Problem(f"passed over: it {error.problem.cause}", files.first.name, None, Severity.WARNING)
+            Problem(
+                f"passed over: it {error.problem.cause}",
+                files.first.name,
+                None,
+                Severity.WARNING,
+                error.problem.detail,
+            )
         )
 
     def _warn(self, tiles: Tiles, warning: str) -> None:

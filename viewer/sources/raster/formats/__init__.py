@@ -54,8 +54,8 @@ def _blaming(path: Path) -> Iterator[None]:
     except InputError as error:
         if error.problem.file:
             raise
-        raise InputError(error.problem.cause, path.name) from error
+        raise InputError(error.problem.cause, path.name, detail=error.problem.detail) from error
     except Exception as error:  # on damaged files, the decoders raise every kind there is
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot be read: {error.strerror}", path.name) from error
-        raise InputError(f"is damaged or truncated ({error})", path.name) from error
+        raise InputError("is damaged or truncated", path.name, detail=str(error)) from error
