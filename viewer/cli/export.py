@@ -72,7 +72,7 @@ def export(
 def _require_mostly_data(world: "World", area: Area, scale: Fraction) -> None:
     """Refuse a huge file that would be nearly empty, and say how to export the largest piece."""
     blocks, stored = block_count([area]), world.stored_areas()
-    if stored and blocks > max(_MOST_SPARSE_PIXELS * scale**2, _MOST_PADDING * block_count(stored)):
+    if stored and blocks > max(int(_MOST_SPARSE_PIXELS * scale**2), _MOST_PADDING * block_count(stored)):
         box = enclosing(islands(stored)[0])
         raise InputError(
             f"its data is scattered over {area.width:,} × {area.height:,} blocks, so one file would be "
