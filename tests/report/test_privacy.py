@@ -165,3 +165,13 @@ def test_files_that_cannot_be_removed_are_an_error(pack, out, monkeypatch):
     with pytest.raises(InputError, match="cannot be removed: Permission denied"):
         write_report(*wanted, out / "r.md")
     assert read_report(out / "r.md") == wanted
+
+
+@pytest.mark.parametrize("path", [r"C:\Users\Some Artist", "/home/carol/", "../carol.smith"])
+def test_a_script_path_that_ends_in_a_folder_shows_no_name(home, path):
+    file = write_pack(home / "pack") / "worldgen.json"
+    worldgen = json.loads(file.read_text())
+    worldgen["fields"].append({"id": "lost", "dimension": "2d", "script": path})
+    file.write_text(json.dumps(worldgen))
+    problem = Source((str(file.parent),)).open().broken["lost"]
+    assert PRIVATE.search(str(problem)) and not PRIVATE.search(str(problem.shared()))

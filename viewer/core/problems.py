@@ -62,6 +62,12 @@ def has_folders(text: str) -> bool:
     return file_name(text) != text
 
 
+def pack_file_name(path: str) -> str:
+    """The name of a script or JSON file, or "…" if the path's last part may be one of the user's folders."""
+    is_file = path.lower().endswith((".lua", ".json")) or not has_folders(path)
+    return file_name(path) if is_file else "…"
+
+
 def shared_path(path: str) -> str:
     """A plain relative path or id as it is, and of any other path only the file's name."""
     is_rooted = path.startswith(("/", "~", "$", "%")) or ":/" in path

@@ -8,7 +8,7 @@ from ast import literal_eval
 from contextlib import suppress
 from dataclasses import replace
 
-from viewer.core.problems import SCRIPT_ERROR, file_name, has_folders, shared_path
+from viewer.core.problems import SCRIPT_ERROR, has_folders, pack_file_name, shared_path
 from viewer.report.model import Issue, Topic
 
 _STRING = r"""'(?:[^'\\]|\\.){0,4000}'|"(?:[^"\\]|\\.){0,4000}\""""
@@ -43,6 +43,6 @@ def _requoted(match: re.Match[str]) -> str:
     literal, names_file = match.groups()
     with suppress(SyntaxError, ValueError):
         path = literal_eval(literal)
-        if (shown := file_name(path) if names_file else shared_path(path)) != path:
+        if (shown := pack_file_name(path) if names_file else shared_path(path)) != path:
             return repr(shown) if names_file or literal[0] == "'" else f'"{shown}"'
     return literal

@@ -12,8 +12,8 @@ from viewer.core.problems import (
     Problem,
     Severity,
     did_you_mean,
-    file_name,
     has_folders,
+    pack_file_name,
     shared_path,
 )
 from viewer.sources.omnigrid.json_text import JsonPath, JsonText
@@ -66,7 +66,7 @@ class Document(Generic[M]):
     def file_error(self, path: JsonPath, file: str, cause: str) -> InputError:
         """The error for a file that is named at `path` and cannot be used. Its folders may lie anywhere."""
         detail = f"its path is {file}" if has_folders(file) else ""
-        return self.error(path, f"names {file_name(file)!r}, which {cause}", detail)
+        return self.error(path, f"names {pack_file_name(file)!r}, which {cause}", detail)
 
     def _describe(self, path: JsonPath) -> str:
         entry = ""
