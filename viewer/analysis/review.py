@@ -8,12 +8,13 @@ from viewer.analysis.seams import Scan, marked_scan
 from viewer.analysis.targets import Evaluation, Target, bands_of, evaluate_targets, load_targets
 from viewer.core.editing import EditableWorld
 from viewer.core.layer import WEIGHT_PREFIX, Role
-from viewer.core.problems import Problem, Severity
+from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, part, silent
 from viewer.core.wording import counted
 from viewer.core.world import World
 
 _MOST_NAMED = 5  # phrases in a verdict
+_UNMEASURED = "the targets could not be measured"
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ class Review:
         return [phrase for phrase in self.omissions if not any(file in phrase for file in files)]
 
     @property
+    def targets_remark(self) -> str:
+        """A sentence that says why no targets were measured, or nothing if some were."""
+        if self.targets:
+            return ""
+        return f"{_UNMEASURED.capitalize()}." if _UNMEASURED in self.omissions else "There are no targets."
+
+    @property
     def passed(self) -> bool:
         return not (self.faults or self.omissions)
 
@@ -71,7 +79,14 @@ class Review:
 
 def review(world: World, progress: Progress = silent, targets: Sequence[Target] | None = None) -> Review:
     """Check a whole world against these targets, or else against those in its own file."""
-    targets = (load_targets(world) or ()) if targets is None else targets
+    unmeasured: tuple[str, ...] = ()
+    try:
+        targets = (load_targets(world) or ()) if targets is None else targets
+    except InputError:
+        if not world.broken:
+            raise
+        # Targets cannot be read without their layers, but the rest of the world can still be checked.
+        targets, unmeasured = (), (_UNMEASURED,)
     coverage = measure_coverage(world, bands=bands_of(targets), progress=part(progress, 0, 0.3))
     evaluation = evaluate_targets(world, targets, Scope(), part(progress, 0.3, 0.5)) if targets else None
     scan = marked_scan(world, progress=part(progress, 0.5, 1))
@@ -82,7 +97,7 @@ def review(world: World, progress: Progress = silent, targets: Sequence[Target] 
         problems=tuple(problem for problem in problems if problem not in world.unread),
         idle=(*idle, *_losers(world, coverage)),
         unread=world.unread,
-        omissions=scan.omissions,
+        omissions=(*unmeasured, *scan.omissions),
         coverage=coverage,
         targets=evaluation,
         scan=scan,

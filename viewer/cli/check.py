@@ -38,7 +38,8 @@ def check(
 
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
-        found = replace(review(world, progress, load_targets(world, targets)), allow_idle=allow_idle)
+        given = load_targets(world, targets) if targets else None
+        found = replace(review(world, progress, given), allow_idle=allow_idle)
     if json:
         print_json(
             {
@@ -70,5 +71,5 @@ def _print_review(found: "Review") -> None:
     if found.targets:
         print_tables([found.targets.table()])
     else:
-        print("There are no targets.\n")
+        print(f"{found.targets_remark}\n")
     print_scan(found.scan)

@@ -74,7 +74,7 @@ class CheckPanel(QWidget):
             *["The world as shown, with its unsaved changes."] * is_edited,
             f"{counted(len(outcomes), 'target')}: {found.targets.ground}."
             if found.targets
-            else "There are no targets.",
+            else found.targets_remark,
             found.scan.verdict,
         ]
         blocks = ("\n    ".join([title, *lines]) for title, lines in sections.items() if lines)

@@ -65,12 +65,11 @@ def reviewed(report: Report, found: Review, take: Take) -> Report:
     coverage = coverage_tables(found.coverage)
     coverage[:1] = [replace(first, note=coverage_caption(found.coverage)) for first in coverage[:1]]
     tables = [*([found.targets.table()] if found.targets else []), *found.scan.tables(), *coverage]
-    targets = "" if found.targets else " The world has no targets."
     return replace(
         report,
         subject=subject_of(take),
         tables=tuple(tables),
-        checked=found.scan.verdict + targets,
+        checked=f"{found.scan.verdict} {found.targets_remark}".rstrip(),
         verdict=_verdict(report, found, take),
     )
 

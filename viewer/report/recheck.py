@@ -123,7 +123,8 @@ class _Recheck:
                 is_tested = outcome.target.is_bounded and not math.isnan(outcome.estimate.value)
                 status = Status.FIXED if is_tested else Status.UNCHECKED
                 return replace(issue, status=status, remark=f"Now: {outcome}.")
-        return replace(issue, status=Status.UNCHECKED, remark="The world has no such target now.")
+        remark = self.found.targets_remark or "The world has no such target now."
+        return replace(issue, status=Status.UNCHECKED, remark=remark)
 
     def _retaken(self, entry: Entry, aged: str, progress: Progress) -> Entry:
         take = _seeded_like(entry.recipes[0], self.take) if self.keep_seeds else self.take
