@@ -128,7 +128,7 @@ def test_the_tray_is_edited_and_outlives_its_window(start, pack, tmp_path, monke
     own, entries = app.window.tray, app.window.tray.entries
     app.press("Ins")
     own.add_view("second")
-    app.window.tables_reported.emit("third", [Table("T", ("a",), ((f"{pack}/x.lua",),))])
+    app.window.tables_reported.emit("third", [Table("T", ("a",), (("pack/x.lua",),))])
     assert titles(app)[1:] == ["second", "third"]
     entries.list.setCurrentRow(0)
     entries.note.setPlainText(AWKWARD)

@@ -62,7 +62,7 @@ class Diagnosis:
     @property
     def omissions(self) -> list[str]:
         """A short phrase for each part that was not examined."""
-        files = [problem.file for problem in self.unread]
+        files = [problem.shared().file for problem in self.unread]
         unread = f"{some(files)} {'was' if len(files) == 1 else 'were'} not read"
         return [unread] * bool(files) + ["the search for gaps was cut short"] * self.gaps_cut_short
 
@@ -90,7 +90,8 @@ class Diagnosis:
         facts = Table(
             "Information", ("Kind", "What"), tuple((each.kind, each.text) for each in self.information)
         )
-        unread = Table("Not read", ("Part", "Why"), tuple((each.file, each.cause) for each in self.unread))
+        parts = tuple((each.shared().file, each.cause) for each in self.unread)
+        unread = Table("Not read", ("Part", "Why"), parts)
         return [table for table in (unread, findings, self.area_table(), facts) if table.rows]
 
     def changes(self) -> list[str]:
