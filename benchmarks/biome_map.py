@@ -19,9 +19,9 @@ from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, NoiseType
 import viewer
 from benchmarks.real_size import write_pack
 from benchmarks.timing import best_times, print_table
-from viewer.expr.graph import walk
-from viewer.kernels.ops import Op
-from viewer.sources.graph_world import GraphWorld
+from viewer.compute.graph import walk
+from viewer.compute.graph_world import GraphWorld
+from viewer.compute.jit.ops import Op
 
 SIDE = 256
 # In blocks. Far apart, as the cost depends on the climate.

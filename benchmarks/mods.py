@@ -8,12 +8,12 @@ import numpy as np
 
 import viewer
 from benchmarks.timing import print_table
-from viewer.core.climate import ClimateWorld
-from viewer.mods.boxes import USUAL
-from viewer.mods.diagnosis import diagnose
-from viewer.mods.export import exported_files
-from viewer.mods.shares import measure_shares
-from viewer.mods.tags import TAGS
+from viewer.engines.minecraft.climate.model import ClimateWorld
+from viewer.engines.minecraft.mods.boxes import USUAL
+from viewer.engines.minecraft.mods.diagnosis import diagnose
+from viewer.engines.minecraft.mods.export import exported_files
+from viewer.engines.minecraft.mods.shares import measure_shares
+from viewer.engines.minecraft.mods.tags import TAGS
 
 LIMIT = 10.0
 MODS, CLAIMS_EACH, BOXES = 50, 4, 20_000

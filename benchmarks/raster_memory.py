@@ -16,7 +16,7 @@ import imagecodecs
 import numpy as np
 import tifffile
 
-from viewer.sources.raster.opening import open_raster
+from viewer.engines.raster.opening import open_raster
 
 SIDE = 16384
 CASES = {

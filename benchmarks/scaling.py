@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.timing import best_times, print_table
-from tests.sources.minecraft import packs as game
-from tests.sources.omnigrid.packs import Pack, step
+from tests.engines.minecraft import packs as game
+from tests.engines.omnigrid.packs import Pack, step
 from viewer import open_world
 
 _ROUNDS = 2

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.real_size import write_pack
 from benchmarks.timing import print_table
 from viewer.core.editing import Knob, KnobKind, with_knobs
-from viewer.sources.omnigrid.world import PackWorld, open_pack
+from viewer.engines.omnigrid.world import PackWorld, open_pack
 
 LIMIT_MS = 30
 MOVES = 9

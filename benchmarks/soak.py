@@ -20,14 +20,14 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
-from viewer.gui.housekeeping import Housekeeping
+from viewer.app.settings import Settings
+from viewer.engines.source import BUNDLED, Source
+from viewer.gui.garbage_collection import GarbageCollector
 from viewer.gui.tasks import Runner
 from viewer.gui.theme import apply_theme
 from viewer.gui.window import MainWindow
-from viewer.scene.frames import Pictures
-from viewer.scene.settings import Settings
-from viewer.scene.state import Compare
-from viewer.sources.source import BUNDLED, Source
+from viewer.render.frames import TileRenderer
+from viewer.render.state import CompareMode
 
 CHECK_EVERY = 100
 KEYS = [
@@ -102,12 +102,12 @@ class Soak:
         self.window.profile.show_line(start, end)
 
     def turn(self) -> None:
-        bench = self.window.tuning.bench
-        if bench.board and bench.board.knobs:
-            knob = self.random.choice(list(bench.board.knobs.values()))
+        controller = self.window.tuning.controller
+        if controller.knob_set and controller.knob_set.knobs:
+            knob = self.random.choice(list(controller.knob_set.knobs.values()))
             value = self.random.uniform(knob.low, knob.high)
             self.window.tuning.tab.panel.knobs.turned.emit(knob.id, round(value) if knob.whole else value)
-        elif bench.editable:
+        elif controller.editable:
             self.window.show_tab(self.window.tuning.tab)
 
     def save(self) -> None:
@@ -124,8 +124,8 @@ class Soak:
         self.cancel()
 
     def export(self) -> None:
-        take = replace(self.window.canvas.take(), width=16384, height=16384)
-        self.window.screenshots.save(take, self.folder / "never.png")
+        request = replace(self.window.canvas.request(), width=16384, height=16384)
+        self.window.screenshots.save(request, self.folder / "never.png")
         self.wait(self.random.uniform(0, 0.2))
         self.cancel()
 
@@ -152,12 +152,12 @@ class Soak:
             self.wait(0.02)
 
     def check(self) -> None:
-        if (comparison := self.session.state.comparison) and comparison.mode is not Compare.DIFFERENCE:
+        if (comparison := self.session.state.comparison) and comparison.mode is not CompareMode.DIFFERENCE:
             self.session.compare(None, None)
         self.cancel()
         self.settle()
         frame = self.window.canvas.frame
-        fresh = self.session.stage.final_frames(frame.viewport, Pictures())[-1]
+        fresh = self.session.view.final_frames(frame.viewport, TileRenderer())[-1]
         # A last bit may differ between tiles that were computed with other layers beside them.
         if (stale := (frame.pixels != fresh.pixels).mean()) > 1e-4:
             self.faults.append(f"{stale:.2%} of the map is stale in {self.session.state}")
@@ -174,7 +174,7 @@ def main(steps: int = 3000, seed: int = 1) -> int:
     if not os.environ.get("DISPLAY") and sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     apply_theme(app := QApplication([]))
-    Housekeeping(app)
+    GarbageCollector(app)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as settings:
         os.environ["SEAMSCOPE_SETTINGS"] = settings
         soak, memory = Soak(Path(folder), seed), []

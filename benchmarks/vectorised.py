@@ -26,17 +26,17 @@ ARITHMETIC = re.compile(
 
 def compiled_kernels() -> dict[str, tuple[str, int]]:
     """Each one's assembly, and how many vector loops its source has. Numba reads its target on import."""
-    from viewer.expr import evaluate
-    from viewer.expr.graph import X
-    from viewer.kernels import jit, precompiled, routines
-    from viewer.kernels.interpreter.formulas import FORMULAS
+    from viewer.compute import evaluate
+    from viewer.compute.graph import X
+    from viewer.compute.interpreter.formulas import FORMULAS
+    from viewer.compute.jit import compiler, precompiled, routines
 
     with mock.patch.object(evaluate, "run_tape") as request:
         evaluate.Program([X]).at_points([0], [0])
     kinds = [precompiled.kind_of(argument) for argument in request.call_args.args]
-    interpreter = jit.compiled("viewer.kernels.interpreter.run", "run", kinds).library.get_asm_str()
-    perlin = jit.compiled(
-        "viewer.kernels.minecraft.perlin", "perlin_planes", routines.PARAMETERS
+    interpreter = compiler.compiled("viewer.compute.interpreter.run", "run", kinds).library.get_asm_str()
+    perlin = compiler.compiled(
+        "viewer.engines.minecraft.kernels.perlin", "perlin_planes", routines.PARAMETERS
     ).library.get_asm_str()
     return {
         "arithmetic": (function(interpreter, "run"), len(FORMULAS)),

@@ -15,7 +15,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from viewer.scene.settings import Settings, save_settings
+from viewer.app.settings import Settings, save_settings
 
 EMPTY_WINDOW = """
 import os, numpy, numba
@@ -23,10 +23,10 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 app = QApplication([]); window = QMainWindow(); window.show(); app.processEvents(); os._exit(0)
 """
 FIRST_PICTURE = """
-import gc, os, viewer.cli, viewer.sources.source
+import gc, os, viewer.cli, viewer.engines.source
 gc.disable()  # as the command does before it imports the window
-from viewer.gui.canvas import MapCanvas
-from viewer.scene.look import BACKGROUND
+from viewer.gui.views.map_canvas import MapCanvas
+from viewer.render.spec import BACKGROUND
 paint = MapCanvas.paintEvent
 def watched(canvas, event):
     paint(canvas, event)
@@ -54,14 +54,14 @@ def pan(seconds: float) -> None:
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from viewer.gui.housekeeping import Housekeeping
+    from viewer.engines.source import Source
+    from viewer.gui.garbage_collection import GarbageCollector
     from viewer.gui.theme import apply_theme
     from viewer.gui.window import MainWindow
-    from viewer.scene.camera import Camera
-    from viewer.sources.source import Source
+    from viewer.render.camera import Camera
 
     app = QApplication([])
-    Housekeeping(app)
+    GarbageCollector(app)
     apply_theme(app)
     window = MainWindow(Settings())
     session, canvas = window.session, window.canvas

@@ -28,7 +28,7 @@ def open_world(
 
     The options are those of the command line, such as `origin=(0, 0)` or `blocks_per_pixel=4`.
     """
-    from viewer.sources.source import OPTION_GROUPS, Source
+    from viewer.engines.source import OPTION_GROUPS, Source
 
     locations = [world] if isinstance(world, str | PathLike) else world
     groups = {

@@ -5,8 +5,8 @@ import pytest
 
 from viewer.analysis.tuning.weights import biome_shares, fit_weights, shares_table
 from viewer.core.editing import with_knobs
-from viewer.sources.omnigrid.world import open_pack
-from viewer.sources.source import BUNDLED
+from viewer.engines.omnigrid.world import open_pack
+from viewer.engines.source import BUNDLED
 
 WIDER = {"HOT_FROM": 0.46, "DRY_BELOW": 0.54, "HOT_SPAN": 0.33, "DRY_SPAN": 0.33}
 

@@ -8,7 +8,7 @@ from tests.worlds import write_pack
 from viewer.core.files import write_atomically
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
-from viewer.sources.source import Source
+from viewer.engines.source import Source
 
 SMALL = ("--size", 64, 48)
 

@@ -3,9 +3,9 @@ import pytest
 
 import viewer
 from viewer.core.stored import as_plain
+from viewer.engines.minecraft import MinecraftOptions
+from viewer.engines.source import Source
 from viewer.report.files import read_report, read_views
-from viewer.sources.minecraft import MinecraftOptions
-from viewer.sources.source import Source
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import viewer
-from tests.mods.claims import renamed, write_mod, write_pack
+from tests.engines.minecraft.mods.claims import renamed, write_mod, write_pack
 
 
 def test_conflicts_exits_with_1_only_on_findings(seamscope):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.robustness.children import finish, start
-from viewer.scene.log import LOG, MAX_BYTES, log_file, logging_to_file
+from viewer.app.log import LOG, MAX_BYTES, log_file, logging_to_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /dev/full")
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -84,7 +84,7 @@ def test_exceptions_in_threads_and_finalisers_are_logged():
 def test_a_crash_is_logged_even_after_the_log_has_started_anew():
     body = (
         "import ctypes, resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n"
-        f"from viewer.scene.log import LOG\nfor _ in range(9): LOG.info('x' * {MAX_BYTES // 2})\n"
+        f"from viewer.app.log import LOG\nfor _ in range(9): LOG.info('x' * {MAX_BYTES // 2})\n"
         "ctypes.string_at(0)"
     )
     assert finish(command_that_does(body))[0] == -signal.SIGSEGV

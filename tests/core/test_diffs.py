@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from viewer.core.diffs import Change, compact_changes, unified_diff
+from viewer.core.diffs import TextChange, compact_changes, unified_diff
 
 EDITS = {
     "plain.lua": ("a\nb\nc\n", "a\nB\nc\n"),
@@ -38,7 +38,7 @@ def test_a_change_is_a_whole_number_on_its_line():
     changes = compact_changes(
         {"a": "x\r\n  local A, B = 0.56, 0.38\r\n"}, {"a": "x\r\n  local A, B = -0.5, 0.38\r\n"}
     )
-    assert changes == [Change("a", 2, "local A, B = ", "0.56", "-0.5", ", 0.38")]
+    assert changes == [TextChange("a", 2, "local A, B = ", "0.56", "-0.5", ", 0.38")]
 
 
 def test_one_long_line_gives_short_changes():

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from viewer.core.formatting import block_text, short_block_text
 from viewer.core.grid import GridLevel
 from viewer.core.parsing import parse_block, parse_grid, parse_position, parse_scale, parse_seed
 from viewer.core.problems import InputError
-from viewer.core.wording import block_text, short_block_text
 
 REGION = 65536 * 9 * 10**18
 blocks = st.integers(-(10**62), 10**62) | st.builds(

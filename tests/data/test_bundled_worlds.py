@@ -9,7 +9,7 @@ import pytest
 from viewer.core.layer import Role
 from viewer.core.paths import DATA
 from viewer.core.world import is_missing
-from viewer.sources.omnigrid.world import open_pack
+from viewer.engines.omnigrid.world import open_pack
 
 WORLDS = DATA / "worlds"
 SEEDS = [1337, 42, 2**63 + 7]

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.gui.driver import Driver
+from viewer.app.warm_up import MAP, MINECRAFT, PIXELS, SEAMS, warm_up
 from viewer.core.progress import silent
 from viewer.gui.theme import apply_theme
-from viewer.scene.warm_up import MAP, MINECRAFT, PIXELS, SEAMS, warm_up
 
 
 @pytest.fixture(scope="session")

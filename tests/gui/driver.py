@@ -6,11 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.images import pixels_of
+from viewer.app.settings import load_settings
+from viewer.engines.source import Source
 from viewer.gui.tasks import Runner
 from viewer.gui.while_shown import WhileShown
 from viewer.gui.window import MainWindow
-from viewer.scene.settings import load_settings
-from viewer.sources.source import Source
 
 PATIENCE_MS = 30_000
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

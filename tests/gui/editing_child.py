@@ -4,9 +4,9 @@ import sys
 
 from PySide6.QtCore import QTimer
 
+from viewer.engines.source import Source
 from viewer.gui import app
-from viewer.scene.marks import Mark, Shape
-from viewer.sources.source import Source
+from viewer.render.marks import Mark, Shape
 
 
 class EditingWindow(app.MainWindow):
@@ -15,10 +15,10 @@ class EditingWindow(app.MainWindow):
         self.session.opened.connect(lambda: QTimer.singleShot(0, self.edit))
 
     def edit(self):
-        bench, editor = self.tuning.bench, self.tuning.editor.panel
+        controller, editor = self.tuning.controller, self.tuning.editor.panel
         (knob,) = (knob.id for knob in self.session.world.knobs().values() if knob.value == 0.75)
-        bench.change(self.session.world.turned({knob: 0.25}))
-        bench.change({"seamscope-targets.toml": "[[target"})
+        controller.change(self.session.world.turned({knob: 0.25}))
+        controller.change({"seamscope-targets.toml": "[[target"})
         self.session.update(notes=(Mark(Shape.PIN, 1, 2, 1, 2, "mine"),))
         editor.open_at("other.lua")
         editor.box.insertPlainText("half typed (")

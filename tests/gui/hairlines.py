@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from tests.images import pixels_of
+from viewer.app.settings import Settings
+from viewer.engines.source import Source
 from viewer.gui.window import MainWindow
-from viewer.scene.settings import Settings
-from viewer.sources.source import Source
 
 app = QApplication([])
 window = MainWindow(Settings())

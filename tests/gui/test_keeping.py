@@ -14,15 +14,15 @@ import pytest
 from PySide6.QtCore import QLockFile
 
 from tests.worlds import write_field, write_pack
+from viewer.app.recovery import RecoveryStore
 from viewer.core.paths import settings_folder
+from viewer.engines.raster.options import RasterOptions
+from viewer.engines.source import Source
 from viewer.gui import loading
-from viewer.gui.housekeeping import Housekeeping
-from viewer.gui.tuning import saving
-from viewer.gui.tuning.recovery import DISCARD, LATER, RESTORE
-from viewer.scene.marks import Mark, Shape
-from viewer.scene.recovery import RecoveryStore
-from viewer.sources.raster.options import RasterOptions
-from viewer.sources.source import Source
+from viewer.gui.garbage_collection import GarbageCollector
+from viewer.gui.panels.tuning import saving
+from viewer.gui.panels.tuning.recovery import DISCARD, LATER, RESTORE
+from viewer.render.marks import Mark, Shape
 
 ROOT = Path(__file__).parents[2]
 MINE, THEIRS = (Mark(Shape.PIN, 1, 2, 1, 2, label) for label in ("mine", "theirs"))
@@ -60,8 +60,8 @@ def answer(app, text):
 
 
 def edit(app, body="return 2"):
-    text = app.window.tuning.bench.saved_texts["other.lua"].replace("return 1", body)
-    app.window.tuning.bench.change({"other.lua": text})
+    text = app.window.tuning.controller.saved_texts["other.lua"].replace("return 1", body)
+    app.window.tuning.controller.change({"other.lua": text})
     app.settle()
 
 
@@ -193,7 +193,7 @@ def test_a_file_that_changed_meanwhile_is_a_conflict(answers, start, pack):
     leave_behind(start, pack)
     write_field(pack, "other", "return 7")
     answer(app := start(pack), RESTORE)
-    assert app.window.tuning.bench.conflicts == ["other.lua"]
+    assert app.window.tuning.controller.conflicts == ["other.lua"]
     app.close()
     assert "return 7" in (pack / "other.lua").read_text() and not copies()
 
@@ -244,7 +244,7 @@ def test_a_first_world_opens_once_it_is_mended(start, pack):
 
 
 def test_a_world_that_was_open_during_a_late_import_is_freed(start, pack, monkeypatch, qapp):
-    turn, housekeeping = sys.getswitchinterval(), Housekeeping(qapp)
+    turn, housekeeping = sys.getswitchinterval(), GarbageCollector(qapp)
     try:
         app = start(pack)
         app.session.world.__dict__["cycle"] = app.session.world

@@ -5,7 +5,7 @@ from viewer.core.layer import Role
 
 
 def shown(app):
-    return [style.title for style in app.session.look.styles]
+    return [style.title for style in app.session.spec.styles]
 
 
 def test_the_first_view_is_the_shaded_default_world(start):

@@ -4,16 +4,16 @@ from fractions import Fraction
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from viewer.core.climate import AXES
-from viewer.gui.minecraft.stack_dialog import StackDialog
-from viewer.sources.source import Source
+from viewer.engines.minecraft.climate.model import AXES
+from viewer.engines.source import Source
+from viewer.gui.engines.minecraft.stack_dialog import StackDialog
 
 
 def test_block_edges_appear_when_zoomed_in_and_text_is_a_seed(start):
     app = start("minecraft")
-    assert [layer.name for layer in app.session.look.layers] == ["biome"]
+    assert [layer.name for layer in app.session.spec.layers] == ["biome"]
     app.session.update(camera=replace(app.state.camera, scale=Fraction(2)))
-    assert [layer.name for layer in app.session.look.layers] == ["block_biome"]
+    assert [layer.name for layer in app.session.spec.layers] == ["block_biome"]
     app.enter(app.window.opening.seed, "hello")
     app.settle()
     assert app.session.world.seed == 99162322  # Java's "hello".hashCode()

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 import viewer
-from tests.mods.claims import renamed, survey, write_pack
-from viewer.mods.options import Remedy
+from tests.engines.minecraft.mods.claims import renamed, survey, write_pack
+from viewer.engines.minecraft.mods.options import Remedy
 
 
 def test_a_finding_leads_to_the_map_and_the_plot_and_allocation_clears_it(start, tmp_path):

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.images import pixels_of
 from tests.worlds import write_field, write_pack
+from viewer.app.settings import load_settings
 from viewer.core.paths import settings_folder
-from viewer.scene.settings import load_settings
-from viewer.sources.source import BUNDLED
+from viewer.engines.source import BUNDLED
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -15,13 +15,13 @@ from tests.report.samples import AWKWARD, HILLS, write_tiles
 from tests.worlds import write_field, write_pack
 from viewer.analysis.seams import marked_scan
 from viewer.core.table import Table
-from viewer.gui.report import export_dialog as export
-from viewer.gui.report import tray
+from viewer.engines.raster.opening import open_raster
+from viewer.engines.source import Source
+from viewer.gui.panels.report import export_dialog as export
+from viewer.gui.panels.report import tray
+from viewer.render.marks import Shape
+from viewer.report.figures import FigureRenderer
 from viewer.report.files import read_report
-from viewer.report.studio import Studio
-from viewer.scene.marks import Shape
-from viewer.sources.raster.opening import open_raster
-from viewer.sources.source import Source
 
 
 @pytest.fixture
@@ -59,14 +59,14 @@ def draw(app, key, start, end, text):
 
 
 def save(app, path):
-    app.window.screenshots.save(app.canvas.take(), path)
+    app.window.screenshots.save(app.canvas.request(), path)
     app.settle()
     return path
 
 
 def titles(app):
     app.settle()
-    return [kept.entry.title for kept in app.window.tray.keeper.contents.values()]
+    return [kept.entry.title for kept in app.window.tray.model.contents.values()]
 
 
 def test_window_picture_and_reopened_picture_agree(start, pack, tmp_path, answers):
@@ -158,10 +158,10 @@ def test_the_tray_is_edited_and_outlives_its_window(start, pack, tmp_path, monke
 
 @pytest.mark.parametrize("key", ["Return", "Esc"])
 def test_a_title_is_typed_while_its_shot_is_drawn(start, pack, monkeypatch, key):
-    app, typed, view = start(pack), Event(), Studio.view
+    app, typed, view = start(pack), Event(), FigureRenderer.view
     app.window.tray.add_view("first")
     app.settle()
-    monkeypatch.setattr(Studio, "view", lambda *given: typed.wait(10) and view(*given))
+    monkeypatch.setattr(FigureRenderer, "view", lambda *given: typed.wait(10) and view(*given))
     state = app.state
     app.press("Ins")
     QTest.keyClicks(QApplication.focusWidget(), "grid 12")
@@ -183,8 +183,8 @@ def test_removals_are_undone_in_place(start, pack):
     for back in (["c"], ["a", "c"]):
         entries.undo.click()
         assert titles(app) == back
-    assert own.keeper.shelf.album(own.keeper.contents)
-    own.keeper.empty()
+    assert own.model.store.images(own.model.contents)
+    own.model.empty()
     assert titles(app) == [] and entries.undo.isHidden()
 
 
@@ -194,7 +194,7 @@ def test_a_shot_has_the_notes_but_not_the_ring_of_the_last_click(start, pack):
     app.session.pin(app.canvas.viewport.block_at(90, 150))
     app.window.tray.add_view("shot")
     app.settle()
-    (kept,) = app.window.tray.keeper.contents.values()
+    (kept,) = app.window.tray.model.contents.values()
     assert [note.label for note in kept.entry.recipes[0].view.notes] == ["mine"]
 
 
@@ -275,12 +275,12 @@ def test_a_finding_is_added_and_retaken(start, tmp_path):
     app = start(tiles := write_tiles(tmp_path / "tiles", a=2))
     app.window.finding_reported.emit(marked_scan(app.session.world).findings[0])
     app.settle()
-    (first,) = (kept.entry for kept in app.window.tray.keeper.contents.values())
+    (first,) = (kept.entry for kept in app.window.tray.model.contents.values())
     write_tiles(tiles, a=1)
     app.session.reload()
     app.wait(lambda: app.session.world.digest != first.recipes[0].world.digest)
     app.window.tray.entries.buttons["Retake"].click()
     app.settle()
-    (second,) = (kept.entry for kept in app.window.tray.keeper.contents.values())
+    (second,) = (kept.entry for kept in app.window.tray.model.contents.values())
     assert [each.view for each in second.recipes] == [each.view for each in first.recipes]
     assert len({*first.pictures, *second.pictures}) == 6

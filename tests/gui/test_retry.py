@@ -1,13 +1,13 @@
 from collections import Counter
 
 from viewer.core.problems import InputError
-from viewer.scene import frames
+from viewer.render import frames
 
 
 def test_a_failed_tile_is_tried_once_more_for_each_f5(start, monkeypatch):
     app, draw, tries = start("classic"), frames.draw_picture, Counter()
 
-    def fail(look, tile, values):
+    def fail(spec, tile, values):
         tries[tile] += 1
         raise InputError("the disk is away")
 

@@ -3,9 +3,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
+from viewer.app.log import log_file, logging_to_file
 from viewer.gui.log_viewing import LogViewing
-from viewer.gui.report.saving import ask_path
-from viewer.scene.log import log_file, logging_to_file
+from viewer.gui.panels.report.saving import ask_path
 
 
 def test_a_save_dialog_refuses_the_open_world_and_other_inputs(start, tmp_path, monkeypatch):

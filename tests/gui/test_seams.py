@@ -5,12 +5,12 @@ import pytest
 
 import viewer
 from viewer.core.layer import Role
-from viewer.gui import opening, raster_dialog
-from viewer.gui.raster_dialog import RasterDialog
-from viewer.gui.seam_panel import CHOSEN
-from viewer.scene.marks import Mark, Shape
-from viewer.sources.raster.options import RasterOptions
-from viewer.sources.source import Source
+from viewer.engines.raster.options import RasterOptions
+from viewer.engines.source import Source
+from viewer.gui import opening, options_dialog
+from viewer.gui.options_dialog import RasterDialog
+from viewer.gui.panels.seams.panel import CHOSEN
+from viewer.render.marks import Mark, Shape
 
 
 def hills(width, height):
@@ -136,7 +136,7 @@ def test_a_raw_file_of_unknown_shape_is_asked_about(start, tmp_path, monkeypatch
         dialog.accept()
         return dialog.source
 
-    monkeypatch.setattr(raster_dialog, "ask_raster_options", answer)
+    monkeypatch.setattr(options_dialog, "ask_raster_options", answer)
     app = start(tmp_path / "land.r16")
     app.wait(lambda: app.session.is_open)
     assert "land.r16" in asked[0] and app.session.world.probe(-1000 + 7, 50 + 3)["land"] == ground[3, 7]
@@ -147,6 +147,6 @@ def test_an_export_over_its_pack_opens_on_the_difference(start, tmp_path):
     height[10, 20] += 3
     np.save(tmp_path / "height.npy", height)
     app = start("broad", tmp_path / "height.npy")
-    assert [style.layer for style in app.session.look.styles] == ["difference:height"]
+    assert [style.layer for style in app.session.spec.styles] == ["difference:height"]
     assert app.state.camera.block == (32, 32)
     assert app.session.world.probe(20, 10)["difference:height"] == pytest.approx(3)

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from tests.worlds import write_pack
 from viewer.analysis.targets import evaluate_targets, load_targets
-from viewer.gui.tuning import proposals, saving
-from viewer.sources.omnigrid.world import open_pack
-from viewer.sources.source import BUNDLED
+from viewer.engines.omnigrid.world import open_pack
+from viewer.engines.source import BUNDLED
+from viewer.gui.panels.tuning import proposals, saving
 
 SCRIPT = "scripts/desert_mask.lua"
 KNOB = "desert_mask.HOT_FROM"
@@ -36,15 +36,15 @@ def answers(monkeypatch):
 
 
 @pytest.fixture
-def bench(answers, start):
-    def bench(location):
+def controller(answers, start):
+    def controller(location):
         app = start(location)
         app.press("3", "Ctrl+3")
         app.settle()
         app.tuning = app.window.tuning
         return app
 
-    return bench
+    return controller
 
 
 def turn(app, value):
@@ -56,8 +56,8 @@ def desert_share(app):
     return float(app.tuning.tab.panel.figures.rows[0][1].rstrip("%"))
 
 
-def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(bench):
-    app = bench("classic")
+def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(controller):
+    app = controller("classic")
     before, temperature = app.seen(), app.session.world.layer("temperature").digest
     assert desert_share(app) == pytest.approx(6.7, abs=0.5)  # the engine's own figure
     slider = app.tuning.tab.panel.knobs.rows[KNOB].slider
@@ -75,9 +75,9 @@ def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(bench):
     assert app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.4"
 
 
-def test_saving_changes_only_those_characters(bench, pack, answers):
+def test_saving_changes_only_those_characters(controller, pack, answers):
     original = (pack / SCRIPT).read_bytes()
-    app = bench(pack)
+    app = controller(pack)
     turn(app, "0.45")
     assert (pack / SCRIPT).read_bytes() == original
     answers.append(saving.SAVE)
@@ -87,8 +87,8 @@ def test_saving_changes_only_those_characters(bench, pack, answers):
     assert not app.session.edits and app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.45"
 
 
-def test_saving_is_refused_if_the_file_changed_meanwhile(bench, pack, answers):
-    app = bench(pack)
+def test_saving_is_refused_if_the_file_changed_meanwhile(controller, pack, answers):
+    app = controller(pack)
     turn(app, "0.45")
     theirs = (pack / SCRIPT).read_bytes() + b"-- a colleague's note\r\n"
     (pack / SCRIPT).write_bytes(theirs)
@@ -108,8 +108,8 @@ def test_saving_is_refused_if_the_file_changed_meanwhile(bench, pack, answers):
     assert (pack / SCRIPT).read_bytes() == theirs.replace(b"= 0.56,", b"= 0.44,")
 
 
-def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(bench, answers, tmp_path, monkeypatch):
-    app = bench("classic")
+def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(controller, answers, tmp_path, monkeypatch):
+    app = controller("classic")
     turn(app, "0.45")
     answers.append("")
     assert not app.window.close() and app.session.edits
@@ -121,8 +121,8 @@ def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(bench, answers, tmp
     assert "0.56" in (BUNDLED["classic"] / SCRIPT).read_text() and not app.session.edits
 
 
-def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(bench, pack):
-    app = bench(pack)
+def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(controller, pack):
+    app = controller(pack)
     app.press("Ctrl+E")
     box = app.tuning.editor.panel.box
     box.moveCursor(QTextCursor.MoveOperation.End)
@@ -137,8 +137,8 @@ def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(bench, pack):
     assert app.session.world.probe(0, 0)["desert_mask"] == 0.75
 
 
-def test_a_click_is_explained_and_the_nearest_patch_is_found(bench):
-    app = bench("classic")
+def test_a_click_is_explained_and_the_nearest_patch_is_found(controller):
+    app = controller("classic")
     app.press("W", "M")
     app.settle()
     values = app.session.world.probe(*app.session.pinned)
@@ -162,8 +162,8 @@ def test_a_click_is_explained_and_the_nearest_patch_is_found(bench):
     assert not len(plot.here.getData()[0]) and not tree.topLevelItemCount()
 
 
-def test_swipe_blink_and_difference_show_the_right_world(bench):
-    app = bench("classic")
+def test_swipe_blink_and_difference_show_the_right_world(controller):
+    app = controller("classic")
     app.press("Shift+L")
     app.session.update(styles=tuple(style for style in app.state.styles if style.layer == "desert_mask"))
     before = app.seen()[60:-80]
@@ -180,18 +180,18 @@ def test_swipe_blink_and_difference_show_the_right_world(bench):
     app.press("Shift+X")
     app.wait(lambda: app.state.comparison.split == 1)
     app.press("Shift+X")
-    change = app.session.stage.looks[0]
+    change = app.session.view.specs[0]
     place = (change.layers[0].name,), -2000, -2000, 40, 40, 100
     old, new = (
         world.sample(["desert_mask"], *place[1:])["desert_mask"]
-        for world in (app.session.rival, app.session.world)
+        for world in (app.session.baseline, app.session.world)
     )
     assert (change.world.sample(*place)["change in desert_mask"] == new - old).all() and (new > old).any()
 
 
-def test_targets_are_typed_checked_fitted_and_saved(bench, answers, tmp_path):
+def test_targets_are_typed_checked_fitted_and_saved(controller, answers, tmp_path):
     pack = write_pack(tmp_path / "p", desert="local FROM = 0.5\nreturn noise2(0.002, 1) - FROM")
-    app = bench(pack)
+    app = controller(pack)
     app.press("F10")
     panel = app.tuning.targets.panel
     panel.box.setPlainText(
@@ -212,8 +212,8 @@ def test_targets_are_typed_checked_fitted_and_saved(bench, answers, tmp_path):
     )
 
 
-def test_coverage_says_whether_it_is_the_world_or_the_view(bench, tmp_path):
-    app = bench(write_pack(tmp_path / "p", desert="return noise2(0.002, 1)"))
+def test_coverage_says_whether_it_is_the_world_or_the_view(controller, tmp_path):
+    app = controller(write_pack(tmp_path / "p", desert="return noise2(0.002, 1)"))
     app.press("F7")
     app.settle()
     panel = app.tuning.coverage.panel
@@ -223,12 +223,12 @@ def test_coverage_says_whether_it_is_the_world_or_the_view(bench, tmp_path):
     app.settle()
     assert (
         "This area only" in panel.tables.toPlainText()
-        and panel.coverage.ground.area == app.canvas.viewport.area
+        and panel.coverage.domain.area == app.canvas.viewport.area
     )
 
 
-def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, monkeypatch):
-    app, asked = bench("classic"), []
+def test_ignored_weights_are_converted_as_an_unsaved_preview(controller, monkeypatch):
+    app, asked = controller("classic"), []
     tab = app.tuning.tab.panel
     assert tab.notice.isVisible()
     turn(app, "0.4")
@@ -242,8 +242,8 @@ def test_ignored_weights_are_converted_as_an_unsaved_preview(bench, monkeypatch)
     assert len(tab.knobs.rows) == 8 and tab.knobs.rows["desert.weight"].typed.text() == "1.7"
 
 
-def test_ignored_weights_can_be_set_to_one_which_keeps_the_map(bench, answers):
-    app = bench("classic")
+def test_ignored_weights_can_be_set_to_one_which_keeps_the_map(controller, answers):
+    app = controller("classic")
     before = app.seen()[:-80]  # above the caption, which will say "edited"
     answers.append(proposals.LEVEL)
     app.tuning.proposals.convert()
@@ -252,10 +252,10 @@ def test_ignored_weights_can_be_set_to_one_which_keeps_the_map(bench, answers):
     assert (app.seen()[:-80] == before).all() and not app.session.world.idle_parameters()
 
 
-def test_a_conversion_does_not_overwrite_typing_that_has_a_slip(bench, answers):
-    app = bench("classic")
+def test_a_conversion_does_not_overwrite_typing_that_has_a_slip(controller, answers):
+    app = controller("classic")
     typed = app.session.world.texts["biomes.json"] + "{"
-    app.tuning.bench.change({"biomes.json": typed})
+    app.tuning.controller.change({"biomes.json": typed})
     app.settle()
     answers.append(proposals.CONVERT)
     app.tuning.proposals.convert()
@@ -263,22 +263,22 @@ def test_a_conversion_does_not_overwrite_typing_that_has_a_slip(bench, answers):
     assert app.session.edits["biomes.json"] == typed and "mend or undo" in app.banner
 
 
-def test_a_knob_does_not_overwrite_typing_that_has_a_slip(bench, pack):
-    app = bench(pack)
+def test_a_knob_does_not_overwrite_typing_that_has_a_slip(controller, pack):
+    app = controller(pack)
     typed = (pack / SCRIPT).read_bytes().decode() + "local half_done = (1 +"
-    app.tuning.bench.change({SCRIPT: typed})
+    app.tuning.controller.change({SCRIPT: typed})
     app.settle()
     turn(app, "0.45")
     assert app.session.edits[SCRIPT] == typed and "mend or undo" in app.banner
 
 
-def test_a_knob_s_tooltip_marks_its_number_in_its_line(bench, pack):
-    label = bench(pack).tuning.tab.panel.knobs.rows["desert_mask.variation.2"].findChild(QLabel)
+def test_a_knob_s_tooltip_marks_its_number_in_its_line(controller, pack):
+    label = controller(pack).tuning.tab.panel.knobs.rows["desert_mask.variation.2"].findChild(QLabel)
     assert "local variation = 0.75 + ▸0.25 * unit_noise(0.00105, 604)" in label.toolTip()
 
 
-def test_a_comparison_is_quick_then_close_and_ends_with_saving(bench, pack, answers, monkeypatch):
-    app, notes = bench(pack), []
+def test_a_comparison_is_quick_then_close_and_ends_with_saving(controller, pack, answers, monkeypatch):
+    app, notes = controller(pack), []
     turn(app, "0.45")
     monkeypatch.setattr(
         app.tuning.comparing.panel.tables,
@@ -293,25 +293,25 @@ def test_a_comparison_is_quick_then_close_and_ends_with_saving(bench, pack, answ
     assert app.state.comparison is None
 
 
-def test_targets_that_the_tab_has_no_room_for_are_counted(bench):
-    app = bench("classic")
+def test_targets_that_the_tab_has_no_room_for_are_counted(controller):
+    app = controller("classic")
     more = '[[target]]\nshare = "rainfall > 0.5"\n[[target]]\nshare = "rainfall > 0.6"\n'
-    app.tuning.bench.change({"seamscope-targets.toml": app.tuning.bench.targets_text + more})
+    app.tuning.controller.change({"seamscope-targets.toml": app.tuning.controller.targets_text + more})
     app.settle()
     assert app.tuning.tab.panel.figures.rows[-1][0] == "2 more under Targets"
 
 
-def test_the_tutorial_ends_in_a_copy_with_nothing_idle_or_missed(bench, answers, tmp_path, monkeypatch):
-    app = bench("classic")
-    app.tuning.bench.turn({KNOB: 0.46, "desert_mask.DRY_BELOW": 0.54})
+def test_the_tutorial_ends_in_a_copy_with_nothing_idle_or_missed(controller, answers, tmp_path, monkeypatch):
+    app = controller("classic")
+    app.tuning.controller.turn({KNOB: 0.46, "desert_mask.DRY_BELOW": 0.54})
     softened = app.session.edits[SCRIPT].replace("return hot * dry", "return (hot * dry) ^ 0.65")
-    app.tuning.bench.change({SCRIPT: softened})
+    app.tuning.controller.change({SCRIPT: softened})
     app.settle()
-    app.tuning.bench.turn({"desert_mask.HOT_SPAN": 0.33, "desert_mask.DRY_SPAN": 0.33})
+    app.tuning.controller.turn({"desert_mask.HOT_SPAN": 0.33, "desert_mask.DRY_SPAN": 0.33})
     app.settle()
     assert [row[3] for row in app.tuning.tab.panel.figures.rows[-6:]] == [""] * 6
     assert app.tuning.tab.panel.knobs.rows[KNOB].typed.property("role") == "caution"
-    draft = app.tuning.bench.history.now
+    draft = app.tuning.controller.history.now
     shown = saving.changes_box(draft.originals, draft.edits)
     added = [line[1:] for line in shown.toPlainText().splitlines() if line.startswith("+")]
     assert len(added) == 3 and set(added) <= set(draft.edits[SCRIPT].splitlines())
@@ -343,24 +343,24 @@ def test_no_panel_is_built_before_it_is_shown(start):
     assert tuning.editor.panel.size() == tuning.editor.size()
 
 
-def test_a_search_shows_its_first_match(bench):
-    knobs = (app := bench("classic")).tuning.tab.panel.knobs
+def test_a_search_shows_its_first_match(controller):
+    knobs = (app := controller("classic")).tuning.tab.panel.knobs
     knobs.verticalScrollBar().setValue(100)
     knobs.search.setText("terrain")
     app.settle()
     assert knobs.verticalScrollBar().maximum() > 0 == knobs.verticalScrollBar().value()
 
 
-def test_a_no_break_space_survives_typing_in_the_targets(bench):
-    app = bench("classic")
+def test_a_no_break_space_survives_typing_in_the_targets(controller):
+    app = controller("classic")
     app.press("F10")
     app.tuning.targets.panel.box.setPlainText("# 5\u00a0%\nversion = 1\n")
     app.wait(lambda: app.session.edits)
     assert app.session.edits["seamscope-targets.toml"] == "# 5\u00a0%\nversion = 1\n"
 
 
-def test_coverage_begins_with_the_tuned_mask(bench):
-    app = bench("classic")
+def test_coverage_begins_with_the_tuned_mask(controller):
+    app = controller("classic")
     app.press("F7")
     app.settle()
     assert app.tuning.coverage.panel.tables.tables[0].rows[0][0] == "desert_mask > 0.1"

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.cli.conftest import seamscope  # noqa: F401 - a fixture
+from tests.engines.minecraft.packs import write_zip
 from tests.report.samples import HILLS
-from tests.sources.minecraft.packs import write_zip
 from tests.worlds import write_field, write_pack
 from viewer.report.files import read_report
 from viewer.report.outline import outline
@@ -86,16 +86,16 @@ def test_all_three_agree(start, seamscope, tmp_path, write, status, words):  # n
 def test_unsaved_targets_count_and_outdate_the_verdict(start, tmp_path):
     app = start(sound_pack(tmp_path))
     panel = checked(app)
-    app.window.tuning.bench.change({TARGETS: MISSED})
+    app.window.tuning.controller.change({TARGETS: MISSED})
     assert "has changed" in panel.verdict.text() and not panel.findings.isEnabled()
     assert checked(app).verdict.text() == "p fails: 1 missed target."
     assert "High: " in panel.findings.toPlainText()
     app.window.tray.write(tmp_path / "r.html")
     app.wait((tmp_path / "r.html").exists)
     assert headline(tmp_path / "r.html") == "p fails: 1 missed target."
-    app.window.tuning.bench.change({TARGETS: "[[target"})
+    app.window.tuning.controller.change({TARGETS: "[[target"})
     assert "could not be checked" in checked(app).verdict.text()
-    app.window.tuning.bench.forget()
+    app.window.tuning.controller.forget()
 
 
 def test_the_last_good_map_does_not_pass_for_broken_files(start, tmp_path):

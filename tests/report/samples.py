@@ -4,32 +4,32 @@ from fractions import Fraction
 
 import numpy as np
 
+from viewer.engines.source import Source
+from viewer.render.camera import Camera
+from viewer.render.loaded_view import LoadedView, open_baseline
+from viewer.render.recipe import RenderRequest
+from viewer.render.state import ViewState
+from viewer.render.style import Mode
 from viewer.report.command import with_flags
+from viewer.report.figures import FigureRenderer
 from viewer.report.making import collected_report
-from viewer.report.studio import Studio
-from viewer.scene.camera import Camera
-from viewer.scene.recipe import Take
-from viewer.scene.stage import Stage, open_rival
-from viewer.scene.state import ViewState
-from viewer.scene.style import Mode
-from viewer.sources.source import Source
 
 AWKWARD = "<b>\"Q\"</b> & 'x' *a* _u_ `c` [l](x) | \\n </script> {{ 7 }} 沙漠 صحراء 🌵"
 HILLS = "local GAIN = 0.75\nreturn GAIN * noise2(0.01, 7)"
 
 
-def take_of(source, layers=(), grids=(), size=(200, 120), **view):
+def request_of(source, layers=(), grids=(), size=(200, 120), **view):
     source = source if isinstance(source, Source) else Source((str(source),))
     world = source.open()
     state = ViewState(source, **{"camera": Camera(scale=Fraction(2)), **view})
     state = with_flags(state, world, [(name, Mode.COLOR) for name in layers], grids)
-    return Take(Stage(world, state, open_rival(state)), *size)
+    return RenderRequest(LoadedView(world, state, open_baseline(state)), *size)
 
 
 def report_of(*takes, title="A report", note="", tables=()):
-    studio = Studio()
-    entries = [studio.view(take, title, note, tables) for take in takes]
-    return collected_report(title, entries, takes[0]), studio.album
+    renderer = FigureRenderer()
+    entries = [renderer.view(request, title, note, tables) for request in takes]
+    return collected_report(title, entries, takes[0]), renderer.images
 
 
 def write_tiles(folder, **raised):

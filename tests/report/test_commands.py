@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 
 from tests.images import pixels_of
-from tests.report.samples import HILLS, report_of, take_of, write_tiles
+from tests.report.samples import HILLS, report_of, request_of, write_tiles
 from tests.worlds import write_field, write_pack
 from viewer.analysis.seams import marked_scan
 from viewer.analysis.targets import evaluate_targets, load_targets
+from viewer.engines.source import Source
+from viewer.render.camera import Camera
+from viewer.render.marks import Mark, Shape
+from viewer.render.state import CompareMode, Comparison
+from viewer.report.figures import FigureRenderer
 from viewer.report.files import read_report, read_views, write_report
 from viewer.report.making import collected_report
 from viewer.report.model import Entry
-from viewer.report.studio import Studio
-from viewer.scene.camera import Camera
-from viewer.scene.marks import Mark, Shape
-from viewer.scene.state import Compare, Comparison
-from viewer.sources.source import Source
 
 
 def test_each_command_draws_its_shot_again(seamscope, pack, tmp_path, monkeypatch):
@@ -28,41 +28,43 @@ def test_each_command_draws_its_shot_again(seamscope, pack, tmp_path, monkeypatc
     (knob,) = (knob.id for knob in world.knobs().values() if knob.value == 0.75)
     twin = write_pack(tmp_path / "old" / pack.name, hills="return noise2(0.02, 1)")
     far = Camera(Fraction(-(10**30)), Fraction(7, 3), Fraction(1, 4))
-    plain = take_of(replace(source, knobs=((knob, 0.25),)), ["hills"], ["chunk"])
-    styled = replace(plain.stage.state, styles=(replace(plain.stage.state.styles[0], colormap="magma"),))
+    plain = request_of(replace(source, knobs=((knob, 0.25),)), ["hills"], ["chunk"])
+    styled = replace(plain.view.state, styles=(replace(plain.view.state.styles[0], colormap="magma"),))
     notes = tuple(Mark(shape, -40, -30, 60, 50, f"a {shape}") for shape in Shape)
     takes = [
         plain,
         plain.showing(styled),
-        replace(take_of(source, ["hills"], ["48+8"], camera=far), ratio=1.5),
-        take_of(source, ["hills"], notes=notes),
-        take_of(source, ["hills"], comparison=Comparison(Source((str(twin),)), "old", split=0.3)),
-        take_of(source, ["hills"], comparison=Comparison(replace(source, seed="1"), "1", Compare.DIFFERENCE)),
+        replace(request_of(source, ["hills"], ["48+8"], camera=far), ratio=1.5),
+        request_of(source, ["hills"], notes=notes),
+        request_of(source, ["hills"], comparison=Comparison(Source((str(twin),)), "old", split=0.3)),
+        request_of(
+            source, ["hills"], comparison=Comparison(replace(source, seed="1"), "1", CompareMode.DIFFERENCE)
+        ),
         replace(
-            take_of(source, ["hills"]),
-            stage=replace(take_of(source, ["hills"]).stage, world=plain.stage.world),
+            request_of(source, ["hills"]),
+            view=replace(request_of(source, ["hills"]).view, world=plain.view.world),
             saved=world,
         ),
     ]
-    report, album = report_of(*takes)
+    report, images = report_of(*takes)
     monkeypatch.chdir(pack.parent)
     twin.rename(f"{pack.name}-2")
-    write_report(report, album, path := pack.parent / "my $report.html")
+    write_report(report, images, path := pack.parent / "my $report.html")
     commands = list(map(html.unescape, re.findall("<pre>(.*?)</pre>", path.read_text(encoding="utf-8"))))
     assert f"--set {knob}=0.25" in commands[0] and "--view" not in commands[0]
     for command, entry in zip(commands, report.entries, strict=True):
         _, *arguments = shlex.split(command)
         assert seamscope(*arguments) == (0, "", "")
-        (tmp_path / "shot.png").write_bytes(album[entry.pictures[0]])
+        (tmp_path / "shot.png").write_bytes(images[entry.pictures[0]])
         assert np.array_equal(pixels_of(arguments[-1]), pixels_of(tmp_path / "shot.png")), command
 
 
 def test_a_changed_pack_and_unsaved_scripts_are_mentioned(seamscope, pack, tmp_path):
-    take = take_of(pack, ["hills"])
-    saved = take.stage.world
+    request = request_of(pack, ["hills"])
+    saved = request.view.world
     typed = saved.edited({"hills.lua": "function sample(seed) return noise2(0.5, 3) end"})
-    edited = replace(take, stage=replace(take.stage, world=typed), saved=saved)
-    write_report(*report_of(take, edited), path := tmp_path / "r.html")
+    edited = replace(request, view=replace(request.view, world=typed), saved=saved)
+    write_report(*report_of(request, edited), path := tmp_path / "r.html")
     write_field(pack, "hills", HILLS + " + 1")
     again = ("render", pack, "--view", path, "--out", tmp_path / "m.png")
     assert "has changed since" in seamscope(*again).err
@@ -73,8 +75,8 @@ def test_a_changed_pack_and_unsaved_scripts_are_mentioned(seamscope, pack, tmp_p
 def test_a_renamed_knob_is_skipped_unless_it_is_asked_for(seamscope, pack, tmp_path):
     write_field(pack, "hills", "local GAIN = 0.75\nlocal BASE = 0.625\nreturn GAIN * noise2(0.01, 7) + BASE")
     ids = {knob.value: knob.id for knob in Source((str(pack),)).open().knobs().values()}
-    take = take_of(Source((str(pack),), knobs=((ids[0.75], 0.25), (ids[0.625], 0.5))), ["hills"])
-    write_report(*report_of(take), path := tmp_path / "r.html")
+    request = request_of(Source((str(pack),), knobs=((ids[0.75], 0.25), (ids[0.625], 0.5))), ["hills"])
+    write_report(*report_of(request), path := tmp_path / "r.html")
     write_field(pack, "hills", "local LIFT = 0.75\nlocal BASE = 0.625\nreturn LIFT * noise2(0.01, 7) + BASE")
     again = ("render", pack, "--view", path, "--out", out := tmp_path / "m.png")
     result = seamscope(*again)
@@ -88,11 +90,11 @@ def test_a_recheck_of_a_pack_that_was_tuned_and_saved_under_another_name(seamsco
     write_pack(pack, hills=HILLS, loud="error('no')")
     source = Source((str(pack),))
     (knob,) = (knob.id for knob in source.open().knobs().values() if knob.value == 0.75)
-    tuned = take_of(
+    tuned = request_of(
         replace(source, knobs=((knob, 0.25),)), ["hills"], comparison=Comparison(source, "as saved")
     )
-    report, album = report_of(tuned, title="")
-    write_report(report, album, first := tmp_path / "r.html")
+    report, images = report_of(tuned, title="")
+    write_report(report, images, first := tmp_path / "r.html")
     assert "divides a comparison" in first.read_text(encoding="utf-8")
     write_field(mine := pack.rename(tmp_path / "mine"), "hills", HILLS.replace("0.75", "0.25"))
     result = seamscope("report", mine, "--since", first, "--out", second := tmp_path / "re.md")
@@ -116,9 +118,9 @@ def test_a_recheck_marks_each_missed_target(seamscope, pack, tmp_path, collected
     aim("a", "b", "c", "d")
     first, second = tmp_path / "first.pdf", tmp_path / "second.md"
     if collected:
-        world = (take := take_of(pack)).stage.world
+        world = (request := request_of(pack)).view.world
         table = evaluate_targets(world, load_targets(world, None)).table()
-        write_report(collected_report("", [Entry("Targets", tables=(table,))], take), {}, first)
+        write_report(collected_report("", [Entry("Targets", tables=(table,))], request), {}, first)
     else:
         assert seamscope("report", pack, "--size", 64, 48, "--seed", 5, "--out", first).status == 1
     write_pack(pack, a="return 1", b="return 0", c="return 0", d="return 0")
@@ -157,13 +159,13 @@ def test_a_recheck_retakes_each_seam(seamscope, tmp_path):
 
 
 def test_a_seam_that_a_review_does_not_see_is_sought_again(seamscope, tmp_path, monkeypatch):
-    tiles, studio = write_tiles(tmp_path / "t", a=2, b=2), Studio()
-    take = take_of(tiles)
-    entries = [studio.finding(take, finding) for finding in marked_scan(take.stage.world).findings]
-    write_report(collected_report("", entries, take), studio.album, first := tmp_path / "1.html")
+    tiles, renderer = write_tiles(tmp_path / "t", a=2, b=2), FigureRenderer()
+    request = request_of(tiles)
+    entries = [renderer.finding(request, finding) for finding in marked_scan(request.view.world).findings]
+    write_report(collected_report("", entries, request), renderer.images, first := tmp_path / "1.html")
     for tile in tiles.glob("b_*"):
         tile.unlink()
-    blind = replace(marked_scan(take.stage.world), findings=())
+    blind = replace(marked_scan(request.view.world), findings=())
     monkeypatch.setattr("viewer.analysis.review.marked_scan", lambda *_, **__: blind)
     seamscope("report", tiles, "--since", first, "--out", second := tmp_path / "2.html")
     assert statuses(second) == {"a": "still there", "b": "not checked"}

@@ -8,29 +8,29 @@ import tifffile
 
 import viewer
 from tests.images import pixels_of
-from tests.report.samples import take_of
+from tests.report.samples import request_of
 from tests.worlds import formula_world
 from viewer.core.problems import InputError
 from viewer.core.progress import Cancelled
-from viewer.paint import png
-from viewer.report import values
-from viewer.report.values import Values, export_values
-from viewer.scene.camera import Camera, Viewport
-from viewer.scene.marks import Mark, Shape
-from viewer.scene.state import Comparison
-from viewer.sources.raster.opening import open_raster
-from viewer.sources.source import Source
+from viewer.engines.raster.opening import open_raster
+from viewer.engines.source import Source
+from viewer.render.camera import Camera, Viewport
+from viewer.render.marks import Mark, Shape
+from viewer.render.qt import png
+from viewer.render.state import Comparison
+from viewer.report import raw_export
+from viewer.report.raw_export import RawExport, export_values
 
 SUFFIXES = (".png", ".tif", ".npy")
 
 
 @pytest.fixture(autouse=True)
 def thin_bands(monkeypatch):
-    monkeypatch.setattr(values, "_PIECE_SAMPLES", 16 * 24)
+    monkeypatch.setattr(raw_export, "_PIECE_SAMPLES", 16 * 24)
 
 
 def values_of(formula, x=0):
-    return Values(
+    return RawExport(
         formula_world(formula), "v", Viewport(Camera(Fraction(x), Fraction(0), Fraction(1)), 40, 40)
     )
 
@@ -101,11 +101,13 @@ def test_a_cancelled_export_leaves_the_earlier_file(tmp_path, suffix):
 def test_bands_join_without_a_trace(qapp, tmp_path, monkeypatch, ratio):
     notes = tuple(Mark(shape, -100 + 9 * n, -250 - 60 * n, 90, 600, shape) for n, shape in enumerate(Shape))
     before = Comparison(Source(("classic",), "2"), "before")
-    take = take_of("classic", ["biome"], ["chunk", "group"], (250, 1500), notes=notes, comparison=before)
-    take = replace(take, ratio=ratio)
+    request = request_of(
+        "classic", ["biome"], ["chunk", "group"], (250, 1500), notes=notes, comparison=before
+    )
+    request = replace(request, ratio=ratio)
     for name, limit in (("whole", 10**9), ("banded", 0)):
         monkeypatch.setattr(png, "IN_ONE_PIECE", limit)
         with (tmp_path / f"{name}.png").open("wb") as stream:
-            png.write_picture(stream, take)
+            png.write_picture(stream, request)
     whole, banded = (pixels_of(tmp_path / f"{name}.png") for name in ("whole", "banded"))
     assert np.array_equal(whole, banded)

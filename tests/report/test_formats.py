@@ -11,16 +11,16 @@ from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
 from tests.images import pixels_of
-from tests.report.samples import AWKWARD, report_of, take_of
+from tests.report.samples import AWKWARD, report_of, request_of
 from tests.worlds import write_pack
 from viewer.core.problems import InputError
 from viewer.core.table import Bars, Table
+from viewer.engines.raster.opening import open_raster
+from viewer.engines.source import Source
+from viewer.render.marks import Mark, Shape
+from viewer.report.entry_store import EntryStore
 from viewer.report.files import read_for_recheck, read_report, read_views, write_report
 from viewer.report.outline import outline
-from viewer.report.shelf import Shelf
-from viewer.scene.marks import Mark, Shape
-from viewer.sources.raster.opening import open_raster
-from viewer.sources.source import Source
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SUFFIXES = (".html", ".pdf", ".md")
@@ -42,27 +42,27 @@ def files_under(folder):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_text_stays_as_typed_and_the_report_reads_back(pack, tmp_path, suffix):
-    take = take_of(pack, notes=(Mark(Shape.TEXT, 0, 0, 0, 0, f"label {AWKWARD}"),))
+    request = request_of(pack, notes=(Mark(Shape.TEXT, 0, 0, 0, 0, f"label {AWKWARD}"),))
     table = Table("Shares", ("Name", "Share"), ((f"cell {AWKWARD}", "5%"),))
-    report, album = report_of(
-        take, title=f"title {AWKWARD}", note=f"note {AWKWARD} end\n# 1. two\n3. three", tables=[table]
+    report, images = report_of(
+        request, title=f"title {AWKWARD}", note=f"note {AWKWARD} end\n# 1. two\n3. three", tables=[table]
     )
-    write_report(report, album, path := tmp_path / f"a report (1){suffix}")
+    write_report(report, images, path := tmp_path / f"a report (1){suffix}")
     # Which other letters a PDF has depends on the machine's fonts.
     expected = AWKWARD.partition(" 沙")[0] if suffix == ".pdf" else AWKWARD
     words = words_of(path)
     assert all(f"{kind} {expected}" in words for kind in ("title", "note", "cell", "label"))
     assert "# 1. two" in words and "3. three" in words
-    assert read_report(path) == (report, album)
+    assert read_report(path) == (report, images)
 
 
 def test_the_first_page_names_every_world_and_note(pack):
     notes = (Mark(Shape.ARROW, 0, 0, 9, 9, "this way"), Mark(Shape.BOX, 0, 0, 9, 9, "in here"))
-    other = take_of(Source(("classic",), "5"))
+    other = request_of(Source(("classic",), "5"))
     other = replace(
-        other, stage=replace(other.stage, world=replace(other.stage.world, variant=("1.0", "edited")))
+        other, view=replace(other.view, world=replace(other.view.world, variant=("1.0", "edited")))
     )
-    first = outline(report_of(take_of(pack, notes=notes), other, title="")[0], "r.html")
+    first = outline(report_of(request_of(pack, notes=notes), other, title="")[0], "r.html")
     assert (
         first.title == "Report on it's a pack and classic" and "classic (1.0, edited), seed 5" in first.byline
     )
@@ -73,7 +73,7 @@ def test_the_first_page_names_every_world_and_note(pack):
 def test_histograms_are_drawn_where_they_can_be(pack, tmp_path, suffix):
     bars = (Bars(0, 600, (0.75, 0, 0.25), (300,)), Bars(1, 1, ()))
     table = Table("Values", ("Layer", "Histogram"), (("hills", "|█ ▃|"), ("flat", "")), bars=bars)
-    write_report(*report_of(take_of(pack), tables=[table]), path := tmp_path / f"r{suffix}")
+    write_report(*report_of(request_of(pack), tables=[table]), path := tmp_path / f"r{suffix}")
     words = words_of(path)
     assert ("█" in words, "25%" in words and "400" in words) == (suffix == ".md", suffix != ".md")
     assert read_report(path)[0].entries[0].tables == (table,)
@@ -84,7 +84,7 @@ def test_a_label_at_the_top_edge_is_whole(pack, tmp_path, shape):
     def lettering(z):
         """How many pixels have the note's colour, left of any arrow."""
         note = Mark(shape, -60 if shape is Shape.ARROW else -180, z, 100, z + 9, "Lettering", "#ff0000")
-        (content,) = report_of(replace(take_of(pack, notes=(note,)), captioned=False))[1].values()
+        (content,) = report_of(replace(request_of(pack, notes=(note,)), captioned=False))[1].values()
         (tmp_path / "m.png").write_bytes(content)
         pixels = pixels_of(tmp_path / "m.png")[:, :64]
         return ((pixels >> 16 & 255 > 150) & (pixels >> 8 & 255 < 40)).sum()
@@ -93,7 +93,7 @@ def test_a_label_at_the_top_edge_is_whole(pack, tmp_path, shape):
 
 
 def test_a_pdf_holds_its_pictures_without_loss(pack, tmp_path):
-    write_report(*report_of(take_of(pack, ["hills"])), tmp_path / "r.pdf")
+    write_report(*report_of(request_of(pack, ["hills"])), tmp_path / "r.pdf")
     images = PdfReader(tmp_path / "r.pdf").pages[1]["/Resources"]["/XObject"].values()
     assert [(each["/Filter"], each["/Width"], each["/Height"]) for each in images] == [
         ("/FlateDecode", 200, 120)
@@ -106,10 +106,10 @@ def test_nothing_private_is_shared(seamscope, tmp_path, suffix):
     pack, out = write_pack(tmp_path / "private folder" / "pack", **scripts), tmp_path / "out" / f"r{suffix}"
     out.parent.mkdir()
     assert seamscope("report", pack, "--size", 64, 48, "--out", out).status == 1
-    report, album = read_report(out)
+    report, images = read_report(out)
     assert "typo.lua:2" in words_of(out) and "loud.lua:2" in words_of(out)
     shared = b"".join(
-        [*files_under(out.parent).values(), *album.values(), f"{report}{words_of(out)}".encode()]
+        [*files_under(out.parent).values(), *images.values(), f"{report}{words_of(out)}".encode()]
     )
     assert not re.search(rb"private folder|confidential|" + tmp_path.name.encode(), shared)
 
@@ -118,7 +118,7 @@ def test_nothing_private_is_shared(seamscope, tmp_path, suffix):
 @pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
 def test_a_failed_write_leaves_the_earlier_report(pack, tmp_path, monkeypatch, suffix, call, code):
     (folder := tmp_path / "out").mkdir()
-    write_report(*report_of(take_of(pack)), folder / f"r{suffix}")
+    write_report(*report_of(request_of(pack)), folder / f"r{suffix}")
     before, real, allowed = files_under(folder), getattr(os, call), iter([True] * (suffix == ".md"))
 
     def fail(*arguments):
@@ -128,7 +128,7 @@ def test_a_failed_write_leaves_the_earlier_report(pack, tmp_path, monkeypatch, s
 
     monkeypatch.setattr(os, call, fail)
     with pytest.raises(InputError, match=f"cannot be written: {os.strerror(code)}"):
-        write_report(*report_of(take_of(pack, ["hills"])), folder / f"r{suffix}")
+        write_report(*report_of(request_of(pack, ["hills"])), folder / f"r{suffix}")
     assert files_under(folder) == before
 
 
@@ -184,15 +184,15 @@ def test_other_stored_files_still_open(monkeypatch):
         world = open_raster(FIXTURES / f"values-1{suffix}")
         assert world.probe(104, -200) == {"values-1": pytest.approx(13, abs=1e-3)}
     monkeypatch.setenv("SEAMSCOPE_SETTINGS", str(FIXTURES))
-    assert [kept.entry.title for kept in Shelf("tray-1").contents().values()] == ["A report"]
+    assert [kept.entry.title for kept in EntryStore("tray-1").contents().values()] == ["A report"]
 
 
 def test_two_windows_share_a_shelf(pack):
-    report, album = report_of(take_of(pack))
-    one, other = Shelf("tray"), Shelf("tray")
+    report, images = report_of(request_of(pack))
+    one, other = EntryStore("tray"), EntryStore("tray")
     a, b, c = (
-        shelf.add(replace(report.entries[0], title=title), {}, album)
-        for shelf, title in ((one, "a"), (other, "b"), (one, "c"))
+        store.add(replace(report.entries[0], title=title), {}, images)
+        for store, title in ((one, "a"), (other, "b"), (one, "c"))
     )
     other.move(c, later=False)
     one.move(a, later=True)
@@ -201,4 +201,4 @@ def test_two_windows_share_a_shelf(pack):
     other.change(a, title="gone")
     other.change(b, title="B")
     assert [kept.entry.title for kept in one.contents().values()] == ["c", "B"]
-    assert one.album(one.contents()) == album
+    assert one.images(one.contents()) == images

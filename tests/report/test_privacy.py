@@ -7,13 +7,13 @@ import pytest
 from pypdf import PdfReader
 
 from tests.report.private_pack import PRIVATE, SCRIPTS, write_private_pack
-from tests.report.samples import HILLS, report_of, take_of, write_tiles
+from tests.report.samples import HILLS, report_of, request_of, write_tiles
 from tests.report.test_formats import FIXTURES, SUFFIXES, files_under, words_of
 from tests.worlds import write_pack
 from viewer.core.problems import InputError, Problem
+from viewer.engines.source import Source
 from viewer.report.files import read_for_recheck, read_report, write_report, write_view
 from viewer.report.model import Status
-from viewer.sources.source import Source
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_no_file_tells_where_its_world_lies(seamscope, home, out, write, layer):
     seamscope("render", world, "--size", 64, 48, "--out", out / "shot.png")
     for name in ("values.png", "values.tif", "values.npy"):
         seamscope("export", world, "--layer", layer, "--size", 8, 8, "--scale", 1, "--out", out / name)
-    write_view(take_of(world).recipe(), out / "view.seamview")
+    write_view(request_of(world).recipe(), out / "view.seamview")
     assert len(list(out.iterdir())) == 9
     assert not private_words_in(out)
 
@@ -128,8 +128,8 @@ def test_a_shared_problem_keeps_only_a_path_inside_the_world(file, shared):
 
 
 def test_rewriting_markdown_removes_what_was_withdrawn(pack, out):
-    write_report(*report_of(take_of(pack, ["hills"]), note="withdrawn"), out / "r.md")
-    write_report(*(wanted := report_of(take_of(pack))), out / "r.md")
+    write_report(*report_of(request_of(pack, ["hills"]), note="withdrawn"), out / "r.md")
+    write_report(*(wanted := report_of(request_of(pack))), out / "r.md")
     assert sorted(path.suffix for path in (out / "r-files").iterdir()) == [".json", ".png"]
     assert b"withdrawn" not in b"".join(files_under(out).values())
     assert read_report(out / "r.md") == wanted
@@ -142,21 +142,21 @@ def test_rewriting_markdown_removes_old_files_but_not_the_users(pack, out):
     own[folder / "copy.png"] = next(folder.glob("*.png")).read_bytes()
     for path, content in own.items():
         path.write_bytes(content)
-    write_report(*report_of(take_of(pack)), out / "r.md")
+    write_report(*report_of(request_of(pack)), out / "r.md")
     left = files_under(folder)
     assert own.items() <= left.items() and not old & left.keys()
 
 
 def test_a_renamed_markdown_report_keeps_its_files(pack, out):
-    write_report(*(first := report_of(take_of(pack, ["hills"]))), out / "r.md")
+    write_report(*(first := report_of(request_of(pack, ["hills"]))), out / "r.md")
     (out / "r.md").rename(out / "first.md")
-    write_report(*report_of(take_of(pack)), out / "r.md")
+    write_report(*report_of(request_of(pack)), out / "r.md")
     assert read_report(out / "first.md") == first
 
 
 def test_files_that_cannot_be_removed_are_an_error(pack, out, monkeypatch):
-    write_report(*report_of(take_of(pack, ["hills"])), out / "r.md")
-    wanted = report_of(take_of(pack))
+    write_report(*report_of(request_of(pack, ["hills"])), out / "r.md")
+    wanted = report_of(request_of(pack))
 
     def refuse(path, missing_ok=False):
         raise PermissionError(13, "Permission denied")

@@ -9,7 +9,7 @@ from viewer.gui.window import MainWindow
 
 
 def show_and_watch(window, show=MainWindow.show):
-    def look():
+    def spec():
         window.canvas.repaint()
         if window.session.is_open and window.canvas.frame.done == 1:
             timer.stop()
@@ -18,7 +18,7 @@ def show_and_watch(window, show=MainWindow.show):
             window.close()
 
     timer = QTimer(window, interval=50)
-    timer.timeout.connect(look)
+    timer.timeout.connect(spec)
     timer.start()
     show(window)
 

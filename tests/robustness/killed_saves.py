@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.robustness.samples import FIXTURES
+from viewer.core.saving import save_edits
 from viewer.report.files import read_report, read_views, write_report, write_view
-from viewer.sources.saving import save_edits
 
 KILLS = 12
 SCRIPTS = [f"-- {letter * 200_000}\n" for letter in "ab"]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.engines.minecraft import packs as game
+from tests.engines.omnigrid.packs import Pack, biome, block, field, step
+from tests.engines.raster.maps import save_png_by_hand
 from tests.robustness.samples import FIXTURES
-from tests.sources.minecraft import packs as game
-from tests.sources.omnigrid.packs import Pack, biome, block, field, step
-from tests.sources.raster.maps import save_png_by_hand
 from viewer import InputError, open_world
 from viewer.analysis.coverage import parse_condition
 from viewer.analysis.seams.intended import load_marks

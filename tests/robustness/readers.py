@@ -8,23 +8,23 @@ from functools import partial
 
 import numpy as np
 
+from tests.engines.minecraft import packs as game
+from tests.engines.omnigrid.packs import Pack
 from tests.robustness import samples
-from tests.sources.minecraft import packs as game
-from tests.sources.omnigrid.packs import Pack
 from viewer import open_world
 from viewer.analysis.seams.intended import load_marks
 from viewer.analysis.targets import load_targets
+from viewer.app.settings import load_settings, save_settings
 from viewer.core.paths import settings_folder
-from viewer.mods.claims_file import read_mod
+from viewer.engines.minecraft import open_minecraft
+from viewer.engines.minecraft.mods.claims_file import read_mod
+from viewer.engines.raster.opening import open_raster
+from viewer.render.camera import Viewport
+from viewer.render.frames import TileRenderer
+from viewer.render.loaded_view import LoadedView
 from viewer.report import html
 from viewer.report.files import read_report, read_views
 from viewer.report.outline import outline
-from viewer.scene.camera import Viewport
-from viewer.scene.frames import Pictures
-from viewer.scene.settings import load_settings, save_settings
-from viewer.scene.stage import Stage
-from viewer.sources.minecraft import open_minecraft
-from viewer.sources.raster.opening import open_raster
 
 
 def _through(path, read):
@@ -97,9 +97,9 @@ def tile_names(folder):
     return b"h_x 0 _y 0|h_x 1 _y 0|h_x -1 _y 1|m.0.0|m.0.1|m z 2 x 3".replace(b" ", b""), read
 
 
-def _draw(world, view):
-    stage = Stage(world, view)
-    stage.scene(stage.final_frames(Viewport(view.camera, 8, 8), Pictures()))
+def _draw(world, state):
+    view = LoadedView(world, state)
+    view.scene(view.final_frames(Viewport(state.camera, 8, 8), TileRenderer()))
 
 
 def recipe(folder):

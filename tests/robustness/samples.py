@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.sources.minecraft.packs import OVERWORLD, TEMPERATURE, dimension, entry, function_file
+from tests.engines.minecraft.packs import OVERWORLD, TEMPERATURE, dimension, entry, function_file
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 CLAIMS = """\

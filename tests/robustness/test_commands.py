@@ -8,11 +8,11 @@ import sys
 import pytest
 
 from tests.cli.conftest import seamscope  # noqa: F401 - a fixture
+from tests.engines.minecraft import packs as game
+from tests.engines.omnigrid.packs import Pack
 from tests.report.samples import write_tiles
 from tests.robustness import samples
 from tests.robustness.children import finish, start
-from tests.sources.minecraft import packs as game
-from tests.sources.omnigrid.packs import Pack
 
 
 def pack(folder):

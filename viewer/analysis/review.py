@@ -7,10 +7,10 @@ from viewer.analysis.coverage import Coverage, Is, Scope, measure_coverage
 from viewer.analysis.seams import Scan, marked_scan
 from viewer.analysis.targets import Evaluation, Target, bands_of, evaluate_targets, load_targets
 from viewer.core.editing import EditableWorld
+from viewer.core.formatting import counted
 from viewer.core.layer import WEIGHT_PREFIX, Role
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, part, silent
-from viewer.core.wording import counted
 from viewer.core.world import World
 
 _MOST_NAMED = 5  # phrases in a verdict

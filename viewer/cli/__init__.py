@@ -7,10 +7,10 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NoReturn
 
+from viewer.app.log import LOG, failure_text, log_file, logging_to_file
 from viewer.cli.interrupts import SIGNALLED, stopping_on_signals
 from viewer.cli.streams import OutputError, guarded_streams
 from viewer.core.problems import InputError, did_you_mean
-from viewer.scene.log import LOG, failure_text, log_file, logging_to_file
 
 BAD_INPUT, INTERNAL_ERROR = 2, 3
 COMMANDS = (
@@ -54,7 +54,7 @@ def _run(command: str, *arguments: str) -> None:
     # The usual start has nothing to parse, and the parser would add an eighth to its time.
     if command == "view" and not any(argument.startswith("-") for argument in arguments):
         from viewer.cli.window import open_window
-        from viewer.sources.source import Source
+        from viewer.engines.source import Source
 
         open_window(Source(arguments))
     else:

@@ -13,7 +13,7 @@ from viewer.cli.terminal import print_json, print_tables, progress_bar
 
 if TYPE_CHECKING:
     from viewer.analysis.review import Review
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 _REMEDIES = {
     "idle parameter": "Remove what is idle, or allow it with --allow-idle. "
@@ -34,7 +34,7 @@ def check(
     """Report problems, idle parameters, missed targets and seams. Exits with 1 on any, or on unread parts."""
     from viewer.analysis.review import review
     from viewer.analysis.targets import evaluation_json, load_targets
-    from viewer.scene.warm_up import SEAMS, open_ready
+    from viewer.app.warm_up import SEAMS, open_ready
 
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)

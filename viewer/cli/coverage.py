@@ -17,7 +17,7 @@ from viewer.core.table import Table, write_csv
 if TYPE_CHECKING:
     from viewer.analysis.coverage import Condition, Coverage, Search
     from viewer.core.world import World
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 TargetsFile = Annotated[
     Path | None, Option("--targets", metavar="FILE", help="In place of the pack's seamscope-targets.toml.")
@@ -57,8 +57,8 @@ def coverage(
 ) -> None:
     """Measure how much of the world each biome, block and mask covers, and in what patches."""
     from viewer.analysis import coverage as analysis
+    from viewer.app.warm_up import open_ready
     from viewer.report.destination import check_destination
-    from viewer.scene.warm_up import open_ready
 
     if csv and csv.suffix.lower() != ".csv":
         raise InputError("the tables are CSV, so the name must end in .csv", str(csv))

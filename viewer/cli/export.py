@@ -11,15 +11,15 @@ from viewer.cli.framing import Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import progress_bar, report_problems
+from viewer.core.formatting import block_text, scale_text
 from viewer.core.grid import Area
 from viewer.core.parsing import parse_float
 from viewer.core.problems import InputError
 from viewer.core.regions import block_count, enclosing, islands
-from viewer.core.wording import block_text, scale_text
 
 if TYPE_CHECKING:
     from viewer.core.world import World
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 _USUAL_SIDE = 1024
 # A file of more pixels than this is not written unasked if it would have so many for each that holds data.
@@ -44,11 +44,11 @@ def export(
 
     By default that is all of a raster, or 1024 by 1024 blocks around the origin.
     """
+    from viewer.app.warm_up import open_ready
+    from viewer.render.camera import Camera, Viewport
+    from viewer.render.recipe import checked_size
     from viewer.report.destination import check_destination
-    from viewer.report.values import Values, export_values, value_format
-    from viewer.scene.camera import Camera, Viewport
-    from viewer.scene.recipe import checked_size
-    from viewer.scene.warm_up import open_ready
+    from viewer.report.raw_export import RawExport, export_values, value_format
 
     value_format(out)
     check_destination(out, [source])
@@ -62,7 +62,7 @@ def export(
             _require_mostly_data(world, area, camera.scale)
         sides = (area.width, area.height) if area else (_USUAL_SIDE * camera.scale,) * 2
         size = checked_size(size or (-(-sides[0] // camera.scale), -(-sides[1] // camera.scale)), "--size")
-        values = Values(world, layer, Viewport(camera, *size), height_of(y))
+        values = RawExport(world, layer, Viewport(camera, *size), height_of(y))
         stored = export_values(values, out, span and (parse_float(span[0]), parse_float(span[1])), progress)
     report_problems(world.problems)
     x, z = map(block_text, values.viewport.block_at(0, 0))

@@ -10,7 +10,7 @@ from viewer.core.parsing import parse_scale
 
 if TYPE_CHECKING:
     from viewer.core.world import World
-    from viewer.scene.camera import Camera
+    from viewer.render.camera import Camera
 
 USUAL_SIZE = (1600, 900)
 Center = Annotated[tuple[str, str] | None, Option("--center", metavar="X Z", help="The block in the middle.")]

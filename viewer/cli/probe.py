@@ -11,7 +11,7 @@ from viewer.cli.terminal import exit_on_errors, print_json, print_table, progres
 from viewer.core.grid import address
 
 if TYPE_CHECKING:
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 @takes_source
@@ -23,7 +23,7 @@ def probe(
     json: Json = False,
 ) -> None:
     """Print every layer's value at one block, in full precision."""
-    from viewer.scene.warm_up import open_ready
+    from viewer.app.warm_up import open_ready
 
     with progress_bar() as progress:
         world = open_ready(source, progress)

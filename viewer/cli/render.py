@@ -10,14 +10,14 @@ from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source, warn_of_unused_options
 from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems, warn
+from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.core.system_libraries import require_qt
-from viewer.core.wording import counted
 
 if TYPE_CHECKING:
-    from viewer.scene.recipe import Recipe
-    from viewer.scene.state import ViewState
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
+    from viewer.render.recipe import Recipe
+    from viewer.render.state import ViewState
 
 Names = list[str] | None
 
@@ -54,18 +54,18 @@ def render(
     if not view and (before or shot != 1):
         raise InputError("--shot and --before need --view, the file that holds the shot")
     require_qt(window=False)
+    from viewer.app.stale_knobs import without_stale_knobs
+    from viewer.app.warm_up import open_ready
     from viewer.core.files import atomic_stream
-    from viewer.paint.headless import start_headless
-    from viewer.paint.png import write_picture
+    from viewer.render.camera import Camera
+    from viewer.render.loaded_view import LoadedView, open_baseline
+    from viewer.render.qt.headless import start_headless
+    from viewer.render.qt.png import write_picture
+    from viewer.render.recipe import RenderRequest, checked_size
+    from viewer.render.state import ViewState
+    from viewer.render.style import Mode
     from viewer.report.command import with_flags
     from viewer.report.destination import check_destination
-    from viewer.scene.camera import Camera
-    from viewer.scene.recipe import Take, checked_size
-    from viewer.scene.stage import Stage, open_rival
-    from viewer.scene.stale_knobs import without_stale_knobs
-    from viewer.scene.state import ViewState
-    from viewer.scene.style import Mode
-    from viewer.scene.warm_up import open_ready
 
     recipe = _recipe(view, shot) if view else None
     state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
@@ -79,8 +79,8 @@ def render(
     asked = {Mode.COLOR: layer, Mode.SHADE: shade, Mode.CONTOURS: contours}
     with progress_bar() as progress:
         state, skipped = without_stale_knobs(state, progress, dict(source.knobs)) if recipe else (state, [])
-        world, rival = open_ready(state.source, progress), open_rival(state, progress)
-        check_destination(out, inputs=[*world.files, *(rival.files if rival else ())])
+        world, baseline = open_ready(state.source, progress), open_baseline(state, progress)
+        check_destination(out, inputs=[*world.files, *(baseline.files if baseline else ())])
         state = replace(
             state,
             camera=framed(state.camera if recipe else Camera.over(world, *size), world, center, scale),
@@ -89,17 +89,21 @@ def render(
             ticks_only=ticks or state.ticks_only,
         )
         layers = [(name, mode) for mode, names in asked.items() for name in names or ()]
-        take = Take(
-            Stage(world, with_flags(state, world, layers, grid or []), rival), *size, captioned=not bare
+        request = RenderRequest(
+            LoadedView(world, with_flags(state, world, layers, grid or []), baseline),
+            *size,
+            captioned=not bare,
         )
         if recipe:
-            take = replace(take, ratio=recipe.ratio, captioned=recipe.captioned and not bare)
+            request = replace(request, ratio=recipe.ratio, captioned=recipe.captioned and not bare)
         start_headless()
         with atomic_stream(out) as stream:
-            fault = write_picture(stream, take, progress)
+            fault = write_picture(stream, request, progress)
 
     faults = world.faults_at(*fault, state.y) if fault else []
-    report_problems([*(recipe.differences(take.stage) if recipe else ()), *skipped, *world.problems, *faults])
+    report_problems(
+        [*(recipe.differences(request.view) if recipe else ()), *skipped, *world.problems, *faults]
+    )
     exit_on_errors(faults if layer else [*faults, *world.problems])
 
 

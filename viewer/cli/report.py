@@ -11,7 +11,7 @@ from viewer.cli.terminal import progress_bar
 from viewer.core.system_libraries import require_qt
 
 if TYPE_CHECKING:
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 @takes_source
@@ -26,21 +26,21 @@ def report(
 ) -> None:
     """Write a report on a world's maps, coverage, targets, problems and seams, without a display."""
     require_qt(window=False)
-    from viewer.paint.headless import start_headless
+    from viewer.app.warm_up import SEAMS, open_ready
+    from viewer.render.loaded_view import LoadedView
+    from viewer.render.qt.headless import start_headless
+    from viewer.render.recipe import RenderRequest, checked_size
+    from viewer.render.state import ViewState
     from viewer.report.destination import check_destination
+    from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
     from viewer.report.files import read_for_recheck, report_format, write_report
     from viewer.report.making import full_report
     from viewer.report.outline import outline
     from viewer.report.recheck import recheck
-    from viewer.report.studio import OVERVIEW_SIZE, Studio
-    from viewer.scene.recipe import Take, checked_size
-    from viewer.scene.stage import Stage
-    from viewer.scene.state import ViewState
-    from viewer.scene.warm_up import SEAMS, open_ready
 
     report_format(out)  # a wrong name is refused before the work, not after it
     size, given = checked_size(size or OVERVIEW_SIZE, "--size", 4096), source.absolute()
-    earlier, album = read_for_recheck(since) if since else (None, {})
+    earlier, images = read_for_recheck(since) if since else (None, {})
     source = replace(earlier.subject.source_for(given), knobs=given.knobs) if earlier else given
     if not given.locations:
         warn_of_unused_options(replace(given, locations=source.locations))
@@ -48,12 +48,12 @@ def report(
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
         check_destination(out, inputs=world.files)
-        take, studio = Take(Stage(world, ViewState(source)), *size), Studio(album)
+        request, renderer = RenderRequest(LoadedView(world, ViewState(source)), *size), FigureRenderer(images)
         start_headless()
         if earlier:
-            made = recheck(earlier, take, studio, progress, keep_seeds=given.seed is None)
+            made = recheck(earlier, request, renderer, progress, keep_seeds=given.seed is None)
         else:
-            made = full_report("", [], take, studio, progress)
-        write_report(replace(made, title=title or made.title), album, out)
+            made = full_report("", [], request, renderer, progress)
+        write_report(replace(made, title=title or made.title), images, out)
     print(f"{out}: {outline(made, out.name).verdict}")
     raise Exit(int(any(issue.is_open for issue in made.issues)))

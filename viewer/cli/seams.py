@@ -11,7 +11,7 @@ from viewer.core.problems import InputError
 
 if TYPE_CHECKING:
     from viewer.analysis.seams import Scan
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 @takes_source
@@ -32,8 +32,8 @@ def seams(
 ) -> None:
     """Find seams. Exits with 1 if any is not marked as intended, or if something could not be examined."""
     from viewer.analysis.seams import marked_scan
-    from viewer.scene.intending import intend_seam
-    from viewer.scene.warm_up import SEAMS, open_ready
+    from viewer.app.suppressions import intend_seam
+    from viewer.app.warm_up import SEAMS, open_ready
 
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)

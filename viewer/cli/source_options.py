@@ -11,10 +11,10 @@ from typer import Argument, Context, Option
 from viewer.cli.terminal import warn
 from viewer.core.parsing import parse_block, parse_float
 from viewer.core.problems import InputError
-from viewer.mods.options import ModOptions, Remedy
+from viewer.engines.minecraft.mods.options import ModOptions, Remedy
 
 if TYPE_CHECKING:
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 def _raster(help: str, *flags: str, metavar: str | None = None) -> Any:
@@ -79,9 +79,9 @@ def _source(
     region_size: Annotated[int, _mods("From 2 to 6. Default: 3.", metavar="N")] = ModOptions.region_size,
     merge: Annotated[bool, _mods("Take the packs' biome lists as claims.", "--merge/--no-merge")] = False,
 ) -> "Source":
-    from viewer.sources.minecraft import MinecraftOptions
-    from viewer.sources.raster.options import RasterOptions
-    from viewer.sources.source import Pairing, Source
+    from viewer.engines.minecraft import MinecraftOptions
+    from viewer.engines.raster.options import RasterOptions
+    from viewer.engines.source import Pairing, Source
 
     raster = RasterOptions(
         origin=origin and (parse_block(origin[0]), parse_block(origin[1])),
@@ -130,7 +130,7 @@ def takes_source(command: Callable[..., None]) -> Callable[..., None]:
 
 def warn_of_unused_options(source: "Source", merges: bool = False) -> None:
     """Names each option that does not apply to this kind of world. `merges` is for commands on mods."""
-    from viewer.sources.raster.options import flag
+    from viewer.engines.raster.options import flag
 
     def unused(group: str, need: str, applies: Callable[[], object]) -> None:
         if (names := source.options_set(group)) and not applies():

@@ -17,9 +17,9 @@ from viewer.core.problems import InputError
 
 if TYPE_CHECKING:
     from viewer.analysis.targets import Target
-    from viewer.analysis.tuning import Tuning
+    from viewer.analysis.tuning import TuningResult
     from viewer.core.editing import EditableWorld, Knob
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 @takes_source
@@ -43,8 +43,8 @@ def tune(
     """Find a small change of a pack's numbers that meets its targets, and print it as a diff."""
     from viewer.analysis import tuning
     from viewer.analysis.coverage import Scope
-    from viewer.scene.warm_up import open_ready
-    from viewer.sources.saving import check_editable, check_new_folder, own_folder, save_edits, save_elsewhere
+    from viewer.app.warm_up import open_ready
+    from viewer.core.saving import check_editable, check_new_folder, own_folder, save_edits, save_elsewhere
 
     if write and save_as:
         raise InputError("give --write or --save-as, not both")
@@ -111,7 +111,7 @@ def _list(knobs: list["Knob"], chosen: list["Knob"], json: bool) -> None:
         print_tables([knob_table(knobs, chosen)])
 
 
-def _show(result: "Tuning", diff: str, json: bool) -> None:
+def _show(result: "TuningResult", diff: str, json: bool) -> None:
     from viewer.analysis.targets import evaluation_json
 
     if json:

@@ -6,7 +6,7 @@ from viewer.cli.source_options import takes_source
 from viewer.cli.window import open_window
 
 if TYPE_CHECKING:
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 @takes_source

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from viewer.core.system_libraries import require_qt
 
 if TYPE_CHECKING:
-    from viewer.sources.source import Source
+    from viewer.engines.source import Source
 
 
 def open_window(source: "Source") -> None:

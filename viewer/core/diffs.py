@@ -14,7 +14,7 @@ _CLAUSE = re.compile(r"[^,\r\n]*[,\r\n]|[^,\r\n]+")
 _WORD = re.compile(r"-?[\w.]+|.", re.DOTALL)
 
 
-class Change(NamedTuple):
+class TextChange(NamedTuple):
     """One replaced stretch, with a little of its line on each side."""
 
     file: str
@@ -38,7 +38,7 @@ def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
     )
 
 
-def compact_changes(before: Mapping[str, str], after: Mapping[str, str]) -> list[Change]:
+def compact_changes(before: Mapping[str, str], after: Mapping[str, str]) -> list[TextChange]:
     """For people. Unlike a patch, it stays short for a file that is one long line."""
     return [
         _change(file, before.get(file, ""), *stretch)
@@ -76,11 +76,13 @@ def _trimmed(start: int, before: str, after: str) -> tuple[int, str, str]:
     return start + len("".join(old[:same])), "".join(old[same:]), "".join(new[same:])
 
 
-def _change(file: str, text: str, start: int, old: str, new: str) -> Change:
+def _change(file: str, text: str, start: int, old: str, new: str) -> TextChange:
     stop = start + len(old)
     lead = re.split(r"[\r\n]", text[max(0, start - _CONTEXT - 1) : start])[-1]
     trail = re.split(r"[\r\n]", text[stop : stop + _CONTEXT + 1])[0]
     lead = f"…{lead[1:]}" if len(lead) > _CONTEXT else lead.lstrip()
     trail = f"{trail[:-1]}…" if len(trail) > _CONTEXT else trail
     line = 1 + text.count("\n", 0, start) + text.count("\r", 0, start) - text.count("\r\n", 0, start + 1)
-    return Change(file, line, *(part.encode(errors="replace").decode() for part in (lead, old, new, trail)))
+    return TextChange(
+        file, line, *(part.encode(errors="replace").decode() for part in (lead, old, new, trail))
+    )

@@ -23,7 +23,7 @@ class KnobKind(StrEnum):
     TERRAIN = "terrain"
 
 
-class Spot(NamedTuple):
+class KnobLocation(NamedTuple):
     """The characters that spell a knob's number in one file."""
 
     file: str
@@ -45,7 +45,7 @@ class Knob:
     """A useful range for a slider, within what the engine accepts."""
     whole: bool
     """Whether a slider should step by 1."""
-    spots: tuple[Spot, ...]
+    spots: tuple[KnobLocation, ...]
     """The spot of a default that its file omits is empty."""
     layers: frozenset[str]
     """The layers that it may change."""

@@ -84,7 +84,7 @@ class Layer:
     """Where a stored layer's values lie, as rectangles that do not overlap. A computed layer has none."""
     channels: tuple[str, ...] = ()
     """For a colour picture, the layers that hold its red, green and blue."""
-    from_afar: str = ""
+    lod_layer: str = ""
     """A coarser layer that looks the same, and is far cheaper, once a pixel covers one of its cells."""
     on_demand: bool = False
     """Read only when it is asked for by name, which may then fail."""

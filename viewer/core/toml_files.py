@@ -17,7 +17,7 @@ _UNREADABLE = {
 }
 
 
-def parse_toml(text: str, file: str, max_bytes: int, hint: str) -> tuple[dict[str, Any], "Section"]:
+def parse_toml(text: str, file: str, max_bytes: int, hint: str) -> tuple[dict[str, Any], "TomlSection"]:
     """The content, and the whole text as a section. The `hint` follows the fault of a misspelled value."""
     if len(text) > max_bytes:
         raise InputError(f"is larger than the limit of {max_bytes:,} bytes", file)
@@ -25,7 +25,7 @@ def parse_toml(text: str, file: str, max_bytes: int, hint: str) -> tuple[dict[st
         if found := pattern.search(text):
             raise InputError(cause, file, text.count("\n", 0, found.start()) + 1)
     try:
-        return tomllib.loads(text), Section(file, text.split("\n"))
+        return tomllib.loads(text), TomlSection(file, text.split("\n"))
     except RecursionError:
         raise InputError("is nested too deeply", file) from None
     except ValueError as error:
@@ -35,7 +35,7 @@ def parse_toml(text: str, file: str, max_bytes: int, hint: str) -> tuple[dict[st
         raise InputError(f"is not valid TOML: {cause}{hint * unquoted}", file, line) from None
 
 
-class Section:
+class TomlSection:
     """Some lines of a file. TOML readers keep no positions, so keys are looked up in the text."""
 
     def __init__(self, file: str, lines: list[str], line: int = 1) -> None:
@@ -69,7 +69,7 @@ class Section:
 
     def tables(
         self, content: Mapping[str, Any], key: str, most: int
-    ) -> list[tuple[dict[str, Any], "Section"]]:
+    ) -> list[tuple[dict[str, Any], "TomlSection"]]:
         """Each `[[key]]`, with its own lines."""
         entries = content.get(key, [])
         with self.at(key):
@@ -80,7 +80,9 @@ class Section:
         header = re.compile(rf"\s*\[\[\s*[\"']?{key}[\"']?\s*\]\]")
         starts = [index for index, line in enumerate(self._lines) if header.match(line)]
         spans = zip(starts, [*starts[1:], len(self._lines)], strict=False)
-        sections = [Section(self._file, self._lines[start:stop], self.line + start) for start, stop in spans]
+        sections = [
+            TomlSection(self._file, self._lines[start:stop], self.line + start) for start, stop in spans
+        ]
         return list(
             zip(entries, sections if len(sections) == len(entries) else [self] * len(entries), strict=True)
         )

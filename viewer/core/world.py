@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.core.formatting import short_block_text
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, did_you_mean
 from viewer.core.regions import disjoint
 from viewer.core.shared_edges import EdgeMismatch
-from viewer.core.wording import short_block_text
 
 Samples = dict[str, NDArray[Any]]
 """By layer name. Numeric arrays are float, with NaN for no value; categorical ones are int16 indexes."""

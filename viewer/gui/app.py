@@ -5,11 +5,11 @@ import signal
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from viewer.gui.housekeeping import Housekeeping
+from viewer.app.settings import load_settings
+from viewer.engines.source import Source
+from viewer.gui.garbage_collection import GarbageCollector
 from viewer.gui.theme import apply_theme
 from viewer.gui.window import MainWindow
-from viewer.scene.settings import load_settings
-from viewer.sources.source import Source
 
 _END_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
@@ -19,7 +19,7 @@ def run(source: Source) -> None:
     app = QApplication(["seamscope", "-style", "Fusion"])
     app.setApplicationName("Seamscope")
     app.setDesktopFileName("seamscope")
-    Housekeeping(app)
+    GarbageCollector(app)
     warnings: list[str] = []
     settings = load_settings(warnings)
     apply_theme(app, settings.theme)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from viewer.analysis.targets_file import FILE_NAME, own_targets_text, targets_path
+from viewer.app.warm_up import open_ready
 from viewer.core.editing import EditableWorld
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.world import World
-from viewer.scene.state import Ranges
-from viewer.scene.survey import value_ranges
-from viewer.scene.warm_up import open_ready
-from viewer.sources.source import Source
+from viewer.engines.source import Source
+from viewer.render.layer_statistics import value_ranges
+from viewer.render.state import Ranges
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
+from viewer.app.log import UNCAUGHT, failure_text, log_file
 from viewer.core.problems import InputError, Problem
 from viewer.gui.shell import Shell
-from viewer.scene.log import UNCAUGHT, failure_text, log_file
 
 _HEADING = "Something went wrong. Save your work; Help > Open the log has the details."
 

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
+from viewer.engines.raster.options import NeedsOption, flag
+from viewer.engines.source import NAMES, Source, is_bundled
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, menu_text, plain_label
-from viewer.sources.raster.options import NeedsOption, flag
-from viewer.sources.source import NAMES, Source, is_bundled
 
 _FILES = (
     "worldgen.json *.lua pack.mcmeta level.dat *.zip *.jar *.toml "
@@ -125,7 +125,7 @@ class Opening(QObject):
             "File", "Raster options…", "", tip, lambda: self._ask_raster_options(session.state.source)
         )
         shell.enable_when(lambda: session.world.extent is not None, again)
-        session.stumbled.connect(self._ask_what_is_open, Qt.ConnectionType.QueuedConnection)
+        session.open_failed.connect(self._ask_what_is_open, Qt.ConnectionType.QueuedConnection)
 
     def _start_folder(self) -> str:
         """Beside the last world that is the user's own, as the examples in the cache are not."""
@@ -174,7 +174,7 @@ class Opening(QObject):
             )
 
     def _ask_raster_options(self, source: Source, question: NeedsOption | None = None) -> None:
-        from viewer.gui.raster_dialog import ask_raster_options
+        from viewer.gui.options_dialog import ask_raster_options
 
         if answered := ask_raster_options(self._shell, source, question):
             self.open(answered, as_given=True)

@@ -9,10 +9,10 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from viewer.core.files import atomic_stream
 from viewer.core.progress import Progress
-from viewer.gui.report.saving import ask_path, may_write, suggested_path
+from viewer.gui.panels.report.saving import ask_path, may_write, suggested_path
 from viewer.gui.shell import Shell
-from viewer.paint.png import write_picture
-from viewer.scene.recipe import Take
+from viewer.render.qt.png import write_picture
+from viewer.render.recipe import RenderRequest
 
 
 class Screenshots(QObject):
@@ -41,12 +41,12 @@ class Screenshots(QObject):
         shell.enable_when(lambda: shell.session.is_open, *actions)
         self._names_given: set[Path] = set()
 
-    def save(self, take: Take, path: Path) -> None:
+    def save(self, request: RenderRequest, path: Path) -> None:
         self._names_given.add(path)
 
         def save(progress: Progress) -> None:
             with atomic_stream(path) as stream:
-                write_picture(stream, take, progress, self._shell.session.pictures)
+                write_picture(stream, request, progress, self._shell.session.tile_renderer)
 
         self._shell.run_once(save, lambda _: self._shell.say(f"Saved {path}"))
 
@@ -55,22 +55,22 @@ class Screenshots(QObject):
         paths = chain([first], (first.with_stem(f"{first.stem}-{number}") for number in count(2)))
         path = next(path for path in paths if path not in self._names_given and not path.exists())
         if may_write(self._shell, path):
-            self.save(self._shell.canvas.take(), path)
+            self.save(self._shell.canvas.request(), path)
 
     def _ask(self) -> None:
         if path := ask_path(self._shell, "Save the picture", {".png": "PNG pictures"}):
-            self.save(self._shell.canvas.take(), path)
+            self.save(self._shell.canvas.request(), path)
 
     def _export(self) -> None:
-        from viewer.gui.report.export_dialog import ask_to_export
+        from viewer.gui.panels.report.export_dialog import ask_to_export
 
         ask_to_export(self._shell, self.save)
 
     def _copy(self) -> None:
-        take = self._shell.canvas.take()
+        request = self._shell.canvas.request()
 
         def draw(progress: Progress) -> QImage:
-            write_picture(stream := io.BytesIO(), take, progress, self._shell.session.pictures)
+            write_picture(stream := io.BytesIO(), request, progress, self._shell.session.tile_renderer)
             return QImage.fromData(stream.getvalue())
 
         self._shell.run_once(draw, self._to_clipboard)

@@ -7,24 +7,24 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from viewer.app.watching import Snapshot, Watcher
 from viewer.core.grid import Area
 from viewer.core.layer import Layer
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.world import Samples, World
+from viewer.engines.raster.options import NeedsOption
+from viewer.engines.source import Source
 from viewer.gui.loading import Loaded, load, reload, with_edits
 from viewer.gui.tasks import Runner
-from viewer.scene.camera import Camera, Viewport
-from viewer.scene.frames import Pictures
-from viewer.scene.look import Look
-from viewer.scene.marks import Mark
-from viewer.scene.stage import Stage, open_rival
-from viewer.scene.state import Comparison, Ranges, ViewState, first_layers
-from viewer.scene.style import Mode
-from viewer.scene.survey import value_ranges
-from viewer.scene.watching import Snapshot, Watcher
-from viewer.sources.raster.options import NeedsOption
-from viewer.sources.source import Source
+from viewer.render.camera import Camera, Viewport
+from viewer.render.frames import TileRenderer
+from viewer.render.layer_statistics import value_ranges
+from viewer.render.loaded_view import LoadedView, open_baseline
+from viewer.render.marks import Mark
+from viewer.render.spec import RenderSpec
+from viewer.render.state import Comparison, Ranges, ViewState, first_layers
+from viewer.render.style import Mode
 
 _HEAD_START = 0.2  # seconds for a new world's sketch, so that it does not come in as an empty map
 
@@ -60,7 +60,7 @@ class Session(QObject):
     opened = Signal()
     """Another world, as opposed to a new state of the same one."""
     about_to_leave = Signal()
-    stumbled = Signal(object, object, object)
+    open_failed = Signal(object, object, object)
     """With the source, the view and the `InputError` of a world that did not open."""
     reload_requested = Signal()
     """Every call of `reload`, whether or not the world turns out to have changed."""
@@ -72,9 +72,9 @@ class Session(QObject):
         self.loaded = Loaded(self.state.source, _NO_WORLD, _NO_WORLD)
         self.edits: Mapping[str, str] = {}
         """The unsaved texts as last given. The map catches up with them, unless they are broken."""
-        self.rival: World | None = None
+        self.baseline: World | None = None
         """The world of the state's comparison."""
-        self.look = Look(self.world, self.state)
+        self.spec = RenderSpec(self.world, self.state)
         self.marks: dict[object, tuple[Mark, ...]] = {}
         self.pinned: tuple[int, int] | None = None
         """The block that was last clicked or gone to."""
@@ -85,7 +85,7 @@ class Session(QObject):
         self.opening = False
         """Whether the last thing tried was to open another world, and it is not open yet."""
         self.map_size = (1000, 700)
-        self.pictures = Pictures()
+        self.tile_renderer = TileRenderer()
         self.loader = Runner(self)
         self.surveyor = Runner(self)
         self.loader.failed.connect(self._fail)
@@ -103,8 +103,8 @@ class Session(QObject):
         return self.loaded.world
 
     @property
-    def stage(self) -> Stage:
-        return Stage(self.world, self.state, self.rival)
+    def view(self) -> LoadedView:
+        return LoadedView(self.world, self.state, self.baseline)
 
     @property
     def is_open(self) -> bool:
@@ -116,7 +116,7 @@ class Session(QObject):
         react()
 
     def set_state(self, state: ViewState) -> None:
-        self.look = Look(self.world, state)
+        self.spec = RenderSpec(self.world, state)
         self.state = replace(state, camera=state.camera.within(self.world.bounds))
         self.announce()
 
@@ -150,8 +150,8 @@ class Session(QObject):
         self.pinned = block
         self.announce()
 
-    def compare(self, comparison: Comparison | None, rival: World | None) -> None:
-        self.rival = rival
+    def compare(self, comparison: Comparison | None, baseline: World | None) -> None:
+        self.baseline = baseline
         self.update(comparison=comparison)
 
     def open(self, source: Source, view: ViewState | None = None) -> None:
@@ -160,13 +160,13 @@ class Session(QObject):
 
         def prepare(progress: Progress) -> tuple[Loaded, World | None]:
             self._snapshot = snapshot = Snapshot(source.locations)
-            loaded, rival = load(source, progress), open_rival(view, progress)
+            loaded, baseline = load(source, progress), open_baseline(view, progress)
             snapshot.opened(loaded.files)
             first = self._first_view(view, loaded)
-            self.pictures.prepare(
-                Look(loaded.world, first), Viewport(first.camera, *self.map_size), _HEAD_START
+            self.tile_renderer.prepare(
+                RenderSpec(loaded.world, first), Viewport(first.camera, *self.map_size), _HEAD_START
             )
-            return loaded, rival
+            return loaded, baseline
 
         self.loader.start(prepare, lambda worlds: self._enter(view, *worlds))
 
@@ -195,10 +195,10 @@ class Session(QObject):
             return view
         return replace(view, styles=()).with_layers(world, loaded.ranges, first_layers(world))
 
-    def _enter(self, view: ViewState | None, loaded: Loaded, rival: World | None) -> None:
+    def _enter(self, view: ViewState | None, loaded: Loaded, baseline: World | None) -> None:
         if self.is_open:
             self.about_to_leave.emit()
-        self.marks, self.pinned, self.rival, self.edits = {}, None, rival, loaded.edits
+        self.marks, self.pinned, self.baseline, self.edits = {}, None, baseline, loaded.edits
         self.opening, self._to_read, self._put_off = False, None, False
         self._watch_files()
         self._adopt(loaded, self._first_view(view, loaded))
@@ -252,7 +252,7 @@ class Session(QObject):
             self._watch_files()
         self._refuse([error.problem])
         if self.opening:
-            self.stumbled.emit(*self._attempt, error)
+            self.open_failed.emit(*self._attempt, error)
 
     def _refuse(self, problems: Iterable[Problem]) -> None:
         self.refusal = ()

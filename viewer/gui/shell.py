@@ -8,19 +8,19 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
+from viewer.app.settings import Settings
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
 from viewer.gui.banner import Banner
-from viewer.gui.canvas import MapCanvas
 from viewer.gui.notice import Notice
-from viewer.gui.pointer import Pointer
 from viewer.gui.session import Session
 from viewer.gui.tasks import Runner
+from viewer.gui.views.map_canvas import MapCanvas
+from viewer.gui.views.pointer import Pointer
 from viewer.gui.while_shown import WhileShown
 from viewer.gui.widgets import column, plain_tip, small_button
-from viewer.scene.camera import Camera
-from viewer.scene.settings import Settings
+from viewer.render.camera import Camera
 
 if TYPE_CHECKING:
     from viewer.analysis.coverage import Search
@@ -76,7 +76,7 @@ class Shell(QMainWindow):
         self._map_failure = ""
         self.canvas.failed.connect(self._complain_of_map)
         self.session.reload_requested.connect(self._withdraw_map_failure)
-        self.session.surveyor.failed.connect(self.complain)
+        self.session.surveyor.failed.connect(self.show_error)
         self.setCentralWidget(self.canvas)
         self.menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
         for menu in self.menus.values():
@@ -201,7 +201,7 @@ class Shell(QMainWindow):
     def runner(self, *, watched: bool = True) -> Runner:
         """For a feature's slow work. If it is `watched`, it shows progress and can be cancelled."""
         runner = Runner(self)
-        runner.failed.connect(self.complain)
+        runner.failed.connect(self.show_error)
         if watched:
             self._activity.follow(runner)
         return runner
@@ -226,7 +226,7 @@ class Shell(QMainWindow):
             try:
                 act()
             except InputError as error:
-                self.complain(error)
+                self.show_error(error)
 
         return slot
 
@@ -247,11 +247,11 @@ class Shell(QMainWindow):
             shown = [] if self.notice.isHidden() else [self.notice.label.text()]
             self.notice.tell("\n".join([*shown, *new]))
 
-    def complain(self, error: InputError) -> None:
+    def show_error(self, error: InputError) -> None:
         self.banner.tell("That did not work.", [error.problem])
 
     def _complain_of_map(self, error: InputError) -> None:
-        self.complain(error)
+        self.show_error(error)
         self._map_failure = self.banner.details.toPlainText()
 
     def _withdraw_map_failure(self) -> None:

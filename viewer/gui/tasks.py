@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from viewer.app.log import LOG, failure_text
 from viewer.core.problems import InputError
 from viewer.core.progress import Cancelled, Progress
-from viewer.scene.log import LOG, failure_text
 
 T = TypeVar("T")
 _REPORT_EVERY = 0.05  # seconds

@@ -6,9 +6,9 @@ from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from viewer.app.settings import Theme
 from viewer.core.paths import RESOURCES
-from viewer.paint.fonts import font
-from viewer.scene.settings import Theme
+from viewer.render.qt.fonts import font
 
 # Each colour in the dark theme and in the light one.
 _INKS = {

@@ -9,29 +9,29 @@ from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from viewer.app.settings import Settings, Theme, save_settings
 from viewer.core.problems import InputError
-from viewer.gui.grid_controls import GridControls
-from viewer.gui.layers.panel import LayerPanel
+from viewer.gui.engines.minecraft.assembly import MinecraftPanels
+from viewer.gui.engines.minecraft.mods.assembly import ModPanels
 from viewer.gui.log_viewing import LogViewing
-from viewer.gui.minecraft.assembly import MinecraftPanels
-from viewer.gui.mods.assembly import ModPanels
-from viewer.gui.navigation import Navigation
 from viewer.gui.opening import Opening
-from viewer.gui.problems import Problems
-from viewer.gui.profile_panel import ProfilePanel
-from viewer.gui.readout import Readout
-from viewer.gui.report.note_sync import NoteSync
-from viewer.gui.report.tray import Tray
-from viewer.gui.report.views import SavedViews
+from viewer.gui.panels.check.problems import Problems
+from viewer.gui.panels.layers.panel import LayerPanel
+from viewer.gui.panels.profile import ProfilePanel
+from viewer.gui.panels.readout import Readout
+from viewer.gui.panels.report.note_sync import NoteSync
+from viewer.gui.panels.report.tray import Tray
+from viewer.gui.panels.report.views import SavedViews
+from viewer.gui.panels.seams.panel import SeamPanel
+from viewer.gui.panels.tuning.assembly import TuningPanels
+from viewer.gui.panels.tuning.recovery import Recovery
 from viewer.gui.screenshots import Screenshots
-from viewer.gui.seam_panel import SeamPanel
 from viewer.gui.shell import Shell
 from viewer.gui.shortcuts import show_shortcuts
 from viewer.gui.tasks import Runner
 from viewer.gui.theme import apply_theme
-from viewer.gui.tuning.assembly import Tuning
-from viewer.gui.tuning.recovery import Recovery
-from viewer.scene.settings import Settings, Theme, save_settings
+from viewer.gui.views.grid_controls import GridControls
+from viewer.gui.views.navigation import Navigation
 
 _SMALL_SCREEN = 1500  # pixels across; there the map needs all of it
 _KEY_REPEAT_MS = 60
@@ -51,8 +51,8 @@ class MainWindow(Shell):
         self.profile = ProfilePanel(self)
         self.minecraft = MinecraftPanels(self, self.profile)
         self.seams = SeamPanel(self, self.opening, self.profile)
-        self.tuning = Tuning(self)
-        self.recovery = Recovery(self, self.tuning.bench)
+        self.tuning = TuningPanels(self)
+        self.recovery = Recovery(self, self.tuning.controller)
         self.note_sync = NoteSync(self)
         self.screenshots = Screenshots(self)
         self.views = SavedViews(self, self.opening)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from viewer.core.problems import InputError
 from viewer.core.world import World
+from viewer.engines.source import Source
+from viewer.render.layer_statistics import value_ranges
+from viewer.render.recipe import Recipe, RenderRequest
+from viewer.render.state import ViewState, first_layers
+from viewer.render.style import Mode
 from viewer.report.model import Figure
-from viewer.scene.recipe import Recipe, Take
-from viewer.scene.state import ViewState, first_layers
-from viewer.scene.style import Mode
-from viewer.scene.survey import value_ranges
-from viewer.sources.source import Source
 
 _FLAGS = {Mode.COLOR: "--layer", Mode.SHADE: "--shade", Mode.CONTOURS: "--contours"}
 
@@ -27,9 +27,9 @@ def with_flags(
     return state.with_layers(world, value_ranges(world, [name for name, _ in wanted]), wanted)
 
 
-def plain_arguments(take: Take, recipe: Recipe) -> tuple[str, ...]:
+def plain_arguments(request: RenderRequest, recipe: Recipe) -> tuple[str, ...]:
     """The flags that give the very same picture, or none if there is more to it than flags can say."""
-    view, world, source = recipe.view, take.stage.world, recipe.view.source
+    view, world, source = recipe.view, request.view.world, recipe.view.source
     styles, (x, z) = tuple(style for style in view.styles if style.visible), view.camera.block
     layers = [(style.layer, mode) for mode in _FLAGS for style in styles if style.mode is mode]
     grids = tuple(level.name for level in view.levels(world) if level.name in view.grids)
@@ -40,20 +40,20 @@ def plain_arguments(take: Take, recipe: Recipe) -> tuple[str, ...]:
         plain = with_flags(plain, world, layers, grids)
     except InputError:  # such as one of the user's own grids
         return ()
-    corners = {(each.left, each.top) for each in (take.viewport, take.showing(plain).viewport)}
+    corners = {(each.left, each.top) for each in (request.viewport, request.showing(plain).viewport)}
     as_drawn = replace(view, camera=plain.camera, styles=styles, grids=grids, bindings=())
-    if as_drawn != plain or len(corners) > 1 or take.ratio != 1:
+    if as_drawn != plain or len(corners) > 1 or request.ratio != 1:
         return ()
     return (
         *source.locations,
         *(["--seed", source.seed] if source.seed else []),
         *(word for name, value in source.knobs for word in ("--set", f"{name}={value!r}")),
-        *map(str, ("--center", x, z, "--size", take.width, take.height, "--scale", view.camera.scale)),
+        *map(str, ("--center", x, z, "--size", request.width, request.height, "--scale", view.camera.scale)),
         *([] if view.y is None else ["--y", str(view.y)]),
         *(word for name, mode in layers for word in (_FLAGS[mode], name)),
         *(word for name in grids for word in ("--grid", name)),
         *(["--ticks"] if view.ticks_only and grids else []),
-        *([] if take.captioned else ["--bare"]),
+        *([] if request.captioned else ["--bare"]),
     )
 
 

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from viewer.core.files import require_replaceable, require_writable_folder, writing
 from viewer.core.problems import InputError
-from viewer.mods.locations import claims_files
-from viewer.sources.minecraft import is_built_in
-from viewer.sources.raster.formats import SUFFIXES
-from viewer.sources.source import Source, locate
+from viewer.engines.minecraft import is_built_in
+from viewer.engines.minecraft.mods.locations import claims_files
+from viewer.engines.raster.formats import SUFFIXES
+from viewer.engines.source import Source, locate
 
 _BESIDE_A_WORLD = ("level.dat", "seamscope-*.toml")  # these are read, but are not among `World.files`
 _PICTURE_FOLDER = re.compile(r"\]\(([\w.~%-]+-files)/")

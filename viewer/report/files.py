@@ -12,16 +12,16 @@ from viewer.core.files import write_atomically
 from viewer.core.png import png_size, read_text
 from viewer.core.problems import InputError
 from viewer.core.stored import as_json
+from viewer.render.recipe import MAX_RECIPE_BYTES, PNG_KEYWORD, Recipe, from_json
 from viewer.report.model import (
     MAX_MANIFEST_BYTES,
     MAX_REPORT_BYTES,
     MAX_SHOT_PIXELS,
-    Album,
+    ImageStore,
     Report,
     picture_name,
 )
 from viewer.report.upgrade import without_folders
-from viewer.scene.recipe import MAX_RECIPE_BYTES, PNG_KEYWORD, Recipe, from_json
 
 VIEW_SUFFIX = ".seamview"
 REPORT_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdown"}
@@ -34,11 +34,11 @@ def report_format(path: Path) -> ModuleType:
     raise InputError("a report's name must end in .html, .pdf or .md", str(path))
 
 
-def write_report(report: Report, album: Album, path: Path) -> None:
-    report_format(path).write(report, album, path)
+def write_report(report: Report, images: ImageStore, path: Path) -> None:
+    report_format(path).write(report, images, path)
 
 
-def read_report(path: Path) -> tuple[Report, Album]:
+def read_report(path: Path) -> tuple[Report, ImageStore]:
     """The album lacks any picture that is lost or was altered."""
     with _reading(path):
         if path.stat().st_size > MAX_REPORT_BYTES:
@@ -47,18 +47,18 @@ def read_report(path: Path) -> tuple[Report, Album]:
     if manifest is None:
         raise InputError("is not a Seamscope report, or has lost its recipe", str(path))
     sizes = ((content, png_size(content) or (0, 0)) for content in pictures)
-    album = {picture_name(content): content for content, (w, h) in sizes if 0 < w * h <= MAX_SHOT_PIXELS}
-    return from_json(Report, manifest, MAX_MANIFEST_BYTES, str(path)), album
+    images = {picture_name(content): content for content, (w, h) in sizes if 0 < w * h <= MAX_SHOT_PIXELS}
+    return from_json(Report, manifest, MAX_MANIFEST_BYTES, str(path)), images
 
 
-def read_for_recheck(path: Path) -> tuple[Report, Album]:
+def read_for_recheck(path: Path) -> tuple[Report, ImageStore]:
     """The report with only what a recheck may carry over into a new one."""
-    report, album = read_report(path)
+    report, images = read_report(path)
     entries = tuple(replace(entry, before=()) for entry in report.entries)
     report = replace(report, entries=entries, issues=tuple(map(without_folders, report.issues)))
-    if lost := [name for name in report.pictures if name not in album]:
+    if lost := [name for name in report.pictures if name not in images]:
         raise InputError(f"its picture {lost[0]} is missing, or was altered", str(path))
-    return report, album
+    return report, images
 
 
 def write_view(recipe: Recipe, path: Path) -> None:

@@ -9,16 +9,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from viewer.core.files import atomic_stream
 from viewer.core.paths import RESOURCES
 from viewer.core.png import png_size
-from viewer.paint.histogram_figure import histogram_svg
-from viewer.report.model import Album, Report
+from viewer.render.qt.histogram_figure import histogram_svg
+from viewer.render.recipe import to_json
+from viewer.report.model import ImageStore, Report
 from viewer.report.outline import PLOT_KEY, REOPENING, figure_columns, outline, split_plots
-from viewer.scene.recipe import to_json
 
 _MANIFEST = re.compile(rb'<script type="application/json" id="seamscope-report">([^<]*)</script>')
 _PICTURE = re.compile(rb'src="data:image/png;base64,([A-Za-z0-9+/]*)')
 
 
-def write(report: Report, album: Album, path: Path) -> None:
+def write(report: Report, images: ImageStore, path: Path) -> None:
     templates = Environment(
         loader=FileSystemLoader(RESOURCES / "report"),
         autoescape=True,
@@ -30,8 +30,8 @@ def write(report: Report, album: Album, path: Path) -> None:
         outline=outline(report, path.name),
         manifest=to_json(report),
         reopening=REOPENING,
-        encoded=lambda name: b64encode(album[name]).decode(),
-        size=lambda name: png_size(album[name]),
+        encoded=lambda name: b64encode(images[name]).decode(),
+        size=lambda name: png_size(images[name]),
         figure_columns=figure_columns,
         split_plots=split_plots,
         histogram_svg=histogram_svg,

@@ -8,8 +8,8 @@ from viewer.analysis.seams import Finding
 from viewer.core.problems import Problem, Severity
 from viewer.core.table import Table
 from viewer.core.world import World
+from viewer.render.recipe import RenderRequest
 from viewer.report.model import Issue, Seam, Status, Topic
-from viewer.scene.recipe import Take
 
 if TYPE_CHECKING:
     from viewer.analysis.review import Review
@@ -44,13 +44,13 @@ def problem_issue(problem: Problem) -> Issue:
     return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
 
 
-def review_issues(found: "Review", take: Take) -> list[Issue]:
+def review_issues(found: "Review", request: RenderRequest) -> list[Issue]:
     missed = found.targets.missed if found.targets else ()
     return [
         *(problem_issue(problem) for problem in (*found.problems, *found.idle)),
         *(replace(problem_issue(problem), topic=Topic.UNEXAMINED) for problem in found.unread),
         *(Issue(Topic.UNEXAMINED, phrase, _FIGURES.sub("#", phrase)) for phrase in found.other_omissions),
-        *(seam_issue(finding, take.stage.world) for finding in found.scan.findings),
+        *(seam_issue(finding, request.view.world) for finding in found.scan.findings),
         *(_missed(each.target.name, each.measured_text, each.target.goal_text) for each in missed),
     ]
 

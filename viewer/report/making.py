@@ -7,20 +7,20 @@ from datetime import date
 from viewer.analysis.coverage import coverage_caption, coverage_tables
 from viewer.analysis.review import Review, review
 from viewer.analysis.targets import Target
+from viewer.core.formatting import counted
 from viewer.core.progress import Progress, part, silent
-from viewer.core.wording import counted
+from viewer.render.recipe import Recipe, RenderRequest
+from viewer.render.state import ViewState
+from viewer.report.figures import FigureRenderer
 from viewer.report.issues import missed_in, review_issues, seam_issue
 from viewer.report.model import Entry, Issue, Report
-from viewer.report.studio import Studio
-from viewer.scene.recipe import Recipe, Take
-from viewer.scene.state import ViewState
 
 MAX_CLOSE_UPS = 8  # the other seams are listed
 
 
-def collected_report(title: str, entries: Sequence[Entry], take: Take) -> Report:
-    """Of these entries alone. It is about the world of `take`, unless the shots show only others."""
-    now = subject_of(take)
+def collected_report(title: str, entries: Sequence[Entry], request: RenderRequest) -> Report:
+    """Of these entries alone. It is about the world of `request`, unless the shots show only others."""
+    now = subject_of(request)
     own = (entry for entry in entries if is_about(entry, now))
     subject = next((recipe for entry in (*own, *entries) for recipe in entry.recipes), now)
     tables = (table for entry in entries for table in entry.tables)
@@ -37,46 +37,46 @@ def collected_report(title: str, entries: Sequence[Entry], take: Take) -> Report
 def full_report(
     title: str,
     entries: Sequence[Entry],
-    take: Take,
-    studio: Studio,
+    request: RenderRequest,
+    renderer: FigureRenderer,
     progress: Progress = silent,
     targets: Sequence[Target] | None = None,
 ) -> Report:
-    """These entries, and all that a review finds. The overview has the size of `take`.
+    """These entries, and all that a review finds. The overview has the size of `request`.
 
     `targets` stand in for those of the world's own file.
     """
-    found = review(take.stage.world, part(progress, 0, 0.7), targets)
-    overview = studio.overview(take, part(progress, 0.7, 0.9))
-    subject = subject_of(take)
+    found = review(request.view.world, part(progress, 0, 0.7), targets)
+    overview = renderer.overview(request, part(progress, 0.7, 0.9))
+    subject = subject_of(request)
     known = [entry.issue for entry in entries if entry.issue and is_about(entry, subject)]
-    seams = close_ups(found, known, take, studio, part(progress, 0.9, 1))
-    others = [issue for issue in review_issues(found, take) if not any(map(issue.is_like, known))]
-    start = collected_report(title, entries, take)
+    seams = close_ups(found, known, request, renderer, part(progress, 0.9, 1))
+    others = [issue for issue in review_issues(found, request) if not any(map(issue.is_like, known))]
+    start = collected_report(title, entries, request)
     return reviewed(
         replace(start, entries=(*entries, *overview, *seams), issues=(*pictured_issues(entries), *others)),
         found,
-        take,
+        request,
     )
 
 
-def reviewed(report: Report, found: Review, take: Take) -> Report:
+def reviewed(report: Report, found: Review, request: RenderRequest) -> Report:
     """The report with the verdict and the tables of a review, and what that examined."""
     coverage = coverage_tables(found.coverage)
     coverage[:1] = [replace(first, note=coverage_caption(found.coverage)) for first in coverage[:1]]
     tables = [*([found.targets.table()] if found.targets else []), *found.scan.tables(), *coverage]
     return replace(
         report,
-        subject=subject_of(take),
+        subject=subject_of(request),
         tables=tuple(tables),
         checked=f"{found.scan.verdict} {found.targets_remark}".rstrip(),
-        verdict=_verdict(report, found, take),
+        verdict=_verdict(report, found, request),
     )
 
 
-def _verdict(report: Report, found: Review, take: Take) -> str:
+def _verdict(report: Report, found: Review, request: RenderRequest) -> str:
     """The review's verdict. A report with open findings from elsewhere, such as the tray, never passes."""
-    own = review_issues(found, take)
+    own = review_issues(found, request)
     if not (others := sum(issue.is_open and not any(map(issue.is_like, own)) for issue in report.issues)):
         return found.verdict
     if found.passed:
@@ -85,17 +85,21 @@ def _verdict(report: Report, found: Review, take: Take) -> str:
 
 
 def close_ups(
-    found: Review, known: Sequence[Issue], take: Take, studio: Studio, progress: Progress
+    found: Review,
+    known: Sequence[Issue],
+    request: RenderRequest,
+    renderer: FigureRenderer,
+    progress: Progress,
 ) -> list[Entry]:
     """Of the worst seams that are neither intended nor known."""
     wanted = [
         finding
         for finding in found.scan.findings
-        if not finding.intended and not any(map(seam_issue(finding, take.stage.world).is_like, known))
+        if not finding.intended and not any(map(seam_issue(finding, request.view.world).is_like, known))
     ][:MAX_CLOSE_UPS]
     return [
-        studio.finding(
-            take.showing(ViewState()), finding, part(progress, n / len(wanted), (n + 1) / len(wanted))
+        renderer.finding(
+            request.showing(ViewState()), finding, part(progress, n / len(wanted), (n + 1) / len(wanted))
         )
         for n, finding in enumerate(wanted)
     ]
@@ -105,8 +109,8 @@ def pictured_issues(entries: Sequence[Entry]) -> list[Issue]:
     return [entry.issue for entry in entries if entry.issue]
 
 
-def subject_of(take: Take) -> Recipe:
-    return take.showing(ViewState()).recipe()
+def subject_of(request: RenderRequest) -> Recipe:
+    return request.showing(ViewState()).recipe()
 
 
 def is_about(entry: Entry, subject: Recipe) -> bool:

@@ -9,9 +9,9 @@ from urllib.parse import quote, unquote
 from viewer.core.files import write_atomically, writing
 from viewer.core.problems import InputError
 from viewer.core.table import Table
-from viewer.report.model import MAX_MANIFEST_BYTES, MAX_REPORT_BYTES, Album, Report, picture_name
-from viewer.report.outline import REOPENING, Outline, Point, Section, figure_columns, outline
-from viewer.scene.recipe import to_json
+from viewer.render.recipe import to_json
+from viewer.report.model import MAX_MANIFEST_BYTES, MAX_REPORT_BYTES, ImageStore, Report, picture_name
+from viewer.report.outline import REOPENING, Outline, ReportSection, SummaryLine, figure_columns, outline
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
@@ -19,11 +19,11 @@ _NAME = re.compile(r"[0-9a-f]{16}\.(?:png|json)")
 _LINK = re.compile(rf"\]\(([\w%.~-]+-files)/({_NAME.pattern})\)")
 
 
-def write(report: Report, album: Album, path: Path) -> None:
+def write(report: Report, images: ImageStore, path: Path) -> None:
     """The text goes last, and no file is replaced before it, so a failure leaves an earlier report whole."""
     folder, manifest = path.with_name(f"{path.stem}-files"), to_json(report).encode()
     recipe = _name_for(manifest, ".json")
-    files = {folder / name: album[name] for name in report.pictures} | {folder / recipe: manifest}
+    files = {folder / name: images[name] for name in report.pictures} | {folder / recipe: manifest}
     new = [file for file in files if not file.is_file()]
     link = quote(folder.name, errors="replace")
     blocks = [*_blocks(outline(report, path.name), link), f"{REOPENING} [Recipe]({link}/{recipe})\n"]
@@ -97,7 +97,7 @@ def _blocks(outline: Outline, folder: str) -> Iterator[str]:
         yield from _section(section, folder)
 
 
-def _section(section: Section, folder: str) -> Iterator[str]:
+def _section(section: ReportSection, folder: str) -> Iterator[str]:
     yield f"## {section.number}. {_text(section.title)}"
     yield from (_point(section.point) if section.point else "", _text(section.note), _text(section.remark))
     for row in section.rows:
@@ -111,7 +111,7 @@ def _section(section: Section, folder: str) -> Iterator[str]:
         yield from (f"### {_text(table.title)}" * bool(table.title), _table(table), _text(table.note))
 
 
-def _point(point: Point) -> str:
+def _point(point: SummaryLine) -> str:
     where = f" See section {point.section}." if point.section else ""
     detail = (_text(point.detail) + where).strip()
     return f"**{point.badge.capitalize()}:** {_text(point.text)}{'<br>' * bool(detail)}{detail}"

@@ -10,7 +10,7 @@ from viewer.core.grid import Area
 from viewer.core.problems import InputError
 from viewer.core.stored import ExactInteger, Limit
 from viewer.core.table import Table
-from viewer.scene.recipe import Recipe
+from viewer.render.recipe import Recipe
 
 MAX_ENTRIES = 500
 MAX_ISSUES = 10_000
@@ -19,7 +19,7 @@ MAX_REPORT_BYTES = 512 << 20
 MAX_MANIFEST_BYTES = 32 << 20
 _MAX_PIXELS = 1 << 31  # of all shots together
 
-Album = dict[str, bytes]
+ImageStore = dict[str, bytes]
 """PNG files, by `picture_name`."""
 PictureName = Annotated[str, Limit(pattern=r"^[0-9a-f]{16}\.png$")]
 

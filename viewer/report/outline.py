@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
+from viewer.core.formatting import block_text, counted, scale_text, value_text
 from viewer.core.table import Bars, Table
-from viewer.core.wording import block_text, counted, scale_text, value_text
+from viewer.render.recipe import EDITS_LEFT_OUT, Recipe
+from viewer.render.state import CompareMode
 from viewer.report.command import render_command
 from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic, in_words
-from viewer.scene.recipe import EDITS_LEFT_OUT, Recipe
-from viewer.scene.state import Compare
 
 _ON_FIRST_PAGE = 10
 _TEASER = 240
@@ -29,7 +29,7 @@ PLOT_KEY = "Heights are square roots of the shares, so that small ones show. Das
 Facts = list[tuple[str, str]]
 
 
-class Point(NamedTuple):
+class SummaryLine(NamedTuple):
     """A line of the first page."""
 
     badge: str
@@ -41,20 +41,20 @@ class Point(NamedTuple):
     """The number of the section that shows it."""
 
 
-class Shown(NamedTuple):
+class ReportFigure(NamedTuple):
     picture: str
     caption: str
     command: str = ""
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     number: int
     title: str
-    point: Point | None = None
+    point: SummaryLine | None = None
     note: str = ""
     remark: str = ""
-    rows: Sequence[Sequence[Shown]] = ()
+    rows: Sequence[Sequence[ReportFigure]] = ()
     facts: Sequence[tuple[str, str]] = ()
     tables: Sequence[Table] = ()
 
@@ -66,10 +66,10 @@ class Outline:
     verdict: str
     tone: str
     since: str
-    points: Sequence[Point]
+    points: Sequence[SummaryLine]
     scope: str
     """What was examined. It follows the points."""
-    sections: Sequence[Section]
+    sections: Sequence[ReportSection]
 
 
 def outline(report: Report, file: str) -> Outline:
@@ -83,18 +83,20 @@ def outline(report: Report, file: str) -> Outline:
     context = [report.checked or _NOT_CHECKED]
     if len(points) > _ON_FIRST_PAGE:
         rows = tuple((point.badge, f"{point.text}. {point.detail}".strip()) for point in points)
-        sections.append(Section(len(sections) + 1, "All findings", tables=[Table("", ("", "Finding"), rows)]))
+        sections.append(
+            ReportSection(len(sections) + 1, "All findings", tables=[Table("", ("", "Finding"), rows)])
+        )
         context.insert(
             0,
             f"These are the first {_ON_FIRST_PAGE} findings; section {len(sections)} has all {len(points)}.",
         )
     if report.tables:
-        sections.append(Section(len(sections) + 1, "Measurements", tables=report.tables))
+        sections.append(ReportSection(len(sections) + 1, "Measurements", tables=report.tables))
     source = report.subject.view.source
     if report.checked and (source.knobs or report.subject.edits_left_out):
         context.append(f"It was measured with unsaved changes: {_knobs(report.subject) or 'script edits'}.")
     notes = [
-        _led_to(report, Point("note", "plain", entry.title, "", None), number)
+        _led_to(report, SummaryLine("note", "plain", entry.title, "", None), number)
         for number, entry in _own_words(report)
     ]
     return Outline(
@@ -129,8 +131,12 @@ def _worlds(report: Report) -> list[str]:
     seeds: dict[str, dict[str | None, None]] = {}
     for recipe in report.recipes:
         seeds.setdefault(str(recipe.world), {})[recipe.view.source.seed] = None
-        if recipe.rival and (before := recipe.view.comparison) and recipe.rival.name != recipe.world.name:
-            seeds.setdefault(str(recipe.rival), {})[before.source.seed] = None
+        if (
+            recipe.baseline
+            and (before := recipe.view.comparison)
+            and recipe.baseline.name != recipe.world.name
+        ):
+            seeds.setdefault(str(recipe.baseline), {})[before.source.seed] = None
     return [
         f"{world}, seed {in_words(known)}" if (known := list(filter(None, own))) else world
         for world, own in seeds.items()
@@ -180,7 +186,7 @@ def _words(entry: Entry) -> list[str]:
     return [text[:_TEASER] + "…" * (len(text) > _TEASER) for text in texts]
 
 
-def _led_to(report: Report, point: Point, section: int | None) -> Point:
+def _led_to(report: Report, point: SummaryLine, section: int | None) -> SummaryLine:
     """With the author's words on that section and, if the report shows several, its world."""
     if section is None:
         return point
@@ -191,16 +197,16 @@ def _led_to(report: Report, point: Point, section: int | None) -> Point:
     return point._replace(detail="\n".join(filter(None, lines)), section=section)
 
 
-def _point(issue: Issue) -> Point:
+def _point(issue: Issue) -> SummaryLine:
     mild = issue.topic is Topic.WARNING or issue.status is Status.UNCHECKED
     tone = "good" if not issue.is_open else "warn" if mild else "bad"
     text = f"{issue.topic.capitalize()} – {issue.text}" if issue.status else issue.text
     detail = " ".join(filter(None, (issue.cause if issue.is_open else "", issue.remark)))
-    return Point(issue.status or issue.topic, tone, text, detail, None)
+    return SummaryLine(issue.status or issue.topic, tone, text, detail, None)
 
 
-def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Section:
-    rows: list[list[Shown]] = []
+def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> ReportSection:
+    rows: list[list[ReportFigure]] = []
     has_room = False
     for index, figure in enumerate(entry.figures):
         name, command = "Profile", ""
@@ -219,7 +225,7 @@ def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Sect
             has_room = figure.recipe is not None and figure.recipe.width <= _WIDEST_PAIRED
     left_out = any(each.edits_left_out for each in entry.recipes)
     remarks = [entry.remark, *map(_comparison_key, entry.recipes), EDITS_LEFT_OUT * left_out]
-    return Section(
+    return ReportSection(
         number,
         entry.title or "Untitled",
         _point(entry.issue) if entry.issue else None,
@@ -231,15 +237,15 @@ def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Sect
     )
 
 
-def _shown(figure: Figure, name: str, command: str = "") -> Shown:
-    return Shown(figure.picture, f"{name}: {figure.caption}" if figure.caption else name, command)
+def _shown(figure: Figure, name: str, command: str = "") -> ReportFigure:
+    return ReportFigure(figure.picture, f"{name}: {figure.caption}" if figure.caption else name, command)
 
 
 def _comparison_key(recipe: Recipe) -> str:
-    if not (comparison := recipe.view.comparison) or not recipe.rival:
+    if not (comparison := recipe.view.comparison) or not recipe.baseline:
         return ""
-    before, after = f"{recipe.rival} “{comparison.title}”", f"{recipe.world} “now”"
-    if comparison.mode is Compare.DIFFERENCE:
+    before, after = f"{recipe.baseline} “{comparison.title}”", f"{recipe.world} “now”"
+    if comparison.mode is CompareMode.DIFFERENCE:
         return f"The colours show the change from {before} to {after}."
     if not 0 < comparison.split < 1:
         return f"One side of a comparison: {before if comparison.split else after}."

@@ -5,22 +5,30 @@ from pathlib import Path
 
 from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
-from viewer.paint.histogram_figure import histogram_svg
-from viewer.paint.pages import Pages, Picture
-from viewer.report.model import MAX_REPORT_BYTES, Album, Report
-from viewer.report.outline import PLOT_KEY, REOPENING, Outline, Section, figure_columns, outline, split_plots
-from viewer.scene.recipe import to_json
+from viewer.render.qt.histogram_figure import histogram_svg
+from viewer.render.qt.pages import PageImage, Pages
+from viewer.render.recipe import to_json
+from viewer.report.model import MAX_REPORT_BYTES, ImageStore, Report
+from viewer.report.outline import (
+    PLOT_KEY,
+    REOPENING,
+    Outline,
+    ReportSection,
+    figure_columns,
+    outline,
+    split_plots,
+)
 
 _MANIFEST = "seamscope-report.json"
 
 
-def write(report: Report, album: Album, path: Path) -> None:
+def write(report: Report, images: ImageStore, path: Path) -> None:
     content = outline(report, path.name)
-    attachments = {_MANIFEST: to_json(report).encode()} | {name: album[name] for name in report.pictures}
+    attachments = {_MANIFEST: to_json(report).encode()} | {name: images[name] for name in report.pictures}
     with Pages(content.title, attachments) as pages:
         _first_page(pages, content)
         for section in content.sections:
-            _section(pages, section, album)
+            _section(pages, section, images)
     write_atomically(path, pages.content)
 
 
@@ -56,9 +64,10 @@ def _first_page(pages: Pages, content: Outline) -> None:
     pages.turn()
 
 
-def _section(pages: Pages, section: Section, album: Album) -> None:
+def _section(pages: Pages, section: ReportSection, images: ImageStore) -> None:
     rows = [
-        [Picture(album[shown.picture], shown.caption, shown.command) for shown in row] for row in section.rows
+        [PageImage(images[shown.picture], shown.caption, shown.command) for shown in row]
+        for row in section.rows
     ]
     pages.heading(f"{section.number}.  {section.title}", rows)
     if point := section.point:

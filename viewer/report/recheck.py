@@ -13,13 +13,13 @@ from viewer.core.parsing import parse_grid, parse_seed
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World, is_missing
+from viewer.render.loaded_view import open_baseline
+from viewer.render.recipe import Recipe, RenderRequest
+from viewer.render.state import ViewState
+from viewer.report.figures import FigureRenderer, placement
 from viewer.report.issues import review_issues, seam_issue, targets_in
 from viewer.report.making import close_ups, collected_report, is_about, pictured_issues, reviewed, subject_of
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
-from viewer.report.studio import Studio, placement
-from viewer.scene.recipe import Recipe, Take
-from viewer.scene.stage import open_rival
-from viewer.scene.state import ViewState
 
 _RESCAN_SIDE = 1024  # samples
 _RESCAN_TILES = 8
@@ -27,17 +27,17 @@ _RESCAN_TILES = 8
 
 def recheck(
     earlier: Report,
-    take: Take,
-    studio: Studio,
+    request: RenderRequest,
+    renderer: FigureRenderer,
     progress: Progress = silent,
     *,
     keep_seeds: bool = True,
     targets: Sequence[Target] | None = None,
 ) -> Report:
     """The studio's album holds the earlier pictures. With `keep_seeds`, each shot keeps its seed."""
-    take = _seeded_like(earlier.subject, take) if keep_seeds else take
-    found = review(take.stage.world, part(progress, 0, 0.6), targets)
-    job = _Recheck(earlier, take, studio, found, review_issues(found, take), keep_seeds)
+    request = _seeded_like(earlier.subject, request) if keep_seeds else request
+    found = review(request.view.world, part(progress, 0, 0.6), targets)
+    job = _Recheck(earlier, request, renderer, found, review_issues(found, request), keep_seeds)
     live = [entry for entry in earlier.entries if not (entry.issue and entry.issue.status is Status.FIXED)]
     entries = [
         job.entry(entry, part(progress, 0.6 + 0.3 * number / len(live), 0.6 + 0.3 * (number + 1) / len(live)))
@@ -45,9 +45,9 @@ def recheck(
     ]
     pictured = pictured_issues(live)
     rest = [issue for issue in earlier.issues if issue not in pictured and issue.status is not Status.FIXED]
-    listed = [job.verdict(issue, take, lambda _, doing: progress(0.9, doing)) for issue in rest]
-    added = close_ups(found, job.matched, take, studio, part(progress, 0.9, 1))
-    report = collected_report(earlier.title, entries, take)
+    listed = [job.verdict(issue, request, lambda _, doing: progress(0.9, doing)) for issue in rest]
+    added = close_ups(found, job.matched, request, renderer, part(progress, 0.9, 1))
+    report = collected_report(earlier.title, entries, request)
     report = replace(
         report,
         entries=(
@@ -59,16 +59,16 @@ def recheck(
             *listed,
             *(job.added(issue) for issue in job.today if issue not in job.matched),
         ),
-        since=_since(earlier, subject_of(take)),
+        since=_since(earlier, subject_of(request)),
     )
-    return reviewed(report, found, take)
+    return reviewed(report, found, request)
 
 
 @dataclass(frozen=True)
 class _Recheck:
     earlier: Report
-    take: Take
-    studio: Studio
+    request: RenderRequest
+    renderer: FigureRenderer
     found: Review
     today: list[Issue]
     keep_seeds: bool
@@ -88,16 +88,16 @@ class _Recheck:
         except InputError as error:
             return _passed_over(kept, str(error.problem.shared()))
 
-    def verdict(self, issue: Issue, take: Take, progress: Progress) -> Issue:
+    def verdict(self, issue: Issue, request: RenderRequest, progress: Progress) -> Issue:
         """Nothing counts as fixed only because it could not be looked at."""
-        world, issue = take.stage.world, replace(issue, remark="")
-        same = [now for now in self.today if now.is_like(issue)] if world is self.take.stage.world else []
+        world, issue = request.view.world, replace(issue, remark="")
+        same = [now for now in self.today if now.is_like(issue)] if world is self.request.view.world else []
         if not issue.seam:  # several problems may share a key, and each answers for one earlier one
             same = [now for now in same if now not in self.matched][:1]
         self.matched.extend(same)
         try:
             if issue.seam and not same:
-                same = [now for now in _rescan(issue.seam, take, progress) if now.is_like(issue)]
+                same = [now for now in _rescan(issue.seam, request, progress) if now.is_like(issue)]
         except InputError as error:
             cause = error.problem.shared()
             return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {cause}.")
@@ -127,12 +127,12 @@ class _Recheck:
         return replace(issue, status=Status.UNCHECKED, remark=remark)
 
     def _retaken(self, entry: Entry, aged: str, progress: Progress) -> Entry:
-        take = _seeded_like(entry.recipes[0], self.take) if self.keep_seeds else self.take
-        taken = retake(entry, take, self.studio, progress)
+        request = _seeded_like(entry.recipes[0], self.request) if self.keep_seeds else self.request
+        taken = retake(entry, request, self.renderer, progress)
         remarks = (
-            _remarks(*pair, take.stage.world) for pair in zip(entry.recipes, taken.recipes, strict=True)
+            _remarks(*pair, request.view.world) for pair in zip(entry.recipes, taken.recipes, strict=True)
         )
-        at_height = take.showing(ViewState(y=entry.recipes[0].view.y))
+        at_height = request.showing(ViewState(y=entry.recipes[0].view.y))
         return replace(
             taken,
             before=entry.figures,
@@ -141,29 +141,29 @@ class _Recheck:
         )
 
 
-def retake(entry: Entry, take: Take, studio: Studio, progress: Progress) -> Entry:
-    """The same views and profiles, of the world of `take`."""
+def retake(entry: Entry, request: RenderRequest, renderer: FigureRenderer, progress: Progress) -> Entry:
+    """The same views and profiles, of the world of `request`."""
     figures = []
     for figure in entry.figures:
         if figure.recipe:
-            take = _following(figure.recipe, take)
-            figures.append(studio.shot(take, figure.caption, progress))
+            request = _following(figure.recipe, request)
+            figures.append(renderer.shot(request, figure.caption, progress))
         else:
-            figures.append(studio.plot(take, figure.line, figure.caption) if figure.line else figure)
-    return replace(entry, figures=tuple(figures), raster=placement(take))
+            figures.append(renderer.plot(request, figure.line, figure.caption) if figure.line else figure)
+    return replace(entry, figures=tuple(figures), raster=placement(request))
 
 
-def _following(recipe: Recipe, take: Take) -> Take:
+def _following(recipe: Recipe, request: RenderRequest) -> RenderRequest:
     """A comparison with a world that the user has not named is dropped, since that may not be read."""
-    places = recipe.places_for(take.stage.state.source.locations)
+    places = recipe.places_for(request.view.state.source.locations)
     view = (
         recipe.located(places)
         if set(recipe.stand_ins) <= set(places) and not _is_against_itself(recipe.view)
         else replace(recipe.view, comparison=None)
     )
-    take = take.showing(view, open_rival(view))
+    request = request.showing(view, open_baseline(view))
     return replace(
-        take, width=recipe.width, height=recipe.height, ratio=recipe.ratio, captioned=recipe.captioned
+        request, width=recipe.width, height=recipe.height, ratio=recipe.ratio, captioned=recipe.captioned
     )
 
 
@@ -173,26 +173,26 @@ def _is_against_itself(view: ViewState) -> bool:
     return before is not None and replace(before.source, knobs=()) == replace(view.source, knobs=())
 
 
-def _seeded_like(recipe: Recipe, take: Take) -> Take:
-    world, text = take.stage.world, recipe.view.source.seed
+def _seeded_like(recipe: Recipe, request: RenderRequest) -> RenderRequest:
+    world, text = request.view.world, recipe.view.source.seed
     if text is None or world.seed is None or parse_seed(text) == world.seed:
-        return take
-    return replace(take, stage=replace(take.stage, world=world.reseeded(parse_seed(text))))
+        return request
+    return replace(request, view=replace(request.view, world=world.reseeded(parse_seed(text))))
 
 
-def _rescan(seam: Seam, take: Take, progress: Progress) -> list[Issue]:
+def _rescan(seam: Seam, request: RenderRequest, progress: Progress) -> list[Issue]:
     """Seek a seam where it was, since a review need not look at that place, layer or grid.
 
     Raises an `InputError` if it is not found and the place could not be examined.
     """
-    world, (x, z) = take.stage.world, seam.place
+    world, (x, z) = request.view.world, seam.place
     side = _RESCAN_SIDE * world.layer(seam.layer).cell
     levels = [parse_grid(seam.grid, world.grids)] if seam.grid else []
     # Stored tiles are judged against their neighbours, so several must be in sight.
     wide = max([side, *(_RESCAN_TILES * level.pitch_x for level in levels if world.extent)])
     area = Area(x - wide // 2, z - wide // 2, wide, wide)
     world.require_inside(x, z)
-    found = marked_scan(world, levels, [seam.layer], area, take.stage.state.y, progress)
+    found = marked_scan(world, levels, [seam.layer], area, request.view.state.y, progress)
     issues = [seam_issue(finding, world) for finding in found.findings]
     # All that is near the place is the same fault, even if it is now put down to another grid.
     near = replace(seam, extent=(x - side // 64, z - side // 64, side // 32, side // 32))
@@ -200,7 +200,7 @@ def _rescan(seam: Seam, take: Take, progress: Progress) -> list[Issue]:
         issue for issue in issues if issue.seam and (issue.seam.is_like(near) or issue.seam.is_like(seam))
     ]
     if not same:
-        _require_values(world, seam, take.stage.state.y)
+        _require_values(world, seam, request.view.state.y)
         if found.omissions or found.uniform:
             raise InputError(next(iter(found.omissions), f"the layer {seam.layer} is blank"))
     return [replace(issue, seam=seam) if issue.seam and issue.seam.is_like(near) else issue for issue in same]

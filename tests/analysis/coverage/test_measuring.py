@@ -39,7 +39,7 @@ def test_classic_has_the_engines_figures():
     bands = {name: parse_condition(text, world) for name, text in bands.items()}
     found = measure_coverage(world, ["desert_mask", "badlands_mask"], bands, scope=Scope(seeds=2))
     desert, badlands, core, transition = found.shares
-    assert (found.ground.seeds, found.ground.area.width) == ((1337, 42), 1_000_000)
+    assert (found.domain.seeds, found.domain.area.width) == ((1337, 42), 1_000_000)
     measured = [each.estimate.value for each in (desert, badlands, core, transition, desert.dominant)]
     assert measured == pytest.approx([0.067, 0.037, 0.003, 0.063, 0.004], abs=0.0012)
     assert (desert.dominant.title, badlands.dominant.title) == ("Desert", "Badlands")
@@ -76,7 +76,7 @@ def test_no_lattice_aliases(period):
 
 def test_huge_features_widen_the_window():
     found = measure_coverage(endless(1, v=random_cells(500_000)), scope=SHARES)
-    assert found.ground.area.width >= 100 * 500_000
+    assert found.domain.area.width >= 100 * 500_000
     assert found.shares[0].estimate.value == pytest.approx(0.5, abs=0.02)
 
 
@@ -113,7 +113,7 @@ def test_odd_rasters_give_valid_output(values):
 def test_an_area_gives_its_own_figures():
     world = endless(7, v=lambda x, z, seed: x < 1000)
     found = measure_coverage(world, scope=Scope(Area(0, 0, 10_000, 3000)))
-    assert (found.ground.seeds, found.ground.representative) == ((7,), False)
+    assert (found.domain.seeds, found.domain.representative) == ((7,), False)
     estimate = found.shares[0].estimate
     assert abs(estimate.value - 0.1) <= estimate.error < 0.002
 

@@ -6,7 +6,7 @@ from benchmarks.seam_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
 from benchmarks.seam_fields import array_world
 from viewer.analysis.seams import SeamKind, find_seams
 from viewer.core.grid import Area
-from viewer.sources.difference import overlay
+from viewer.engines.overlay import overlay
 
 
 @pytest.mark.parametrize("make", BIOME_MAKES)

@@ -11,12 +11,12 @@ from scipy import ndimage
 import viewer
 from benchmarks.seam_fields import array_world, ground
 from viewer.analysis.seams import SeamKind, marked_scan, scan
+from viewer.app.suppressions import intend_seam
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
 from viewer.core.regions import block_count, disjoint, islands
-from viewer.scene.camera import Camera, Viewport
-from viewer.scene.intending import intend_seam
-from viewer.sources.raster.world import RasterWorld
+from viewer.engines.raster.world import RasterWorld
+from viewer.render.camera import Camera, Viewport
 
 SIDE = 64
 SQUARE = list(product(range(4), repeat=2))

@@ -37,7 +37,7 @@ def test_the_conformance_packs_deserts_reach_their_bands(conformance):
     assert 0.05 < np.mean(desert > 0.5) < 0.10 < np.mean((desert > 0.1) & (desert <= 0.5)) < 0.20
     assert result.met and list(result.texts) == ["scripts/desert.lua"] and len(result.changes) <= 4
     assert all(value == round(value, 3) for value in result.values.values())
-    assert set(result.fresh.ground.seeds).isdisjoint(result.after.ground.seeds)
+    assert set(result.fresh.domain.seeds).isdisjoint(result.after.domain.seeds)
 
 
 @pytest.mark.parametrize(

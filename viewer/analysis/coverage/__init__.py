@@ -6,7 +6,7 @@ from viewer.analysis.coverage.estimate import Estimate, percent
 from viewer.analysis.coverage.grammar import parse_condition
 from viewer.analysis.coverage.measuring import Coverage, measure_coverage, usual_layers
 from viewer.analysis.coverage.nearest import Search, nearest_patch
-from viewer.analysis.coverage.scope import QUICK, Ground, Scope
+from viewer.analysis.coverage.scope import QUICK, SampleDomain, Scope
 from viewer.analysis.coverage.tables import (
     as_json,
     comparison_table,
@@ -20,9 +20,9 @@ __all__ = [
     "Condition",
     "Coverage",
     "Estimate",
-    "Ground",
     "Histogram",
     "Is",
+    "SampleDomain",
     "Scatter",
     "Scope",
     "Search",

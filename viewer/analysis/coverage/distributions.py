@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.estimate import Estimate
-from viewer.analysis.coverage.scope import QUICK, Ground, Scope
-from viewer.analysis.coverage.survey import Survey, take_survey
+from viewer.analysis.coverage.scope import QUICK, SampleDomain, Scope
+from viewer.analysis.coverage.survey import CoverageSamples, take_survey
 from viewer.core.layer import Kind
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, silent
@@ -44,13 +44,13 @@ class Overlap:
 class Scatter:
     """One entry for each sample at which both layers have a value."""
 
-    ground: Ground
+    domain: SampleDomain
     across: NDArray[Any]
     up: NDArray[Any]
     passes: Flags
 
 
-def histogram(survey: Survey, layer: str, bins: int = BINS) -> Histogram | None:
+def histogram(survey: CoverageSamples, layer: str, bins: int = BINS) -> Histogram | None:
     """Over the layer's natural range, widened to hold every value. None if it has no values."""
     values = survey.samples[layer]
     values = values[np.isfinite(values)].astype(float)
@@ -66,7 +66,7 @@ def histogram(survey: Survey, layer: str, bins: int = BINS) -> Histogram | None:
     return Histogram(layer, tuple(edges.tolist()), shares, least, float(values.mean()), most, cutoffs)
 
 
-def overlap(survey: Survey, first: Condition, second: Condition) -> Overlap:
+def overlap(survey: CoverageSamples, first: Condition, second: Condition) -> Overlap:
     counted = survey.counted(first) & survey.counted(second)
     one, other = survey.holds(first) & counted, survey.holds(second) & counted
     return Overlap(first, second, *(survey.ratio(one & other, whole) for whole in (counted, one, other)))
@@ -88,4 +88,4 @@ def scatter(
     xs, ys = survey.samples[across], survey.samples[up]
     known = np.isfinite(xs) & np.isfinite(ys)
     passes = survey.holds(condition) if condition else np.zeros_like(known)
-    return Scatter(survey.ground, xs[known], ys[known], passes[known])
+    return Scatter(survey.domain, xs[known], ys[known], passes[known])

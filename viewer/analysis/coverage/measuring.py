@@ -12,8 +12,8 @@ from viewer.analysis.coverage.distributions import Histogram, Overlap, histogram
 from viewer.analysis.coverage.estimate import Estimate
 from viewer.analysis.coverage.ownership import biomes_of_masks
 from viewer.analysis.coverage.patches import STEPS_ACROSS_SMALL, Patches, fitting_step, measure_patches
-from viewer.analysis.coverage.scope import Ground, Scope
-from viewer.analysis.coverage.survey import Survey, take_survey
+from viewer.analysis.coverage.scope import SampleDomain, Scope
+from viewer.analysis.coverage.survey import CoverageSamples, take_survey
 from viewer.core.layer import WEIGHT_PREFIX, Kind, Layer, Role
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
@@ -38,7 +38,7 @@ class Share:
 @dataclass(frozen=True)
 class Coverage:
     world: str
-    ground: Ground
+    domain: SampleDomain
     samples: int
     exact: bool
     shares: tuple[Share, ...]
@@ -75,7 +75,7 @@ def measure_coverage(
     found = (histogram(survey, layer.name) for layer in chosen if layer.kind is not Kind.CATEGORY)
     return Coverage(
         world.name,
-        survey.ground,
+        survey.domain,
         survey.samples[names[0]].size,
         survey.exact,
         (*categories, *passes, *named, *_gaps(survey, chosen)),
@@ -100,13 +100,13 @@ def _is_usual(layer: Layer) -> bool:
     return layer.kind in (Kind.CATEGORY, Kind.MASK) and not layer.name.startswith(WEIGHT_PREFIX)
 
 
-def _category_shares(survey: Survey, layer: Layer) -> list[Share]:
+def _category_shares(survey: CoverageSamples, layer: Layer) -> list[Share]:
     """Commonest first, with those that never occur."""
     shares = [_category_share(survey, Is(layer.name, category)) for category in layer.categories]
     return sorted(shares, key=lambda share: -share.estimate.value)
 
 
-def _category_share(survey: Survey, condition: Is) -> Share:
+def _category_share(survey: CoverageSamples, condition: Is) -> Share:
     layer = survey.world.layer(condition.layer)
     title = layer.category_labels[layer.categories.index(condition.category)]
     if layer.category_titles.count(title) > 1:
@@ -114,20 +114,20 @@ def _category_share(survey: Survey, condition: Is) -> Share:
     return Share(layer.title or layer.name, title, condition, survey.share(condition))
 
 
-def _mask_shares(survey: Survey, layer: Layer, biome: Is | None) -> Iterator[Share]:
+def _mask_shares(survey: CoverageSamples, layer: Layer, biome: Is | None) -> Iterator[Share]:
     dominant = _category_share(survey, biome) if biome else None
     for condition in passing(layer):
         yield Share(MASKS, str(condition), condition, survey.share(condition), dominant)
 
 
-def _gaps(survey: Survey, layers: Sequence[Layer]) -> Iterator[Share]:
+def _gaps(survey: CoverageSamples, layers: Sequence[Layer]) -> Iterator[Share]:
     for layer in layers:
         if (missing := is_missing(survey.samples[layer.name])).any():
             yield Share(GAPS, layer.title or layer.name, None, survey.ratio(missing, np.ones_like(missing)))
 
 
 def _patches(
-    survey: Survey, conditions: Sequence[Condition], side: int, progress: Progress
+    survey: CoverageSamples, conditions: Sequence[Condition], side: int, progress: Progress
 ) -> tuple[Patches, ...]:
     if not side:
         return ()
@@ -139,6 +139,6 @@ def _patches(
     found: dict[Condition, Patches] = {}
     for index, (step, group) in enumerate(by_step.items()):
         stage = part(progress, index / len(by_step), (index + 1) / len(by_step))
-        sized = measure_patches(survey.world, group, survey.ground, STEPS_ACROSS_SMALL * step, side, stage)
+        sized = measure_patches(survey.world, group, survey.domain, STEPS_ACROSS_SMALL * step, side, stage)
         found.update(zip(group, sized, strict=True))
     return tuple(found[condition] for condition in conditions)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.patches import covering_step, sample_area
 from viewer.analysis.coverage.scope import data_areas, square
+from viewer.core.formatting import short_block_text
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import clipped, enclosing, islands
-from viewer.core.wording import short_block_text
 from viewer.core.world import World
 
 SEARCH_DISTANCE = 2**20
@@ -69,9 +69,9 @@ def nearest_patch(
         corners = (x - data.x, data.x + data.width - x), (z - data.z, data.z + data.height - z)
         within = math.ceil(math.hypot(*map(max, corners)))
     radii = [_FIRST_RADIUS << power for power in range(((within - 1) // _FIRST_RADIUS).bit_length())]
-    step, ground = 1, data_areas(world, condition.layers) or (data or world.bounds,)
+    step, domain = 1, data_areas(world, condition.layers) or (data or world.bounds,)
     for index, radius in enumerate([*radii, within]):
-        if not (pieces := islands(clipped(ground, Area(x - radius, z - radius, 2 * radius, 2 * radius)))):
+        if not (pieces := islands(clipped(domain, Area(x - radius, z - radius, 2 * radius, 2 * radius)))):
             continue
         step = covering_step(pieces, _SIDE)
         stage = part(progress, index / (len(radii) + 1), (index + 1) / (len(radii) + 1))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches
-from viewer.analysis.coverage.scope import Ground, square
-from viewer.analysis.coverage.survey import Survey
+from viewer.analysis.coverage.scope import SampleDomain, square
+from viewer.analysis.coverage.survey import CoverageSamples
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import block_count, enclosing, islands
@@ -50,7 +50,7 @@ class Patches:
     """The share of the area that lies in patches smaller than `small_side`."""
 
 
-def fitting_step(survey: Survey, condition: Condition) -> int:
+def fitting_step(survey: CoverageSamples, condition: Condition) -> int:
     """The usual step, unless the condition's patches are far smaller or larger than that suits."""
     world, share = survey.world, survey.share(condition).value
     places = survey.places(survey.holds(condition), _REACH_SAMPLES)
@@ -59,7 +59,7 @@ def fitting_step(survey: Survey, condition: Condition) -> int:
     for reach in _REACHES:
         xs = [x + reach * (index % 2) for index, (x, _) in enumerate(places)]
         zs = [z + reach * (1 - index % 2) for index, (_, z) in enumerate(places)]
-        moved = world.sample_points(condition.layers, xs, zs, survey.ground.y)
+        moved = world.sample_points(condition.layers, xs, zs, survey.domain.y)
         if condition.holds(world, moved).mean() < (1 + share) / 2:
             cell = min(world.layer(name).cell for name in condition.layers)
             return USUAL_STEP if reach in _USUAL_REACHES else max(cell, reach // STEPS_ACROSS_SMALL)
@@ -69,28 +69,28 @@ def fitting_step(survey: Survey, condition: Condition) -> int:
 def measure_patches(
     world: World,
     conditions: Sequence[Condition],
-    ground: Ground,
+    domain: SampleDomain,
     small_side: int,
     side: int,
     progress: Progress = silent,
 ) -> list[Patches]:
     """On a grid of at most `side` × `side` samples for each seed. An area is taken whole."""
     step = max(1, small_side // STEPS_ACROSS_SMALL)
-    if ground.representative:
+    if domain.representative:
         area = square(world, step * side)
         pieces = islands([area])
     else:
-        area = ground.area
-        pieces = islands(ground.parts or [area])
+        area = domain.area
+        pieces = islands(domain.parts or [area])
         step = covering_step(pieces, side)
     layers = [name for condition in conditions for name in condition.layers]
-    tallies: list[list[_Tally]] = [[] for _ in conditions]
-    for index, seeded in enumerate(worlds := ground.worlds(world)):
+    tallies: list[list[_PatchTally]] = [[] for _ in conditions]
+    for index, seeded in enumerate(worlds := domain.worlds(world)):
         stage = part(progress, index / len(worlds), (index + 1) / len(worlds))
-        by_piece: list[list[_Tally]] = [[] for _ in conditions]
+        by_piece: list[list[_PatchTally]] = [[] for _ in conditions]
         for number, piece in enumerate(pieces):
             lap = part(stage, number / len(pieces), (number + 1) / len(pieces))
-            samples = sample_area(seeded, layers, enclosing(piece), step, ground.y, lap)
+            samples = sample_area(seeded, layers, enclosing(piece), step, domain.y, lap)
             own = _footprint(piece, step)
             for condition, found in zip(conditions, by_piece, strict=True):
                 lap(1, "Sizing patches")
@@ -99,7 +99,7 @@ def measure_patches(
         for found, of_seed in zip(tallies, by_piece, strict=True):
             found.append(_joined(of_seed))
     return [
-        _summary(condition, found, area, step, small_side, ground.representative)
+        _summary(condition, found, area, step, small_side, domain.representative)
         for condition, found in zip(conditions, tallies, strict=True)
     ]
 
@@ -142,7 +142,7 @@ def sample_area(
 
 
 @dataclass(frozen=True, eq=False)
-class _Tally:
+class _PatchTally:
     cells: NDArray[np.int64]
     """Of each patch, as is `is_cut`."""
     is_cut: Flags
@@ -152,7 +152,7 @@ class _Tally:
     """Cells in cut patches whose visible part is small."""
 
 
-def _tally(inside: Flags, known: Flags | None, small_cells: float) -> _Tally:
+def _tally(inside: Flags, known: Flags | None, small_cells: float) -> _PatchTally:
     from scipy import ndimage
 
     labels, found = ndimage.label(inside)
@@ -163,13 +163,13 @@ def _tally(inside: Flags, known: Flags | None, small_cells: float) -> _Tally:
         is_cut[labels[ndimage.binary_dilation(~known)]] = True
     is_small = cells < small_cells
     small = (is_small & ~is_cut)[labels] & inside
-    return _Tally(
+    return _PatchTally(
         cells[1:], is_cut[1:], _by_tile(small), _by_tile(inside), int(cells[is_small & is_cut].sum())
     )
 
 
-def _joined(tallies: Sequence[_Tally]) -> _Tally:
-    return _Tally(
+def _joined(tallies: Sequence[_PatchTally]) -> _PatchTally:
+    return _PatchTally(
         np.concatenate([tally.cells for tally in tallies]),
         np.concatenate([tally.is_cut for tally in tallies]),
         np.sum([tally.small_by_tile for tally in tallies], axis=0),
@@ -187,7 +187,7 @@ def _by_tile(flags: Flags) -> NDArray[np.int64]:
 
 def _summary(
     condition: Condition,
-    tallies: Sequence[_Tally],
+    tallies: Sequence[_PatchTally],
     area: Area,
     step: int,
     small_side: int,
@@ -214,7 +214,7 @@ def _summary(
     )
 
 
-def _small_share(tallies: Sequence[_Tally], representative: bool) -> Estimate:
+def _small_share(tallies: Sequence[_PatchTally], representative: bool) -> Estimate:
     """A cut patch that seems small may or may not be: half of it counts, and half widens the interval."""
     inside = np.array([tally.inside_by_tile for tally in tallies])
     sure = ratio_of_batches(np.array([tally.small_by_tile for tally in tallies]), inside)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.core.formatting import counted, short_block_text
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
 from viewer.core.regions import block_count, clipped
-from viewer.core.wording import counted, short_block_text
 from viewer.core.world import World, is_missing
 
 WINDOW = 1_000_000
@@ -44,7 +44,7 @@ QUICK = Scope(seeds=1, samples=2**15, patch_side=384)
 
 
 @dataclass(frozen=True)
-class Ground:
+class SampleDomain:
     """What some figures were measured on."""
 
     area: Area
@@ -71,7 +71,7 @@ class Ground:
         return [world if seed is None or seed == world.seed else world.reseeded(seed) for seed in self.seeds]
 
 
-def choose_ground(world: World, layers: Sequence[str], scope: Scope) -> Ground:
+def choose_domain(world: World, layers: Sequence[str], scope: Scope) -> SampleDomain:
     if not 1 <= scope.seeds <= MAX_SEEDS:
         raise InputError(f"the number of seeds must be from 1 to {MAX_SEEDS}, not {scope.seeds}")
     if scope.area_seeds > 1 and world.seed is None:
@@ -81,11 +81,13 @@ def choose_ground(world: World, layers: Sequence[str], scope: Scope) -> Ground:
             raise InputError("the area to measure is empty, or lies outside the world", world.name)
         seeds = _seeds(world.seed, replace(scope, seeds=scope.area_seeds, skipped_seeds=0))
         parts = clipped(data_areas(world, layers, everywhere=bool(scope.area)), area)
-        return Ground(area, seeds, False, scope.y, () if block_count(parts) == block_count([area]) else parts)
+        return SampleDomain(
+            area, seeds, False, scope.y, () if block_count(parts) == block_count([area]) else parts
+        )
     windows = (square(world, side) for side in _WIDER_WINDOWS)
     # A layer that never forgets its value, such as a latitude, gains nothing from a wider window.
     window = next((each for each in windows if _is_ample(world, layers, each, scope.y)), None)
-    return Ground(window or square(world, WINDOW), _seeds(world.seed, scope), True, scope.y)
+    return SampleDomain(window or square(world, WINDOW), _seeds(world.seed, scope), True, scope.y)
 
 
 def data_areas(world: World, layers: Sequence[str], *, everywhere: bool = False) -> tuple[Area, ...]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches, unseen_share
-from viewer.analysis.coverage.scope import Ground, Scope, choose_ground
+from viewer.analysis.coverage.scope import SampleDomain, Scope, choose_domain
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, silent
 from viewer.core.regions import block_count
@@ -27,9 +27,9 @@ Lattice = tuple[range, range]
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class CoverageSamples:
     world: World
-    ground: Ground
+    domain: SampleDomain
     samples: Samples
     """Arrays [seed, point]. Every seed has the same points, tile after tile."""
     lattices: tuple[Lattice, ...]
@@ -37,7 +37,7 @@ class Survey:
     @property
     def exact(self) -> bool:
         """Whether every block was looked at."""
-        return not self.ground.representative and self.lattices[0][0].step == 1
+        return not self.domain.representative and self.lattices[0][0].step == 1
 
     def holds(self, condition: Condition) -> Flags:
         return condition.holds(self.world, self.samples)
@@ -55,7 +55,7 @@ class Survey:
         estimate = ratio_of_batches(
             *(np.add.reduceat(flags, starts, axis=1, dtype=np.int64) for flags in (above, below))
         )
-        if self.ground.representative or math.isnan(estimate.value):
+        if self.domain.representative or math.isnan(estimate.value):
             return estimate
         if self.exact:
             return replace(estimate, error=0.0)
@@ -79,23 +79,25 @@ class Survey:
         return np.cumsum([0, *(len(xs) * len(zs) for xs, zs in self.lattices[:-1])])
 
 
-def take_survey(world: World, layers: Sequence[str], scope: Scope, progress: Progress = silent) -> Survey:
-    return survey_ground(world, layers, choose_ground(world, layers, scope), scope.samples, progress)
+def take_survey(
+    world: World, layers: Sequence[str], scope: Scope, progress: Progress = silent
+) -> CoverageSamples:
+    return sample_domain(world, layers, choose_domain(world, layers, scope), scope.samples, progress)
 
 
-def survey_ground(
-    world: World, layers: Sequence[str], ground: Ground, samples: int, progress: Progress = silent
-) -> Survey:
-    lattices = tuple(_lattices(ground.parts or (ground.area,), samples))
+def sample_domain(
+    world: World, layers: Sequence[str], domain: SampleDomain, samples: int, progress: Progress = silent
+) -> CoverageSamples:
+    lattices = tuple(_lattices(domain.parts or (domain.area,), samples))
     tiles: list[Samples] = []
-    for seeded, (xs, zs) in product(ground.worlds(world), lattices):
-        progress(len(tiles) / len(lattices) / len(ground.seeds), "Measuring shares")
-        tiles.append(seeded.sample(layers, xs.start, zs.start, len(xs), len(zs), xs.step, ground.y))
+    for seeded, (xs, zs) in product(domain.worlds(world), lattices):
+        progress(len(tiles) / len(lattices) / len(domain.seeds), "Measuring shares")
+        tiles.append(seeded.sample(layers, xs.start, zs.start, len(xs), len(zs), xs.step, domain.y))
     joined = {
-        name: np.concatenate([tile.pop(name).ravel() for tile in tiles]).reshape(len(ground.seeds), -1)
+        name: np.concatenate([tile.pop(name).ravel() for tile in tiles]).reshape(len(domain.seeds), -1)
         for name in dict.fromkeys(layers)
     }
-    return Survey(world, ground, joined, lattices)
+    return CoverageSamples(world, domain, joined, lattices)
 
 
 def _lattices(areas: Sequence[Area], samples: int) -> Iterator[Lattice]:

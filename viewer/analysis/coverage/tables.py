@@ -12,14 +12,14 @@ from viewer.analysis.coverage.distributions import Histogram
 from viewer.analysis.coverage.estimate import Estimate, percent
 from viewer.analysis.coverage.measuring import BANDS, MASKS, Coverage, Share
 from viewer.analysis.coverage.patches import Patches
+from viewer.core.formatting import counted, short_block_text, value_text
 from viewer.core.grid import Area
 from viewer.core.table import Bars, Table
-from viewer.core.wording import counted, short_block_text, value_text
 
 _BARS = " ▁▂▃▄▅▆▇█"
 
 
-class _Pair(NamedTuple):
+class _BeforeAfter(NamedTuple):
     """One figure, before and after. A side may lack it."""
 
     title: str
@@ -48,7 +48,7 @@ class _Pair(NamedTuple):
 def coverage_caption(coverage: Coverage) -> str:
     """What the figures stand for. Show it with them."""
     sampled = f"{coverage.samples:,} samples; ± is the 95% interval"
-    return f"{coverage.ground}. {'Every block was counted' if coverage.exact else sampled}."
+    return f"{coverage.domain}. {'Every block was counted' if coverage.exact else sampled}."
 
 
 def coverage_tables(coverage: Coverage) -> list[Table]:
@@ -86,11 +86,11 @@ def comparison_table(before: Coverage, after: Coverage, only_changes: bool = Fal
     """Every share of either side, matched by its condition; or what surely changed, most telling first."""
     old, new = _figures(before), _figures(after)
     pairs = [
-        _Pair(title, *(side.get(key, ("", None))[1] for side in (old, new)))
+        _BeforeAfter(title, *(side.get(key, ("", None))[1] for side in (old, new)))
         for key, (title, _) in (old | new).items()
     ]
-    same = before.ground == after.ground
-    note = f"{before.ground}." if same else f"Before: {before.ground}. After: {after.ground}."
+    same = before.domain == after.domain
+    note = f"{before.domain}." if same else f"Before: {before.domain}. After: {after.domain}."
     if only_changes:
         changed = [pair for pair in pairs if not pair.is_doubtful]
         changed.sort(key=lambda pair: (not pair.title.startswith((BANDS, MASKS)), -abs(pair.change or 0)))

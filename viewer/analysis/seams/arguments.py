@@ -68,4 +68,4 @@ def _as_list(value: object) -> list[Any]:
 
 def _is_usual(layer: Layer) -> bool:
     """A finer twin only jitters its cells, whose own borders would pass for a grid's now and then."""
-    return not (layer.parent or layer.on_demand or layer.from_afar)
+    return not (layer.parent or layer.on_demand or layer.lod_layer)

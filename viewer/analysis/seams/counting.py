@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from viewer.analysis.seams.levels import lies_on
-from viewer.analysis.seams.lines import Lines, Mask, Survey, border_indexes
+from viewer.analysis.seams.lines import Lines, LineSurvey, Mask, border_indexes
 from viewer.analysis.seams.plan import oriented, other, span
 from viewer.analysis.seams.sections import Probe
 from viewer.core.grid import GridLevel
 from viewer.core.world import is_missing
 
 
-def count_edges(probe: Probe, survey: Survey, level: GridLevel, reach: int = 1) -> int:
+def count_edges(probe: Probe, survey: LineSurvey, level: GridLevel, reach: int = 1) -> int:
     """An edge counts if, anywhere along it, the samples `reach` away on both sides have values."""
     return sum(_count(probe, lines, level, reach) for lines in survey.parts)
 

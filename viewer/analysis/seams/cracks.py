@@ -8,7 +8,7 @@ from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import finest_first, found_level
-from viewer.analysis.seams.lines import Lines, Survey
+from viewer.analysis.seams.lines import Lines, LineSurvey
 from viewer.analysis.seams.sections import Probe, Stretch
 from viewer.core.grid import GridLevel
 from viewer.core.regions import enclosing
@@ -19,7 +19,7 @@ _REACH = 3
 _LEAST_ROWS = 16
 
 
-def cracks(probe: Probe, survey: Survey, levels: Sequence[GridLevel], discover: bool) -> list[Finding]:
+def cracks(probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discover: bool) -> list[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
     if not probe.stored:
         return []
@@ -64,7 +64,7 @@ def _gap(probe: Probe, stretch: Stretch) -> tuple[Stretch, int, float] | None:
 
 
 def _finding(
-    probe: Probe, level: GridLevel, survey: Survey, stretch: Stretch, row: int, width: float
+    probe: Probe, level: GridLevel, survey: LineSurvey, stretch: Stretch, row: int, width: float
 ) -> Finding:
     x, z = stretch.place(row)
     return Finding(

@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.analysis.seams.kernels.runs import CLIFF_POWER, END_WEIGHT
 from viewer.analysis.seams.levels import found_level
 from viewer.analysis.seams.lines import (
     CLIFF_BULK,
     CLIFFS,
     Indexes,
     Lines,
+    LineSurvey,
     Mask,
     Numbers,
-    Survey,
     border_indexes,
 )
 from viewer.analysis.seams.plan import other
 from viewer.analysis.seams.tails import Tail, expected, expected_of_outliers
 from viewer.core.grid import Area, GridLevel
-from viewer.kernels.seams.runs import CLIFF_POWER, END_WEIGHT
 
 FALSE_ALARMS = 1e-4
 """How many natural runs of one layer may be expected to be reported."""
@@ -70,7 +70,7 @@ class Run:
 class Runs:
     """All the runs of one layer. Masks have an entry for each."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: LineSurvey) -> None:
         self._survey = survey
         self._table = np.concatenate([part.runs for part in survey.parts])
         self._part = np.repeat(np.arange(len(survey.parts)), [len(part.runs) for part in survey.parts])

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 
 from viewer.analysis.seams.kinds import CAUSES, SeamKind
+from viewer.core.formatting import block_text, counted, value_text
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.problems import Problem
 from viewer.core.regions import block_count, islands
 from viewer.core.table import Table
-from viewer.core.wording import block_text, counted, value_text
 
 _MOST_NAMED = 5  # omissions in a verdict
 

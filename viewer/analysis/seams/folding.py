@@ -8,11 +8,11 @@ from statistics import NormalDist
 
 import numpy as np
 
+from viewer.analysis.seams.kernels.phases import best_phases
 from viewer.analysis.seams.levels import found_level
-from viewer.analysis.seams.lines import Indexes, Numbers, Survey
+from viewer.analysis.seams.lines import Indexes, LineSurvey, Numbers
 from viewer.analysis.seams.signals import FOR_CATEGORIES, Signal, is_sharp, shares, strengths
 from viewer.core.grid import GridLevel
-from viewer.kernels.seams.phases import best_phases
 
 SMALLEST_PITCH = 4
 _FALSE_ALARMS = 1e-5  # for all the folds of one layer; low, because line scores are not quite normal
@@ -38,7 +38,7 @@ class Fold:
 class Scores:
     """One layer's lines, each scored against all the others on its axis."""
 
-    def __init__(self, survey: Survey, categorical: bool) -> None:
+    def __init__(self, survey: LineSurvey, categorical: bool) -> None:
         self.survey = survey
         self._shares = {
             signal: shares(survey, signal) for signal in (FOR_CATEGORIES if categorical else Signal)
@@ -127,7 +127,7 @@ class Scores:
         return np.asarray(total / np.sqrt(np.maximum((weights**2).sum(0), 1)))
 
 
-def _standardised(survey: Survey, signal: Signal) -> Numbers:
+def _standardised(survey: LineSurvey, signal: Signal) -> Numbers:
     """The mean and the spread leave out the extreme lines, which may be seams."""
     scores, values = np.zeros(len(survey.live)), strengths(survey, signal)
     for axis in (survey.across_x, ~survey.across_x):

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from viewer.analysis.seams.kernels.lines import LIVE, SLOPE
 from viewer.analysis.seams.levels import lies_on
-from viewer.analysis.seams.lines import Lines, Survey
-from viewer.analysis.seams.plan import Site, oriented, span
+from viewer.analysis.seams.lines import Lines, LineSurvey
+from viewer.analysis.seams.plan import ScanSite, oriented, span
 from viewer.analysis.seams.sections import Probe
 from viewer.analysis.seams.survey import RIM, survey
 from viewer.core.grid import Area, GridLevel
 from viewer.core.progress import Progress, part
 from viewer.core.regions import clipped
-from viewer.kernels.seams.lines import LIVE, SLOPE
 
 _LARGEST_CELL = 8  # samples; categories that change only every 16 are chosen by the chunk
 _FEWEST_LINES = 6
@@ -24,7 +24,7 @@ _ABRUPT = 0.3  # a coast touches its outermost line in one place, and a margin d
 
 class Framed(NamedTuple):
     probe: Probe
-    survey: Survey
+    survey: LineSurvey
 
 
 def reframed(first: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
@@ -54,12 +54,12 @@ def _trimmed(framed: Framed, levels: Sequence[GridLevel], progress: Progress) ->
     return Framed(probe, survey(probe.world, [probe.layer], sites, probe.y, progress)[probe.layer.name])
 
 
-def _without_margins(parts: Sequence[Lines], levels: Sequence[GridLevel]) -> Site:
+def _without_margins(parts: Sequence[Lines], levels: Sequence[GridLevel]) -> ScanSite:
     site = parts[0].site
     xs, zs = (_within_margins(lines, site.area, site.whole, levels) for lines in parts)
     inside = oriented("x", xs, zs)
     held = clipped(site.held, inside)
-    return Site(inside, held, inside) if held and inside != site.area else site
+    return ScanSite(inside, held, inside) if held and inside != site.area else site
 
 
 def _cells(parts: Sequence[Lines]) -> tuple[int, tuple[int, int]] | None:

@@ -51,7 +51,7 @@ def _own_name(layer: str) -> str:
 
 
 @dataclass(frozen=True)
-class Mark:
+class IntendedSeam:
     """One intended seam: of a whole `grid`, or in an `area`, or with neither, wherever it shows."""
 
     layer: str
@@ -100,12 +100,12 @@ def marks_file(world: Path) -> Path:
     return world / "seamscope-seams.toml" if world.is_dir() else world.with_name(f"{world.name}.seams.toml")
 
 
-def load_marks(path: Path, world: World | None = None) -> list[Mark]:
+def load_marks(path: Path, world: World | None = None) -> list[IntendedSeam]:
     """The marks in a file; none if there is no such file. A grid's name needs the world."""
     return read_marks(path, world)[0]
 
 
-def read_marks(path: Path, world: World | None) -> tuple[list[Mark], list[Problem]]:
+def read_marks(path: Path, world: World | None) -> tuple[list[IntendedSeam], list[Problem]]:
     """The marks, and a warning for each that names a layer or grid which the world lacks.
 
     Such a mark is no error, since the layer may only be missing from this export.
@@ -114,7 +114,7 @@ def read_marks(path: Path, world: World | None) -> tuple[list[Mark], list[Proble
     return list(marks.values()), problems
 
 
-def apply_marks(findings: Iterable[Finding], marks: Sequence[Mark]) -> list[Finding]:
+def apply_marks(findings: Iterable[Finding], marks: Sequence[IntendedSeam]) -> list[Finding]:
     """The findings with `intended` set, and so in a new order."""
     return worst_first(
         replace(found, intended=any(mark.covers(found) for mark in marks)) for found in findings
@@ -126,7 +126,7 @@ def mark(path: Path, finding: Finding, note: str = "", world: World | None = Non
     document, marks, _ = _read(path, world)
     if any(known.covers(finding) for known in marks.values()):
         return
-    entry = as_plain(Mark.of(finding, note), defaults=False)
+    entry = as_plain(IntendedSeam.of(finding, note), defaults=False)
     if outgrown := [index for index, known in marks.items() if known.is_about(finding)]:
         entry.pop("grid", None)  # the same grid, which keeps the name that it was given
         document["intended"][outgrown[0]].update(entry)
@@ -162,7 +162,7 @@ def _with_comments(before: str, after: str) -> str:
 
 class _Contents(NamedTuple):
     document: tomlkit.TOMLDocument
-    marks: dict[int, Mark]
+    marks: dict[int, IntendedSeam]
     """By their place among the file's tables."""
     problems: list[Problem]
 
@@ -213,9 +213,9 @@ def _resolve(entry: dict[str, object], world: World) -> str:
     return ""
 
 
-def _mark(entry: object, path: Path, line: int | None) -> Mark:
+def _mark(entry: object, path: Path, line: int | None) -> IntendedSeam:
     try:
-        return parse_plain(Mark, entry)
+        return parse_plain(IntendedSeam, entry)
     except ValidationError as error:
         first = error.errors()[0]
         key = first["loc"][0] if first["loc"] else "this mark"
@@ -225,5 +225,5 @@ def _mark(entry: object, path: Path, line: int | None) -> Mark:
             hint = did_you_mean(kind, map(str, SeamKind)) or f"; the kinds are {', '.join(SeamKind)}"
             cause = f"there is no kind {kind!r}{hint}"
         elif unknown:
-            cause += did_you_mean(str(key), (field.name for field in fields(Mark)))
+            cause += did_you_mean(str(key), (field.name for field in fields(IntendedSeam)))
         raise InputError(f"{key}: {cause}", str(path), line) from error

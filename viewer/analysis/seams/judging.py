@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from viewer.analysis.seams.classifier import SeamClassifier
 from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.cracks import cracks
+from viewer.analysis.seams.exact_repeats import stair_risers
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.folding import SMALLEST_PITCH
 from viewer.analysis.seams.framing import Framed, in_cells, reframed
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.lines import Survey
+from viewer.analysis.seams.lines import LineSurvey
 from viewer.analysis.seams.mismatches import with_mismatches
-from viewer.analysis.seams.oddities import stair_risers
-from viewer.analysis.seams.plan import FADE, Site, is_cut_off
+from viewer.analysis.seams.plan import FADE, ScanSite, is_cut_off
 from viewer.analysis.seams.rims import rim_walls
 from viewer.analysis.seams.sections import Probe
-from viewer.analysis.seams.verdict import Verdict
+from viewer.core.formatting import block_text
 from viewer.core.grid import Area, GridLevel
 from viewer.core.progress import Progress, part
-from viewer.core.wording import block_text
 
 _SMALLEST_SIDE = 16  # samples; a line is judged against the eight beside it
 
@@ -28,7 +28,7 @@ class Judged:
     """One layer's result."""
 
     probe: Probe
-    survey: Survey
+    survey: LineSurvey
     findings: Sequence[Finding]
     omissions: Sequence[str]
     examined: bool
@@ -43,7 +43,7 @@ class Judged:
 
 def judge(
     probe: Probe,
-    survey: Survey,
+    survey: LineSurvey,
     area: Area,
     levels: Sequence[GridLevel],
     given: Sequence[GridLevel],
@@ -55,7 +55,7 @@ def judge(
         where = "" if area.holds(probe.world.extent or probe.world.bounds) else " in this area"
         return Judged(probe, survey, (), [f"the layer {name} has no values{where}"], False)
     framed = reframed(Framed(probe, survey), levels, part(progress, 0, 0.8))
-    found = Verdict(*framed, levels, discover=not given).findings()
+    found = SeamClassifier(*framed, levels, discover=not given).findings()
     omissions = [
         f"the {level.title} grid is too fine to test in the layer {name}"
         for level in given
@@ -89,16 +89,16 @@ def _besides_stairs(
     probe, survey = framed
     stepped = {lines.site for lines in survey.parts if len(stair_risers(lines))}
     plain, stairs = (
-        Survey([lines for lines in survey.parts if (lines.site in stepped) is wanted], survey.distinct)
+        LineSurvey([lines for lines in survey.parts if (lines.site in stepped) is wanted], survey.distinct)
         for wanted in (False, True)
     )
-    found = Verdict(probe, plain, levels, discover).findings() if plain.pairs else []
+    found = SeamClassifier(probe, plain, levels, discover).findings() if plain.pairs else []
     if not stairs.pairs:  # only strips, which are samples of the far borders
         return found, False
     coarse = in_cells(Framed(probe, stairs), progress)
     if coarse.survey is stairs:
         return found, True
-    more = Verdict(*coarse, levels, discover).findings()
+    more = SeamClassifier(*coarse, levels, discover).findings()
     others = [each for each in more if each.kind is not SeamKind.PRECISION_LOSS]
     return found + others, others != more
 
@@ -107,7 +107,7 @@ def _is_small(area: Area, cell: int) -> bool:
     return min(area.width, area.height) < _SMALLEST_SIDE * cell
 
 
-def _places(sites: Sequence[Site]) -> str:
+def _places(sites: Sequence[ScanSite]) -> str:
     first, others = sites[0].area, len(sites) - 1
     return f"at x {block_text(first.x)}, z {block_text(first.z)}" + f" and {others:,} more places" * bool(
         others

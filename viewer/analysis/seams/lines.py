@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.plan import AXES, Site, oriented, other, span
+from viewer.analysis.seams.kernels.lines import LIVE, MEASURES
+from viewer.analysis.seams.plan import AXES, ScanSite, oriented, other, span
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.regions import joined
-from viewer.kernels.seams.lines import LIVE, MEASURES
 
 Numbers = NDArray[np.float64]
 Indexes = NDArray[np.int64]
@@ -29,7 +29,7 @@ GAP = 40
 class Lines:
     """One layer's lines across one axis of a site. Line i is the border just before the block `across[i]`."""
 
-    site: Site
+    site: ScanSite
     axis: Axis
     across: range
     along: range
@@ -65,7 +65,7 @@ class Lines:
         return oriented(self.axis, self.across[max(first - 1, 0) : last + 1], self.along[start:stop])
 
 
-class Survey:
+class LineSurvey:
     """All of a layer's lines laid end to end, so that one index names a line of any site and axis."""
 
     def __init__(self, parts: Sequence[Lines], distinct: int) -> None:

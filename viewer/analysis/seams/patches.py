@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.analysis.seams.kernels.lines import Floats, Hits, measure_lines, transpose
+from viewer.analysis.seams.kernels.runs import RUN, trace_runs
 from viewer.analysis.seams.lines import Numbers
 from viewer.analysis.seams.plan import AXES, other
 from viewer.core.grid import Axis
-from viewer.kernels.seams.lines import Floats, Hits, measure_lines, transpose
-from viewer.kernels.seams.runs import RUN, trace_runs
 
 # What the scores of a doubled patch count for. A polygon has high, straight sides and the odd right angle,
 # but seldom one at both ends of a side, with arms at least half as long, as a chunk has.
@@ -24,7 +24,7 @@ class _Measured(NamedTuple):
     noise: Floats
 
 
-class Patch:
+class ScanPatch:
     """Its profiles take in only the samples that are `inner` along each line."""
 
     def __init__(

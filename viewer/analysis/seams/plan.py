@@ -16,7 +16,7 @@ _BORDERS_OUT = (1, 2**8 + 1, 2**15, 2**18 + 1)  # these also reach past float32'
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class ScanSite:
     """A rectangle that is examined sample by sample, for borders that cross the given axes."""
 
     area: Area
@@ -47,19 +47,19 @@ def padded(area: Area, margin: int) -> Area:
     return Area(area.x - margin, area.z - margin, area.width + 2 * margin, area.height + 2 * margin)
 
 
-def stored_sites(stored: Sequence[Area], area: Area) -> list[Site]:
+def stored_sites(stored: Sequence[Area], area: Area) -> list[ScanSite]:
     """One site for each connected piece of the data that reaches into the area."""
     return [
-        Site(enclosing(held), held, enclosing(island))
+        ScanSite(enclosing(held), held, enclosing(island))
         for island in islands(stored)
         if (held := clipped(island, area))
     ]
 
 
-def computed_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: int) -> list[Site]:
+def computed_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: int) -> list[ScanSite]:
     """The first site is the largest."""
     if area.width * area.height <= MOST_COMPUTED_SAMPLES * cell**2:
-        return [Site(area, (area,), world.bounds)]
+        return [ScanSite(area, (area,), world.bounds)]
     centre = {axis: _centre(span(area, axis)) for axis in AXES}
     square = Area(centre["x"] - _SQUARE // 2, centre["z"] - _SQUARE // 2, _SQUARE, _SQUARE)
     parts: list[tuple[Area, tuple[Axis, ...]]] = [(square, AXES)]
@@ -71,13 +71,13 @@ def computed_sites(world: World, area: Area, levels: Sequence[GridLevel], cell: 
             if border not in span(square, axis):
                 parts.append((_strip(axis, border, centre, area), (axis,)))
     return [
-        Site(part, (part,), part, axes, is_sample=True)
+        ScanSite(part, (part,), part, axes, is_sample=True)
         for box, axes in parts
         if (part := box.intersection(area))
     ]
 
 
-def is_cut_off(world: World, extent: Area, sites: Sequence[Site], margin: int, stored: bool) -> bool:
+def is_cut_off(world: World, extent: Area, sites: Sequence[ScanSite], margin: int, stored: bool) -> bool:
     """Whether the layer goes on, unexamined, within `margin` blocks of the extent."""
     around = padded(extent, margin)
     if stored:

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding
-from viewer.analysis.seams.lines import Lines, Numbers, Survey
+from viewer.analysis.seams.lines import Lines, LineSurvey, Numbers
 from viewer.analysis.seams.plan import FADE, padded, span
 from viewer.analysis.seams.sections import Probe, Stretch, mean_size
 from viewer.analysis.seams.survey import RIM
@@ -22,7 +22,7 @@ _NEARLY_EVERY = 0.999
 
 
 def rim_walls(
-    probe: Probe, survey: Survey, levels: Sequence[GridLevel], discover: bool, known: Sequence[Finding]
+    probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discover: bool, known: Sequence[Finding]
 ) -> Iterator[Finding]:
     """At most one for each side of each piece of stored data, unless a known finding accounts for it."""
     for lines, is_far in product(survey.parts if probe.stored else (), (False, True)):

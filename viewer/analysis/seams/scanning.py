@@ -15,7 +15,7 @@ from viewer.analysis.seams.arguments import (
 )
 from viewer.analysis.seams.channels import once_a_picture
 from viewer.analysis.seams.finding import Finding, Scan, worst_first
-from viewer.analysis.seams.plan import Site, computed_sites, stored_sites
+from viewer.analysis.seams.plan import ScanSite, computed_sites, stored_sites
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import EXPORT_PREFIX, Layer
 from viewer.core.progress import Progress, part, silent
@@ -106,7 +106,7 @@ def scan(
 
 def _plans(
     world: World, layers: Sequence[Layer], area: Area, levels: Sequence[GridLevel], is_given: bool
-) -> Iterator[tuple[list[Layer], list[Site]]]:
+) -> Iterator[tuple[list[Layer], list[ScanSite]]]:
     """The layers that are sampled together, with their sites.
 
     Computed layers share their work when sampled together; stored ones would only share the memory.

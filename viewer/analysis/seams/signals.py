@@ -4,8 +4,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from viewer.analysis.seams.lines import Mask, Numbers, Survey
-from viewer.kernels.seams.lines import BEND, GROOVE, SLOPE, TURN, TURN_REACH
+from viewer.analysis.seams.kernels.lines import BEND, GROOVE, SLOPE, TURN, TURN_REACH
+from viewer.analysis.seams.lines import LineSurvey, Mask, Numbers
 
 
 class Signal(Enum):
@@ -33,7 +33,7 @@ class Signal(Enum):
 FOR_CATEGORIES = (Signal.FLAT, Signal.STEEP)
 
 
-def shares(survey: Survey, signal: Signal) -> Numbers:
+def shares(survey: LineSurvey, signal: Signal) -> Numbers:
     """For each line, the mean over its segments of the share that the signal is seen in."""
     measure = {Signal.BROKEN: BEND, Signal.BENT: BEND, Signal.TURNED: TURN, Signal.GROOVED: GROOVE}.get(
         signal, SLOPE
@@ -42,7 +42,7 @@ def shares(survey: Survey, signal: Signal) -> Numbers:
     return np.minimum(means, np.roll(means, 1)) if signal is Signal.BROKEN else means
 
 
-def strengths(survey: Survey, signal: Signal) -> Numbers:
+def strengths(survey: LineSurvey, signal: Signal) -> Numbers:
     """For each line, a number that the signal raises."""
     means = shares(survey, signal)
     if signal is not Signal.DAMPED:

@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.lines import ROWS, Lines, Mask, Numbers, Survey
-from viewer.analysis.seams.patches import Patch
-from viewer.analysis.seams.plan import AXES, Site, other, span
+from viewer.analysis.seams.kernels.lines import BEND, LIVE, SEGMENT, Floats
+from viewer.analysis.seams.kernels.runs import RUN
+from viewer.analysis.seams.lines import ROWS, Lines, LineSurvey, Mask, Numbers
+from viewer.analysis.seams.patches import ScanPatch
+from viewer.analysis.seams.plan import AXES, ScanSite, other, span
 from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
 from viewer.core.regions import block_count, enclosing
 from viewer.core.world import World, is_missing
-from viewer.kernels.seams.lines import BEND, LIVE, SEGMENT, Floats
-from viewer.kernels.seams.runs import RUN
 
 _PATCH = 1024
 _THIN_PATCH = 256  # where the data fills less than half of its site
@@ -31,11 +31,11 @@ _COMPUTED_RESOLUTION = 1e-9  # a script's own rounding errors are not relative t
 def survey(
     world: World,
     layers: Sequence[Layer],
-    sites: Sequence[Site],
+    sites: Sequence[ScanSite],
     y: int | None,
     progress: Progress,
     corner: tuple[int, int] | None = None,
-) -> dict[str, Survey]:
+) -> dict[str, LineSurvey]:
     """By layer name. The layers are sampled together, in cells of one size that start at `corner`."""
     corner = corner or (world.bounds.x, world.bounds.z)
     parts: dict[str, list[Lines]] = {layer.name: [] for layer in layers}
@@ -57,7 +57,7 @@ def survey(
         done += size
         for name, tally in tallies.items():
             parts[name].extend(tally.lines())
-    return {name: Survey(lines, min(len(seen[name]), 2)) for name, lines in parts.items()}
+    return {name: LineSurvey(lines, min(len(seen[name]), 2)) for name, lines in parts.items()}
 
 
 def as_numbers(samples: NDArray[Any]) -> Floats:
@@ -97,7 +97,7 @@ class _Samples:
     after: int
 
     @classmethod
-    def of(cls, site: Site, axis: Axis, corner: int, cell: int) -> "_Samples":
+    def of(cls, site: ScanSite, axis: Axis, corner: int, cell: int) -> "_Samples":
         blocks, whole = _cells(span(site.area, axis), corner, cell), span(site.whole, axis)
         spare = blocks.start - whole.start, whole.stop - blocks.stop
         return cls(blocks, *(min(max(each // cell, 0), _APRON) for each in spare))
@@ -121,7 +121,7 @@ class _Samples:
         return _Cut(range(start, stop), range(max(start - _APRON, first), min(stop + _APRON, last)))
 
 
-def _patches(site: Site, frame: Mapping[Axis, _Samples]) -> list[tuple[_Cut, _Cut]]:
+def _patches(site: ScanSite, frame: Mapping[Axis, _Samples]) -> list[tuple[_Cut, _Cut]]:
     """The rows and columns of each patch that has data, found without visiting those that have none."""
     is_thin = 2 * block_count(site.held) < block_count([site.area])
     cores = {axis: frame[axis].cores(_THIN_PATCH if is_thin else _PATCH) for axis in AXES}
@@ -148,7 +148,7 @@ def _patches(site: Site, frame: Mapping[Axis, _Samples]) -> list[tuple[_Cut, _Cu
 class _Tally:
     """One layer at one site."""
 
-    site: Site
+    site: ScanSite
     frame: Mapping[Axis, _Samples]
     categorical: bool
     seen: set[float]
@@ -170,7 +170,9 @@ class _Tally:
             some = core if self._is_full else core[known]
             self.seen.update((float(some.min()), float(some.max())))
         self._patches.append(cuts)
-        patch = Patch(values, self.categorical, resolution, {axis: cut.inner for axis, cut in cuts.items()})
+        patch = ScanPatch(
+            values, self.categorical, resolution, {axis: cut.inner for axis, cut in cuts.items()}
+        )
         for axis, total in self._profiles.items():
             across, along = cuts[axis], cuts[other(axis)]
             profile, runs = patch.across(axis)

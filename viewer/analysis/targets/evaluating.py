@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viewer.analysis.coverage import Estimate, Ground, Scope, as_json, percent
+from viewer.analysis.coverage import Estimate, SampleDomain, Scope, as_json, percent
 from viewer.analysis.coverage.conditions import Flags
 from viewer.analysis.coverage.patches import measure_patches
-from viewer.analysis.coverage.scope import choose_ground
-from viewer.analysis.coverage.survey import Survey, survey_ground
+from viewer.analysis.coverage.scope import choose_domain
+from viewer.analysis.coverage.survey import CoverageSamples, sample_domain
 from viewer.analysis.coverage.tables import without_empty_columns
 from viewer.analysis.targets.target import Target, layers_of
 from viewer.core.progress import Progress, part, silent
@@ -17,7 +17,7 @@ from viewer.core.world import World
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TargetResult:
     target: Target
     estimate: Estimate
     example: tuple[int, int] | None = None
@@ -58,11 +58,11 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Evaluation:
-    ground: Ground
-    outcomes: tuple[Outcome, ...]
+    domain: SampleDomain
+    outcomes: tuple[TargetResult, ...]
 
     @property
-    def missed(self) -> tuple[Outcome, ...]:
+    def missed(self) -> tuple[TargetResult, ...]:
         return tuple(outcome for outcome in self.outcomes if not outcome.met)
 
     def table(self) -> Table:
@@ -78,7 +78,7 @@ class Evaluation:
             for o in self.outcomes
         ]
         headings = ("Target", "Result", "Measured", "Wanted", "Between seeds", "Measure")
-        return without_empty_columns("Targets", headings, rows, f"{self.ground}.")
+        return without_empty_columns("Targets", headings, rows, f"{self.domain}.")
 
 
 def evaluate_targets(
@@ -88,26 +88,26 @@ def evaluate_targets(
     progress: Progress = silent,
 ) -> Evaluation:
     layers = layers_of(targets)
-    ground = choose_ground(world, layers, scope)
-    survey = survey_ground(world, layers, ground, scope.samples, part(progress, 0, 0.5))
+    domain = choose_domain(world, layers, scope)
+    survey = sample_domain(world, layers, domain, scope.samples, part(progress, 0, 0.5))
     outcomes = []
     for index, target in enumerate(targets):
         stage = part(progress, 0.5 + index / len(targets) / 2, 0.5 + (index + 1) / len(targets) / 2)
         examples = survey.places(counted_places(survey, target)[0], 1) if target.forbids else []
-        outcomes.append(Outcome(target, measure(survey, target, scope.patch_side, stage), *examples))
-    return Evaluation(ground, tuple(outcomes))
+        outcomes.append(TargetResult(target, measure(survey, target, scope.patch_side, stage), *examples))
+    return Evaluation(domain, tuple(outcomes))
 
 
-def measure(survey: Survey, target: Target, patch_side: int, progress: Progress) -> Estimate:
+def measure(survey: CoverageSamples, target: Target, patch_side: int, progress: Progress) -> Estimate:
     if side := target.smaller_than:
         (patches,) = measure_patches(
-            survey.world, [target.condition], survey.ground, side, patch_side, progress
+            survey.world, [target.condition], survey.domain, side, patch_side, progress
         )
         return patches.small
     return survey.ratio(*counted_places(survey, target))
 
 
-def counted_places(survey: Survey, target: Target) -> tuple[Flags, Flags]:
+def counted_places(survey: CoverageSamples, target: Target) -> tuple[Flags, Flags]:
     """The samples above and below the line of the target's fraction."""
     above, below = survey.holds(target.condition), survey.counted(target.condition)
     if target.within:
@@ -128,4 +128,4 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
         }
         for outcome in evaluation.outcomes
     ]
-    return {"ground": as_json(evaluation.ground), "met": not evaluation.missed, "targets": outcomes}
+    return {"ground": as_json(evaluation.domain), "met": not evaluation.missed, "targets": outcomes}

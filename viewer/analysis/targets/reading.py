@@ -10,7 +10,7 @@ from viewer.analysis.targets.target import Target
 from viewer.analysis.targets_file import FILE_NAME, MAX_BYTES, own_targets_text
 from viewer.core.files import read_text
 from viewer.core.problems import InputError
-from viewer.core.toml_files import Section, parse_toml
+from viewer.core.toml_files import TomlSection, parse_toml
 from viewer.core.world import World
 
 VERSION = 1
@@ -56,7 +56,7 @@ def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Targe
     return tuple(targets.values())
 
 
-def _target(entry: Mapping[str, Any], section: Section, world: World) -> Target:
+def _target(entry: Mapping[str, Any], section: TomlSection, world: World) -> Target:
     section.allow(
         entry, tuple(dict.fromkeys(["name", *_KEYS, *(key for keys in _KEYS.values() for key in keys)]))
     )

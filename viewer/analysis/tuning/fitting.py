@@ -11,7 +11,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from viewer.analysis.tuning.gauge import Gauge, Vector
+from viewer.analysis.tuning.objective import Objective, Vector
 from viewer.core.editing import Knob
 
 _MOST_SCREENED, _MOST_FITTED = 100, 16
@@ -31,36 +31,36 @@ _SEARCH_UNTIL, _CONCEDE_UNTIL, _PRUNE_UNTIL = 0.6, 0.8, 0.95
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class Trial:
     shifts: Vector
     """From each knob's own value, in units of its range."""
     scores: Vector
 
 
 class Fit:
-    def __init__(self, gauge: Gauge, knobs: Sequence[Knob]) -> None:
-        self._gauge = gauge
+    def __init__(self, objective: Objective, knobs: Sequence[Knob]) -> None:
+        self._objective = objective
         self._knobs = [knob for knob in knobs if knob.low < knob.high][:_MOST_SCREENED]
         self._least = np.array([min(0, _shift(knob, knob.low)) for knob in self._knobs])
         self._most = np.array([max(0, _shift(knob, knob.high)) for knob in self._knobs])
 
-    def search(self) -> Point:
+    def search(self) -> Trial:
         point = self._at(np.zeros(len(self._knobs)))
         point = self._descend(point, self._screen(point), _SEARCH_UNTIL)
         while self._falls_short(point) and (jump := self._jump(point)):
             point = self._descend(jump, self._screen(jump), _SEARCH_UNTIL)
-        while self._gauge.concede(point.scores):
+        while self._objective.concede(point.scores):
             point = self._descend(point, _moved(point), _CONCEDE_UNTIL)
         return self._prune(point)
 
-    def refine(self, point: Point) -> Point:
+    def refine(self, point: Trial) -> Trial:
         """After the gauge was calibrated anew. The knobs that have moved already are tried first."""
-        point = self._descend(self._at(point.shifts), _moved(point), self._gauge.spent + _REFINEMENT)
-        if self._falls_short(point) and self._gauge.spent < _PRUNE_UNTIL:
-            point = self._descend(point, self._screen(point), self._gauge.spent + _REFINEMENT)
+        point = self._descend(self._at(point.shifts), _moved(point), self._objective.spent + _REFINEMENT)
+        if self._falls_short(point) and self._objective.spent < _PRUNE_UNTIL:
+            point = self._descend(point, self._screen(point), self._objective.spent + _REFINEMENT)
         return point
 
-    def rounded(self, point: Point) -> dict[str, float]:
+    def rounded(self, point: Trial) -> dict[str, float]:
         """The values with the fewest digits that do about as well."""
         fitted = point
         for index in _moved(point):
@@ -70,16 +70,16 @@ class Fit:
             point = next((each for each in trials if self._is_as_good(each, fitted)), point)
         return self._values(point.shifts)
 
-    def _screen(self, point: Point) -> list[int]:
+    def _screen(self, point: Trial) -> list[int]:
         """The knobs that have moved, and those with the most effect on each target in turn."""
         effects = abs(self._slopes(point, range(len(self._knobs))))
         ranks = [[index for index in np.argsort(-row, kind="stable") if row[index]] for row in effects]
         in_turn = (int(index) for places in zip_longest(*ranks) for index in places if index is not None)
         return sorted(list(dict.fromkeys([*_moved(point), *in_turn]))[:_MOST_FITTED])
 
-    def _descend(self, point: Point, free: Sequence[int], until: float) -> Point:
+    def _descend(self, point: Trial, free: Sequence[int], until: float) -> Trial:
         radius = _FIRST_RADIUS
-        while free and self._gauge.spent < until:
+        while free and self._objective.spent < until:
             slopes, cost = self._slopes(point, free), self._cost(point)
             while (trial := self._step(point, free, slopes, radius)) and self._cost(trial) >= cost:
                 radius = min(radius, abs(trial.shifts - point.shifts).max()) / 2.5
@@ -90,21 +90,21 @@ class Fit:
                 break
         return point
 
-    def _step(self, point: Point, free: Sequence[int], slopes: Vector, radius: float) -> Point | None:
+    def _step(self, point: Trial, free: Sequence[int], slopes: Vector, radius: float) -> Trial | None:
         """The unknowns are each knob's rise and fall from its own value, then each target's miss."""
         from scipy.optimize import linprog
 
-        gauge, now = self._gauge, point.shifts[free]
+        objective, now = self._objective, point.shifts[free]
         least, most = np.maximum(self._least[free], now - radius), np.minimum(self._most[free], now + radius)
         at_zero, misses = point.scores - slopes @ now, -np.eye(len(point.scores))
         rows = np.block([[slopes, -slopes, misses], [-slopes, slopes, misses]])
-        limits = np.concatenate([gauge.high - at_zero, at_zero - gauge.low])
+        limits = np.concatenate([objective.high - at_zero, at_zero - objective.low])
         bounds = [
             *zip(least.clip(0), most.clip(0), strict=True),
             *zip((-most).clip(0), (-least).clip(0), strict=True),
         ]
         solved = linprog(
-            np.concatenate([np.ones(2 * len(free)), _MISS_COST * gauge.weights]),
+            np.concatenate([np.ones(2 * len(free)), _MISS_COST * objective.weights]),
             rows[np.isfinite(limits)],
             limits[np.isfinite(limits)],
             bounds=bounds + [(0, None)] * len(misses),
@@ -115,7 +115,7 @@ class Fit:
         shifts[free] = solved.x[: len(free)] - solved.x[len(free) : 2 * len(free)]
         return self._at(shifts)
 
-    def _slopes(self, point: Point, free: Sequence[int]) -> Vector:
+    def _slopes(self, point: Trial, free: Sequence[int]) -> Vector:
         """[target, knob]. A probe goes the way that the knob has already moved, if there is room."""
         slopes = np.zeros((len(point.scores), len(free)))
         for column, index in enumerate(free):
@@ -128,20 +128,20 @@ class Fit:
             )
         return slopes
 
-    def _jump(self, point: Point) -> Point | None:
+    def _jump(self, point: Trial) -> Trial | None:
         """A long move of one knob, to leave a plateau on which no small one shows any gain."""
         best, cost = None, 0.95 * self._cost(point)
         for jump in _JUMPS:
             for index, now in enumerate(point.shifts):
                 shift = np.clip(now + jump, self._least[index], self._most[index])
-                if shift != now and self._gauge.spent < _SEARCH_UNTIL:
+                if shift != now and self._objective.spent < _SEARCH_UNTIL:
                     trial = self._with(point, index, shift)
                     best, cost = (trial, self._cost(trial)) if self._cost(trial) < cost else (best, cost)
             if best:
                 break
         return best
 
-    def _prune(self, point: Point) -> Point:
+    def _prune(self, point: Trial) -> Trial:
         """Puts back each knob whose work the others can take over without going much further."""
         reach = _PRUNING_DETOUR * abs(point.shifts).sum() + _PROBE
         for index in sorted(_moved(point), key=lambda index: abs(point.shifts[index])):
@@ -164,24 +164,24 @@ class Fit:
                 if knob.low <= value <= knob.high and abs(_shift(knob, value) - shift) <= _ROUNDING_REACH:
                     yield _shift(knob, value)
 
-    def _falls_short(self, point: Point) -> bool:
-        return bool((self._gauge.loose_misses(point.scores) > _NEGLIGIBLE).any())
+    def _falls_short(self, point: Trial) -> bool:
+        return bool((self._objective.loose_misses(point.scores) > _NEGLIGIBLE).any())
 
-    def _is_as_good(self, trial: Point, point: Point) -> bool:
+    def _is_as_good(self, trial: Trial, point: Trial) -> bool:
         """Target by target, so that one which is far off cannot excuse losing another."""
-        new, old = (self._gauge.loose_misses(each.scores) for each in (trial, point))
+        new, old = (self._objective.loose_misses(each.scores) for each in (trial, point))
         return bool((new <= _TOLERANCE * old + _NEGLIGIBLE).all())
 
-    def _cost(self, point: Point) -> float:
-        return float(_MISS_COST * self._gauge.shortfall(point.scores) + abs(point.shifts).sum())
+    def _cost(self, point: Trial) -> float:
+        return float(_MISS_COST * self._objective.shortfall(point.scores) + abs(point.shifts).sum())
 
-    def _with(self, point: Point, index: int, shift: float) -> Point:
+    def _with(self, point: Trial, index: int, shift: float) -> Trial:
         shifts = point.shifts.copy()
         shifts[index] = shift
         return self._at(shifts)
 
-    def _at(self, shifts: Vector) -> Point:
-        return Point(shifts, self._gauge.read(self._values(shifts)))
+    def _at(self, shifts: Vector) -> Trial:
+        return Trial(shifts, self._objective.read(self._values(shifts)))
 
     def _values(self, shifts: Vector) -> dict[str, float]:
         values = (
@@ -192,7 +192,7 @@ class Fit:
         return {knob.id: value for knob, value in values if value != knob.value}
 
 
-def _moved(point: Point) -> list[int]:
+def _moved(point: Trial) -> list[int]:
     return [index for index, shift in enumerate(point.shifts) if abs(shift) > _NEGLIGIBLE]
 
 

@@ -8,12 +8,12 @@ from viewer.analysis.targets import Evaluation, Target, evaluate_targets
 from viewer.analysis.targets.target import layers_of
 from viewer.analysis.tuning.choosing import choose_knobs
 from viewer.analysis.tuning.fitting import Fit
-from viewer.analysis.tuning.gauge import Gauge, separated
+from viewer.analysis.tuning.objective import Objective, separated
 from viewer.core.editing import EditableWorld, Knob, with_knobs
+from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.table import Table
-from viewer.core.wording import counted
 from viewer.core.world import World
 
 _READINGS = 500
@@ -21,16 +21,16 @@ _ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Change:
+class KnobChange:
     knob: Knob
     value: float
 
 
 @dataclass(frozen=True)
-class Tuning:
+class TuningResult:
     """`str` gives the verdict as a sentence."""
 
-    changes: tuple[Change, ...]
+    changes: tuple[KnobChange, ...]
     texts: Mapping[str, str]
     """The new texts of the files that change."""
     before: Evaluation
@@ -84,7 +84,7 @@ class Tuning:
                 self.before.outcomes, self.after.outcomes, self.fresh.outcomes, strict=True
             )
         )
-        note = f"{self.after.ground}. Fresh seeds: {', '.join(map(str, self.fresh.ground.seeds))}."
+        note = f"{self.after.domain}. Fresh seeds: {', '.join(map(str, self.fresh.domain.seeds))}."
         tables = [
             Table("Knobs", ("Knob", "From", "To", "Title"), turned),
             Table("Targets", ("Target", "Wanted", "Before", "After", "Fresh seeds", "Result"), results, note),
@@ -106,7 +106,7 @@ def tune(
     scope: Scope = Scope(),  # noqa: B008 - frozen
     progress: Progress = silent,
     start: Mapping[str, float] | None = None,
-) -> Tuning:
+) -> TuningResult:
     """Fits knobs to the targets, and writes nothing. `knobs` are ids or patterns; `free` is some of `LOCKS`.
 
     The fit begins with the knobs at `start`. Those values are no part of the result, whose texts and
@@ -139,11 +139,11 @@ def tune(
         if was_met and (after.missed or fresh.missed):
             depends_on = tuple(name for name in start if name not in values)
     changes = tuple(
-        Change(knob, values[name])
+        KnobChange(knob, values[name])
         for name, knob in stored.knobs().items()
         if values.get(name, knob.value) != knob.value
     )
-    return Tuning(changes, stored.turned(values), before, after, fresh, len(chosen), depends_on)
+    return TuningResult(changes, stored.turned(values), before, after, fresh, len(chosen), depends_on)
 
 
 def _fit(
@@ -151,18 +151,18 @@ def _fit(
 ) -> dict[str, float]:
     """The fit reads few samples. Where a full evaluation disagrees, it corrects the gauge and fits again."""
     before = evaluate_targets(pack, targets, scope, part(progress, 0, 0))
-    gauge = Gauge(pack, targets, before, _READINGS, progress)
-    fit = Fit(gauge, knobs)
+    objective = Objective(pack, targets, before, _READINGS, progress)
+    fit = Fit(objective, knobs)
     point = fit.search()
     results = []
     while True:
         values = fit.rounded(point)
-        done = min(1.0, gauge.spent)
+        done = min(1.0, objective.spent)
         after = evaluate_targets(with_knobs(pack, values), targets, scope, part(progress, done, done))
         results.append((values, after))
         if not (values and _doubts(after)) or len(results) == _ROUNDS:
             break
-        gauge.calibrate(values, after)
+        objective.calibrate(values, after)
         point = fit.refine(point)
     return min(reversed(results), key=lambda result: (len(result[1].missed), _doubts(result[1])))[0]
 

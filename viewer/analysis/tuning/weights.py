@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.coverage import QUICK, Ground, Is, Scope, percent
-from viewer.analysis.coverage.scope import choose_ground
-from viewer.analysis.coverage.survey import survey_ground, take_survey
+from viewer.analysis.coverage import QUICK, Is, SampleDomain, Scope, percent
+from viewer.analysis.coverage.scope import choose_domain
+from viewer.analysis.coverage.survey import sample_domain, take_survey
 from viewer.core.editing import Conversion, EditableWorld
 from viewer.core.layer import WEIGHT_PREFIX, Layer, Role
 from viewer.core.problems import InputError
@@ -32,7 +32,7 @@ class BiomeShares:
     biomes: tuple[str, ...]
     before: tuple[float, ...]
     after: Mapping[str, tuple[float, ...]]
-    ground: Ground
+    domain: SampleDomain
 
     def worst_loss(self, edit: str) -> str:
         """A sentence on the biome that loses the largest part of its area. Empty if none loses much."""
@@ -50,7 +50,7 @@ def fit_weights(world: EditableWorld, conversion: Conversion, progress: Progress
     before = take_survey(world, [biomes.name], _SCOPE, part(progress, 0, 0.4))
     level = world.edited(conversion.with_weights([1.0] * len(conversion.weights)))
     names = [WEIGHT_PREFIX + biome for biome in _biomes(level).categories]
-    after = survey_ground(level, names, before.ground, _SCOPE.samples, part(progress, 0.4, 0.8))
+    after = sample_domain(level, names, before.domain, _SCOPE.samples, part(progress, 0.4, 0.8))
     # With equal weights the shares are in proportion to the scores, so any weights can be tried on them.
     scores = np.column_stack([after.samples[name].ravel() for name in names])
     dominant = before.samples[biomes.name].ravel()
@@ -69,15 +69,15 @@ def fit_weights(world: EditableWorld, conversion: Conversion, progress: Progress
 
 def biome_shares(world: World, edited: Mapping[str, World], progress: Progress = silent) -> BiomeShares:
     """Slow: measures all worlds at the same places, which are not those that the fit has seen."""
-    ground = choose_ground(world, [_biomes(world).name], QUICK)
+    domain = choose_domain(world, [_biomes(world).name], QUICK)
 
     def measure(each: World) -> tuple[float, ...]:
         layer = _biomes(each)
-        survey = survey_ground(each, [layer.name], ground, QUICK.samples, progress)
+        survey = sample_domain(each, [layer.name], domain, QUICK.samples, progress)
         return tuple(float(survey.holds(Is(layer.name, biome)).mean()) for biome in layer.categories)
 
     after = {name: measure(each) for name, each in edited.items()}
-    return BiomeShares(_biomes(world).category_labels, measure(world), after, ground)
+    return BiomeShares(_biomes(world).category_labels, measure(world), after, domain)
 
 
 def shares_table(shares: BiomeShares, weights: Mapping[str, Sequence[float]]) -> Table:
@@ -90,7 +90,7 @@ def shares_table(shares: BiomeShares, weights: Mapping[str, Sequence[float]]) ->
             cells += [percent(after[index]) + f" ({change:+}%)" * bool(change), f"{weights[edit][index]:g}"]
         rows.append(tuple(cells))
     headings = ("Biome", "Now", *(heading for edit in shares.after for heading in (edit, "Weight")))
-    note = f"In brackets: the change in the biome's own area. {shares.ground}."
+    note = f"In brackets: the change in the biome's own area. {shares.domain}."
     return Table("Where each biome is dominant", headings, tuple(rows), note)
 
 

@@ -1,9 +1,0 @@
-import pytest
-
-from viewer.core.paths import DATA
-from viewer.sources.omnigrid.world import open_pack
-
-
-@pytest.fixture(scope="session")
-def classic():
-    return open_pack(DATA / "worlds" / "classic")

@@ -1,0 +1,60 @@
+"""Getting the kernels ready. They are compiled once per machine, and loaded from disk after that."""
+
+import sys
+import time
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+
+from viewer.compute.jit.cache import can_keep
+from viewer.core.paths import cache_folder
+from viewer.core.progress import Progress
+from viewer.core.world import World
+from viewer.engines.source import Source
+
+# Modules that offer `is_compiled` and `warm_up`.
+MAP, PIXELS = "viewer.compute.evaluate", "viewer.render.kernels"
+MINECRAFT, SEAMS = "viewer.engines.minecraft.kernels", "viewer.analysis.seams.warm_up"
+FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to a minute."
+
+
+def open_ready(source: Source, progress: Progress, *more: str) -> World:
+    """The world, with the kernels that it needs and those of the `more` modules."""
+    if source.is_minecraft:  # whose kernels are bound as it opens
+        warm_up(progress, MAP, PIXELS, MINECRAFT, *more)
+    progress(0.0, "Reading the world")
+    world = source.open(progress)
+    warm_up(progress, MAP, PIXELS, *more)
+    return world
+
+
+def warm_up(progress: Progress, *modules: str) -> None:
+    if missing := [name for name in modules if not import_module(name).is_compiled()]:
+        if can_keep():
+            _compile_apart(missing, progress)
+        else:
+            progress(
+                0.0,
+                f"Compiling. Every start does this, since {cache_folder()} cannot be written.",
+            )
+    for name in modules:
+        import_module(name).warm_up()
+
+
+def _compile_apart(modules: list[str], progress: Progress) -> None:
+    """Numba compiles in Python, which in this process would stall the window and could not be cancelled."""
+    import subprocess
+
+    home = Path(__file__).resolve().parents[2]  # so that `viewer` is never a folder of the user's
+    with ExitStack() as running:
+        compilers = []
+        for name in modules:
+            command = [sys.executable, "-c", f"import {name}; {name}.warm_up()"]
+            compiler = subprocess.Popen(
+                command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            compilers.append(running.enter_context(compiler))
+            running.callback(compiler.kill)
+        while any(compiler.poll() is None for compiler in compilers):
+            progress(0.0, FIRST_COMPILE)
+            time.sleep(0.1)

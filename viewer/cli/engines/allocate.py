@@ -1,0 +1,67 @@
+"""`seamscope allocate`: a part of the climate for each claim, as a data pack."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.engines.conflicts import open_climate_world
+from viewer.cli.options import Json
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems, warn
+from viewer.core.problems import InputError
+from viewer.engines.minecraft.mods.options import Remedy
+
+if TYPE_CHECKING:
+    from viewer.engines.source import Source
+
+
+@takes_source
+def allocate(
+    source: "Source",
+    out: Annotated[
+        Path | None, Option(metavar="PACK", help="A new folder or zip. Without it, nothing is written.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Divide the climate among claims, and write a data pack. Exits with 1 if a claim is impossible.
+
+    Packs without claims files are merged. With --remedy regions or terrablender, it writes the
+    weights and lists of regions, which need a mod in the game.
+    """
+    from viewer.core.saving import check_new_pack, save_pack
+    from viewer.engines.minecraft.mods.export import advice, exported_files, require_claims
+    from viewer.engines.minecraft.mods.shares import measure_shares
+
+    if not source.locations:
+        raise InputError("name the claims files, such as the example: seamscope allocate desert-mods")
+    if out:
+        check_new_pack(out)
+    if source.options_set("mods").get("remedy") is Remedy.NAIVE:
+        warn("--remedy naive has no effect here: the claims are allocated")
+    remedy = source.mods.remedy if source.mods.remedy.has_regions else Remedy.ALLOCATE
+    options = replace(source.mods, remedy=remedy, merge=source.mods.merge or not source.claims)
+    with progress_bar() as progress:
+        world = open_climate_world(replace(source, mods=options), progress)
+        require_claims(world)
+        shares = measure_shares(world, progress)
+        if out:
+            progress(1, "Writing")
+            save_pack(exported_files(world), out)
+    report_problems(world.problems)
+    if json:
+        about = {
+            "world": world.name,
+            "game_version": world.version,
+            "remedy": remedy,
+            "out": out and str(out),
+        }
+        print_json({**about, "entries": len(world.parameters), "advice": advice(world), **shares.to_json()})
+    else:
+        print_tables([shares.table()])
+        wrote = f"Wrote the {'regions' if remedy.has_regions else 'allocation'} to {out}. {advice(world)}"
+        print(wrote if out else "Nothing was written; --out names a folder or zip.")
+        if shares.impossible:
+            print(shares.shortfall("--balance"))
+    raise Exit(int(bool(shares.impossible)))

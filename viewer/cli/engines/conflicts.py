@@ -1,0 +1,109 @@
+"""`seamscope conflicts`: what packs and claims do to each other's biomes."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from viewer.cli.options import Json
+from viewer.cli.source_options import takes_source
+from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress, part
+from viewer.core.system_libraries import require_qt
+
+if TYPE_CHECKING:
+    from viewer.engines.minecraft.climate.model import ClimateWorld
+    from viewer.engines.minecraft.mods.comparison import RemedyResult
+    from viewer.engines.minecraft.mods.findings import Diagnosis
+    from viewer.engines.source import Source
+
+
+@takes_source
+def conflicts(
+    source: "Source",
+    compare: Annotated[bool, Option("--compare", help="Also compare the remedies side by side.")] = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE", help="Write it all, with maps, as .html, .pdf or .md.")
+    ] = None,
+    derive: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write each pack's difference from vanilla as claims.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Find overlaps, gaps, lost lists and biomes that never win. Exits with 1 if there are any."""
+    from viewer.core.saving import check_new_folder, save_new
+    from viewer.engines.minecraft.mods import comparison
+    from viewer.engines.minecraft.mods.diagnosis import diagnose
+    from viewer.engines.minecraft.mods.export import derived_files
+    from viewer.report.destination import check_destination
+
+    source = source if source.locations else replace(source, locations=("minecraft",))
+    if report:
+        require_qt(window=False)
+        from viewer.report.files import report_format
+
+        report_format(report)  # a wrong name is refused before the work, not after it
+        if not (derive and report.parent.resolve() == derive.resolve()):  # which is made first
+            check_destination(report, [source])
+    if derive:
+        check_new_folder(derive)
+    with progress_bar() as progress:
+        world = open_climate_world(source, progress)
+        if derive:
+            save_new(derived_files(world), derive)
+        if report:
+            check_destination(report, inputs=world.files)
+        found = diagnose(world, part(progress, 0, 0.3))
+        wanted = compare or (report and comparison.is_comparable(world))
+        outcomes = comparison.compare(world, part(progress, 0.3, 0.9)) if wanted else []
+        if report:
+            _write_report(report, source, world, found, outcomes, part(progress, 0.9, 1))
+    report_problems(world.problems)
+    if json:
+        remedies = {"remedies": comparison.comparison_json(outcomes)} if outcomes else {}
+        print_json({"world": world.name, "seed": str(world.seed), **found.to_json(), **remedies})
+    else:
+        print_tables([*found.tables(), *(comparison.comparison_tables(outcomes) if outcomes else [])])
+        print(f"{world.name}: {found.verdict}")
+    raise Exit(int(not found.passed))
+
+
+def open_climate_world(source: "Source", progress: Progress) -> "ClimateWorld":
+    from viewer.app.warm_up import warm_up
+    from viewer.engines.minecraft.climate.model import ClimateWorld
+
+    if not source.is_minecraft or source.rasters:
+        raise InputError("give Minecraft packs or claims files", ", ".join(source.locations))
+    warm_up(progress)
+    world = source.open(progress)
+    assert isinstance(world, ClimateWorld)
+    return world
+
+
+def _write_report(
+    path: Path,
+    source: "Source",
+    world: "ClimateWorld",
+    found: "Diagnosis",
+    outcomes: "list[RemedyResult]",
+    progress: Progress,
+) -> None:
+    from viewer.render.loaded_view import LoadedView
+    from viewer.render.qt.headless import start_headless
+    from viewer.render.recipe import RenderRequest
+    from viewer.render.state import ViewState
+    from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
+    from viewer.report.files import write_report
+    from viewer.report.making import collected_report
+    from viewer.report.mods import comparison_entry, diagnosis_entry
+
+    start_headless()
+    request, renderer = (
+        RenderRequest(LoadedView(world, ViewState(source.absolute())), *OVERVIEW_SIZE),
+        FigureRenderer(),
+    )
+    entries = [diagnosis_entry(renderer, request, found, progress)]
+    entries += [comparison_entry(renderer, request, outcomes, progress)] if outcomes else []
+    write_report(collected_report(f"Mod biomes in {world.name}", entries, request), renderer.images, path)

@@ -1,0 +1,148 @@
+"""The ways in which functions are compiled."""
+
+import pickle
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from viewer.compute.jit.cache import folder_for, prepare, with_checksum, without_checksum
+from viewer.compute.jit.precompiled import Kind
+
+F = TypeVar("F", bound=Callable[..., object])
+
+# No fastmath: NaN must survive.
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """An entry point that may allocate, and so needs Numba to run. Cached on disk; frees the GIL."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(OSError):  # with nowhere to write, each start compiles
+        dispatcher._cache = _ForgivingCache(function)
+    return cast(F, dispatcher)
+
+
+def helper(function: F) -> F:
+    """A function that only kernels call."""
+    return cast(F, numba.njit(_nrt=True, **_INNER)(function))
+
+
+def routine(function: F) -> F:
+    """A helper that neither allocates nor returns arrays, and so need not count references."""
+    return cast(F, numba.njit(forceinline=False, _nrt=False, **_INNER)(function))
+
+
+def inline(function: F) -> F:
+    """A routine that is always merged into its callers."""
+    return cast(F, numba.njit(forceinline=True, _nrt=False, **_INNER)(function))
+
+
+def spliced(function: F) -> F:
+    """A long part of its one caller. Numba optimises callees again in each caller; this saves a round."""
+    return cast(F, numba.njit(inline="always", **_INNER)(function))
+
+
+def compiled(module: str, name: str, kinds: Sequence[Kind]) -> Any:
+    """Numba's result for a routine."""
+    types = tuple(map(_numba_type, kinds))
+    dispatcher = getattr(import_module(module), name)
+    dispatcher.compile(types)
+    return dispatcher.overloads[types]
+
+
+def machine_code(module: str, name: str, kinds: Sequence[Kind]) -> bytes:
+    """Of a routine, as a `Kernel` stores it."""
+    result = compiled(module, name, kinds)
+    assert not result.library.has_dynamic_globals, "an address would not hold in the next process"
+    called = (function.name for function in result.library._final_module.functions if function.is_declaration)
+    names = [result.fndesc.mangled_name, *(name for name in called if not name.startswith("llvm."))]
+    return f"{' '.join(names)}\n".encode() + bytes(result.library._get_compiled_object())
+
+
+def load_runtime() -> None:
+    """Makes Numba's own C functions known to LLVM."""
+    rtsys.initialize(cpu_target.target_context)
+
+
+def _numba_type(kind: Kind) -> Any:
+    if isinstance(kind, str):
+        scalar = getattr(numba.types, kind.removesuffix("*"))
+        return numba.types.CPointer(scalar) if kind.endswith("*") else scalar
+    return numba.types.Array(numba.from_dtype(kind.dtype), kind.ndim, "C" if kind.contiguous else "A")
+
+
+def is_ready(function: Any) -> bool:
+    """Whether a `kernel` is loaded or on disk, so that calling it will not have to compile it."""
+    cache = function._cache
+    return bool(function.signatures) or (isinstance(cache, _ForgivingCache) and cache.exists())
+
+
+class _CheckedFile(IndexDataCacheFile):  # type: ignore[misc]
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, with_checksum(self._dump(data)))
+
+    def load(self, key: Any) -> Any:
+        content = without_checksum(super().load(key) or b"")
+        return content and pickle.loads(content)
+
+
+class _CacheLocator:
+    """Tells Numba where one kernel is cached. `numba.config.CACHE_DIR` would move the caller's own too."""
+
+    def __init__(self, source: str) -> None:
+        self._folder = folder_for(Path(source).parent)
+
+    def ensure_cache_path(self) -> None:
+        prepare(self._folder)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+
+class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._lineno = function.__code__.co_firstlineno
+        self._locator = _CacheLocator(function.__code__.co_filename)
+        self._locator.ensure_cache_path()
+        self._filename_base = f"{function.__module__}.{function.__name__}.{sys.implementation.cache_tag}"
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A damaged file or a full disk costs a compile, and no more."""
+
+    _impl_class = _CacheImpl
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        self._cache_file.__class__ = _CheckedFile
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            # Numba would first import all of its compiler, and SciPy. Compiled code needs only the runtime.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
+        except Exception:  # unpickling can raise nearly anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+    def exists(self) -> bool:
+        try:
+            return any(map(self._cache_file.load, self._cache_file._load_index()))
+        except Exception:
+            return False

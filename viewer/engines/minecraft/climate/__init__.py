@@ -1,0 +1,1 @@
+"""Biome lists, and how a point in climate space becomes a biome."""

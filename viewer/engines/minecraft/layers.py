@@ -1,0 +1,103 @@
+"""The layers of a Minecraft world, each with its graph at a given y and its graph at the surface."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from hashlib import blake2b
+
+from viewer.compute.graph import NAN, Node, Y, constant
+from viewer.core.layer import Kind, Layer, Role
+from viewer.engines.minecraft.climate import blocks
+from viewer.engines.minecraft.climate.biomes import colors_for, is_in_group, title_of
+from viewer.engines.minecraft.climate.choice import BiomeSource
+from viewer.engines.minecraft.climate.model import AXES, BIOME, BLOCK_BIOME, CONTESTED, SCALE
+from viewer.engines.minecraft.worldgen.arithmetic import CELL, peaks_and_valleys, pick
+from viewer.engines.minecraft.worldgen.climate import Climate
+from viewer.engines.minecraft.worldgen.dimension import Dimension
+
+HEIGHT, PEAKS_AND_VALLEYS = "height", "peaks_and_valleys"
+GROUPS = {Role.DESERT: "desert_mask", Role.BADLANDS: "badlands_mask", Role.MOUNTAINS: "mountains_mask"}
+FROM_BIOME = frozenset({BIOME, BLOCK_BIOME, "tied", CONTESTED, "margin", *GROUPS.values()})
+_ROLES = {
+    Role.TEMPERATURE: "temperature",
+    Role.RAINFALL: "humidity",
+    **GROUPS,
+    Role.BIOMES: BIOME,
+    Role.HEIGHT: HEIGHT,
+}
+_USUAL_RANGE = (-1.0, 1.0)
+
+
+class MinecraftLayers:
+    def __init__(self, climate: Climate, choice: BiomeSource, dimension: Dimension, seed: int) -> None:
+        self.layers: dict[str, Layer] = {}
+        self.nodes: dict[str, Node] = {}
+        self.surface_nodes: dict[str, Node] = {}
+        self._add_climate(climate)
+        self._add_biomes(climate, choice, dimension, seed)
+        if climate.ground:
+            title = "Estimated ground"
+            self._add(Layer(HEIGHT, "", Kind.HEIGHT, title, "Terrain"), climate.ground, climate.ground)
+        for layer, node in choice.layers(seed):
+            self._add(layer, node, node)
+
+    @property
+    def roles(self) -> dict[Role, str]:
+        return {role: name for role, name in _ROLES.items() if name in self.layers}
+
+    def add_functions(self, names: Iterable[str], stamp: bytes) -> None:
+        """Their files are not read yet, so digests come from `stamp`, which covers every file."""
+        for name in names:
+            digest = blake2b(stamp + name.encode(errors="replace"), digest_size=16).hexdigest()
+            self.layers[name] = Layer(
+                name, digest, group="Density functions", uses_y=True, cell=CELL, on_demand=True
+            )
+
+    def _add(self, layer: Layer, node: Node, at_surface: Node, cell: int = CELL) -> None:
+        content = node.digest + at_surface.digest + b"%a" % (layer.categories,)
+        digest = blake2b(content, digest_size=16).hexdigest()
+        self.layers[layer.name] = replace(layer, digest=digest, uses_y=node != at_surface, cell=cell)
+        self.nodes[layer.name], self.surface_nodes[layer.name] = node, at_surface
+
+    def _add_climate(self, climate: Climate) -> None:
+        for name, value, at_surface in zip(AXES, climate.at_y, climate.at_surface, strict=True):
+            is_unknown = name == "depth" and not climate.has_true_depth
+            layer = Layer(name, "", group="Climate", value_range=_USUAL_RANGE, has_gaps=is_unknown)
+            self._add(layer, NAN if is_unknown else value / SCALE, at_surface / SCALE)
+        layer = Layer(PEAKS_AND_VALLEYS, "", group="Climate", value_range=_USUAL_RANGE)
+        at_y, at_surface = (point[-1] / SCALE for point in (climate.at_y, climate.at_surface))
+        self._add(layer, peaks_and_valleys(at_y), peaks_and_valleys(at_surface))
+
+    def _add_biomes(self, climate: Climate, choice: BiomeSource, dimension: Dimension, seed: int) -> None:
+        ids = choice.biome_ids
+        at_y, surface = (choice.outcome(point, seed) for point in (climate.at_y, climate.at_surface))
+        biome = Layer(
+            BIOME,
+            "",
+            Kind.CATEGORY,
+            group="Biomes",
+            categories=ids,
+            category_titles=tuple(map(title_of, ids)),
+            category_colors=colors_for(ids, choice.colors),
+        )
+        self._add(biome, at_y.biome, surface.biome)
+        self._add(
+            replace(biome, name=BLOCK_BIOME, title="Biome of each block", lod_layer=BIOME),
+            blocks.at_blocks(at_y.biome, blocks.jitter(seed, Y), dimension.heights),
+            blocks.at_blocks(
+                surface.biome, blocks.jitter(seed, constant(dimension.surface_y)), dimension.heights
+            ),
+            cell=1,
+        )
+        mask = Layer("tied", "", Kind.MASK, "Tied cells", "Biomes", value_range=(0.0, 1.0))
+        # As parts of the biome they stay out of seam scans, where lone specks look like faults.
+        self._add(replace(mask, parent=BIOME), at_y.tied, surface.tied)
+        self._add(replace(mask, name=CONTESTED, title="Contested"), at_y.contested, surface.contested)
+        margin = Layer(
+            "margin", "", title="Lead over the next biome", group="Biomes", parent=BIOME, has_gaps=True
+        )
+        self._add(margin, at_y.margin, surface.margin)
+        for role, name in GROUPS.items():
+            members = [is_in_group(each, role.value) for each in ids]
+            if any(members):
+                group = replace(mask, name=name, title=role.value.title(), group="Groups of biomes")
+                self._add(group, pick(members, at_y.biome), pick(members, surface.biome))

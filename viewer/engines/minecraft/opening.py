@@ -1,0 +1,108 @@
+"""From what the user named to a stack of packs, its version and its seed."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress
+from viewer.engines.minecraft.locations import (
+    METADATA,
+    is_archive,
+    is_built_in,
+    is_pack_folder,
+    packs_in,
+    save_folder,
+)
+from viewer.engines.minecraft.mods.locations import passed_over
+from viewer.engines.minecraft.options import MinecraftOptions
+from viewer.engines.minecraft.packs.files import BIOME, SETTINGS, FolderPack, Pack, archive_packs, file_of
+from viewer.engines.minecraft.packs.metadata import version_of
+from viewer.engines.minecraft.packs.stack import PackStack, layered
+from viewer.engines.minecraft.packs.unread import unlisted_biomes, unread_parts
+from viewer.engines.minecraft.packs.versions import NEWEST, Version, version_named
+from viewer.engines.minecraft.saves.level import Save, read_save
+from viewer.engines.minecraft.worldgen.built_in import built_in_pack
+
+DEFAULT_SEED = 1337
+# Only the game itself has all of these.
+_GAME_FILES = [
+    file_of(SETTINGS, f"minecraft:{name}")
+    for name in ("overworld", "nether", "end", "caves", "floating_islands")
+]
+
+
+def open_stack(
+    locations: Sequence[str | Path], options: MinecraftOptions, progress: Progress
+) -> tuple[PackStack, int]:
+    """The stack, and the seed to use if none is given."""
+    if not locations:
+        raise InputError("name a Minecraft world: minecraft, a data pack, a jar or a save")
+    if misplaced := next(filter(is_built_in, locations[1:]), None):
+        raise InputError("the built-in world can only be the lowest; name it first", str(misplaced))
+    opened: list[list[Pack]] = []
+    names: list[str] = []
+    skipped: list[Path] = []
+    named: set[Path] = set()
+    save = None
+    for index, location in enumerate(locations):
+        progress(0.9 * index / len(locations), f"Opening {Path(location).name}")
+        path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111 - a link keeps its name
+        if is_built_in(location):
+            opened.append([])
+            names.append(str(location))
+        elif folder := os.path.exists(path) and save_folder(path):  # noqa: PTH110 - a long name must not raise
+            if save:
+                raise InputError("give only one save", path.name)
+            save = read_save(folder)
+            opened.append([save.dimensions, *[pack for each in save.packs for pack in _packs_at(each)]])
+            names += [folder.name, *[each.name for each in save.packs]]
+        else:
+            opened.append(_packs_at(path))
+            named.add(path)
+            inside = [] if is_pack_folder(path) else packs_in(path)
+            skipped += passed_over(path, inside) if inside else []
+            own = (path.parent if path.name == METADATA else path).name
+            names += [each.name for each in inside] if len(inside) > 1 else [own]
+    version = _version(options.game_version, locations[0], opened[0], save)
+    packs = [pack for group in opened for pack in group]
+    for pack in packs if not options.game_version else ():
+        if any("/worldgen/" in path and f"/{BIOME}/" not in path for path in pack.stamps):
+            version_of(pack)  # refuses a newer format, whose files may mean something else
+    game = [pack for pack in packs if all(path in pack.stamps for path in _GAME_FILES)]
+    packs.insert(0, built_in_pack(version, with_climate=not game))
+    stack = PackStack(tuple(packs), version, tuple(names), bool(game), layered(packs, version))
+    stack = replace(
+        stack,
+        unread=tuple(unread_parts(stack, save.absent if save else ())),
+        unlisted=unlisted_biomes(stack, game),
+        skipped=tuple(path for path in skipped if path not in named),
+    )
+    return stack, save.seed if save else DEFAULT_SEED
+
+
+def _packs_at(path: Path) -> list[Pack]:
+    try:
+        path.stat()
+        if is_archive(path):
+            return archive_packs(path)
+        if is_pack_folder(path):
+            root = path.parent if path.is_file() else path
+            return [FolderPack(root.name, root)]
+        if inside := packs_in(path):
+            return [pack for each in inside for pack in _packs_at(each)]
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", path.name) from error
+    raise InputError(f"is not a data pack (a folder with {METADATA}, a zip or a jar) or a save", path.name)
+
+
+def _version(chosen: str | None, lowest: str | Path, its_packs: list[Pack], save: Save | None) -> Version:
+    if is_built_in(lowest):
+        chosen = chosen or str(lowest).partition(":")[2]
+    if chosen:
+        return version_named(chosen)
+    own = None
+    if not (save and save.dimensions in its_packs):
+        own = next(filter(None, map(version_of, reversed(its_packs))), None)
+    return own or (version_named(save.version, save.dimensions.name) if save else NEWEST)

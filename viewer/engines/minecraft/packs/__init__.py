@@ -1,0 +1,1 @@
+"""Data packs, jars and game versions, and the stack that lays them over each other."""

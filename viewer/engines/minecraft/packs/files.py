@@ -1,0 +1,234 @@
+"""The files of one pack, in a folder, an archive or memory. None is read before it is asked for."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from itertools import chain, islice
+from pathlib import Path
+
+from viewer.core.problems import InputError
+from viewer.engines.minecraft.locations import METADATA
+from viewer.engines.minecraft.worldgen.documents import JsonDocument
+
+MAX_FILE_MB = 32
+MAX_NOISE_MB = 1
+MAX_READ_MB = 128
+MAX_ARCHIVE_MB = 512
+"""With the jars inside it unpacked."""
+MAX_FILES = 200_000
+MAX_JAR_NESTING = 3
+
+VERSION_FILE = "version.json"
+DIMENSION = "dimension"
+PRESET = "worldgen/world_preset"
+SETTINGS = "worldgen/noise_settings"
+FUNCTION = "worldgen/density_function"
+NOISE = "worldgen/noise"
+BIOME_LIST = "worldgen/multi_noise_biome_source_parameter_list"
+BIOME = "worldgen/biome"
+MODIFIER = "lithostitched/worldgen_modifier"
+LIBRARIES = (
+    MODIFIER,
+    "lithostitched/biome_injector",
+    "lithostitched/region",
+    "terrablender/region",
+    "biolith",
+    "blueprint/modded_biome_slices",
+    "modded_biome_slices",
+)
+"""The folders from which mods' libraries place biomes. Their files are noted, but not applied."""
+_KINDS = (DIMENSION, PRESET, SETTINGS, FUNCTION, NOISE, BIOME_LIST, BIOME, *LIBRARIES)
+
+_PART = r"(?!\.\.?/)[\w.-]+"
+_DATA_FILE = rf"data/{_PART}/(?:{'|'.join(_KINDS)})/(?:{_PART}/)*[\w.-]+\.json"
+_WANTED = re.compile(rf"(?:{_PART}/)?{_DATA_FILE}", re.ASCII)
+_INNER_FILE = re.compile(rf"((?:[^/]+/){{1,8}}?){_DATA_FILE}", re.ASCII)
+_INNER_ZIP = re.compile(r"(?:data/[^/]+/)?\w*packs/[^/]+\.zip")
+_EXPERIMENTS = "data/minecraft/datapacks/"  # the game's own, which are off unless a save enables them
+_MOD_FILES = ("fabric.mod.json", "META-INF/neoforge.mods.toml", "META-INF/mods.toml")
+_MOD_ID = re.compile(rb"""(?:"id"\s*:|\bmodId\s*=)\s*["']([\w-]+)""")
+_MOD_FILE_BYTES = 1 << 16
+_INNER_JAR = re.compile(r"META-INF/(?:jars|jarjar|versions/[^/]+)/[^/]+\.jar")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+
+
+def file_of(kind: str, full_id: str) -> str:
+    namespace, path = full_id.split(":")
+    return f"data/{namespace}/{kind}/{path}.json"
+
+
+def _is_wanted(path: str) -> bool:
+    return path in (METADATA, VERSION_FILE) or bool(_WANTED.fullmatch(path))
+
+
+def _inner_packs(paths: Iterable[str]) -> list[str]:
+    """The packs inside a pack that may change biomes. Its overlays are not among them."""
+    known = {*paths}
+    folders = {parts[1] for path in known if (parts := _INNER_FILE.fullmatch(path))}
+    packs = {folder for folder in folders if folder.count("/") > 1 or folder + METADATA in known}
+    packs |= {*filter(_INNER_ZIP.fullmatch, known)}
+    return sorted(pack.removesuffix("/") for pack in packs if not pack.startswith(_EXPERIMENTS))
+
+
+class Pack(ABC):
+    def __init__(self, name: str, stamps: Mapping[str, object], origin: Path | None = None) -> None:
+        self.name = name
+        self.stamps = stamps
+        """For each file that may matter to a map, by its path: something that changes when it does."""
+        self.origin = origin
+        self.inner_packs: list[str] = []
+        """The paths of the packs inside it, which only a mod's code can switch on."""
+        self.mod_id = ""
+        self._documents: dict[str, JsonDocument] = {}
+        self._bytes_read = 0
+
+    def document(self, path: str) -> JsonDocument:
+        """Read once, so that the worlds made from one opening agree."""
+        if path not in self._documents:
+            most = MAX_NOISE_MB if f"/{NOISE}/" in path else MAX_FILE_MB
+            content = self._read(path, most << 20)
+            if len(content) > most << 20:
+                raise self._error(f"is larger than the limit of {most} MB", path)
+            if self._bytes_read + len(content) > MAX_READ_MB << 20:
+                raise self._error(f"takes what is read of the pack past the limit of {MAX_READ_MB} MB", path)
+            self._bytes_read += len(content)
+            self._documents[path] = JsonDocument(self.name, path, content.decode("utf-8", "surrogateescape"))
+        return self._documents[path]
+
+    def watched(self) -> list[Path]:
+        return [self.origin] if self.origin else []
+
+    @abstractmethod
+    def _read(self, path: str, limit: int) -> bytes:
+        """No more than one byte past the limit."""
+
+    def _error(self, cause: str, path: str) -> InputError:
+        return InputError(cause, f"{self.name}/{path}")
+
+
+class TextPack(Pack):
+    def __init__(self, name: str, texts: Mapping[str, str], origin: Path | None = None) -> None:
+        super().__init__(name, texts, origin)
+        self._texts = texts
+
+    def _read(self, path: str, limit: int) -> bytes:
+        return self._texts[path].encode()
+
+
+class FolderPack(Pack):
+    def __init__(self, name: str, root: Path) -> None:
+        self.root = Path(os.path.realpath(root))
+        patterns = [f"{overlay}data/*/{kind}/**/*.json" for overlay in ("", "*/") for kind in _KINDS]
+        stamps = {}
+        for file in chain.from_iterable(map(self.root.glob, (METADATA, VERSION_FILE, *patterns))):
+            if _is_wanted(path := file.relative_to(self.root).as_posix()):
+                status = file.lstat()
+                stamps[path] = (str(file), status.st_size, status.st_mtime_ns)
+            if len(stamps) > MAX_FILES:
+                raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
+        super().__init__(name, stamps, self.root)
+        folders = chain.from_iterable(map(self.root.glob, ("*/*/data", "data/*/datapacks/*/data")))
+        inner = chain(
+            (file for folder in folders for kind in _KINDS for file in folder.glob(f"*/{kind}/**/*.json")),
+            *map(self.root.glob, (f"*/{METADATA}", "*packs/*.zip")),
+        )
+        paths = (file.relative_to(self.root).as_posix() for file in islice(inner, MAX_FILES))
+        self.inner_packs = _inner_packs([*stamps, *paths])
+
+    def watched(self) -> list[Path]:
+        return [self.root / path for path in (METADATA, *self.stamps)]
+
+    def _read(self, path: str, limit: int) -> bytes:
+        file = Path(os.path.realpath(self.root / path))
+        if not file.is_relative_to(self.root):
+            raise self._error("is a link to a place outside the pack", path)
+        if not file.is_file():
+            raise self._error("is not a regular file", path)
+        try:
+            with file.open("rb") as stream:
+                return stream.read(min(limit, file.stat().st_size) + 1)
+        except OSError as error:
+            raise self._error(f"cannot be read: {error.strerror or error}", path) from error
+
+
+class _ArchivePack(Pack):
+    def __init__(self, name: str, archive: zipfile.ZipFile, origin: Path) -> None:
+        self._archive, self._prefix = archive, _wrapping_folder(archive.namelist())
+        inside = {
+            entry.filename.removeprefix(self._prefix): (entry.file_size, entry.CRC)
+            for entry in archive.infolist()
+            if entry.filename.startswith(self._prefix)
+        }
+        wanted = filter(_is_wanted, inside)
+        super().__init__(name, {path: inside[path] for path in wanted}, origin)
+        self.is_pack = any(path == METADATA or path.startswith("data/") for path in inside)
+        self.inner_packs = _inner_packs(inside)
+        if about := next((path for path in _MOD_FILES if path in inside), None):
+            found = _MOD_ID.search(self._read(about, _MOD_FILE_BYTES))
+            self.mod_id = found[1].decode() if found else ""
+
+    def _read(self, path: str, limit: int) -> bytes:
+        return _unpack(self._archive, self._prefix + path, limit, f"{self.name}/{path}")
+
+
+def _wrapping_folder(names: list[str]) -> str:
+    if any(name == METADATA or name.startswith("data/") for name in names):
+        return ""
+    wrapped = [name for name in names if name.partition("/")[2] == METADATA]
+    return wrapped[0].removesuffix(METADATA) if len(wrapped) == 1 else ""
+
+
+def _unpack(archive: zipfile.ZipFile, path: str, limit: int, file: str) -> bytes:
+    entry = archive.getinfo(path)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("is compressed in a way that the game cannot read; zip it with Deflate", file)
+    try:
+        with archive.open(entry) as stream:
+            return stream.read(limit + 1)
+    except _ZIP_FAULTS as error:
+        raise InputError("cannot be unpacked", file, detail=str(error)) from error
+
+
+def archive_packs(path: Path) -> list[Pack]:
+    """The packs of the jars inside a zip or jar, and then its own. All are held in memory, still packed."""
+    reader = _ArchiveReader(path)
+    try:
+        reader.admit(path.stat().st_size, path.name)
+        packs = reader.packs(path.name, path.read_bytes(), 0)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", path.name) from error
+    if path.suffix.lower() == ".zip" and not any(pack.is_pack for pack in packs):
+        raise InputError(f"is not a data pack: it has neither {METADATA} nor data/ at its top", path.name)
+    return [pack for pack in packs if pack.stamps or pack.inner_packs or pack.mod_id]
+
+
+class _ArchiveReader:
+    def __init__(self, origin: Path) -> None:
+        self._origin = origin
+        self._bytes = self._files = 0
+
+    def admit(self, size: int, name: str) -> None:
+        self._bytes += size
+        if self._bytes > MAX_ARCHIVE_MB << 20:
+            raise InputError(f"takes the archive past the limit of {MAX_ARCHIVE_MB} MB", name)
+
+    def packs(self, name: str, content: bytes, depth: int) -> list[_ArchivePack]:
+        if depth > MAX_JAR_NESTING:
+            raise InputError(f"is nested deeper than the limit of {MAX_JAR_NESTING} jars", name)
+        self._files += content.count(b"PK\1\2")  # the mark of an entry, counted before any is parsed
+        if self._files > MAX_FILES:
+            raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        except _ZIP_FAULTS as error:
+            raise InputError("is not a whole zip or jar; download it again", name) from error
+        packs = []
+        for path in sorted(filter(_INNER_JAR.fullmatch, archive.namelist())):
+            inner, size = f"{name}/{path}", archive.getinfo(path).file_size
+            self.admit(size, inner)
+            packs += self.packs(inner, _unpack(archive, path, size, inner), depth + 1)
+        return [*packs, _ArchivePack(name, archive, self._origin)]

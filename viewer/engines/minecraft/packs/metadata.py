@@ -1,0 +1,130 @@
+"""What a pack says of itself: its version, its overlays, and the files of lower packs that it hides."""
+
+import re
+from collections.abc import Callable
+
+from pydantic_core import SchemaError, SchemaValidator, core_schema
+
+from viewer.core.layer import Rgb
+from viewer.core.problems import InputError
+from viewer.engines.minecraft.climate.biomes import parse_color
+from viewer.engines.minecraft.locations import METADATA
+from viewer.engines.minecraft.packs.files import VERSION_FILE, Pack
+from viewer.engines.minecraft.packs.versions import (
+    NEWEST,
+    OLDEST,
+    SUPPORTED,
+    Version,
+    version_named,
+    version_of_format,
+)
+from viewer.engines.minecraft.worldgen.documents import Value
+
+MAX_FILTERS = 1000
+COLORS = "seamscope:colors"
+"""A section of our own, which the game passes over."""
+_LOADER_OVERLAYS = ("fabric:overlays", "neoforge:overlays")
+_MOST_FORMAT = 2**31 - 1
+
+
+def version_of(pack: Pack) -> Version | None:
+    """A game jar's own version, or else the one that the pack's format means."""
+    if VERSION_FILE in pack.stamps:
+        about = pack.document(VERSION_FILE).root
+        if isinstance(about.data, dict) and "world_version" in about.data:
+            return version_named(about.at("name").text().partition(" /")[0], about.document.file)
+    about_pack = _section(pack, "pack")
+    stated = about_pack and (about_pack.get("pack_format") or about_pack.get("min_format"))
+    if not stated or (number := _major(stated)) < OLDEST.format:
+        return None
+    if number > NEWEST.format:
+        raise stated.error(
+            f"pack format {number} is newer than Minecraft {NEWEST.name}; {SUPPORTED}. "
+            "If the pack also suits one of those, give that game version"
+        )
+    return version_of_format(number)
+
+
+def files_of(pack: Pack, version: Version) -> dict[str, str]:
+    """From the path that the game asks for to the pack's path that answers, once overlays are applied."""
+    overlays = _section(pack, "overlays")
+    entries = overlays.at("entries").items() if overlays else []
+    active = [entry.at("directory").text() for entry in entries if version.format in _formats(entry)]
+    height = {folder: index for index, folder in enumerate(active)}
+    overlaid = [path.partition("/") for path in pack.stamps if path.partition("/")[0] in height]
+    return {path: path for path in pack.stamps if path.startswith("data/")} | {
+        inner: f"{folder}/{inner}"
+        for folder, _, inner in sorted(overlaid, key=lambda parts: height[parts[0]])
+    }
+
+
+def colors_of(pack: Pack) -> dict[str, Rgb]:
+    section, colors = _section(pack, COLORS), {}
+    for biome, color in (section.members() if section else {}).items():
+        if not re.fullmatch("#[0-9a-fA-F]{6}", color.text()):
+            raise color.error(f'the colour of {biome} must be written like "#c8552d"')
+        colors[biome] = parse_color(color.text()[1:])
+    return colors
+
+
+def declared_overlays(pack: Pack) -> set[str]:
+    """The folders of all its overlays, active or not."""
+    return _overlay_folders(pack, "overlays", *_LOADER_OVERLAYS)
+
+
+def conditional_overlays(pack: Pack) -> list[str]:
+    """The overlays with world generation that a mod loader turns on or off."""
+    folders = _overlay_folders(pack, *_LOADER_OVERLAYS)
+    return sorted(folders & {path.partition("/")[0] for path in pack.stamps})
+
+
+def hidden_by(pack: Pack) -> Callable[[str], bool]:
+    """Tells by its path whether the pack hides a file of a lower one."""
+    section = _section(pack, "filter")
+    rules = section.at("block").items() if section else []
+    if len(rules) > MAX_FILTERS:
+        raise InputError(f"has more than the limit of {MAX_FILTERS:,} filters", f"{pack.name}/{METADATA}")
+    tests = [(_matcher(rule.get("namespace")), _matcher(rule.get("path"))) for rule in rules]
+
+    def is_hidden(path: str) -> bool:
+        _, namespace, rest = path.split("/", 2)
+        return any(fits_namespace(namespace) and fits_path(rest) for fits_namespace, fits_path in tests)
+
+    return is_hidden
+
+
+def _overlay_folders(pack: Pack, *keys: str) -> set[str]:
+    sections = filter(None, (_section(pack, key) for key in keys))
+    return {entry.at("directory").text() for section in sections for entry in section.at("entries").items()}
+
+
+def _section(pack: Pack, key: str) -> Value | None:
+    return pack.document(METADATA).root.get(key) if METADATA in pack.stamps else None
+
+
+def _major(number: Value) -> int:
+    parts = number.items() if isinstance(number.data, list) and number.data else [number]
+    return parts[0].integer(0, _MOST_FORMAT)
+
+
+def _formats(entry: Value) -> range:
+    if entry.get("min_format"):
+        ends = [entry.at("min_format"), entry.at("max_format")]
+    elif isinstance((formats := entry.at("formats")).data, dict):
+        ends = [formats.at("min_inclusive"), formats.at("max_inclusive")]
+    else:
+        ends = formats.items() if isinstance(formats.data, list) and formats.data else [formats]
+    return range(_major(ends[0]), _major(ends[-1]) + 1)
+
+
+def _matcher(pattern: Value | None) -> Callable[[str], bool]:
+    """pydantic's patterns take linear time, where one of `re` could run for ever."""
+    try:
+        return SchemaValidator(
+            core_schema.str_schema(pattern=pattern.text() if pattern else "")
+        ).isinstance_python
+    except (SchemaError, UnicodeError):
+        assert pattern
+        raise pattern.error(
+            f"the filter {pattern.data[:60]!r} is no regular expression, or looks around or refers back"
+        ) from None

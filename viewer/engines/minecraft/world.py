@@ -1,0 +1,299 @@
+"""A Minecraft dimension as a world."""
+
+import math
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any, Self, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from viewer.compute.evaluate import program
+from viewer.compute.graph import Node, Y, constant
+from viewer.compute.graph_world import GraphWorld, as_samples
+from viewer.core.editing import EDITED, EditableWorld, Knob
+from viewer.core.explanation import Explanation, Term
+from viewer.core.formatting import value_text
+from viewer.core.grid import Area, GridLevel
+from viewer.core.layer import Layer, Rgb
+from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.world import Samples
+from viewer.engines.minecraft.climate import blocks, box_tree
+from viewer.engines.minecraft.climate.choice import BiomeSource, OneList
+from viewer.engines.minecraft.climate.model import (
+    AXES,
+    BIOME,
+    BLOCK_BIOME,
+    OVERWORLD,
+    REGION,
+    ClimateReading,
+    ClimateWorld,
+    Modding,
+    Nearest,
+    ParameterList,
+)
+from viewer.engines.minecraft.climate.parameters import ranked
+from viewer.engines.minecraft.climate.reading import explain_reading, read_point
+from viewer.engines.minecraft.climate.regions import ByRegion, region_files
+from viewer.engines.minecraft.climate.vanilla import vanilla_list
+from viewer.engines.minecraft.knobs import Knobs
+from viewer.engines.minecraft.layers import FROM_BIOME, MinecraftLayers
+from viewer.engines.minecraft.options import MinecraftOptions
+from viewer.engines.minecraft.packs.export import data_pack
+from viewer.engines.minecraft.packs.files import DIMENSION, FUNCTION
+from viewer.engines.minecraft.packs.metadata import colors_of
+from viewer.engines.minecraft.packs.stack import PackStack, Reader
+from viewer.engines.minecraft.packs.unread import unread_in
+from viewer.engines.minecraft.saves.level import SAVED_PRESET
+from viewer.engines.minecraft.worldgen.arithmetic import CELL
+from viewer.engines.minecraft.worldgen.built_in import DEPTHS
+from viewer.engines.minecraft.worldgen.climate import ROUTER_KEYS, Climate, lower_climate
+from viewer.engines.minecraft.worldgen.density import CELL_Y, DensityLowering
+from viewer.engines.minecraft.worldgen.dimension import (
+    NETHER,
+    Dimension,
+    find_dimension,
+    own_lists,
+    presets_of,
+)
+from viewer.engines.minecraft.worldgen.generators import signed
+from viewer.engines.minecraft.worldgen.sections import on_section
+
+_REACH = 30_000_000
+_Y_RANGE = range(-4064, 4064)
+_GRIDS = (GridLevel("chunk", 16, 16), GridLevel("region", 512, 512))
+_USUAL = ("minecraft:normal", SAVED_PRESET, OVERWORLD)
+_VANILLA_LISTS = {OVERWORLD: "minecraft:overworld", NETHER: "minecraft:nether"}
+
+
+@dataclass(frozen=True)
+class WorldInputs:
+    """All that a world is made from. Another seed, edit or list is another recipe, over the same files."""
+
+    stack: PackStack
+    seed: int
+    options: MinecraftOptions
+    edits: Mapping[str, str]
+    choice: BiomeSource | None = None
+    """In place of the dimension's own list."""
+    modding: Modding | None = None
+
+    def world(self) -> "MinecraftWorld":
+        if not -2 <= self.options.depth <= 2:
+            raise InputError(f"the depth must be from -2 to 2, not {self.options.depth}")
+        stack, reader, seed = self.stack, Reader(self.stack, self.edits), signed(operator.index(self.seed))
+        dimension = find_dimension(reader, self.options)
+        noise_seed, remarks = _noise_seed(dimension, seed)
+        climate = lower_climate(reader, dimension, noise_seed, self.options.depth)
+        modding = self.modding or Modding(parameters=dimension.parameters)
+        choice = self.choice or _choice(stack, modding)
+        catalogue = MinecraftLayers(climate, choice, dimension, seed)
+        setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
+        functions = [name for name in stack.ids(FUNCTION) if stack.has_game_files or name not in DEPTHS]
+        catalogue.add_functions(functions, reader.stamp() + setting + b"%d" % noise_seed)
+        unread = unread_in(stack, modding, choice.biome_ids)
+        return MinecraftWorld(
+            name=" + ".join((*stack.names, *modding.names)),
+            digest=blake2b(reader.digest().encode() + setting + choice.digest, digest_size=16).hexdigest(),
+            variant=(*_variant(stack, dimension, self.options), *[EDITED] * bool(self.edits)),
+            layers=catalogue.layers,
+            bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
+            seed=seed,
+            grids=_GRIDS,
+            roles=catalogue.roles,
+            problems=(
+                *unread,
+                *remarks,
+                *_overruled(reader, dimension, self.options),
+                *modding.problems,
+            ),
+            unread=unread,
+            files=(*stack.watched(), *modding.files),
+            nodes=catalogue.nodes,
+            surface=constant(dimension.surface_y),
+            y_range=_Y_RANGE,
+            parameters=choice.parameters,
+            modding=self.modding,
+            packs=stack.names,
+            version=stack.version.name,
+            dimension=dimension.id,
+            dimensions=dimension.others,
+            preset=dimension.preset,
+            presets=presets_of(reader),
+            heights=dimension.heights,
+            has_true_depth=climate.has_true_depth,
+            path=next(pack.origin for pack in reversed(stack.packs) if pack.stamps),
+            texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
+            recipe=replace(self, seed=seed),
+            definition=dimension,
+            climate=climate,
+            noise_seed=noise_seed,
+            surface_nodes=catalogue.surface_nodes,
+        )
+
+
+def _choice(stack: PackStack, modding: Modding) -> BiomeSource:
+    colors = {biome: color for pack in stack.packs for biome, color in colors_of(pack).items()}
+    colors.update(modding.colors)
+    return ByRegion(modding.regions, colors) if modding.regions else OneList(modding.parameters, colors)
+
+
+def _variant(stack: PackStack, dimension: Dimension, options: MinecraftOptions) -> tuple[str, ...]:
+    unusual = (name for name in (dimension.preset, dimension.id) if name not in _USUAL)
+    words = [name.removeprefix("minecraft:").replace("_", " ") for name in unusual]
+    return (stack.version.name, *words, *([f"depth {options.depth:g}"] if options.depth else []))
+
+
+def _overruled(reader: Reader, dimension: Dimension, options: MinecraftOptions) -> list[Problem]:
+    own = reader.find(DIMENSION, dimension.id)
+    if not own or not options.preset or dimension.preset in _USUAL:
+        return []
+    cause = f"sets this dimension whatever the world type is, so {options.preset} changes nothing here"
+    return [Problem(cause, own.document.file, severity=Severity.WARNING)]
+
+
+def _noise_seed(dimension: Dimension, seed: int) -> tuple[int, list[Problem]]:
+    if not (own := dimension.own_seed):
+        return seed, []
+    own.number(-(2.0**63), 2.0**63)
+    cause = f"in 1.18 this dimension's own seed, {own.data}, makes its climate, whatever the world's seed is"
+    return signed(int(own.data)), [replace(own.error(cause).problem, severity=Severity.WARNING)]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
+    recipe: WorldInputs
+    definition: Dimension
+    climate: Climate
+    noise_seed: int
+    surface_nodes: Mapping[str, Node]
+    """By layer name: what stands for `nodes` when no y is given."""
+    _functions: dict[tuple[str, Node], Node] = field(default_factory=dict)
+
+    def reseeded(self, seed: int) -> "MinecraftWorld":
+        return replace(self.recipe, seed=seed).world()
+
+    def with_parameters(self, parameters: ParameterList, colors: Mapping[str, Rgb] | None = None) -> Self:
+        choice = OneList(parameters, colors or {})
+        return cast(Self, replace(self.recipe, choice=choice, modding=None).world())
+
+    def with_mods(self, modding: Modding) -> Self:
+        return cast(Self, replace(self.recipe, choice=None, modding=modding).world())
+
+    def region_files(self) -> dict[str, str]:
+        regions = self.modding and self.modding.regions
+        return region_files(regions, self.version, self.dimension) if regions else {}
+
+    def edited(self, texts: Mapping[str, str]) -> "MinecraftWorld":
+        return replace(self.recipe, edits={**self.recipe.edits, **texts}).world()
+
+    def knobs(self) -> Mapping[str, Knob]:
+        return self._knobs.by_id
+
+    def turned(self, values: Mapping[str, float]) -> dict[str, str]:
+        return self._knobs.turned(values)
+
+    def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
+        self.require_inside(x, z)
+        value = self.probe(x, z, y, [layer])[layer]
+        if layer in FROM_BIOME:
+            return explain_reading(layer, value, self.reading(x, z, y))
+        file, line = "", None
+        if layer in ROUTER_KEYS:
+            place = self.definition.router.at(ROUTER_KEYS[layer])
+            file, line = place.document.file, place.line
+        return Explanation(
+            Term(layer, value, layer=layer, file=file, line=line), f"{layer} is {value_text(value)}."
+        )
+
+    def data_pack(self, description: str) -> dict[str, str]:
+        stack, replaced = self.recipe.stack, self.recipe.choice
+        return data_pack(stack, self.texts, self.definition, replaced, self.noise_seed, description)
+
+    def ranked(
+        self, boxes: ArrayLike, offsets: ArrayLike, biomes: Sequence[str], pack: str = "", file: str = ""
+    ) -> ParameterList:
+        return ranked(boxes, offsets, biomes, self.recipe.stack.version, pack, file)
+
+    def vanilla_parameters(self) -> ParameterList | None:
+        name = _VANILLA_LISTS.get(self.dimension)
+        return vanilla_list(name, self.recipe.stack.version) if name else None
+
+    def pack_parameters(self) -> list[ParameterList]:
+        return own_lists(self._reader(), self.definition)
+
+    def nearest(self, parameters: ParameterList, points: ArrayLike) -> Nearest:
+        return box_tree.nearest(parameters, points)
+
+    def reading(self, x: int, z: int, y: int | None = None) -> ClimateReading:
+        self.require_inside(x, z)
+        point = self.climate.at_surface if y is None else self.climate.at_y
+        ground = [self.climate.ground] if self.climate.ground else []
+        values = self._program([*point, *ground], y).at_points([x], [z], y or 0)[:, 0]
+        if y is None and ground and math.isfinite(values[-1]):
+            y = max(math.ceil(values[-1]) + 1, self.definition.surface_y)
+        teleport = f"/execute in {self.dimension} run tp @s {x} {'~' if y is None else y} {z}"
+        parameters = self.parameters
+        if regions := self.modding and self.modding.regions:
+            parameters = regions.regions[int(self.sample_points([REGION], [x], [z])[REGION][0])].parameters
+        return read_point(parameters, list(map(int, values[: len(AXES)])), teleport)
+
+    def section(
+        self, layers: Iterable[str], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int]
+    ) -> Samples:
+        wanted = self._resolve(layers)
+        inside = [i for i, column in enumerate(zip(xs, zs, strict=True)) if self.bounds.contains(*column)]
+        values = np.full((len(wanted), len(ys), len(xs)), np.nan)
+        if wanted and inside and len(ys):
+            nodes = self._nodes_of(wanted, 0)
+            values[:, :, inside] = on_section(nodes, [xs[i] for i in inside], [zs[i] for i in inside], ys)
+        return as_samples(wanted, values)
+
+    def _reader(self) -> Reader:
+        return Reader(self.recipe.stack, self.recipe.edits)
+
+    @cached_property
+    def _knobs(self) -> Knobs:
+        return Knobs(self._reader(), self.definition, self.has_true_depth, self.layers.keys())
+
+    def _nodes_of(self, layers: Sequence[Layer], y: int | None) -> list[Node]:
+        nodes = self.surface_nodes if y is None else self.nodes
+        level = constant(self.definition.surface_y // CELL * CELL) if y is None else CELL_Y
+        return [
+            self._function(layer.name, level) if layer.on_demand else nodes[layer.name] for layer in layers
+        ]
+
+    def _function(self, name: str, y: Node) -> Node:
+        if (name, y) not in self._functions:
+            reader = self._reader()
+            function = reader.find(FUNCTION, name)
+            assert function  # the layer's name came from its file
+            self._functions[name, y] = DensityLowering(
+                reader, self.definition.settings, self.noise_seed
+            ).lower(function, y)
+        return self._functions[name, y]
+
+    def _on_grid(
+        self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, dtype: DTypeLike
+    ) -> NDArray[Any]:
+        """Where several samples share a cell, it is computed once."""
+        if xs.step >= CELL:
+            return super()._on_grid(layers, xs, zs, y, dtype)
+        cell_xs, cell_zs = blocks.cells_around(xs), blocks.cells_around(zs)
+        plain = [self.layers[BIOME] if layer.name == BLOCK_BIOME else layer for layer in layers]
+        cells = super()._on_grid(plain, cell_xs, cell_zs, y, dtype)
+        values = blocks.spread(cells, xs, zs)
+        for index in (index for index, layer in enumerate(layers) if layer.name == BLOCK_BIOME):
+
+            def cells_at(level: int, own: NDArray[Any] = cells[index]) -> NDArray[Any]:
+                if y is None or not self.layers[BIOME].uses_y or level // CELL == y // CELL:
+                    return own
+                return np.asarray(program((self.nodes[BIOME],)).on_grid(cell_xs, cell_zs, level, dtype)[0])
+
+            level = self.definition.surface_y if y is None else y
+            corners = program((blocks.jitter(self.recipe.seed, Y),)).on_grid(xs, zs, level, np.float32)[0]
+            values[index] = blocks.jittered(cells_at, corners, xs, zs, level, self.heights)
+        return values

@@ -1,0 +1,1 @@
+"""Lowering the game's density functions, noises and dimensions to expression graphs."""

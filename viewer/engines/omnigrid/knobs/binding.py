@@ -1,0 +1,20 @@
+"""A knob together with what is needed to turn it."""
+
+from typing import NamedTuple
+
+from viewer.core.editing import Knob
+from viewer.core.json_text import JsonPath
+
+
+class Place(NamedTuple):
+    """Names a number in a way that turning it, or any other, does not change."""
+
+    file: str
+    address: int | JsonPath
+    """In a script, which of its numerals it is."""
+
+
+class KnobBinding(NamedTuple):
+    knob: Knob
+    places: tuple[Place, ...]
+    """In the order of the knob's spots."""

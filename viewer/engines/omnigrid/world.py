@@ -1,0 +1,160 @@
+"""Opening a pack as a world. What a map alone does not need is imported when it is first used."""
+
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from viewer.compute.graph_world import GraphWorld
+from viewer.core.editing import EDITED, Conversion, EditableWorld, Knob
+from viewer.core.explanation import Explanation
+from viewer.core.grid import Area, GridLevel
+from viewer.core.problems import InputError, Problem
+from viewer.engines.omnigrid.checks import check
+from viewer.engines.omnigrid.definition import Definition, read_definition
+from viewer.engines.omnigrid.fields import lower_fields
+from viewer.engines.omnigrid.folder import PackFolder
+from viewer.engines.omnigrid.layers import PackLayers
+from viewer.engines.omnigrid.lua.lowered import LoweredField
+
+if TYPE_CHECKING:
+    from viewer.engines.omnigrid.knobs.index import KnobIndex
+
+_RADIX = 9 * 10**18
+_PITCHES = {
+    "chunk": 16,
+    "group": 256,
+    "section": 65_536,
+    "region": 65_536 * _RADIX,
+    "sector": 65_536 * _RADIX**2,
+}
+_GRIDS = tuple(GridLevel(name, pitch, pitch) for name, pitch in _PITCHES.items())
+_REACH = 2**63 * _PITCHES["sector"]  # the sector is a signed 64-bit number
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class PackWorld(GraphWorld, EditableWorld):
+    folder: Path
+    definition: Definition
+    fields: Mapping[str, LoweredField]
+    """By field id, without the broken ones."""
+    origin: "PackWorld | None" = None
+    """The world that it was edited from, whose knobs it keeps as long as only they have changed."""
+
+    def knobs(self) -> Mapping[str, Knob]:
+        return self._knob_index.knobs
+
+    def turned(self, values: Mapping[str, float]) -> dict[str, str]:
+        return self._knob_index.turned(values)
+
+    def edited(self, texts: Mapping[str, str]) -> "PackWorld":
+        is_changed = any(text != self.texts.get(file) for file, text in texts.items())
+        return replace(self._reopened(texts, self.seed), variant=(EDITED,) if is_changed else self.variant)
+
+    def reseeded(self, seed: int) -> "PackWorld":
+        return replace(self._reopened({}, seed), variant=self.variant)
+
+    def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
+        from viewer.compute.explain import ExplainedBlock
+        from viewer.engines.omnigrid.explanations import explain_layer
+
+        return explain_layer(ExplainedBlock(self, self.texts, x, z, y), self.definition, layer)
+
+    def idle_parameters(self) -> list[Problem]:
+        from viewer.engines.omnigrid.idle import idle_parameters
+
+        return idle_parameters(self.definition)
+
+    def weight_conversion(self) -> Conversion | None:
+        from viewer.engines.omnigrid.conversion import to_competition
+
+        return to_competition(self.definition)
+
+    def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
+        if "_knob_index" not in vars(self):  # no knob has been turned, and finding them is slow
+            return _open(PackFolder(self.folder, {**self.texts, **texts}), seed, self.origin or self)
+        replayed = self._knob_index.replayer.fields(texts)
+        scripts = {
+            script: texts[script] for script in (self.definition.fields[name].script for name in replayed)
+        }
+        # Replayed scripts are read as they were, which the lowering has cached, and then replaced.
+        others = {file: text for file, text in texts.items() if file not in scripts}
+        return _open(
+            PackFolder(self.folder, {**self.texts, **others}),
+            seed,
+            self._knob_index.origin,
+            scripts,
+            replayed,
+        )
+
+    @cached_property
+    def _knob_index(self) -> "KnobIndex":
+        from viewer.engines.omnigrid.knobs.index import KnobIndex
+
+        return KnobIndex(self)
+
+
+def open_pack(
+    folder: Path, seed: int | None = None, edits: Mapping[str, str] = MappingProxyType({})
+) -> PackWorld:
+    """`seed` replaces the pack's own. `edits` gives texts to use in place of files, by path within the pack.
+
+    A broken script breaks only the layers that need it. Broken JSON raises `InputError`.
+    """
+    files = PackFolder(folder, edits)
+    if not files.root.is_dir():
+        raise InputError("is not a folder", str(folder))
+    return _open(files, seed)
+
+
+def _open(
+    files: PackFolder,
+    seed: int | None,
+    origin: PackWorld | None = None,
+    scripts: Mapping[str, str] = MappingProxyType({}),
+    replayed: Mapping[str, LoweredField] = MappingProxyType({}),
+) -> PackWorld:
+    pack = read_definition(files)
+    refusals = [*pack.refusals, *check(pack)]
+    seed = pack.worldgen.value.seed if seed is None else operator.index(seed) % 2**64
+    fields = lower_fields(pack, files, seed)
+    files.texts.update(scripts)
+    fields.lowered.update(replayed)
+    catalogue = PackLayers(pack, fields, seed)
+    remarks = [problem for field in fields.lowered.values() for problem in field.problems]
+    return PackWorld(
+        name=files.root.name,
+        digest=_digest(files.texts),
+        layers=catalogue.layers,
+        bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
+        seed=seed,
+        grids=_GRIDS,
+        roles=catalogue.roles,
+        problems=tuple(dict.fromkeys([*fields.broken.values(), *refusals, *remarks])),
+        broken=catalogue.broken,
+        files=tuple(sorted(files.paths)),
+        nodes=catalogue.nodes,
+        surface=catalogue.surface,
+        y_range=range(-_REACH, _REACH),
+        faults=tuple(
+            (fault.where, fault.problem) for field in fields.lowered.values() for fault in field.faults
+        ),
+        path=files.root,
+        folder=files.root,
+        texts=files.texts,
+        definition=pack,
+        fields=fields.lowered,
+        origin=origin,
+    )
+
+
+def _digest(texts: Mapping[str, str]) -> str:
+    digest = blake2b(digest_size=16)
+    for name, text in sorted(texts.items()):
+        content = text.replace("\r\n", "\n")  # git changes line ends from one machine to another
+        digest.update(f"{name}\0{len(content)}\0{content}".encode(errors="surrogatepass"))
+    return digest.hexdigest()

@@ -1,0 +1,58 @@
+"""A vertical section, which shows the cave biomes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.engines.minecraft.climate.model import ClimateWorld
+from viewer.gui.engines.minecraft.plane_panel import PlanePanel
+from viewer.gui.engines.minecraft.slices import BiomePlane, vertical_section
+from viewer.gui.panels.profile import ProfilePanel
+from viewer.gui.shell import Shell
+from viewer.render.marks import Mark, Shape
+from viewer.render.profile import Block
+
+_SKY = 30  # blocks above the highest ground
+
+
+class SectionPanel(PlanePanel):
+    def __init__(self, shell: Shell, profile: ProfilePanel) -> None:
+        super().__init__(shell)
+        self._profile = profile
+        profile.also_shown_in.append(self)
+        shell.watch_while_shown(self, lambda: (self._session.world, self._line), self._cut, rest_ms=120)
+
+    @property
+    def _line(self) -> tuple[Block, Block]:
+        """The profile's, or else across the middle of the view."""
+        area, z = self._shell.canvas.viewport.area, self._session.state.camera.block[1]
+        return self._profile.line or ((area.x, z), (area.x + area.width - 1, z))
+
+    def hideEvent(self, event: object) -> None:
+        self._session.set_marks(self, ())
+
+    def showEvent(self, event: object) -> None:
+        self._mark()
+
+    def _mark(self) -> None:
+        start, end = self._line
+        self._session.set_marks(
+            self, [Mark(Shape.LINE, *start, *end)] if self.isVisible() and not self._profile.line else []
+        )
+
+    def _cut(self) -> None:
+        line = self._line
+        self._mark()
+        self._sample(lambda world: (world, *vertical_section(world, *line)), lambda found: self._show(*found))
+
+    def _show(self, world: ClimateWorld, plane: BiomePlane, ground: NDArray[Any] | None) -> None:
+        plot, length = self._show_plane(plane), plane.box[2]
+        level = ground if ground is not None else np.full(2, np.nan if world.has_true_depth else 0.0)
+        plot.curve.setData(np.linspace(0, length, len(level)), level)
+        if ground is not None and np.isfinite(ground).any():
+            plot.setYRange(plane.box[1], np.nanmax(ground) + _SKY, padding=0)
+        plot.name_axes("blocks along the line", "y" if world.has_true_depth else "− depth")
+        ground_note = "The white line is the estimated ground." if ground is not None else ""
+        source_note = ground_note if world.has_true_depth else "By depth, as true y needs the game's jar."
+        self.note.setText(f"{source_note} Shift+drag on the map draws another line.")

@@ -1,0 +1,1 @@
+"""The panels of the window, one folder or file to a feature."""

@@ -1,0 +1,1 @@
+"""The check of a whole world, and the banner that tells of a world's problems."""

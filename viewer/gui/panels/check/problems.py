@@ -1,0 +1,103 @@
+"""Telling the artist what is wrong with the world, as soon as it is known."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from viewer.core.formatting import counted
+from viewer.core.problems import Problem, Severity
+from viewer.gui.page import Page
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import set_role, small_button
+
+if TYPE_CHECKING:
+    from viewer.gui.panels.check.panel import CheckPanel
+
+_HEADINGS = {
+    Severity.ERROR: "Some layers cannot be computed. The others are right.",
+    Severity.REFUSED: "The map is shown, but the engine will not load this pack.",
+    Severity.WARNING: "The map is shown, with a warning.",
+}
+
+
+class Problems(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session = shell, shell.session
+        self._faults: tuple[Problem, ...] = ()
+        self._explained = b""
+        self._finder = shell.runner(watched=False)
+        self._button = small_button("", "Show the world's problems", self._show)
+        set_role(self._button, "bad")
+        shell.statusBar().addPermanentWidget(self._button)
+        self.check = Page(self._check_panel)
+        tip = "Look for problems, idle parameters, missed targets and seams"
+        shell.drawers.setTabToolTip(shell.drawers.addTab(self.check, "Check"), f"{tip} (F8)")
+        shell.add_action("Tools", "Check the world", "F8", tip, self._check)
+        session = self._session
+        session.watch(
+            lambda: (session.world.problems, session.world.unread, session.refusal, session.remarks),
+            self._show,
+        )
+        self._session.watch(lambda: self._session.world.digest, self._forget_faults)
+        shell.canvas.painted.connect(self._explain_fault)
+
+    def _show(self) -> None:
+        session = self._session
+        faults = session.loaded.faults or self._faults
+        problems = list(
+            dict.fromkeys(
+                session.refusal
+                or (
+                    *session.world.problems,
+                    *session.world.unread,
+                    *session.loaded.side_problems,
+                    *session.remarks,
+                    *faults,
+                )
+            )
+        )
+        if session.refusal:
+            heading = (
+                "That change does not work, so this is the last good map."
+                if not session.opening
+                else "It did not open."
+            )
+        elif faults:
+            heading = "A script fails at some places, drawn chequered. The engine would stop there."
+        elif session.world.unread and all(each.severity is Severity.WARNING for each in problems):
+            heading = "The map may be incomplete, since not everything was read."
+        else:
+            severities = {problem.severity for problem in problems}
+            heading = next((text for severity, text in _HEADINGS.items() if severity in severities), "")
+        self._shell.banner.tell(heading, problems)
+        self._button.setText(counted(len(problems), "problem"))
+        self._button.setVisible(bool(problems))
+
+    def _check(self) -> None:
+        self._show()
+        if self._session.is_open:
+            self._shell.show_drawer(self.check)
+            self.check.panel.start()
+
+    def _check_panel(self) -> "CheckPanel":
+        from viewer.gui.panels.check.panel import CheckPanel
+
+        return CheckPanel(self._shell)
+
+    def _forget_faults(self) -> None:
+        self._finder.cancel()
+        self._faults, self._explained = (), b""
+        self._show()
+
+    def _explain_fault(self) -> None:
+        spec, frame = self._session.spec, self._shell.canvas.frame
+        if frame and (block := frame.fault) and spec.key != self._explained:
+            self._explained = spec.key
+            self._finder.start(lambda _: spec.world.faults_at(*block, spec.y), self._note_faults)
+
+    def _note_faults(self, faults: list[Problem]) -> None:
+        known = {(fault.file, fault.line) for fault in self._faults}
+        if new := [fault for fault in faults if (fault.file, fault.line) not in known]:
+            self._faults += tuple(new)
+            self._show()

@@ -1,0 +1,1 @@
+"""The seam scan in the window."""

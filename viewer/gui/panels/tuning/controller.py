@@ -1,0 +1,236 @@
+"""What the tuning panels share: the layer being tuned, the edits and their history, and the knobs."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from viewer.analysis.targets_file import FILE_NAME
+from viewer.app.history import Draft, History
+from viewer.app.line_endings import shown_text
+from viewer.core.editing import EditableWorld, Knob, differs_only_by_knobs, knob_changes
+from viewer.core.layer import Kind, Layer, Role
+from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.world import World
+from viewer.gui.shell import Shell
+from viewer.render.style import Mode
+
+if TYPE_CHECKING:
+    from viewer.analysis.targets import Target
+
+_CONTEXT = 70  # characters on each side of a number, since a file may be one long line
+
+
+@dataclass(frozen=True)
+class KnobSet:
+    """Knobs are always turned from `anchor`, so that turning one back restores its very spelling."""
+
+    anchor: EditableWorld
+    knobs: Mapping[str, Knob]
+    """With their saved values."""
+    values: Mapping[str, float]
+    """Where they are, or have been, other than saved."""
+    texts: Mapping[str, str]
+    """The files with the knobs at these values."""
+
+
+def _board(saved: World, world: World) -> KnobSet | None:
+    if not (isinstance(saved, EditableWorld) and isinstance(world, EditableWorld)):
+        return None
+    anchor = saved if differs_only_by_knobs(saved, world) else world
+    before = saved.knobs()
+    knobs = {name: replace(knob, value=before.get(name, knob).value) for name, knob in anchor.knobs().items()}
+    return KnobSet(anchor, knobs, knob_changes(saved, world), world.texts)
+
+
+def is_subject(layer: Layer) -> bool:
+    return layer.kind is not Kind.CATEGORY and not layer.on_demand and not layer.parent
+
+
+class TuningController(QObject):
+    flushing = Signal()
+    """Whoever holds typing that is not yet an edit must hand it in now."""
+    settled = Signal()
+    """The edits have been saved or discarded."""
+    draft_changed = Signal(object)
+    """With the `Draft` of all the user's unsaved work, which may include typing that is not yet an edit."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session = shell, shell.session
+        self._reader = shell.runner(watched=False)
+        self._turned: tuple[Mapping[str, str], World] | None = None
+        self._shown: list[str] = []
+        self._searcher = shell.runner()
+        self._targets_of: object = None
+        self._targets: tuple[Target, ...] = ()
+        self._targets_fault = ""
+        self.subject = ""
+        self.knob_set: KnobSet | None = None
+        self.history = History()
+        session = self._session
+        session.opened.connect(self._begin)
+        session.watch(lambda: session.spec.styles, self._follow_map)
+        session.watch(lambda: self.conflicts, self._warn)
+        session.watch(lambda: bool(session.edits), lambda: shell.setWindowModified(bool(session.edits)))
+        undo = shell.add_action(
+            "Edit", "Undo", "Ctrl+Z", "Undo the last change of a knob or script", partial(self._step, True)
+        )
+        redo = shell.add_action(
+            "Edit", "Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "Make it again", partial(self._step, False)
+        )
+        reset = shell.add_action(
+            "Edit", "Reset", "", "Go back to the saved files", lambda: self.redraft(Draft())
+        )
+        shell.enable_when(lambda: bool(self.history.past), undo)
+        shell.enable_when(lambda: bool(self.history.future), redo)
+        shell.enable_when(lambda: bool(session.edits), reset)
+        self.steps = (undo, redo, reset)
+
+    @property
+    def editable(self) -> bool:
+        return isinstance(self._session.world, EditableWorld)
+
+    @property
+    def saved_texts(self) -> Mapping[str, str]:
+        saved = self._session.loaded.saved
+        return {**saved.texts, **self._session.loaded.side_texts} if isinstance(saved, EditableWorld) else {}
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return {**self.saved_texts, **self._session.edits}
+
+    @property
+    def targets_text(self) -> str:
+        return self.texts.get(FILE_NAME, "")
+
+    @property
+    def targets(self) -> "tuple[Target, ...]":
+        """While their text has a fault, the last that were whole."""
+        self._read_targets()
+        return self._targets
+
+    @property
+    def targets_fault(self) -> str:
+        self._read_targets()
+        return self._targets_fault
+
+    @property
+    def conflicts(self) -> list[str]:
+        """The edited files that have changed on disk."""
+        return self.history.now.conflicts(self.saved_texts) if self._session.edits else []
+
+    def source_of(self, knob: Knob) -> str:
+        """The line that spells one of the board's knobs, with a mark before the number."""
+        file, _, start, stop = knob.spots[0]
+        text = self.knob_set.anchor.texts.get(file, "") if self.knob_set else ""
+        before, after = text[max(start - _CONTEXT, 0) : start], text[start : stop + _CONTEXT]
+        lines = shown_text(before).rpartition("\n")[2], shown_text(after).partition("\n")[0]
+        return "▸".join(lines).strip() if start < stop else ""
+
+    def go_to_nearest(self) -> None:
+        from viewer.analysis.coverage import nearest_patch, passing
+
+        world, state = self._session.world, self._session.state
+        condition = passing(world.layer(self.subject))[0]
+        self._session.show_layer(self.subject)
+        self._searcher.start(
+            lambda progress: nearest_patch(world, condition, *state.camera.block, state.y, progress=progress),
+            self._shell.go_to_patch,
+        )
+
+    def choose(self, subject: str) -> None:
+        self.subject = subject
+        self._session.announce()
+
+    def read_knobs(self) -> None:
+        """In the background, unless the edits are only what the board itself has made."""
+        loaded = self._session.loaded
+        if self._turned != (self._session.edits, loaded.saved):
+            self._reader.start(lambda _: _board(loaded.saved, loaded.world), self._set_knobs)
+
+    def turn(self, values: Mapping[str, float], gesture: Hashable = None) -> None:
+        if knob_set := self.knob_set:
+            values, anchor = {**knob_set.values, **values}, knob_set.anchor
+            touched = {
+                spot.file: anchor.texts[spot.file] for name in values for spot in knob_set.knobs[name].spots
+            }
+            texts, typed = touched | anchor.turned(values), self.texts
+            for file in texts:
+                if self._session.refusal and typed.get(file) != knob_set.texts[file]:
+                    raise InputError("has an edit that does not work, so mend or undo that first", file)
+            draft = self.history.now.changed(texts, anchor.texts)
+            self._reader.cancel()
+            self.knob_set = replace(knob_set, values=values, texts={**knob_set.texts, **texts})
+            self._turned = draft.edits, self._session.loaded.saved
+            self.redraft(draft, gesture)
+
+    def change(self, texts: Mapping[str, str], gesture: Hashable = None) -> None:
+        self.redraft(self.history.now.changed(texts, self.saved_texts), gesture)
+
+    def redraft(self, draft: Draft, gesture: Hashable = None) -> None:
+        self.history.record(draft, gesture)
+        self.draft_changed.emit(draft)
+        self._session.edit(draft.edits)
+
+    def restore(self, draft: Draft) -> None:
+        """Bring back a recovered draft, without the edits that have reached their files since."""
+        saved = self.saved_texts
+        edits = {file: text for file, text in draft.edits.items() if text != saved.get(file)}
+        self.redraft(Draft().changed(edits, draft.originals))
+
+    def forget(self) -> None:
+        """After saving, when the edits have become the files."""
+        self.history = History()
+        self.draft_changed.emit(self.history.now)
+        self._session.reload(edits={})
+        self.settled.emit()
+
+    def _read_targets(self) -> None:
+        from viewer.analysis.targets import parse_targets
+
+        text, world = self.targets_text, self._session.world
+        if self._targets_of != (text, world.layers.keys()):
+            self._targets_of, self._targets_fault = (text, world.layers.keys()), ""
+            try:
+                self._targets = parse_targets(shown_text(text), world) if text.strip() else ()
+            except InputError as error:
+                self._targets_fault = str(error)
+
+    def _warn(self) -> None:
+        cause = "has changed on disk, but the map shows your unsaved version. Ctrl+S offers ways on"
+        self._session.remarks = tuple(
+            Problem(cause, file, severity=Severity.WARNING) for file in self.conflicts
+        )
+        self._session.announce()
+
+    def _step(self, back: bool) -> None:
+        self.flushing.emit()
+        self.history.step(back)
+        self.draft_changed.emit(self.history.now)
+        self._session.edit(self.history.now.edits)
+
+    def _set_knobs(self, knob_set: KnobSet | None) -> None:
+        self.knob_set, self._turned = knob_set, None
+        self._session.announce()
+
+    def _begin(self) -> None:
+        world = self._session.world
+        self.history = History(Draft().changed(self._session.edits, self.saved_texts))
+        self.knob_set = self._turned = self._targets_of = None
+        self._targets = ()
+        masks = [
+            name for name, layer in world.layers.items() if layer.kind is Kind.MASK and name in self._shown
+        ]
+        wanted = (*reversed(masks), self._session.state.roles(world).get(Role.DESERT), *world.layers)
+        self.choose(next((name for name in wanted if name and is_subject(world.layers[name])), ""))
+
+    def _follow_map(self) -> None:
+        """A mask that is switched on is the one that the artist means."""
+        shown = [style.layer for style in self._session.spec.styles if style.mode is Mode.COLOR]
+        new, self._shown = [name for name in shown if name not in self._shown], shown
+        for layer in map(self._session.world.layer, new):
+            if layer.kind is Kind.MASK and is_subject(layer):
+                self.choose(layer.name)

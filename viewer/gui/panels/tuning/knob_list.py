@@ -1,0 +1,192 @@
+"""The sliders."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QSizePolicy, QWidget
+
+from viewer.core.editing import Knob
+from viewer.core.formatting import counted, round_step
+from viewer.core.parsing import parse_float
+from viewer.gui.shell import Shell
+from viewer.gui.widgets import (
+    check_box,
+    column,
+    menu_text,
+    plain_label,
+    plain_tip,
+    row,
+    set_role,
+    slider,
+    small_button,
+)
+
+_STEPS = 400
+_MOST_FOUND = 60
+
+
+class KnobRow(QWidget):
+    turned = Signal(float)
+    released = Signal()
+
+    def __init__(
+        self, knob: Knob, source: str, guarded: Callable[[Callable[[], object]], Callable[[], None]]
+    ) -> None:
+        """`knob` has the saved value."""
+        super().__init__()
+        self._knob, self._value = knob, knob.value
+        self.chosen = check_box()
+        self.chosen.setToolTip("Let Fit turn this knob")
+        title = plain_label(knob.title, wrap=True)
+        title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        places = ", ".join(dict.fromkeys(f"{spot.file}:{spot.line}" for spot in knob.spots))
+        title.setToolTip(plain_tip(f"{source}\n{places}\nid {knob.id}".lstrip()))
+        self.typed = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.typed.setFixedWidth(68)
+        self.slider = slider(0, _STEPS, _STEPS // 40)
+        self.slider.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
+        self._back = small_button("↺", f"Back to {knob.value:g}", lambda: self._set(knob.value))
+        self._back.setFixedSize(22, 18)
+        top = row(self.chosen, title, self.typed)
+        top.setStretch(1, 1)
+        layout = column(top, row(self.slider, self._back))
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        self.slider.valueChanged.connect(
+            guarded(lambda: self.turned.emit(self._value_at(self.slider.value())))
+        )
+        self.slider.sliderReleased.connect(self.released)
+        self.typed.editingFinished.connect(guarded(self._take_typed))
+
+    def show_value(self, value: float) -> None:
+        self._value, changed = value, value != self._knob.value
+        self.typed.setText(f"{value:.6g}")
+        set_role(self.typed, "caution" if changed else "")
+        self._back.setEnabled(changed)
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(self._position_of(value))
+
+    def _take_typed(self) -> None:
+        text = self.typed.text()
+        self.show_value(self._value)  # which stays if the text is refused
+        self._set(parse_float(text))
+
+    def _set(self, value: float) -> None:
+        if f"{value:.6g}" != f"{self._value:.6g}":
+            self.turned.emit(value)
+            self.released.emit()
+
+    def _value_at(self, position: int) -> float:
+        """A round number, since it will be written into a script."""
+        knob, share = self._knob, position / _STEPS
+        if knob.logarithmic:
+            value = float(f"{knob.low * (knob.high / knob.low) ** share:.3g}")
+        else:
+            step = 1.0 if knob.whole else round_step((knob.high - knob.low) / 150)
+            value = round((knob.low + share * (knob.high - knob.low)) / step) * step
+        return min(max(value, knob.low), knob.high)
+
+    def _position_of(self, value: float) -> int:
+        low, high = self._knob.low, self._knob.high
+        value = min(max(value, low), high)
+        share = (
+            math.log(value / low, high / low) if self._knob.logarithmic else (value - low) / (high - low or 1)
+        )
+        return round(share * _STEPS)
+
+
+class KnobList(QScrollArea):
+    """A pack has hundreds of knobs, so only those of unfolded groups get widgets."""
+
+    turned = Signal(str, float)
+    released = Signal()
+
+    def __init__(self, shell: Shell, source_of: Callable[[Knob], str]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._shell, self._source_of = shell, source_of
+        self._knobs: Mapping[str, Knob] = {}
+        self._values: Mapping[str, float] = {}
+        self._subject = ""
+        self._unfolded: set[str] = set()
+        self.rows: dict[str, KnobRow] = {}
+        self.chosen: set[str] = set()
+        self.search = QLineEdit(placeholderText="Search knobs", clearButtonEnabled=True)
+        self.search.textChanged.connect(lambda: self._build(from_top=True))
+
+    def list_knobs(self, knobs: Mapping[str, Knob], subject: str) -> None:
+        """Those that shape the subject come first, and unfolded."""
+        if (knobs, subject) == (self._knobs, self._subject):
+            return
+        renewed = subject != self._subject or not self._unfolded & {knob.group for knob in knobs.values()}
+        self._knobs, self._subject = knobs, subject
+        self.chosen &= knobs.keys()
+        if renewed:
+            self._unfolded = set(list(self._groups())[:1])
+        self._build(from_top=renewed)
+
+    def show_values(self, values: Mapping[str, float]) -> None:
+        """Of the knobs that have been turned."""
+        self._values = values
+        for name, knob_row in self.rows.items():
+            knob_row.show_value(values.get(name, self._knobs[name].value))
+
+    def _groups(self) -> dict[str, list[Knob]]:
+        words = self.search.text().casefold().split()
+        groups: dict[str, list[Knob]] = {}
+        for knob in self._knobs.values():
+            if all(word in f"{knob.title} {knob.group} {knob.id}".casefold() for word in words):
+                groups.setdefault(knob.group, []).append(knob)
+        topic = self._subject.rpartition(":")[2].removesuffix("_mask").replace("_", " ").casefold()
+
+        def distance(group: str) -> tuple[bool, ...]:
+            acting = [knob for knob in groups[group] if self._subject in knob.layers]
+            own = any(not knob.shapes_climate for knob in acting)
+            return not own, topic not in group.casefold() and own, not acting
+
+        return {group: groups[group] for group in sorted(groups, key=distance)}
+
+    def _build(self, from_top: bool = False) -> None:
+        page, scrolled = QWidget(), 0 if from_top else self.verticalScrollBar().value()
+        layout = column()
+        layout.setContentsMargins(0, 0, 4, 0)
+        self.rows, groups = {}, self._groups()
+        few = bool(self.search.text().strip()) and sum(map(len, groups.values())) <= _MOST_FOUND
+        for group, knobs in groups.items():
+            unfolded = few or group in self._unfolded
+            title = self.fontMetrics().elidedText(group, Qt.TextElideMode.ElideRight, 215)
+            tip = plain_tip(f"{group}: {counted(len(knobs), 'knob')}")
+            heading = small_button(
+                f"{'−' if unfolded else '+'}  {menu_text(title)}", tip, partial(self._fold, group)
+            )
+            set_role(heading, "faint")
+            layout.addWidget(heading)
+            for knob in knobs if unfolded else ():
+                layout.addWidget(self._add_row(knob))
+        if not groups:
+            layout.addWidget(plain_label("No knobs.", "faint"))
+        layout.addStretch()
+        page.setLayout(layout)
+        if earlier := self.takeWidget():
+            earlier.deleteLater()  # not at once: one of its buttons may be the caller
+        self.setWidget(page)
+        self.verticalScrollBar().setValue(scrolled)
+        self.show_values(self._values)
+
+    def _add_row(self, knob: Knob) -> KnobRow:
+        knob_row = self.rows[knob.id] = KnobRow(knob, self._source_of(knob), self._shell.guarded)
+        knob_row.turned.connect(partial(self.turned.emit, knob.id))
+        knob_row.released.connect(self.released)
+        knob_row.typed.returnPressed.connect(self._shell.canvas.setFocus)
+        knob_row.chosen.setChecked(knob.id in self.chosen)
+        knob_row.chosen.toggled.connect(lambda: self.chosen.symmetric_difference_update({knob.id}))
+        return knob_row
+
+    def _fold(self, group: str) -> None:
+        self._unfolded ^= {group}
+        self._build()

@@ -1,0 +1,24 @@
+"""A layer's histogram, with its cut-offs."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from viewer.analysis.coverage import Histogram
+from viewer.core.layer import Layer
+from viewer.gui.plots.base import Plot
+from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER
+
+
+class HistogramPlot(Plot):
+    def show_histogram(self, histogram: Histogram, layer: Layer) -> None:
+        """Heights are square roots: a mask is 0 nearly everywhere, and that bar would flatten the others."""
+        self.clear()
+        self.setMouseEnabled(False, False)
+        edges, heights = np.array(histogram.edges), np.sqrt(histogram.shares)
+        self.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=heights, brush=BLUE, pen=PLOT_PAPER))
+        for edge in histogram.cutoffs:
+            self.addItem(pg.InfiniteLine(edge, pen=pg.mkPen(AMBER, style=Qt.PenStyle.DashLine)))
+        self.getAxis("left").setTicks([[(share**0.5, f"{share:.0%}") for share in (0.01, 0.1, 0.25, 0.5, 1)]])
+        self.name_axes(layer.name, "")
+        self.setRange(xRange=(edges[0], edges[-1]), yRange=(0, heights.max()))

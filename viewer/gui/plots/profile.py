@@ -1,0 +1,117 @@
+"""A profile, plotted: one row to a layer, with the borders marked."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor
+
+from viewer.core.formatting import value_text
+from viewer.core.layer import Kind, Layer
+from viewer.gui.plots.base import dress
+from viewer.render.colormaps import category_palette
+from viewer.render.profile import Profile
+from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER
+from viewer.render.qt.fonts import font
+
+_CURVES = (BLUE, AMBER, "#ff9ccf", "#8ee6b8")
+_DOTS_UP_TO = 130
+_AXIS_WIDTH = 62
+_STRIP_HEIGHT = 24  # above curves, which need the room
+_NAMED_SHARE = 1 / 10  # of the line; a narrower band has no room for its name
+_LABEL_FILL = QColor(20, 24, 31, 200)
+
+
+class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    pointed = Signal(object)
+    """The index of the sample under the mouse."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setBackground(PLOT_PAPER)
+        self.ci.setContentsMargins(2, 6, 10, 0)
+        self.ci.setSpacing(4)
+        self._profile: Profile | None = None
+        self.rows: list[pg.PlotItem] = []
+        self.scene().sigMouseMoved.connect(self._point)
+
+    def show_profile(self, profile: Profile) -> None:
+        self._profile = profile
+        self.clear()
+        layers = sorted(profile.layers, key=lambda layer: layer.kind is not Kind.CATEGORY)
+        self.rows = [self._add_row(profile, layer, number) for number, layer in enumerate(layers)]
+        for row in self.rows[:-1]:
+            row.setXLink(self.rows[-1])
+            row.hideAxis("bottom")
+        if self.rows:
+            self.rows[-1].setXRange(profile.distances[0], profile.distances[-1], padding=0.01)
+
+    def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
+        row = self.addPlot(row=number, col=0)
+        dress(row)
+        row.setMouseEnabled(y=False)
+        row.getAxis("left").setWidth(_AXIS_WIDTH)
+        row.getAxis("left").setStyle(maxTickLevel=0)
+        row.getAxis("bottom").tickStrings = lambda values, *_: [
+            value_text(value, 6) if value else "border" if profile.seam else "0 blocks" for value in values
+        ]
+        color = _CURVES[number % len(_CURVES)]
+        if layer.kind is Kind.CATEGORY:
+            _draw_strip(row, profile, layer)
+            if all(each.kind is Kind.CATEGORY for each in profile.layers):
+                _name_bands(row, profile, layer)
+            else:
+                row.setMaximumHeight(_STRIP_HEIGHT)
+        else:
+            dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": color}
+            is_sparse = len(profile.blocks) <= _DOTS_UP_TO and np.isfinite(profile.values[layer.name]).all()
+            style = dots if is_sparse else {}
+            row.plot(
+                profile.distances,
+                profile.values[layer.name],
+                pen=color,
+                connect="finite",
+                antialias=True,
+                **style,
+            )
+            row.setAutoVisible(y=True)
+        _draw_borders(row, profile)
+        _label(layer.name, color).setParentItem(row.getViewBox())
+        return row
+
+    def _point(self, place: QPointF) -> None:
+        if self._profile and self.rows:
+            distance = self.rows[-1].getViewBox().mapSceneToView(place).x()
+            self.pointed.emit(int(np.abs(self._profile.distances - distance).argmin()))
+
+
+def _draw_strip(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
+    palette = category_palette(layer, ())
+    strip = pg.ImageItem(palette[profile.values[layer.name]][:, np.newaxis], levels=(0, 255))
+    strip.setRect(profile.distances[0] - profile.spacing / 2, 0, len(profile.blocks) * profile.spacing, 1)
+    row.addItem(strip)
+    row.setYRange(0, 1, padding=0)
+    row.getAxis("left").setTicks([])
+
+
+def _name_bands(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
+    for band in profile.bands(layer):
+        if band.stop - band.start >= _NAMED_SHARE * np.ptp(profile.distances):
+            label = _label(band.title, "white", anchor=(0.5, 0.5))
+            label.setPos((band.start + band.stop) / 2, 0.5)
+            row.addItem(label, ignoreBounds=True)
+
+
+def _label(text: str, color: str, anchor: tuple[float, float] = (0, 0)) -> pg.TextItem:
+    label = pg.TextItem(text, color, anchor=anchor, fill=_LABEL_FILL)
+    label.setFont(font(11))
+    return label
+
+
+def _draw_borders(row: pg.PlotItem, profile: Profile) -> None:
+    for borders in profile.borders:
+        color = QColor(borders.color)
+        color.setAlpha(150)
+        for distance in borders.distances:
+            row.addItem(
+                pg.InfiniteLine(distance, pen=pg.mkPen(color, style=Qt.PenStyle.DashLine)), ignoreBounds=True
+            )

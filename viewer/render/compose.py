@@ -1,0 +1,100 @@
+"""A frame and all that is drawn over it, in pixels and words, ready for the painter."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from viewer.core.formatting import block_text, counted, round_step, scale_text, short_block_text
+from viewer.core.world import World
+from viewer.engines.minecraft.climate.model import ClimateWorld
+from viewer.render.frames import Frame
+from viewer.render.grid_lines import GridLines, grid_lines, level_colors
+from viewer.render.kernels import Pixels
+from viewer.render.legend import LegendEntry, Swatch, layer_entries
+from viewer.render.marks import Mark, PlacedMark, place_mark
+from viewer.render.spec import FAULT, RenderSpec
+from viewer.render.state import ViewState
+
+_SCALE_BAR = 140  # logical pixels, at most
+_UPDATING, _FAILED = "Updating…", "The red stripes could not be drawn. F5 tries again."
+
+
+class ComparisonSide(NamedTuple):
+    """The columns of a comparison that show one of its worlds."""
+
+    title: str
+    left: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    pixels: Pixels
+    ratio: float
+    """Device pixels per logical pixel: how large text and lines are."""
+    grids: tuple[GridLines, ...]
+    ticks_only: bool
+    marks: tuple[PlacedMark, ...]
+    legend: tuple[LegendEntry, ...]
+    bar_pixels: float
+    bar_text: str
+    caption: tuple[str, ...]
+    sides: tuple[ComparisonSide, ...] = ()
+    notice: str = ""
+    """Why the window's map is not final. A file's always is."""
+
+
+def compose(
+    world: World,
+    spec: RenderSpec,
+    state: ViewState,
+    frame: Frame,
+    ratio: float = 1.0,
+    marks: Iterable[Mark] = (),
+) -> Scene:
+    viewport, levels = frame.viewport, state.levels(world)
+    colors = level_colors(levels)
+    grids = [
+        grid_lines(level, colors[level.name], viewport, ratio)
+        for level in levels
+        if level.name in state.grids
+    ]
+    legend = layer_entries(spec, frame.categories) if state.legend else []
+    if frame.fault:
+        legend.insert(0, LegendEntry("errors", swatches=(Swatch(f"#{FAULT & 0xFFFFFF:06x}", "no value"),)))
+    if grids and state.legend:
+        legend.append(LegendEntry("grids", swatches=tuple(map(_grid_key, grids))))
+    bar_blocks = int(Fraction(f"{round_step(max(float(viewport.scale) * _SCALE_BAR * ratio, 1)):.0e}"))
+    return Scene(
+        frame.pixels,
+        ratio,
+        tuple(grids),
+        state.ticks_only,
+        tuple(placed for mark in marks if (placed := place_mark(mark, viewport))),
+        tuple(legend),
+        float(bar_blocks / viewport.scale),
+        counted(bar_blocks, "block"),
+        _caption(world, spec, frame),
+        notice=_FAILED if frame.failed else _UPDATING if frame.updating else "",
+    )
+
+
+def _grid_key(grid: GridLines) -> Swatch:
+    pitches = dict.fromkeys((grid.level.pitch_x, grid.level.pitch_z))
+    text = f"{grid.level.title}, {' × '.join(map(short_block_text, pitches))}"
+    if not grid.strength:
+        text += " (zoom in)"
+    elif not grid.columns and not grid.rows:
+        text += " (none here)"
+    return Swatch(grid.color, text)
+
+
+def _caption(world: World, spec: RenderSpec, frame: Frame) -> tuple[str, ...]:
+    camera = frame.viewport.camera
+    x, z = camera.block
+    place = [f"x {block_text(x)}", f"z {block_text(z)}"]
+    if spec.uses_y and (spec.y is not None or not isinstance(world, ClimateWorld)):  # whose variant tells
+        place.append("at the surface" if spec.y is None else f"y {block_text(spec.y)}")
+    seed = [] if world.seed is None else [f"seed {world.seed}"]
+    return (world.name, *world.variant, *seed, *place, scale_text(camera.scale))

@@ -1,0 +1,303 @@
+"""Whole pictures of the map, put together from tiles: at once from what there is, or in full for a file."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+import numpy as np
+
+from viewer.core.progress import Progress, silent
+from viewer.render.camera import Viewport
+from viewer.render.hatching import flag_outdated, hatch_failed, hatch_outdated, is_outdated, unflagged
+from viewer.render.kernels import Indexes, Pixels, fill_gaps, lay_squares
+from viewer.render.spec import BACKGROUND, RenderSpec
+from viewer.render.tiles.cache import ByteCache
+from viewer.render.tiles.compositor import TileImage, draw_picture
+from viewer.render.tiles.scheduler import Jobs, Scheduler, worker_count
+from viewer.render.tiles.tile import TILE, Tile
+from viewer.render.tiles.values import ValueTiles
+
+PICTURE_BUDGET = 96 << 20
+GREY_AFTER = 0.8
+"""Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
+_PREVIEW_COARSENESS = 4
+_CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
+_NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
+
+Categories = Mapping[str, Counter[int]]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The map alone, with nothing drawn over it."""
+
+    viewport: Viewport
+    pixels: Pixels
+    done: float
+    """The share of its tiles that are final."""
+    categories: Categories
+    fault: tuple[int, int] | None
+    updating: bool = False
+    """Whether the world or its styles have changed, and the map has yet to catch up."""
+    failed: bool = False
+    """Whether some of its tiles could not be computed. They do not count as done."""
+
+
+class _PlacedPixels(NamedTuple):
+    """Pixels of any scale, and where they begin, counted in pixels from the world's origin."""
+
+    pixels: Pixels
+    scale: Fraction
+    left: int
+    top: int
+
+
+class TileRenderer:
+    """The cached tiles of every look. Any thread may call."""
+
+    def __init__(self) -> None:
+        self.values = ValueTiles()
+        self._cache: ByteCache[TileImage] = ByteCache(PICTURE_BUDGET)
+
+    def cached(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
+        return {tile: picture for tile in tiles if (picture := self._cache.get((spec.key, tile)))}
+
+    def get(self, spec: RenderSpec, tile: Tile) -> TileImage:
+        picture = self._cache.get((spec.key, tile))
+        if picture is None:
+            picture = draw_picture(spec, tile, self.values)
+            self._cache.put((spec.key, tile), picture)
+        return picture
+
+    def prepare(self, spec: RenderSpec, viewport: Viewport, seconds: float) -> None:
+        """Sketches a view, for at most so long. A failure shows when the real tiles are asked for."""
+        pool = ThreadPoolExecutor(worker_count())
+        wait([pool.submit(self.get, spec, tile) for tile in _sketch(viewport)], seconds)
+        pool.shutdown(wait=False, cancel_futures=True)
+
+    def final_frame(self, spec: RenderSpec, viewport: Viewport, progress: Progress = silent) -> Frame:
+        """Slow: computes every tile that is missing, and raises the error of any that fails.
+
+        When it is cancelled, it does not wait for the tiles that have been started.
+        """
+        tiles, tile_renderer = viewport.tiles(viewport.scale), dict[Tile, TileImage]()
+        outcomes = SimpleQueue[Exception | None]()
+
+        def draw(tile: Tile) -> None:
+            tile_renderer[tile] = self.get(spec, tile)
+
+        # An executor's threads would keep the program from ending after Ctrl+C.
+        scheduler = Scheduler(partial(outcomes.put, None), outcomes.put, low_priority=False)
+        try:
+            scheduler.wish({tile: partial(draw, tile) for tile in tiles})
+            done = 0
+            while done < len(tiles):
+                with suppress(Empty):
+                    if (error := outcomes.get(timeout=_CANCEL_CHECK)) is not None:
+                        raise error
+                    done += 1
+                progress(done / len(tiles), "Drawing the map")
+        finally:
+            scheduler.close(patience=0)
+        return _frame(viewport, {tile: tile_renderer[tile] for tile in tiles}, 1.0, {})
+
+
+class LiveFrames:
+    """Frames for a window, which never wait for a tile. One thread calls.
+
+    After a change, the earlier picture stands in until it is replaced. Where it meets the new one it would
+    look like a seam, so it is hatched.
+    """
+
+    def __init__(self, tile_renderer: TileRenderer, clock: Callable[[], float] = time.monotonic) -> None:
+        self._tile_renderer, self._clock = tile_renderer, clock
+        self._spec: RenderSpec | None = None
+        self._last: Frame | None = None  # without hatching, which would otherwise pile up
+        self._settled_scale: Fraction | None = None
+        self._changed_at: float | None = None  # None once the map has caught up
+        self._hatched = self._grey = self._previews_due = False
+        self._overtaken: RenderSpec | None = None  # an earlier look, whose previews are still being finished
+
+    def forget(self) -> None:
+        """Stop using the last frame as a stand-in, since it shows another world."""
+        self._spec = self._last = self._settled_scale = self._changed_at = self._overtaken = None
+
+    def frame(
+        self, spec: RenderSpec, viewport: Viewport, failed: Container[Hashable] = ()
+    ) -> tuple[Frame, Jobs]:
+        """The best picture that there is now, and the jobs that would improve it.
+
+        `failed` holds the keys of earlier jobs that raised an error.
+        """
+        if self._spec and self._last and not spec.shows_same(self._spec):
+            self._last = replace(self._last, pixels=flag_outdated(self._last.pixels))
+            self._changed_at = self._clock()
+            if self._previews_due:
+                self._overtaken = self._overtaken or self._spec
+        self._spec = spec
+        catching_up = self._catch_up(viewport)
+        tiles = viewport.tiles(viewport.scale)
+        ready = self._tile_renderer.cached(spec, tiles)
+        missing = [tile for tile in tiles if tile not in ready]
+        preview_scale = viewport.scale * _PREVIEW_COARSENESS
+        # The legend keeps to the last frame's while tiles are due, or it would flicker.
+        listed = self._last.categories if missing and self._last else {}
+        frame = _frame(viewport, ready, len(ready) / len(tiles), listed)
+        if missing:
+            self._stand_in(spec, frame, _holes(viewport, missing), preview_scale)
+        else:
+            self._settled_scale, self._changed_at = viewport.scale, None
+        self._last = frame
+        frame = self._with_hatching(frame, [tile for tile in missing if (spec.key, tile) in failed])
+
+        # Recolouring is quick, and a blurred preview of it would only flicker.
+        slow = any(not self._tile_renderer.values.has(spec.layers, tile, spec.y) for tile in missing)
+        previews = viewport.tiles(preview_scale) if slow else ()
+        around = viewport.tiles(preview_scale, margin=2 * TILE)  # ready for the next pan or zoom out
+        known = self._tile_renderer.cached(spec, around)
+        self._previews_due = any(tile not in known for tile in previews)
+        if not self._previews_due:
+            self._overtaken, catching_up = None, {}
+        wanted = (tile for tile in (*previews, *missing, *around) if tile not in known)
+        return frame, {**catching_up, **self._jobs(spec, wanted)}
+
+    def _jobs(self, spec: RenderSpec, tiles: Iterable[Tile]) -> Jobs:
+        return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}
+
+    def _catch_up(self, viewport: Viewport) -> Jobs:
+        """Returns the jobs for the overtaken look's previews, which stand in once they are all there.
+
+        A slider changes the look faster than previews are made. Starting afresh each time would show none.
+        """
+        if not (self._overtaken and self._last) or self._is_overdue:
+            self._overtaken = None
+            return {}
+        tiles = viewport.tiles(viewport.scale * _PREVIEW_COARSENESS)
+        ready = self._tile_renderer.cached(self._overtaken, tiles)
+        if len(ready) < len(tiles):
+            return self._jobs(self._overtaken, (tile for tile in tiles if tile not in ready))
+        whole = _frame(viewport, {}, 0.0, self._last.categories)
+        _fill(whole, _holes(viewport, viewport.tiles(viewport.scale)), _sheet(ready))
+        self._last = replace(whole, pixels=flag_outdated(whole.pixels))
+        self._overtaken, self._hatched, self._grey = None, False, False
+        return {}
+
+    @property
+    def _is_overdue(self) -> bool:
+        return self._changed_at is not None and self._clock() - self._changed_at >= GREY_AFTER
+
+    def _with_hatching(self, frame: Frame, failed: list[Tile]) -> Frame:
+        # Marks stay until their pixels are replaced, so that a further change does not make them blink.
+        was_hatched, was_grey = self._hatched, self._grey
+        self._hatched = self._grey = False
+        if self._changed_at is None and not failed:
+            return frame
+        pixels = unflagged(frame.pixels)
+        if self._changed_at is not None and (outdated := is_outdated(frame.pixels)).any():
+            self._grey = was_grey or self._is_overdue
+            # A picture that is all of one earlier state has no false seam, and may stay plain for a moment.
+            self._hatched = self._grey or was_hatched or not outdated.all()
+            if self._hatched:
+                hatch_outdated(pixels, outdated, self._grey)
+        if failed:
+            hatch_failed(pixels, _holes(frame.viewport, failed))
+        return replace(frame, pixels=pixels, updating=self._changed_at is not None, failed=bool(failed))
+
+    def _stand_in(self, spec: RenderSpec, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
+        for sheet in self._sheets(spec, frame.viewport, preview_scale):
+            _fill(frame, holes, sheet)
+            if not holes[:, -1].any():
+                return
+        fill_gaps(frame.pixels, holes, _NOTHING, *(np.zeros(size, np.intp) for size in frame.pixels.shape))
+
+    def _sheets(
+        self, spec: RenderSpec, viewport: Viewport, preview_scale: Fraction
+    ) -> Iterator[_PlacedPixels]:
+        """What may fill a frame's holes: other scales of this look, finest first, and then the last frame."""
+        scales = {preview_scale}
+        if settled := self._settled_scale:
+            scales |= {settled, settled * _PREVIEW_COARSENESS}
+        for scale in sorted(scales):
+            usable = scale != viewport.scale and scale * 2 >= viewport.scale
+            if tile_renderer := self._tile_renderer.cached(spec, viewport.tiles(scale)) if usable else None:
+                yield _sheet(tile_renderer)
+        if tile_renderer := self._tile_renderer.cached(spec, _sketch(viewport)):
+            yield _sheet(tile_renderer)
+        if last := self._last:
+            yield _PlacedPixels(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
+
+
+def _fill(frame: Frame, holes: Indexes, sheet: _PlacedPixels) -> None:
+    viewport = frame.viewport
+    ratio = viewport.scale / sheet.scale
+    rows = _places(viewport.top, viewport.height, ratio, sheet.top)
+    columns = _places(viewport.left, viewport.width, ratio, sheet.left)
+    fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns)
+
+
+def _sketch(viewport: Viewport) -> list[Tile]:
+    """Its previews, with a quarter of their samples."""
+    return [tile._replace(thinning=2) for tile in viewport.tiles(viewport.scale * _PREVIEW_COARSENESS)]
+
+
+def _frame(
+    viewport: Viewport, tile_renderer: Mapping[Tile, TileImage], done: float, listed: Categories
+) -> Frame:
+    """Counts the categories of those layers that are not `listed` already."""
+    pixels = _mosaic(tile_renderer, viewport.left, viewport.top, viewport.width, viewport.height)
+    counts: defaultdict[str, list[Indexes]] = defaultdict(list)
+    for tile, picture in tile_renderer.items():
+        for name in picture.categories.keys() - listed.keys():
+            top, left = viewport.top - tile.row * TILE, viewport.left - tile.column * TILE
+            rows = range(max(top, 0), min(top + viewport.height, TILE))
+            columns = range(max(left, 0), min(left + viewport.width, TILE))
+            counts[name].append(picture.categories[name].within(rows, columns))
+    categories = {
+        name: +Counter(dict(enumerate(np.sum(parts, axis=0).tolist()))) for name, parts in counts.items()
+    }
+    fault = next((picture.fault for picture in tile_renderer.values() if picture.fault), None)
+    return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
+
+
+def _mosaic(tile_renderer: Mapping[Tile, TileImage], left: int, top: int, width: int, height: int) -> Pixels:
+    """Pixels that no picture covers are 0."""
+    addresses = {(tile.column, tile.row): picture.address for tile, picture in tile_renderer.items()}
+    squares = [
+        (addresses.get((column, row), 0), row * TILE - top, column * TILE - left)
+        for row in range(top // TILE, (top + height - 1) // TILE + 1)
+        for column in range(left // TILE, (left + width - 1) // TILE + 1)
+    ]
+    pixels = np.empty((height, width), np.uint32)
+    lay_squares(pixels, np.array(squares, np.intp), TILE)  # in one call, as each would wait for the GIL again
+    return pixels
+
+
+def _sheet(tile_renderer: Mapping[Tile, TileImage]) -> _PlacedPixels:
+    ratios, columns, rows, _ = zip(*tile_renderer, strict=True)
+    left, top = min(columns) * TILE, min(rows) * TILE
+    width, height = (max(columns) + 1) * TILE - left, (max(rows) + 1) * TILE - top
+    return _PlacedPixels(_mosaic(tile_renderer, left, top, width, height), Fraction(*ratios[0]), left, top)
+
+
+def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
+    """[tile, (top, bottom, left, right, pixels)] in the frame."""
+    corners = [(tile.row * TILE - viewport.top, tile.column * TILE - viewport.left) for tile in tiles]
+    holes = np.array([(top, top + TILE, left, left + TILE) for top, left in corners], np.intp)
+    holes = holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width))
+    return np.column_stack([holes, (holes[:, 1] - holes[:, 0]) * (holes[:, 3] - holes[:, 2])])
+
+
+def _places(first: int, count: int, ratio: Fraction, origin: int) -> Indexes:
+    """Where `count` pixels from `first` on lie in a sheet that begins at `origin`. -1 if it is far off."""
+    numerator, denominator = ratio.as_integer_ratio()
+    start, remainder = divmod(first * numerator, denominator)
+    if max(abs(start - origin), numerator, denominator) > 2**40:
+        return np.full(count, -1, np.intp)
+    return (np.arange(remainder, remainder + count * numerator, numerator) // denominator) + (start - origin)

@@ -1,0 +1,72 @@
+"""A take as a PNG that carries its recipe. It is drawn in bands, so its size does not bound it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise, zip_longest
+from typing import BinaryIO
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from viewer.core.png import write_png
+from viewer.core.progress import Progress, part, silent
+from viewer.render.camera import Viewport
+from viewer.render.frames import Frame, TileRenderer
+from viewer.render.kernels import Pixels
+from viewer.render.qt.map import scene_image
+from viewer.render.recipe import PNG_KEYWORD, RenderRequest, to_json
+from viewer.render.tiles.tile import TILE
+
+IN_ONE_PIECE = 1 << 24  # pixels
+_BAND = 2 * TILE
+
+
+def write_picture(
+    stream: BinaryIO,
+    request: RenderRequest,
+    progress: Progress = silent,
+    tile_renderer: TileRenderer | None = None,
+) -> tuple[int, int] | None:
+    """Write the picture, and return a block at which a layer failed, if any. Call from a worker."""
+    frames: list[Frame] = []
+    bands = _bands(request, frames, tile_renderer, progress)
+    write_png(stream, request.width, request.height, bands, PNG_KEYWORD, to_json(request.recipe()))
+    return frames[-1].fault
+
+
+def image_pixels(image: QImage) -> Pixels:
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()).copy()
+
+
+def _bands(
+    request: RenderRequest, frames: list[Frame], tile_renderer: TileRenderer | None, progress: Progress
+) -> Iterator[Pixels]:
+    """`frames` are those of the latest band, with what the legend must say of all bands so far."""
+    whole, cuts = request.viewport, _cuts(request.viewport)
+    for top, bottom in pairwise(cuts):
+        rows = bottom - top
+        band = Viewport(whole.camera.panned(0, top + rows // 2 - whole.height // 2), whole.width, rows)
+        cache = tile_renderer if tile_renderer and rows == whole.height else TileRenderer()
+        drawn = request.view.final_frames(
+            band, cache, part(progress, top / whole.height, bottom / whole.height)
+        )
+        del cache  # no tile is needed twice
+        frames[:] = [_following(above, frame, whole) for above, frame in zip_longest(frames, drawn)]
+        scene = request.view.scene(frames, request.ratio)
+        yield image_pixels(
+            scene_image(scene, request.captioned and bottom == whole.height, top, whole.height)
+        )
+
+
+def _cuts(viewport: Viewport) -> list[int]:
+    """At tile borders. The last band is no shorter than the others, since it must hold the legend."""
+    if viewport.width * viewport.height <= IN_ONE_PIECE:
+        return [0, viewport.height]
+    return [0, *range(_BAND - viewport.top % TILE, viewport.height - _BAND, _BAND), viewport.height]
+
+
+def _following(above: Frame | None, band: Frame, whole: Viewport) -> Frame:
+    if above is None:
+        return replace(band, viewport=whole)
+    categories = {name: present + above.categories[name] for name, present in band.categories.items()}
+    return replace(band, viewport=whole, categories=categories, fault=above.fault or band.fault)

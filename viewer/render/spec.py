@@ -1,0 +1,60 @@
+"""A world and the styles that it is drawn in: all that a tile's pixels depend on."""
+
+from dataclasses import replace
+from fractions import Fraction
+from hashlib import blake2b
+
+from viewer.core.layer import Layer
+from viewer.core.world import World
+from viewer.render.state import ViewState
+from viewer.render.style import Mode, Style
+
+BACKGROUND = 0xFF1B1F26
+FAULT = 0xFFFF00C8
+GRADIENT_COLORMAP = "magma"
+CURVATURE_COLORMAP = "below and above"
+
+
+class RenderSpec:
+    """Immutable. Looks with equal keys draw equal pixels."""
+
+    def __init__(self, world: World, state: ViewState) -> None:
+        self.world = world
+        shown = [style for style in state.styles if style.visible and style.layer in world.layers]
+        self.styles = tuple(_at_scale(style, world, state.camera.scale) for style in shown)
+        self.highlighted = state.highlighted
+        names = (name for style in self.styles for name in (style.layer, *world.layers[style.layer].channels))
+        self.layers = tuple(world.layers[name] for name in dict.fromkeys(names))
+        self.uses_y = any(layer.uses_y for layer in self.layers)
+        self.y = state.y if self.uses_y else None
+        self._chosen = (shown, self.y, self.highlighted)
+        # Faults are drawn only within the bounds, and a finite world's shading may be measured over them.
+        place = (world.bounds, world.finite)
+        content = (
+            self.styles,
+            [_drawn_from(layer) for layer in self.layers],
+            self.y,
+            self.highlighted,
+            place,
+        )
+        self.key = blake2b(ascii(content).encode(), digest_size=16).digest()
+
+    def shows_same(self, other: "RenderSpec") -> bool:
+        """Whether both draw one picture, though a zoom may have put a coarser layer in another's place."""
+        return self.key == other.key or (self.world is other.world and self._chosen == other._chosen)
+
+    @property
+    def top_layer(self) -> str:
+        """The topmost one in colour, which is what the map is mostly about. Empty if there is none."""
+        return next((style.layer for style in reversed(self.styles) if style.mode is Mode.COLOR), "")
+
+
+def _drawn_from(layer: Layer) -> tuple[object, ...]:
+    """All of a layer that its pixels depend on. The digest stands for its values and for where they lie."""
+    colors = (layer.categories, layer.category_colors, layer.channels)
+    return layer.name, layer.digest, layer.kind, layer.cell, layer.has_gaps, layer.cutoffs, colors
+
+
+def _at_scale(style: Style, world: World, scale: Fraction) -> Style:
+    coarser = world.layers.get(world.layers[style.layer].lod_layer)
+    return replace(style, layer=coarser.name) if coarser and scale >= coarser.cell else style

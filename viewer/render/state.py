@@ -1,0 +1,127 @@
+"""All that decides what the map shows, as one frozen value. It is also what is stored of a view."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import reduce
+from typing import Annotated
+
+from viewer.core.grid import GridLevel
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Role
+from viewer.core.parsing import parse_grid
+from viewer.core.problems import InputError
+from viewer.core.stored import ExactInteger, Limit
+from viewer.core.world import World
+from viewer.engines.source import Source
+from viewer.render.camera import Camera
+from viewer.render.marks import Mark
+from viewer.render.style import Mode, Style, default_style, modes_for
+
+Ranges = dict[str, tuple[float, float]]
+
+
+class CompareMode(StrEnum):
+    SWIPE = "swipe"
+    BLINK = "blink"
+    DIFFERENCE = "difference"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    source: Source
+    """The world that counts as "before"."""
+    title: str
+    mode: CompareMode = CompareMode.SWIPE
+    split: Annotated[float, Limit(ge=0, le=1)] = 0.5
+    """The share of the view, from the left, that shows "before". A blink turns it between 0 and 1."""
+
+
+@dataclass(frozen=True)
+class ViewState:
+    source: Source = field(default_factory=Source)
+    camera: Camera = field(default_factory=Camera)
+    styles: tuple[Style, ...] = ()
+    """Bottom first."""
+    y: ExactInteger | None = None
+    grids: tuple[str, ...] = ()
+    """The names of the levels that are shown."""
+    own_grids: tuple[str, ...] = ()
+    """The user's own levels, as typed."""
+    ticks_only: bool = False
+    legend: bool = True
+    bindings: tuple[tuple[Role, str], ...] = ()
+    """The number keys that the user has given other layers."""
+    highlighted: tuple[str, ...] = ()
+    """Category ids. In a layer that has any of them, the others are dimmed."""
+    comparison: Comparison | None = None
+    notes: tuple[Mark, ...] = ()
+    """What the user has drawn on the map."""
+
+    def roles(self, world: World) -> dict[Role, str]:
+        return {**_map_roles(world), **{role: name for role, name in self.bindings if name in world.layers}}
+
+    def levels(self, world: World) -> list[GridLevel]:
+        """Finest first."""
+        own = [parse_grid(text, ()) for text in self.own_grids]
+        return sorted(
+            {level.name: level for level in (*own, *world.grids)}.values(), key=lambda level: level.pitch_x
+        )
+
+    def with_grid(self, world: World, text: str) -> "ViewState":
+        """Showing a level given by its name, or by its pitch and offset."""
+        levels = self.levels(world)
+        level = parse_grid(text, levels)
+        if level not in levels and level.name in [known.name for known in world.grids]:
+            raise InputError(f"{world.name} has a grid called {level.name!r} already; choose another name")
+        own = self.own_grids if level in levels else (*self.own_grids, text)
+        return replace(self, grids=tuple(dict.fromkeys((*self.grids, level.name))), own_grids=own)
+
+    def shows(self, layer: str) -> bool:
+        """Whether the layer's colours are on the map."""
+        return any(
+            style.layer == layer and style.mode is Mode.COLOR and style.visible for style in self.styles
+        )
+
+    def with_layer(self, world: World, ranges: Ranges, name: str, mode: Mode = Mode.COLOR) -> "ViewState":
+        """Shown on top, though under whatever it would hide, and with the settings that it had before."""
+        if mode not in modes_for(world.layer(name)):
+            raise InputError(f"{name} holds categories, not numbers, so it has no {mode}")
+        others = [style for style in self.styles if (style.layer, style.mode) != (name, mode)]
+        earlier = next((style for style in self.styles if style not in others), None)
+        style = earlier or default_style(world.layer(name), mode, ranges.get(name), self.roles(world), others)
+        place = len(others)
+        while place and others[place - 1].z_order > style.z_order:
+            place -= 1
+        others.insert(place, replace(style, visible=True))
+        return replace(self, styles=tuple(others))
+
+    def with_layers(self, world: World, ranges: Ranges, wanted: Iterable[tuple[str, Mode]]) -> "ViewState":
+        return reduce(lambda state, entry: state.with_layer(world, ranges, *entry), wanted, self)
+
+    def without_layer(self, name: str) -> "ViewState":
+        """Its colours are hidden, not removed, so that they come back as they were."""
+        styles = (
+            replace(style, visible=False) if (style.layer, style.mode) == (name, Mode.COLOR) else style
+            for style in self.styles
+        )
+        return replace(self, styles=tuple(styles))
+
+
+def _map_roles(world: World) -> dict[Role, str]:
+    """On the map, a layer gives way to its finer twin, which turns into it again from afar."""
+    finer = {layer.lod_layer: name for name, layer in world.layers.items()}
+    return {role: finer.get(name, name) for role, name in world.roles.items()}
+
+
+def first_layers(world: World) -> list[tuple[str, Mode]]:
+    """What a world shows at first: its most map-like layer, with hill shading if it has heights."""
+    differences = (name for name in world.layers if name.startswith(DIFFERENCE_PREFIX))
+    if name := next(differences, None) or next(
+        (name for name in world.layers if name.startswith(EXPORT_PREFIX)), None
+    ):
+        return [(name, Mode.COLOR)]
+    best = (_map_roles(world).get(role) for role in (Role.TOP_BLOCK, Role.BIOMES, Role.HEIGHT))
+    layers = [(name, Mode.COLOR) for name in (*best, *world.layers) if name][:1]
+    if height := world.roles.get(Role.HEIGHT):
+        layers.append((height, Mode.SHADE))
+    return layers

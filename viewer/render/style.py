@@ -1,0 +1,99 @@
+"""How one layer is drawn, and how it is drawn until the artist says otherwise."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated
+
+from viewer.core.formatting import round_step
+from viewer.core.layer import Kind, Layer, Role
+from viewer.core.stored import Finite, Limit
+from viewer.render.colormaps import COLORMAPS, MASK_COLORMAPS
+
+_ROLE_COLORMAPS = {
+    Role.TEMPERATURE: "cold to hot",
+    Role.RAINFALL: "dry to wet",
+    Role.DESERT: "amber",
+    Role.BADLANDS: "rose",
+    Role.MOUNTAINS: "indigo",
+}
+
+
+class Mode(StrEnum):
+    COLOR = "colour"
+    SHADE = "shading"
+    CONTOURS = "contours"
+    GRADIENT = "gradient"
+    CURVATURE = "curvature"
+
+
+@dataclass(frozen=True)
+class Style:
+    """One entry of the stack. A layer can have several, such as its colours and its contours."""
+
+    layer: str
+    mode: Mode = Mode.COLOR
+    visible: bool = True
+    opacity: Annotated[float, Limit(ge=0, le=1)] = 1.0
+    colormap: str = "viridis"
+    low: Finite = 0.0
+    high: Finite = 1.0
+    fade_in: bool = False
+    """Transparent at the low end of the range."""
+    cutoffs: bool = False
+    """Outline where the layer crosses the cut-offs of its passes."""
+    interval: Annotated[Finite, Limit(gt=0)] = 0.1
+    """Between contours."""
+
+    def __post_init__(self) -> None:
+        if self.colormap not in COLORMAPS:
+            raise ValueError(f"there is no colour map {self.colormap!r}")
+        if self.low >= self.high:
+            raise ValueError("the range must run from a lower value to a higher one")
+
+    @property
+    def z_order(self) -> int:
+        """Its usual place in the stack: solid colours lowest, then masks, then all that is derived."""
+        return int(self.fade_in) if self.mode is Mode.COLOR else 2
+
+    @property
+    def title(self) -> str:
+        return self.layer if self.mode is Mode.COLOR else f"{self.layer} {self.mode}"
+
+
+def modes_for(layer: Layer) -> tuple[Mode, ...]:
+    """Categories have no heights to shade; their contours, gradient and curvature are where they change."""
+    return tuple(mode for mode in Mode if mode is not Mode.SHADE or layer.kind is not Kind.CATEGORY)
+
+
+def default_style(
+    layer: Layer,
+    mode: Mode,
+    value_range: tuple[float, float] | None,
+    roles: Mapping[Role, str],
+    below: Sequence[Style],
+) -> Style:
+    """A style that suits the layer, and that can be told from the ones `below` it."""
+    low, high = value_range or (0.0, 1.0)
+    by_role = next((name for role, name in _ROLE_COLORMAPS.items() if roles.get(role) == layer.name), None)
+    is_mask = by_role in MASK_COLORMAPS or (layer.kind is Kind.MASK and by_role is None)
+    if by_role:
+        colormap = by_role
+    elif is_mask:
+        colormap = min(MASK_COLORMAPS, key=[style.colormap for style in below].count)
+    elif layer.kind is Kind.HEIGHT:
+        colormap = "land"
+    else:
+        colormap = "below and above" if low == -high else "viridis"
+    covers = mode is Mode.COLOR and any(style.visible and style.mode is Mode.COLOR for style in below)
+    return Style(
+        layer.name,
+        mode,
+        opacity=0.85 if covers else 1.0,
+        colormap=colormap,
+        low=low,
+        high=high,
+        fade_in=is_mask,
+        cutoffs=is_mask and bool(layer.cutoffs),
+        interval=round_step(high / 10 - low / 10),
+    )

@@ -1,0 +1,50 @@
+"""Tiles of values, cached by content: after an edit, layers that did not change are not computed again."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from viewer.core.layer import Layer
+from viewer.core.world import Samples, World
+from viewer.render.tiles.cache import ByteCache
+from viewer.render.tiles.tile import Tile
+
+BUDGET = 176 << 20
+
+
+class ValueTiles:
+    """Any thread may call."""
+
+    def __init__(self, budget: int = BUDGET) -> None:
+        self._cache: ByteCache[NDArray[Any]] = ByteCache(budget)
+
+    def has(self, layers: Sequence[Layer], tile: Tile, y: int | None) -> bool:
+        return all(self._cache.get(_key(layer, tile, y, (0, 0))) is not None for layer in layers)
+
+    def get(
+        self,
+        world: World,
+        layers: Sequence[Layer],
+        tile: Tile,
+        y: int | None,
+        shift: tuple[int, int] = (0, 0),
+    ) -> Samples:
+        """The layers at the blocks of `tile.runs()`, moved by `shift`. All missing ones share one pass."""
+        found: Samples = {}
+        for layer in layers:
+            if (values := self._cache.get(_key(layer, tile, y, shift))) is not None:
+                found[layer.name] = values
+        if missing := [layer.name for layer in layers if layer.name not in found]:
+            (xs, _), (zs, _) = tile.runs()
+            x, z = xs.start + shift[0], zs.start + shift[1]
+            # Single precision would draw its rounding as ripples in the slope of a slow field.
+            sampled = world.sample(missing, x, z, len(xs), len(zs), tile.step, y, precise=True)
+            for name, values in sampled.items():
+                found[name] = values.copy()  # a view would keep its siblings alive, outside the budget
+                self._cache.put(_key(world.layers[name], tile, y, shift), found[name])
+        return found
+
+
+def _key(layer: Layer, tile: Tile, y: int | None, shift: tuple[int, int]) -> Hashable:
+    return layer.digest, y if layer.uses_y else None, tile, shift

@@ -1,1 +1,0 @@
-"""The numbers of a pack that an artist may turn. Start at `board`."""
