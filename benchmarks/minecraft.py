@@ -12,7 +12,7 @@ from functools import partial
 import cubiomes
 
 from benchmarks.timing import best_times, print_table
-from viewer.engines.minecraft import open_minecraft
+from viewer.engines.minecraft.world import open_minecraft
 
 SEED = 1337
 SIDE = 256

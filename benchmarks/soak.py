@@ -21,7 +21,8 @@ from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
 from viewer.app.settings import Settings
-from viewer.engines.source import BUNDLED, Source
+from viewer.engines.registry import bundled_worlds
+from viewer.engines.source import Source
 from viewer.gui.garbage_collection import GarbageCollector
 from viewer.gui.tasks import Runner
 from viewer.gui.theme import apply_theme
@@ -50,7 +51,7 @@ KEYS += [f"Shift+{key}" for key in ("S", "C", "L", "N", "W", "X", "Left", "Right
 class Soak:
     def __init__(self, folder: Path, seed: int) -> None:
         self.random, self.folder, self.faults = random.Random(seed), folder, []
-        self.pack = shutil.copytree(BUNDLED["classic"], folder / "pack")
+        self.pack = shutil.copytree(bundled_worlds()["classic"], folder / "pack")
         self.script = (self.pack / "scripts/desert_mask.lua").read_text()
         np.save(folder / "land.npy", np.random.default_rng(seed).normal(size=(700, 500)).cumsum(0).cumsum(1))
         sys.excepthook = lambda *error: (self.faults.append(repr(error[1])), sys.__excepthook__(*error))

@@ -28,8 +28,8 @@ def compiled_kernels() -> dict[str, tuple[str, int]]:
     """Each one's assembly, and how many vector loops its source has. Numba reads its target on import."""
     from viewer.compute import evaluate
     from viewer.compute.graph import X
-    from viewer.compute.interpreter.formulas import FORMULAS
     from viewer.compute.jit import compiler, precompiled, routines
+    from viewer.compute.jit.formulas import FORMULAS
 
     with mock.patch.object(evaluate, "run_tape") as request:
         evaluate.Program([X]).at_points([0], [0])

@@ -3,7 +3,6 @@
 import operator
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
@@ -28,21 +27,12 @@ def open_world(
 
     The options are those of the command line, such as `origin=(0, 0)` or `blocks_per_pixel=4`.
     """
-    from viewer.engines.source import OPTION_GROUPS, Source
+    from viewer.engines.source import Source
 
     locations = [world] if isinstance(world, str | PathLike) else world
-    groups = {
-        name: kind(
-            **{option.name: options.pop(option.name) for option in fields(kind) if option.name in options}
-        )
-        for name, kind in OPTION_GROUPS.items()
-    }
-    if options:
-        raise TypeError(f"open_world() has no option {', '.join(options)}")
     typed = seed if seed is None or isinstance(seed, str) else str(operator.index(seed))
-    return Source(
-        tuple(fspath(each) for each in locations), typed, knobs=tuple((knobs or {}).items()), **groups
-    ).open()
+    source = Source(tuple(fspath(each) for each in locations), typed, tuple((knobs or {}).items()))
+    return source.with_options(**options).open()
 
 
 def find_seams(

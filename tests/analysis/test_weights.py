@@ -6,14 +6,16 @@ import pytest
 from viewer.analysis.tuning.weights import biome_shares, fit_weights, shares_table
 from viewer.core.editing import with_knobs
 from viewer.engines.omnigrid.world import open_pack
-from viewer.engines.source import BUNDLED
+from viewer.engines.registry import bundled_worlds
 
 WIDER = {"HOT_FROM": 0.46, "DRY_BELOW": 0.54, "HOT_SPAN": 0.33, "DRY_SPAN": 0.33}
 
 
 @pytest.fixture(scope="module")
 def widened():
-    return with_knobs(open_pack(BUNDLED["classic"]), {f"desert_mask.{name}": WIDER[name] for name in WIDER})
+    return with_knobs(
+        open_pack(bundled_worlds()["classic"]), {f"desert_mask.{name}": WIDER[name] for name in WIDER}
+    )
 
 
 def shares(world):

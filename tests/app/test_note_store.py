@@ -9,7 +9,8 @@ from viewer.app.note_store import NoteChange, sync_notes
 from viewer.app.settings import Settings, Theme, load_settings, save_settings
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
-from viewer.engines.source import BUNDLED, Source
+from viewer.engines.registry import bundled_worlds
+from viewer.engines.source import Source
 from viewer.render.marks import Mark, Shape
 from viewer.render.state import ViewState
 
@@ -43,7 +44,7 @@ def test_a_world_is_known_under_any_spelling(tmp_path):
     for first, second in [
         (pack, tmp_path / "link"),
         (pack / "pack.mcmeta", pack / ".." / "pack"),
-        ("classic", BUNDLED["classic"]),
+        ("classic", bundled_worlds()["classic"]),
         ("minecraft:1.20.4", "Minecraft"),
     ]:
         change([first], (), (A,))

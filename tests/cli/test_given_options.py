@@ -3,7 +3,8 @@ import pytest
 
 import viewer
 from viewer.core.stored import as_plain
-from viewer.engines.minecraft import MinecraftOptions
+from viewer.engines.minecraft.options import MinecraftOptions
+from viewer.engines.raster.options import RasterOptions
 from viewer.engines.source import Source
 from viewer.report.files import read_report, read_views
 
@@ -23,7 +24,7 @@ def test_an_option_replaces_only_itself_in_a_saved_view(seamscope, tmp_path, opt
         "render", "minecraft", "--dimension", "nether", "--depth", 0.5, "--size", 32, 32, "--out", first
     )
     assert seamscope("render", "--view", first, *options, "--out", second).status == 0
-    assert read_views(second)[0][1].view.source.minecraft == expected
+    assert read_views(second)[0][1].view.source.options(MinecraftOptions) == expected
 
 
 def test_an_option_replaces_only_itself_in_a_recheck(seamscope, tmp_path):
@@ -31,13 +32,13 @@ def test_an_option_replaces_only_itself_in_a_recheck(seamscope, tmp_path):
     first, second = tmp_path / "1.html", tmp_path / "2.html"
     seamscope("report", raster, "--flip-x", "--origin", 64, 0, "--size", 64, 64, "--out", first)
     seamscope("report", raster, "--since", first, "--no-flip-x", "--flip-z", "--out", second)
-    options = read_report(second)[0].subject.view.source.raster
+    options = read_report(second)[0].subject.view.source.options(RasterOptions)
     assert (options.origin, options.flip_x, options.flip_z) == ((64, 0), False, True)
 
 
 def test_what_was_given_is_not_stored_or_compared():
     source = Source(given=frozenset({"dimension"})).absolute()
-    assert source.options_set("minecraft") == {"dimension": "overworld"}
+    assert {each.name: value for each, value in source.options_set().items()} == {"dimension": "overworld"}
     assert source == Source() and "given" not in as_plain(source)
 
 

@@ -11,7 +11,7 @@ from tests.worlds import write_pack
 
 
 def test_help_loads_neither_qt_nor_numba():
-    script = "import sys, viewer.cli; print(*sorted({'PySide6', 'numba', 'pydantic'} & set(sys.modules)))"
+    script = "import sys, viewer.cli; print(*sorted({'PySide6', 'numba'} & set(sys.modules)))"
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
         == "\n"

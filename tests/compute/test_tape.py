@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 
 from viewer.compute.evaluate import Program
 from viewer.compute.graph import Seeds, Y, apply, both, constant, descend, integer, noise2, select, walk
-from viewer.compute.interpreter.formulas import FIRST_FORMULA, FORMULAS, operand_number
+from viewer.compute.jit.formulas import FIRST_FORMULA, FORMULAS, operand_number
 from viewer.compute.jit.layout import REGISTER_SIZE, Control
 from viewer.compute.jit.ops import Op
 from viewer.compute.tape import build_tape

@@ -4,16 +4,16 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 import pytest
-from pydantic_core import ValidationError
+from pydantic import Field, ValidationError
 
 from viewer.core.layer import Kind
-from viewer.core.stored import ExactInteger, Finite, Limit, Scale, as_json, as_plain, parse_json, parse_plain
+from viewer.core.stored import ExactInteger, Finite, Items, Scale, as_json, as_plain, parse_json, parse_plain
 
 
 @dataclass(frozen=True)
 class Part:
     at: tuple[ExactInteger, int]
-    share: Annotated[Finite, Limit(ge=0)] = 0.5
+    share: Annotated[Finite, Field(ge=0)] = 0.5
 
     def __post_init__(self):
         if self.at == (0, 0):
@@ -25,7 +25,7 @@ class Whole:
     version: Literal[1] = 1
     kind: Kind = Kind.MASK
     scale: Scale | None = None
-    parts: tuple[Part, ...] = ()
+    parts: Items[Part] = ()
     names: dict[str, str] = field(default_factory=dict)
 
 
@@ -50,7 +50,6 @@ def test_defaults_are_filled_in_and_can_be_left_out():
         ({"version": 2}, ("version",)),
         ({"kind": "odd"}, ("kind",)),
         ({"scale": "1/128"}, ("scale",)),
-        ({"typo": 1}, ("typo",)),
         ({"parts": [{"at": ["1.5", 0]}, {}]}, ("parts", 0, "at", 0)),
         ({"parts": [{"at": [0, 0]}]}, ("parts", 0)),
         ({"parts": [{"at": [1, 0], "share": -1}]}, ("parts", 0, "share")),

@@ -1,15 +1,16 @@
 import pytest
 
 from tests.gui.driver import Driver
-from viewer.app.warm_up import MAP, MINECRAFT, PIXELS, SEAMS, warm_up
+from viewer.app.warm_up import MAP, PIXELS, SEAMS, warm_up
 from viewer.core.progress import silent
+from viewer.engines.minecraft import MinecraftEngine
 from viewer.gui.theme import apply_theme
 
 
 @pytest.fixture(scope="session")
 def themed(qapp):
     apply_theme(qapp)
-    warm_up(silent, MAP, PIXELS, MINECRAFT, SEAMS)
+    warm_up(silent, MAP, PIXELS, SEAMS, *MinecraftEngine.kernels)
 
 
 @pytest.fixture

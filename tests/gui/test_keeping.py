@@ -41,7 +41,7 @@ def answers(monkeypatch):
 
 
 def go_to(app, *locations, **options):
-    app.window.opening.open(Source(tuple(map(str, locations)), **options))
+    app.window.opening.open(Source(tuple(map(str, locations))).with_options(**options))
     app.settle()
 
 
@@ -75,10 +75,10 @@ def test_notes_outlive_other_options_and_options_outlive_each_other(start, tmp_p
     np.save(raster := tmp_path / "h.npy", np.arange(64.0).reshape(8, 8))
     app = start(raster)
     app.session.update(notes=(MINE,))
-    go_to(app, raster, raster=RasterOptions(flip_x=True))
+    go_to(app, raster, flip_x=True)
     assert app.state.notes == (MINE,) and not app.notice
-    go_to(app, raster, raster=RasterOptions(blocks_per_pixel=4))
-    assert app.state.source.raster == RasterOptions(flip_x=True, blocks_per_pixel=4)
+    go_to(app, raster, blocks_per_pixel=4)
+    assert app.state.source.options(RasterOptions) == RasterOptions(flip_x=True, blocks_per_pixel=4)
     assert app.state.notes == (MINE,) and "--flip-x" in app.notice
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 
 from viewer.engines.minecraft.climate.model import AXES
+from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.source import Source
 from viewer.gui.engines.minecraft.stack_dialog import StackDialog
 
@@ -78,7 +79,7 @@ def test_packs_are_listed_top_first_and_can_be_reordered(start):
     dialog._move(1)
     dialog.dimension.setCurrentText("the_nether")
     assert dialog.source.locations == ("/a.zip", "/c.zip", "/b.zip")
-    assert dialog.source.minecraft.dimension == "the_nether"
+    assert dialog.source.options(MinecraftOptions).dimension == "the_nether"
 
 
 def test_a_named_density_function_is_read_when_it_is_shown(start):

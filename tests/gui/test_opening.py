@@ -10,7 +10,7 @@ from tests.images import pixels_of
 from tests.worlds import write_field, write_pack
 from viewer.app.settings import load_settings
 from viewer.core.paths import settings_folder
-from viewer.engines.source import BUNDLED
+from viewer.engines.registry import bundled_worlds
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -144,7 +144,7 @@ def test_two_windows_keep_each_others_worlds_and_views(start):
 
 
 def test_f5_tries_again_when_the_first_world_did_not_open(start, tmp_path):
-    pack = shutil.copytree(BUNDLED["classic"], tmp_path / "pack")
+    pack = shutil.copytree(bundled_worlds()["classic"], tmp_path / "pack")
     whole = (pack / "worldgen.json").read_bytes()
     (pack / "worldgen.json").write_text("{")
     app = start(pack)

@@ -1,14 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 import viewer
 from viewer.core.layer import Role
-from viewer.engines.raster.options import RasterOptions
 from viewer.engines.source import Source
-from viewer.gui import opening, options_dialog
-from viewer.gui.options_dialog import RasterDialog
+from viewer.gui import opening
+from viewer.gui.options_dialog import OptionsDialog
 from viewer.gui.panels.seams.panel import CHOSEN
 from viewer.render.marks import Mark, Shape
 
@@ -83,7 +80,7 @@ def test_a_raster_lists_only_the_keys_that_have_a_layer(start, tiles):
 def test_a_profile_of_categories_fills_its_panel_and_names_them(start, tmp_path):
     np.save(tmp_path / "biome.npy", np.arange(64)[None].repeat(64, 0) // 32 + 7)
     app = start(tmp_path / "biome.npy")
-    app.session.reload(replace(app.state.source, raster=RasterOptions(categorical=True)))
+    app.session.reload(app.state.source.with_options(categorical=True))
     app.settle()
     panel = app.window.profile
     panel.show_line((8, 5), (56, 5), seam_in="biome")
@@ -109,7 +106,7 @@ def test_an_open_profile_does_not_shrink_the_next_world(start, tiles):
 )
 def test_the_dialog_offers_only_what_bears_on_the_files(qtbot, tmp_path, name, offered):
     (tmp_path / name).touch()
-    dialog = RasterDialog(None, Source((str(tmp_path),)), None)
+    dialog = OptionsDialog(None, Source((str(tmp_path),)), None)
     qtbot.addWidget(dialog)
     assert dialog.controls.keys() & {"origin", "tile_order", "raw_size"} == {"origin", *offered}
 
@@ -129,14 +126,14 @@ def test_a_raw_file_of_unknown_shape_is_asked_about(start, tmp_path, monkeypatch
     ground.tofile(tmp_path / "land.r16")
 
     def answer(parent, source, question=None):
-        dialog = RasterDialog(parent, source, question)
+        dialog = OptionsDialog(parent, source, question)
         asked.append(dialog.message.text())
         dialog.controls["raw_size"].setText("300x170")
         dialog.controls["origin"].setText("-1,000 50")
         dialog.accept()
         return dialog.source
 
-    monkeypatch.setattr(options_dialog, "ask_raster_options", answer)
+    monkeypatch.setattr(opening, "ask_options", answer)
     app = start(tmp_path / "land.r16")
     app.wait(lambda: app.session.is_open)
     assert "land.r16" in asked[0] and app.session.world.probe(-1000 + 7, 50 + 3)["land"] == ground[3, 7]

@@ -1,22 +1,20 @@
+from importlib.util import find_spec
+
 from tests.robustness.children import output_of
 
-SLOW_LIBRARIES = {"numba", "scipy", "typer", "pydantic", "pyqtgraph"}
-LATER = (
-    ".knobs",
-    "explain",
-    "coverage",
-    "tune_tab",
-    "biomes_tab",
-    "minecraft.world",
-    "allocation",
-    "raster.world",
-)
+LATER = {
+    *("numba", "scipy", "pyqtgraph"),
+    "viewer.engines.omnigrid.knobs",
+    "viewer.engines.minecraft.world",
+    "viewer.engines.minecraft.mods.allocation",
+    "viewer.engines.raster.world",
+    "viewer.gui.panels.tuning.tune_tab",
+    "viewer.gui.engines.minecraft.biomes_tab",
+}
 
 
 def test_the_first_map_loads_only_what_it_needs(themed):
+    assert all(map(find_spec, LATER)), "a name that no longer exists would pass for nothing"
     world, _, *modules = output_of("tests.robustness.first_map", "classic").split()
     assert world == "classic"
-    assert not SLOW_LIBRARIES & set(modules)
-    assert not [
-        name for name in modules if name.startswith("viewer.") and any(part in name for part in LATER)
-    ]
+    assert not LATER & set(modules)

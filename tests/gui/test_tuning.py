@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from tests.worlds import write_pack
 from viewer.analysis.targets import evaluate_targets, load_targets
 from viewer.engines.omnigrid.world import open_pack
-from viewer.engines.source import BUNDLED
+from viewer.engines.registry import bundled_worlds
 from viewer.gui.panels.tuning import proposals, saving
 
 SCRIPT = "scripts/desert_mask.lua"
@@ -21,7 +21,7 @@ KNOB = "desert_mask.HOT_FROM"
 @pytest.fixture
 def pack(tmp_path):
     """A user's own copy of `classic`, saved on Windows."""
-    folder = shutil.copytree(BUNDLED["classic"], tmp_path / "mine")
+    folder = shutil.copytree(bundled_worlds()["classic"], tmp_path / "mine")
     (folder / SCRIPT).write_bytes((folder / SCRIPT).read_bytes().replace(b"\n", b"\r\n"))
     return folder
 
@@ -118,7 +118,7 @@ def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(controller, answers
     app.press("Ctrl+S")
     app.settle()
     assert app.session.world.name == "copy" and "0.45" in (tmp_path / "copy" / SCRIPT).read_text()
-    assert "0.56" in (BUNDLED["classic"] / SCRIPT).read_text() and not app.session.edits
+    assert "0.56" in (bundled_worlds()["classic"] / SCRIPT).read_text() and not app.session.edits
 
 
 def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(controller, pack):

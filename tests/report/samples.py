@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from viewer.app.warm_up import open_baseline
 from viewer.engines.source import Source
 from viewer.render.camera import Camera
-from viewer.render.loaded_view import LoadedView, open_baseline
+from viewer.render.loaded_view import LoadedView
 from viewer.render.recipe import RenderRequest
 from viewer.render.state import ViewState
 from viewer.render.style import Mode

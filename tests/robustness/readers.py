@@ -16,8 +16,8 @@ from viewer.analysis.seams.intended import load_marks
 from viewer.analysis.targets import load_targets
 from viewer.app.settings import load_settings, save_settings
 from viewer.core.paths import settings_folder
-from viewer.engines.minecraft import open_minecraft
 from viewer.engines.minecraft.mods.claims_file import read_mod
+from viewer.engines.minecraft.world import open_minecraft
 from viewer.engines.raster.opening import open_raster
 from viewer.render.camera import Viewport
 from viewer.render.frames import TileRenderer

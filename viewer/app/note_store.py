@@ -14,14 +14,15 @@ from viewer.app.user_files import read_user_file, user_files, write_user_file
 from viewer.app.world_identity import world_places
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
+from viewer.core.stored import Items
 from viewer.render.marks import Mark
 
 
 @dataclass(frozen=True, kw_only=True)
 class NoteFile:
     version: Literal[1] = 1
-    places: tuple[str, ...]
-    notes: tuple[Mark, ...] = ()
+    places: Items[str]
+    notes: Items[Mark] = ()
 
     def applies_to(self, places: tuple[str, ...]) -> bool:
         """Return whether one world is a part of the other, as a pack is of a stack or of an overlay."""
@@ -32,14 +33,14 @@ class NoteFile:
 class NoteChange:
     """A world's notes as one window had them before and after a change."""
 
-    locations: tuple[str, ...]
-    before: tuple[Mark, ...]
-    after: tuple[Mark, ...]
+    locations: Items[str]
+    before: Items[Mark]
+    after: Items[Mark]
 
 
 @dataclass
 class SyncResult:
-    notes: tuple[Mark, ...] = ()
+    notes: Items[Mark] = ()
     """The notes of the world that was asked for, with the changes, even if those were not written."""
     warnings: list[str] = field(default_factory=list)
     error: InputError | None = None

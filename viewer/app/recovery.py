@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
+from pydantic import Field
+
 from viewer.app.user_files import read_user_file, user_files, write_user_file
 from viewer.core.files import writing
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
-from viewer.core.stored import Limit
 from viewer.engines.source import Source
 
 _LATEST_TIME = 2**34  # seconds; later dates cannot be shown on every system
@@ -25,7 +26,7 @@ class RecoveryCopy:
     source: Source
     name: str
     """The world's name."""
-    time: Annotated[float, Limit(ge=0, le=_LATEST_TIME)]
+    time: Annotated[float, Field(ge=0, le=_LATEST_TIME)]
     """When the last edit was made, in seconds since 1970."""
     edits: dict[str, str]
     originals: dict[str, str]

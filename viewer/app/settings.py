@@ -9,6 +9,7 @@ from viewer.app.note_store import NoteChange, sync_notes
 from viewer.app.user_files import read_user_file, write_user_file
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
+from viewer.core.stored import Items
 from viewer.render.state import ViewState
 
 MAX_RECENT = 12
@@ -23,7 +24,7 @@ class Theme(StrEnum):
 @dataclass(frozen=True)
 class Settings:
     version: Literal[1] = 1
-    recent: tuple[ViewState, ...] = ()
+    recent: Items[ViewState] = ()
     """The last view of each world, latest first. Notes are in the note store, where none is evicted."""
     geometry: str = ""
     panels: str = ""

@@ -29,7 +29,7 @@ def without_stale_knobs(
 def _usable(source: Source, asked: Collection[str], progress: Progress) -> tuple[Source, list[Problem]]:
     if not source.knobs:
         return source, []
-    exports = set(map(str, source.rasters))  # the knobs are those of the pack beneath
+    exports = set(map(str, source.exports))  # the knobs are those of the pack beneath
     packs = tuple(name for name in source.locations if name not in exports) or source.locations
     world = open_ready(replace(source, locations=packs, knobs=()), progress)
     values = dict(source.knobs)

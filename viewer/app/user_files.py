@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from pydantic_core import ValidationError
+from pydantic import ValidationError
 
 from viewer.core.files import write_atomically, writing
 from viewer.core.problems import InputError

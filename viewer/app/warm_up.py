@@ -1,5 +1,6 @@
 """Getting the kernels ready. They are compiled once per machine, and loaded from disk after that."""
 
+import subprocess
 import sys
 import time
 from contextlib import ExitStack
@@ -8,24 +9,30 @@ from pathlib import Path
 
 from viewer.compute.jit.cache import can_keep
 from viewer.core.paths import cache_folder
-from viewer.core.progress import Progress
+from viewer.core.progress import Progress, silent
 from viewer.core.world import World
 from viewer.engines.source import Source
+from viewer.render.state import ViewState
 
 # Modules that offer `is_compiled` and `warm_up`.
 MAP, PIXELS = "viewer.compute.evaluate", "viewer.render.kernels"
-MINECRAFT, SEAMS = "viewer.engines.minecraft.kernels", "viewer.analysis.seams.warm_up"
+SEAMS = "viewer.analysis.seams.warm_up"
 FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to a minute."
 
 
 def open_ready(source: Source, progress: Progress, *more: str) -> World:
     """The world, with the kernels that it needs and those of the `more` modules."""
-    if source.is_minecraft:  # whose kernels are bound as it opens
-        warm_up(progress, MAP, PIXELS, MINECRAFT, *more)
+    if own := [module for engine in source.requests() for module in engine.kernels]:
+        warm_up(progress, MAP, PIXELS, *own, *more)  # all at once, since they compile in parallel
     progress(0.0, "Reading the world")
     world = source.open(progress)
     warm_up(progress, MAP, PIXELS, *more)
     return world
+
+
+def open_baseline(state: ViewState | None, progress: Progress = silent) -> World | None:
+    """Open the world that a view is compared with, if there is one."""
+    return open_ready(state.comparison.source, progress) if state and state.comparison else None
 
 
 def warm_up(progress: Progress, *modules: str) -> None:
@@ -43,8 +50,6 @@ def warm_up(progress: Progress, *modules: str) -> None:
 
 def _compile_apart(modules: list[str], progress: Progress) -> None:
     """Numba compiles in Python, which in this process would stall the window and could not be cancelled."""
-    import subprocess
-
     home = Path(__file__).resolve().parents[2]  # so that `viewer` is never a folder of the user's
     with ExitStack() as running:
         compilers = []

@@ -1,35 +1,20 @@
 """Noticing that a world's files were saved, added or removed."""
 
 import os
-import re
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from threading import Event, Thread
 
 from viewer.analysis.targets_file import FILE_NAME
 from viewer.app.world_identity import real_location
-from viewer.engines.minecraft.locations import is_built_in, is_minecraft
-from viewer.engines.omnigrid.folder import is_pack
+from viewer.engines.registry import engine_for, engines
 
 _PERIOD = 0.08  # seconds between looks
 _IDLE_SHARE = 50  # with thousands of tiles, look less often
 _CLOCK_SLACK_NS = 2 * 10**9  # some file systems round times to two seconds
-_MAX_FOLDERS = 5000  # so that a pack in a home folder does not walk the whole disk
-_OWN_FILES = re.compile(r"(\.|seamscope-).*|.*\.seams\.toml")  # drafts, pictures and intended seams
-
-# Paths within a location. Of a data pack, only the folders that can change a map are entered.
-_ANY = re.compile(".*", re.DOTALL)
-_PACK_FILES = re.compile(r".*\.(lua|json)", re.IGNORECASE)
-_KINDS = r"dimension|worldgen/(noise|noise_settings|density_function|world_preset|multi_noise\w+)"
-_GAME_FOLDERS = re.compile(rf"(datapacks/)?([^/]+/){{0,2}}data(/[^/]+(/worldgen|/({_KINDS})(/.+)?)?)?")
-_PACK_FOLDERS = re.compile(r"(datapacks/)?[^/]+(/[^/]+)?")  # packs and their overlays
-_GAME_FILES = re.compile(
-    rf".*data/[^/]+/({_KINDS})/.+\.json|(.+/)?pack\.mcmeta|(datapacks/)?[^/]+\.(?i:zip|jar)|[^/]+\.toml"
-)
 
 Stamps = dict[Path, tuple[int, int, int, int]]
 """The times, size and inode of each file that exists."""
@@ -40,7 +25,7 @@ class Snapshot:
 
     def __init__(self, locations: Iterable[str], files: Iterable[Path] = ()) -> None:
         """Call from a worker. `files` are those that an earlier reading used."""
-        self._locations = [name for name in locations if not is_built_in(name)]
+        self._locations = tuple(locations)
         self._time = time.time_ns()
         self._files = set(files)
         self._scripts = _stamps(self._list(_scripts))
@@ -73,7 +58,7 @@ class Snapshot:
         found: list[Path] = []
         for name in self._locations:
             with suppress(OSError, ValueError):
-                found += find(real_location(name))
+                found += find(root) if (root := real_location(name)) else ()
         return found
 
 
@@ -115,35 +100,16 @@ class Watcher:
 def _scripts(root: Path) -> Iterator[Path]:
     """Yield the files that a world reads only if it names them, as an OmniGrid pack does its scripts."""
     yield root / FILE_NAME
-    if is_pack(root):
-        yield from _walk(root, _PACK_FILES, _ANY)
+    if engine := engine_for(root):
+        yield from engine.candidates(root)
 
 
 def _members(root: Path) -> Iterable[Path]:
     """List the files that belong to a world just by lying where they do."""
     if not root.is_dir():
         return (root,)
-    if is_pack(root):
-        return ()
-    if is_minecraft(root):
-        return _walk(root, _GAME_FILES, _PACK_FOLDERS, _GAME_FOLDERS)
-    from viewer.engines.raster.formats import SUFFIXES
-
-    suffixes = "|".join(map(re.escape, (*SUFFIXES, ".toml")))
-    return _walk(root, re.compile(f".*({suffixes})", re.IGNORECASE))
-
-
-def _walk(root: Path, files: re.Pattern[str], *folders: re.Pattern[str]) -> Iterator[Path]:
-    for parent, inner, names in islice(os.walk(root, followlinks=_ANY not in folders), _MAX_FOLDERS):
-        folder = Path(parent)
-        prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
-        visible = (name for name in inner if not name.startswith("."))
-        inner[:] = sorted(name for name in visible if any(each.fullmatch(prefix + name) for each in folders))
-        yield from (
-            folder / name
-            for name in names
-            if not _OWN_FILES.fullmatch(name) and files.fullmatch(prefix + name)
-        )
+    possible = (engine,) if (engine := engine_for(root)) else engines()  # an export may be about to fill it
+    return [file for each in possible for file in each.members(root)]
 
 
 def _stamps(files: Iterable[Path]) -> Stamps:

@@ -13,10 +13,15 @@ from viewer.cli.streams import OutputError, guarded_streams
 from viewer.core.problems import InputError, did_you_mean
 
 BAD_INPUT, INTERNAL_ERROR = 2, 3
-COMMANDS = (
-    *("view", "render", "probe", "seams", "coverage", "check", "tune"),
-    *("conflicts", "allocate", "report", "export", "install-launcher"),
-)
+COMMANDS = {
+    **{name: name for name in ("view", "render", "probe", "seams", "coverage", "check", "tune")},
+    "conflicts": "engines.conflicts",
+    "allocate": "engines.allocate",
+    "report": "report",
+    "export": "export",
+    "install-launcher": "install_launcher",
+}
+"""Each command with its module in `viewer.cli`, whose function of the same name runs it."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -51,16 +56,10 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def _run(command: str, *arguments: str) -> None:
-    # The usual start has nothing to parse, and the parser would add an eighth to its time.
-    if command == "view" and not any(argument.startswith("-") for argument in arguments):
-        from viewer.cli.window import open_window
-        from viewer.engines.source import Source
+    from viewer.cli.parser import parser  # here, so that Ctrl+C and the log cover its imports
 
-        open_window(Source(arguments))
-    else:
-        from viewer.cli.parser import parser
-
-        parser([command] if command in COMMANDS else COMMANDS)([command, *arguments], prog_name="seamscope")
+    modules = [COMMANDS[command]] if command in COMMANDS else COMMANDS.values()
+    parser(modules)([command, *arguments], prog_name="seamscope")
 
 
 def _with_command(arguments: list[str]) -> list[str]:

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 
 
-def parser(commands: Iterable[str]) -> typer.Typer:
-    """Each command is the function of that name in the module of that name."""
+def parser(modules: Iterable[str]) -> typer.Typer:
+    """Make the parser for the commands in these modules of `viewer.cli`."""
     app = typer.Typer(
         callback=_about,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in (command.replace("-", "_") for command in commands):
-        app.command()(getattr(import_module(f"viewer.cli.{name}"), name))
+    for module in modules:
+        app.command()(getattr(import_module(f"viewer.cli.{module}"), module.rpartition(".")[2]))
     return app
 
 

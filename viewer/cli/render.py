@@ -55,10 +55,10 @@ def render(
         raise InputError("--shot and --before need --view, the file that holds the shot")
     require_qt(window=False)
     from viewer.app.stale_knobs import without_stale_knobs
-    from viewer.app.warm_up import open_ready
+    from viewer.app.warm_up import open_baseline, open_ready
     from viewer.core.files import atomic_stream
     from viewer.render.camera import Camera
-    from viewer.render.loaded_view import LoadedView, open_baseline
+    from viewer.render.loaded_view import LoadedView
     from viewer.render.qt.headless import start_headless
     from viewer.render.qt.png import write_picture
     from viewer.render.recipe import RenderRequest, checked_size

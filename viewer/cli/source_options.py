@@ -1,32 +1,22 @@
 """The arguments that say which world is meant. `@takes_source` gives them to a command."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from viewer.cli.terminal import warn
-from viewer.core.parsing import parse_block, parse_float
+from viewer.core.parsing import parse_float
 from viewer.core.problems import InputError
-from viewer.engines.minecraft.mods.options import ModOptions, Remedy
+from viewer.engines.options import OptionField, Options, parse_sides
+from viewer.engines.registry import option_groups
+from viewer.engines.source import Source
 
-if TYPE_CHECKING:
-    from viewer.engines.source import Source
-
-
-def _raster(help: str, *flags: str, metavar: str | None = None) -> Any:
-    return Option(*flags, help=help, metavar=metavar, rich_help_panel="Rasters", show_default=False)
-
-
-def _game(help: str, metavar: str) -> Any:
-    return Option(help=help, metavar=metavar, rich_help_panel="Minecraft", show_default=False)
-
-
-def _mods(help: str, *flags: str, metavar: str | None = None) -> Any:
-    return Option(*flags, help=help, metavar=metavar, rich_help_panel="Mod biomes", show_default=False)
+Command = Callable[..., None]
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
 def _source(
@@ -42,120 +32,72 @@ def _source(
         list[str] | None,
         Option("--set", metavar="KNOB=VALUE", help="Turn a knob, for this run only. Repeats."),
     ] = None,
-    origin: Annotated[tuple[str, str] | None, _raster("The north-west block.", metavar="X Z")] = None,
-    blocks_per_pixel: Annotated[int | None, _raster("The side of a pixel.", metavar="N")] = None,
-    flip_x: Annotated[bool, _raster("Mirror east and west.", "--flip-x/--no-flip-x")] = False,
-    flip_z: Annotated[bool, _raster("Mirror north and south.", "--flip-z/--no-flip-z")] = False,
-    tile_order: Annotated[
-        str | None, _raster("How tile indexes grow, such as east-north.", metavar="WAYS")
-    ] = None,
-    shared_edges: Annotated[bool | None, _raster("Whether tiles repeat their neighbours' edges.")] = None,
-    no_data: Annotated[float | None, _raster("A value that means none.", metavar="VALUE")] = None,
-    categorical: Annotated[bool | None, _raster("Whether the values are ids.")] = None,
-    raw_size: Annotated[tuple[int, int] | None, _raster("Of a headerless file.", metavar="W H")] = None,
-    raw_type: Annotated[str | None, _raster("Such as uint16 or float32.", metavar="TYPE")] = None,
-    byte_order: Annotated[str | None, _raster("little or big.", metavar="ORDER")] = None,
-    pair: Annotated[
-        list[str] | None, _raster("Subtract this pack layer from this export.", metavar="EXPORT=LAYER")
-    ] = None,
-    gain: Annotated[float, _raster("Multiplies an export before its pack is subtracted.", metavar="N")] = 1.0,
-    offset: Annotated[float, _raster("Is added after the gain.", metavar="N")] = 0.0,
-    game_version: Annotated[str | None, _game("In place of the lowest pack's.", "VERSION")] = None,
-    preset: Annotated[str | None, _game("normal, large_biomes, amplified or a pack's own.", "ID")] = None,
-    dimension: Annotated[str, _game("overworld, nether or a pack's own.", "ID")] = "overworld",
-    depth: Annotated[float, _game("The depth parameter where no y is given. Default: 0.", "N")] = 0.0,
-    remedy: Annotated[
-        Remedy, _mods("For claims: naive, allocate, regions or terrablender.", metavar="NAME")
-    ] = ModOptions.remedy,
-    vanilla_weight: Annotated[
-        int, _mods("Against those of claims and regions. Default: 10.", metavar="N")
-    ] = ModOptions.vanilla_weight,
-    vanilla_floor: Annotated[
-        float, _mods("The least share that allocation leaves vanilla. Default: 0.25.", metavar="SHARE")
-    ] = ModOptions.vanilla_floor,
-    balance: Annotated[
-        bool, _mods("Allocate exact shares, though cuts then move.", "--balance/--no-balance")
-    ] = False,
-    region_size: Annotated[int, _mods("From 2 to 6. Default: 3.", metavar="N")] = ModOptions.region_size,
-    merge: Annotated[bool, _mods("Take the packs' biome lists as claims.", "--merge/--no-merge")] = False,
-) -> "Source":
-    from viewer.engines.minecraft import MinecraftOptions
-    from viewer.engines.raster.options import RasterOptions
-    from viewer.engines.source import Pairing, Source
-
-    raster = RasterOptions(
-        origin=origin and (parse_block(origin[0]), parse_block(origin[1])),
-        blocks_per_pixel=blocks_per_pixel,
-        flip_x=flip_x,
-        flip_z=flip_z,
-        tile_order=tile_order,
-        byte_order=byte_order,
-        no_data=no_data,
-        raw_size=raw_size,
-        raw_type=raw_type,
-        shared_edges=shared_edges,
-        categorical=categorical,
-    )
-    return Source(
-        tuple(worlds or ()),
-        seed,
-        raster,
-        Pairing(tuple(_sides("--pair", text) for text in pair or ()), gain, offset),
-        MinecraftOptions(game_version, preset, dimension, depth),
-        tuple(map(_knob, knobs or ())),
-        ModOptions(remedy, vanilla_weight, vanilla_floor, balance, region_size, merge),
-    )
+) -> Source:
+    return Source(tuple(worlds or ()), seed, tuple(map(_knob, knobs or ())))
 
 
-def takes_source(command: Callable[..., None]) -> Callable[..., None]:
-    """Replaces a command's first parameter, a `Source`, by the arguments that make one."""
+def takes_source(command: Command, *, used: Collection[type[Options]] = (), warns: bool = True) -> Command:
+    """Replace a command's first parameter, a `Source`, by the arguments that make one.
+
+    It `warns` of options that have no effect on the world, unless the command itself has `used` their group.
+    """
     shared = inspect.signature(_source).parameters
     _, *own = inspect.signature(command).parameters.values()
 
     @wraps(command)
-    def run(context: Context, **values: Any) -> None:
-        origins = {name: context.get_parameter_source(name) for name in shared}
-        given = frozenset(name for name, origin in origins.items() if origin and origin.name == "COMMANDLINE")
-        source = replace(_source(**{name: values.pop(name) for name in shared}), given=given)
-        if source.locations and command.__name__ != "view":  # whose locations may be saved views
-            warn_of_unused_options(source, merges=command.__name__ in ("conflicts", "allocate"))
+    def run(**values: Any) -> None:
+        typed = {each: values.pop(each.name) for kind in option_groups() for each in kind.described()}
+        given = {each.name: _value(each, words) for each, words in typed.items() if words not in (None, [])}
+        source = _source(**{name: values.pop(name) for name in shared})
+        source = replace(source.with_options(**given), given=frozenset(given))
+        if source.locations and warns:
+            warn_of_unused_options(source, used)
         command(source, **values)
 
-    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
-    parameters = [context, *(each.replace(kind=context.kind) for each in (*own, *shared.values()))]
+    parameters = [*(each.replace(kind=_KEYWORD) for each in (*own, *shared.values())), *_engine_flags()]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
 
 
-def warn_of_unused_options(source: "Source", merges: bool = False) -> None:
-    """Names each option that does not apply to this kind of world. `merges` is for commands on mods."""
-    from viewer.engines.raster.options import flag
-
-    def unused(group: str, need: str, applies: Callable[[], object]) -> None:
-        if (names := source.options_set(group)) and not applies():
-            for name in names:
-                warn(f"{flag('pair' if name == 'pairs' else name)} has no effect without {need}")
-
-    unused("raster", "a raster", lambda: source.rasters)
-    unused("pairing", "a raster over a world", lambda: 0 < len(source.rasters) < len(source.locations))
-    unused("minecraft", "a Minecraft world", lambda: source.is_minecraft)
-    unused(
-        "mods",
-        "claims, or Minecraft packs to merge",
-        lambda: source.claims or (source.is_minecraft and (merges or "merge" in source.options_set("mods"))),
-    )
-    if source.seed is not None and 0 < len(source.rasters) == len(source.locations):
+def warn_of_unused_options(source: Source, used: Collection[type[Options]] = ()) -> None:
+    """Name each option that was set but does not apply to this world."""
+    for kind in option_groups():
+        for each in source.options_set(kind):
+            if kind not in used and each.name not in source.applicable_options():
+                warn(f"{each.flag} has no effect without {each.about.needs or kind.needs}")
+    if source.seed is not None and 0 < len(source.exports) == len(source.locations):
         warn("--seed has no effect on a raster")
 
 
-def _sides(flag: str, text: str) -> tuple[str, str]:
-    name, equals, value = text.rpartition("=")
-    if not equals:
-        raise InputError(f"{flag} needs two sides joined by =, which {text!r} has not")
-    return name.strip(), value.strip()
+def _engine_flags() -> Iterator[inspect.Parameter]:
+    """One parameter for each option of every engine. Values arrive as text, since they may be of any size."""
+    for kind in option_groups():
+        for each in kind.described():
+            words: Any = list[str] if each.repeats else str
+            if each.word_count > 1:
+                words = tuple[(str,) * each.word_count]  # type: ignore[misc]
+            is_switch = each.type is bool
+            info = Option(
+                f"{each.flag}/--no-{each.flag[2:]}" if is_switch else each.flag,
+                help=each.about.help,
+                metavar=each.about.metavar or None,
+                rich_help_panel=kind.title,
+                show_default=False,
+            )
+            annotation = Annotated[(bool if is_switch else words) | None, info]  # type: ignore[valid-type]
+            yield inspect.Parameter(each.name, _KEYWORD, default=None, annotation=annotation)
+
+
+def _value(option: OptionField, typed: Any) -> Any:
+    if isinstance(typed, bool):
+        return typed
+    return option.value_of([typed] if isinstance(typed, str) else typed)
 
 
 def _knob(text: str) -> tuple[str, float]:
-    name, value = _sides("--set", text)
+    try:
+        name, value = parse_sides(text)
+    except InputError as error:
+        raise InputError(f"--set {error}") from None
     return name, parse_float(value)

@@ -1,15 +1,17 @@
 """`seamscope [WORLD]`: the window."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from viewer.cli.source_options import takes_source
-from viewer.cli.window import open_window
-
-if TYPE_CHECKING:
-    from viewer.engines.source import Source
+from viewer.core.system_libraries import require_qt
+from viewer.engines.source import Source
 
 
-@takes_source
-def view(source: "Source") -> None:
+@partial(takes_source, warns=False)  # its locations may be saved views, whose worlds are not known yet
+def view(source: Source) -> None:
     """Open the window, on the last world unless another is given. This is the default command."""
-    open_window(source)
+    source = source.absolute()
+    require_qt(window=True)
+    from viewer.gui.app import run
+
+    run(source)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from viewer.compute.graph import Node, constant
-from viewer.compute.interpreter.formulas import FIRST_FORMULA, FORMULAS, Operation, operand_number
+from viewer.compute.jit.formulas import FIRST_FORMULA, FORMULAS, Operation, operand_number
 from viewer.compute.jit.layout import Control
 from viewer.compute.jit.ops import Op
 from viewer.compute.schedule import Step

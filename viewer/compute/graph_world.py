@@ -24,7 +24,8 @@ class GraphWorld(World):
     """By layer name. A categorical layer's node gives an index, or NaN."""
     surface: Node
     """The whole y at which layers that use y are taken when none is asked for."""
-    y_range: range
+    y_limits: range
+    """The y that may be asked for."""
     faults: tuple[tuple[Node, Problem], ...] = ()
     """Each problem, after the truth node that says where it occurs."""
 
@@ -83,8 +84,8 @@ class GraphWorld(World):
     def _program(self, nodes: Iterable[Node], y: int | None) -> Program:
         if y is None:
             return program(tuple(at_y(self.surface, node) for node in nodes))
-        if y not in self.y_range:
-            first, last = self.y_range[0], self.y_range[-1]
+        if y not in self.y_limits:
+            first, last = self.y_limits[0], self.y_limits[-1]
             raise InputError(f"y is outside {self.name}, which reaches from {first:.6g} to {last:.6g}")
         return program(tuple(nodes))
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from viewer.core.explanation import Explanation
 from viewer.core.problems import InputError, Problem
@@ -77,6 +77,8 @@ class Conversion:
 class EditableWorld(World):
     texts: Mapping[str, str]
     """What it was read from, edits included, by path within its pack."""
+    saves_overlay: ClassVar[bool] = False
+    """Whether edits that are saved elsewhere become a pack to lie over it, and not a copy of it."""
 
     @abstractmethod
     def knobs(self) -> Mapping[str, Knob]:
@@ -96,6 +98,10 @@ class EditableWorld(World):
     @abstractmethod
     def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
         """Why the layer has its value at this block. Call from a worker."""
+
+    def overlay_files(self) -> dict[str, str]:
+        """The files that turn its edits into a pack to lie over it, if it `saves_overlay`."""
+        return {}
 
     def idle_parameters(self) -> list[Problem]:
         """Warnings about what is set in its files but ignored by the engine."""

@@ -1,14 +1,19 @@
 """Reading a user's file within a limit, and writing one so that it is always whole."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from viewer.core.problems import InputError
 
+ANY_FOLDER = re.compile(".*", re.DOTALL)
+_MAX_FOLDERS = 5000  # so that a pack in a home folder does not walk the whole disk
+_OWN_FILES = re.compile(r"(\.|seamscope-).*|.*\.seams\.toml")  # drafts, pictures and intended seams
 _WRITE_BITS = 0o222
 _drafts: set[Path] = set()
 
@@ -105,3 +110,20 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
     except UnicodeDecodeError:
         raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None
+
+
+def walk_files(root: Path, files: re.Pattern[str], *folders: re.Pattern[str]) -> Iterator[Path]:
+    """Yield the files whose path within `root` matches, entering only the folders whose path matches.
+
+    Hidden files and Seamscope's own are left out.
+    """
+    for parent, inner, names in islice(os.walk(root, followlinks=ANY_FOLDER not in folders), _MAX_FOLDERS):
+        folder = Path(parent)
+        prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+        visible = (name for name in inner if not name.startswith("."))
+        inner[:] = sorted(name for name in visible if any(each.fullmatch(prefix + name) for each in folders))
+        yield from (
+            folder / name
+            for name in names
+            if not _OWN_FILES.fullmatch(name) and files.fullmatch(prefix + name)
+        )

@@ -11,11 +11,11 @@ from typing import Any
 
 from viewer.core.layer import Rgb
 from viewer.core.problems import InputError
-from viewer.engines.raster.limits import MAX_CATEGORIES
-from viewer.engines.raster.options import RasterOptions
 
 PNG_KEYWORD = "seamscope-placement"
 MAX_NOTE_BYTES = 1 << 20
+MAX_BLOCKS_PER_PIXEL = 1 << 20
+MAX_CATEGORIES = 4096
 _VERSION = 1
 
 
@@ -48,14 +48,6 @@ class Placement:
             }
         )
 
-    def overridden_by(self, options: RasterOptions) -> "Placement":
-        return Placement(
-            *(options.origin or (self.x, self.z)),
-            options.blocks_per_pixel or self.blocks_per_pixel,
-            self.no_data if options.no_data is None else options.no_data,
-            self.meaning,
-        )
-
 
 def read_note(text: str) -> Placement:
     """The default placement if the text is someone else's."""
@@ -66,8 +58,12 @@ def read_note(text: str) -> Placement:
         if note[PNG_KEYWORD] == _VERSION:
             x, z = map(int, note["origin"])
             no_data = None if note["no_data"] is None else float(note["no_data"])
-            options = RasterOptions(origin=(x, z), blocks_per_pixel=note["blocks_per_pixel"], no_data=no_data)
-            return Placement(meaning=_meaning(note)).overridden_by(options)
+            if (
+                not isinstance(scale := note["blocks_per_pixel"], int)
+                or not 1 <= scale <= MAX_BLOCKS_PER_PIXEL
+            ):
+                raise ValueError
+            return Placement(x, z, scale, no_data, _meaning(note))
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise InputError("the note that says where it belongs is damaged") from error
     raise InputError("was exported by a newer Seamscope; update to open it")

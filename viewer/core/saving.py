@@ -22,7 +22,6 @@ from viewer.core.files import (
 )
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
-from viewer.engines.minecraft.climate.model import ClimateWorld
 
 
 def is_bundled(folder: Path) -> bool:
@@ -79,9 +78,9 @@ def check_editable(world: EditableWorld, files: Iterable[str]) -> None:
 
 
 def save_elsewhere(world: EditableWorld, edits: Mapping[str, str], destination: Path) -> None:
-    """A copy of a pack with the edits; or of a Minecraft world, just the edits, as a pack to lie over it."""
-    if isinstance(world, ClimateWorld):
-        save_new({**world.data_pack(f"Changes to {world.name}"), **edits}, destination)
+    """Save a copy of a pack with the edits, or just the edits as a pack to lie over it."""
+    if world.saves_overlay:
+        save_new({**world.overlay_files(), **edits}, destination)
     elif world.path:
         save_copy(world.path, edits, destination)
 

@@ -1,47 +1,24 @@
-"""Frozen dataclasses to plain data and back, checked by their annotations.
+"""Frozen dataclasses to plain data and back, checked by their annotations, and the types that they share."""
 
-pydantic's engine does the work. Its Python half would derive the same schemas, but takes as long
-to import as Qt.
-"""
-
-import dataclasses
 import re
 from collections.abc import Callable
-from enum import Enum
 from fractions import Fraction
 from functools import cache
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, TypeVar, cast
 
-from pydantic_core import SchemaSerializer, SchemaValidator
-from pydantic_core import core_schema as schemas
+from pydantic import FailFast, Field, GetPydanticSchema, TypeAdapter
+from pydantic_core import core_schema
 
 from viewer.core.parsing import MIN_SCALE
 
 T = TypeVar("T")
 
 
-class Limit:
-    """In an annotation: keywords of pydantic's schema for that type, such as `ge` or `max_length`."""
-
-    def __init__(self, **keywords: object) -> None:
-        self._keywords = keywords
-
-    def applied(self, schema: Any) -> Any:
-        return schema | self._keywords
-
-
-class AsText:
-    """In an annotation: it is written with `str`, and read by a function that raises `ValueError`."""
-
-    def __init__(self, read: Callable[[str], object]) -> None:
-        self._read = read
-
-    def applied(self, schema: Any) -> Any:
-        write = schemas.plain_serializer_function_ser_schema(str)
-        return schemas.no_info_plain_validator_function(
-            lambda value: self._read(str(value)), serialization=write
-        )
+def as_text(read: Callable[[str], object]) -> GetPydanticSchema:
+    """Annotate a value that is written with `str`, and read by a function that raises `ValueError`."""
+    write = core_schema.plain_serializer_function_ser_schema(str)
+    schema = core_schema.no_info_plain_validator_function(lambda value: read(str(value)), serialization=write)
+    return GetPydanticSchema(lambda _type, _handler: schema)
 
 
 def _fraction(text: str) -> Fraction:
@@ -63,75 +40,33 @@ def _scale(text: str) -> Fraction:
 
 
 # As text, since most JSON readers round large numbers.
-ExactInteger = Annotated[int, AsText(_integer)]
-ExactNumber = Annotated[Fraction, AsText(_fraction)]
-Scale = Annotated[Fraction, AsText(_scale)]
-Finite = Annotated[float, Limit(allow_inf_nan=False)]
+ExactInteger = Annotated[int, as_text(_integer)]
+ExactNumber = Annotated[Fraction, as_text(_fraction)]
+Scale = Annotated[Fraction, as_text(_scale)]
+Finite = Annotated[float, Field(allow_inf_nan=False)]
+Items = Annotated[tuple[T, ...], FailFast()]
+"""A stored list. It stops at the first bad item, as the errors of millions would not fit into memory."""
 
 
 def parse_json(kind: type[T], content: bytes) -> T:
-    """Raises pydantic's `ValidationError`. Unknown keys are passed over."""
-    return cast(T, _validator(cast(type, kind)).validate_json(content))
+    """Read a value from JSON. Unknown keys are passed over. Raises pydantic's `ValidationError`."""
+    return cast(T, _adapter(cast(type, kind)).validate_json(content))
 
 
 def parse_plain(kind: type[T], content: object) -> T:
-    """Of dicts and lists. The outermost dict may have no unknown key."""
-    return cast(T, _validator(cast(type, kind), "forbid").validate_python(content))
+    """Read a value from dicts and lists, as `parse_json` does from text."""
+    return cast(T, _adapter(cast(type, kind)).validate_python(content))
 
 
 def as_plain(value: Any, *, defaults: bool = True) -> Any:
-    return _serializer(value.__class__).to_python(value, mode="json", exclude_defaults=not defaults)
+    adapter = _adapter(value.__class__)
+    return adapter.dump_python(value, mode="json", by_alias=True, exclude_defaults=not defaults)
 
 
 def as_json(value: Any) -> bytes:
-    return _serializer(value.__class__).to_json(value, indent=1)
+    return _adapter(value.__class__).dump_json(value, indent=1, by_alias=True)
 
 
 @cache
-def _validator(kind: Any, unknown_keys: schemas.ExtraBehavior = "ignore") -> SchemaValidator:
-    return SchemaValidator(_schema(kind) | {"config": {"extra_fields_behavior": unknown_keys}})
-
-
-@cache
-def _serializer(kind: Any) -> SchemaSerializer:
-    return SchemaSerializer(_schema(kind))
-
-
-def _schema(kind: Any) -> Any:
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is Annotated:
-        schema = _schema(parts[0])
-        for note in parts[1:]:
-            schema = note.applied(schema)
-        return schema
-    if origin in (Union, UnionType):
-        (other,) = (part for part in parts if part is not NoneType)
-        return schemas.nullable_schema(_schema(other))
-    if origin is Literal:
-        return schemas.literal_schema(list(parts))
-    if origin is dict:
-        return schemas.dict_schema(*map(_schema, parts))
-    if origin is tuple:  # it stops at the first bad item, as the errors of millions would not fit into memory
-        items = [_schema(part) for part in parts if part is not ...]
-        return schemas.tuple_schema(items, variadic_item_index=0 if ... in parts else None, fail_fast=True)
-    if issubclass(kind, Enum):
-        return schemas.enum_schema(kind, list(kind), sub_type="str")
-    return _dataclass_schema(kind) if dataclasses.is_dataclass(kind) else {"type": kind.__name__}
-
-
-def _dataclass_schema(kind: Any) -> Any:
-    fields = []
-    for field in dataclasses.fields(kind):
-        schema = _schema(field.type)
-        if field.default is not dataclasses.MISSING:
-            schema = schemas.with_default_schema(schema, default=field.default)
-        elif field.default_factory is not dataclasses.MISSING:
-            schema = schemas.with_default_schema(schema, default_factory=field.default_factory)
-        fields.append(schemas.dataclass_field(field.name, schema, kw_only=True))
-    arguments, names = (
-        schemas.dataclass_args_schema(kind.__name__, fields),
-        [field["name"] for field in fields],
-    )
-    return schemas.dataclass_schema(
-        kind, arguments, names, post_init=hasattr(kind, "__post_init__"), frozen=True
-    )
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

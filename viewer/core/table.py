@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viewer.core.files import write_atomically
+from viewer.core.stored import Items
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d,]*(\.\d+)?(e[+-]?\d+)?%?")
@@ -19,8 +20,8 @@ class Bars:
 
     low: float
     high: float
-    shares: tuple[float, ...]
-    cutoffs: tuple[float, ...] = ()
+    shares: Items[float]
+    cutoffs: Items[float] = ()
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,10 @@ class Table:
     """Every string is plain text, and may come from a pack."""
 
     title: str
-    headings: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
+    headings: Items[str]
+    rows: Items[Items[str]]
     note: str = ""
-    bars: tuple[Bars, ...] = ()
+    bars: Items[Bars] = ()
     """For each row, what its last cell sketches in characters. Where plots can be drawn, they replace it."""
 
 

@@ -51,6 +51,12 @@ class World(ABC):
     """Those that lie within `home`, if it has one."""
     files: tuple[Path, ...] = ()
     """What it was read from, for watching."""
+    read_with: tuple[str, ...] = ()
+    """The flags that changed how its stored values were read. Reports state them."""
+    y_range: range | None = None
+    """The y of its blocks, if it has a bottom and a top."""
+    surface_name: str = "at the surface"
+    """What a caption says of a 3D layer that is shown with no y."""
     shared_edges: int = 0
     """How many tile edges were stored twice, and so compared."""
     edge_mismatches: tuple[EdgeMismatch, ...] = ()

@@ -1,1 +1,1 @@
-"""Each kind of world, one folder to an engine."""
+"""The engines, one folder to each, and the registry through which everything else reaches them."""

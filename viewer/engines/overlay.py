@@ -124,6 +124,7 @@ def overlay(
         finite=base.finite,
         home=over.extent,
         path=over.path,
+        read_with=over.read_with,
         stored_layers=tuple(EXPORT_PREFIX + name for name, layer in over.layers.items() if not layer.parent),
         seed=base.seed,
         grids=_grids(base, over),

@@ -1,80 +1,67 @@
-"""Which world is meant, as a plain value, and the opening of it. Engines are imported as needed."""
+"""Which world is meant, as a plain value, and the opening of it by the engines that it names."""
 
 import os
-from dataclasses import InitVar, dataclass, field, replace
+from dataclasses import dataclass, field, make_dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import core_schema
+
 from viewer.core.editing import with_knobs
-from viewer.core.parsing import parse_seed
-from viewer.core.paths import DATA
 from viewer.core.problems import InputError, did_you_mean
 from viewer.core.progress import Progress, silent
+from viewer.core.stored import Items
 from viewer.core.world import World
-from viewer.engines.minecraft import MinecraftOptions, is_built_in, is_minecraft, open_minecraft, seed_of
-from viewer.engines.minecraft.mods.locations import claims_files
-from viewer.engines.minecraft.mods.options import ModOptions
-from viewer.engines.omnigrid.folder import is_pack
-from viewer.engines.raster.options import RasterOptions
+from viewer.engines.engine import Engine, Group, Location, OpenRequest
+from viewer.engines.options import OptionField, Options, Pairing
+from viewer.engines.overlay import overlay
+from viewer.engines.registry import bundled_worlds, engine_for, engines, option_groups
 
-MODS_EXAMPLE = "desert-mods"
-BUNDLED = {name: DATA / "worlds" / name for name in ("broad", "classic")} | {
-    MODS_EXAMPLE: DATA / "mods" / "desert"
-}
-NAMES = (*BUNDLED, "minecraft")
-_NO_WORLD = (
-    "is not an OmniGrid pack (with worldgen.json), a Minecraft data pack (with pack.mcmeta), jar or save, "
-    "a file or folder of claims, a raster or a folder of tiles"
-)
-
-
-@dataclass(frozen=True)
-class Pairing:
-    """How an export is subtracted from its pack: export × gain + offset − pack."""
-
-    pairs: tuple[tuple[str, str], ...] = ()
-    """Layers of the export, each with its layer of the pack, where the names do not tell."""
-    gain: float = 1.0
-    offset: float = 0.0
-
-
-OPTION_GROUPS: dict[str, Any] = {
-    "raster": RasterOptions,
-    "pairing": Pairing,
-    "minecraft": MinecraftOptions,
-    "mods": ModOptions,
-}
-"""The fields of a `Source` that hold options, with their types."""
+_DEFAULT = ("broad",)
 
 
 @dataclass(frozen=True)
 class Source:
-    locations: tuple[str, ...] = ("broad",)
+    """A world as the user names it: its locations, seed, options and turned knobs."""
+
+    locations: tuple[str, ...] = _DEFAULT
     """Bundled names or paths, lowest first."""
     seed: str | None = None
     """As typed, since each engine reads seeds in its own way. None for the world's own."""
-    raster: RasterOptions = field(default_factory=RasterOptions)
-    pairing: Pairing = field(default_factory=Pairing)
-    minecraft: MinecraftOptions = field(default_factory=MinecraftOptions)
     knobs: tuple[tuple[str, float], ...] = ()
     """Values in place of those in the files, by knob id."""
-    mods: ModOptions = field(default_factory=ModOptions)
-    given: InitVar[frozenset[str]] = frozenset()
-    """Names the options that the user spelt out. `replace` keeps it, but it is not stored or compared."""
+    groups: frozenset[Options] = frozenset()
+    """The groups of options that differ from their defaults. Use `options` and `with_options`."""
+    given: frozenset[str] = field(default=frozenset(), compare=False)
+    """Names the options that the user spelt out, even as their defaults. It is not stored."""
 
-    def __post_init__(self, given: frozenset[str] = frozenset()) -> None:  # noqa: RUF033 - for pydantic
-        object.__setattr__(self, "given", given)
+    def options(self, kind: type[Group]) -> Group:
+        return OpenRequest((), groups=self.groups).options(kind)
 
-    def options_set(self, group: str) -> dict[str, Any]:
-        """Returns the options of a group that were given, or that differ from their defaults."""
-        defaults, given = vars(OPTION_GROUPS[group]()), vars(self).get("given", ())
-        options = vars(getattr(self, group))
-        return {name: value for name, value in options.items() if name in given or value != defaults[name]}
+    def with_options(self, **values: Any) -> "Source":
+        """Return this source with some options changed. Raises `TypeError` for a name that no engine has."""
+        groups = []
+        for kind in option_groups():
+            own = {each.name: values.pop(each.name) for each in kind.described() if each.name in values}
+            groups.append(replace(self.options(kind), **own))
+        if values:
+            raise TypeError(f"there is no option {', '.join(values)}")
+        return replace(self, groups=frozenset(group for group in groups if group.changed()))
 
-    def with_options_of(self, other: "Source") -> "Source":
-        """Returns this source with each option that `other` sets. All the rest stay as they are."""
-        groups = {name: replace(getattr(self, name), **other.options_set(name)) for name in OPTION_GROUPS}
-        return replace(self, given=vars(other).get("given", frozenset()), **groups)
+    def options_set(self, *kinds: type[Options]) -> dict[OptionField, Any]:
+        """Return the options of these groups, or of all, that were given or differ from their defaults."""
+        return {
+            each: value
+            for kind in kinds or option_groups()
+            for each in kind.described()
+            if (value := getattr(self.options(kind), each.name)) != each.default or each.name in self.given
+        }
+
+    def with_options_of(self, other: "Source", *kinds: type[Options]) -> "Source":
+        """Return this source with each option that `other` sets. All the rest stay as they are."""
+        values = {each.name: value for each, value in other.options_set(*kinds).items()}
+        return replace(self.with_options(**values), given=other.given)
 
     def absolute(self) -> "Source":
         """The same world, whatever the working folder is later."""
@@ -82,93 +69,96 @@ class Source:
             self, locations=tuple(name if is_bundled(name) else str(locate(name)) for name in self.locations)
         )
 
-    @property
-    def rasters(self) -> list[Path]:
-        paths = (locate(name) for name in self.locations if not is_built_in(name))
-        return [path for path in paths if not is_pack(path) and not _is_of_game(path) and _is_raster(path)]
+    def requests(self) -> dict[Engine, OpenRequest]:
+        """What each engine is to open. Locations that no engine detects are left out."""
+        found: dict[Engine, list[Location]] = {}
+        for location in map(locate, self.locations):
+            if engine := engine_for(location):
+                found.setdefault(engine, []).append(location)
+        return {engine: OpenRequest(tuple(own), self.seed, self.groups) for engine, own in found.items()}
 
     @property
-    def claims(self) -> list[Path]:
-        paths = (locate(name) for name in self.locations if not is_built_in(name))
-        return [path for path in paths if claims_files(path) and not is_minecraft(path)]
+    def exports(self) -> list[Path]:
+        """The files and folders of stored values, such as rasters, that it names."""
+        requests = (request for engine, request in self.requests().items() if engine.reads_exports)
+        return [Path(location) for request in requests for location in request.locations]
 
-    @property
-    def is_minecraft(self) -> bool:
-        return any(is_built_in(name) or _is_of_game(locate(name)) for name in self.locations)
+    def applicable_options(self) -> set[str]:
+        """The names of the options that have an effect on this world."""
+        names = {
+            name for engine, request in self.requests().items() for name in engine.applicable_options(request)
+        }
+        is_overlay = 0 < len(self.exports) < len(self.locations)
+        return names | {each.name for each in Pairing.described() if is_overlay}
 
     def open(self, progress: Progress = silent) -> World:
+        """Open the world. An export that is named beside another world is laid over it."""
         if not self.locations:
-            return replace(self, locations=Source().locations).open(progress)
-        rasters = self.rasters
-        places = (name if is_built_in(name) else locate(name) for name in self.locations)
-        others = [place for place in places if place not in rasters]
-        if len(rasters) > 1:
-            raise InputError("give one raster, or else the folder that holds them all", str(rasters[1]))
-        if not rasters:
-            return self._open_generated(others, progress)
-        from viewer.engines.overlay import overlay
-        from viewer.engines.raster.opening import open_raster
+            return replace(self, locations=_DEFAULT).open(progress)
+        requests = sorted(self.requests().items(), key=lambda pair: pair[0].reads_exports)
+        self._require_one_world(requests)
+        world, *exports = (engine.open(request, progress) for engine, request in requests)
+        world, pairing = with_knobs(world, dict(self.knobs)), self.options(Pairing)
+        if exports:
+            return overlay(world, exports[0], dict(pairing.pairs), pairing.gain, pairing.offset)
+        return world
 
-        export = open_raster(rasters[0], self.raster, progress)
-        if not others:
-            return with_knobs(export, dict(self.knobs))
-        pairing = self.pairing
-        return overlay(
-            self._open_generated(others, progress), export, dict(pairing.pairs), pairing.gain, pairing.offset
-        )
+    def _require_one_world(self, requests: list[tuple[Engine, OpenRequest]]) -> None:
+        detected = {location for _, request in requests for location in request.locations}
+        if unknown := [location for location in map(locate, self.locations) if location not in detected]:
+            *titles, last = (engine.title for engine in engines())
+            raise InputError(f"is not {'; '.join(titles)}; or {last}", str(unknown[0]))
+        if len(exports := self.exports) > 1:
+            raise InputError("give one raster, or else the folder that holds them all", str(exports[1]))
+        others = [(engine, request) for engine, request in requests if not engine.reads_exports]
+        for engine, request in others:
+            if not engine.stacks and len(self.locations) - len(exports) > 1:
+                raise InputError(f"is {engine.title}, which cannot be stacked", request.path.name)
+        if len(others) > 1:
+            raise InputError("cannot be stacked on a world of another kind", others[1][1].path.name)
 
-    def _open_generated(self, places: list[str | Path], progress: Progress) -> World:
-        packs = [place for place in places if isinstance(place, Path) and is_pack(place)]
-        if strange := next(
-            (place for place in places if place not in packs and not _is_of_game(place)), None
-        ):
-            raise InputError(_NO_WORLD, str(strange))
-        world: World
-        if not packs:
-            world = self._open_game(places, progress)
-        elif len(places) > 1:
-            raise InputError("is an OmniGrid pack, and only Minecraft worlds can be stacked", packs[0].name)
-        else:
-            from viewer.engines.omnigrid.world import open_pack
-
-            world = open_pack(packs[0], None if self.seed is None else parse_seed(self.seed))
-        return with_knobs(world, dict(self.knobs))
-
-    def _open_game(self, places: list[str | Path], progress: Progress) -> World:
-        """Claims apply to the whole stack, wherever they stand in it."""
-        claims = self.claims
-        stack = [place for place in places if place not in claims] or ["minecraft"]
-        seed = None if self.seed is None else seed_of(self.seed)
-        world = open_minecraft(stack, seed, self.minecraft, progress=progress)
-        if not claims and not self.mods.merge:
-            return world
-        from viewer.engines.minecraft.mods.remedies import with_claims
-
-        return with_claims(world, claims, self.mods, progress)
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: Any, handler: Any) -> core_schema.CoreSchema:
+        """A source is stored with each group of options under its own key."""
+        stored = handler.generate_schema(_stored_form())
+        write = core_schema.plain_serializer_function_ser_schema(_to_stored, return_schema=stored)
+        return core_schema.no_info_after_validator_function(_from_stored, stored, serialization=write)
 
 
-def _is_raster(path: Path) -> bool:
-    from viewer.engines.raster.names import is_raster
+@cache
+def _stored_form() -> Any:
+    own: list[Any] = [("locations", Items[str], _DEFAULT), ("seed", str | None, None)]
+    own += [("knobs", Items[tuple[str, float]], ())]
+    groups = [(kind.key, kind, kind()) for kind in option_groups()]
+    return make_dataclass("Source", [*own, *groups], frozen=True)
 
-    return is_raster(path)
+
+def _to_stored(source: Source) -> Any:
+    return _stored_form()(source.locations, source.seed, source.knobs, *map(source.options, option_groups()))
 
 
-def _is_of_game(place: str | Path) -> bool:
-    return is_minecraft(place) or bool(claims_files(Path(place)))
+def _from_stored(stored: Any) -> Source:
+    groups = (getattr(stored, kind.key) for kind in option_groups())
+    return Source(stored.locations, stored.seed, stored.knobs, frozenset(g for g in groups if g.changed()))
 
 
 def is_bundled(location: str) -> bool:
-    return location in BUNDLED or is_built_in(location)
+    """Whether the text is a name, which means the same world in any folder, and not a path."""
+    return location in bundled_worlds() or engine_for(location) is not None
 
 
-def locate(location: str) -> Path:
-    """The folder or file of a world. Any of a pack's own files, or its script folder, stands for the pack."""
-    if location in BUNDLED:
-        return BUNDLED[location]
+def root_of(path: Path) -> Path:
+    """The world that a file stands for, such as the pack of a script. Any other path stays as it is."""
+    return next(filter(None, (engine.root(path) for engine in engines())), path)
+
+
+def locate(location: str) -> Location:
+    """The folder or file of a world, or its name if it has none. Raises `InputError` if it does not exist."""
+    bundled = bundled_worlds()
+    if is_bundled(location):
+        return bundled.get(location, location)
     path = Path(os.path.abspath(os.path.expanduser(location)))  # noqa: PTH100, PTH111 - a link keeps its name
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
-        hint = did_you_mean(location, NAMES) or f"; the bundled worlds are {', '.join(NAMES)}"
+        hint = did_you_mean(location, bundled) or f"; the bundled worlds are {', '.join(bundled)}"
         raise InputError(f"there is no such file or folder{hint}", location)
-    if path.suffix.lower() in (".json", ".lua") or any(path.glob("*.lua")):
-        return next(filter(is_pack, (path, *path.parents[:3])), path)
-    return path
+    return root_of(path)

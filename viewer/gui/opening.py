@@ -12,15 +12,14 @@ from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
-from viewer.engines.raster.options import NeedsOption, flag
-from viewer.engines.source import NAMES, Source, is_bundled
+from viewer.engines.options import NeedsOption, Options
+from viewer.engines.registry import bundled_worlds, engines, option_groups
+from viewer.engines.source import Source, is_bundled
+from viewer.gui.options_dialog import ask_options
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, menu_text, plain_label
 
-_FILES = (
-    "worldgen.json *.lua pack.mcmeta level.dat *.zip *.jar *.toml "
-    "*.png *.tif *.tiff *.exr *.npy *.raw *.r8 *.r16 *.r32 *.seamview *.html *.pdf *.md"
-)
+_VIEW_FILES = ("*.seamview", "*.html", "*.pdf", "*.md")
 
 
 class Opening(QObject):
@@ -42,7 +41,7 @@ class Opening(QObject):
         self.recent = shell.menus["File"].addMenu("Recent worlds")
         self.recent.aboutToShow.connect(self._list_recent)
         bundled = shell.menus["File"].addMenu("Bundled worlds")
-        for name in NAMES:
+        for name in bundled_worlds():
             bundled.addAction(name, shell.guarded(partial(self.open, Source((name,)))))
         self._add_raster_actions()
         shell.add_action("File", "Reload", "F5", "Read the world's files again", self._session.reload)
@@ -86,9 +85,10 @@ class Opening(QObject):
             source = replace(last.with_options_of(source), seed=seed, knobs=source.knobs)
         view = settings.view_of(source.locations)
         if leaving := self._shell.may_leave():
-            self._session.open(
-                source, view if view and view.source.raster == source.raster and not fresh else None
+            is_alike = view and all(
+                view.source.options(kind) == source.options(kind) for kind in _remembered()
             )
+            self._session.open(source, view if is_alike and not fresh else None)
         return leaving
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -122,7 +122,7 @@ class Opening(QObject):
         shell.enable_when(lambda: session.is_open and not session.world.extent, *over)
         tip = "Change the raster's origin, scale, flips and so on"
         again = shell.add_action(
-            "File", "Raster options…", "", tip, lambda: self._ask_raster_options(session.state.source)
+            "File", "Raster options…", "", tip, lambda: self._ask_options(session.state.source)
         )
         shell.enable_when(lambda: session.world.extent is not None, again)
         session.open_failed.connect(self._ask_what_is_open, Qt.ConnectionType.QueuedConnection)
@@ -138,7 +138,8 @@ class Opening(QObject):
             self._open_chosen(folder)
 
     def _ask_file(self) -> None:
-        kinds = f"Worlds ({_FILES});;All files (*)"
+        patterns = (*(pattern for engine in engines() for pattern in engine.patterns), *_VIEW_FILES)
+        kinds = f"Worlds ({' '.join(patterns)});;All files (*)"
         if files := QFileDialog.getOpenFileNames(self._shell, "Open files", self._start_folder(), kinds)[0]:
             self._open_chosen(*files)
 
@@ -146,43 +147,35 @@ class Opening(QObject):
         if self.takes_over(Source(locations)):
             return
         source = self._as_before(Source(locations).absolute())
-        if len(source.rasters) == 1:
-            self._ask_raster_options(source)
+        if len(source.exports) == 1:
+            self._ask_options(source)
         else:
             self.open(source)
 
     def _as_before(self, source: Source) -> Source:
         """Return the source with the raster options that it had last time, except those that it sets."""
         if view := self._shell.settings.view_of(source.locations):
-            earlier = replace(source, raster=view.source.raster, pairing=view.source.pairing)
+            earlier = source.with_options_of(view.source, *_remembered())
             return earlier.with_options_of(source)
         return source
 
     def _tell_remembered(self, given: Source, source: Source) -> None:
         """Name the remembered options that join those of a command line."""
-        own, used = (each.options_set("raster") | each.options_set("pairing") for each in (given, source))
-        kept = [
-            " ".join(f"--pair {export}={layer}" for export, layer in value)
-            if name == "pairs"
-            else flag(name, value)
-            for name, value in used.items()
-            if name not in own
-        ]
+        own, used = given.options_set(*_remembered()), source.options_set(*_remembered())
+        kept = [option.typed(value) for option, value in used.items() if option not in own]
         if own and kept:
             self._shell.warn(
                 f"Options from last time also apply: {' '.join(kept)}. File > Raster options changes them."
             )
 
-    def _ask_raster_options(self, source: Source, question: NeedsOption | None = None) -> None:
-        from viewer.gui.options_dialog import ask_raster_options
-
-        if answered := ask_raster_options(self._shell, source, question):
+    def _ask_options(self, source: Source, question: NeedsOption | None = None) -> None:
+        if answered := ask_options(self._shell, source, question):
             self.open(answered, as_given=True)
 
     def _ask_what_is_open(self, source: Source, view: object, error: InputError) -> None:
         if isinstance(error, NeedsOption):
             self._shell.banner.hide()
-            self._ask_raster_options(source, error)
+            self._ask_options(source, error)
 
     def _ask_export(self, folder: bool) -> None:
         title, start = "Lay an export over this world", self._start_folder()
@@ -193,7 +186,7 @@ class Opening(QObject):
         )
         if chosen:
             source = self._session.state.source
-            self._ask_raster_options(replace(source, locations=(*source.locations, chosen)).absolute())
+            self._ask_options(replace(source, locations=(*source.locations, chosen)).absolute())
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -225,3 +218,7 @@ class Opening(QObject):
             self.seed.setFixedWidth(
                 min(max(80, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18), 190)
             )
+
+
+def _remembered() -> list[type[Options]]:
+    return [kind for kind in option_groups() if kind.remembered]

@@ -7,20 +7,21 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from viewer.app.warm_up import open_baseline
 from viewer.app.watching import Snapshot, Watcher
 from viewer.core.grid import Area
 from viewer.core.layer import Layer
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.world import Samples, World
-from viewer.engines.raster.options import NeedsOption
+from viewer.engines.options import NeedsOption
 from viewer.engines.source import Source
 from viewer.gui.loading import Loaded, load, reload, with_edits
 from viewer.gui.tasks import Runner
 from viewer.render.camera import Camera, Viewport
 from viewer.render.frames import TileRenderer
 from viewer.render.layer_statistics import value_ranges
-from viewer.render.loaded_view import LoadedView, open_baseline
+from viewer.render.loaded_view import LoadedView
 from viewer.render.marks import Mark
 from viewer.render.spec import RenderSpec
 from viewer.render.state import Comparison, Ranges, ViewState, first_layers

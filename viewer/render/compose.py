@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from viewer.core.formatting import block_text, counted, round_step, scale_text, short_block_text
 from viewer.core.world import World
-from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.render.frames import Frame
 from viewer.render.grid_lines import GridLines, grid_lines, level_colors
 from viewer.render.kernels import Pixels
@@ -94,7 +93,7 @@ def _caption(world: World, spec: RenderSpec, frame: Frame) -> tuple[str, ...]:
     camera = frame.viewport.camera
     x, z = camera.block
     place = [f"x {block_text(x)}", f"z {block_text(z)}"]
-    if spec.uses_y and (spec.y is not None or not isinstance(world, ClimateWorld)):  # whose variant tells
-        place.append("at the surface" if spec.y is None else f"y {block_text(spec.y)}")
+    if spec.uses_y and (spec.y is not None or world.surface_name):
+        place.append(world.surface_name if spec.y is None else f"y {block_text(spec.y)}")
     seed = [] if world.seed is None else [f"seed {world.seed}"]
     return (world.name, *world.variant, *seed, *place, scale_text(camera.scale))

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from viewer.app.warm_up import open_ready
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
 from viewer.render.camera import Viewport
@@ -78,10 +77,6 @@ class LoadedView:
         return RenderSpec(
             change_world(baseline, self.world, top.layer), replace(self.state, styles=(change, *shading))
         )
-
-
-def open_baseline(state: ViewState | None, progress: Progress = silent) -> World | None:
-    return open_ready(state.comparison.source, progress) if state and state.comparison else None
 
 
 def _joined(before: Frame, after: Frame, divide: int) -> Frame:

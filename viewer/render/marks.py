@@ -5,7 +5,9 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
-from viewer.core.stored import ExactInteger, Limit
+from pydantic import Field
+
+from viewer.core.stored import ExactInteger
 from viewer.render.camera import Viewport
 
 MAX_LABEL = 500
@@ -29,8 +31,8 @@ class Mark:
     z: ExactInteger
     to_x: ExactInteger
     to_z: ExactInteger
-    label: Annotated[str, Limit(max_length=MAX_LABEL)] = ""
-    color: Annotated[str, Limit(pattern="^#[0-9a-fA-F]{6}$")] = "#ffffff"
+    label: Annotated[str, Field(max_length=MAX_LABEL)] = ""
+    color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#ffffff"
 
 
 class PlacedMark(NamedTuple):

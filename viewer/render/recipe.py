@@ -11,12 +11,12 @@ from itertools import count
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic_core import ValidationError
+from pydantic import Field, ValidationError
 
 from viewer.core.editing import EditableWorld, differs_only_by_knobs, knob_changes
 from viewer.core.parsing import MAX_BLOCK, parse_grid
 from viewer.core.problems import InputError, Problem, Severity
-from viewer.core.stored import Limit, as_plain, parse_json
+from viewer.core.stored import Items, as_plain, parse_json
 from viewer.core.world import World
 from viewer.engines.source import Source, is_bundled
 from viewer.render.camera import Viewport
@@ -34,8 +34,8 @@ EDITS_LEFT_OUT = "The picture shows unsaved script edits, which the recipe leave
 T = TypeVar("T")
 Places = Mapping[str, str]
 """Real locations, by their stand-ins."""
-Name = Annotated[str, Limit(max_length=1000)]
-Pixels = Annotated[int, Limit(ge=1, le=MAX_SIDE)]
+Name = Annotated[str, Field(max_length=1000)]
+Pixels = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class WorldIdentity:
     name: Name
     digest: Name
     """Of the content that was shown, knob changes included."""
-    variant: Annotated[tuple[Name, ...], Limit(max_length=_MAX_ENTRIES)] = ()
+    variant: Annotated[Items[Name], Field(max_length=_MAX_ENTRIES)] = ()
 
     @staticmethod
     def of(world: World) -> "WorldIdentity":
@@ -57,11 +57,11 @@ class WorldIdentity:
 class Recipe:
     version: Literal[1] = 1
     world: WorldIdentity
-    baseline: WorldIdentity | None = None
+    baseline: Annotated[WorldIdentity | None, Field(alias="rival")] = None
     view: ViewState
     width: Pixels
     height: Pixels
-    ratio: Annotated[float, Limit(ge=0.25, le=8)] = 1.0
+    ratio: Annotated[float, Field(ge=0.25, le=8)] = 1.0
     captioned: bool = True
     edits_left_out: bool = False
 

@@ -6,11 +6,13 @@ from enum import StrEnum
 from functools import reduce
 from typing import Annotated
 
+from pydantic import Field
+
 from viewer.core.grid import GridLevel
 from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Role
 from viewer.core.parsing import parse_grid
 from viewer.core.problems import InputError
-from viewer.core.stored import ExactInteger, Limit
+from viewer.core.stored import ExactInteger, Items
 from viewer.core.world import World
 from viewer.engines.source import Source
 from viewer.render.camera import Camera
@@ -32,7 +34,7 @@ class Comparison:
     """The world that counts as "before"."""
     title: str
     mode: CompareMode = CompareMode.SWIPE
-    split: Annotated[float, Limit(ge=0, le=1)] = 0.5
+    split: Annotated[float, Field(ge=0, le=1)] = 0.5
     """The share of the view, from the left, that shows "before". A blink turns it between 0 and 1."""
 
 
@@ -40,21 +42,21 @@ class Comparison:
 class ViewState:
     source: Source = field(default_factory=Source)
     camera: Camera = field(default_factory=Camera)
-    styles: tuple[Style, ...] = ()
+    styles: Items[Style] = ()
     """Bottom first."""
     y: ExactInteger | None = None
-    grids: tuple[str, ...] = ()
+    grids: Items[str] = ()
     """The names of the levels that are shown."""
-    own_grids: tuple[str, ...] = ()
+    own_grids: Items[str] = ()
     """The user's own levels, as typed."""
     ticks_only: bool = False
     legend: bool = True
-    bindings: tuple[tuple[Role, str], ...] = ()
+    bindings: Items[tuple[Role, str]] = ()
     """The number keys that the user has given other layers."""
-    highlighted: tuple[str, ...] = ()
+    highlighted: Items[str] = ()
     """Category ids. In a layer that has any of them, the others are dimmed."""
     comparison: Comparison | None = None
-    notes: tuple[Mark, ...] = ()
+    notes: Items[Mark] = ()
     """What the user has drawn on the map."""
 
     def roles(self, world: World) -> dict[Role, str]:

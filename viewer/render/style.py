@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
+from pydantic import Field
+
 from viewer.core.formatting import round_step
 from viewer.core.layer import Kind, Layer, Role
-from viewer.core.stored import Finite, Limit
+from viewer.core.stored import Finite
 from viewer.render.colormaps import COLORMAPS, MASK_COLORMAPS
 
 _ROLE_COLORMAPS = {
@@ -34,7 +36,7 @@ class Style:
     layer: str
     mode: Mode = Mode.COLOR
     visible: bool = True
-    opacity: Annotated[float, Limit(ge=0, le=1)] = 1.0
+    opacity: Annotated[float, Field(ge=0, le=1)] = 1.0
     colormap: str = "viridis"
     low: Finite = 0.0
     high: Finite = 1.0
@@ -42,7 +44,7 @@ class Style:
     """Transparent at the low end of the range."""
     cutoffs: bool = False
     """Outline where the layer crosses the cut-offs of its passes."""
-    interval: Annotated[Finite, Limit(gt=0)] = 0.1
+    interval: Annotated[Finite, Field(gt=0)] = 0.1
     """Between contours."""
 
     def __post_init__(self) -> None:

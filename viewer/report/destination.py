@@ -4,17 +4,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
 from viewer.core.files import require_replaceable, require_writable_folder, writing
 from viewer.core.problems import InputError
-from viewer.engines.minecraft import is_built_in
-from viewer.engines.minecraft.mods.locations import claims_files
-from viewer.engines.raster.formats import SUFFIXES
-from viewer.engines.source import Source, locate
+from viewer.engines.source import Source
 
-_BESIDE_A_WORLD = ("level.dat", "seamscope-*.toml")  # these are read, but are not among `World.files`
+_OWN_FILES = "seamscope-*.toml"  # such as targets, which are read but are not among `World.files`
 _PICTURE_FOLDER = re.compile(r"\]\(([\w.~%-]+-files)/")
 
 
@@ -26,20 +24,19 @@ def check_destination(path: Path, sources: Iterable[Source] = (), inputs: Iterab
     """
     sources = [source for source in sources if _exists(source)]
     read = [*filter(None, inputs), *(file for source in sources for file in _named_files(source))]
-    tile_folders = [path for source in sources for path in source.rasters if path.is_dir()]
     target = Path(os.path.realpath(path))
     with writing(path):
-        if target.exists() and _identity(target) in _identities(read, tile_folders):
+        if target.exists() and _identity(target) in _identities(read):
             raise InputError(
                 "is one of the files being read, and would be lost; choose another name", str(path)
             )
-        if target.suffix.lower() in SUFFIXES and _identity(target.parent) in _identities(tile_folders):
+        if any(_would_join(target, source) for source in sources):
             cause = "would become a part of the tiles that are read from that folder; choose another folder"
             raise InputError(cause, str(path))
         require_replaceable(path)
         require_writable_folder(target.parent, path)
         if path.suffix.lower() == ".md":
-            _check_picture_folder(path.with_name(f"{path.stem}-files"), _identities(read, tile_folders))
+            _check_picture_folder(path.with_name(f"{path.stem}-files"), _identities(read))
 
 
 def _check_picture_folder(folder: Path, read: set[tuple[int, int]]) -> None:
@@ -62,17 +59,28 @@ def _exists(source: Source) -> bool:
 
 def _named_files(source: Source) -> Iterator[Path]:
     """Yields the files of a source that are known without opening it."""
-    for name in source.locations:
-        if not is_built_in(name):
-            yield (place := locate(name))
-            yield from claims_files(place)
-            yield from (file for pattern in _BESIDE_A_WORLD for file in place.glob(pattern))
+    for engine, request in source.requests().items():
+        for place in (location for location in request.locations if isinstance(location, Path)):
+            yield place
+            yield from (file for file in place.glob("*") if _matches(file, (*engine.patterns, _OWN_FILES)))
 
 
-def _identities(files: list[Path], tile_folders: Iterable[Path] = ()) -> set[tuple[int, int]]:
-    tiles = (file for folder in tile_folders for file in folder.iterdir() if file.suffix.lower() in SUFFIXES)
+def _would_join(target: Path, source: Source) -> bool:
+    """Whether the file would be read as a part of one of the source's folders of exports."""
+    return any(
+        _matches(target, engine.patterns) and _identity(target.parent) == _identity(request.path)
+        for engine, request in source.requests().items()
+        if engine.reads_exports and request.path.is_dir()
+    )
+
+
+def _matches(file: Path, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(file.name.lower(), pattern) for pattern in patterns)
+
+
+def _identities(files: list[Path]) -> set[tuple[int, int]]:
     pictures = (picture for file in files if file.suffix.lower() == ".md" for picture in _pictures_of(file))
-    return set(filter(None, map(_identity, (*files, *tiles, *pictures))))
+    return set(filter(None, map(_identity, (*files, *pictures))))
 
 
 def _pictures_of(report: Path) -> Iterator[Path]:

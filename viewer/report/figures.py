@@ -42,7 +42,7 @@ def placement(request: RenderRequest) -> str:
         f"north-west corner at x {block_text(area.x)}, z {block_text(area.z)}",
         f"{area.width // cell:,} × {area.height // cell:,} pixels of {counted(cell, 'block')}",
         "with gaps" * (0 < block_count(world.stored_areas()) < block_count([area])),
-        " ".join(request.view.state.source.raster.reading_flags()),
+        " ".join(world.read_with),
     )
     return "; ".join(filter(None, facts))
 

@@ -6,9 +6,11 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
-from viewer.core.stored import ExactInteger, Limit
+from viewer.core.stored import ExactInteger, Items
 from viewer.core.table import Table
 from viewer.render.recipe import Recipe
 
@@ -21,7 +23,7 @@ _MAX_PIXELS = 1 << 31  # of all shots together
 
 ImageStore = dict[str, bytes]
 """PNG files, by `picture_name`."""
-PictureName = Annotated[str, Limit(pattern=r"^[0-9a-f]{16}\.png$")]
+PictureName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.png$")]
 
 
 def picture_name(content: bytes) -> str:
@@ -113,7 +115,7 @@ class Figure:
     caption: str = ""
     recipe: Recipe | None = None
     line: Line | None = None
-    arguments: tuple[str, ...] = ()
+    arguments: Items[str] = ()
     """Those of `seamscope render` that draw the shot, if any do without its recipe."""
 
     @property
@@ -121,7 +123,7 @@ class Figure:
         return self.recipe.width * self.recipe.height if self.recipe else 0
 
 
-Figures = Annotated[tuple[Figure, ...], Limit(max_length=16)]
+Figures = Annotated[Items[Figure], Field(max_length=16)]
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ class Entry:
     title: str
     note: str = ""
     figures: Figures = ()
-    tables: tuple[Table, ...] = ()
+    tables: Items[Table] = ()
     issue: Issue | None = None
     before: Figures = ()
     """After a recheck, the earlier form of each figure."""
@@ -156,14 +158,14 @@ class Report:
     """The date."""
     subject: Recipe
     """Names the world that it is about."""
-    entries: tuple[Entry, ...] = ()
-    issues: tuple[Issue, ...] = ()
+    entries: Items[Entry] = ()
+    issues: Items[Issue] = ()
     """All of them, those of the entries too."""
     checked: str = ""
     """What was examined, if the whole world was."""
     verdict: str = ""
     """The result of that examination, as `seamscope check` gives it."""
-    tables: tuple[Table, ...] = ()
+    tables: Items[Table] = ()
     """The figures of that examination."""
     since: str = ""
     """For a recheck, a sentence on the earlier report."""

@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from viewer.core.files import atomic_stream
 from viewer.core.formatting import value_text
 from viewer.core.layer import NO_CATEGORY, Kind
-from viewer.core.placement import PNG_KEYWORD, Meaning, Placement
+from viewer.core.placement import MAX_BLOCKS_PER_PIXEL, PNG_KEYWORD, Meaning, Placement
 from viewer.core.png import write_png
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
-from viewer.engines.raster.options import MAX_BLOCKS_PER_PIXEL
 from viewer.render.camera import Viewport
 
 _SUFFIXES = (".png", ".tif", ".tiff", ".npy")

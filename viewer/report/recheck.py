@@ -8,12 +8,12 @@ from itertools import chain
 from viewer.analysis.review import Review, review
 from viewer.analysis.seams import marked_scan
 from viewer.analysis.targets import Target
+from viewer.app.warm_up import open_baseline
 from viewer.core.grid import Area
 from viewer.core.parsing import parse_grid, parse_seed
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World, is_missing
-from viewer.render.loaded_view import open_baseline
 from viewer.render.recipe import Recipe, RenderRequest
 from viewer.render.state import ViewState
 from viewer.report.figures import FigureRenderer, placement

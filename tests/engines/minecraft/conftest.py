@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engines.minecraft.packs import SEED
-from viewer.engines.minecraft import open_minecraft
+from viewer.engines.minecraft.world import open_minecraft
 
 
 @pytest.fixture(scope="session")

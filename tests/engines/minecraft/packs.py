@@ -6,8 +6,8 @@ import json
 import struct
 import zipfile
 
-from viewer.engines.minecraft import open_minecraft
 from viewer.engines.minecraft.climate.model import AXES
+from viewer.engines.minecraft.world import open_minecraft
 
 SEED = 1337
 ROUTER = ("temperature", "vegetation", "continents", "erosion", "depth", "ridges")

@@ -7,10 +7,11 @@ from tests.engines.minecraft import plain
 from tests.engines.minecraft.packs import SEED
 from viewer.core.layer import NO_CATEGORY, Role
 from viewer.core.problems import InputError
-from viewer.engines.minecraft import MinecraftOptions, open_minecraft, seed_of
 from viewer.engines.minecraft.climate.biomes import colors_for, is_in_group, title_of
 from viewer.engines.minecraft.climate.model import SCALE
+from viewer.engines.minecraft.options import MinecraftOptions, seed_of
 from viewer.engines.minecraft.packs.versions import VERSIONS
+from viewer.engines.minecraft.world import open_minecraft
 from viewer.engines.minecraft.worldgen.generators import Legacy, Xoroshiro, hashed_seed
 from viewer.engines.minecraft.worldgen.noises import draw_lattice
 

@@ -6,10 +6,11 @@ import pytest
 
 from viewer.compute.evaluate import Program
 from viewer.compute.graph import Y
-from viewer.engines.minecraft import MinecraftOptions, open_minecraft, seed_of
 from viewer.engines.minecraft.climate import blocks
 from viewer.engines.minecraft.climate.model import AXES, SCALE
 from viewer.engines.minecraft.climate.regions import terrablender_region
+from viewer.engines.minecraft.options import MinecraftOptions, seed_of
+from viewer.engines.minecraft.world import open_minecraft
 
 OPTIONS = {
     "large-biomes": MinecraftOptions(preset="large_biomes"),

@@ -7,7 +7,7 @@ from tests.engines.minecraft.packs import OVERWORLD, SEED, TEMPERATURE, dimensio
 from viewer.core.editing import knob_changes, with_knobs
 from viewer.core.problems import InputError
 from viewer.core.saving import save_new
-from viewer.engines.minecraft import open_minecraft
+from viewer.engines.minecraft.world import open_minecraft
 
 LAYERS = ["temperature", "erosion", "biome"]
 

@@ -17,8 +17,10 @@ from tests.engines.minecraft.packs import (
     zipped,
 )
 from viewer.core.problems import InputError
-from viewer.engines.minecraft import MinecraftOptions, is_minecraft, open_minecraft
+from viewer.engines.minecraft.locations import is_minecraft
+from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.launcher import game_jars
+from viewer.engines.minecraft.world import open_minecraft
 
 WARM = {OVERWORLD: dimension(temperature="demo:heat"), function_file("heat"): 0.25}
 

@@ -18,8 +18,9 @@ from tests.engines.minecraft.packs import (
     zipped,
 )
 from viewer.core.problems import InputError
-from viewer.engines.minecraft import NeedsGameFiles, open_minecraft
+from viewer.engines.minecraft.locations import NeedsGameFiles
 from viewer.engines.minecraft.packs import files
+from viewer.engines.minecraft.world import open_minecraft
 
 USES_F = {OVERWORLD: dimension(temperature="demo:f")}
 F = function_file("f")

@@ -11,9 +11,10 @@ from viewer.core.grid import Area
 from viewer.core.layer import Kind
 from viewer.core.placement import PNG_KEYWORD, Placement
 from viewer.core.problems import InputError
+from viewer.engines.options import NeedsOption
 from viewer.engines.raster.formats import image
 from viewer.engines.raster.opening import open_raster
-from viewer.engines.raster.options import NeedsOption, RasterOptions
+from viewer.engines.raster.options import RasterOptions
 
 HEIGHTS = heights(50, 70)
 FLOATS = (terrain(50, 70) * 300 - 40).astype(np.float32)

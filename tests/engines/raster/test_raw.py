@@ -4,8 +4,9 @@ from numpy.testing import assert_array_equal
 
 from tests.engines.raster.maps import cut, heights, save, save_tiles, terrain, whole
 from viewer.core.problems import InputError
+from viewer.engines.options import NeedsOption
 from viewer.engines.raster.opening import open_raster
-from viewer.engines.raster.options import NeedsOption, RasterOptions
+from viewer.engines.raster.options import RasterOptions
 
 
 @pytest.mark.parametrize("decay", [1.6, 2.5])

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
 import tomlkit
-from pydantic_core import ValidationError
+from pydantic import ConfigDict, Field, ValidationError, with_config
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from viewer.analysis.seams.finding import Finding, worst_first
@@ -22,7 +22,7 @@ from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX
 from viewer.core.parsing import parse_grid
 from viewer.core.problems import InputError, Problem, Severity, did_you_mean
-from viewer.core.stored import AsText, ExactInteger, Finite, Limit, as_plain, parse_plain
+from viewer.core.stored import ExactInteger, Finite, as_plain, as_text, parse_plain
 from viewer.core.world import World
 
 _VERSION = 1
@@ -50,14 +50,15 @@ def _own_name(layer: str) -> str:
     return layer.removeprefix(EXPORT_PREFIX)
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class IntendedSeam:
     """One intended seam: of a whole `grid`, or in an `area`, or with neither, wherever it shows."""
 
     layer: str
     kind: SeamKind
-    size: Annotated[Finite, Limit(ge=0)]
-    grid: Annotated[str, AsText(lambda text: _shape(parse_grid(text, ())))] | None = None
+    size: Annotated[Finite, Field(ge=0)]
+    grid: Annotated[str, as_text(lambda text: _shape(parse_grid(text, ())))] | None = None
     area: tuple[ExactInteger, ExactInteger, ExactInteger, ExactInteger] | None = None
     """x, z, width and height."""
     cut_off: bool = False

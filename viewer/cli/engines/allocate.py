@@ -1,6 +1,6 @@
 """`seamscope allocate`: a part of the climate for each claim, as a data pack."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,13 +11,15 @@ from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems, warn
 from viewer.core.problems import InputError
-from viewer.engines.minecraft.mods.options import Remedy
+from viewer.engines.minecraft.mods.locations import claims_among
+from viewer.engines.minecraft.mods.options import ModOptions, Remedy
+from viewer.engines.source import locate
 
 if TYPE_CHECKING:
     from viewer.engines.source import Source
 
 
-@takes_source
+@partial(takes_source, used=[ModOptions])
 def allocate(
     source: "Source",
     out: Annotated[
@@ -38,12 +40,16 @@ def allocate(
         raise InputError("name the claims files, such as the example: seamscope allocate desert-mods")
     if out:
         check_new_pack(out)
-    if source.options_set("mods").get("remedy") is Remedy.NAIVE:
+    if "remedy" in source.given and source.options(ModOptions).remedy is Remedy.NAIVE:
         warn("--remedy naive has no effect here: the claims are allocated")
-    remedy = source.mods.remedy if source.mods.remedy.has_regions else Remedy.ALLOCATE
-    options = replace(source.mods, remedy=remedy, merge=source.mods.merge or not source.claims)
+    remedy = (
+        source.options(ModOptions).remedy
+        if source.options(ModOptions).remedy.has_regions
+        else Remedy.ALLOCATE
+    )
+    merge = source.options(ModOptions).merge or not claims_among(map(locate, source.locations))
     with progress_bar() as progress:
-        world = open_climate_world(replace(source, mods=options), progress)
+        world = open_climate_world(source.with_options(remedy=remedy, merge=merge), progress)
         require_claims(world)
         shares = measure_shares(world, progress)
         if out:

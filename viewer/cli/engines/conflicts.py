@@ -1,6 +1,7 @@
 """`seamscope conflicts`: what packs and claims do to each other's biomes."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,8 @@ from viewer.cli.terminal import print_json, print_tables, progress_bar, report_p
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part
 from viewer.core.system_libraries import require_qt
+from viewer.engines.minecraft import MinecraftEngine
+from viewer.engines.minecraft.mods.options import ModOptions
 
 if TYPE_CHECKING:
     from viewer.engines.minecraft.climate.model import ClimateWorld
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
     from viewer.engines.source import Source
 
 
-@takes_source
+@partial(takes_source, used=[ModOptions])
 def conflicts(
     source: "Source",
     compare: Annotated[bool, Option("--compare", help="Also compare the remedies side by side.")] = False,
@@ -74,7 +77,7 @@ def open_climate_world(source: "Source", progress: Progress) -> "ClimateWorld":
     from viewer.app.warm_up import warm_up
     from viewer.engines.minecraft.climate.model import ClimateWorld
 
-    if not source.is_minecraft or source.rasters:
+    if [type(engine) for engine in source.requests()] != [MinecraftEngine]:
         raise InputError("give Minecraft packs or claims files", ", ".join(source.locations))
     warm_up(progress)
     world = source.open(progress)
@@ -90,20 +93,21 @@ def _write_report(
     outcomes: "list[RemedyResult]",
     progress: Progress,
 ) -> None:
+    from viewer.engines.minecraft.mods.report_entries import comparison_entry, diagnosis_entry
     from viewer.render.loaded_view import LoadedView
     from viewer.render.qt.headless import start_headless
     from viewer.render.recipe import RenderRequest
     from viewer.render.state import ViewState
+    from viewer.report.engine_entries import draw_entry
     from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
     from viewer.report.files import write_report
     from viewer.report.making import collected_report
-    from viewer.report.mods import comparison_entry, diagnosis_entry
 
     start_headless()
     request, renderer = (
         RenderRequest(LoadedView(world, ViewState(source.absolute())), *OVERVIEW_SIZE),
         FigureRenderer(),
     )
-    entries = [diagnosis_entry(renderer, request, found, progress)]
-    entries += [comparison_entry(renderer, request, outcomes, progress)] if outcomes else []
+    outlines = [diagnosis_entry(world, found), *([comparison_entry(outcomes)] if outcomes else [])]
+    entries = [draw_entry(renderer, request, outline, progress) for outline in outlines]
     write_report(collected_report(f"Mod biomes in {world.name}", entries, request), renderer.images, path)

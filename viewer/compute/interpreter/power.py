@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from viewer.compute.jit.compiler import inline, routine
 from viewer.compute.jit.layout import WIDTH, Record
@@ -23,6 +22,7 @@ from viewer.compute.jit.machine_types import (
     splat,
     sqrt,
     to_bits,
+    trailing_zeros,
     view_floats,
     view_ints,
     where,

@@ -3,12 +3,12 @@
 import numpy as np
 
 from viewer.compute.interpreter.arithmetic import by_lane
-from viewer.compute.interpreter.formula_code import run_formula
-from viewer.compute.interpreter.formulas import FIRST_FORMULA
 from viewer.compute.interpreter.noise import noise
 from viewer.compute.interpreter.power import power
 from viewer.compute.interpreter.warp import find_corners
 from viewer.compute.jit.compiler import inline, routine, spliced
+from viewer.compute.jit.formula_code import run_formula
+from viewer.compute.jit.formulas import FIRST_FORMULA
 from viewer.compute.jit.layout import LANES, WIDTH, Array, Control, Record
 from viewer.compute.jit.machine_types import (
     Register,

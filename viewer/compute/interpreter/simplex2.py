@@ -6,7 +6,6 @@
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from viewer.compute.interpreter.boxes import whole_box
 from viewer.compute.jit.compiler import inline, routine
@@ -25,6 +24,7 @@ from viewer.compute.jit.machine_types import (
     smaller,
     splat,
     to_bits,
+    trailing_zeros,
     view_floats,
     view_ints,
     where,

@@ -11,11 +11,7 @@ from tempfile import TemporaryFile
 
 from viewer.core.paths import cache_folder
 
-_HERE = Path(__file__).parent
-_SHARED_SOURCES = (
-    *(_HERE / f"{name}.py" for name in ("jit", "native", "ops", "precompiled")),
-    *(_HERE / "interpreter" / f"{name}.py" for name in ("layout", "machine_types", "masks")),
-)
+_SHARED = Path(__file__).parent
 _CHECKSUM_SIZE = 16  # bytes
 _KEPT_FOLDERS = 8
 _KEPT_SECONDS = 24 * 3600
@@ -23,9 +19,10 @@ _KEPT_SECONDS = 24 * 3600
 
 @cache
 def folder_for(sources: Path) -> Path:
-    """For the kernels of one source folder, which may call only each other and the shared sources."""
-    content = b"".join(path.read_bytes() for path in (*_SHARED_SOURCES, *sorted(sources.glob("*.py"))))
-    folder = cache_folder() / "kernels" / f"{sources.name}-{blake2b(content, digest_size=8).hexdigest()}"
+    """The cache folder for the kernels of one source folder, which may call only each other and `jit`."""
+    content = b"".join(path.read_bytes() for each in (_SHARED, sources) for path in sorted(each.glob("*.py")))
+    name = f"{sources.parent.name}-{sources.name}-{blake2b(content, digest_size=8).hexdigest()}"
+    folder = cache_folder() / "kernels" / name
     with suppress(OSError):
         os.utime(folder)  # marks it as in use
     return folder

@@ -17,12 +17,15 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.cpython.unsafe import numbers
 from numba.extending import lower_builtin, models, register_model
 
 from viewer.compute.jit.layout import WIDTH
 
 ROUNDER = 1.5 * 2.0**52
 """Adding it rounds a float to a whole number, which is then in the lowest bits of the sum."""
+
+leading_zeros, trailing_zeros = numbers.leading_zeros, numbers.trailing_zeros
 
 Floats: TypeAlias = Any  # WIDTH float64
 Truths: TypeAlias = Any  # WIDTH bits
@@ -336,3 +339,9 @@ def load_wide(builder: Any, words: Any) -> Any:
 @builtin(types.none, types.Array, _WIDE)
 def store_wide(builder: Any, words: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(words, value.type.as_pointer()), align=8)
+
+
+@builtin(types.voidptr, types.int64)
+def pointer_to(builder: Any, location: Any) -> Any:
+    """The pointer for an address that was passed as an integer."""
+    return builder.inttoptr(location, cgutils.voidptr_t)

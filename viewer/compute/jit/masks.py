@@ -1,11 +1,10 @@
 """Masks: the lanes at which an instruction's value is needed."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from viewer.compute.jit.compiler import helper, inline, routine
 from viewer.compute.jit.layout import WIDTH, Array, Record
-from viewer.compute.jit.machine_types import Register, to_bits
+from viewer.compute.jit.machine_types import Register, to_bits, trailing_zeros
 
 _ALL_LANES = (1 << WIDTH) - 1
 

@@ -5,17 +5,21 @@ import re
 import struct
 from dataclasses import dataclass
 
+from viewer.engines.options import Options, option
+
 
 @dataclass(frozen=True)
-class MinecraftOptions:
-    game_version: str | None = None
-    """None for that of the lowest pack."""
-    preset: str | None = None
-    """normal, large_biomes, amplified, or a pack's own id. None for a save's own, or else normal."""
-    dimension: str = "overworld"
-    """overworld, the_nether (or nether), or a pack's own id."""
-    depth: float = 0.0
-    """The depth parameter when no y is given: 0 at the ground, and 1 about 128 blocks below it."""
+class MinecraftOptions(Options):
+    """Which version, world type and dimension of a stack is shown."""
+
+    key, title, needs = "minecraft", "Minecraft", "a Minecraft world"
+
+    game_version: str | None = option(None, "Game version", "In place of the lowest pack's.", "VERSION")
+    preset: str | None = option(None, "World type", "normal, large_biomes, amplified or a pack's own.", "ID")
+    """None for a save's own, or else normal."""
+    dimension: str = option("overworld", "Dimension", "overworld, nether or a pack's own.", "ID")
+    depth: float = option(0.0, "Depth", "The depth parameter where no y is given. Default: 0.", "N")
+    """0 at the ground, and 1 about 128 blocks below it."""
 
 
 def seed_of(text: str) -> int:

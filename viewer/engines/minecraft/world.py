@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
+from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Self, cast
 
 import numpy as np
@@ -20,6 +22,7 @@ from viewer.core.formatting import value_text
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer, Rgb
 from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.progress import Progress, silent
 from viewer.core.world import Samples
 from viewer.engines.minecraft.climate import blocks, box_tree
 from viewer.engines.minecraft.climate.choice import BiomeSource, OneList
@@ -41,6 +44,7 @@ from viewer.engines.minecraft.climate.regions import ByRegion, region_files
 from viewer.engines.minecraft.climate.vanilla import vanilla_list
 from viewer.engines.minecraft.knobs import Knobs
 from viewer.engines.minecraft.layers import FROM_BIOME, MinecraftLayers
+from viewer.engines.minecraft.opening import open_stack
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.export import data_pack
 from viewer.engines.minecraft.packs.files import DIMENSION, FUNCTION
@@ -63,7 +67,7 @@ from viewer.engines.minecraft.worldgen.generators import signed
 from viewer.engines.minecraft.worldgen.sections import on_section
 
 _REACH = 30_000_000
-_Y_RANGE = range(-4064, 4064)
+_Y_LIMITS = range(-4064, 4064)
 _GRIDS = (GridLevel("chunk", 16, 16), GridLevel("region", 512, 512))
 _USUAL = ("minecraft:normal", SAVED_PRESET, OVERWORLD)
 _VANILLA_LISTS = {OVERWORLD: "minecraft:overworld", NETHER: "minecraft:nether"}
@@ -114,7 +118,7 @@ class WorldInputs:
             files=(*stack.watched(), *modding.files),
             nodes=catalogue.nodes,
             surface=constant(dimension.surface_y),
-            y_range=_Y_RANGE,
+            y_limits=_Y_LIMITS,
             parameters=choice.parameters,
             modding=self.modding,
             packs=stack.names,
@@ -123,7 +127,7 @@ class WorldInputs:
             dimensions=dimension.others,
             preset=dimension.preset,
             presets=presets_of(reader),
-            heights=dimension.heights,
+            y_range=dimension.heights,
             has_true_depth=climate.has_true_depth,
             path=next(pack.origin for pack in reversed(stack.packs) if pack.stamps),
             texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
@@ -295,5 +299,19 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
 
             level = self.definition.surface_y if y is None else y
             corners = program((blocks.jitter(self.recipe.seed, Y),)).on_grid(xs, zs, level, np.float32)[0]
-            values[index] = blocks.jittered(cells_at, corners, xs, zs, level, self.heights)
+            values[index] = blocks.jittered(cells_at, corners, xs, zs, level, self.definition.heights)
         return values
+
+
+def open_minecraft(
+    locations: Sequence[str | Path],
+    seed: int | None = None,
+    options: MinecraftOptions | None = None,
+    edits: Mapping[str, str] = MappingProxyType({}),
+    progress: Progress = silent,
+) -> MinecraftWorld:
+    """Open a stack, lowest first. `edits` gives texts in place of files, by path within a pack."""
+    options = options or MinecraftOptions()
+    stack, own_seed = open_stack(locations, options, progress)
+    progress(0.9, "Reading the climate")
+    return WorldInputs(stack, own_seed if seed is None else seed, options, dict(edits)).world()

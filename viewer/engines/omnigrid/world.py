@@ -139,7 +139,7 @@ def _open(
         files=tuple(sorted(files.paths)),
         nodes=catalogue.nodes,
         surface=catalogue.surface,
-        y_range=range(-_REACH, _REACH),
+        y_limits=range(-_REACH, _REACH),
         faults=tuple(
             (fault.where, fault.problem) for field in fields.lowered.values() for fault in field.faults
         ),

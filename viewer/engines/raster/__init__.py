@@ -1,1 +1,49 @@
 """Exported maps and tile sets as worlds. Each format's library is imported when a file needs it."""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from viewer.core.files import walk_files
+from viewer.core.problems import InputError
+from viewer.core.progress import Progress
+from viewer.core.world import World
+from viewer.engines.engine import Engine, OpenRequest
+from viewer.engines.raster.formats import SUFFIXES
+from viewer.engines.raster.formats.raw import TYPES_BY_SUFFIX
+from viewer.engines.raster.names import find_sets, is_raster
+from viewer.engines.raster.options import RAW_OPTIONS, TILE_OPTIONS, RasterOptions
+
+_FILES = re.compile(f".*({'|'.join(map(re.escape, SUFFIXES))})", re.IGNORECASE)
+
+
+class RasterEngine(Engine):
+    name = "raster"
+    title = "a raster or a folder of tiles"
+    priority = -10  # any other world's folder may hold a picture
+    patterns = tuple(f"*{suffix}" for suffix in SUFFIXES)
+    options = (RasterOptions,)
+    reads_exports = True
+
+    def detect(self, location: Path) -> bool:
+        return is_raster(location)
+
+    def open(self, request: OpenRequest, progress: Progress) -> World:
+        from viewer.engines.raster.opening import open_raster
+
+        return open_raster(request.path, request.options(RasterOptions), progress)
+
+    def members(self, root: Path) -> Iterable[Path]:
+        return walk_files(root, _FILES)
+
+    def applicable_options(self, request: OpenRequest) -> Collection[str]:
+        names = set(super().applicable_options(request))
+        try:
+            sets = find_sets(request.path)
+        except InputError:  # opening will say what is wrong
+            return names
+        if not any(found.tiled for found in sets):
+            names -= TILE_OPTIONS
+        if not any(found.first.suffix.lower() in TYPES_BY_SUFFIX for found in sets):
+            names -= RAW_OPTIONS
+        return names

@@ -15,8 +15,9 @@ import numpy as np
 from viewer.core.grid import Axis
 from viewer.core.layer import Kind
 from viewer.core.world import is_missing
+from viewer.engines.options import NeedsOption
 from viewer.engines.raster.arrangement import Arrangement, Joint, arrange
-from viewer.engines.raster.options import TILE_ORDERS, NeedsOption, is_row_first
+from viewer.engines.raster.options import TILE_ORDERS, is_row_first
 from viewer.engines.raster.tiles import Tiles
 
 _JOINTS_PER_AXIS = 64

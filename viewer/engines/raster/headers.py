@@ -65,7 +65,7 @@ def read_set(files: FileSet, options: RasterOptions, progress: Progress) -> Head
     ):
         raise InputError("was exported with another range or other ids than the other tiles", odd.path.name)
     listed = list(images.values())
-    return Headers(files, images, size, _dtype(listed), _channels(listed), placement.overridden_by(options))
+    return Headers(files, images, size, _dtype(listed), _channels(listed), options.placed(placement))
 
 
 def _tile_size(images: dict[Index, Image]) -> Size:

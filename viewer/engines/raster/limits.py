@@ -10,4 +10,3 @@ MAX_PIECE_BYTES = 1 << 30
 """What a format forces into memory at once: an interlaced PNG, or one compressed strip of a TIFF."""
 MAX_SPAN = 1 << 40
 """Pixels from a set's first tile to its last, which keeps positions within 64 bits."""
-MAX_CATEGORIES = 4096

@@ -10,17 +10,19 @@ from pathlib import Path
 
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Kind, Layer, Role
+from viewer.core.placement import MAX_CATEGORIES
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import enclosing
 from viewer.core.shared_edges import EdgeMismatch
+from viewer.engines.options import NeedsOption
 from viewer.engines.raster.arrangement import arrange
 from viewer.engines.raster.fitting import check_order, find_sharing
 from viewer.engines.raster.headers import Headers, read_set
-from viewer.engines.raster.limits import MAX_CATEGORIES, MAX_DECODED_BYTES
+from viewer.engines.raster.limits import MAX_DECODED_BYTES
 from viewer.engines.raster.mosaic import Mosaic
 from viewer.engines.raster.names import FileSet, find_sets
-from viewer.engines.raster.options import TILE_ORDERS, NeedsOption, RasterOptions
+from viewer.engines.raster.options import TILE_ORDERS, RasterOptions
 from viewer.engines.raster.readings import LayerDecoder
 from viewer.engines.raster.roles import find_roles, role_of
 from viewer.engines.raster.store import PixelStore
@@ -64,6 +66,7 @@ def open_raster(
         path=path,
         bounds=bounds,
         finite=True,
+        read_with=tuple(options.reading_flags()),
         grids=_grids(mosaics),
         roles=find_roles(layers.values()),
         problems=(*job.problems, *_grouped(job.unread)),

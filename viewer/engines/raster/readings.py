@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Rgb
-from viewer.core.placement import Meaning
+from viewer.core.placement import MAX_CATEGORIES, Meaning
 from viewer.engines.raster.formats.image import ALPHA, GREY, RGB, Pixels
 from viewer.engines.raster.headers import Headers
-from viewer.engines.raster.limits import MAX_CATEGORIES
 
 _FEW_COLORS = 256
 _LUMINANCE = (0.2126, 0.7152, 0.0722)  # Rec. 709

@@ -1,14 +1,12 @@
 """The pixel kernels."""
 
 import math
-from typing import Any
 
 import numpy as np
-from numba import carray, types
-from numba.core import cgutils
+from numba import carray
 
 from viewer.compute.jit.compiler import helper, inline, routine
-from viewer.compute.jit.machine_types import builtin
+from viewer.compute.jit.machine_types import pointer_to
 from viewer.render.kernels import Floats, Indexes, Pixels
 
 
@@ -74,17 +72,12 @@ def copy_with_lines(canvas: Pixels, source: Pixels, inks: Indexes, columns: Inde
                 row[i] = _over(int(row[i]), color, 256)
 
 
-@builtin(types.voidptr, types.int64)
-def _pointer(builder: Any, address: Any) -> Any:
-    return builder.inttoptr(address, cgutils.voidptr_t)
-
-
 @helper
 def lay_squares(frame: Pixels, squares: Indexes, side: int) -> None:
     """A square is the address of its pixels, its top and its left. One with no address is filled with 0."""
     for number in range(len(squares)):
         address, top, left = squares[number]
-        pixels = carray(_pointer(address), (side, side), np.uint32)
+        pixels = carray(pointer_to(address), (side, side), np.uint32)
         first, end = max(left, 0), min(left + side, frame.shape[1])
         for j in range(max(top, 0), min(top + side, frame.shape[0])):
             if address:

@@ -1,10 +1,10 @@
 """Reading the bits that say where a line jumps. Many at once, as a branch on each is a guess."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from viewer.analysis.seams.kernels.lines import SEGMENT, Hits
 from viewer.compute.jit.compiler import inline, routine
+from viewer.compute.jit.machine_types import leading_zeros, trailing_zeros
 
 _WINDOW = 2 * SEGMENT
 _STRIDE = _WINDOW - 4  # the rows of a window that can be judged without those beyond it

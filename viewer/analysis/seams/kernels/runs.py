@@ -7,12 +7,12 @@ as high as before. A seam just stops, or turns a right angle.
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from viewer.analysis.seams.kernels.hits import five_in_a_row, is_hit, may_turn, run_through, streak
 from viewer.analysis.seams.kernels.lines import SEGMENT, Floats, Hits, difference, jump
 from viewer.compute.jit.compiler import inline, kernel, routine
+from viewer.compute.jit.machine_types import trailing_zeros
 
 _NAMES = (
     "line",

@@ -154,8 +154,9 @@ class ClimateWorld(World):
     dimensions: tuple[str, ...]
     preset: str
     presets: tuple[str, ...]
-    heights: range
-    """The y of the dimension's blocks."""
+    y_range: range
+    surface_name: str = ""  # its variant gives the depth
+    saves_overlay = True
     has_true_depth: bool
     """Without the game's terrain splines, biomes are those of one chosen depth, whatever the y."""
 
@@ -197,6 +198,9 @@ class ClimateWorld(World):
     @abstractmethod
     def pack_parameters(self) -> list[ParameterList]:
         """The list of each pack that defines this dimension, lowest first. Each replaces those before it."""
+
+    def overlay_files(self) -> dict[str, str]:
+        return self.data_pack(f"Changes to {self.name}")
 
     @abstractmethod
     def data_pack(self, description: str) -> dict[str, str]:

@@ -6,7 +6,6 @@ one of its boxes, that box wins the branch. A band table tells this at once, wit
 
 import numpy as np
 from numba import carray
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from viewer.compute.jit.compiler import helper, inline, spliced
 from viewer.compute.jit.layout import SCRATCH_BYTES, WIDTH, Array, Record
@@ -21,6 +20,7 @@ from viewer.compute.jit.machine_types import (
     set_lane,
     splat,
     to_bits,
+    trailing_zeros,
     where,
 )
 from viewer.compute.jit.masks import vectors

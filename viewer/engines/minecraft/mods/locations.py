@@ -1,8 +1,11 @@
 """Telling claims from other places that a world is made of."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import chain
 from pathlib import Path
+
+from viewer.engines.engine import Location
+from viewer.engines.minecraft.locations import is_minecraft
 
 _OTHER_FILES = ("pack.mcmeta", "worldgen.json", "level.dat")
 _OUR_OTHER_FILES = "seamscope-"
@@ -21,6 +24,12 @@ def claims_files(path: Path) -> list[Path]:
         return sorted(file for file in files if file.suffix.lower() == ".toml")
     except OSError:
         return []
+
+
+def claims_among(locations: Iterable[Location]) -> list[Path]:
+    """The locations that hold claims, and no pack."""
+    paths = (location for location in locations if isinstance(location, Path))
+    return [path for path in paths if claims_files(path) and not is_minecraft(path)]
 
 
 def passed_over(folder: Path, taken: Collection[Path]) -> list[Path]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from viewer.core.problems import InputError, did_you_mean
+from viewer.engines.options import Options, option
 
 MAX_WEIGHT = 1_000_000
 REGION_SIZES = range(2, 7)
@@ -28,18 +29,24 @@ _LABELS = dict(zip(Remedy, ("Naive claiming", "Allocation", "Noise regions", "Te
 
 
 @dataclass(frozen=True)
-class ModOptions:
-    remedy: Remedy = Remedy.NAIVE
-    vanilla_weight: int = 10
-    """Against the weights of claims in an allocation, and against those of mods among regions."""
-    vanilla_floor: float = 0.25
-    """The share of any climate that an allocation leaves to vanilla, however many want it."""
-    balance: bool = False
-    """Whether an allocation puts exact shares before cuts that stay as mods come and go."""
-    region_size: int = 3
+class ModOptions(Options):
+    """Which remedy gives claims their room, and its settings."""
+
+    key, title, needs = "mods", "Mod biomes", "claims, or Minecraft packs to merge"
+
+    remedy: Remedy = option(
+        Remedy.NAIVE, "Remedy", "For claims: naive, allocate, regions or terrablender.", "NAME", tuple(Remedy)
+    )
+    vanilla_weight: int = option(
+        10, "Vanilla's weight", "Against those of claims and regions. Default: 10.", "N"
+    )
+    vanilla_floor: float = option(
+        0.25, "Vanilla's floor", "The least share that allocation leaves vanilla. Default: 0.25.", "SHARE"
+    )
+    balance: bool = option(False, "Exact shares", "Allocate exact shares, though cuts then move.")
+    region_size: int = option(3, "Region size", "From 2 to 6. Default: 3.", "N")
     """Regions are about 64 × 2^size blocks across."""
-    merge: bool = False
-    """Whether each pack's biome list counts as claims, in place of replacing the lists below it."""
+    merge: bool = option(False, "Merge the packs' biomes", "Take the packs' biome lists as claims.")
 
     def __post_init__(self) -> None:
         if self.remedy not in list(Remedy):

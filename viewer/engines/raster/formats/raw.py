@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from viewer.core.problems import InputError
+from viewer.engines.options import NeedsOption
 from viewer.engines.raster.formats.image import GREY, Image, Pixels, plain_bands, read_exactly
 from viewer.engines.raster.limits import MAX_SIDE
-from viewer.engines.raster.options import BYTE_ORDERS, NeedsOption, RasterOptions
+from viewer.engines.raster.options import BYTE_ORDERS, RasterOptions
 
 TYPES_BY_SUFFIX = {
     ".raw": ("uint8", "uint16", "float32"),
@@ -97,7 +98,7 @@ class _Evidence:
             f"has {self.length:,} bytes, but {width} × {height} takes {needs}: "
             "it is truncated, or not that size"
         )
-        raise NeedsOption(reason, self.file, "raw_size", self._likely_sizes(types))
+        raise NeedsOption(reason, self.file, "raw_size", self._likely_sizes(types), "W H")
 
     def type_for_square(self, types: Sequence[str]) -> str:
         sides = {name: math.isqrt(self.length // np.dtype(name).itemsize) for name in types}
@@ -110,7 +111,7 @@ class _Evidence:
                 f"has no header, and its {self.length:,} bytes are no square of "
                 f"{plain or ' or '.join(types)} samples: it is oblong, or truncated"
             )
-            raise NeedsOption(reason, self.file, "raw_size", self._likely_sizes(types))
+            raise NeedsOption(reason, self.file, "raw_size", self._likely_sizes(types), "W H")
         if plain or len(fitting) == 1:
             return plain or fitting[0]
         readings = " or ".join(f"{sides[name]} × {sides[name]} {name}" for name in fitting)
@@ -143,7 +144,7 @@ class _Evidence:
             # Where rows line up there is a dip; a mere ramp changes less at every shorter distance.
             if 0 < change(width) < 0.8 * min(change(side), change(max(1, width * 3 // 4))) and side >= 16:
                 reason = f"has no header, and is as long as {side} × {side}, but its rows look {width} wide"
-                raise NeedsOption(reason, self.file, "raw_size", [(width, height), (side, side)])
+                raise NeedsOption(reason, self.file, "raw_size", [(width, height), (side, side)], "W H")
         return side, side
 
     def signed_if_plain(self, dtype: np.dtype[Any]) -> np.dtype[Any]:

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 
 from viewer.core.problems import InputError
-from viewer.engines.minecraft import NeedsGameFiles
 from viewer.engines.minecraft.climate.model import ClimateReading
+from viewer.engines.minecraft.locations import NeedsGameFiles
 from viewer.engines.source import Source
 from viewer.gui.engines.minecraft.page import ClimatePage, climate_world
 from viewer.gui.panels.profile import ProfilePanel

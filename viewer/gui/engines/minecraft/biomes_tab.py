@@ -1,7 +1,6 @@
 """The Biomes tab: which game this is, what decides the biome under the cursor, and the legend."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -19,6 +18,7 @@ from viewer.engines.minecraft.climate.model import (
     ClimateReading,
     ClimateWorld,
 )
+from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.gui.engines.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
@@ -95,7 +95,7 @@ class BiomesTab(QWidget):
     def _describe(self) -> None:
         if world := self._world:
             self.game.setText(" · ".join(part for part in world.variant if not part.startswith("depth")))
-            depth = self._session.loaded.source.minecraft.depth
+            depth = self._session.loaded.source.options(MinecraftOptions).depth
             self._depth_text.setText(
                 "by y" if world.has_true_depth and self._session.state.y is not None else f"{depth:g}"
             )
@@ -106,9 +106,7 @@ class BiomesTab(QWidget):
     def _set_depth(self, position: int) -> None:
         source = self._session.state.source
         self._session.update(y=None)
-        self._session.reload(
-            replace(source, minecraft=replace(source.minecraft, depth=position / _DEPTH_STEPS))
-        )
+        self._session.reload(source.with_options(depth=position / _DEPTH_STEPS))
 
     def _list(self) -> None:
         with QSignalBlocker(self.legend):

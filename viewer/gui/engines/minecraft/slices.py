@@ -89,11 +89,11 @@ def vertical_section(
     )
     layer, length = _biome_layer(world), max(float(np.hypot(end[0] - start[0], end[1] - start[1])), 1)
     if world.has_true_depth:
-        ys = world.heights[:: layer.cell]
+        ys = world.y_range[:: layer.cell]
         biomes = world.section([layer.name], xs, zs, ys)[layer.name].T.astype(np.int64)
         height = world.roles.get(Role.HEIGHT)
         ground = world.sample_points([height], xs, zs)[height] if height else None
-        return BiomePlane(biomes, layer, (0, ys.start, length, len(world.heights))), ground
+        return BiomePlane(biomes, layer, (0, ys.start, length, len(world.y_range))), ground
     surface = np.nan_to_num(np.column_stack(list(world.sample_points(AXES, xs, zs).values())))
     depths = np.linspace(*_DEPTHS, 76)
     points = np.repeat(surface[:, np.newaxis], len(depths), axis=1)

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from viewer.core.world import World
 from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.engines.minecraft.locations import is_built_in, save_folder
+from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.launcher import game_jars
 from viewer.engines.minecraft.packs.versions import VERSIONS
 from viewer.engines.source import Source
@@ -44,7 +45,7 @@ class StackDialog(QDialog):
         for location in source.locations:
             if not is_built_in(location):
                 self._insert(location, 0)
-        options, known = source.minecraft, world if isinstance(world, ClimateWorld) else None
+        options, known = source.options(MinecraftOptions), world if isinstance(world, ClimateWorld) else None
         named = next((name.partition(":")[2] for name in source.locations if is_built_in(name)), "")
         self.version = _choices([_OWN, *reversed(VERSIONS)], options.game_version or named or _OWN)
         presets = known.presets if known else ("normal", "large_biomes")
@@ -90,13 +91,11 @@ class StackDialog(QDialog):
         version = self.version.currentText()
         if not locations or self._on_built_in:
             locations.insert(0, "minecraft")
-        options = replace(
-            self._source.minecraft,
+        return replace(self._source, locations=tuple(locations), knobs=()).with_options(
             game_version=None if version == _OWN else version,
             preset=None if self.preset.currentIndex() == 0 else self.preset.currentText(),
             dimension=self.dimension.currentText(),
         )
-        return replace(self._source, locations=tuple(locations), minecraft=options, knobs=())
 
     def add(self, location: str, lowest: bool = False) -> None:
         """The first pack brings its version, unless one was chosen. The game's jar or a save always does."""

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from viewer.core.formatting import block_text
 from viewer.core.parsing import parse_block
-from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, plain_label, row, slider
 
@@ -38,7 +37,7 @@ class HeightSlider(QWidget):
         self.setHidden(y is None and not self._session.spec.uses_y)
         self.surface.setChecked(y is None)
         world = self._session.world
-        heights = world.heights if isinstance(world, ClimateWorld) else _HEIGHTS
+        heights = world.y_range or _HEIGHTS
         self.typed.setText("" if y is None else block_text(y))
         with QSignalBlocker(self.slider):
             self.slider.setRange(heights[0], heights[-1])

@@ -173,7 +173,7 @@ class Tray(QWidget):
         return request.showing(replace(state, notes=notes), request.view.baseline)
 
     def _renderer(self, images: ImageStore) -> FigureRenderer:
-        return FigureRenderer(images, self._shell.session.pictures)
+        return FigureRenderer(images, self._shell.session.tile_renderer)
 
     def _world(self) -> RenderRequest:
         return RenderRequest(self._session.view, *OVERVIEW_SIZE, saved=self._session.loaded.saved)

@@ -178,7 +178,7 @@ class SavedViews(QObject):
         request, (x, z) = self._shell.canvas.request(), map(block_text, self._session.state.camera.block)
         usual = f"{self._session.world.name} at x {x}, z {z}"
         title, agreed = QInputDialog.getText(self._shell, "Bookmark", "Its name:", text=usual)
-        renderer = FigureRenderer(tiles=self._shell.session.pictures)
+        renderer = FigureRenderer(tiles=self._shell.session.tile_renderer)
 
         def add(progress: Progress) -> None:
             entry = Entry(title or usual, figures=(renderer.shot(request, "", progress),))

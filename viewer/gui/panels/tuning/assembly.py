@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from viewer.engines.source import NAMES
+from viewer.engines.registry import bundled_worlds
 from viewer.gui.page import Page
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
@@ -82,7 +82,7 @@ class TuningPanels(QObject):
         add("With the world as it is now", "Alt+X", tip, lambda: page.panel.keep())
         add("With another seed…", "", "Compare with another seed", lambda: page.panel.ask_seed())
         add("With another world…", "", "Compare with another pack or folder", lambda: page.panel.ask_world())
-        for name in NAMES:
+        for name in bundled_worlds():
             add(f"With {name}", "", f"Compare with the bundled {name}", partial(self._compare_with, name))
         self._rivals = shell.menus["Compare"].actions()
         shell.menus["Compare"].addSeparator()

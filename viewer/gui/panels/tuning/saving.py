@@ -16,7 +16,6 @@ from viewer.core.editing import EditableWorld, differs_only_by_knobs, knob_chang
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.core.saving import own_folder, save_edits, save_elsewhere
-from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.highlighter import DIFF, code_box
 from viewer.gui.shell import Shell
@@ -79,7 +78,8 @@ class Saving:
             self._shell.say("There is nothing to save.")
         elif copy := self._offer("These are the changes.", [])[1]:
             source = self._session.state.source
-            below = source.locations if isinstance(self._session.world, ClimateWorld) else ()
+            world = self._session.world
+            below = source.locations if isinstance(world, EditableWorld) and world.saves_overlay else ()
             self._session.open(replace(source, locations=(*below, str(copy))), self._session.state)
 
     def settle(self) -> bool:
@@ -98,7 +98,7 @@ class Saving:
         edits, originals = draft.edits, draft.originals
         assert isinstance(world, EditableWorld)
         folder = own_folder(world, edits)
-        elsewhere = "a new data pack, to lie over the others" if isinstance(world, ClimateWorld) else "a copy"
+        elsewhere = "a new data pack, to lie over the others" if world.saves_overlay else "a copy"
         notes = [
             opening,
             "" if folder else f"{world.name} stays as it is, and they are saved in {elsewhere}.",

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction
 
-from viewer.engines.minecraft import is_built_in
-from viewer.engines.source import MODS_EXAMPLE, Source
+from viewer.engines.minecraft import MODS_EXAMPLE
+from viewer.engines.minecraft.locations import is_built_in
+from viewer.engines.source import Source
 from viewer.gui.engines.minecraft.page import ClimatePage, climate_world
 from viewer.gui.opening import Opening
 from viewer.gui.shell import Shell

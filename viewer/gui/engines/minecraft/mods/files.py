@@ -15,10 +15,11 @@ from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.claims_file import add_claim
 from viewer.engines.minecraft.mods.export import advice, derived_files, exported_files
 from viewer.engines.minecraft.mods.formatting import some
-from viewer.engines.minecraft.mods.locations import claims_files
-from viewer.engines.minecraft.mods.options import Remedy
+from viewer.engines.minecraft.mods.locations import claims_among, claims_files
+from viewer.engines.minecraft.mods.options import ModOptions, Remedy
 from viewer.engines.minecraft.mods.remedies import known_lists, setup_of, with_options
 from viewer.engines.minecraft.mods.shares import measure_shares
+from viewer.engines.source import locate
 from viewer.gui.engines.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 
@@ -38,7 +39,11 @@ class ModFiles:
 
     def add(self, files: Iterable[Path]) -> None:
         source = self._session.state.source
-        known = {file.resolve() for place in source.claims for file in claims_files(place)}
+        known = {
+            file.resolve()
+            for place in claims_among(map(locate, source.locations))
+            for file in claims_files(place)
+        }
         new = [str(file) for file in files if file.resolve() not in known]
         self._session.reload(replace(source, locations=(*source.locations, *new)))
 
@@ -55,7 +60,7 @@ class ModFiles:
         self._write(save, show)
 
     def ask_to_export(self) -> None:
-        if self._session.state.source.mods.remedy.has_regions:
+        if self._session.state.source.options(ModOptions).remedy.has_regions:
             path = self._ask_new("Export regions, for a mod to read", "regions.zip", _ZIP, _FOLDER)
         else:
             path = self._ask_new("Export a data pack", "biomes.zip", _ZIP, _FOLDER)

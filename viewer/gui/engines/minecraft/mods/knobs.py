@@ -6,8 +6,10 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from viewer.engines.minecraft.mods.locations import claims_among
 from viewer.engines.minecraft.mods.options import MAX_WEIGHT, REGION_SIZES, ModOptions, Remedy
 from viewer.engines.minecraft.mods.remedies import setup_of
+from viewer.engines.source import locate
 from viewer.gui.engines.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, combo_box, plain_label, row
@@ -51,22 +53,26 @@ class RemedyKnobs(QWidget):
         self.region_size.valueChanged.connect(lambda value: self._turn(region_size=value))
         self._wanted = ModOptions()
         session = shell.session
-        session.watch(lambda: (session.world, session.state.source.mods, session.refusal), self._follow)
+        session.watch(
+            lambda: (session.world, session.state.source.options(ModOptions), session.refusal), self._follow
+        )
 
     def _choose(self, index: int) -> None:
         """Without claims files, only merged packs give a remedy something to work on."""
         remedy, source = list(Remedy)[index], self._session.state.source
         self._turn(
-            remedy=remedy, merge=self._wanted.merge or (remedy is not Remedy.NAIVE and not source.claims)
+            remedy=remedy,
+            merge=self._wanted.merge
+            or (remedy is not Remedy.NAIVE and not claims_among(map(locate, source.locations))),
         )
 
     def _turn(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
-        self._session.reload(replace(self._session.state.source, mods=self._wanted))
+        self._session.reload(self._session.state.source.with_options(**vars(self._wanted)))
         self._show()
 
     def _follow(self) -> None:
-        self._wanted = self._session.state.source.mods
+        self._wanted = self._session.state.source.options(ModOptions)
         self._show()
 
     def _show(self) -> None:

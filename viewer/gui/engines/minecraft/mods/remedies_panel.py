@@ -22,15 +22,16 @@ from viewer.engines.minecraft.mods.comparison import (
     is_comparable,
 )
 from viewer.engines.minecraft.mods.export import NEEDS_A_MOD
-from viewer.engines.minecraft.mods.options import Remedy
+from viewer.engines.minecraft.mods.options import ModOptions, Remedy
 from viewer.engines.minecraft.mods.remedies import setup_of
+from viewer.engines.minecraft.mods.report_entries import comparison_entry
 from viewer.gui.engines.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.widgets import ElidedLabel, column, row, small_button
 from viewer.render.camera import Camera
 from viewer.render.colormaps import category_palette
-from viewer.report.mods import comparison_entry
+from viewer.report.engine_entries import draw_entry
 
 _SIZE = QSize(210, 180)
 _SAMPLES_IN_A_PIXEL = 2
@@ -70,7 +71,7 @@ class RemediesPanel(QDialog):
         self.resize(900, 640)
         self._session.watch(self.applies, self.hide)
         shell.watch_while_shown(self, self._subject, self._compare)
-        self._session.watch(lambda: self._session.state.source.mods.remedy, self._mark)
+        self._session.watch(lambda: self._session.state.source.options(ModOptions).remedy, self._mark)
 
     def applies(self) -> bool:
         return bool((world := climate_world(self._shell)) and is_comparable(world))
@@ -85,7 +86,7 @@ class RemediesPanel(QDialog):
             (mod.region_weight, [(claim.key, claim.color) for claim in mod.claims]) for mod in setup.mods
         ]
         climate = [world.layers[axis].digest for axis in AXES]
-        return replace(source.mods, remedy=Remedy.NAIVE), claims, setup.base.digest, climate
+        return replace(source.options(ModOptions), remedy=Remedy.NAIVE), claims, setup.base.digest, climate
 
     def _compare(self) -> None:
         if (world := climate_world(self._shell)) and self.applies():
@@ -106,18 +107,18 @@ class RemediesPanel(QDialog):
         source = self._session.state.source
         if self.compared:
             self._session.update(camera=Camera.showing(self.compared.area, *self._session.map_size))
-        self._session.reload(replace(source, mods=replace(source.mods, remedy=remedy)))
+        self._session.reload(source.with_options(remedy=remedy))
         self._mark()
 
     def _mark(self) -> None:
         for remedy, button in self.maps.items():
-            button.setChecked(remedy is self._session.state.source.mods.remedy)
+            button.setChecked(remedy is self._session.state.source.options(ModOptions).remedy)
 
     def _report(self) -> None:
         if compared := self.compared:
             self._shell.entry_reported.emit(
-                lambda renderer, request, progress: comparison_entry(
-                    renderer, request, compared.outcomes, progress
+                lambda renderer, request, progress: draw_entry(
+                    renderer, request, comparison_entry(compared.outcomes), progress
                 )
             )
 

@@ -23,6 +23,7 @@ from viewer.engines.minecraft.mods.diagnosis import diagnose
 from viewer.engines.minecraft.mods.findings import ConflictKind, Diagnosis
 from viewer.engines.minecraft.mods.options import Remedy
 from viewer.engines.minecraft.mods.remedies import setup_of
+from viewer.engines.minecraft.mods.report_entries import diagnosis_entry
 from viewer.engines.minecraft.mods.shares import ClaimShares, measure_shares
 from viewer.gui.engines.minecraft.climate_space import ClimateSpace
 from viewer.gui.engines.minecraft.mods.drawing import Drawing
@@ -34,7 +35,7 @@ from viewer.gui.engines.minecraft.page import climate_world
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, plain_label, row, small_button
 from viewer.render.camera import Camera
-from viewer.report.mods import diagnosis_entry
+from viewer.report.engine_entries import draw_entry
 
 if TYPE_CHECKING:
     from viewer.gui.engines.minecraft.climate_boxes import MarkedBox
@@ -140,7 +141,9 @@ class ModsTab(QWidget):
     def _report(self) -> None:
         if found := self.diagnosis:
             self._shell.entry_reported.emit(
-                lambda renderer, request, progress: diagnosis_entry(renderer, request, found, progress)
+                lambda renderer, request, progress: draw_entry(
+                    renderer, request, diagnosis_entry(request.view.world, found), progress
+                )
             )
 
 

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from viewer.compute.interpreter.formulas import FIRST_FORMULA, FORMULAS, Formula, operand_number
+from viewer.compute.jit.formulas import FIRST_FORMULA, FORMULAS, Formula, operand_number
 from viewer.compute.jit.machine_types import FLOATS, address, builtin, call_llvm, make_register
 from viewer.compute.jit.ops import Op
 
