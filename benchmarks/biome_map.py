@@ -19,6 +19,7 @@ from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, NoiseType
 import viewer
 from benchmarks.real_size import write_pack
 from benchmarks.timing import best_times, print_table
+from tests.reference import REFERENCE
 from viewer.compute.graph import walk
 from viewer.compute.graph_world import GraphWorld
 from viewer.compute.jit.ops import Op
@@ -27,7 +28,7 @@ SIDE = 256
 # In blocks. Far apart, as the cost depends on the climate.
 CORNERS = [(i * 61_440, j * 77_824) for i in (-2, -1, 0, 1) for j in (-1, 0, 1)]
 SAMPLES = len(CORNERS) * SIDE**2
-DEFAULT_PACK = Path(__file__).resolve().parents[2] / "shared" / "conformance" / "omnigrid" / "competition"
+DEFAULT_PACK = REFERENCE / "omnigrid" / "competition"
 AIMS = {1: 4, 16: 4, 4096: 1}
 REQUIRED_GAIN = 1.7
 FAR = 10**40

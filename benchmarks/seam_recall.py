@@ -13,9 +13,9 @@ from itertools import product
 import numpy as np
 from matplotlib import cbook
 
-from benchmarks.seam_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
-from benchmarks.seam_faults import FAULTS, Engine
-from benchmarks.seam_fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
+from tests.analysis.seams.fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
+from tests.analysis.seams.planted_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
+from tests.analysis.seams.planted_faults import FAULTS, Engine
 from viewer.analysis.seams import Finding, find_seams
 
 SEED = 9_000_001

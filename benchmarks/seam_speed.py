@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import viewer
-from benchmarks.seam_fields import STYLES, array_world, finish, ground
+from tests.analysis.seams.fields import STYLES, array_world, finish, ground
 from viewer.analysis.seams import find_seams, scan
 
 SIDE = 4096

@@ -46,8 +46,8 @@ def test_missed_targets_exit_1_and_leave_the_pack_alone(seamscope, pack, tmp_pat
     assert status == 1 and "could not be met" in out and (pack / "bog.lua").read_bytes() == before
 
 
-def test_a_pack_without_targets_gets_the_starter(seamscope, conformance):
-    status, out, err = seamscope("tune", conformance / "omnigrid" / "masks", "--list-knobs")
+def test_a_pack_without_targets_gets_the_starter(seamscope, reference):
+    status, out, err = seamscope("tune", reference / "omnigrid" / "masks", "--list-knobs")
     assert status == 0 and "starter targets" in err and "desert.HEAT_FROM" in out and "fixed: climate" in out
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def test_a_short_soak_ends_cleanly(themed):
-    command = [sys.executable, "-m", "benchmarks.soak", "300"]
+    command = [sys.executable, "-m", "tests.gui.soak", "300"]
     result = subprocess.run(
         command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=900
     )

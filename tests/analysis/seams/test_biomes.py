@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import viewer
-from benchmarks.seam_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
-from benchmarks.seam_fields import array_world
+from tests.analysis.seams.fields import array_world
+from tests.analysis.seams.planted_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
 from viewer.analysis.seams import SeamKind, find_seams
 from viewer.core.grid import Area
 from viewer.engines.overlay import overlay

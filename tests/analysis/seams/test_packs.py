@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import viewer
-from benchmarks.seam_fields import array_world
+from tests.analysis.seams.fields import array_world
 from viewer.analysis.seams import SeamKind, find_seams, scan
 from viewer.analysis.seams.example import TILE, TILES, cut_wrongly
 from viewer.core.grid import Area, GridLevel
@@ -25,8 +25,8 @@ def test_bundled_packs_are_clean(name):
 
 
 @pytest.mark.parametrize("name", ["masks", "competition", "lua"])
-def test_conformance_packs_are_clean(name, conformance):
-    assert_clean(viewer.open_world(conformance / "omnigrid" / name))
+def test_conformance_packs_are_clean(name, reference):
+    assert_clean(viewer.open_world(reference / "omnigrid" / name))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -7,8 +7,8 @@ from matplotlib import cbook
 from scipy import ndimage
 
 import viewer
-from benchmarks.seam_faults import FAULTS, Engine
-from benchmarks.seam_fields import MAKES, STYLES, array_world, eroded, finish, ground, voronoi
+from tests.analysis.seams.fields import MAKES, STYLES, array_world, eroded, finish, ground, voronoi
+from tests.analysis.seams.planted_faults import FAULTS, Engine
 from viewer.analysis.seams import SeamKind, find_seams, scan
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError

@@ -9,7 +9,7 @@ import tifffile
 from scipy import ndimage
 
 import viewer
-from benchmarks.seam_fields import array_world, ground
+from tests.analysis.seams.fields import array_world, ground
 from viewer.analysis.seams import SeamKind, marked_scan, scan
 from viewer.app.suppressions import intend_seam
 from viewer.core.grid import Area

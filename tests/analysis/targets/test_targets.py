@@ -103,8 +103,8 @@ def test_broad_meets_its_targets_and_classic_misses_the_same_ones():
     ]
 
 
-def test_the_starter_uses_the_packs_own_names(conformance):
-    world = viewer.open_world(conformance / "omnigrid" / "masks")
+def test_the_starter_uses_the_packs_own_names(reference):
+    world = viewer.open_world(reference / "omnigrid" / "masks")
     assert parse_targets(starter_text(world), world)[-1].layers == (
         "desert_mask",
         "rainfall",

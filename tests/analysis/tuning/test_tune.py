@@ -30,8 +30,8 @@ def elsewhere(world, result, layer):
     return tuned.sample([layer], 3_000_000, 0, 400, 400, 2503)[layer]
 
 
-def test_the_conformance_packs_deserts_reach_their_bands(conformance):
-    world = viewer.open_world(conformance / "omnigrid" / "masks")
+def test_the_conformance_packs_deserts_reach_their_bands(reference):
+    world = viewer.open_world(reference / "omnigrid" / "masks")
     result = tune(world, parse_targets(starter_text(world), world), scope=LIGHT)
     desert = elsewhere(world, result, "desert_mask")
     assert 0.05 < np.mean(desert > 0.5) < 0.10 < np.mean((desert > 0.1) & (desert <= 0.5)) < 0.20

@@ -4,6 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from tests.reference import REFERENCE
 from viewer.compute.evaluate import Program
 from viewer.compute.graph import Y
 from viewer.engines.minecraft.climate import blocks
@@ -18,8 +19,8 @@ OPTIONS = {
 }
 
 
-def expected(game, name):
-    return json.loads((game / f"expected-{name}.json").read_text("utf-8"))
+def expected(name):
+    return json.loads((REFERENCE / "minecraft" / f"expected-{name}.json").read_text("utf-8"))
 
 
 def probes(world, cases):
@@ -33,7 +34,7 @@ def probes(world, cases):
 
 @pytest.mark.parametrize("name", ["vanilla", "1.18", "large-biomes", "nether", "oceania", "all-types"])
 def test_every_value_and_biome_is_exact(game, name):
-    data = expected(game, name)
+    data = expected(name)
     world = open_minecraft([game / pack for pack in data["packs"]], options=OPTIONS.get(name))
     assert world.version == data["version"]
     for case, found in probes(world, data["cases"]):
@@ -42,11 +43,36 @@ def test_every_value_and_biome_is_exact(game, name):
 
 
 @pytest.mark.parametrize("name", ["vanilla", "1.18", "large-biomes", "nether"])
-def test_the_built_in_world_has_the_games_climate_and_list(game, name):
-    data = expected(game, name)
+def test_the_built_in_world_has_the_games_climate(name):
+    data = expected(name)
     world = open_minecraft([f"minecraft:{data['version']}"], options=OPTIONS.get(name))
     for case, found in probes(world, data["cases"]):
         assert all(round(found[axis] * SCALE) == case["climate"][axis] for axis in AXES if axis != "depth")
+
+
+@pytest.mark.parametrize("name", ["vanilla", "1.18", "large-biomes", "nether"])
+def test_the_built_in_list_gives_the_games_biome_for_the_games_climate(name):
+    data = expected(name)
+    ours = open_minecraft([f"minecraft:{data['version']}"], options=OPTIONS.get(name)).parameters
+    low, high = np.moveaxis(ours.boxes.reshape(-1, 6, 2).astype(np.int64), 2, 0)
+    for case in data["cases"]:
+        point = np.array([case["climate"][axis] for axis in AXES])
+        distances = ((point.clip(low, high) - point) ** 2).sum(axis=1) + ours.offsets.astype(np.int64) ** 2
+        nearest = {ours.biome(index) for index in np.flatnonzero(distances == distances.min())}
+        assert nearest == set(case.get("tied", [case["biome"]])), case
+
+
+def test_every_function_type_is_exact_on_the_built_in_world():
+    world = open_minecraft(["minecraft:1.21.4", REFERENCE / "minecraft" / "all-types"])
+    for case, found in probes(world, expected("all-types")["cases"]):
+        # Its depth calls the game's own terrain, which is not built in.
+        assert all(round(found[axis] * SCALE) == case["climate"][axis] for axis in AXES if axis != "depth")
+
+
+@pytest.mark.parametrize("name", ["vanilla", "1.18", "nether"])
+def test_the_built_in_list_is_the_games(game, name):
+    data = expected(name)
+    world = open_minecraft([f"minecraft:{data['version']}"], options=OPTIONS.get(name))
     theirs, ours = json.loads((game / data["parameters"]).read_text()), world.parameters
     rows = np.array(theirs["points"])
     assert np.array_equal(ours.boxes.reshape(-1, 12), rows[:, :12])
@@ -57,24 +83,24 @@ def test_the_built_in_world_has_the_games_climate_and_list(game, name):
 def test_a_pack_with_its_own_terrain_needs_no_game_files(game):
     world = open_minecraft([game / "oceania"])
     assert (world.version, world.has_true_depth) == ("1.20.2", True)
-    for case, found in probes(world, expected(game, "oceania")["cases"][:50]):
+    for case, found in probes(world, expected("oceania")["cases"][:50]):
         assert (found["biome"], round(found["depth"] * SCALE)) == (case["biome"], case["climate"]["depth"])
 
 
-def test_seed_text(game):
-    for case in expected(game, "extras")["seed_text"]:
+def test_seed_text():
+    for case in expected("extras")["seed_text"]:
         assert seed_of(case["text"]) == int(case["seed"])
 
 
-def test_block_to_cell(game):
-    for case in expected(game, "extras")["block_to_cell"]:
+def test_block_to_cell():
+    for case in expected("extras")["block_to_cell"]:
         x, y, z = case["block"]
         corner = Program(blocks.chosen_cell(blocks.jitter(int(case["seed"]), Y))).at_points([x], [z], y)
         assert (corner[:, 0] / 4).tolist() == case["cell"]
 
 
-def test_terrablender_regions(game):
-    for case in expected(game, "extras")["regions"]:
+def test_terrablender_regions():
+    for case in expected("extras")["regions"]:
         xs, zs, regions = np.array(case["cells"]).T
         node = terrablender_region(int(case["seed"]), case["weights"], case["size"])
         assert np.array_equal(Program([node]).at_points(4 * xs + 3, 4 * zs)[0], regions)

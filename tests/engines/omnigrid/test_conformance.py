@@ -28,15 +28,15 @@ def cases(folder):
 
 
 @pytest.mark.parametrize("name", PACKS)
-def test_probe_gives_the_engines_values(conformance, name):
-    for world, x, z, y, engine in cases(conformance / "omnigrid" / name):
+def test_probe_gives_the_engines_values(reference, name):
+    for world, x, z, y, engine in cases(reference / "omnigrid" / name):
         found = world.probe(x, z, y)
         assert {layer: found[layer] for layer in engine} == engine, (world.seed, x, z, y)
 
 
 @pytest.mark.parametrize("name", PACKS)
-def test_sample_gives_the_engines_values(conformance, name):
-    for world, x, z, y, engine in cases(conformance / "omnigrid" / name):
+def test_sample_gives_the_engines_values(reference, name):
+    for world, x, z, y, engine in cases(reference / "omnigrid" / name):
         found = {}
         for layer, values in world.sample(engine, x - 33, z - 15, 20, 9, 3, y, precise=True).items():
             categories = world.layers[layer].categories
@@ -45,8 +45,8 @@ def test_sample_gives_the_engines_values(conformance, name):
 
 
 @pytest.mark.parametrize("name", PACKS)
-def test_packs_that_the_engine_loads_have_no_problems(conformance, name):
-    world = open_pack(conformance / "omnigrid" / name)
+def test_packs_that_the_engine_loads_have_no_problems(reference, name):
+    world = open_pack(reference / "omnigrid" / name)
     assert not world.problems
     assert not world.broken
 
@@ -58,6 +58,6 @@ def test_packs_that_the_engine_loads_have_no_problems(conformance, name):
         ("competition", ["heat", "wet", "weight:demo:erg", "weight:demo:mesa", "uplift"]),
     ],
 )
-def test_roles(conformance, name, layers):
-    roles = open_pack(conformance / "omnigrid" / name).roles
+def test_roles(reference, name, layers):
+    roles = open_pack(reference / "omnigrid" / name).roles
     assert roles == dict(zip(Role, [*layers, "biome", "height", "top_block"], strict=True))

@@ -43,8 +43,8 @@ def test_the_size_knob_doubles_noise_regions(tmp_path):
     assert borders(3) / borders(4) == pytest.approx(2, rel=0.25)
 
 
-def test_the_region_layer_is_terrablender_s(tmp_path, conformance):
-    for case in json.loads((conformance / "minecraft" / "expected-extras.json").read_text())["regions"]:
+def test_the_region_layer_is_terrablender_s(tmp_path, reference):
+    for case in json.loads((reference / "minecraft" / "expected-extras.json").read_text())["regions"]:
         vanilla, *weights = case["weights"]
         options = {"remedy": "terrablender", "vanilla_weight": vanilla, "region_size": case["size"]}
         world = viewer.open_world(mods(tmp_path, weights), int(case["seed"]), **options)
