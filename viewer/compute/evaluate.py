@@ -29,7 +29,7 @@ class Program:
         self._tables = np.array(tables, np.uint16).reshape(-1, TABLE_SIZE)
 
     def on_grid(self, xs: range, zs: range, y: int = 0, dtype: DTypeLike = np.float64) -> NDArray[Any]:
-        """An array [output, z, x] of float32 or float64."""
+        """Evaluates at a grid of blocks, into an array [output, z, x] of float32 or float64."""
         result = np.empty((self._output_count, len(zs), len(xs)), dtype)
         if result.size:
             columns, rows = _axis([xs.start], len(xs)), _axis([zs.start], len(zs))
@@ -37,7 +37,7 @@ class Program:
         return result
 
     def at_points(self, xs: Sequence[int], zs: Sequence[int], y: int = 0) -> NDArray[np.float64]:
-        """An array [output, point]."""
+        """Evaluates at separate blocks, into an array [output, point]."""
         if len(xs) != len(zs):
             raise ValueError(f"{len(xs)} values of x, but {len(zs)} of z")
         result = np.empty((self._output_count, 1, len(xs)))
@@ -81,13 +81,16 @@ def warm_up() -> None:
 
 
 def is_compiled() -> bool:
-    """False if the first evaluation will have to wait for the compiler."""
+    """Whether the first evaluation can start without waiting for the compiler."""
     return run_tape.is_ready()
 
 
 @cached(LRUCache(_TABLE_BUDGET, getsizeof=lambda bound: bound.size), lock=Lock())
 def _bound(routine: Routine) -> Bound:
-    """Tables are large, so they stay here, under a budget, and not in graphs or programs."""
+    """Binds a routine to its tables.
+
+    Tables are large, so they stay here, under a budget, and not in graphs or programs.
+    """
     return Bound(routine.code, routine.tables())
 
 
@@ -99,7 +102,7 @@ def _table(field: int, salt: int) -> NDArray[np.uint16]:
 
 
 def _words(numbers: Iterable[int]) -> NDArray[np.uint64]:
-    """[number, word] in 256-bit two's complement, lowest word first."""
+    """Returns an array [number, word] in 256-bit two's complement, lowest word first."""
     data = bytearray().join([(int(number) % 2**256).to_bytes(32, "little") for number in numbers])
     return np.frombuffer(data, np.uint64).reshape(-1, 4)
 
@@ -111,7 +114,7 @@ def _axis(first: Sequence[int], length: int) -> NDArray[Any]:
 
 
 def _aligned_zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """A vector that straddles two cache lines takes twice as long to load."""
+    """Returns zeros that start at a cache line, since a vector across two is slower to load."""
     size = count * dtype.itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE

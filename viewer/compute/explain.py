@@ -46,35 +46,35 @@ class ExplainedBlock:
 
 
 def excerpt(text: str) -> str:
-    """Short, on one line, and without the bytes that are not UTF-8."""
+    """Shortens a text to one line, without the bytes that are not UTF-8."""
     text = " ".join(text.lstrip("\ufeff").split()).encode(errors="replace").decode()
     return text if len(text) <= _MAX_SOURCE else text[:_MAX_SOURCE] + "…"
 
 
-def explain(site: ExplainedBlock, name: str) -> Explanation:
-    layer, value = site.world.layer(name), site.probe([name])[name]
+def explain(place: ExplainedBlock, name: str) -> Explanation:
+    layer, value = place.world.layer(name), place.probe([name])[name]
     if layer.kind is Kind.CATEGORY or not isinstance(value, float) or math.isnan(value):
-        return plain_explanation(site, layer, value)
+        return plain_explanation(place, layer, value)
     gates = gates_of(layer, value)
-    anatomy = _Explainer(site, layer)
-    term = anatomy.term()
+    explainer = _Explainer(place, layer)
+    term = explainer.term()
     is_low = any(not gate.is_open and value <= gate.cutoff.low for gate in gates)
     is_low |= not gates and layer.kind is Kind.MASK and value < 1
-    culprit = anatomy.weakest(term) if is_low else None
+    culprit = explainer.weakest(term) if is_low else None
     sentence = f"{name} is {number(value)}{gates_clause(value, gates)}"
     if culprit:
         sentence += f"; {culprit.name} ({number(culprit.value)}) holds it down most"
     return Explanation(term, f"{sentence}.", tuple(gates), culprit)
 
 
-def plain_explanation(site: ExplainedBlock, layer: Layer, value: float | str | None) -> Explanation:
+def plain_explanation(place: ExplainedBlock, layer: Layer, value: float | str | None) -> Explanation:
     """The value alone, or why there is none."""
     term = Term(
-        layer.name, value, "", (), layer.name, layer.file, layer.line, site.source(layer.file, layer.line)
+        layer.name, value, "", (), layer.name, layer.file, layer.line, place.source(layer.file, layer.line)
     )
     if isinstance(value, str):
         return Explanation(term, f"{layer.name} is {value}.")
-    faults = site.world.faults_at(site.x, site.z, site.y)
+    faults = place.world.faults_at(place.x, place.z, place.y)
     return Explanation(term, f"{layer.name} has no value here{f': {faults[0]}' if faults else ''}.")
 
 
@@ -83,7 +83,10 @@ def number(value: float | str | None) -> str:
 
 
 def gates_clause(value: float, gates: Sequence[Gate]) -> str:
-    """Such as ", under the cut-off 0.1 of sand". Of many, only the nearest open and shut ones are told."""
+    """Words a value's cut-offs, as in ", under the cut-off 0.1 of sand".
+
+    Of many, only the nearest open and shut ones are told.
+    """
     nearest = sorted(gates, key=lambda gate: min(abs(value - edge) for edge in gate.cutoff.edges))
     told = [next((gate for gate in nearest if gate.is_open is wanted), None) for wanted in (True, False)]
     phrases = [_gate_phrase(value, gate) for gate in told if gate]
@@ -110,11 +113,11 @@ def _lines(text: str) -> list[str]:
 
 
 class _Explainer:
-    def __init__(self, site: ExplainedBlock, layer: Layer) -> None:
-        self._site, self._layer = site, layer
-        self._root = site.world.nodes[layer.name]
-        self._names = _names(site.world, layer)
-        self._values = _values(site, self._root)
+    def __init__(self, place: ExplainedBlock, layer: Layer) -> None:
+        self._place, self._layer = place, layer
+        self._root = place.world.nodes[layer.name]
+        self._names = _names(place.world, layer)
+        self._values = _values(place, self._root)
         self._factors: dict[int, list[Term]] = {}
         """By the identity of a term that rises with each of them."""
         self._room = _MAX_TERMS
@@ -141,8 +144,8 @@ class _Explainer:
         factors, others = self._parts(body) if depth < _MAX_DEPTH and self._room > 0 else ([], [])
         terms = tuple(self._part(part, home, depth + 1) for part in factors + others)
         formula = self._formula(body, factors) if terms else ""
-        place = home.file, home.line, self._site.source(home.file, home.line)
-        term = Term(name, self._values[node], formula, terms, home.name if is_layer else "", *place)
+        origin = home.file, home.line, self._place.source(home.file, home.line)
+        term = Term(name, self._values[node], formula, terms, home.name if is_layer else "", *origin)
         self._factors[id(term)] = list(terms[: len(factors)])
         return term
 
@@ -164,7 +167,7 @@ class _Explainer:
         return (inputs[-1:], inputs[:-1]) if is_cut_short else ([], inputs)
 
     def _taken(self, node: Node, *, stop_at_names: bool = True) -> Node:
-        """Without checks and untaken branches. A choice of a constant stays, since its condition matters."""
+        """Skips checks and untaken branches. A choice of a constant stays, since its condition matters."""
         while not (stop_at_names and node in self._names):
             if node.op is Op.SELECT and (arm := self._arm(node)).op is not Op.CONST:
                 node = arm
@@ -178,7 +181,10 @@ class _Explainer:
         return choice.args[1 if self._values[choice.args[0]] else 2]
 
     def _split(self, body: Node) -> list[Node]:
-        """Looks through whatever rises with a single value: clamps, powers, offsets and gains."""
+        """Splits a node into factors.
+
+        It looks through whatever rises with a single value: clamps, powers, offsets and gains.
+        """
         factors: dict[Node, None] = {}
         # Each node to split, with the factor that it stands for unless it proves to be a product or named.
         stack, seen = [(body, body)], set()
@@ -200,7 +206,7 @@ class _Explainer:
         return [node for node in self._beneath(body) if node != body and node in self._names]
 
     def _beneath(self, body: Node) -> Iterator[Node]:
-        """In reading order, as far down as the first names."""
+        """Yields the nodes below one in reading order, as far down as the first names."""
         stack, seen = [body], set()
         while stack:
             if (node := stack.pop()) not in seen:
@@ -221,7 +227,7 @@ class _Explainer:
         room = _MAX_FORMULA_NODES
 
         def written(node: Node, level: int) -> str:
-            """`level` is the weakest operator that needs no brackets here."""
+            """Writes a node as a formula. `level` is the weakest operator that needs no brackets here."""
             nonlocal room
             room -= 1
             if node != body:
@@ -287,7 +293,10 @@ def _short(layer: Layer) -> str:
 
 
 def _names(world: GraphWorld, explained: Layer) -> dict[Node, Layer]:
-    """The explained layer's own locals come first, then whole layers. Other fields' locals are no help."""
+    """Finds the layer that names each node.
+
+    The explained layer's own locals come first, then whole layers. Other fields' locals are no help.
+    """
     family = explained.parent or explained.name
     layers = [layer for layer in world.layers.values() if layer.kind is not Kind.CATEGORY]
     names: dict[Node, Layer] = {}
@@ -304,10 +313,10 @@ def _names(world: GraphWorld, explained: Layer) -> dict[Node, Layer]:
     return names
 
 
-def _values(site: ExplainedBlock, root: Node) -> dict[Node, float]:
-    y = site.y
+def _values(place: ExplainedBlock, root: Node) -> dict[Node, float]:
+    y = place.y
     if y is None and root.uses_y:
-        y = int(Program([site.world.surface]).at_points([site.x], [site.z])[0, 0])
+        y = int(Program([place.world.surface]).at_points([place.x], [place.z])[0, 0])
     nodes = list(walk([root]))
-    values = Program(nodes).at_points([site.x], [site.z], y or 0)[:, 0]
+    values = Program(nodes).at_points([place.x], [place.z], y or 0)[:, 0]
     return dict(zip(nodes, values.tolist(), strict=True))

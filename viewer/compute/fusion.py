@@ -17,12 +17,17 @@ _CHEAPER_TO_REPEAT = (Op.LT, Op.LE, Op.EQ)  # than to store and load again
 
 
 class Selected(NamedTuple):
+    """The instruction that was chosen for a step, and its operands."""
+
     op: int
     operands: list[Step]
 
 
 def choose_instructions(steps: list[Step], kept: Iterable[Step]) -> dict[Step, Selected]:
-    """For the `kept` steps and all that need a register for their sake. The rest are inside a formula."""
+    """Chooses for the `kept` steps and all that need a register for their sake.
+
+    The rest are inside a formula.
+    """
     needed = set(kept)
     uses = Counter([*needed, *[arg for step in steps for arg in step.args]])
     choices = {}
@@ -65,7 +70,7 @@ def _formulas(op: Op) -> list[tuple[int, _Pattern]]:
 
 @cache
 def _candidates(op: Op, *inner: Op) -> list[tuple[int, _Pattern]]:
-    """Those that need no other operations one level down, which rules out most at a glance."""
+    """Returns the formulas whose operations one level down are all among `inner`."""
     return [
         (code, pattern)
         for code, pattern in _formulas(op)

@@ -35,7 +35,7 @@ class _Facts(NamedTuple):
 
 
 def gate_products(outputs: Sequence[Node]) -> list[Node]:
-    """Nodes with the same values as `outputs`."""
+    """Returns nodes with the same values as `outputs`, in which products are gated."""
     nodes = list(walk(outputs))
     users = Counter(digest for node in nodes for digest in {arg.digest for arg in node.args})
     users.update(node.digest for node in outputs)
@@ -85,7 +85,7 @@ def _size(node: Node, sizes: list[float]) -> float:
 
 
 def _signed_zeros(nodes: list[Node]) -> set[bytes]:
-    """The digests of those in which -0 and 0 may lead to different results."""
+    """Returns the digests of the nodes in which -0 and 0 may lead to different results."""
     signed: set[bytes] = set()
     for node in reversed(nodes):
         if node.digest in signed and node.op is not Op.ABS:

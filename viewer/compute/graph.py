@@ -10,14 +10,12 @@ Arithmetic is never reordered or simplified: `x * 0` must stay NaN where x is.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
 
 from viewer.compute.jit.ops import Op
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from viewer.compute.jit.precompiled import Kernel
+from viewer.compute.jit.precompiled import Kernel
 
 Operand: TypeAlias = "Node | float"
 SCALE_COUNT = {Op.NOISE2: 1, Op.NOISE3: 3}
@@ -28,10 +26,10 @@ SCALE_COUNT = {Op.NOISE2: 1, Op.NOISE3: 3}
 class Routine:
     """An engine's own instruction, with the tables that it reads. Calling it with operands makes a node."""
 
-    code: "Kernel"
+    code: Kernel
     key: bytes
     """Equal keys mean equal tables."""
-    tables: "Callable[[], Sequence[NDArray[Any]]]" = field(compare=False)
+    tables: Callable[[], Sequence[NDArray[Any]]] = field(compare=False)
     """Not called before the first evaluation, but maybe again later."""
 
     def __call__(self, *operands: Operand) -> "Node":
@@ -39,7 +37,10 @@ class Routine:
 
 
 class Node:
-    """Immutable. `==` compares content; the arithmetic operators build float nodes."""
+    """An operation and its arguments, immutable.
+
+    `==` compares content; the arithmetic operators build float nodes.
+    """
 
     __slots__ = ("args", "digest", "op", "params", "routine", "uses_y")
 
@@ -127,7 +128,10 @@ def maximum(a: Operand, b: Operand) -> Node:
 
 
 def select(truth: Node, if_true: Operand, if_false: Operand) -> Node:
-    """Costly work that only one arm needs is skipped at the samples that take the other."""
+    """Chooses by a truth.
+
+    Costly work that only one arm needs is skipped at the samples that take the other.
+    """
     yes, no = as_node(if_true), as_node(if_false)
     if truth == TRUE or yes == no:
         return yes
@@ -153,7 +157,10 @@ def negation(truth: Node) -> Node:
 
 
 class Seeds(NamedTuple):
-    """Unsigned 64-bit. The world's seed makes the macro warp; the field's, with a salt, makes the table."""
+    """The two unsigned 64-bit seeds of a noise.
+
+    The world's makes the macro warp; the field's, with a salt, makes the table.
+    """
 
     world: int
     field: int

@@ -20,6 +20,8 @@ _SPREAD = range(-500_000, 500_000, 15_731)  # a prime step, which no noise share
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class GraphWorld(World):
+    """A world that computes its layers from expression graphs."""
+
     nodes: Mapping[str, Node]
     """By layer name. A categorical layer's node gives an index, or NaN."""
     surface: Node
@@ -75,7 +77,7 @@ class GraphWorld(World):
     def _on_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, dtype: DTypeLike
     ) -> NDArray[Any]:
-        """An array [layer, z, x] for blocks inside the bounds."""
+        """Evaluates blocks inside the bounds, into an array [layer, z, x]."""
         return self._program(self._nodes_of(layers, y), y).on_grid(xs, zs, y or 0, dtype)
 
     def _nodes_of(self, layers: Sequence[Layer], y: int | None) -> list[Node]:

@@ -98,7 +98,10 @@ def _expand(outputs: Sequence[Node]) -> tuple[list[Step], list[Step]]:
 
 
 def _guard_arguments(step: Step) -> None:
-    """All users of `step` have had their turn, so its own guards are final."""
+    """Passes a step's guards on to its arguments.
+
+    All users of `step` have had their turn, so its own guards are final.
+    """
     if step.guard is None or step.outer_guard is None:  # a constant
         return
     op = step.node.op

@@ -36,6 +36,8 @@ REQUEST_Y = slice(0, WIDTH)
 
 @dataclass(frozen=True)
 class Tape:
+    """The instructions of a program, and all that the interpreter needs to run them."""
+
     code: NDArray[Any]
     calls: NDArray[Any]
     table_seeds: list[tuple[int, int]]

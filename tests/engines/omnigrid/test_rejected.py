@@ -44,6 +44,8 @@ FATAL = [
     (f"{BIOME}/weight", "2", "biome 't:heath': 'weight' must be a number"),
     (f"{BIOME}/weight", True, "must be a number"),
     (f"{BIOME}/id", "t:\ud800", "Unicode"),
+    ("stage/stages", [0] * 1001, "has 1001 entries; the limit is 1000"),
+    (f"{FIELD}/dimension", "4D", 'not "4D"'),
     (f"{BASE}/block", None, "'block' is missing"),
     (f"{BASE}/replaceTags", "hard", "must be a list"),
     (f"{BASE}/replaceTags", [None], "must be a string"),
@@ -118,6 +120,8 @@ REFUSED = [
             *(BIOME, f"{BIOME}/selection", f"{BIOME}/terrain", BLOCK),
         )
     ),
+    (f"{BASE}/mask_field", "patch", "did you mean 'maskField'"),
+    (f"{BASE}/\ud800", 1, "is not a known key"),
     (f"{BASE}/priorty", 0, "did you mean 'priority'?"),
     (f"{BASE}/maskField", None, "must be a string, not null"),
     (f"{FIELD}/dimension", "2D", "must be '2d' or '3d'"),

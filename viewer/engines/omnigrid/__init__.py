@@ -17,6 +17,8 @@ _PACK_FILES = re.compile(r".*\.(lua|json)", re.IGNORECASE)
 
 
 class OmniGridEngine(Engine):
+    """Recognises and opens OmniGrid packs."""
+
     name = "omnigrid"
     title = "an OmniGrid pack (with worldgen.json)"
     priority = 30

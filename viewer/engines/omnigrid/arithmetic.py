@@ -24,7 +24,7 @@ def power(base: Node, exponent: float) -> Node:
 
 
 def saturate(value: Node) -> Node:
-    """Limited to [0, 1]. NaN stays."""
+    """Limits a value to [0, 1]. NaN stays."""
     if value.op is Op.CONST:
         return constant(min(max(value.params[0], 0), 1))
     return minimum(maximum(value, 0), 1)

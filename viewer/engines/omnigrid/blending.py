@@ -32,6 +32,8 @@ _DETAIL_SALT, _RIDGE_SALT, _ISLAND_SALT = 0xD37A11A5, 0xA17E9D63, 0x15A1A6D5
 
 @dataclass(frozen=True)
 class Blend:
+    """The weights of the biomes, and the dominant one."""
+
     weights: dict[str, Node]
     """By biome id, in biome order. They sum to 1."""
     dominant: Node
@@ -39,7 +41,7 @@ class Blend:
 
 
 def blend(pack: Definition, fields: Fields) -> Blend:
-    """For a pack that has biomes."""
+    """Blends the biomes of a pack that has some."""
     return (_competition if pack.competition else _legacy)(pack.biomes, fields)
 
 
@@ -115,7 +117,7 @@ def _mask(biome: Biome, fields: Fields) -> Node:
 
 
 def _score(biome: Biome, fields: Fields, private: set[str]) -> _Score:
-    """`private` holds the fields that only one biome reads."""
+    """Returns a biome's score. `private` holds the fields that only one biome reads."""
     mask, rules, inputs = _mask(biome, fields), biome.selection.fields, _inputs(biome)
     suitability = memberships = product(_membership(rule, fields) for rule in rules)
     if rules:

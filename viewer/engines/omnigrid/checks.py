@@ -18,7 +18,7 @@ Refusals = Iterator[InputError]
 
 
 def check(pack: Definition) -> list[Problem]:
-    """What only the engine refuses. Raises `InputError` for what stops the map too."""
+    """Returns what only the engine refuses. Raises `InputError` for what stops the map too."""
     _check_unique(pack.worldgen, "fields", pack.worldgen.value.fields)
     _check_unique(pack.worldgen, "passes", pack.worldgen.value.passes)
     _check_unique(pack.stage_file, "stages", pack.stage_file.value.stages)

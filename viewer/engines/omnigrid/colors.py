@@ -63,22 +63,25 @@ def block_color(block: BlockDef) -> Rgb:
 
 
 def biome_colors(biomes: Sequence[Biome], blocks: Mapping[str, BlockDef]) -> tuple[Rgb, ...]:
-    """Each as near to what its name or ground suggests as it can be while unlike those before it."""
-    wishes = []
+    """Picks a colour for each biome: near what its name or surface suggests, but unlike the others."""
+    preferred = []
     for biome in biomes:
         ground = block_color(blocks[biome.surface_block]) if biome.surface_block in blocks else None
-        wishes.append(_named(biome.id) or _named(biome.display_name) or ground or _hashed(biome.id))
-    return _spread(tuple(wishes))
+        preferred.append(_named(biome.id) or _named(biome.display_name) or ground or _hashed(biome.id))
+    return _spread(tuple(preferred))
 
 
 def oklab(colors: Sequence[Rgb] | NDArray[np.int_]) -> NDArray[np.float64]:
-    """One row for each colour. Distances between rows follow perceived difference."""
+    """Converts colours to Oklab, one to a row. Distances between rows follow perceived difference."""
     return np.asarray(np.cbrt((np.array(colors) / 255) ** 2.2 @ _TO_CONES.T) @ _TO_LAB.T)
 
 
 @lru_cache(maxsize=1024)
 def _named(name: str) -> Rgb | None:
-    """The last thing named sets the colour, and the other words tint it, as in "red_sand"."""
+    """Returns the colour that a name suggests.
+
+    The last thing named sets it, and other words tint it, as in "red_sand".
+    """
     things = [_THINGS[word] for word in words(name) if word in _THINGS]
     tints = [_TINTS[word] for word in words(name) if word in _TINTS]
     if not things:
@@ -101,16 +104,16 @@ def _mixed(color: Rgb, other: Rgb, share: float) -> Rgb:
 
 
 @lru_cache(maxsize=8)
-def _spread(wishes: tuple[Rgb, ...]) -> tuple[Rgb, ...]:
+def _spread(preferred: tuple[Rgb, ...]) -> tuple[Rgb, ...]:
     levels = np.arange(40, 250, 13)
     lattice = np.stack(np.meshgrid(levels, levels, levels), axis=-1).reshape(-1, 3)
     muted = np.hypot(*oklab(lattice)[:, 1:].T) < 0.14
-    choices = np.vstack([wishes, lattice[muted]])
+    choices = np.vstack([preferred, lattice[muted]])
     places = oklab(choices)
     room = np.full(len(choices), _DISTINCT)
     chosen = []
-    for wish in places[: len(wishes)]:
-        best = np.argmax(10 * room - np.linalg.norm(places - wish, axis=1))
+    for ideal in places[: len(preferred)]:
+        best = np.argmax(10 * room - np.linalg.norm(places - ideal, axis=1))
         room = np.minimum(room, np.linalg.norm(places - places[best], axis=1))
         red, green, blue = choices[best].tolist()
         chosen.append((red, green, blue))

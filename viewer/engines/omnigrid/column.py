@@ -33,7 +33,7 @@ _NOWHERE = constant(-math.inf)
 
 @dataclass(frozen=True)
 class Top:
-    """Both are NaN where the search finds only air."""
+    """The highest block of a column, and its y. Both are NaN where the search finds only air."""
 
     block: Node
     """An index into `placed_blocks`."""

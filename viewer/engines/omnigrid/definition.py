@@ -18,12 +18,15 @@ from viewer.engines.omnigrid.schema import (
     WorldgenFile,
 )
 
-IMPLICIT_FALLBACK = Biome(id="<implicit-default>", display_name="Default")
+IMPLICIT_FALLBACK = Biome.model_construct(id="<implicit-default>", display_name="Default")
 
 
 @dataclass(frozen=True)
 class Definition:
-    """A document's `value` is the file's content. Its `source` has the text and the place of each value."""
+    """The JSON files of a pack.
+
+    A document's `value` is the file's content. Its `source` has the text and the place of each value.
+    """
 
     worldgen: PackDocument[WorldgenFile]
     stage_file: PackDocument[StageFile]
@@ -47,25 +50,25 @@ class Definition:
 
     @cached_property
     def biomes(self) -> tuple[Biome, ...]:
-        """In file order. Unless there are none, exactly one has no mask: the fallback."""
+        """The biomes in file order. Unless there are none, exactly one has no mask: the fallback."""
         listed = self.biome_file.value.biomes
         all_masked = listed and all(biome.terrain_mask_field for biome in listed)
         return (*listed, IMPLICIT_FALLBACK) if all_masked else listed
 
     @cached_property
     def competition(self) -> bool:
-        """The blending mode. In the other one, legacy, `weight` and `sharpness` do nothing."""
+        """Whether biomes compete. In the other mode, legacy, `weight` and `sharpness` do nothing."""
         return any(biome.selection.fields for biome in self.biomes)
 
     @cached_property
     def passes(self) -> tuple[Pass, ...]:
-        """In the order in which they run."""
+        """The passes, in the order in which they run."""
         rank = {stage.id: (stage.order, index) for index, stage in enumerate(self.stage_file.value.stages)}
         return tuple(sorted(self.worldgen.value.passes, key=lambda step: (rank[step.stage], step.priority)))
 
 
 def read_definition(folder: PackFolder) -> Definition:
-    """The references between its entries are still to be checked."""
+    """Reads a pack's JSON files. The references between its entries are still to be checked."""
     worldgen: PackDocument[WorldgenFile] = read_document(WorldgenFile, WORLDGEN, folder.read(WORLDGEN))
     registry = worldgen.value.stage_registry
     if leaves_pack(registry):

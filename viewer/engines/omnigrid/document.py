@@ -1,11 +1,13 @@
 """One JSON file of a pack, checked against its model, with messages in the author's terms."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
+from functools import lru_cache, reduce
+from operator import getitem
+from typing import Any, Generic, TypeVar, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from viewer.core.json_text import JsonPath, JsonText
 from viewer.core.problems import (
@@ -17,9 +19,9 @@ from viewer.core.problems import (
     pack_file_name,
     shared_path,
 )
-from viewer.engines.omnigrid.model import Model, Unfit
+from viewer.engines.omnigrid.schema import PackModel
 
-M = TypeVar("M", bound=Model)
+M = TypeVar("M", bound=PackModel)
 
 MAX_REFUSALS = 50
 """How many are listed for one file."""
@@ -37,6 +39,19 @@ _WITHOUT_EFFECT = {
     *("displayName", "surfaceBlock", "fillerBlock", "resourceId", "color"),
     *("temperature", "rainfall", "continentalness", "workerThreads", "anchorSets", "decorations"),
 }
+# By pydantic's type of error.
+_CAUSES = {
+    "bool_type": "must be a boolean",
+    "int_type": "must be an integer",
+    "float_type": "must be a number",
+    "finite_number": "must be a finite number",
+    "string_type": "must be a string",
+    "string_unicode": "must be valid Unicode text",
+    "string_too_long": "is longer than the limit of {max_length} characters",
+    "tuple_type": "must be a list in [ ]",
+    "model_type": "must be an object in {{ }}",
+    "value_error": "{error}",
+}
 
 
 def refusal(problem: Problem) -> Problem:
@@ -46,13 +61,15 @@ def refusal(problem: Problem) -> Problem:
 
 
 class PackDocument(Generic[M]):
-    """Not changed once made, since equal texts share one."""
+    """A checked JSON file and its text. It is not changed once made, since equal texts share one."""
 
     def __init__(self, model: type[M], file: str, text: str) -> None:
         self.source = JsonText(file, text)
         self.refusals: list[Problem] = []
-        self._data = self.source.parse()
-        self.value: M = self._member(model, self._data, ())
+        self._model, self._data = model, self.source.parse()
+        self._originals: dict[JsonPath, Any] = {}
+        """The values that were replaced by their plain meaning."""
+        self.value: M = self._validate()
 
     def error(self, path: JsonPath, cause: str, detail: str = "") -> InputError:
         """Names the entry and key at `path`, as in "pass 'dunes': 'block' " followed by `cause`."""
@@ -79,80 +96,66 @@ class PackDocument(Generic[M]):
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{shared_path(part)[:80]}" for part in path)
         return ": ".join(filter(None, [entry, key and repr(key[1:])]))
 
-    def _read(self, kind: Any, value: Any, path: JsonPath) -> Any:
-        """Raises `Unfit` for a fault of the value itself, and `InputError` for one inside it."""
-        if get_origin(kind) is Annotated:
-            kind, *checks = get_args(kind)
-            for check in checks:
-                value = check(value)
-            if get_origin(kind) is tuple:
-                return tuple(
-                    self._member(get_args(kind)[0], each, (*path, i)) for i, each in enumerate(value)
-                )
-        elif get_origin(kind) is Literal:
-            if value not in (choices := get_args(kind)):
-                raise Unfit(f"must be {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}")
-        elif kind is not Any:
-            return self._object(kind, value, path)
-        return value
+    def _validate(self) -> M:
+        """Validates the data again and again, mending what only the engine refuses."""
+        while True:
+            try:
+                return self._model.model_validate(self._data)
+            except ValidationError as invalid:
+                faults = invalid.errors(include_url=False)
+            for fault in faults:
+                self._mend(fault)
 
-    def _object(self, model: type[Model], given: Any, path: JsonPath) -> Model:
-        if not isinstance(given, dict):
-            raise Unfit("must be an object in { }")
-        keys, values = model.keys, {}
-        strangers = [key for key in given if key not in keys]
-        for key, (name, kind) in keys.items():
-            if key in given and (value := self._member(kind, given[key], (*path, key))) is not None:
-                values[name] = value
-            elif not hasattr(model, name):
-                hint = did_you_mean(key, strangers).replace("did you mean", "is it misspelt as")
-                raise self.error((*path, key), f"is missing{hint}")
-        for key in () if model.ignores_other_keys else strangers:
-            self._refuse(partial(self._unknown_key, model, path, key))
-        found = model(**values)
-        found.check()
-        return found
-
-    def _member(self, kind: Any, value: Any, path: JsonPath) -> Any:
-        """For a key's value that only the engine refuses, its plain meaning, or None to drop it."""
-        try:
-            return self._read(kind, value, path)
-        except Unfit as error:
-            explain = partial(self._explain, path, value, error)
-        if path and isinstance(path[-1], str):
-            if value is None or path[-1] in _WITHOUT_EFFECT:
-                self._refuse(explain)
-                return None
-            with suppress(Unfit):
-                meant = self._read(kind, _plain(value), path)
-                self._refuse(explain)
-                return meant
-        raise explain()
-
-    def _refuse(self, explain: Callable[[], InputError]) -> None:
+    def _mend(self, fault: ErrorDetails) -> None:
+        """Drops a faulty key, or gives it its plain meaning. Raises `InputError` if the map is in doubt."""
+        path = fault["loc"]
+        if fault["type"] == "string_unicode" and isinstance(reduce(getitem, path, self._data), dict):
+            path = (*path, fault["input"])  # it is a key of that object
+            fault = {**fault, "type": "extra_forbidden", "loc": path}
+        if fault["type"] == "missing" or not path or isinstance(path[-1], int) or path in self._originals:
+            raise self._explain(fault)
+        owner, key = reduce(getitem, path[:-1], self._data), path[-1]
         if len(self.refusals) < MAX_REFUSALS:
-            self.refusals.append(refusal(explain().problem))
+            self.refusals.append(refusal(self._explain(fault).problem))
+        if fault["type"] == "extra_forbidden" or owner[key] is None or key in _WITHOUT_EFFECT:
+            del owner[key]
+        else:
+            self._originals[path], owner[key] = owner[key], _plain(owner[key])
 
-    def _unknown_key(self, model: type[Model], path: JsonPath, key: str) -> InputError:
-        hint = did_you_mean(key[:80], model.keys)
-        return self.error((*path, key), f"is not a known key, so the map ignores it{hint}")
-
-    def _explain(self, path: JsonPath, value: Any, error: Unfit) -> InputError:
-        cause = str(error)
+    def _explain(self, fault: ErrorDetails) -> InputError:
+        path, kind = fault["loc"], fault["type"]
+        if kind == "missing":
+            known = self._keys_at(path[:-1])
+            hint = did_you_mean(str(path[-1]), [key for key in fault["input"] if key not in known])
+            return self.error(path, f"is missing{hint.replace('did you mean', 'is it misspelt as')}")
+        if kind == "extra_forbidden":
+            hint = did_you_mean(str(path[-1])[:80], self._keys_at(path[:-1]))
+            return self.error(path, f"is not a known key, so the map ignores it{hint}")
+        value = self._originals.get(path, reduce(getitem, path, self._data))
+        cause = _CAUSES.get(kind, "").format(**fault.get("ctx", {}))
+        cause = cause or fault["msg"].replace("Input should", "must")
         if value is None and path and isinstance(path[-1], str):
             cause += ", not null, so the map takes it as absent"
         elif cause.startswith("must be"):
             cause += f", not {_shown(value)}"
         return self.error(path, cause)
 
+    def _keys_at(self, path: JsonPath) -> dict[str, str]:
+        """Returns the keys that the object at `path` may have."""
+        kind: Any = self._model
+        for key in path:
+            is_item = isinstance(key, int)
+            kind = get_args(kind)[0] if is_item else kind.model_fields[kind.attributes()[key]].annotation
+        return dict(kind.attributes())
+
 
 @lru_cache(maxsize=16)
-def read_document(model: type[Model], file: str, text: str) -> PackDocument[Any]:
+def read_document(model: type[PackModel], file: str, text: str) -> PackDocument[Any]:
     return PackDocument(model, file, text)
 
 
 def _plain(value: Any) -> Any:
-    """A word in lower case, and a whole number as an integer."""
+    """Returns a word in lower case, and a whole number as an integer."""
     if isinstance(value, str):
         return value.lower()
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -30,11 +30,11 @@ from viewer.engines.omnigrid.names import (
 from viewer.engines.omnigrid.schema import Biome, FieldCondition, Pass, Rule
 
 
-def explain_layer(site: ExplainedBlock, pack: Definition, name: str) -> Explanation:
-    layer, value = site.world.layer(name), site.probe([name])[name]
+def explain_layer(place: ExplainedBlock, pack: Definition, name: str) -> Explanation:
+    layer, value = place.world.layer(name), place.probe([name])[name]
     if value is None or value != value:
-        return plain_explanation(site, layer, value)
-    column = _ColumnExplainer(site, pack)
+        return plain_explanation(place, layer, value)
+    column = _ColumnExplainer(place, pack)
     if name in (TOP_BLOCK, TOP_Y):
         return column.top(name)
     if name == BIOME and pack.biomes:
@@ -42,18 +42,18 @@ def explain_layer(site: ExplainedBlock, pack: Definition, name: str) -> Explanat
     for biome in pack.biomes:
         if name == weight_layer(biome.id):
             return column.share(biome, float(value), gates_of(layer, float(value)))
-    return explain(site, name)
+    return explain(place, name)
 
 
 class _ColumnExplainer:
-    def __init__(self, site: ExplainedBlock, pack: Definition) -> None:
-        self._site, self._pack = site, pack
+    def __init__(self, place: ExplainedBlock, pack: Definition) -> None:
+        self._place, self._pack = place, pack
         self._layers = field_layers(pack)
         self._values: dict[str, float] = {}
 
     def _value(self, layer: str) -> float:
         if layer not in self._values:
-            self._values[layer] = float(self._site.probe([layer])[layer] or 0)
+            self._values[layer] = float(self._place.probe([layer])[layer] or 0)
         return self._values[layer]
 
     def _at(self, document: PackDocument[Any], path: JsonPath, term: Term) -> Term:
@@ -84,7 +84,7 @@ class _ColumnExplainer:
             formula = "the fallback takes all, as no biome scores"
         layer = weight_layer(biome.id)
         sentence = f"{biome.title} has {_percent(value)} of the blend{gates_clause(value, gates)}"
-        dominant = self._site.probe([BIOME])[BIOME]
+        dominant = self._place.probe([BIOME])[BIOME]
         if dominant == biome.id:
             sentence, culprit = f"{sentence}, and is dominant", None
         else:
@@ -100,7 +100,7 @@ class _ColumnExplainer:
 
     @cached_property
     def _scores(self) -> dict[str, tuple[Term, Term | None]]:
-        """By biome id, its score and the factor that lowers it most."""
+        """Returns each biome's score and the factor that lowers it most, by biome id."""
         return {biome.id: self._score(index, biome) for index, biome in enumerate(self._pack.biomes)}
 
     def _score(self, index: int, biome: Biome) -> tuple[Term, Term | None]:
@@ -127,7 +127,7 @@ class _ColumnExplainer:
 
     def _mask(self, biome: Biome) -> Term:
         layer = self._layers[biome.terrain_mask_field]
-        term = explain(self._site, layer).term
+        term = explain(self._place, layer).term
         if (limited := _saturated(self._value(layer))) == term.value:
             return term
         return Term(f"{layer}, limited to 0…1", limited, terms=(term,))
@@ -149,7 +149,7 @@ class _ColumnExplainer:
     # Passes
 
     def top(self, name: str) -> Explanation:
-        block, y = self._site.probe([TOP_BLOCK, TOP_Y]).values()
+        block, y = self._place.probe([TOP_BLOCK, TOP_Y]).values()
         ground = float(math.floor(self._value(HEIGHT)))
         terms = [Term("ground", ground, f"floor(height {number(self._value(HEIGHT))})", layer=HEIGHT)]
         shut: list[Term] = []

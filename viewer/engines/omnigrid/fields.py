@@ -18,13 +18,16 @@ MAX_SECONDS = 15
 
 @dataclass(frozen=True)
 class Fields:
-    """By field id. Each is in one of the two."""
+    """The lowered fields and the broken ones, by field id."""
 
     lowered: dict[str, LoweredField]
     broken: dict[str, Problem]
 
     def value(self, name: str) -> Node:
-        """Raises the problem of a broken field, so that whatever needs it is broken too."""
+        """Returns a field's graph.
+
+        A broken field raises its problem, so that whatever needs it is broken too.
+        """
         if problem := self.broken.get(name):
             raise InputError(problem.cause, problem.file, problem.line, detail=problem.detail)
         return self.lowered[name].value

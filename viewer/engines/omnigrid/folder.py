@@ -17,7 +17,7 @@ MAX_PACK_MB = 32
 
 
 def is_pack(folder: Path) -> bool:
-    """True also for a pack that has lost its main file, so that opening it can say so."""
+    """Whether a folder is a pack. One that has lost its main file counts, so that opening it can say so."""
     present = {name for name in (WORLDGEN, BIOMES, BLOCKS) if os.path.lexists(folder / name)}
     return WORLDGEN in present or present == {BIOMES, BLOCKS}
 
@@ -29,7 +29,7 @@ def leaves_pack(name: str) -> bool:
 
 
 class PackFolder:
-    """Reads each file once. Names are normalised paths relative to the pack."""
+    """The files of a pack, each read once. Names are normalised paths relative to the pack."""
 
     def __init__(self, root: Path, edits: Mapping[str, str]) -> None:
         self.root = Path(os.path.realpath(root))

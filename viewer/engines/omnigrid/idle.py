@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from pydantic.alias_generators import to_camel
+
 from viewer.core.json_text import JsonPath
 from viewer.core.problems import Problem, Severity
 from viewer.engines.omnigrid.definition import Definition
-from viewer.engines.omnigrid.model import json_key
 from viewer.engines.omnigrid.schema import Biome, Pass
 
 _UNUSED_BIOME_KEYS = {
@@ -28,7 +29,7 @@ _LEGACY = "no biome has a selection rule, so the engine blends in legacy mode"
 
 
 def idle_parameters(pack: Definition) -> list[Problem]:
-    """A key that has its default value is never reported."""
+    """Returns a warning for each ignored key that does not have its default value."""
     return [*_idle_in_biomes(pack), *_idle_in_passes(pack)]
 
 
@@ -42,12 +43,12 @@ def _idle_in_biomes(pack: Definition) -> Iterator[Problem]:
     reason = "it acts only on a biome's own selection rules" if pack.competition else _LEGACY
     yield from _across_biomes(pack, ("selection", "sharpness"), reason, _idle_sharpness)
     for key, reason in _UNUSED_BIOME_KEYS.items():
-        yield from _across_biomes(pack, (json_key(key),), reason, partial(_if_set, key=key))
+        yield from _across_biomes(pack, (to_camel(key),), reason, partial(_if_set, key=key))
 
 
 def _if_set(entry: Biome | Pass, key: str) -> object:
     """The key's value, or None if that is its default."""
-    default = getattr(type(entry), key)
+    default = type(entry).model_fields[key].default
     value = getattr(entry, key)
     is_plain = isinstance(entry, Biome) and key == "filler_block" and value == entry.surface_block
     return None if is_plain or value == default else value
@@ -76,7 +77,7 @@ def _idle_in_passes(pack: Definition) -> Iterator[Problem]:
     for index, step in enumerate(pack.worldgen.value.passes):
         for key, reason in _unused_keys(step).items():
             if _if_set(step, key) is not None:
-                error = pack.worldgen.error(("passes", index, json_key(key)), f"is ignored {reason}")
+                error = pack.worldgen.error(("passes", index, to_camel(key)), f"is ignored {reason}")
                 yield replace(error.problem, severity=Severity.WARNING)
 
 

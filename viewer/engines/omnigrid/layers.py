@@ -32,7 +32,7 @@ _TERRAIN = "Terrain"
 
 
 class PackLayers:
-    """`layers` and `nodes` have the same names; `broken` has the rest."""
+    """The layers of a pack. `layers` and `nodes` have the same names; `broken` has the rest."""
 
     def __init__(self, pack: Definition, fields: Fields, seed: int) -> None:
         self.layers: dict[str, Layer] = {}
@@ -63,7 +63,10 @@ class PackLayers:
         )
 
     def _add_derived(self) -> None:
-        """Each step needs those before it, so a broken field breaks the rest."""
+        """Adds biomes, height and top block.
+
+        Each step needs those before it, so a broken field breaks the rest.
+        """
         pack = self._pack
         try:
             weights = self._add_biomes() if pack.biomes else {}
@@ -139,7 +142,7 @@ class PackLayers:
 
 
 def _field_kinds(pack: Definition) -> dict[str, Kind]:
-    """Judged by how the pack uses each field. Later uses here outrank earlier ones."""
+    """Judges each field's kind by how the pack uses it. Later uses here outrank earlier ones."""
     kinds = {field: Kind.MASK if "mask" in words(field) else Kind.VALUE for field in pack.fields}
     for step in pack.passes:
         if step.mask_field and step.mask_condition.op in ("gt", "gte") and 0 <= step.mask_condition.value < 1:
@@ -155,7 +158,7 @@ def _field_kinds(pack: Definition) -> dict[str, Kind]:
 
 
 def _cutoffs(pack: Definition, names: dict[str, str]) -> dict[str, tuple[Cutoff, ...]]:
-    """By layer name."""
+    """Returns the cut-offs that passes apply, by layer name."""
     passes: dict[str, dict[Cutoff, list[str]]] = defaultdict(lambda: defaultdict(list))
     for step in pack.passes:
         for test in step.tests:

@@ -33,7 +33,10 @@ def field_layers(pack: Definition) -> dict[str, str]:
 
 
 def tested_layer(pack: Definition, test: PassTest, layers: Mapping[str, str]) -> str:
-    """`layers` are the `field_layers`. To a pass, the surface field means the blended height."""
+    """Returns the layer that a test reads, among `field_layers`.
+
+    To a pass, the surface field means the blended height.
+    """
     if test.biome:
         return weight_layer(test.biome)
     return HEIGHT if test.field == pack.surface_field else layers[test.field]
@@ -41,6 +44,9 @@ def tested_layer(pack: Definition, test: PassTest, layers: Mapping[str, str]) ->
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    """Lower case, without a namespace or a plural's s: "core:highPeaks_2" gives ("high", "peak")."""
+    """Splits a name into lower-case words.
+
+    The namespace and a plural's s go: "core:highPeaks_2" gives ("high", "peak").
+    """
     parts = re.findall(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name.rpartition(":")[2])
     return tuple(re.sub("(?<=..[^su])s$", "", part.lower()) for part in parts)

@@ -51,7 +51,7 @@ def find_roles(pack: Definition, layers: Mapping[str, Layer], nodes: Mapping[str
 
 
 def _candidates(pack: Definition, layers: Mapping[str, Layer]) -> Iterator[tuple[float, int, Role, str]]:
-    """Each as its penalty, its word's rank, the role and the layer."""
+    """Lists the layers that may fill a role, each as penalty, word rank, role and layer."""
     gated = {step.biome for step in pack.passes}
     names = field_layers(pack)
     fields = set(names.values())

@@ -3,26 +3,25 @@
 import math
 import posixpath
 import re
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+    model_validator,
+)
+from pydantic.alias_generators import to_camel
 
 from viewer.core.layer import Cutoff, Rgb
-from viewer.engines.omnigrid.model import (
-    Model,
-    Unfit,
-    above,
-    array,
-    at_least,
-    at_most,
-    below,
-    boolean,
-    demand,
-    entries,
-    filled,
-    integer,
-    number,
-    string,
-    truncated,
-)
+from viewer.core.stored import Items
+
+T = TypeVar("T")
 
 AIR = "core:air"
 
@@ -41,31 +40,73 @@ def _rgb(value: Any) -> Rgb:
             type(part) is int and 0 <= part <= 255 for part in value
         ):
             return red, green, blue
-    raise Unfit('must be "#RRGGBB", "#RRGGBBAA", or 3 or 4 integers from 0 to 255')
+    raise ValueError('must be "#RRGGBB", "#RRGGBBAA", or 3 or 4 integers from 0 to 255')
 
 
-_short = demand(lambda text: len(text) <= 1000, "is longer than the limit of 1000 characters")
-_path = demand(lambda text: "\0" not in text, "must be a file's path")
-
-Reference = Annotated[str, string, _short]  # empty means none
-References = Annotated[tuple[Reference, ...], array]
-Name = Annotated[Reference, filled]
-PackPath = Annotated[Name, _path, posixpath.normpath]
-Text = Annotated[str, string]
-Integer = Annotated[int, truncated, at_least(-(2**31)), below(2**31)]
-Seed = Annotated[int, truncated, at_least(-(2**63)), below(2**64), lambda seed: seed % 2**64]
-Number = Annotated[float, number]
-Positive = Annotated[Number, above(0)]
-NotNegative = Annotated[Number, at_least(0)]
-Share = Annotated[NotNegative, at_most(1)]
-Scale = Annotated[Positive, at_most(1)]
+def _truncated(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and math.isfinite(value) else value
 
 
-class Item(Model):
+def _filled(value: T) -> T:
+    if not value:
+        raise ValueError("must not be empty")
+    return value
+
+
+def _at_most(limit: int) -> BeforeValidator:
+    """Limits a list's length. pydantic's own limit would first collect the errors of all its entries."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, list) and len(value) > limit:
+            raise ValueError(f"has {len(value)} entries; the limit is {limit}")
+        return value
+
+    return BeforeValidator(check)
+
+
+def _pack_path(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("must be a file's path")
+    return posixpath.normpath(text)
+
+
+Filled = Annotated[T, AfterValidator(_filled)]
+Text = Annotated[str, Field(min_length=0)]  # only a constraint makes pydantic refuse broken Unicode
+Reference = Annotated[str, Field(max_length=1000)]  # empty means none
+References = Items[Reference]
+Name = Filled[Reference]
+PackPath = Annotated[Name, AfterValidator(_pack_path)]
+Integer = Annotated[StrictInt, Field(ge=-(2**31), lt=2**31), BeforeValidator(_truncated)]
+Seed = Annotated[
+    StrictInt, Field(ge=-(2**63), lt=2**64), BeforeValidator(_truncated), AfterValidator(lambda n: n % 2**64)
+]
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Positive = Annotated[Number, Field(gt=0)]
+NotNegative = Annotated[Number, Field(ge=0)]
+Share = Annotated[NotNegative, Field(le=1)]
+Scale = Annotated[Positive, Field(le=1)]
+
+
+class PackModel(BaseModel):
+    """An object in a pack's JSON. The file spells its keys in camelCase."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", alias_generator=to_camel, defer_build=True)
+
+    @classmethod
+    def attributes(cls) -> dict[str, str]:
+        """Returns the attribute's name for each key as the file spells it."""
+        return {field.alias or name: name for name, field in cls.model_fields.items()}
+
+
+class Item(PackModel):
+    """An entry of a list, known by its id."""
+
     id: Name
 
 
 class Named(Item):
+    """An entry that also has a name to show."""
+
     display_name: Text = ""
 
     @property
@@ -74,20 +115,26 @@ class Named(Item):
 
 
 class FieldDef(Item):
+    """A field: the Lua function that gives its values."""
+
     dimension: Literal["2d", "3d"]
     script: PackPath
     function: Name = "sample"
     salt: Seed = 0
 
 
-class FieldCondition(Model):
+class FieldCondition(PackModel):
+    """A test of a field's value."""
+
     op: Literal["always", "gt", "gte", "lt", "lte", "between"] = "gt"
     value: Number = 0.5
     max: Number = 1.0
 
-    def check(self) -> None:
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
         if self.op == "between" and self.max < self.value:
-            raise Unfit(f"has 'max' ({self.max:g}) below 'value' ({self.value:g})")
+            raise ValueError(f"has 'max' ({self.max:g}) below 'value' ({self.value:g})")
+        return self
 
     @property
     def cutoff(self) -> Cutoff:
@@ -98,6 +145,8 @@ class FieldCondition(Model):
 
 
 class BiomeCondition(FieldCondition):
+    """A test of a biome's weight."""
+
     value: Number = 0.3
 
 
@@ -111,6 +160,8 @@ class PassTest(NamedTuple):
 
 
 class Pass(Item):
+    """One step of generation, which places a block wherever its conditions hold."""
+
     type: Literal["fill_below", "surface", "surface_layer", "volume"]
     stage: Name
     block: Name
@@ -127,7 +178,7 @@ class Pass(Item):
     mask_condition: FieldCondition = FieldCondition()
     biome: Reference = ""
     biome_condition: BiomeCondition = BiomeCondition()
-    biome_dominant: Annotated[bool, boolean] = False
+    biome_dominant: StrictBool = False
     replace_blocks: References = ()
     replace_tags: References = ()
 
@@ -138,7 +189,7 @@ class Pass(Item):
 
     @property
     def tests(self) -> list[PassTest]:
-        """Those that are in use."""
+        """The conditions that the pass uses."""
         tests = (
             PassTest("maskCondition", self.mask_condition, field=self.mask_field),
             PassTest("biomeCondition", self.biome_condition, biome=self.biome),
@@ -147,42 +198,56 @@ class Pass(Item):
         return [test for test in tests if test.field or test.biome]
 
 
-class WorldgenFile(Model):
+class WorldgenFile(PackModel):
+    """The content of worldgen.json."""
+
     seed: Seed = 0
     surface_field: Name = "surface_height"
     stage_registry: PackPath = "stage.json"
-    fields: Annotated[tuple[FieldDef, ...], entries(MAX_FIELDS), filled]
-    passes: Annotated[tuple[Pass, ...], entries(MAX_PASSES), filled]
+    fields: Filled[Annotated[tuple[FieldDef, ...], _at_most(MAX_FIELDS)]]
+    passes: Filled[Annotated[tuple[Pass, ...], _at_most(MAX_PASSES)]]
     worker_threads: Integer = 0
-    anchor_sets: Annotated[tuple[Any, ...], array] = ()
-    decorations: Annotated[tuple[Any, ...], array] = ()
+    anchor_sets: tuple[Any, ...] = ()
+    decorations: tuple[Any, ...] = ()
 
 
 class GenerationStage(Item):
-    order: Annotated[int, integer]
+    """A group of passes, and its place in the order of generation."""
+
+    order: StrictInt
 
 
-class StageFile(Model):
-    stages: Annotated[tuple[GenerationStage, ...], entries(MAX_PASSES), filled]
+class StageFile(PackModel):
+    """The content of stage.json."""
+
+    stages: Filled[Annotated[tuple[GenerationStage, ...], _at_most(MAX_PASSES)]]
 
 
-class Rule(Model):
+class Rule(PackModel):
+    """The range of a field that suits a biome."""
+
     field: Name
     min: Number = 0.0
     max: Number = 1.0
     fade: NotNegative = 0.0
 
-    def check(self) -> None:
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
         if self.max < self.min:
-            raise Unfit(f"has 'max' ({self.max:g}) below 'min' ({self.min:g}); they default to 1 and 0")
+            raise ValueError(f"has 'max' ({self.max:g}) below 'min' ({self.min:g}); they default to 1 and 0")
+        return self
 
 
-class Selection(Model):
+class Selection(PackModel):
+    """The rules by which a biome competes for a place."""
+
     sharpness: Number = 1.0
-    fields: Annotated[tuple[Rule, ...], entries(MAX_RULES)] = ()
+    fields: Annotated[tuple[Rule, ...], _at_most(MAX_RULES)] = ()
 
 
-class Terrain(Model):
+class Terrain(PackModel):
+    """How a biome reshapes the surface."""
+
     height_offset: Number = 0.0
     height_multiplier: NotNegative = 1.0
     detail_amplitude: NotNegative = 3.0
@@ -193,11 +258,13 @@ class Terrain(Model):
     ridge_sharpness: Positive = 3.0
     island_amplitude: NotNegative = 0.0
     island_scale: Scale = 0.0075
-    island_threshold: Annotated[Number, at_least(-1), at_most(1)] = 0.78
+    island_threshold: Annotated[Number, Field(ge=-1, le=1)] = 0.78
     island_sharpness: Positive = 2.0
 
 
 class Biome(Named):
+    """An entry of biomes.json."""
+
     surface_block: Reference = ""
     filler_block: Reference = ""
     temperature: Share = 0.5
@@ -211,8 +278,10 @@ class Biome(Named):
 
 
 class BlockDef(Named):
+    """An entry of blocks.json."""
+
     tags: References = ()
-    color: Annotated[Rgb | None, _rgb] = None
+    color: Annotated[Rgb | None, PlainValidator(_rgb)] = None
     # The rest matter only to the game's 3D renderer.
     solid: Any = None
     transparent: Any = None
@@ -236,21 +305,29 @@ class BlockDef(Named):
     visual_tint_property: Any = None
 
 
-class OpenModel(Model):
-    ignores_other_keys = True
+class OpenModel(PackModel, extra="ignore"):
+    """An object in which the engine allows unknown keys."""
 
 
 class BiomeFile(OpenModel):
-    biomes: Annotated[tuple[Biome, ...], entries(MAX_BIOMES)]
+    """The content of biomes.json."""
+
+    biomes: Annotated[tuple[Biome, ...], _at_most(MAX_BIOMES)]
 
 
 class BlockFile(OpenModel):
-    blocks: Annotated[tuple[BlockDef, ...], entries(MAX_BLOCKS)]
+    """The content of blocks.json."""
+
+    blocks: Annotated[tuple[BlockDef, ...], _at_most(MAX_BLOCKS)]
 
 
 class Resource(OpenModel):
+    """An entry of resources.json."""
+
     id: Name
 
 
 class ResourceFile(OpenModel):
-    resources: Annotated[tuple[Resource, ...], array]
+    """The content of resources.json."""
+
+    resources: Items[Resource]

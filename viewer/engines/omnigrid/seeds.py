@@ -15,7 +15,7 @@ def terrain_seeds(world: int) -> Seeds:
 
 
 def biome_salt(biome_id: str) -> int:
-    """FNV-1a, from the engine's start value, which is one digit short of the standard one."""
+    """Hashes a biome's id with FNV-1a. The engine's start value is one digit short of the standard one."""
     salt = 1469598103934665603
     for byte in biome_id.encode():
         salt = (salt ^ byte) * 1099511628211 % _WRAP
@@ -23,7 +23,7 @@ def biome_salt(biome_id: str) -> int:
 
 
 def _mix(value: int) -> int:
-    """SplitMix64."""
+    """Mixes bits as SplitMix64 does."""
     value = (value + 0x9E3779B97F4A7C15) % _WRAP
     value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 % _WRAP
     value = (value ^ value >> 27) * 0x94D049BB133111EB % _WRAP

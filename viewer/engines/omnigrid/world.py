@@ -1,4 +1,4 @@
-"""Opening a pack as a world. What a map alone does not need is imported when it is first used."""
+"""Opens a pack as a world. The knobs are a whole feature, and are imported when first used."""
 
 import operator
 from collections.abc import Mapping
@@ -9,15 +9,19 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from viewer.compute.explain import ExplainedBlock
 from viewer.compute.graph_world import GraphWorld
 from viewer.core.editing import EDITED, Conversion, EditableWorld, Knob
 from viewer.core.explanation import Explanation
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError, Problem
 from viewer.engines.omnigrid.checks import check
+from viewer.engines.omnigrid.conversion import to_competition
 from viewer.engines.omnigrid.definition import Definition, read_definition
+from viewer.engines.omnigrid.explanations import explain_layer
 from viewer.engines.omnigrid.fields import lower_fields
 from viewer.engines.omnigrid.folder import PackFolder
+from viewer.engines.omnigrid.idle import idle_parameters
 from viewer.engines.omnigrid.layers import PackLayers
 from viewer.engines.omnigrid.lua.lowered import LoweredField
 
@@ -38,6 +42,8 @@ _REACH = 2**63 * _PITCHES["sector"]  # the sector is a signed 64-bit number
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PackWorld(GraphWorld, EditableWorld):
+    """An OmniGrid pack as a world."""
+
     folder: Path
     definition: Definition
     fields: Mapping[str, LoweredField]
@@ -59,19 +65,12 @@ class PackWorld(GraphWorld, EditableWorld):
         return replace(self._reopened({}, seed), variant=self.variant)
 
     def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
-        from viewer.compute.explain import ExplainedBlock
-        from viewer.engines.omnigrid.explanations import explain_layer
-
         return explain_layer(ExplainedBlock(self, self.texts, x, z, y), self.definition, layer)
 
     def idle_parameters(self) -> list[Problem]:
-        from viewer.engines.omnigrid.idle import idle_parameters
-
         return idle_parameters(self.definition)
 
     def weight_conversion(self) -> Conversion | None:
-        from viewer.engines.omnigrid.conversion import to_competition
-
         return to_competition(self.definition)
 
     def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
@@ -101,9 +100,10 @@ class PackWorld(GraphWorld, EditableWorld):
 def open_pack(
     folder: Path, seed: int | None = None, edits: Mapping[str, str] = MappingProxyType({})
 ) -> PackWorld:
-    """`seed` replaces the pack's own. `edits` gives texts to use in place of files, by path within the pack.
+    """Opens the pack in a folder.
 
-    A broken script breaks only the layers that need it. Broken JSON raises `InputError`.
+    `seed` replaces the pack's own. `edits` gives texts to use in place of files, by path within the pack. A
+    broken script breaks only the layers that need it. Broken JSON raises `InputError`.
     """
     files = PackFolder(folder, edits)
     if not files.root.is_dir():
@@ -124,21 +124,21 @@ def _open(
     fields = lower_fields(pack, files, seed)
     files.texts.update(scripts)
     fields.lowered.update(replayed)
-    catalogue = PackLayers(pack, fields, seed)
+    layers = PackLayers(pack, fields, seed)
     remarks = [problem for field in fields.lowered.values() for problem in field.problems]
     return PackWorld(
         name=files.root.name,
         digest=_digest(files.texts),
-        layers=catalogue.layers,
+        layers=layers.layers,
         bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
         seed=seed,
         grids=_GRIDS,
-        roles=catalogue.roles,
+        roles=layers.roles,
         problems=tuple(dict.fromkeys([*fields.broken.values(), *refusals, *remarks])),
-        broken=catalogue.broken,
+        broken=layers.broken,
         files=tuple(sorted(files.paths)),
-        nodes=catalogue.nodes,
-        surface=catalogue.surface,
+        nodes=layers.nodes,
+        surface=layers.surface,
         y_limits=range(-_REACH, _REACH),
         faults=tuple(
             (fault.where, fault.problem) for field in fields.lowered.values() for fault in field.faults

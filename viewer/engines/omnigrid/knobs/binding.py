@@ -15,6 +15,8 @@ class Place(NamedTuple):
 
 
 class KnobBinding(NamedTuple):
+    """A knob, and the numbers in the pack that it sets."""
+
     knob: Knob
     places: tuple[Place, ...]
     """In the order of the knob's spots."""

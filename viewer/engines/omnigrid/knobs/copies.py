@@ -27,6 +27,8 @@ _AXES = {Op.NOISE2: ("",), Op.NOISE3: ("x", "y", "z")}
 
 
 class Copies:
+    """The groups of numbers that repeat one noise's scale, and so must be turned together."""
+
     def __init__(self, world: "PackWorld", values: Mapping[Place, float], climate: Collection[str]) -> None:
         self.noises: dict[Place, tuple[int | None, str]] = {}
         """For each number that is a noise's scale, the noise's salt if that is constant, and the axis."""

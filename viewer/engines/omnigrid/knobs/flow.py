@@ -19,6 +19,8 @@ from viewer.engines.omnigrid.lua.functions import Prototype, Variable
 
 
 class Use(Enum):
+    """A part that a number can play in a script."""
+
     COUNT = auto()  # a salt, an index, a loop's bound or a bit pattern
     SCALE = auto()
     DIVISOR = auto()
@@ -34,6 +36,8 @@ _MEDDLERS = ("_G", "_ENV", "setmetatable", "load")  # with these, anything may c
 
 @dataclass(eq=False)
 class FlowVariable:
+    """A variable or a value, and those that flow into it."""
+
     inputs: list["FlowVariable"] = field(default_factory=list)
     guards: list["FlowVariable"] = field(default_factory=list)
     """What chooses its value without being a part of it, such as the condition of an `if`."""
@@ -48,7 +52,7 @@ class FlowVariable:
 
 @dataclass(eq=False)
 class FlowFunction(FlowVariable):
-    """Its inputs are what it returns."""
+    """A function of the script. Its inputs are what it returns."""
 
     parameters: list[FlowVariable] = field(default_factory=list)
     varargs: FlowVariable = field(default_factory=FlowVariable)
@@ -59,6 +63,8 @@ class FlowFunction(FlowVariable):
 
 
 class Flow:
+    """The flow of values through one script."""
+
     def __init__(self, script: Script) -> None:
         self.locals: dict[tuple[str, int], list[FlowVariable]] = defaultdict(list)
         """By name and line."""
@@ -145,7 +151,7 @@ class Flow:
                 self._has_side_effects = True
 
     def _spread(self, expressions: list[ex.Expression]) -> Iterable[FlowVariable]:
-        """The last may be a call that gives several values."""
+        """Returns each expression's variable. The last repeats, as a call may give several values."""
         cells = [  # to define a function is not yet to mention it
             self._define(each.prototype) if isinstance(each, ex.Lambda) else self._expression(each)
             for each in expressions
@@ -209,7 +215,7 @@ class Flow:
     # Expressions
 
     def _expression(self, expression: ex.Expression) -> FlowVariable:
-        """Its inputs are the operands, however they are nested."""
+        """Returns the variable for an expression. Its inputs are the operands, however they are nested."""
         whole = FlowVariable(is_table=isinstance(expression, ex.Constructor))
         self._gather(expression, whole)
         return whole
@@ -300,7 +306,7 @@ class Flow:
 
 
 def _key(key: ex.Expression) -> object:
-    """None if it is computed."""
+    """Returns the key of an index expression, or None if it is computed."""
     return key.constant if isinstance(key, ex.Literal) else None
 
 
@@ -309,7 +315,7 @@ def _global_name(index: ex.Index) -> str:
 
 
 def _spelling(expression: ex.Expression) -> str:
-    """Of a variable or a member, such as "math.pow"."""
+    """Spells a variable or a member, such as "math.pow"."""
     if isinstance(expression, ex.Index):
         return _global_name(expression) or f"{_spelling(expression.target)}.{expression.name}"
     return expression.variable.name if isinstance(expression, ex.Name) else ""
@@ -325,7 +331,10 @@ def _functions(callee: FlowVariable) -> list[FlowFunction]:
 
 
 def _sources(roots: Iterable[FlowVariable], live: set[FlowVariable] | None) -> set[FlowVariable]:
-    """With `live`, guards count too, and callers outside it do not."""
+    """Returns all that flows into these variables.
+
+    With `live`, guards count too, and callers outside it do not.
+    """
     cells: set[FlowVariable] = set()
     stack, parameters = list(roots), []
     while stack:

@@ -44,7 +44,7 @@ class _Number:
 
 
 def formula_bindings(world: "PackWorld", reach: Reach) -> Iterator[KnobBinding]:
-    """A script none of whose fields works has no knobs."""
+    """Finds the knobs in the scripts. A script none of whose fields works has none."""
     scripts: dict[str, list[FieldDef]] = defaultdict(list)
     for name in world.fields:
         field = world.definition.fields[name]
@@ -97,7 +97,7 @@ def _numbers(
 
 
 def _layers(world: "PackWorld", reach: Reach, flow: Flow, fields: list[FieldDef]) -> dict[int, set[str]]:
-    """By numeral."""
+    """Returns the layers that each numeral can change."""
     layers: dict[int, set[str]] = defaultdict(set)
     for field in fields:
         live = flow.live(field.function)

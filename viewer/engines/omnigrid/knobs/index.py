@@ -82,6 +82,8 @@ class _Layout:
 
 
 class KnobIndex:
+    """The knobs of a world. It also writes the texts that turning them gives."""
+
     def __init__(self, world: "PackWorld") -> None:
         self._texts, self._documents = world.texts, _documents(world.definition)
         self.origin = world.origin or world
@@ -104,7 +106,10 @@ class KnobIndex:
         }
 
     def turned(self, values: Mapping[str, float]) -> dict[str, str]:
-        """Starts from the layout's texts, so that turning back restores their spelling."""
+        """Returns the texts with these values.
+
+        Starts from the layout's texts, so that turning back restores their spelling.
+        """
         accepted = {name: self._accepted(name, float(value)) for name, value in values.items()}
         texts = {**self._layout.texts, **self._layout.written(self._changes | accepted)}
         return {file: text for file, text in texts.items() if text != self._texts[file]}
@@ -158,7 +163,10 @@ def _replayer(world: "PackWorld", seed: int) -> Replayer:
 
 
 def _by_id(bindings: Iterable[KnobBinding]) -> dict[str, KnobBinding]:
-    """Ids become plain enough for a shell. A repeated id gets "-2", and a repeated title " (2)"."""
+    """Gives knobs ids that are plain enough for a shell.
+
+    A repeated id gets "-2", and a repeated title " (2)".
+    """
     named: dict[str, KnobBinding] = {}
     repeats: dict[str, int] = {}
     titles: Counter[tuple[str, str]] = Counter()

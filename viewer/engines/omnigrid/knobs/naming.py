@@ -80,7 +80,7 @@ def is_argument(numeral: Numeral) -> bool:
 
 
 def _is_small_helper(function: Phrase) -> bool:
-    """A general-purpose one: it takes values, and has no tuned fraction of its own."""
+    """Whether a function is a general one: it takes values, and has no tuned fraction of its own."""
     code = _squeezed(function.code)
     parameters = set(re.split(r"[()]", code)[1].split(","))
     if not parameters - {"seed", "_", ""} or len(code) > _SMALL_HELPER:
@@ -89,7 +89,7 @@ def _is_small_helper(function: Phrase) -> bool:
 
 
 def _is_limit(numeral: Numeral) -> bool:
-    """For a 0 or a 1: whether it clamps, complements, starts a sum or is an early result."""
+    """Whether a 0 or a 1 clamps, complements, starts a sum or is an early result."""
     outer = next(numeral.ancestors())
     if isinstance(outer.node, Call):
         callee = outer.node.method or _code(outer, outer.node.target)
@@ -115,7 +115,7 @@ def _is_shallow(numeral: Numeral, idiom: Phrase) -> bool:
 
 
 def _nearest(numeral: Numeral) -> list[Phrase]:
-    """The few operations around it."""
+    """Returns the few operations around a number."""
     return [outer for outer in islice(numeral.ancestors(), 5) if outer.operator]
 
 

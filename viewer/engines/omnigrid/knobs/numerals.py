@@ -32,7 +32,7 @@ class Phrase:
 
     @property
     def operator(self) -> str:
-        """Empty unless it is a binary operation."""
+        """The symbol of a binary operation, or else an empty string."""
         return self.node.symbol if isinstance(self.node, Link) else ""
 
     def is_left_of(self, operator: str) -> bool:
@@ -52,12 +52,12 @@ class Numeral(Phrase):
 
     @property
     def is_integer(self) -> bool:
-        """By Lua's rules, under which 2.0 is not."""
+        """Whether it is an integer by Lua's rules, under which 2.0 is not."""
         return self.script.text[self.start : self.stop].lstrip("- \t").isdigit()
 
 
 class Script:
-    """Raises `InputError` if the text is not Lua."""
+    """A parsed script and its numerals. Raises `InputError` if the text is not Lua."""
 
     def __init__(self, text: str) -> None:
         self.text = text

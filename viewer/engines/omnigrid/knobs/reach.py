@@ -9,6 +9,8 @@ from viewer.engines.omnigrid.schema import Pass
 
 
 class Reach:
+    """The layers that a change to a field, the biomes or the passes can alter."""
+
     def __init__(self, pack: Definition, layers: Mapping[str, Layer]) -> None:
         self.of_passes = frozenset({TOP_BLOCK, TOP_Y})
         at_surface = {name for name, layer in layers.items() if layer.uses_y}

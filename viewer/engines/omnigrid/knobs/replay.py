@@ -52,7 +52,7 @@ class _Template:
     """The fields of one script. Raises `InputError` if they cannot be lowered with these stand-ins."""
 
     def __init__(self, text: str, fields: list[FieldDef], seed: int, knobs: Mapping[int, Knob]) -> None:
-        """`knobs` are by numeral."""
+        """Lowers the fields with a placeholder for each of the `knobs`, which are by numeral."""
         self._script = script = read_script(text)
         self._holes = {index: _stand_in(script, index, knobs[index]) for index in sorted(knobs)}
         stand_ins = {script.numerals[index].start: number for index, number in self._holes.items()}
@@ -71,7 +71,10 @@ class _Template:
         self.is_faithful = self._fields_in(self._as_written) == self._written
 
     def fields(self, edited: str) -> dict[str, LoweredField]:
-        """Empty unless only the knobs have changed, within their ranges, and that brings no new fault."""
+        """Returns the fields for an edited text.
+
+        There are none unless only the knobs have changed, within their ranges, and that brings no new fault.
+        """
         values = self._changed_values(edited)
         if self._script.with_values(values) != edited:
             return {}
@@ -84,7 +87,7 @@ class _Template:
         return fields
 
     def _changed_values(self, edited: str) -> dict[int, float]:
-        """A guess, which is right if writing them gives that text."""
+        """Guesses the knobs' values in a text. The guess is right if writing them gives that text."""
         values, shift = {}, 0
         for index, stand_in in self._holes.items():
             numeral = self._script.numerals[index]
@@ -115,7 +118,7 @@ class _Template:
 
 
 class Replayer:
-    """For the edits of one set of texts, with one seed."""
+    """Replays the edits of one set of texts, with one seed."""
 
     def __init__(self, world: "PackWorld", seed: int, bindings: Iterable[KnobBinding]) -> None:
         self._field_definitions = world.definition.worldgen.value.fields
@@ -147,7 +150,10 @@ class Replayer:
 
 
 def _stand_in(script: Script, index: int, knob: Knob) -> Number:
-    """Its nodes are like none that a script can make, and are never evaluated."""
+    """Returns a placeholder for a knob.
+
+    Its nodes are like none that a script can make, and are never evaluated.
+    """
     real, span = Node(Op.X, params=(index,)), Span(min(knob.low, knob.value), max(knob.high, knob.value))
     if not script.numerals[index].is_integer:
         return Number(real, span)
@@ -155,7 +161,10 @@ def _stand_in(script: Script, index: int, knob: Knob) -> Number:
 
 
 def _like(plain: LoweredField, lowered: LoweredField) -> LoweredField:
-    """With the preamble's problems, and without the helpers' constants that now seem to be layers."""
+    """Makes a replayed field look as a lowered one would.
+
+    It gains the preamble's problems, and loses the helpers' constants that now seem to be layers.
+    """
     layers = {
         name: local for name, local in lowered.locals.items() if name in plain.locals or "." not in name
     }

@@ -30,7 +30,7 @@ def setting(document: PackDocument[Any], path: JsonPath) -> float:
     """The number at the path, or its default."""
     value = document.value
     for key in path:
-        value = value[key] if isinstance(key, int) else getattr(value, value.keys[key][0])
+        value = value[key] if isinstance(key, int) else getattr(value, value.attributes()[key])
     return float(value)
 
 
@@ -97,7 +97,7 @@ def _cutoffs(pack: Definition, reach: Reach) -> Iterator[KnobBinding]:
 
 
 def _names(biome: Biome) -> tuple[str, str]:
-    """For ids, and for titles."""
+    """Returns a biome's name for ids, and its name for titles."""
     return biome.id.rpartition(":")[2], biome.title
 
 
@@ -143,7 +143,7 @@ def _rule_keys(rule: Rule) -> list[tuple[str, str, tuple[float, float]]]:
 
 def _terrain(pack: Definition, reach: Reach, at: JsonPath, biome: Biome) -> Iterator[KnobBinding]:
     name, shown = _names(biome)
-    for key, (attribute, _) in Terrain.keys.items():
+    for key, attribute in Terrain.attributes().items():
         value, sort = getattr(biome.terrain, attribute), attribute.rpartition("_")[2]
         low, high = scale_range(value) if sort == "scale" else _TERRAIN_RANGES[sort]
         if sort not in ("scale", "threshold"):

@@ -18,12 +18,12 @@ _LEAD = re.compile(r'(\s*)(?:"(?:[^"\\]|\\.)*"\s*:\s*)?\Z')  # before a member's
 
 
 def rounded(value: float) -> float:
-    """To as many digits as anyone would type."""
+    """Rounds to as many digits as anyone would type."""
     return float(round(value) if abs(value) >= 10**_DIGITS else f"{value:.{_DIGITS}g}") + 0.0
 
 
 def decimal(value: float, *, as_integer: bool) -> str:
-    """Exact, and valid in both Lua and JSON. `as_integer` leaves out the ".0" of a whole number."""
+    """Writes a number exactly, as valid Lua and JSON. `as_integer` leaves out the ".0" of a whole number."""
     if value and not _PLAIN_SIZES[0] <= abs(value) < _PLAIN_SIZES[1]:
         return repr(value)
     text = f"{Decimal(repr(value)):f}"
@@ -40,7 +40,7 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 
 
 def json_spot(source: JsonText, path: JsonPath) -> KnobLocation:
-    """For an omitted key, the empty stretch where it would go."""
+    """Returns where a value stands; for an omitted key, the empty stretch where it would go."""
     span, missing = _deepest(source, path)
     start, stop = (_end_of_members(span),) * 2 if missing else (span.start, span.stop)
     return KnobLocation(source.file, source.line(path), start, stop)
@@ -100,7 +100,10 @@ class _Style(NamedTuple):
         return (f'"{key}"{self.colon}' if isinstance(key, str) else "") + self.value(value, gap)
 
     def value(self, value: Any, gap: str = "") -> str:
-        """`gap` is the white space before its key. If that starts a line, nested values get lines too."""
+        """Writes a value.
+
+        `gap` is the white space before its key. If that starts a line, nested values get lines too.
+        """
         if not isinstance(value, dict | list):
             return decimal(value, as_integer=True) if isinstance(value, float) else json.dumps(value)
         members = dict(enumerate(value)) if isinstance(value, list) else value

@@ -25,7 +25,7 @@ _PARTS = {
 
 
 def part_of(numeral: Numeral, subject: str) -> str:
-    """The same whatever the values of the script's knobs are. `subject` is the name that it feeds."""
+    """Describes a number's part, whatever the values of the knobs. `subject` is the name that it feeds."""
     inner, outer = _bracketed(numeral)
     if isinstance(outer.node, Call):
         return _argument(inner, outer, outer.node)
@@ -67,7 +67,7 @@ def _bracketed(phrase: Phrase) -> tuple[Phrase, Phrase]:
 
 
 def _argument(inner: Phrase, outer: Phrase, call: Call) -> str:
-    """By the name that the function's own definition gives it."""
+    """Names an argument as the function's own definition does."""
     code = outer.script.code
     callee = call.method or code[call.target.start : call.target.stop]
     if callee in _LIMITS:
@@ -86,14 +86,14 @@ def _parameters(code: str) -> dict[str, list[str]]:
 
 
 def _product(code: str) -> str:
-    """Empty unless it is a name, or a short product of names."""
+    """Spells a name or a short product of names. Anything else gives an empty string."""
     plain = code.strip("() ")
     is_plain = len(plain) <= _LONGEST_PRODUCT and re.fullmatch(rf"{_NAME}( ?\* ?{_NAME})*", plain)
     return re.sub(r" ?\* ?", " × ", plain) if is_plain else ""
 
 
 def _signal(code: str) -> str:
-    """The first one in the code."""
+    """Names the first noise or variable in the code."""
     noise, named = _NOISE.search(code), _SIGNAL.search(code)
     if noise and (not named or noise.start() < named.end()):
         return f"noise {noise[1] or ''}".rstrip()

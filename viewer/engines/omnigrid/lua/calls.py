@@ -28,7 +28,7 @@ def metamethod(value: Plain, name: str) -> Value:
 
 
 def call(machine: Machine, callee: Value, args: list[Value], label: str = "") -> list[Value]:
-    """`label` says what the script calls the value, for messages."""
+    """Calls a value. `label` says what the script calls the value, for messages."""
     if isinstance(callee, Choice):
         return machine.each(callee, lambda variant: call(machine, variant, args, label))
     if not isinstance(callee, Function):
@@ -55,7 +55,10 @@ def call(machine: Machine, callee: Value, args: list[Value], label: str = "") ->
 
 
 def _invoke_on_new_stack(machine: Machine, callee: Function, args: list[Value]) -> list[Value]:
-    """Python's recursion limit is shared by the whole process, but each thread counts its own depth."""
+    """Calls a function in a new thread.
+
+    Python's recursion limit is shared by the whole process, but each thread counts its own depth.
+    """
     machine.spend(600)
     machine.stack_frames = callee.stack_frames
     with ThreadPoolExecutor(1) as thread:

@@ -32,6 +32,8 @@ def syntax(kind: type[T]) -> type[T]:
 
 @syntax
 class Expression:
+    """A node of the syntax tree that has a value."""
+
     start: int = field(default=0, init=False)
     stop: int = field(default=0, init=False)
     """The characters that spell it. Both are 0 if it is only implied, as the step of a `for` can be."""
@@ -49,7 +51,7 @@ class Expression:
 
 
 def evaluate_all(expressions: list[Expression], frame: CallFrame) -> list[Value]:
-    """Only the last gives all its values."""
+    """Evaluates a list of expressions. Only the last gives all its values."""
     if len(expressions) < 2:
         return expressions[0].values(frame) if expressions else []
     values = joined([each.value(frame) for each in expressions[:-1]], expressions[-1].values(frame))
@@ -59,6 +61,8 @@ def evaluate_all(expressions: list[Expression], frame: CallFrame) -> list[Value]
 
 @syntax
 class Literal(Expression):
+    """A number, a string, a boolean or nil."""
+
     constant: Value
 
     def value(self, frame: CallFrame) -> Value:
@@ -67,6 +71,8 @@ class Literal(Expression):
 
 @syntax
 class Varargs(Expression):
+    """The expression `...`."""
+
     def values(self, frame: CallFrame) -> list[Value]:
         frame.machine.spend(len(frame.varargs) // 8)
         return frame.varargs
@@ -74,6 +80,8 @@ class Varargs(Expression):
 
 @syntax
 class Parenthesised(Expression):
+    """An expression in brackets, which gives only its first value."""
+
     inner: Expression
 
     def value(self, frame: CallFrame) -> Value:
@@ -96,6 +104,8 @@ class Name(Expression):
 
 @syntax
 class Index(Expression):
+    """The expression `table[key]` or `table.key`."""
+
     target: Expression
     key: Expression
     line: int
@@ -127,6 +137,8 @@ class Index(Expression):
 
 @syntax
 class Call(Expression):
+    """A call of a function or a method."""
+
     target: Expression
     method: str | None
     arguments: list[Expression]
@@ -153,6 +165,8 @@ class Call(Expression):
 
 @syntax
 class Lambda(Expression):
+    """A function definition."""
+
     prototype: Prototype
 
     def value(self, frame: CallFrame) -> Value:
@@ -163,6 +177,8 @@ class Lambda(Expression):
 
 @syntax
 class Constructor(Expression):
+    """A table constructor."""
+
     fields: list[tuple[Expression | None, Expression]]
     """A listed item has no key."""
 
@@ -187,6 +203,8 @@ class Constructor(Expression):
 
 @syntax
 class Unary(Expression):
+    """An operator with one operand."""
+
     symbol: str
     operand: Expression
     line: int
@@ -201,6 +219,8 @@ class Unary(Expression):
 
 
 class Link(NamedTuple):
+    """One operator of a `Chain`, with its right operand."""
+
     symbol: str
     operand: Expression
     line: int

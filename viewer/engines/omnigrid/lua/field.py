@@ -28,8 +28,9 @@ _PREAMBLE_CAUSES = {
 
 
 def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: bool) -> LoweredField:
-    """Raises InputError if the field has no value anywhere. Results are cached; any thread may call this.
+    """Lowers a field's function to a graph.
 
+    Raises InputError if the field has no value anywhere. Results are cached; any thread may call this.
     `source` is the script's bytes as UTF-8 with surrogate escapes, and `file` its name in messages.
     """
     outcome = _outcome(source, file, function, seeds, is_3d)
@@ -44,7 +45,10 @@ def _weight(outcome: LoweredField | Problem) -> int:
 
 @cached(LRUCache(_CACHED_OPERATIONS, getsizeof=_weight), lock=Lock())
 def _outcome(source: str, file: str, function: str, seeds: Seeds, is_3d: bool) -> LoweredField | Problem:
-    """Refusals are cached too, since an endless script is the slowest of all."""
+    """Returns the field or its problem.
+
+    Refusals are cached too, since an endless script is the slowest of all.
+    """
     try:
         lowered = FieldLowering(parse(without_preamble(source)), file, function, seeds, is_3d).within_limits()
     except InputError as error:
@@ -60,6 +64,8 @@ def _preamble_problems(source: str, file: str) -> list[Problem]:
 
 @dataclass(frozen=True)
 class FieldLowering:
+    """A field's parsed script, with all else that lowering it needs."""
+
     script: Prototype
     file: str
     function: str
@@ -67,7 +73,7 @@ class FieldLowering:
     is_3d: bool
 
     def within_limits(self, rounds: int = limits.ROUNDS[0]) -> LoweredField:
-        """Its errors name no file."""
+        """Lowers the field, unrolling as far as the limits allow. Its errors name no file."""
         machine = Machine(rounds)
         while True:
             try:

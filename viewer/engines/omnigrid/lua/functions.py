@@ -70,6 +70,8 @@ class Trace:
 
 
 class CallFrame:
+    """The variables and jump targets of one call."""
+
     __slots__ = ("bindings", "cells", "exit", "labels", "loop", "machine", "trace", "varargs")
 
     loop: Join
@@ -111,6 +113,8 @@ _UNDECLARED = Cell(None, 0, "")
 
 
 class Closure(Function):
+    """A function of the script, with its upvalues."""
+
     def __init__(self, prototype: Prototype, trace: Trace, upvalues: list[tuple[int, Cell]]) -> None:
         self.prototype = prototype
         self.stack_frames = Function.stack_frames + _FRAMES_PER_NESTING * prototype.nesting

@@ -29,7 +29,7 @@ def exact_integer(value: float) -> int | None:
 
 
 def parse_number(text: str) -> float | None:
-    """A numeral, or a string that Lua converts to a number."""
+    """Reads a numeral, or a string that Lua converts to a number."""
     text = text.strip(SPACE)
     if match := _INTEGER.fullmatch(text):
         sign, hexadecimal, decimal = match.groups()
@@ -61,7 +61,10 @@ def shift_left(value: int, count: int) -> int:
 
 
 def float_op(op: Op, *operands: float) -> float:
-    """What C gives. Python's `math` calls the same library but raises where C returns an infinity or NaN."""
+    """Computes an instruction as C does.
+
+    Python's `math` calls the same library but raises where C returns an infinity or NaN.
+    """
     in_libm, in_numpy = FLOAT_OPS[op]
     floats = [float(operand) for operand in operands]
     try:

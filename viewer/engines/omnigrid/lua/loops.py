@@ -33,6 +33,8 @@ from viewer.engines.omnigrid.lua.values import (
 
 @syntax
 class Loop(Statement):
+    """A statement that repeats its body."""
+
     body: Block
     line: int
     cost: int
@@ -65,7 +67,7 @@ class Loop(Statement):
 
 
 def _leave_unless(frame: CallFrame, stays: Node) -> bool:
-    """Whether all samples have left."""
+    """Ends the loop for the samples that fail a condition. Returns whether all have left."""
     machine = frame.machine
     if machine.decide(stays) is TRUE:
         machine.path = machine.path.where(stays)  # a test that repeats itself still counts towards the cap
@@ -75,6 +77,8 @@ def _leave_unless(frame: CallFrame, stays: Node) -> bool:
 
 @syntax
 class While(Loop):
+    """A `while` loop."""
+
     condition: Expression
 
     def rounds(self, frame: CallFrame) -> Iterator[bool]:
@@ -86,7 +90,10 @@ class While(Loop):
 
 @syntax
 class Repeat(Loop):
-    """The parser ends the body with `if condition then break end`, where its locals are still in scope."""
+    """A `repeat` loop.
+
+    The parser ends the body with `if condition then break end`, where its locals are still in scope.
+    """
 
     def rounds(self, frame: CallFrame) -> Iterator[bool]:
         while not self.body.run(frame):
@@ -95,6 +102,8 @@ class Repeat(Loop):
 
 @syntax
 class NumericFor(Loop):
+    """A `for` loop over a range of numbers."""
+
     variable: Variable
     controls: list[Expression]
     """Start, limit and step."""
@@ -151,6 +160,8 @@ def _counters(
 
 @syntax
 class GenericFor(Loop):
+    """A `for ... in` loop."""
+
     variables: list[Variable]
     controls: list[Expression]
 
@@ -172,7 +183,10 @@ class GenericFor(Loop):
                 return
 
     def _entries(self, frame: CallFrame, table: LuaTable) -> Iterator[bool]:
-        """Keeps each key known, where calls of `next` would merge it with the keys after it."""
+        """Lists a table's entries.
+
+        Keeps each key known, where calls of `next` would merge it with the keys after it.
+        """
         machine = frame.machine
         for key in tables.keys_in_order(machine, table):
             yield True

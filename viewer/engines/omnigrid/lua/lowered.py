@@ -9,6 +9,8 @@ from viewer.core.problems import Problem
 
 @dataclass(frozen=True)
 class Local:
+    """A local variable of the field's function, which can be shown as a layer."""
+
     value: Node
     """A float node: the local's last value, or NaN at samples that never reach it."""
     line: int
@@ -24,6 +26,8 @@ class Fault:
 
 @dataclass(frozen=True)
 class LoweredField:
+    """A field's graph, with its locals and what can go wrong in it."""
+
     value: Node
     """A float node: finite, or NaN wherever one of `faults` holds."""
     line: int

@@ -51,7 +51,7 @@ class Path:
         return self if condition is TRUE else Path(self, condition)
 
     def truth(self, truths: dict["Path", Node]) -> Node:
-        """Extends `truths`, which already has an ancestor, down to this path."""
+        """Returns the truth of this path, extending `truths`, which already has an ancestor."""
         missing: list[Path] = []
         path = self
         while path not in truths and path.parent:
@@ -64,11 +64,15 @@ class Path:
 
 
 class Checkpoint(NamedTuple):
+    """A moment of the run, to which changes can be undone."""
+
     position: int
     epoch: int
 
 
 class Failure(NamedTuple):
+    """The cause and the line of an error."""
+
     cause: str
     line: int
     detail: str = ""
@@ -187,7 +191,7 @@ class Machine:
             pass
 
     def divert(self, condition: Node, action: Callable[[], object]) -> bool:
-        """Whether that was all of the samples."""
+        """Sends the samples at which a condition holds elsewhere. Returns whether that was all of them."""
         condition = self.decide(condition)
         if condition is FALSE:
             return False
@@ -217,7 +221,7 @@ class Machine:
         return self.cases([(guard, partial(action, variant)) for guard, variant in value.variants])
 
     def each_of(self, values: list[Value], action: Callable[[list[Plain]], list[Value]]) -> list[Value]:
-        """Like `each`, for every combination."""
+        """Runs the action on every combination of the values' variants."""
         plain: list[Plain] = []
         for value in values:
             if isinstance(value, Choice):
@@ -274,6 +278,8 @@ class Machine:
 
 
 class Join:
+    """A place where paths meet again, such as the end of a loop or of a call."""
+
     __slots__ = (
         "_count",
         "_earlier",
@@ -295,7 +301,7 @@ class Join:
     _truths: dict[Path, Node]  # of paths, among the samples of the entry
 
     def __init__(self, machine: Machine, entry: Path | None = None) -> None:
-        """With an `entry`, this is a label, which need not nest with other joins."""
+        """Opens the join. With an `entry`, this is a label, which need not nest with other joins."""
         self.machine = machine
         self._entry = entry or machine.path
         self._waiting = -1 if entry else machine.waiting

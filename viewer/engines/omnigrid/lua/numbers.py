@@ -25,7 +25,7 @@ _EXACT = 2**52  # floats add, multiply and divide integers up to this size witho
 
 @dataclass(slots=True, eq=False)
 class Number:
-    """Never changed once made."""
+    """An integer or a float that depends on the sample. It is never changed once made."""
 
     real: Node
     """The value converted to a float."""
@@ -69,7 +69,7 @@ def lift(value: Numeric) -> Number:
 
 @lru_cache(maxsize=4096, typed=True)
 def _lift_known(value: float, sign: float) -> Number:
-    """`sign` keeps 0.0 and -0.0 apart in the cache."""
+    """Wraps a known number. `sign` keeps 0.0 and -0.0 apart in the cache."""
     if isinstance(value, float):
         return Number(constant(value), spans.point(value))
     bits = None if abs(value) <= _EXACT else integer(value)
@@ -170,7 +170,7 @@ _INTEGER_FORM = {Op.ADD: Op.INT_ADD, Op.SUB: Op.INT_SUB, Op.MUL: Op.INT_MUL}
 
 
 def ring_op(op: Op, left: Numeric, right: Numeric) -> Numeric:
-    """ADD, SUB or MUL."""
+    """Computes ADD, SUB or MUL."""
     if not isinstance(left, Number) and not isinstance(right, Number):
         if isinstance(left, int) and isinstance(right, int):
             return known.wrap(known.INTEGER_OPS[_INTEGER_FORM[op]](left, right))
@@ -221,7 +221,7 @@ def absolute(value: Numeric) -> Numeric:
 
 
 def floor_divide(left: Numeric, right: Numeric) -> Numeric:
-    """Like `modulo`, this leaves the check for an integer division by zero to its caller."""
+    """Computes `a // b`. Like `modulo`, it leaves the check for an integer division by zero to its caller."""
     if isinstance(left, int) and isinstance(right, int):
         return known.wrap(left // right)
     whole = both(is_integer(left), is_integer(right))
@@ -388,7 +388,10 @@ def _whole_bits(value: Number) -> Node:
 
 
 def _exactly_less(a: Number, b: Number) -> Node:
-    """Lua compares a large integer with a float without rounding it. Only a tie as floats needs the bits."""
+    """Computes `a < b`.
+
+    Lua compares a large integer with a float without rounding it. Only a tie as floats needs the bits.
+    """
     as_integers = Node(Op.INT_LT, (_whole_bits(a), _whole_bits(b)))
     if a.is_integer is TRUE and b.is_integer is TRUE:
         return as_integers

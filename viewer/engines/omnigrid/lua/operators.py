@@ -64,7 +64,7 @@ Labels = tuple[str, str]
 
 
 def binary(machine: Machine, symbol: str, a: Value, b: Value, labels: Labels = ("", "")) -> Value:
-    """Any operator with two operands but `and` and `or`."""
+    """Applies any operator with two operands but `and` and `or`."""
     if symbol in _INFALLIBLE and is_number(a) and is_number(b):  # most of what scripts do
         machine.charge((a, b))
         return _ARITHMETIC[symbol][1](machine.refined(a), machine.refined(b))
@@ -146,7 +146,7 @@ def _bitwise(machine: Machine, symbol: str, a: Plain, b: Plain, labels: Labels) 
 
 
 def reserve_string(machine: Machine, size: int) -> None:
-    """Call this before making the string."""
+    """Counts a string against the limits. Call it before making the string."""
     if size > limits.STRING_BYTES:
         raise Unsupported(f"a string is longer than {limits.STRING_BYTES:,} bytes")
     machine.spend(max(size, 0) // 32)

@@ -46,8 +46,13 @@ def _parse_with_size(source: str) -> tuple[Prototype, int]:
 
 
 class Parser:
+    """A recursive-descent parser for one script."""
+
     def __init__(self, tokens: list[Token], stand_ins: Mapping[int, Value] = MappingProxyType({})) -> None:
-        """`stand_ins` take the place of the numerals, signed or not, that start at these characters."""
+        """Starts at the first token.
+
+        `stand_ins` take the place of the numerals, signed or not, that start at these characters.
+        """
         self._stand_ins = stand_ins
         self._next = tokens[0]
         self._tokens = tokens
@@ -91,14 +96,14 @@ class Parser:
         return self._scopes.declare(name.text, name.line)
 
     def _placed(self, first: Token, expression: E) -> E:
-        """For an expression that ends with the token just taken."""
+        """Records the place of an expression that ends with the token just taken."""
         expression.start, expression.stop = first.start, self._tokens[self._position - 1].stop
         return expression
 
     # Statements
 
     def _block(self) -> st.Block:
-        """Takes the keyword that ends the block too, and after `until` the condition."""
+        """Parses a block with the keyword that ends it, and after `until` the condition."""
         self._deepen()
         self._scopes.enter()
         parts = {"": (part := st.Block())}

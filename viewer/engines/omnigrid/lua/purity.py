@@ -27,7 +27,10 @@ _ATTEMPTS = 4
 
 
 def require_pure(state: FieldState, before: Checkpoint, seeds: Seeds, value: Node) -> None:
-    """`value` is the result of the one call since `before`."""
+    """Raises an error if a call depends on earlier ones.
+
+    `value` is the result of the one call since `before`.
+    """
     machine = state.machine
     changed = machine.changes(before)
     if not changed:

@@ -4,6 +4,8 @@ from viewer.engines.omnigrid.lua.functions import Prototype, Variable
 
 
 class Scopes:
+    """The names that are in scope in one function."""
+
     def __init__(self, prototype: Prototype, enclosing: "Scopes | None") -> None:
         self.prototype = prototype
         self.enclosing = enclosing

@@ -13,6 +13,8 @@ from viewer.compute.jit.ops import Op
 
 
 class Span(NamedTuple):
+    """The least and the greatest value that a float can have."""
+
     low: float
     high: float
     nan: bool = False
@@ -131,7 +133,7 @@ def _rising(function: Callable[[float], float], *, exact: bool = False) -> Calla
 
 
 def _within(size: float, domain: float) -> Callable[..., Span]:
-    """For a function that is at most `size` in size, and NaN for arguments larger than `domain`."""
+    """Returns the rule of a function that is at most `size` in size, and NaN beyond `domain`."""
     return lambda *args: _widened(Span(-size, size, any(a.nan or a.size > domain for a in args)))
 
 

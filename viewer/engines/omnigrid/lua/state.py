@@ -19,7 +19,7 @@ from viewer.engines.omnigrid.lua.values import Function, LuaTable, Plain, Value,
 
 
 class FieldState:
-    """Its errors name no file."""
+    """A loaded script. Its errors name no file."""
 
     def __init__(self, machine: Machine, script: Prototype, name: str, *, is_3d: bool) -> None:
         self.machine = machine

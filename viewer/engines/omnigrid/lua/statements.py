@@ -14,13 +14,17 @@ from viewer.engines.omnigrid.lua.values import LuaTable, Value, padded, truth_of
 
 @syntax
 class Statement:
+    """A node of the syntax tree that is run for its effect."""
+
     def run(self, frame: CallFrame) -> bool:
-        """True if no sample goes on to the next statement."""
+        """Runs the statement. Returns True if no sample goes on to the next."""
         raise NotImplementedError
 
 
 @syntax
 class Block(Statement):
+    """A series of statements."""
+
     steps: list[tuple[Statement, int, int]] = field(default_factory=list)
     """Each statement with its line and its cost, which is its tokens outside inner blocks."""
 
@@ -81,6 +85,8 @@ class Labelled(Statement):
 
 @syntax
 class Goto(Statement):
+    """A `goto` statement."""
+
     label: str
 
     def run(self, frame: CallFrame) -> bool:
@@ -88,12 +94,16 @@ class Goto(Statement):
 
 
 class Break(Statement):
+    """A `break` statement."""
+
     def run(self, frame: CallFrame) -> bool:
         return frame.loop.arrive()
 
 
 @syntax
 class Return(Statement):
+    """A `return` statement."""
+
     results: list[Expression]
     line: int
 
@@ -103,6 +113,8 @@ class Return(Statement):
 
 @syntax
 class Evaluate(Statement):
+    """A call whose results are dropped."""
+
     call: Expression
 
     def run(self, frame: CallFrame) -> bool:
@@ -112,6 +124,8 @@ class Evaluate(Statement):
 
 @syntax
 class Declare(Statement):
+    """A `local` statement."""
+
     variables: list[Variable]
     initial: list[Expression]
     closes: bool
@@ -127,6 +141,8 @@ class Declare(Statement):
 
 @syntax
 class DeclareFunction(Statement):
+    """A `local function` statement."""
+
     variable: Variable
     function: Lambda
 
@@ -138,6 +154,8 @@ class DeclareFunction(Statement):
 
 @syntax
 class Assign(Statement):
+    """An assignment."""
+
     places: list[Expression]
     sources: list[Expression]
     line: int
@@ -175,6 +193,8 @@ def _address(frame: CallFrame, place: Expression) -> tuple[Value, Value]:
 
 @syntax
 class If(Statement):
+    """An `if` statement, with its `elseif` and `else` arms."""
+
     clauses: list[tuple[Expression, Block]]
     """An `else` is a clause whose condition is true."""
 

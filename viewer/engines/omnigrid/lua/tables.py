@@ -92,7 +92,7 @@ def _is_bare(value: Plain) -> bool:
 
 
 def index(machine: Machine, target: Value, key: Value, label: str = "") -> Value:
-    """`target[key]`."""
+    """Reads `target[key]`."""
     if isinstance(target, Choice):
         if all(variant is None or _is_bare(variant) for _, variant in target.variants):
             machine.require(where(target, is_present), f"attempt to index a nil value{label}")
@@ -123,7 +123,7 @@ def index(machine: Machine, target: Value, key: Value, label: str = "") -> Value
 
 
 def assign(machine: Machine, target: Value, key: Value, value: Value, label: str = "") -> list[Value]:
-    """`target[key] = value`. It has no results."""
+    """Does `target[key] = value`. It has no results."""
     if isinstance(target, Choice) or isinstance(key, Choice):
         return machine.each_of([target, key], lambda pair: assign(machine, pair[0], pair[1], value, label))
     if not isinstance(target, LuaTable):

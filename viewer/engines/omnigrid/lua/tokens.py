@@ -9,6 +9,8 @@ from viewer.core.problems import InputError
 
 
 class Token(NamedTuple):
+    """A word or a symbol of a script, and where it stands."""
+
     kind: str
     """"name", "number", "string" or "eof"; for a keyword or a symbol, its text."""
     text: str
@@ -41,12 +43,12 @@ PREAMBLE = re.compile(r"(?P<mark>\ufeff)?(?P<shebang>#[^\r\n]*)?")
 
 
 def without_preamble(source: str) -> str:
-    """All else stays in its place."""
+    """Blanks a byte-order mark and a first line with #. All else stays in its place."""
     return PREAMBLE.sub(lambda match: " " * len(match[0]), source, count=1)
 
 
 def without_comments(source: str) -> str:
-    """All else stays in its place."""
+    """Blanks the comments. All else stays in its place."""
     return _TOKEN.sub(lambda match: " " * len(match[0]) if match["blank"] else match[0], source)
 
 
@@ -64,7 +66,7 @@ def check_syntax(code: bytes) -> None:
 
 
 def tokenize(source: str) -> list[Token]:
-    """`source` must have passed `check_syntax`."""
+    """Cuts a source that has passed `check_syntax` into tokens."""
     tokens, line = [], 1
     for match in _TOKEN.finditer(source):
         kind = match.lastgroup or ""
@@ -96,7 +98,7 @@ def _unescape(match: re.Match[str]) -> str:
 
 
 def utf8_bytes(code_point: int) -> str:
-    """Lua's UTF-8 goes up to 2^31, further than Python's."""
+    """Encodes a code point. Lua's UTF-8 goes up to 2^31, further than Python's."""
     if code_point < 0x80:
         return chr(code_point)
     tail = ""

@@ -58,6 +58,8 @@ class Slot(Cell):
 
 
 class LuaTable:
+    """A Lua table, whose entries may depend on the sample."""
+
     __slots__ = ("born", "is_hashed", "listed", "metatable", "slots", "solid", "top")
 
     def __init__(self, born: int) -> None:
@@ -81,7 +83,7 @@ class LuaTable:
         return slot
 
     def fill(self, entries: Iterable[tuple[Key, Value]]) -> LuaTable:
-        """For a table that has just been made."""
+        """Sets the entries of a table that has just been made."""
         for key, value in entries:
             slot = self.slots[key] = Slot(self, key)
             slot.put(value)
@@ -89,6 +91,8 @@ class LuaTable:
 
 
 class Function:
+    """A value that can be called."""
+
     __slots__ = ()
 
     stack_frames = 12
@@ -129,7 +133,7 @@ class NumberText(UnknownText):
 
 
 def number_text(number: Numeric) -> Value:
-    """Lua keeps 14 digits of a float, and this keeps them all."""
+    """Writes a dependent number as text. Lua keeps 14 digits of a float, and this keeps them all."""
     return merge(numbers.is_finite(number), NumberText.of(number), NumberText.of(None))
 
 

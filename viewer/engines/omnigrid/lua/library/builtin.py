@@ -30,7 +30,10 @@ class _Split(Exception):
 
 @dataclass(slots=True)
 class Arguments:
-    """Positions count from 0. A function must read all that it needs before it has any effect."""
+    """The arguments of a library call.
+
+    Positions count from 0. A function must read all that it needs before it has any effect.
+    """
 
     machine: Machine
     function: str
@@ -55,7 +58,7 @@ class Arguments:
         return self.values[position]
 
     def plain(self, position: int) -> Plain:
-        """Nil if it is missing."""
+        """Returns an argument, or nil if it is missing."""
         value = self.values[position] if position < len(self.values) else None
         if isinstance(value, Choice):
             raise _Split(position, value)
@@ -108,6 +111,8 @@ Implementation = Callable[[Arguments], list[Value]]
 
 @dataclass(eq=False)
 class Builtin(Function):
+    """A library function."""
+
     name: str
     implementation: Implementation
     shortcut: Callable[..., float] | None = None
@@ -136,6 +141,8 @@ class Builtin(Function):
 
 
 class Library(dict[str, Value]):
+    """A table of library functions, by name."""
+
     def define(
         self, name: str, shortcut: Callable[..., float] | None = None
     ) -> Callable[[Implementation], Implementation]:
@@ -146,7 +153,7 @@ class Library(dict[str, Value]):
         return register
 
     def refuse(self, prefix: str, names: str) -> None:
-        """For functions that the engine has, so that calling one is not reported as the script's mistake."""
+        """Defines functions that only the engine has, so that a call is not blamed on the script."""
         for name in names.split():
             self.define(name)(partial(_refuse, prefix + name))
 

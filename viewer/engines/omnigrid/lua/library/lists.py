@@ -173,7 +173,7 @@ def _sorted_known(
 def _sorted_by_exchanges(
     machine: Machine, items: list[Value], before: Callable[[Value, Value], Node]
 ) -> list[Value]:
-    """The same exchanges serve every sample."""
+    """Sorts with a fixed series of exchanges, which serves every sample."""
     for last in range(1, len(items)):
         for upper in range(last, 0, -1):
             a, b = items[upper - 1 : upper + 1]

@@ -15,7 +15,7 @@ MATH = Library(pi=math.pi, huge=math.inf, maxinteger=known.MAX_INTEGER, mininteg
 
 
 def _operand(args: Arguments, position: int) -> Numeric:
-    """The library reads a numeric string as a float, even "3"."""
+    """Reads a number. The library reads a numeric string as a float, even "3"."""
     number = args.number(position)
     return numbers.to_float(number) if isinstance(args.values[position], str) else number
 

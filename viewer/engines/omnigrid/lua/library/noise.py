@@ -16,6 +16,8 @@ _SMALLEST_3D = (0.211324865405187, 0.577350269189626, 0.211324865405187)
 
 
 class NoiseCall:
+    """The noise functions of one field, with its seeds."""
+
     def __init__(self, *, is_3d: bool) -> None:
         self.seeds: Seeds | None = None
         """None while the script's top level runs."""

@@ -38,6 +38,8 @@ class _Item(NamedTuple):
 
 
 class Match(NamedTuple):
+    """Where a pattern matched, and what it captured."""
+
     start: int
     end: int
     captures: list[str | int]
@@ -65,6 +67,8 @@ def _members(item: str) -> frozenset[str]:
 
 
 class Pattern:
+    """A parsed Lua pattern."""
+
     def __init__(self, machine: Machine, text: str) -> None:
         machine.spend(20 * len(text))
         self._machine = machine

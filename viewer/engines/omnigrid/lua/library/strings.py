@@ -138,7 +138,10 @@ def _formatted(args: Arguments, position: int, placeholder: str) -> Value:
 
 
 def _padding_with_spaces(placeholder: str) -> str:
-    """C passes over the flag 0 for an infinity, and for an integer with a precision."""
+    """Removes the flag 0 where it has no effect.
+
+    C passes over the flag 0 for an infinity, and for an integer with a precision.
+    """
     return re.sub(r"^%[-+ #0]*", lambda flags: flags[0].replace("0", ""), placeholder)
 
 
