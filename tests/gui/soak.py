@@ -132,7 +132,7 @@ class Soak:
 
     def cancel(self) -> None:
         for runner in self.window.findChildren(Runner):
-            if runner is not self.session.loader:
+            if runner is not self.session.workers.loader:
                 runner.cancel()
 
     def wait(self, seconds: float) -> None:
@@ -148,7 +148,7 @@ class Soak:
         self.wait(0.3)  # for the watcher to notice the last save
         while True:
             self.window.canvas.repaint()
-            if not self.session.loader.busy and self.window.canvas.frame.done == 1:
+            if not self.session.workers.loader.busy and self.window.canvas.frame.done == 1:
                 return
             self.wait(0.02)
 

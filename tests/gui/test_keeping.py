@@ -14,11 +14,11 @@ import pytest
 from PySide6.QtCore import QLockFile
 
 from tests.worlds import write_field, write_pack
+from viewer.app import loading
 from viewer.app.recovery import RecoveryStore
 from viewer.core.paths import settings_folder
 from viewer.engines.raster.options import RasterOptions
 from viewer.engines.source import Source
-from viewer.gui import loading
 from viewer.gui.garbage_collection import GarbageCollector
 from viewer.gui.panels.tuning import saving
 from viewer.gui.panels.tuning.recovery import DISCARD, LATER, RESTORE
@@ -152,7 +152,7 @@ def test_work_comes_back_after_the_process_is_ended(answers, start, qtbot, pack,
     app = start("classic")
     assert "“pack” has changes" in offer(app)
     answer(app, RESTORE)
-    edits = app.session.edits
+    edits = app.session.document.edits
     assert "* 0.25" in edits["mask.lua"] and edits["other.lua"].startswith("half typed (")
     assert edits["seamscope-targets.toml"] == "[[target" and app.state.notes == (MINE,)
     assert {file: file.read_bytes() for file in pack.iterdir()} == before and len(copies()) == 1
@@ -203,7 +203,11 @@ def test_the_first_recovery_format_opens_whole_and_is_written_again(answers, sta
     shutil.copy(ROOT / "tests/fixtures/recovery-1.json", settings_folder() / "recovery")
     answer(app := start("broad"), RESTORE)
     edits = {"seamscope-targets.toml": "# caf\udce9\r\n[[target"}
-    assert (app.session.world.name, app.session.world.seed, app.session.edits) == ("classic", 42, edits)
+    assert (app.session.world.name, app.session.world.seed, app.session.document.edits) == (
+        "classic",
+        42,
+        edits,
+    )
     app.window.shut_down()
     assert [copy.edits for copy in RecoveryStore(QLockFile).left_behind([]).values()] == [edits]
 

@@ -80,7 +80,7 @@ def test_a_raster_lists_only_the_keys_that_have_a_layer(start, tiles):
 def test_a_profile_of_categories_fills_its_panel_and_names_them(start, tmp_path):
     np.save(tmp_path / "biome.npy", np.arange(64)[None].repeat(64, 0) // 32 + 7)
     app = start(tmp_path / "biome.npy")
-    app.session.reload(app.state.source.with_options(categorical=True))
+    app.session.document.reload(app.state.source.with_options(categorical=True))
     app.settle()
     panel = app.window.profile
     panel.show_line((8, 5), (56, 5), seam_in="biome")

@@ -65,10 +65,10 @@ def test_map_and_figures_follow_a_drag_which_is_undone_in_one_step(controller):
         slider.setValue(position)
     slider.sliderReleased.emit()
     assert (app.seen() != before).any() and desert_share(app) > 10
-    assert "= 0.4, 0.38" in app.session.edits[SCRIPT] and app.window.isWindowModified()
+    assert "= 0.4, 0.38" in app.session.document.edits[SCRIPT] and app.window.isWindowModified()
     assert app.session.world.layer("temperature").digest == temperature
     app.press("Ctrl+Z")
-    assert (app.seen() == before).all() and not app.session.edits
+    assert (app.seen() == before).all() and not app.session.document.edits
     assert app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.56"
     app.press("Ctrl+Y")
     app.settle()
@@ -84,7 +84,7 @@ def test_saving_changes_only_those_characters(controller, pack, answers):
     app.press("Ctrl+S")
     app.settle()
     assert (pack / SCRIPT).read_bytes() == original.replace(b"= 0.56, 0.38", b"= 0.45, 0.38") != original
-    assert not app.session.edits and app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.45"
+    assert not app.session.document.edits and app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.45"
 
 
 def test_saving_is_refused_if_the_file_changed_meanwhile(controller, pack, answers):
@@ -100,7 +100,11 @@ def test_saving_is_refused_if_the_file_changed_meanwhile(controller, pack, answe
     app.settle()
     answers.append(saving.SAVE)
     app.press("Ctrl+S")
-    assert "nothing was saved" in app.banner and (pack / SCRIPT).read_bytes() == theirs and app.session.edits
+    assert (
+        "nothing was saved" in app.banner
+        and (pack / SCRIPT).read_bytes() == theirs
+        and app.session.document.edits
+    )
     answers += [saving.CARRY, saving.SAVE]
     for _ in range(2):
         app.press("Ctrl+S")
@@ -112,13 +116,13 @@ def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(controller, answers
     app = controller("classic")
     turn(app, "0.45")
     answers.append("")
-    assert not app.window.close() and app.session.edits
+    assert not app.window.close() and app.session.document.edits
     monkeypatch.setattr(saving.Saving, "_ask_folder", lambda *_: tmp_path / "copy")
     answers.append(saving.COPY)
     app.press("Ctrl+S")
     app.settle()
     assert app.session.world.name == "copy" and "0.45" in (tmp_path / "copy" / SCRIPT).read_text()
-    assert "0.56" in (bundled_worlds()["classic"] / SCRIPT).read_text() and not app.session.edits
+    assert "0.56" in (bundled_worlds()["classic"] / SCRIPT).read_text() and not app.session.document.edits
 
 
 def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(controller, pack):
@@ -129,7 +133,7 @@ def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(controller, pack):
     box.insertPlainText("function sample() return 0.75 end\n")
     app.wait(lambda: app.session.world.probe(0, 0)["desert_mask"] == 0.75)
     assert (
-        app.session.edits[SCRIPT]
+        app.session.document.edits[SCRIPT]
         == (pack / SCRIPT).read_bytes().decode() + "function sample() return 0.75 end\r\n"
     )
     box.insertPlainText("oops(")
@@ -238,7 +242,7 @@ def test_ignored_weights_are_converted_as_an_unsaved_preview(controller, monkeyp
     app.tuning.proposals.convert()
     app.settle()
     assert "will be missed: Desert biome in its cores." in asked[0]  # 1.7 against the plains' 3.5
-    assert set(app.session.edits) == {SCRIPT, "biomes.json"} and not tab.notice.isVisible()
+    assert set(app.session.document.edits) == {SCRIPT, "biomes.json"} and not tab.notice.isVisible()
     assert len(tab.knobs.rows) == 8 and tab.knobs.rows["desert.weight"].typed.text() == "1.7"
 
 
@@ -248,7 +252,9 @@ def test_ignored_weights_can_be_set_to_one_which_keeps_the_map(controller, answe
     answers.append(proposals.LEVEL)
     app.tuning.proposals.convert()
     app.settle()
-    assert {biome.get("weight", 1) for biome in json.loads(app.session.edits["biomes.json"])["biomes"]} == {1}
+    assert {
+        biome.get("weight", 1) for biome in json.loads(app.session.document.edits["biomes.json"])["biomes"]
+    } == {1}
     assert (app.seen()[:-80] == before).all() and not app.session.world.idle_parameters()
 
 
@@ -260,7 +266,7 @@ def test_a_conversion_does_not_overwrite_typing_that_has_a_slip(controller, answ
     answers.append(proposals.CONVERT)
     app.tuning.proposals.convert()
     app.settle()
-    assert app.session.edits["biomes.json"] == typed and "mend or undo" in app.banner
+    assert app.session.document.edits["biomes.json"] == typed and "mend or undo" in app.banner
 
 
 def test_a_knob_does_not_overwrite_typing_that_has_a_slip(controller, pack):
@@ -269,7 +275,7 @@ def test_a_knob_does_not_overwrite_typing_that_has_a_slip(controller, pack):
     app.tuning.controller.change({SCRIPT: typed})
     app.settle()
     turn(app, "0.45")
-    assert app.session.edits[SCRIPT] == typed and "mend or undo" in app.banner
+    assert app.session.document.edits[SCRIPT] == typed and "mend or undo" in app.banner
 
 
 def test_a_knob_s_tooltip_marks_its_number_in_its_line(controller, pack):
@@ -304,7 +310,7 @@ def test_targets_that_the_tab_has_no_room_for_are_counted(controller):
 def test_the_tutorial_ends_in_a_copy_with_nothing_idle_or_missed(controller, answers, tmp_path, monkeypatch):
     app = controller("classic")
     app.tuning.controller.turn({KNOB: 0.46, "desert_mask.DRY_BELOW": 0.54})
-    softened = app.session.edits[SCRIPT].replace("return hot * dry", "return (hot * dry) ^ 0.65")
+    softened = app.session.document.edits[SCRIPT].replace("return hot * dry", "return (hot * dry) ^ 0.65")
     app.tuning.controller.change({SCRIPT: softened})
     app.settle()
     app.tuning.controller.turn({"desert_mask.HOT_SPAN": 0.33, "desert_mask.DRY_SPAN": 0.33})
@@ -355,8 +361,8 @@ def test_a_no_break_space_survives_typing_in_the_targets(controller):
     app = controller("classic")
     app.press("F10")
     app.tuning.targets.panel.box.setPlainText("# 5\u00a0%\nversion = 1\n")
-    app.wait(lambda: app.session.edits)
-    assert app.session.edits["seamscope-targets.toml"] == "# 5\u00a0%\nversion = 1\n"
+    app.wait(lambda: app.session.document.edits)
+    assert app.session.document.edits["seamscope-targets.toml"] == "# 5\u00a0%\nversion = 1\n"
 
 
 def test_coverage_begins_with_the_tuned_mask(controller):

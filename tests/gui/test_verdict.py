@@ -101,7 +101,7 @@ def test_unsaved_targets_count_and_outdate_the_verdict(start, tmp_path):
 def test_the_last_good_map_does_not_pass_for_broken_files(start, tmp_path):
     app = start(pack := sound_pack(tmp_path))
     write_field(pack, "hills", "return (")
-    app.wait(lambda: app.session.refusal)
+    app.wait(lambda: app.session.document.refusal)
     assert "not fully examined: the last change does not work" in checked(app).verdict.text()
     assert "hills.lua" in app.banner
 

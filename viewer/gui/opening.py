@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QToolButton
 
@@ -44,7 +44,9 @@ class Opening(QObject):
         for name in bundled_worlds():
             bundled.addAction(name, shell.guarded(partial(self.open, Source((name,)))))
         self._add_raster_actions()
-        shell.add_action("File", "Reload", "F5", "Read the world's files again", self._session.reload)
+        shell.add_action(
+            "File", "Reload", "F5", "Read the world's files again", self._session.document.reload
+        )
         shell.menus["File"].addSeparator()
         button = shell.add_button(folder, "Open")
         button.addActions([file, self.recent.menuAction(), bundled.menuAction()])
@@ -59,7 +61,7 @@ class Opening(QObject):
         shell.add_button(dice, "Random")
         shell.menus["File"].addSeparator()
         shell.enable_when(lambda: self._session.world.seed is not None, self.seed, dice)
-        self._session.watch(lambda: (self._session.world, self._session.refusal), self._show_world)
+        self._session.watch(lambda: (self._session.world, self._session.document.refusal), self._show_world)
         shell.setAcceptDrops(True)
         shell.installEventFilter(self)
 
@@ -125,7 +127,7 @@ class Opening(QObject):
             "File", "Raster options…", "", tip, lambda: self._ask_options(session.state.source)
         )
         shell.enable_when(lambda: session.world.extent is not None, again)
-        session.open_failed.connect(self._ask_what_is_open, Qt.ConnectionType.QueuedConnection)
+        session.document.open_failed.connect(shell.queued(self._ask_what_is_open))
 
     def _start_folder(self) -> str:
         """Beside the last world that is the user's own, as the examples in the cache are not."""
@@ -204,7 +206,7 @@ class Opening(QObject):
         self._set_seed(str(random.randrange(10**9)))
 
     def _set_seed(self, seed: str | None) -> None:
-        self._session.reload(replace(self._session.state.source, seed=seed))
+        self._session.document.reload(replace(self._session.state.source, seed=seed))
 
     def _show_world(self) -> None:
         world = self._session.world
@@ -212,7 +214,7 @@ class Opening(QObject):
             f"{world.name}[*] – Seamscope" if self._session.is_open else "Seamscope[*]"
         )
         if not self.seed.hasFocus():
-            typed = self._session.loaded.source.seed or ""
+            typed = self._session.document.loaded.source.seed or ""
             self.seed.setText("" if world.seed is None else typed or str(world.seed))
             self.seed.setCursorPosition(0)
             self.seed.setFixedWidth(

@@ -46,7 +46,7 @@ class Screenshots(QObject):
 
         def save(progress: Progress) -> None:
             with atomic_stream(path) as stream:
-                write_picture(stream, request, progress, self._shell.session.tile_renderer)
+                write_picture(stream, request, progress, self._shell.session.document.tile_renderer)
 
         self._shell.run_once(save, lambda _: self._shell.say(f"Saved {path}"))
 
@@ -70,7 +70,9 @@ class Screenshots(QObject):
         request = self._shell.canvas.request()
 
         def draw(progress: Progress) -> QImage:
-            write_picture(stream := io.BytesIO(), request, progress, self._shell.session.tile_renderer)
+            write_picture(
+                stream := io.BytesIO(), request, progress, self._shell.session.document.tile_renderer
+            )
             return QImage.fromData(stream.getvalue())
 
         self._shell.run_once(draw, self._to_clipboard)

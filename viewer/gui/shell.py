@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
@@ -14,7 +14,7 @@ from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
 from viewer.gui.banner import Banner
 from viewer.gui.notice import Notice
-from viewer.gui.session import Session
+from viewer.gui.session import Session, Workers
 from viewer.gui.tasks import Runner
 from viewer.gui.views.map_canvas import MapCanvas
 from viewer.gui.views.pointer import Pointer
@@ -64,7 +64,7 @@ class Shell(QMainWindow):
         self.may_ask = True
         """False once the system has told the program to end, when no dialog may wait for an answer."""
         self.unfinished: set[Runner] = set()
-        self.session = Session(self)
+        self.session = Session(Workers(self))
         self.canvas = MapCanvas(self.session)
         self.pointer = Pointer(self.session, self.canvas)
         self.banner = Banner()
@@ -74,9 +74,9 @@ class Shell(QMainWindow):
         self._warned: set[str] = set()
         self.add_notice(self.notice)
         self._map_failure = ""
-        self.canvas.failed.connect(self._complain_of_map)
-        self.session.reload_requested.connect(self._withdraw_map_failure)
-        self.session.surveyor.failed.connect(self.show_error)
+        self.session.workers.tile_failed.connect(self._complain_of_map)
+        self.session.document.reload_requested.connect(self._withdraw_map_failure)
+        self.session.workers.surveyor.failed.connect(self.show_error)
         self.setCentralWidget(self.canvas)
         self.menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
         for menu in self.menus.values():
@@ -88,7 +88,7 @@ class Shell(QMainWindow):
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
         self._activity = Activity()
-        self._activity.follow(self.session.loader)
+        self._activity.follow(self.session.workers.loader)
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)
         self.tabs, self.drawers = _Pages(), _Pages()
@@ -229,6 +229,10 @@ class Shell(QMainWindow):
                 self.show_error(error)
 
         return slot
+
+    def queued(self, listener: Callable[..., object]) -> Callable[..., None]:
+        """Return a listener that runs once the present event is over, as one that opens a dialog must."""
+        return lambda *values: QTimer.singleShot(0, self, partial(listener, *values))
 
     def go_to_patch(self, search: "Search") -> None:
         if patch := search.patch:

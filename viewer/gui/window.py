@@ -76,7 +76,7 @@ class MainWindow(Shell):
         self._pause = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._pause.timeout.connect(self._save_soon)
         self.session.watch(lambda: self.session.state, self._pause.start)
-        self.session.about_to_leave.connect(self._remember)
+        self.session.document.about_to_leave.connect(self._remember)
         self.session.opened.connect(self._remember)
         self._restore_layout()
         self.canvas.setFocus()
@@ -125,8 +125,7 @@ class MainWindow(Shell):
             save_settings(self.settings, self._inherited)
         for runner in self.findChildren(Runner):
             runner.close()
-        self.canvas.stop()
-        self.session.close()
+        self.session.workers.close()
 
     def _add_themes(self) -> None:
         self.menus["View"].addSeparator()

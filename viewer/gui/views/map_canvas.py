@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.gui.session import Session
-from viewer.gui.tasks import as_input_error
 from viewer.render.camera import Viewport
 from viewer.render.compose import Scene
 from viewer.render.frames import GREY_AFTER, Frame, LiveFrames
@@ -21,15 +20,12 @@ from viewer.render.qt.fonts import font
 from viewer.render.qt.map import scene_image
 from viewer.render.recipe import RenderRequest
 from viewer.render.spec import BACKGROUND
-from viewer.render.tiles.scheduler import Scheduler
 
 _TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the workers
 
 
 class MapCanvas(QWidget):
     painted = Signal()
-    failed = Signal(object)
-    _tile_done = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -37,22 +33,21 @@ class MapCanvas(QWidget):
         self._session = session
         self._notice = ""
         self._overlays_hidden = self._moved = False
-        self._live = [LiveFrames(session.tile_renderer), LiveFrames(session.tile_renderer)]  # now, and before
-        self._scheduler = Scheduler(self._tile_done.emit, self._report_failure)
+        self._live = [LiveFrames(session.document.tile_renderer) for _ in ("now", "before")]
+        self._workers = session.workers
         self._repaint = QTimer(self, singleShot=True, interval=_TILE_REPAINT_MS)
         self._repaint.timeout.connect(self.update)
         # Outdated pixels turn grey even if no tile arrives.
         self._grey_out = QTimer(self, singleShot=True, interval=round(GREY_AFTER * 1000))
         self._grey_out.setTimerType(Qt.TimerType.PreciseTimer)
         self._grey_out.timeout.connect(self.update)
-        session.reload_requested.connect(self._retry)
-        session.opened.connect(self._retry)
-        self._tile_done.connect(self._repaint_soon)
+        session.document.reload_requested.connect(self.update)
+        session.workers.tile_done.connect(self._repaint_soon)
         session.changed.connect(self.update)
         for live in self._live:
             session.opened.connect(live.forget)
-        session.loader.progressed.connect(self._show_progress)
-        session.loader.idle.connect(
+        session.workers.loader.progressed.connect(self._show_progress)
+        session.workers.loader.idle.connect(
             lambda: self._show_progress(
                 0, "Open a world with Ctrl+O, or drop one here. F5 tries the last one again."
             )
@@ -84,10 +79,9 @@ class MapCanvas(QWidget):
         state = replace(session.state, notes=(*session.state.notes, *self._marks()))
         state = replace(state, grids=(), notes=()) if self._overlays_hidden else state
         view, ratio = replace(session.view, state=state), self.devicePixelRatioF()
-        return RenderRequest(view, viewport.width, viewport.height, ratio, saved=session.loaded.saved)
-
-    def stop(self) -> None:
-        self._scheduler.close()
+        return RenderRequest(
+            view, viewport.width, viewport.height, ratio, saved=session.document.loaded.saved
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._session.is_open:
@@ -98,7 +92,7 @@ class MapCanvas(QWidget):
         moved = self.frame is not None and self.frame.viewport.camera != viewport.camera
         gliding, self._moved = moved and self._moved, moved
         drawn = [
-            live.frame(spec, viewport, self._scheduler.failed)
+            live.frame(spec, viewport, self._workers.scheduler.failed)
             for live, spec in zip(self._live, reversed(view.specs), strict=False)
         ]
         frames = [frame for frame, _ in reversed(drawn)]
@@ -110,7 +104,7 @@ class MapCanvas(QWidget):
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image)
         jobs = {key: job for _, wanted in drawn for key, job in wanted.items()}
-        self._scheduler.wish(jobs, spare_a_core=gliding)
+        self._workers.request_tiles(self, jobs, spare_a_core=gliding)
         self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -139,15 +133,6 @@ class MapCanvas(QWidget):
         self._notice = doing
         if not self._session.is_open:
             self.update()
-
-    def _report_failure(self, error: Exception) -> None:
-        """Runs on a worker's thread."""
-        self.failed.emit(as_input_error(error))
-        self._tile_done.emit()
-
-    def _retry(self) -> None:
-        self._scheduler.allow_retry()
-        self.update()
 
     def _repaint_soon(self) -> None:
         if not self._repaint.isActive() and self.frame and self.frame.done < 1:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
 from viewer.core.problems import InputError
@@ -37,7 +37,7 @@ class MinecraftPanels(QObject):
         tip = "A vertical section, with the cave biomes"
         self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip))
         self._session.opened.connect(self._come_forward)
-        self._session.open_failed.connect(self._ask_for_jar, Qt.ConnectionType.QueuedConnection)
+        self._session.document.open_failed.connect(shell.queued(self._ask_for_jar))
 
     def _biomes_tab(self) -> "BiomesTab":
         from viewer.gui.engines.minecraft.biomes_tab import BiomesTab

@@ -95,7 +95,7 @@ class BiomesTab(QWidget):
     def _describe(self) -> None:
         if world := self._world:
             self.game.setText(" · ".join(part for part in world.variant if not part.startswith("depth")))
-            depth = self._session.loaded.source.options(MinecraftOptions).depth
+            depth = self._session.document.loaded.source.options(MinecraftOptions).depth
             self._depth_text.setText(
                 "by y" if world.has_true_depth and self._session.state.y is not None else f"{depth:g}"
             )
@@ -106,7 +106,7 @@ class BiomesTab(QWidget):
     def _set_depth(self, position: int) -> None:
         source = self._session.state.source
         self._session.update(y=None)
-        self._session.reload(source.with_options(depth=position / _DEPTH_STEPS))
+        self._session.document.reload(source.with_options(depth=position / _DEPTH_STEPS))
 
     def _list(self) -> None:
         with QSignalBlocker(self.legend):

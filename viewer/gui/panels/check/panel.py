@@ -45,8 +45,8 @@ class CheckPanel(QWidget):
 
     def start(self) -> None:
         session = self._session
-        world, edits = session.world, session.edits
-        refused = (_REFUSED,) if session.refusal and not session.opening else ()
+        world, edits = session.world, session.document.edits
+        refused = (_REFUSED,) if session.document.refusal and not session.document.opening else ()
 
         def check(progress: Progress) -> Review:
             warm_up(progress, SEAMS)
@@ -63,8 +63,8 @@ class CheckPanel(QWidget):
         if session.world.path:
             with suppress(OSError):
                 marks_time = marks_file(session.world.path).stat().st_mtime_ns
-        targets = session.edits.get(FILE_NAME), session.loaded.side_texts
-        return session.world, targets, session.refusal, marks_time
+        targets = session.document.edits.get(FILE_NAME), session.document.loaded.side_texts
+        return session.world, targets, session.document.refusal, marks_time
 
     def _show(self, is_edited: bool, found: Review) -> None:
         sections = {f"{noun.capitalize()}s": lines for noun, lines in found.faults.items()}

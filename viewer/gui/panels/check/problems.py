@@ -36,7 +36,12 @@ class Problems(QObject):
         shell.add_action("Tools", "Check the world", "F8", tip, self._check)
         session = self._session
         session.watch(
-            lambda: (session.world.problems, session.world.unread, session.refusal, session.remarks),
+            lambda: (
+                session.world.problems,
+                session.world.unread,
+                session.document.refusal,
+                session.document.remarks,
+            ),
             self._show,
         )
         self._session.watch(lambda: self._session.world.digest, self._forget_faults)
@@ -44,23 +49,23 @@ class Problems(QObject):
 
     def _show(self) -> None:
         session = self._session
-        faults = session.loaded.faults or self._faults
+        faults = session.document.loaded.faults or self._faults
         problems = list(
             dict.fromkeys(
-                session.refusal
+                session.document.refusal
                 or (
                     *session.world.problems,
                     *session.world.unread,
-                    *session.loaded.side_problems,
-                    *session.remarks,
+                    *session.document.loaded.side_problems,
+                    *session.document.remarks,
                     *faults,
                 )
             )
         )
-        if session.refusal:
+        if session.document.refusal:
             heading = (
                 "That change does not work, so this is the last good map."
-                if not session.opening
+                if not session.document.opening
                 else "It did not open."
             )
         elif faults:

@@ -54,7 +54,7 @@ class QuickKeys(QWidget):
         shown = self._roles().get(role) if self._shows(role) else None
         session.update(bindings=tuple((dict(session.state.bindings) | {role: name}).items()))
         state = session.state.without_layer(shown) if shown else session.state
-        session.set_state(state.with_layer(session.world, session.loaded.ranges, name))
+        session.set_state(state.with_layer(session.world, session.document.loaded.ranges, name))
 
     def _roles(self) -> dict[Role, str]:
         return self._session.state.roles(self._session.world)

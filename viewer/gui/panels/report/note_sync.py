@@ -21,7 +21,7 @@ class NoteSync(QObject):
             lambda: (self._session.is_open, self._session.state.source.locations, self._session.state.notes),
             self._record,
         )
-        self._session.about_to_leave.connect(self._leave)
+        self._session.document.about_to_leave.connect(self._leave)
         self._session.opened.connect(self._record)
         shell.closing.connect(self._finish)
         shell.installEventFilter(self)

@@ -123,7 +123,7 @@ class Tray(QWidget):
             self._world(),
             self.model.store,
         )
-        edits = self._session.edits
+        edits = self._session.document.edits
 
         def write(progress: Progress) -> None:
             from viewer.analysis.targets import unsaved_targets
@@ -173,10 +173,10 @@ class Tray(QWidget):
         return request.showing(replace(state, notes=notes), request.view.baseline)
 
     def _renderer(self, images: ImageStore) -> FigureRenderer:
-        return FigureRenderer(images, self._shell.session.tile_renderer)
+        return FigureRenderer(images, self._shell.session.document.tile_renderer)
 
     def _world(self) -> RenderRequest:
-        return RenderRequest(self._session.view, *OVERVIEW_SIZE, saved=self._session.loaded.saved)
+        return RenderRequest(self._session.view, *OVERVIEW_SIZE, saved=self._session.document.loaded.saved)
 
     def _show(self) -> None:
         if (chosen := self.entries.chosen) and chosen[1].entry.recipes:
@@ -225,7 +225,7 @@ class Tray(QWidget):
             return
         if path := ask_path(self._shell, "Write the recheck", _FORMATS, [file]):
             request, renderer, title = self._world(), self._renderer(images), self.title.text().strip()
-            edits = self._session.edits
+            edits = self._session.document.edits
 
             def write(progress: Progress) -> None:
                 from viewer.analysis.targets import unsaved_targets

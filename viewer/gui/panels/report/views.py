@@ -42,8 +42,8 @@ class SavedViews(QObject):
         self.bookmarks.changed.connect(self._list_bookmarks)
         self._list_bookmarks()
         opening.takes_over = self._open_if_saved
-        self._session.opened.connect(self._tell_differences, Qt.ConnectionType.QueuedConnection)
-        self._session.open_failed.connect(lambda *_: setattr(self, "_awaited", None))
+        self._session.opened.connect(shell.queued(self._tell_differences))
+        self._session.document.open_failed.connect(lambda *_: setattr(self, "_awaited", None))
 
     def go_to(self, kept: StoredEntry) -> None:
         """To one of the user's own shots. If its world is open, the edits made since then stay."""
@@ -91,7 +91,7 @@ class SavedViews(QObject):
     def _find_places(self, recipe: Recipe, given: Source) -> Places | None:
         """A world that is open needs no asking. None if the user declines."""
         now = self._shell.canvas.request().places if self._session.is_open else {}
-        if recipe.world.digest in (self._session.world.digest, self._session.loaded.saved.digest):
+        if recipe.world.digest in (self._session.world.digest, self._session.document.loaded.saved.digest):
             now |= recipe.places_for(self._session.state.source.locations)
         places = {name: now[name] for name in recipe.stand_ins if name in now}
         places |= recipe.places_for(given.locations)
@@ -178,7 +178,7 @@ class SavedViews(QObject):
         request, (x, z) = self._shell.canvas.request(), map(block_text, self._session.state.camera.block)
         usual = f"{self._session.world.name} at x {x}, z {z}"
         title, agreed = QInputDialog.getText(self._shell, "Bookmark", "Its name:", text=usual)
-        renderer = FigureRenderer(tiles=self._shell.session.tile_renderer)
+        renderer = FigureRenderer(tiles=self._shell.session.document.tile_renderer)
 
         def add(progress: Progress) -> None:
             entry = Entry(title or usual, figures=(renderer.shot(request, "", progress),))

@@ -218,7 +218,9 @@ class SeamPanel(QWidget):
     def _fly(self) -> None:
         session = self._session
         if (finding := self.selected) and (layer := session.world.layers.get(finding.layer)):
-            session.set_state(finding_view(session.state, session.world, session.loaded.ranges, finding))
+            session.set_state(
+                finding_view(session.state, session.world, session.document.loaded.ranges, finding)
+            )
             self._profile.show_line(*finding_line(finding, layer.cell), seam_in=layer.name)
         self._describe()
 

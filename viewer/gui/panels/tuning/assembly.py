@@ -121,7 +121,7 @@ class TuningPanels(QObject):
 
     def _may_leave(self) -> bool:
         self.controller.flushing.emit()
-        return not self._session.edits or self.saving.settle()
+        return not self._session.document.edits or self.saving.settle()
 
     @cached_property
     def saving(self) -> "Saving":

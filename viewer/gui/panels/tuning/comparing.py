@@ -66,7 +66,7 @@ class Comparing(QWidget):
         session.watch(
             lambda: self._comparison and (self._comparison.mode, self._comparison.title), self._refresh
         )
-        session.watch(lambda: session.loaded.saved, self._follow_files)
+        session.watch(lambda: session.document.loaded.saved, self._follow_files)
         shell.watch_while_shown(self, lambda: (session.world, session.baseline), self._measure, rest_ms=500)
 
     @property
@@ -87,7 +87,7 @@ class Comparing(QWidget):
         if self._comparison:
             self._stop()
         elif self._session.is_open:
-            self._begin(_AS_SAVED, self._session.state.source, self._session.loaded.saved)
+            self._begin(_AS_SAVED, self._session.state.source, self._session.document.loaded.saved)
 
     def _end_with_edits(self) -> None:
         """Once they are saved, both sides would be the same."""
@@ -96,11 +96,11 @@ class Comparing(QWidget):
 
     def _follow_files(self) -> None:
         if self._comparison and self._comparison.title == _AS_SAVED:
-            loaded = self._session.loaded
+            loaded = self._session.document.loaded
             self._session.compare(replace(self._comparison, source=loaded.source), loaded.saved)
 
     def keep(self) -> None:
-        loaded = self._session.loaded
+        loaded = self._session.document.loaded
 
         def as_source(progress: Progress) -> Source:
             if isinstance(loaded.saved, EditableWorld) and isinstance(loaded.world, EditableWorld):

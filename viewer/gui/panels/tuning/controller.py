@@ -69,12 +69,14 @@ class TuningController(QObject):
         self._targets_fault = ""
         self.subject = ""
         self.knob_set: KnobSet | None = None
-        self.history = History()
         session = self._session
         session.opened.connect(self._begin)
         session.watch(lambda: session.spec.styles, self._follow_map)
         session.watch(lambda: self.conflicts, self._warn)
-        session.watch(lambda: bool(session.edits), lambda: shell.setWindowModified(bool(session.edits)))
+        session.watch(
+            lambda: bool(session.document.edits),
+            lambda: shell.setWindowModified(bool(session.document.edits)),
+        )
         undo = shell.add_action(
             "Edit", "Undo", "Ctrl+Z", "Undo the last change of a knob or script", partial(self._step, True)
         )
@@ -86,8 +88,12 @@ class TuningController(QObject):
         )
         shell.enable_when(lambda: bool(self.history.past), undo)
         shell.enable_when(lambda: bool(self.history.future), redo)
-        shell.enable_when(lambda: bool(session.edits), reset)
+        shell.enable_when(lambda: bool(session.document.edits), reset)
         self.steps = (undo, redo, reset)
+
+    @property
+    def history(self) -> History:
+        return self._session.document.history
 
     @property
     def editable(self) -> bool:
@@ -95,12 +101,11 @@ class TuningController(QObject):
 
     @property
     def saved_texts(self) -> Mapping[str, str]:
-        saved = self._session.loaded.saved
-        return {**saved.texts, **self._session.loaded.side_texts} if isinstance(saved, EditableWorld) else {}
+        return self._session.document.saved_texts
 
     @property
     def texts(self) -> Mapping[str, str]:
-        return {**self.saved_texts, **self._session.edits}
+        return {**self.saved_texts, **self._session.document.edits}
 
     @property
     def targets_text(self) -> str:
@@ -120,7 +125,7 @@ class TuningController(QObject):
     @property
     def conflicts(self) -> list[str]:
         """The edited files that have changed on disk."""
-        return self.history.now.conflicts(self.saved_texts) if self._session.edits else []
+        return self.history.now.conflicts(self.saved_texts) if self._session.document.edits else []
 
     def source_of(self, knob: Knob) -> str:
         """The line that spells one of the board's knobs, with a mark before the number."""
@@ -147,8 +152,8 @@ class TuningController(QObject):
 
     def read_knobs(self) -> None:
         """In the background, unless the edits are only what the board itself has made."""
-        loaded = self._session.loaded
-        if self._turned != (self._session.edits, loaded.saved):
+        loaded = self._session.document.loaded
+        if self._turned != (self._session.document.edits, loaded.saved):
             self._reader.start(lambda _: _board(loaded.saved, loaded.world), self._set_knobs)
 
     def turn(self, values: Mapping[str, float], gesture: Hashable = None) -> None:
@@ -159,21 +164,20 @@ class TuningController(QObject):
             }
             texts, typed = touched | anchor.turned(values), self.texts
             for file in texts:
-                if self._session.refusal and typed.get(file) != knob_set.texts[file]:
+                if self._session.document.refusal and typed.get(file) != knob_set.texts[file]:
                     raise InputError("has an edit that does not work, so mend or undo that first", file)
             draft = self.history.now.changed(texts, anchor.texts)
             self._reader.cancel()
             self.knob_set = replace(knob_set, values=values, texts={**knob_set.texts, **texts})
-            self._turned = draft.edits, self._session.loaded.saved
+            self._turned = draft.edits, self._session.document.loaded.saved
             self.redraft(draft, gesture)
 
     def change(self, texts: Mapping[str, str], gesture: Hashable = None) -> None:
         self.redraft(self.history.now.changed(texts, self.saved_texts), gesture)
 
     def redraft(self, draft: Draft, gesture: Hashable = None) -> None:
-        self.history.record(draft, gesture)
+        self._session.document.redraft(draft, gesture)
         self.draft_changed.emit(draft)
-        self._session.edit(draft.edits)
 
     def restore(self, draft: Draft) -> None:
         """Bring back a recovered draft, without the edits that have reached their files since."""
@@ -183,9 +187,9 @@ class TuningController(QObject):
 
     def forget(self) -> None:
         """After saving, when the edits have become the files."""
-        self.history = History()
+        self._session.document.history = History()
         self.draft_changed.emit(self.history.now)
-        self._session.reload(edits={})
+        self._session.document.reload(edits={})
         self.settled.emit()
 
     def _read_targets(self) -> None:
@@ -201,7 +205,7 @@ class TuningController(QObject):
 
     def _warn(self) -> None:
         cause = "has changed on disk, but the map shows your unsaved version. Ctrl+S offers ways on"
-        self._session.remarks = tuple(
+        self._session.document.remarks = tuple(
             Problem(cause, file, severity=Severity.WARNING) for file in self.conflicts
         )
         self._session.announce()
@@ -210,7 +214,7 @@ class TuningController(QObject):
         self.flushing.emit()
         self.history.step(back)
         self.draft_changed.emit(self.history.now)
-        self._session.edit(self.history.now.edits)
+        self._session.document.edit(self.history.now.edits)
 
     def _set_knobs(self, knob_set: KnobSet | None) -> None:
         self.knob_set, self._turned = knob_set, None
@@ -218,7 +222,6 @@ class TuningController(QObject):
 
     def _begin(self) -> None:
         world = self._session.world
-        self.history = History(Draft().changed(self._session.edits, self.saved_texts))
         self.knob_set = self._turned = self._targets_of = None
         self._targets = ()
         masks = [

@@ -127,7 +127,7 @@ class ClimatePlot(QWidget):
             box.setCurrentText(next((name for name in wanted if name and name in names), ""))
 
     def _sample(self) -> None:
-        world, axes, ranges = self._session.world, self._axes, self._session.loaded.ranges
+        world, axes, ranges = self._session.world, self._axes, self._session.document.loaded.ranges
         if not {*axes, self._controller.subject} <= world.layers.keys():
             return
         condition = passing(world.layer(self._controller.subject))[0]

@@ -44,7 +44,11 @@ class LiveFigures(QLabel):
         )
 
     def _measure(self) -> None:
-        loaded, subject, targets = self._session.loaded, self._controller.subject, self._controller.targets
+        loaded, subject, targets = (
+            self._session.document.loaded,
+            self._controller.subject,
+            self._controller.targets,
+        )
         y = self._session.state.y
 
         def measure(progress: Progress) -> list[Row]:

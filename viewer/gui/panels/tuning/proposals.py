@@ -81,7 +81,7 @@ class Proposals:
 
     def _apply(self, made_for: EditableWorld, texts: Mapping[str, str]) -> bool:
         """Returns whether the edit was made. It never replaces typing that the map does not show."""
-        typed = self._session.edits
+        typed = self._session.document.edits
         clashes = [
             file for file in texts if file in typed and typed[file] != made_for.texts.get(file, typed[file])
         ]

@@ -37,9 +37,9 @@ class Recovery(QObject):
         tip = "Offer the unsaved changes that an earlier window left behind"
         shell.add_action("Edit", "Recover unsaved changes", "", tip, partial(self._find, asked=True))
         controller.draft_changed.connect(self._keep)
-        self._session.about_to_leave.connect(self._leave)
+        self._session.document.about_to_leave.connect(self._leave)
         self._session.opened.connect(self._enter)
-        self._session.open_failed.connect(self._find_at_start)
+        self._session.document.open_failed.connect(lambda *_: self._find_at_start())
         shell.closing.connect(self._finish)
 
     def _keep(self, draft: Draft) -> None:

@@ -74,7 +74,7 @@ class Saving:
 
     def save(self) -> None:
         self._controller.flushing.emit()
-        if not self._session.edits:
+        if not self._session.document.edits:
             self._shell.say("There is nothing to save.")
         elif copy := self._offer("These are the changes.", [])[1]:
             source = self._session.state.source
@@ -94,7 +94,7 @@ class Saving:
 
     def _offer(self, opening: str, more: list[str]) -> tuple[bool, Path | None]:
         """Whether the edits were dealt with, and the copy if they went to one."""
-        world, draft = self._session.loaded.saved, self._controller.history.now
+        world, draft = self._session.document.loaded.saved, self._controller.history.now
         edits, originals = draft.edits, draft.originals
         assert isinstance(world, EditableWorld)
         folder = own_folder(world, edits)
@@ -103,7 +103,9 @@ class Saving:
             opening,
             "" if folder else f"{world.name} stays as it is, and they are saved in {elsewhere}.",
         ]
-        notes.append("They have an error, so the engine will not run them." * bool(self._session.refusal))
+        notes.append(
+            "They have an error, so the engine will not run them." * bool(self._session.document.refusal)
+        )
         answers = [*([SAVE] if folder else []), COPY, *more]
         if conflicts := self._controller.conflicts:
             notes = [

@@ -30,7 +30,7 @@ class ScriptEditor(QWidget):
 
     @property
     def _is_unsaved(self) -> bool:
-        return self._typing.file in self._session.edits
+        return self._typing.file in self._session.document.edits
 
     def open_at(self, file: str, line: int | None = None) -> None:
         if file in self._controller.texts:

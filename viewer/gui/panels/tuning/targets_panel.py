@@ -30,7 +30,7 @@ class TargetsPanel(QWidget):
         halves.setSizes([300, 760])
         self.setLayout(column(heading, halves, margin=4))
         session = self._session
-        session.watch(lambda: session.loaded.source.locations, self._skip_introduction)
+        session.watch(lambda: session.document.loaded.source.locations, self._skip_introduction)
         session.watch(lambda: (bool(controller.targets_text), controller.targets_fault), self._show_status)
         shell.watch_while_shown(self, lambda: (session.world, controller.targets), self._measure, rest_ms=600)
 

@@ -45,7 +45,7 @@ class ModFiles:
             for file in claims_files(place)
         }
         new = [str(file) for file in files if file.resolve() not in known]
-        self._session.reload(replace(source, locations=(*source.locations, *new)))
+        self._session.document.reload(replace(source, locations=(*source.locations, *new)))
 
     def save_claim(self, claim: Claim, path: Path, done: Callable[[], object]) -> None:
         def save(world: ClimateWorld, _: Progress) -> None:

@@ -54,7 +54,8 @@ class RemedyKnobs(QWidget):
         self._wanted = ModOptions()
         session = shell.session
         session.watch(
-            lambda: (session.world, session.state.source.options(ModOptions), session.refusal), self._follow
+            lambda: (session.world, session.state.source.options(ModOptions), session.document.refusal),
+            self._follow,
         )
 
     def _choose(self, index: int) -> None:
@@ -68,7 +69,7 @@ class RemedyKnobs(QWidget):
 
     def _turn(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
-        self._session.reload(self._session.state.source.with_options(**vars(self._wanted)))
+        self._session.document.reload(self._session.state.source.with_options(**vars(self._wanted)))
         self._show()
 
     def _follow(self) -> None:

@@ -107,7 +107,7 @@ class RemediesPanel(QDialog):
         source = self._session.state.source
         if self.compared:
             self._session.update(camera=Camera.showing(self.compared.area, *self._session.map_size))
-        self._session.reload(source.with_options(remedy=remedy))
+        self._session.document.reload(source.with_options(remedy=remedy))
         self._mark()
 
     def _mark(self) -> None:

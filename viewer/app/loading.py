@@ -1,28 +1,33 @@
-"""The slow half of a session: opening worlds and applying edits. These run on a worker."""
+"""The slow half of a document: opening worlds and applying edits. These run on a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from viewer.analysis.targets_file import FILE_NAME, own_targets_text, targets_path
 from viewer.app.warm_up import open_ready
 from viewer.core.editing import EditableWorld
+from viewer.core.grid import Area
+from viewer.core.layer import Layer
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
-from viewer.core.world import World
+from viewer.core.world import Samples, World
 from viewer.engines.source import Source
+from viewer.render.camera import Camera
 from viewer.render.layer_statistics import value_ranges
-from viewer.render.state import Ranges
+from viewer.render.state import Ranges, ViewState, first_layers
 
 
 @dataclass(frozen=True)
 class Loaded:
+    """A world as it was read, and with its edits applied."""
+
     source: Source
-    """Without knobs: they are among the edits."""
+    """Where the world comes from. Its knobs are left out, since they are among the edits."""
     saved: World
-    """As its files are."""
+    """The world as its files are."""
     world: World
-    """With the edits."""
+    """The world with the edits."""
     edits: Mapping[str, str] = field(default_factory=dict)
     """Unsaved texts, by file."""
     ranges: Ranges = field(default_factory=dict)
@@ -35,6 +40,33 @@ class Loaded:
     @property
     def files(self) -> tuple[Path, ...]:
         return (*self.saved.files, *filter(None, [targets_path(self.saved)]))
+
+
+class _NoWorld(World):
+    """Stands in until a world is open, so that no panel has to ask."""
+
+    def _sample_grid(
+        self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
+    ) -> Samples:
+        return {}
+
+    def _sample_points(
+        self, layers: Sequence[Layer], xs: Sequence[int], zs: Sequence[int], y: int | None
+    ) -> Samples:
+        return {}
+
+
+_NO_WORLD = _NoWorld(name="", digest="", layers={}, bounds=Area(0, 0, 1, 1))
+NOTHING_LOADED = Loaded(Source(), _NO_WORLD, _NO_WORLD)
+
+
+def first_state(earlier: ViewState | None, loaded: Loaded, size: tuple[int, int]) -> ViewState:
+    """The view that a world opens with: the earlier one, as far as it still fits, or else a fresh one."""
+    world = loaded.world
+    state = earlier or ViewState(camera=Camera.over(world, *size))
+    if any(style.layer in world.layers for style in state.styles):
+        return state
+    return replace(state, styles=()).with_layers(world, loaded.ranges, first_layers(world))
 
 
 def load(source: Source, progress: Progress) -> Loaded:
@@ -51,7 +83,7 @@ def reload(earlier: Loaded, source: Source, edits: Mapping[str, str], progress: 
 
 
 def with_edits(earlier: Loaded, edits: Mapping[str, str]) -> Loaded:
-    """Ranges that are known stay, so that a change of values shows as a change of colour."""
+    """Apply the edits. Known ranges stay, so that a change of values shows as a change of colour."""
     saved = earlier.saved
     own = {file: text for file, text in edits.items() if file != FILE_NAME}
     world = saved.edited(own) if own and isinstance(saved, EditableWorld) else saved
