@@ -16,7 +16,6 @@ from viewer.core.explanation import Explanation
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError, Problem
 from viewer.engines.omnigrid.checks import check
-from viewer.engines.omnigrid.conversion import to_competition
 from viewer.engines.omnigrid.definition import Definition, read_definition
 from viewer.engines.omnigrid.explanations import explain_layer
 from viewer.engines.omnigrid.fields import lower_fields
@@ -71,6 +70,8 @@ class PackWorld(GraphWorld, EditableWorld):
         return idle_parameters(self.definition)
 
     def weight_conversion(self) -> Conversion | None:
+        from viewer.engines.omnigrid.conversion import to_competition
+
         return to_competition(self.definition)
 
     def _reopened(self, texts: Mapping[str, str], seed: int | None) -> "PackWorld":
