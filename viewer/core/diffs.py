@@ -26,7 +26,7 @@ class TextChange(NamedTuple):
 
 
 def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
-    """For `git apply` or `patch -p1` in the pack's folder, once encoded as UTF-8 with "surrogateescape"."""
+    """Write a patch for `git apply` or `patch -p1` in the pack's folder. Encode it with "surrogateescape"."""
     lines: list[str] = []
     for file in sorted(after):
         old, new = _LINE.findall(before.get(file, "")), _LINE.findall(after[file])
@@ -39,7 +39,7 @@ def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
 
 
 def compact_changes(before: Mapping[str, str], after: Mapping[str, str]) -> list[TextChange]:
-    """For people. Unlike a patch, it stays short for a file that is one long line."""
+    """List the changes for people. Unlike a patch, it stays short for a file that is one long line."""
     return [
         _change(file, before.get(file, ""), *stretch)
         for file in sorted(after)
@@ -55,7 +55,7 @@ def _header(path: str) -> str:
 
 
 def _stretches(before: str, after: str) -> Iterator[tuple[int, str, str]]:
-    """Each as its start in `before`, its old text and its new."""
+    """Yield each change as its start in `before`, its old text and its new."""
     old, new = _CLAUSE.findall(before), _CLAUSE.findall(after)
     starts = [0, *accumulate(map(len, old))]
     for tag, first, last, new_first, new_last in SequenceMatcher(None, old, new).get_opcodes():

@@ -15,6 +15,8 @@ EDITED = "edited"
 
 
 class KnobKind(StrEnum):
+    """What a knob's number controls."""
+
     FORMULA = "formula"  # a number in a script
     NOISE = "noise"  # a scale of a noise
     CUTOFF = "cut-off"  # a pass's condition
@@ -34,6 +36,8 @@ class KnobLocation(NamedTuple):
 
 @dataclass(frozen=True)
 class Knob:
+    """A number in a world's files that a slider can change."""
+
     id: str
     """Short enough to type, and the same after any knob is turned or a comment is added."""
     title: str
@@ -75,6 +79,8 @@ class Conversion:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class EditableWorld(World):
+    """A world whose files can be changed in memory, which gives a new world."""
+
     texts: Mapping[str, str]
     """What it was read from, edits included, by path within its pack."""
     saves_overlay: ClassVar[bool] = False
@@ -82,7 +88,7 @@ class EditableWorld(World):
 
     @abstractmethod
     def knobs(self) -> Mapping[str, Knob]:
-        """By id, in reading order. Slow the first time: call from a worker."""
+        """Return the knobs by id, in reading order. It is slow the first time: call from a worker."""
 
     @abstractmethod
     def turned(self, values: Mapping[str, float]) -> dict[str, str]:

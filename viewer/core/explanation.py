@@ -25,12 +25,16 @@ class Term:
 
 @dataclass(frozen=True)
 class Gate:
+    """A cut-off of the explained layer, and whether the value passes it."""
+
     cutoff: Cutoff
     is_open: bool
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """The terms that make a value, with one sentence that sums them up."""
+
     term: Term
     sentence: str
     gates: tuple[Gate, ...] = ()

@@ -43,6 +43,11 @@ def _remove(draft: Path) -> None:
         shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
+def real_path(path: Path) -> Path:
+    """Follow every link in a path. Unlike `Path.resolve`, it does not raise on a loop."""
+    return Path(os.path.realpath(path))
+
+
 def is_read_only(path: Path) -> bool:
     """Whether an existing file or folder is protected. Its mode counts even for root."""
     if os.name == "nt" and path.is_dir():  # there the flag marks special folders, such as Pictures
@@ -52,7 +57,7 @@ def is_read_only(path: Path) -> bool:
 
 def require_replaceable(path: Path) -> None:
     """Raises `InputError` unless the path is free, or is an ordinary file that may be written."""
-    if not os.path.lexists(target := Path(os.path.realpath(path))):
+    if not os.path.lexists(target := real_path(path)):
         return
     if not target.is_file():
         raise InputError(
@@ -72,8 +77,8 @@ def require_writable_folder(folder: Path, destination: Path) -> None:
 
 @contextmanager
 def atomic_stream(path: Path) -> Iterator[BinaryIO]:
-    """What is written replaces the file in one step. On any failure the earlier file stays as it was."""
-    target = Path(os.path.realpath(path))  # write through a link, not over it
+    """Open a stream whose content replaces the file in one step. On a failure the earlier file stays."""
+    target = real_path(path)  # write through a link, not over it
     with writing(path), draft_beside(target) as draft:
         with draft.open("xb") as stream:
             yield stream
@@ -99,17 +104,25 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(f"cannot be written: {error.strerror or error}", str(path)) from error
 
 
-def read_text(path: Path, max_bytes: int) -> str:
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turns a missing file or permission into an `InputError` about the file of that name."""
     try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", name) from error
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    with reading(str(path)):
         if not path.is_file():
             raise InputError("is not a file" if path.exists() else "there is no such file", str(path))
         if path.stat().st_size > max_bytes:
             raise InputError(f"is larger than the limit of {max_bytes:,} bytes", str(path))
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
-    except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None
+        try:
+            return path.read_text("utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError("is not UTF-8 text; save it as UTF-8", str(path)) from None
 
 
 def walk_files(root: Path, files: re.Pattern[str], *folders: re.Pattern[str]) -> Iterator[Path]:
@@ -122,8 +135,5 @@ def walk_files(root: Path, files: re.Pattern[str], *folders: re.Pattern[str]) ->
         prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
         visible = (name for name in inner if not name.startswith("."))
         inner[:] = sorted(name for name in visible if any(each.fullmatch(prefix + name) for each in folders))
-        yield from (
-            folder / name
-            for name in names
-            if not _OWN_FILES.fullmatch(name) and files.fullmatch(prefix + name)
-        )
+        wanted = (name for name in names if files.fullmatch(prefix + name))
+        yield from (folder / name for name in wanted if not _OWN_FILES.fullmatch(name))

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 
 def block_text(block: int) -> str:
-    """Exact, and short where it can be: 1,024 or 5.89824e23+16. `parse_block` reads it back."""
+    """Write a coordinate exactly and briefly: 1,024 or 5.89824e23+16. `parse_block` reads it back."""
     return _near_round(block) or f"{block:,}"
 
 
 def short_block_text(block: int) -> str:
-    """At most about 20 characters, for labels. Far from any round number it leaves out middle digits."""
+    """Write a coordinate in about 20 characters at most, leaving out middle digits if it must."""
     if abs(block) < 10**13:
         return f"{block:,}"
     return _near_round(block) or f"{block:.3e}".replace("e+", "e") + f"…{abs(block) % 10**5:05}"
@@ -47,7 +47,7 @@ def scale_text(scale: Fraction) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as "1 seam" or "1,200 edges"."""
+    """Write a count with its noun, such as "1 seam" or "1,200 edges"."""
     return f"{short_block_text(count)} {noun}{'' if count == 1 else 's'}"
 
 

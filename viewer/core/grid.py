@@ -18,7 +18,7 @@ class Area:
 
     @staticmethod
     def between(a: tuple[int, int], b: tuple[int, int]) -> "Area":
-        """From two opposite corner blocks."""
+        """Make the area that has two blocks as opposite corners."""
         return Area(min(a[0], b[0]), min(a[1], b[1]), abs(a[0] - b[0]) + 1, abs(a[1] - b[1]) + 1)
 
     def contains(self, x: int, z: int) -> bool:

@@ -34,6 +34,8 @@ class JsonSpan:
 
 
 class JsonText:
+    """The text of one JSON file, which can be parsed and searched for a value's position."""
+
     def __init__(self, file: str, text: str) -> None:
         self.file = file
         self.text = text

@@ -1,5 +1,6 @@
 """One named quantity of a world."""
 
+import hashlib
 import math
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -16,6 +17,8 @@ WEIGHT_PREFIX, EXPORT_PREFIX, DIFFERENCE_PREFIX = "weight:", "export:", "differe
 
 
 class Kind(StrEnum):
+    """What a layer's values are, which decides how it is drawn and scanned."""
+
     VALUE = "value"
     MASK = "mask"  # meant to lie in [0, 1], where 0 means absent
     HEIGHT = "height"
@@ -46,7 +49,7 @@ class Cutoff:
     """Whether the ends themselves count."""
 
     def admits(self, values: Any) -> Any:
-        """For a number or an array."""
+        """Whether a number, or each number of an array, lies between the ends."""
         if self.closed:
             return (values >= self.low) & (values <= self.high)
         return (values > self.low) & (values < self.high)
@@ -58,6 +61,8 @@ class Cutoff:
 
 @dataclass(frozen=True)
 class Layer:
+    """The description of one quantity of a world. The world computes its values."""
+
     name: str
     digest: str
     """Equal digests mean equal values everywhere, in any world. Tiles are cached under it."""
@@ -99,3 +104,8 @@ class Layer:
     @property
     def cutoff_edges(self) -> tuple[float, ...]:
         return tuple(sorted({edge for cutoff in self.cutoffs for edge in cutoff.edges}))
+
+
+def digest_of(content: object) -> str:
+    """Hash plain values by their `repr`, for the digest of a layer or a world."""
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:32]

@@ -32,6 +32,8 @@ _GRID = re.compile(r"(?:(.+?)\s*=\s*)?(\d+)(?:\s*[x×]\s*(\d+))?(?:\s*([+-]\d+)(
 
 
 class Position(NamedTuple):
+    """A block as the user typed it, with or without a y."""
+
     x: int
     z: int
     y: int | None = None
@@ -90,7 +92,7 @@ def parse_position(text: str) -> Position:
 
 
 def parse_scale(text: str) -> Fraction:
-    """Blocks per pixel: 16, 0.25 or 1/32."""
+    """Read a scale in blocks per pixel: 16, 0.25 or 1/32."""
     numerator, slash, denominator = text.partition("/")
     divisor = parse_number(denominator) if slash else 1
     scale = parse_number(numerator) / divisor if divisor else Fraction(0)
@@ -113,7 +115,7 @@ def parse_seed(text: str) -> int:
 
 
 def parse_grid(text: str, known: Sequence[GridLevel]) -> GridLevel:
-    """A level's name, or [NAME=]PITCH[xPITCH][+OFFSET[,OFFSET]] in blocks, such as 48 or cell=64x32+8,0."""
+    """Read a level's name, or [NAME=]PITCH[xPITCH][+OFFSET[,OFFSET]], such as 48 or cell=64x32+8,0."""
     cleaned = _clean(text)
     for level in known:
         if level.name.lower() == cleaned.lower():

@@ -5,18 +5,21 @@ array in a .npy file.
 """
 
 import json
-import math
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from viewer.core.layer import Rgb
 from viewer.core.problems import InputError
+from viewer.core.stored import ExactInteger, Finite, Items, parse_plain
 
 PNG_KEYWORD = "seamscope-placement"
 MAX_NOTE_BYTES = 1 << 20
 MAX_BLOCKS_PER_PIXEL = 1 << 20
 MAX_CATEGORIES = 4096
 _VERSION = 1
+_Byte = Annotated[int, Field(ge=0, le=255)]
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,13 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Placement:
+    """Where a raster's north-west pixel lies, how large a pixel is, and what its numbers mean."""
+
     x: int = 0
     z: int = 0
     blocks_per_pixel: int = 1
     no_data: float | None = None
-    meaning: Meaning = field(default_factory=Meaning)
+    meaning: Meaning = Meaning()
 
     def to_note(self) -> str:
         return json.dumps(
@@ -49,34 +54,28 @@ class Placement:
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Note:
+    origin: tuple[ExactInteger, ExactInteger]
+    blocks_per_pixel: Annotated[int, Field(strict=True, ge=1, le=MAX_BLOCKS_PER_PIXEL)]
+    no_data: float | None
+    gain: Annotated[Finite, Field(gt=0)] = 1.0
+    offset: Finite = 0.0
+    categories: Items[str] = ()
+    colors: Items[tuple[_Byte, _Byte, _Byte]] = ()
+
+
 def read_note(text: str) -> Placement:
-    """The default placement if the text is someone else's."""
+    """Read a placement note. Text that is someone else's gives the default placement."""
     if not text.startswith(f'{{"{PNG_KEYWORD}"'):
         return Placement()
     try:
-        note = json.loads(text[:MAX_NOTE_BYTES])
-        if note[PNG_KEYWORD] == _VERSION:
-            x, z = map(int, note["origin"])
-            no_data = None if note["no_data"] is None else float(note["no_data"])
-            if (
-                not isinstance(scale := note["blocks_per_pixel"], int)
-                or not 1 <= scale <= MAX_BLOCKS_PER_PIXEL
-            ):
+        if (content := json.loads(text[:MAX_NOTE_BYTES]))[PNG_KEYWORD] == _VERSION:
+            note = parse_plain(_Note, content)
+            if not len(note.categories) == len(note.colors) <= MAX_CATEGORIES:
                 raise ValueError
-            return Placement(x, z, scale, no_data, _meaning(note))
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+            meaning = Meaning(note.gain, note.offset, note.categories, note.colors)
+            return Placement(*note.origin, note.blocks_per_pixel, note.no_data, meaning)
+    except (ValueError, RecursionError) as error:
         raise InputError("the note that says where it belongs is damaged") from error
     raise InputError("was exported by a newer Seamscope; update to open it")
-
-
-def _meaning(note: dict[str, Any]) -> Meaning:
-    gain, offset = float(note.get("gain", 1)), float(note.get("offset", 0))
-    categories = tuple(map(str, note.get("categories", ())))
-    colors = tuple(
-        (red, green, blue) for red, green, blue in (bytes(list(c)) for c in note.get("colors", ()))
-    )
-    if not (
-        0 < gain < math.inf and math.isfinite(offset) and len(categories) == len(colors) <= MAX_CATEGORIES
-    ):
-        raise ValueError
-    return Meaning(gain, offset, categories, colors)

@@ -24,7 +24,7 @@ def chunk(kind: bytes, content: bytes) -> bytes:
 def write_png(
     stream: BinaryIO, width: int, height: int, bands: Iterable[NDArray[Any]], keyword: str, text: str
 ) -> None:
-    """`bands` hold whole rows, from the top: uint32 for 0xAARRGGBB, or uint16 for grey. `text` is ASCII."""
+    """Write a PNG from bands of rows: uint32 for 0xAARRGGBB, or uint16 for grey. `text` is ASCII."""
     packer = zlib.compressobj(2 if width * height > _HURRY_FROM else 6)
     for number, band in enumerate(bands):
         if not number:
@@ -60,7 +60,7 @@ def png_size(content: bytes) -> tuple[int, int] | None:
 
 
 def _filtered(pixels: NDArray[Any]) -> bytes:
-    """Flat colours pack best as they are, and slopes as differences, so both are tried on a few rows."""
+    """Filter rows for packing. Flat colours pack best as they are and slopes as differences: try both."""
     octets = (
         pixels.astype(pixels.dtype.newbyteorder(">"), order="C").view(np.uint8).reshape(*pixels.shape, -1)
     )

@@ -10,6 +10,8 @@ SCRIPT_ERROR = "the script raises an error"
 
 
 class Severity(StrEnum):
+    """How badly a problem affects its world."""
+
     ERROR = "error"  # some or all values cannot be computed
     REFUSED = "refused"  # the meaning is plain and the map is shown, but the engine will not load it
     WARNING = "warning"
@@ -50,6 +52,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return str(self.problem)
+
+
+def warning(cause: str, file: str = "", detail: str = "") -> Problem:
+    return Problem(cause, file, None, Severity.WARNING, detail)
 
 
 def file_name(path: str) -> str:

@@ -1,4 +1,4 @@
-"""Ground of any shape, given as rectangles. The cost follows their number, not the distance between them."""
+"""Regions of any shape, given as rectangles. The cost follows their number, not the distance between them."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -37,12 +37,12 @@ def joined(spans: Iterable[range]) -> list[range]:
 
 
 def disjoint(areas: Sequence[Area]) -> tuple[Area, ...]:
-    """The same ground without overlaps, in rows from the north-west. A full rectangle comes out as one."""
+    """The same region without overlaps, in rows from the north-west. A full rectangle comes out as one."""
     return tuple(_area(xs, zs) for zs, row in _rows(areas) for xs in row)
 
 
 def islands(areas: Sequence[Area]) -> list[tuple[Area, ...]]:
-    """The same ground in connected pieces, largest first. Touching at a corner does not connect."""
+    """The same region in connected pieces, largest first. Touching at a corner does not connect."""
     rows = _rows(areas)
     neighbours: dict[Area, list[Area]] = {_area(xs, zs): [] for zs, row in rows for xs in row}
     for (upper_zs, upper), (zs, row) in pairwise(rows):
@@ -64,7 +64,7 @@ def islands(areas: Sequence[Area]) -> list[tuple[Area, ...]]:
 
 
 def _rows(areas: Sequence[Area]) -> list[tuple[range, list[range]]]:
-    """Each span of z over which the ground keeps its shape, with the spans of x that it covers there."""
+    """Each span of z over which the region keeps its shape, with the spans of x that it covers there."""
     cuts = sorted({z for area in areas for z in (area.z, area.z + area.height)})
     spans = defaultdict(list)
     for area in areas:

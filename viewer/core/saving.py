@@ -15,6 +15,8 @@ from viewer.core.files import (
     atomic_stream,
     draft_beside,
     is_read_only,
+    reading,
+    real_path,
     require_replaceable,
     require_writable_folder,
     write_atomically,
@@ -25,8 +27,8 @@ from viewer.core.problems import InputError
 
 
 def is_bundled(folder: Path) -> bool:
-    """Such a pack can only be saved as a copy."""
-    return _real(folder).is_relative_to(_real(DATA))
+    """Whether the folder ships with Seamscope, so that its pack can only be saved as a copy."""
+    return real_path(folder).is_relative_to(real_path(DATA))
 
 
 def require_unbundled(destination: Path) -> None:
@@ -37,8 +39,8 @@ def require_unbundled(destination: Path) -> None:
 def check_new_folder(destination: Path, original: Path | None = None) -> None:
     """Raises `InputError` unless a folder can be made there, outside the `original` that it may copy."""
     require_unbundled(destination)
-    target = _real(destination)
-    if original and target.is_relative_to(_real(original)):
+    target = real_path(destination)
+    if original and target.is_relative_to(real_path(original)):
         raise InputError("is inside the pack itself; choose another place", str(destination))
     with writing(destination):
         if target.exists():
@@ -57,7 +59,7 @@ def check_new_pack(destination: Path) -> None:
     else:
         require_unbundled(destination)
         with writing(destination):
-            require_writable_folder(_real(destination).parent, destination)
+            require_writable_folder(real_path(destination).parent, destination)
 
 
 def own_folder(world: EditableWorld, files: Iterable[str] = ()) -> Path | None:
@@ -86,7 +88,7 @@ def save_elsewhere(world: EditableWorld, edits: Mapping[str, str], destination: 
 
 
 def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
-    """Returns the files written. Writes none if any file on disk is no longer as in `before`."""
+    """Write the edited files and return their names. Writes none if any on disk is not as in `before`."""
     if is_bundled(folder):
         raise InputError("is a bundled world; save a copy of it", folder.name)
     paths = {name: _inside(folder, name) for name in {**before, **after}}
@@ -106,11 +108,11 @@ def save_edits(folder: Path, before: Mapping[str, str], after: Mapping[str, str]
 
 def save_copy(folder: Path, after: Mapping[str, str], destination: Path) -> None:
     """Copies the whole folder, with the edits, to one that is new or empty. It appears all at once."""
-    save_new(after, destination, _real(folder))
+    save_new(after, destination, real_path(folder))
 
 
 def save_pack(texts: Mapping[str, str], destination: Path) -> None:
-    """A new zip, if it is named like one, or else a new folder. The same texts give the same bytes."""
+    """Write a new zip, if it is named like one, or else a folder. The same texts give the same bytes."""
     if not _is_zip(destination):
         save_new(texts, destination)
     else:
@@ -123,7 +125,7 @@ def save_pack(texts: Mapping[str, str], destination: Path) -> None:
 def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = None) -> None:
     """Writes a folder of these texts, over a copy of `base` if there is one. It appears all at once."""
     check_new_folder(destination, base)
-    target = _real(destination)
+    target = real_path(destination)
     with writing(destination), draft_beside(target) as draft:
         target.parent.mkdir(parents=True, exist_ok=True)
         if base:
@@ -142,7 +144,7 @@ def _is_zip(destination: Path) -> bool:
 
 
 def _copy_folder(root: Path, source: Path, target: Path) -> None:
-    """Leaves permissions behind, so that the copy of an installed pack is writable."""
+    """Copy a folder without its permissions, so that the copy of an installed pack is writable."""
     target.mkdir()
     for path in source.iterdir():
         if path.is_symlink():
@@ -155,7 +157,7 @@ def _copy_folder(root: Path, source: Path, target: Path) -> None:
 
 
 def _write_all(contents: Mapping[Path, tuple[bytes | None, bytes]]) -> None:
-    """Each file's old and new bytes. Half an edit would be a different world, so a failure undoes all."""
+    """Write all the files or none, given their old and new bytes. Half an edit would be another world."""
     written: list[Path] = []
     try:
         for path, (_, new) in contents.items():
@@ -171,22 +173,16 @@ def _write_all(contents: Mapping[Path, tuple[bytes | None, bytes]]) -> None:
         raise
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
 def _inside(folder: Path, name: str) -> Path:
-    path = _real(folder / name)
-    if not path.is_relative_to(_real(folder)):
+    path = real_path(folder / name)
+    if not path.is_relative_to(real_path(folder)):
         raise InputError("leads outside the pack, so nothing was saved", name)
     return path
 
 
 def _stored(name: str, path: Path) -> bytes | None:
-    try:
+    with reading(name):
         return path.read_bytes() if path.is_file() else None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}", name) from error
 
 
 def _encoded(text: str) -> bytes:

@@ -26,7 +26,7 @@ class Bars:
 
 @dataclass(frozen=True)
 class Table:
-    """Every string is plain text, and may come from a pack."""
+    """A titled table of figures. Every string is plain text, and may come from a pack."""
 
     title: str
     headings: Items[str]
@@ -37,7 +37,7 @@ class Table:
 
 
 def csv_text(tables: Iterable[Table]) -> str:
-    """Each table as its title, headings, rows and note, with an empty line before the next."""
+    """Write each table as its title, headings, rows and note, with an empty line before the next."""
     stream = io.StringIO()
     writer = csv.writer(stream)
     for table in tables:
@@ -53,5 +53,5 @@ def write_csv(path: Path, tables: Iterable[Table]) -> None:
 
 
 def _inert(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    """Escape a cell with an apostrophe, so that a spreadsheet does not run it as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

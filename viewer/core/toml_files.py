@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 from viewer.core.problems import InputError, did_you_mean
@@ -79,10 +80,8 @@ class TomlSection:
                 raise InputError(f"there may be at most {most} {key}s")
         header = re.compile(rf"\s*\[\[\s*[\"']?{key}[\"']?\s*\]\]")
         starts = [index for index, line in enumerate(self._lines) if header.match(line)]
-        spans = zip(starts, [*starts[1:], len(self._lines)], strict=False)
-        sections = [
-            TomlSection(self._file, self._lines[start:stop], self.line + start) for start, stop in spans
-        ]
-        return list(
-            zip(entries, sections if len(sections) == len(entries) else [self] * len(entries), strict=True)
-        )
+        spans = pairwise([*starts, len(self._lines)])
+        sections = [TomlSection(self._file, self._lines[a:b], self.line + a) for a, b in spans]
+        if len(sections) != len(entries):
+            sections = [self] * len(entries)
+        return list(zip(entries, sections, strict=True))

@@ -23,7 +23,10 @@ Samples = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class World(ABC):
-    """Immutable, so any thread may call it. Coordinates are integers of any size; y=None is the surface."""
+    """An open world, which gives its layers' values at any block.
+
+    It is immutable, so any thread may call it. Coordinates are integers of any size; y=None is the surface.
+    """
 
     name: str
     digest: str
@@ -38,7 +41,7 @@ class World(ABC):
     """Where its stored data lies, if that is only a part of `bounds`."""
     seed: int | None = None
     grids: tuple[GridLevel, ...] = ()
-    """Finest first."""
+    """The ways in which it is cut up, finest first."""
     roles: Mapping[Role, str] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
     unread: tuple[Problem, ...] = ()
@@ -48,7 +51,7 @@ class World(ABC):
     path: Path | None = None
     """The folder or file that it was opened from, and that notes about it are kept beside."""
     stored_layers: tuple[str, ...] = ()
-    """Those that lie within `home`, if it has one."""
+    """The layers that lie within `home`, if it has one."""
     files: tuple[Path, ...] = ()
     """What it was read from, for watching."""
     read_with: tuple[str, ...] = ()
@@ -60,7 +63,7 @@ class World(ABC):
     shared_edges: int = 0
     """How many tile edges were stored twice, and so compared."""
     edge_mismatches: tuple[EdgeMismatch, ...] = ()
-    """Those whose two copies differ. Samples hold only one copy, so they cannot show this."""
+    """The shared edges whose copies differ. Samples hold only one copy, so they cannot show this."""
 
     def __repr__(self) -> str:
         return f"<World {self.name!r}, seed {self.seed}, {len(self.layers)} layers>"
@@ -146,7 +149,7 @@ class World(ABC):
         return []
 
     def common_faults(self) -> list[Problem]:
-        """Those that a fixed set of places, spread over a million blocks, runs into."""
+        """The script errors that occur at a fixed set of places, spread over a million blocks."""
         return []
 
     def reseeded(self, seed: int) -> "World":
@@ -178,7 +181,7 @@ def _exact(y: int | None) -> int | None:
 
 
 def _whole(number: Any) -> int:
-    """A float is taken only where it is exact: 1e30 is trillions of blocks from 10**30."""
+    """Convert a coordinate to an integer. A float must be exact: 1e30 is trillions of blocks from 10**30."""
     if isinstance(number, float) and number.is_integer() and abs(number) <= 2**53:
         return int(number)
     try:

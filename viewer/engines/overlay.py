@@ -1,18 +1,18 @@
 """An export laid over its pack, and subtracted from it: where an engine departs from its scripts."""
 
-import hashlib
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer
-from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer, digest_of
+from viewer.core.problems import InputError, Problem, Severity, warning
 from viewer.core.regions import block_count
 from viewer.core.world import Samples, World, is_missing
 
@@ -25,6 +25,8 @@ _NEGLIGIBLE = 1e-4
 
 @dataclass(frozen=True)
 class _Pair:
+    """An exported layer and the layer that it is compared with."""
+
     exported: Layer
     original: Layer
     gain: float
@@ -35,13 +37,14 @@ class _Pair:
     def subtract(self, exported: NDArray[Any], original: NDArray[Any]) -> NDArray[Any]:
         if self.agreement is None:
             return np.asarray(exported * self.gain + self.offset - original)
-        return np.where(
-            is_missing(exported) | is_missing(original), np.nan, self.agreement[exported, original]
-        )
+        missing = is_missing(exported) | is_missing(original)
+        return np.where(missing, np.nan, self.agreement[exported, original])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class OverlayWorld(World):
+    """A world with an export laid over it, and the differences between the two."""
+
     base: World
     over: World
     pairs: Mapping[str, _Pair]
@@ -96,7 +99,7 @@ class OverlayWorld(World):
 def overlay(
     base: World, over: World, pairs: Mapping[str, str] | None = None, gain: float = 1.0, offset: float = 0.0
 ) -> OverlayWorld:
-    """`base` with `export:<name>` for each layer of `over`, and `difference:<name>` for each with a match.
+    """Return `base` with `export:<name>` for each layer of `over`, and `difference:<name>` for each match.
 
     `pairs` maps layers of `over` to layers of `base`. A difference is export × gain + offset − base;
     between categories it is 0 where they agree and 1 where they do not. Samples both worlds, so it is not
@@ -109,7 +112,7 @@ def overlay(
     hints = []
     for pair in matched:
         values = _coarse_values(base, over, pair) if pair.agreement is None else None
-        added.append(_difference_layer(pair, _reach(pair, values) if values else 1.0))
+        added.append(_difference_layer(pair, _largest_difference(pair, values) if values else 1.0))
         if values and (hint := _scale_hint(pair, values)):
             hints.append(hint)
     bounds = _aligned_bounds(base, over)
@@ -118,7 +121,7 @@ def overlay(
     ]
     return OverlayWorld(
         name=f"{over.name} over {base.name}",
-        digest=_digest(base.digest, over.digest, [layer.digest for layer in added]),
+        digest=digest_of((base.digest, over.digest, [layer.digest for layer in added])),
         layers={**base.layers, **{layer.name: layer for layer in added}},
         bounds=bounds,
         finite=base.finite,
@@ -131,11 +134,7 @@ def overlay(
         roles=base.roles,
         problems=(*base.problems, *over.problems, *unmatched.values(), *hints),
         unread=base.unread + over.unread,
-        broken={
-            **base.broken,
-            **{EXPORT_PREFIX + name: why for name, why in over.broken.items()},
-            **unmatched,
-        },
+        broken={**base.broken, **{EXPORT_PREFIX + n: why for n, why in over.broken.items()}, **unmatched},
         files=base.files + over.files,
         shared_edges=base.shared_edges + over.shared_edges,
         edge_mismatches=base.edge_mismatches
@@ -165,7 +164,7 @@ def _match(
 
 
 def _partner(base: World, over: World, layer: Layer) -> Layer:
-    """By name; else by the longest name that ends the export's, as in "broad_desert_mask"; else by role."""
+    """Find the matching layer: by name, else by the end of the name ("broad_desert_mask"), else by role."""
     if layer.name in base.layers:
         return base.layers[layer.name]
     words = _words(layer.name)
@@ -176,9 +175,8 @@ def _partner(base: World, over: World, layer: Layer) -> Layer:
     for role, name in over.roles.items():
         if name == layer.name and base.roles.get(role) in base.layers:
             return base.layers[base.roles[role]]
-    raise InputError(
-        f"{layer.name!r} matches no layer of {base.name}, so nothing is subtracted from it", layer.file
-    )
+    cause = f"{layer.name!r} matches no layer of {base.name}, so nothing is subtracted from it"
+    raise InputError(cause, layer.file)
 
 
 def _words(name: str) -> tuple[str, ...]:
@@ -190,15 +188,13 @@ def _pair(exported: Layer, original: Layer, gain: float, offset: float) -> _Pair
     if not any(categorical):
         return _Pair(exported, original, gain, offset, None)
     if not all(categorical):
-        cause = (
-            f"{exported.name!r} cannot be compared with {original.name!r}: only one of them is categorical"
-        )
-        raise InputError(cause, exported.file)
+        cause = f"{exported.name!r} cannot be compared with {original.name!r}"
+        raise InputError(f"{cause}: only one of them is categorical", exported.file)
     return _Pair(exported, original, 1, 0, _agreement(exported, original))
 
 
 def _agreement(exported: Layer, original: Layer) -> NDArray[np.float64]:
-    """By id, else by colour. A category that the base does not know cannot be judged."""
+    """Match categories by id, else by colour. One that the base does not know cannot be judged."""
     table = np.full((len(exported.categories), len(original.categories)), np.nan)
     for index, category in enumerate(exported.categories):
         same = [category == other for other in original.categories]
@@ -207,9 +203,8 @@ def _agreement(exported: Layer, original: Layer) -> NDArray[np.float64]:
         if any(same):
             table[index] = np.logical_not(same)
     if np.isnan(table).all():
-        raise InputError(
-            f"{exported.name!r} has no id or colour in common with {original.name!r}", exported.file
-        )
+        cause = f"{exported.name!r} has no id or colour in common with {original.name!r}"
+        raise InputError(cause, exported.file)
     return table
 
 
@@ -228,7 +223,7 @@ def _difference_layer(pair: _Pair, reach: float) -> Layer:
     exported, original = pair.exported, pair.original
     return Layer(
         DIFFERENCE_PREFIX + exported.name,
-        _digest(exported.digest, original.digest, pair.gain, pair.offset, original.category_colors),
+        digest_of((exported.digest, original.digest, pair.gain, pair.offset, original.category_colors)),
         title=f"{exported.name} − {original.title or original.name}",
         group="Export",
         value_range=(-reach, reach),
@@ -241,33 +236,25 @@ def _difference_layer(pair: _Pair, reach: float) -> Layer:
 
 
 def _coarse_values(base: World, over: World, pair: _Pair) -> _Values:
-    """The export's and the original's, at evenly spread pixels of the export."""
+    """Sample the export and its original at evenly spread pixels of the export."""
     areas, cell = over.stored_areas([pair.exported.name]) or (over.bounds,), pair.exported.cell
     step = (math.isqrt(block_count(areas)) // cell // _RANGE_SAMPLES | 1) * cell
-    places = [
-        (x, z)
-        for area in areas
-        for z in range(area.z, area.z + area.height, step)
-        for x in range(area.x, area.x + area.width, step)
-    ]
-    xs, zs = zip(*places, strict=True)
-    exported, originals = (
-        world.sample_points([name], xs, zs)[name]
-        for world, name in ((over, pair.exported.name), (base, pair.original.name))
-    )
+    lattices = (product(range(a.z, a.z + a.height, step), range(a.x, a.x + a.width, step)) for a in areas)
+    zs, xs = zip(*chain(*lattices), strict=True)
+    exported = over.sample_points([pair.exported.name], xs, zs)[pair.exported.name]
+    originals = base.sample_points([pair.original.name], xs, zs)[pair.original.name]
     known = np.isfinite(exported) & np.isfinite(originals)
     return exported[known], originals[known]
 
 
-def _reach(pair: _Pair, values: _Values) -> float:
-    """The largest difference among the values."""
+def _largest_difference(pair: _Pair, values: _Values) -> float:
     sizes = np.abs(pair.subtract(*values))
     largest_value = max(abs(end * pair.gain + pair.offset) for end in pair.exported.value_range or (0,))
     return float(sizes[np.isfinite(sizes)].max(initial=_NEGLIGIBLE * largest_value)) or 1.0
 
 
 def _scale_hint(pair: _Pair, values: _Values) -> Problem | None:
-    """For an export that follows its original closely, but on quite another scale."""
+    """Warn of an export that follows its original closely, but on quite another scale."""
     if not all(each.size and each.std() for each in values) or not np.corrcoef(*values)[0, 1] > 0.9:
         return None
     gain, offset = np.polyfit(*values, 1)
@@ -275,7 +262,7 @@ def _scale_hint(pair: _Pair, values: _Values) -> Problem | None:
         return None
     cause = f"{pair.exported.name!r} is on another scale than {pair.original.name!r}: "
     cause += f"it fits best with a gain of {gain:.6g} and an offset of {offset:.6g}"
-    return Problem(cause, pair.exported.file, None, Severity.WARNING)
+    return warning(cause, pair.exported.file)
 
 
 def _grid_difference(
@@ -298,19 +285,18 @@ def _span(found: NDArray[np.intp]) -> slice:
 
 
 def _corners(blocks: Iterable[int], start: int, cell: int) -> list[int]:
-    """A pixel stands for the first block that it covers, just as a sample does."""
+    """Move each block to the first block of its pixel, which is the one that the pixel stands for."""
     return [block - (block - start) % cell for block in blocks]
 
 
 def _sample_lattice(world: World, name: str, xs: list[int], zs: list[int], y: int | None) -> NDArray[Any]:
-    """Every x with every z. Both ascend, but may repeat and be unevenly spaced."""
+    """Sample every x with every z. Both ascend, but may repeat and be unevenly spaced."""
     step = math.gcd(*(x - xs[0] for x in xs), *(z - zs[0] for z in zs)) or 1
     columns, rows = [(x - xs[0]) // step for x in xs], [(z - zs[0]) // step for z in zs]
     width, height = columns[-1] + 1, rows[-1] + 1
     if width * height <= 4 * len(xs) * len(zs):
-        return world.sample([name], xs[0], zs[0], width, height, step, y, precise=True)[name][
-            np.ix_(rows, columns)
-        ]
+        lattice = world.sample([name], xs[0], zs[0], width, height, step, y, precise=True)[name]
+        return lattice[np.ix_(rows, columns)]
     points = world.sample_points([name], xs * len(zs), [z for z in zs for _ in xs], y)
     return points[name].reshape(len(zs), len(xs))
 
@@ -324,9 +310,8 @@ def _aligned_bounds(base: World, over: World) -> Area:
         common = math.gcd(own, other)
         if (latest - second) % common:
             return latest
-        return latest - own * (
-            (latest - second) // common * pow(own // common, -1, other // common) % (other // common)
-        )
+        period = other // common
+        return latest - own * ((latest - second) // common * pow(own // common, -1, period) % period)
 
     a, b = base.bounds, over.bounds
     x, z = start(a.x, b.x), start(a.z, b.z)
@@ -334,13 +319,6 @@ def _aligned_bounds(base: World, over: World) -> Area:
 
 
 def _grids(base: World, over: World) -> tuple[GridLevel, ...]:
-    taken = {level.name for level in base.grids}
-    added = [
-        replace(level, name=EXPORT_PREFIX + level.name) if level.name in taken else level
-        for level in over.grids
-    ]
+    renamed = {level.name: EXPORT_PREFIX + level.name for level in base.grids}
+    added = [replace(level, name=renamed.get(level.name, level.name)) for level in over.grids]
     return tuple(sorted([*base.grids, *added], key=lambda level: level.pitch_x))
-
-
-def _digest(*content: object) -> str:
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:32]

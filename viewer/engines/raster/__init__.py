@@ -18,6 +18,8 @@ _FILES = re.compile(f".*({'|'.join(map(re.escape, SUFFIXES))})", re.IGNORECASE)
 
 
 class RasterEngine(Engine):
+    """The engine for exported pictures, terrain files and folders of tiles."""
+
     name = "raster"
     title = "a raster or a folder of tiles"
     priority = -10  # any other world's folder may hold a picture

@@ -25,6 +25,8 @@ class Joint:
 
 @dataclass(frozen=True)
 class Arrangement:
+    """A set's tiles by column and row, with the mirroring of each."""
+
     tiles: Tiles
     places: dict[Index, Index]
     """From column and row on the map to the index in the file's name."""

@@ -20,6 +20,8 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True)
 class Headers:
+    """The headers of one set's files, and the type and channels that they have in common."""
+
     files: FileSet
     images: dict[Index, Image]
     tile_size: Size
@@ -60,11 +62,9 @@ def read_set(files: FileSet, options: RasterOptions, progress: Progress) -> Head
     placement = images[indexes[0]].placement
     if files.tiled:  # their names place them
         placement = Placement(no_data=placement.no_data, meaning=placement.meaning)
-    if odd := next(
-        (image for image in images.values() if image.placement.meaning != placement.meaning), None
-    ):
-        raise InputError("was exported with another range or other ids than the other tiles", odd.path.name)
     listed = list(images.values())
+    if odd := next((image for image in listed if image.placement.meaning != placement.meaning), None):
+        raise InputError("was exported with another range or other ids than the other tiles", odd.path.name)
     return Headers(files, images, size, _dtype(listed), _channels(listed), options.placed(placement))
 
 

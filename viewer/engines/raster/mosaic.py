@@ -40,17 +40,14 @@ class MosaicAxis:
         self._kept = self.lengths - shared
         self._kept[-1] += shared  # the far edge has no second copy
         self.extent = int(self._starts[-1] + self._kept[-1]) * scale
-        self._lanes = {number: lane for lane, number in enumerate(self.numbers)}
-
-    def lane(self, number: int) -> int:
-        return self._lanes[number]
+        self.lanes = {number: lane for lane, number in enumerate(self.numbers)}
 
     def first_block(self, number: int) -> int:
-        return self.start + int(self._starts[self.lane(number)]) * self.scale
+        return self.start + int(self._starts[self.lanes[number]]) * self.scale
 
     def length(self, number: int) -> int:
         """The blocks that a lane covers."""
-        return int(self._kept[self.lane(number)]) * self.scale
+        return int(self._kept[self.lanes[number]]) * self.scale
 
     def within(self, blocks: range) -> tuple[int, Integers]:
         """How many of the blocks lie before the mosaic, and the distances from its start of those inside."""
@@ -65,9 +62,7 @@ class MosaicAxis:
     def distances(self, blocks: Sequence[int]) -> Integers:
         """From the start, with every block outside brought to just past the end."""
         start, extent = self.start, self.extent
-        return np.array(
-            [block - start if 0 <= block - start < extent else extent for block in blocks], np.int64
-        )
+        return np.array([b - start if 0 <= b - start < extent else extent for b in blocks], np.int64)
 
     def locate(self, distances: Integers) -> tuple[Integers, Integers]:
         """The lane, or -1 for none, and the pixel's number in its file."""
@@ -79,6 +74,8 @@ class MosaicAxis:
 
 
 class Mosaic:
+    """A tile set in its place on the map, which finds the pixel under any block."""
+
     def __init__(self, arrangement: Arrangement, shared: bool) -> None:
         self.arrangement, self.tiles, self.shared = arrangement, arrangement.tiles, shared
         headers = self.tiles.headers
@@ -92,7 +89,7 @@ class Mosaic:
         placing = (self.tiles.digest, at, shared, arrangement.flip_x, arrangement.flip_z, arrangement.places)
         self.digest = hashlib.sha256(repr(placing).encode()).hexdigest()
         starts = {
-            self.z.lane(row) * len(widths) + self.x.lane(column): self.tiles.starts[index]
+            self.z.lanes[row] * len(widths) + self.x.lanes[column]: self.tiles.starts[index]
             for (column, row), index in arrangement.places.items()
         }
         self._keys, self._starts = np.array(sorted(starts.items())).T.copy()

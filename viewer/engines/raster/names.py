@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from viewer.core.files import reading
 from viewer.core.problems import InputError
 from viewer.engines.raster.formats import SUFFIXES
 from viewer.engines.raster.limits import MAX_FILES
 
 Index = tuple[int, int]
+_FORMATS = f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
 
 _HEAD, _TAIL = r"(?:(?P<head>.*?)[ _.-])??", r"(?P<tail>[_.-][^\W\d].*)?"
 _X, _Z = r"(?P<x>-?[0-9]+)", r"(?P<z>-?[0-9]+)"
@@ -57,25 +59,19 @@ def is_raster(path: Path | str) -> bool:
 
 def find_sets(path: Path) -> list[FileSet]:
     """Tile sets first, then lone images, each under a name of its own."""
-    try:
+    with reading(str(path)):
         if not path.is_dir():
             if _is_raster_file(path):
                 return [_lone(path)]
-            raise InputError(f"is not a {_formats()} file" if path.exists() else "does not exist", str(path))
+            raise InputError(f"is not a {_FORMATS} file" if path.exists() else "does not exist", str(path))
         files = sorted(_rasters_in(path))
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", str(path)) from error
     if not files:
-        raise InputError(f"holds no {_formats()} file", str(path))
+        raise InputError(f"holds no {_FORMATS} file", str(path))
     if len(files) > MAX_FILES:
         raise InputError(f"holds {len(files):,} rasters; the limit is {MAX_FILES:,}", str(path))
     sets = list(_tile_sets(files, path.resolve().name))
     tiles = {file for found in sets for file in found.files.values()}
     return _named_apart(sets + [_lone(file) for file in files if file not in tiles])
-
-
-def _formats() -> str:
-    return f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
 
 
 def _is_raster_file(path: Path) -> bool:

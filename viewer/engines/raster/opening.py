@@ -1,6 +1,5 @@
 """From a path to a world: check every header, decode, fit the tiles together, and name the layers."""
 
-import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import Kind, Layer, Role
+from viewer.core.layer import Kind, Layer, Role, digest_of
 from viewer.core.placement import MAX_CATEGORIES
-from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.problems import InputError, Problem, warning
 from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import enclosing
 from viewer.core.shared_edges import EdgeMismatch
@@ -37,7 +36,7 @@ _DEFAULTS = RasterOptions()
 def open_raster(
     path: Path | str, options: RasterOptions = _DEFAULTS, progress: Progress = silent
 ) -> RasterWorld:
-    """One file, or a folder of tile sets and lone images. Reads every pixel, so not on the GUI thread."""
+    """Open one file, or a folder of tile sets and lone images. It reads every pixel: call from a worker."""
     path = Path(path)
     sets = find_sets(path)
     job = _Opening(options, has_tiles=sets[0].tiled)
@@ -61,7 +60,7 @@ def open_raster(
     progress(1, "Done")
     return RasterWorld(
         name=path.resolve().name if path.is_dir() else path.stem,
-        digest=_digest([(name, layer.digest) for name, layer in layers.items()]),
+        digest=digest_of([(name, layer.digest) for name, layer in layers.items()]),
         layers=layers,
         path=path,
         bounds=bounds,
@@ -81,7 +80,7 @@ def open_raster(
 
 @dataclass
 class _Opening:
-    """The stages that have something to warn of."""
+    """The steps of opening a raster, which collect their warnings as they go."""
 
     options: RasterOptions
     has_tiles: bool
@@ -91,9 +90,9 @@ class _Opening:
 
     def read_headers(self, sets: Sequence[FileSet], progress: Progress) -> list[Headers]:
         found = []
-        for files, stage in zip(sets, _stages(progress, [len(s.files) for s in sets]), strict=True):
+        for files, step in zip(sets, _parts(progress, [len(s.files) for s in sets]), strict=True):
             try:
-                found.append(read_set(files, self.options, stage))
+                found.append(read_set(files, self.options, step))
             except InputError as error:
                 self._pass_over(files, error)
         return found
@@ -101,21 +100,18 @@ class _Opening:
     def decode(self, sets: Sequence[Headers], progress: Progress) -> list[Tiles]:
         decoded = []
         with closing(PixelStore()) as store:
-            for headers, stage in zip(sets, _stages(progress, [s.decoded_bytes for s in sets]), strict=True):
+            for headers, step in zip(sets, _parts(progress, [s.decoded_bytes for s in sets]), strict=True):
                 try:
-                    decoded.append(decode(headers, store, self.options.categorical, stage))
+                    decoded.append(decode(headers, store, self.options.categorical, step))
                 except InputError as error:
                     self._pass_over(headers.files, error)
             store.seal()
         for tiles in decoded:
-            for warning in dict.fromkeys(image.warning for image in tiles.headers.images.values()):
-                self._warn(tiles, warning)
-            self.unread += (
-                Problem(image.unread, image.path.name, None, Severity.WARNING)
-                for image in tiles.headers.images.values()
-                if image.unread
-            )
-            if tiles.is_empty:
+            images = tiles.headers.images.values()
+            for cause in dict.fromkeys(image.warning for image in images):
+                self._warn(tiles, cause)
+            self.unread += (warning(image.unread, image.path.name) for image in images if image.unread)
+            if not any(r.layer.value_range or r.layer.categories for r in tiles.readings):
                 self._warn(tiles, "every pixel is transparent or no-data")
             for reading in tiles.readings:
                 if (lowest := min(reading.layer.value_range or (0,))) in _USUAL_FILLS:
@@ -132,9 +128,8 @@ class _Opening:
         for mosaic in tiled:
             if (mosaic.x.pitch, mosaic.z.pitch) != (tiled[0].x.pitch, tiled[0].z.pitch):
                 other = tiled[0].tiles.headers.files.name
-                self._warn(
-                    mosaic.tiles, f"its tiles differ in size from those of {other}, so the two do not line up"
-                )
+                cause = f"its tiles differ in size from those of {other}, so the two do not line up"
+                self._warn(mosaic.tiles, cause)
         return sorted(mosaics, key=lambda mosaic: decoded.index(mosaic.tiles))
 
     def _place_family(self, family: Sequence[Tiles]) -> list[Mosaic]:
@@ -144,32 +139,24 @@ class _Opening:
         if headers.files.tiled and options.tile_order is None:
             self._warn(family[0], check_order(family))
         if shared is None:
-            shared, warning = find_sharing(arrangements)
-            self._warn(family[0], warning)
+            shared, cause = find_sharing(arrangements)
+            self._warn(family[0], cause)
         return [Mosaic(arrangement, shared) for arrangement in arrangements]
 
     def _pass_over(self, files: FileSet, error: InputError) -> None:
         """An unreadable file beside tile sets is a stray; anywhere else it is what the user came for."""
         if files.tiled or not self.has_tiles:
             raise error
-        self.broken[files.name] = error.problem
-        self.unread.append(
-            Problem(
-                f"passed over: it {error.problem.cause}",
-                files.first.name,
-                None,
-                Severity.WARNING,
-                error.problem.detail,
-            )
-        )
+        problem = self.broken[files.name] = error.problem
+        self.unread.append(warning(f"passed over: it {problem.cause}", files.first.name, problem.detail))
 
-    def _warn(self, tiles: Tiles, warning: str) -> None:
-        if warning:
-            self.problems.append(Problem(warning, tiles.headers.files.first.name, None, Severity.WARNING))
+    def _warn(self, tiles: Tiles, cause: str) -> None:
+        if cause:
+            self.problems.append(warning(cause, tiles.headers.files.first.name))
 
 
 def _grouped(unread: Sequence[Problem]) -> list[Problem]:
-    """A thousand tiles in another format need no thousand warnings."""
+    """Merge the warnings that have the same cause."""
     by_cause = defaultdict(list)
     for problem in unread:
         by_cause[problem.cause].append(problem)
@@ -179,7 +166,7 @@ def _grouped(unread: Sequence[Problem]) -> list[Problem]:
     ]
 
 
-def _stages(progress: Progress, weights: Sequence[int]) -> Iterator[Progress]:
+def _parts(progress: Progress, weights: Sequence[int]) -> Iterator[Progress]:
     done, total = 0, sum(weights)
     for weight in weights:
         yield part(progress, done / total, (done + weight) / total)
@@ -201,8 +188,8 @@ def _sources(mosaics: Sequence[Mosaic]) -> dict[str, tuple[Mosaic, LayerDecoder]
         for reading in mosaic.tiles.readings:
             other, _ = sources.setdefault(reading.layer.name, (mosaic, reading))
             if other is not mosaic:
-                rival = other.tiles.headers.files.first.name
-                cause = f"makes a layer {reading.layer.name!r}, as {rival} does; rename one"
+                first = other.tiles.headers.files.first.name
+                cause = f"makes a layer {reading.layer.name!r}, as {first} does; rename one"
                 raise InputError(cause, mosaic.tiles.headers.files.first.name)
     return sources
 
@@ -211,7 +198,7 @@ def _placed_layer(mosaic: Mosaic, reading: LayerDecoder, bounds: Area) -> Layer:
     layer, headers = reading.layer, mosaic.tiles.headers
     return replace(
         layer,
-        digest=_digest((mosaic.digest, layer.digest)),
+        digest=digest_of((mosaic.digest, layer.digest)),
         kind=Kind.HEIGHT if role_of(layer) is Role.HEIGHT and not layer.channels else layer.kind,
         cell=math.gcd(mosaic.x.scale, mosaic.bounds.x - bounds.x, mosaic.bounds.z - bounds.z),
         has_gaps=True,
@@ -229,7 +216,3 @@ def _grids(mosaics: Sequence[Mosaic]) -> tuple[GridLevel, ...]:
             name = f"{headers.files.name} tile" if levels else "tile"
             levels.setdefault((x, z), GridLevel(name, x, z, headers.placement.x, headers.placement.z))
     return tuple(levels[pitch] for pitch in sorted(levels))
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:32]

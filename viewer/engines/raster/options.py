@@ -72,13 +72,10 @@ class RasterOptions(Options):
                 raise InputError(f"{each.flag} must be one of {', '.join(map(str, known))}, not {value!r}")
         scale = self.blocks_per_pixel
         if scale is not None and not (isinstance(scale, int) and 1 <= scale <= MAX_BLOCKS_PER_PIXEL):
-            raise InputError(
-                f"--blocks-per-pixel must be a whole number from 1 to {MAX_BLOCKS_PER_PIXEL:,}, not {scale}"
-            )
-        if self.raw_size and min(self.raw_size) < 1:
-            raise InputError(
-                f"--raw-size must be at least 1 by 1, not {self.raw_size[0]} by {self.raw_size[1]}"
-            )
+            allowed = f"a whole number from 1 to {MAX_BLOCKS_PER_PIXEL:,}"
+            raise InputError(f"--blocks-per-pixel must be {allowed}, not {scale}")
+        if (size := self.raw_size) and min(size) < 1:
+            raise InputError(f"--raw-size must be at least 1 by 1, not {size[0]} by {size[1]}")
 
     def reading_flags(self) -> list[str]:
         """Those that change how the pixels are read, and not only where they are put."""

@@ -19,6 +19,8 @@ _LUMINANCE = (0.2126, 0.7152, 0.0722)  # Rec. 709
 
 @dataclass(frozen=True)
 class LayerDecoder:
+    """One layer of a set, and the function that reads its values from pixels."""
+
     layer: Layer
     """Its digest only tells it from the set's other layers, until the set is placed."""
     read: Callable[[Pixels], Pixels]
@@ -26,7 +28,7 @@ class LayerDecoder:
 
 
 class PixelStatistics:
-    """Is shown every pixel of a set once, and then says what layers they make."""
+    """Statistics of every pixel of a set, which decide what layers it makes."""
 
     def __init__(self, headers: Headers, categorical: bool | None) -> None:
         self._name, self._channels, self._dtype = headers.files.name, headers.channels, headers.dtype
@@ -66,10 +68,6 @@ class PixelStatistics:
             self._keys = np.union1d(self._keys, np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]]))
             if len(self._keys) > (MAX_CATEGORIES if self._forced else _FEW_COLORS):
                 self._keys = None
-
-    @property
-    def is_empty(self) -> bool:
-        return not np.isfinite(self._ranges).any()
 
     def readings(self) -> list[LayerDecoder]:
         """The layer that is named after the set comes first."""

@@ -32,6 +32,6 @@ def role_of(layer: Layer) -> Role | None:
 
 
 def find_roles(layers: Iterable[Layer]) -> dict[Role, str]:
-    """The shortest name wins: "height" over "water_height"."""
+    """Choose a layer for each role. The shortest name wins: "height" over "water_height"."""
     longest_first = sorted(layers, key=lambda layer: -len(layer.name))
     return {role: layer.name for layer in longest_first if (role := role_of(layer))}

@@ -24,7 +24,7 @@ _ALIGNMENT = 64
 
 
 class PixelStore:
-    """Written first, on one thread; then sealed, and read by any."""
+    """A temporary file of pixels. It is written on one thread, then sealed, and then read by any."""
 
     def __init__(self) -> None:
         with _explaining():

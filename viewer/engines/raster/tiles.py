@@ -15,6 +15,8 @@ from viewer.engines.raster.store import PixelStore
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
+    """The decoded pixels of one set, and the layers that they make."""
+
     headers: Headers
     store: PixelStore
     offset: int
@@ -22,7 +24,6 @@ class Tiles:
     """Each tile's first pixel in `pixels`."""
     readings: list[LayerDecoder]
     digest: str
-    is_empty: bool
 
     @cached_property
     def pixels(self) -> Pixels:
@@ -50,4 +51,4 @@ def decode(headers: Headers, store: PixelStore, categorical: bool | None, progre
             digest.update(pixels.data)
             store.append(pixels)
             done += len(pixels) * image.width
-    return Tiles(headers, store, offset, starts, survey.readings(), digest.hexdigest(), survey.is_empty)
+    return Tiles(headers, store, offset, starts, survey.readings(), digest.hexdigest())

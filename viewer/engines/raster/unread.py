@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from viewer.core.problems import Problem, Severity
+from viewer.core.problems import Problem, warning
 from viewer.engines.raster.formats import SUFFIXES
 from viewer.engines.raster.limits import MAX_FILES
 
@@ -17,21 +17,17 @@ _SYSTEM_FOLDERS = frozenset(("__macosx", "@eadir", "$recycle.bin", "system volum
 
 
 def unread_in(folder: Path, read: frozenset[Path]) -> Iterator[Problem]:
-    """The pictures and subfolders of pictures, by name. Side files, such as text, do not count."""
+    """Yield a warning for each unread picture or subfolder of them. Side files do not count."""
     for path in sorted(set(folder.iterdir()) - read):
         if _is_hidden(path.name):
             continue
         if path.is_dir():
             if _may_hold_maps(path):
-                yield _warning(f"{path.name}/", "was not read: open a subfolder on its own")
+                yield warning("was not read: open a subfolder on its own", f"{path.name}/")
         elif path.suffix.lower() in SUFFIXES:
-            yield _warning(path.name, "was not read: it is a broken link, or no ordinary file")
+            yield warning("was not read: it is a broken link, or no ordinary file", path.name)
         elif path.suffix.lower() in _MAP_SUFFIXES:
-            yield _warning(path.name, "was not read: save it as PNG, TIFF or EXR")
-
-
-def _warning(name: str, cause: str) -> Problem:
-    return Problem(cause, name, None, Severity.WARNING)
+            yield warning("was not read: save it as PNG, TIFF or EXR", path.name)
 
 
 def _is_hidden(name: str) -> bool:
@@ -39,7 +35,7 @@ def _is_hidden(name: str) -> bool:
 
 
 def _may_hold_maps(folder: Path) -> bool:
-    """It may, too, if it cannot be listed or is too large to search."""
+    """Whether the folder holds a picture, cannot be listed, or is too large to search."""
     errors: list[OSError] = []
     seen = 0
     for _, folders, files in os.walk(folder, onerror=errors.append):

@@ -14,21 +14,18 @@ from viewer.engines.raster.readings import LayerDecoder
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RasterWorld(World):
-    """A block has the value of the pixel that covers it, at every y."""
+    """A world of stored pictures. A block has the value of the pixel that covers it, at every y."""
 
     sources: Mapping[str, tuple[Mosaic, LayerDecoder]]
 
     def _sample_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
     ) -> Samples:
-        samples: Samples = {}
+        samples = {layer.name: np.empty((len(zs), len(xs)), _type(layer, precise)) for layer in layers}
         for mosaic, readings in self._by_mosaic(layers).items():
             for reading in readings:
-                values = samples[reading.layer.name] = np.empty(
-                    (len(zs), len(xs)), _type(reading.layer, precise)
-                )
                 if not mosaic.covers(xs, zs):
-                    values.fill(_gap(reading.layer))
+                    samples[reading.layer.name].fill(_gap(reading.layer))
             for part, pixels, absent in mosaic.grid(xs, zs):
                 for reading in readings:
                     target = samples[reading.layer.name][part]
@@ -36,7 +33,7 @@ class RasterWorld(World):
                         target[...] = reading.read(pixels)
                     if absent is not None:
                         target[absent] = _gap(reading.layer)
-        return {layer.name: samples[layer.name] for layer in layers}
+        return samples
 
     def _sample_points(
         self, layers: Sequence[Layer], xs: Sequence[int], zs: Sequence[int], y: int | None

@@ -1,7 +1,7 @@
 """What the readers of all formats have in common."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -20,6 +20,8 @@ BAND_BYTES = 8 << 20
 
 @dataclass(frozen=True)
 class Image:
+    """One file's checked header, and the way to decode its pixels."""
+
     path: Path
     width: int
     height: int
@@ -28,7 +30,7 @@ class Image:
     """`GREY` or `RGB` first if it is a picture, then `ALPHA`, then channels under names of their own."""
     decode: Callable[[], Iterator[Pixels]]
     """Opens the file again and yields bands of whole rows, from the top."""
-    placement: Placement = field(default_factory=Placement)
+    placement: Placement = Placement()
     warning: str = ""
     unread: str = ""
     """Says what else the file holds, if it holds more than this image."""
@@ -79,7 +81,5 @@ def require_length(path: Path, needed: int) -> None:
 
 def require_small_piece(size: int, what: str, remedy: str) -> None:
     if size > MAX_PIECE_BYTES:
-        raise InputError(
-            f"{what} of {size >> 20:,} MB must be decoded at once, "
-            f"and the limit is {MAX_PIECE_BYTES >> 20:,} MB; {remedy}"
-        )
+        limit = f"the limit is {MAX_PIECE_BYTES >> 20:,} MB"
+        raise InputError(f"{what} of {size >> 20:,} MB must be decoded at once, and {limit}; {remedy}")

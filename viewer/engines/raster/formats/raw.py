@@ -33,6 +33,8 @@ _MAX_ASPECT = 16
 
 @dataclass(frozen=True)
 class Layout:
+    """The size and sample type of a headerless file."""
+
     width: int
     height: int
     dtype: np.dtype[Any]
