@@ -1,7 +1,7 @@
 import pytest
 
 from tests.worlds import write_field, write_pack
-from viewer.app.watching import Snapshot
+from viewer.app.watching import FileSnapshot
 
 NOISE = "data/mine/worldgen/noise/deep/a.json"
 
@@ -12,7 +12,7 @@ def put(path):
 
 
 def differs(snapshot):
-    return snapshot.then() != snapshot.now()
+    return snapshot.stamps_at_read() != snapshot.stamps_now()
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def differs(snapshot):
 )
 def test_a_new_file_counts_if_it_can_belong_to_the_world(tmp_path, present, new, counts):
     put(tmp_path / present)
-    snapshot = Snapshot([str(tmp_path)])
+    snapshot = FileSnapshot([str(tmp_path)])
     snapshot.opened([tmp_path, tmp_path / present][: 1 if present == "level.dat" else 2])
     assert not differs(snapshot)
     put(tmp_path / new)
@@ -51,7 +51,7 @@ def test_a_new_file_counts_if_it_can_belong_to_the_world(tmp_path, present, new,
 def test_what_happens_while_a_world_is_read_counts(tmp_path, act):
     pack = write_pack(tmp_path / "pack", mask="return 1")
     (tmp_path / "link").symlink_to(pack)
-    snapshot = Snapshot([str(tmp_path / "link")])
+    snapshot = FileSnapshot([str(tmp_path / "link")])
     if act == "remove":
         (pack / "mask.lua").unlink()
     elif act != "nothing":

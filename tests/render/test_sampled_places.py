@@ -12,7 +12,7 @@ from viewer.core.grid import Area
 from viewer.engines.source import Source
 from viewer.render.camera import Camera, Viewport
 from viewer.render.frames import TileRenderer
-from viewer.render.layer_statistics import relief, value_ranges
+from viewer.render.layer_statistics import typical_change, value_ranges
 from viewer.render.spec import RenderSpec
 from viewer.render.state import ViewState
 from viewer.render.style import Mode, Style
@@ -36,12 +36,12 @@ def pixels(tile_renderer, world, mode):
 def test_relief_does_not_depend_on_what_was_opened_before(order):
     whole = slopes(title=f"order {order}")
     for world, rise in [(whole, 9), (replace(whole, bounds=NEAR, finite=True), 1)][::order]:
-        assert relief(world, world.layer("v"), 1).rise == rise
+        assert typical_change(world, world.layer("v"), 1).rise == rise
 
 
 def test_an_export_laid_over_a_world_does_not_change_the_world_s_own_shading():
     world = replace(slopes(), home=NEAR)
-    assert relief(world, world.layer("v"), 1).rise == 9
+    assert typical_change(world, world.layer("v"), 1).rise == 9
 
 
 def test_cached_pixels_are_not_shared_between_worlds_that_draw_equal_values_differently():
@@ -64,7 +64,7 @@ def test_a_sparse_layer_is_sampled_where_its_data_lies():
     world = replace(formula_world(height, areas=areas), bounds=Area(0, 0, 70_464, 70_464), finite=True)
     low, high = value_ranges(world, ["v"])["v"]
     assert 50 <= low <= 100 and 289 <= high <= 350
-    assert relief(world, world.layer("v"), 1).rise == 3
+    assert typical_change(world, world.layer("v"), 1).rise == 3
 
 
 def test_a_far_tile_does_not_change_a_tile_set_s_relief(tmp_path):
@@ -74,4 +74,4 @@ def test_a_far_tile_does_not_change_a_tile_set_s_relief(tmp_path):
     world = Source((str(tmp_path),)).open()
     layer = next(iter(world.layers.values()))
     west, east = world.sample([layer.name], 10, 10, 2, 1, precise=True)[layer.name][0]
-    assert relief(world, layer, 1).rise == pytest.approx(east - west) and east - west != 1
+    assert typical_change(world, layer, 1).rise == pytest.approx(east - west) and east - west != 1

@@ -11,9 +11,9 @@ from viewer.render.tiles.scheduler import Scheduler
 def test_only_the_latest_wishes_are_served_and_in_order():
     ran, started, release = Queue(), Event(), Event()
     scheduler = Scheduler(lambda: None, ran.put, workers=1)
-    scheduler.wish({"first": lambda: (started.set(), release.wait()), "stale": partial(ran.put, "stale")})
+    scheduler.set_jobs({"first": lambda: (started.set(), release.wait()), "stale": partial(ran.put, "stale")})
     started.wait()
-    scheduler.wish({key: partial(ran.put, key) for key in ("first", "b", "a")})
+    scheduler.set_jobs({key: partial(ran.put, key) for key in ("first", "b", "a")})
     release.set()
     assert [ran.get(timeout=10), ran.get(timeout=10)] == ["b", "a"]
     scheduler.close()
@@ -23,9 +23,9 @@ def test_only_the_latest_wishes_are_served_and_in_order():
 def test_a_failed_job_is_reported_once():
     reports = Queue()
     scheduler = Scheduler(lambda: reports.put("done"), reports.put, workers=1)
-    scheduler.wish({"bad": lambda: 1 / 0})
+    scheduler.set_jobs({"bad": lambda: 1 / 0})
     assert isinstance(reports.get(timeout=10), ZeroDivisionError)
-    scheduler.wish({"bad": lambda: 1 / 0, "good": lambda: None})
+    scheduler.set_jobs({"bad": lambda: 1 / 0, "good": lambda: None})
     assert reports.get(timeout=10) == "done"
     scheduler.close()
 
@@ -42,9 +42,9 @@ def test_a_spared_worker_rests_until_it_is_wanted_again():
     started, release = Semaphore(0), Event()
     scheduler = Scheduler(lambda: None, print, workers=2)
     jobs = dict.fromkeys("abc", lambda: (started.release(), release.wait(60)))
-    scheduler.wish(jobs, spare_a_core=True)
+    scheduler.set_jobs(jobs, spare_a_core=True)
     assert started.acquire(timeout=60) and not started.acquire(timeout=0.1)
-    scheduler.wish(jobs)
+    scheduler.set_jobs(jobs)
     assert started.acquire(timeout=60)
     release.set()
     scheduler.close()

@@ -11,9 +11,9 @@ from viewer.render.loaded_view import LoadedView
 from viewer.render.recipe import RenderRequest
 from viewer.render.state import ViewState
 from viewer.render.style import Mode
+from viewer.report.building import collected_report
 from viewer.report.command import with_flags
 from viewer.report.figures import FigureRenderer
-from viewer.report.making import collected_report
 
 AWKWARD = "<b>\"Q\"</b> & 'x' *a* _u_ `c` [l](x) | \\n </script> {{ 7 }} 沙漠 صحراء 🌵"
 HILLS = "local GAIN = 0.75\nreturn GAIN * noise2(0.01, 7)"

@@ -16,9 +16,9 @@ from viewer.engines.source import Source
 from viewer.render.camera import Camera
 from viewer.render.marks import Mark, Shape
 from viewer.render.state import CompareMode, Comparison
+from viewer.report.building import collected_report
 from viewer.report.figures import FigureRenderer
 from viewer.report.files import read_report, read_views, write_report
-from viewer.report.making import collected_report
 from viewer.report.model import Entry
 
 

@@ -9,7 +9,7 @@ from viewer.app.events import Event
 from viewer.app.history import Draft, History
 from viewer.app.loading import NOTHING_LOADED, Loaded, first_state, load, reload, with_edits
 from viewer.app.warm_up import open_baseline
-from viewer.app.watching import Snapshot, Watcher
+from viewer.app.watching import FileSnapshot, FileWatcher
 from viewer.core.editing import EditableWorld
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
@@ -65,11 +65,11 @@ class Document:
         """Whether the last thing tried was to open another world, and it is not open yet."""
         self.tile_renderer = TileRenderer()
         """The tile cache that all views share."""
-        self._loader, self._watcher = loader, Watcher(files_changed)
+        self._loader, self._watcher = loader, FileWatcher(files_changed)
         self._open_again: Callable[[], object] = lambda: None
         self._attempt: tuple[Source, ViewState | None] = (self.loaded.source, None)
         self._to_read: Source | None = None  # set until the files have been read as this source
-        self._snapshot: Snapshot | None = None  # of the files that the loader's latest job has read
+        self._snapshot: FileSnapshot | None = None  # of the files that the loader's latest job has read
         self._put_off = False  # whether a reload or an edit came while another world was opening
 
     @property
@@ -92,7 +92,7 @@ class Document:
         self._open_again = partial(self.open, source, state, size)
 
         def prepare(progress: Progress) -> tuple[Loaded, ViewState, World | None]:
-            self._snapshot = snapshot = Snapshot(source.locations)
+            self._snapshot = snapshot = FileSnapshot(source.locations)
             loaded, baseline = load(source, progress), open_baseline(state, progress)
             snapshot.opened(loaded.files)
             first = first_state(state, loaded, size)
@@ -155,7 +155,7 @@ class Document:
         earlier, source, edits = self.loaded, self._to_read, self.edits
 
         def renew(progress: Progress) -> Loaded:
-            self._snapshot = snapshot = Snapshot(source.locations, earlier.files) if source else None
+            self._snapshot = snapshot = FileSnapshot(source.locations, earlier.files) if source else None
             if not (source and snapshot):
                 return with_edits(earlier, edits)
             loaded = reload(earlier, source, edits, progress)

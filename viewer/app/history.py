@@ -8,12 +8,14 @@ _DEPTH = 200
 
 @dataclass(frozen=True)
 class Draft:
+    """The unsaved text of each edited file of a world."""
+
     edits: Mapping[str, str] = field(default_factory=dict)
     originals: Mapping[str, str] = field(default_factory=dict)
     """The text that each edit was made from. It travels with the edit through undo and redo."""
 
     def changed(self, texts: Mapping[str, str], made_from: Mapping[str, str]) -> "Draft":
-        """A file that is back at its original is no longer an edit."""
+        """Return the draft with these texts. A file that is back at its original is no longer an edit."""
         known = {**made_from, **self.originals}
         edits = {file: text for file, text in {**self.edits, **texts}.items() if text != known.get(file)}
         return Draft(edits, {file: known[file] for file in edits if file in known})
@@ -24,6 +26,8 @@ class Draft:
 
 
 class History:
+    """The undo and redo stacks of a world's drafts."""
+
     def __init__(self, now: Draft | None = None) -> None:
         self.now = now or Draft()
         self.past: list[Draft] = []
@@ -31,7 +35,7 @@ class History:
         self._gesture: Hashable = None
 
     def record(self, draft: Draft, gesture: Hashable = None) -> None:
-        """Changes that follow each other in the same `gesture`, such as one drag, are undone together."""
+        """Make a draft the current one. Changes in one `gesture`, such as a drag, are undone together."""
         if draft != self.now:
             if gesture is None or gesture != self._gesture:
                 self.past = [*self.past[-_DEPTH:], self.now]

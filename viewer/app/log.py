@@ -29,7 +29,7 @@ def failure_text(error: BaseException) -> str:
 
 
 class _LogFile(RotatingFileHandler):
-    """Keeps `faulthandler` on the current file, unless Python was started with one of its own."""
+    """The rotating log file, to which crashes are also written unless Python has a place for them."""
 
     def __init__(self) -> None:
         self._records_crashes = not faulthandler.is_enabled()

@@ -1,4 +1,4 @@
-"""The user's notes on the map, kept for good in one file to a world. Call from a worker.
+"""The user's notes on the map, stored in one file to a world. Call from a worker.
 
 Windows store changes and not whole lists, so two windows on one world keep each other's notes.
 """
@@ -20,6 +20,8 @@ from viewer.render.marks import Mark
 
 @dataclass(frozen=True, kw_only=True)
 class NoteFile:
+    """The stored notes of one world."""
+
     version: Literal[1] = 1
     places: Items[str]
     notes: Items[Mark] = ()
@@ -40,6 +42,8 @@ class NoteChange:
 
 @dataclass
 class SyncResult:
+    """The outcome of storing note changes: the world's notes now, and what went wrong."""
+
     notes: Items[Mark] = ()
     """The notes of the world that was asked for, with the changes, even if those were not written."""
     warnings: list[str] = field(default_factory=list)

@@ -22,6 +22,8 @@ _LATEST_TIME = 2**34  # seconds; later dates cannot be shown on every system
 
 @dataclass(frozen=True, kw_only=True)
 class RecoveryCopy:
+    """The unsaved edits of one window, as they are stored for after a crash."""
+
     version: Literal[1] = 1
     source: Source
     name: str
@@ -42,6 +44,8 @@ class FileLock(Protocol):
 
 
 class RecoveryStore:
+    """Writes this window's recovery copy, and finds the copies that other windows left behind."""
+
     def __init__(self, make_lock: Callable[[str], FileLock]) -> None:
         self._folder = settings_folder() / "recovery"
         self._make_lock = make_lock

@@ -6,9 +6,8 @@ import numpy as np
 
 from viewer.analysis.seams.example import cut_wrongly
 from viewer.app.warm_up import open_ready
-from viewer.core.files import write_atomically
+from viewer.core.files import write_atomically, writing
 from viewer.core.paths import cache_folder
-from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.engines.source import Source
 
@@ -17,12 +16,10 @@ NAME = "see-a-seam"
 
 def write_seam_example(progress: Progress) -> Source:
     folder = cache_folder() / NAME
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for earlier in folder.glob("*.npy"):
             earlier.unlink()
-    except OSError as error:
-        raise InputError(f"cannot be made: {error.strerror}", str(folder)) from error
     world = open_ready(Source(), progress)
     progress(0, "Cutting broad into tiles, wrongly")
     for layer, tiles in cut_wrongly(world).items():

@@ -16,6 +16,8 @@ MAX_RECENT = 12
 
 
 class Theme(StrEnum):
+    """The window's colour scheme."""
+
     SYSTEM = "system"
     DARK = "dark"
     LIGHT = "light"
@@ -23,6 +25,8 @@ class Theme(StrEnum):
 
 @dataclass(frozen=True)
 class Settings:
+    """What the window remembers between starts: recent views, its layout and its theme."""
+
     version: Literal[1] = 1
     recent: Items[ViewState] = ()
     """The last view of each world, latest first. Notes are in the note store, where none is evicted."""

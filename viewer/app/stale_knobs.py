@@ -17,7 +17,10 @@ _MOST_NAMED = 20
 def without_stale_knobs(
     view: ViewState, progress: Progress, asked: Collection[str] = ()
 ) -> tuple[ViewState, list[Problem]]:
-    """Slow. With warnings on what was skipped. Knobs that the user has just `asked` for never are."""
+    """Drop the knobs that a view's pack no longer has, with a warning on each. It is slow.
+
+    Knobs that the user has just `asked` for are never dropped.
+    """
     source, skipped = _usable(view.source, asked, progress)
     view = replace(view, source=source)
     if view.comparison:

@@ -10,7 +10,7 @@ from viewer.core.world import World
 
 
 def intend_seam(world: World, found: Scan, finding: Finding, intended: bool) -> Scan:
-    """Writes the file beside the world, and returns the scan as it reads now."""
+    """Mark or unmark a finding in the file beside the world, and return the scan as it reads now."""
     if world.path is None or is_bundled(world.path):
         raise InputError("is built in, so it has no folder of its own to keep marks in", world.name)
     file = marks_file(world.path)

@@ -21,7 +21,7 @@ FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to
 
 
 def open_ready(source: Source, progress: Progress, *more: str) -> World:
-    """The world, with the kernels that it needs and those of the `more` modules."""
+    """Open a world, and ready the kernels that it needs and those of the `more` modules."""
     if own := [module for engine in source.requests() for module in engine.kernels]:
         warm_up(progress, MAP, PIXELS, *own, *more)  # all at once, since they compile in parallel
     progress(0.0, "Reading the world")
@@ -40,16 +40,13 @@ def warm_up(progress: Progress, *modules: str) -> None:
         if can_keep():
             _compile_apart(missing, progress)
         else:
-            progress(
-                0.0,
-                f"Compiling. Every start does this, since {cache_folder()} cannot be written.",
-            )
+            progress(0.0, f"Compiling. Every start does this, since {cache_folder()} cannot be written.")
     for name in modules:
         import_module(name).warm_up()
 
 
 def _compile_apart(modules: list[str], progress: Progress) -> None:
-    """Numba compiles in Python, which in this process would stall the window and could not be cancelled."""
+    """Compile in child processes. In this one, Numba would stall the window and could not be cancelled."""
     home = Path(__file__).resolve().parents[2]  # so that `viewer` is never a folder of the user's
     with ExitStack() as running:
         compilers = []

@@ -12,19 +12,19 @@ from viewer.analysis.targets_file import FILE_NAME
 from viewer.app.world_identity import real_location
 from viewer.engines.registry import engine_for, engines
 
-_PERIOD = 0.08  # seconds between looks
-_IDLE_SHARE = 50  # with thousands of tiles, look less often
+_PERIOD = 0.08  # seconds between polls
+_IDLE_SHARE = 50  # with thousands of tiles, poll less often
 _CLOCK_SLACK_NS = 2 * 10**9  # some file systems round times to two seconds
 
 Stamps = dict[Path, tuple[int, int, int, int]]
 """The times, size and inode of each file that exists."""
 
 
-class Snapshot:
+class FileSnapshot:
     """The state of a world's files just before they are read, so that no later save is missed."""
 
     def __init__(self, locations: Iterable[str], files: Iterable[Path] = ()) -> None:
-        """Call from a worker. `files` are those that an earlier reading used."""
+        """Take the snapshot, on a worker. `files` are those that an earlier reading used."""
         self._locations = tuple(locations)
         self._time = time.time_ns()
         self._files = set(files)
@@ -47,10 +47,10 @@ class Snapshot:
         self._files |= new
         self._opened = True
 
-    def then(self) -> Stamps:
+    def stamps_at_read(self) -> Stamps:
         return ({} if self._opened else self._scripts) | self._members | self._known
 
-    def now(self) -> Stamps:
+    def stamps_now(self) -> Stamps:
         scripts = () if self._opened else self._list(_scripts)
         return _stamps({*scripts, *self._list(_members), *self._files})
 
@@ -62,20 +62,20 @@ class Snapshot:
         return found
 
 
-class Watcher:
-    """It polls: the system's notices end when a folder is replaced, and never come from a network drive.
+class FileWatcher:
+    """Calls `on_change`, on its own thread, when a world's files have changed and come to rest.
 
-    `on_change` runs on the watcher's thread, once the files have stopped changing.
+    It polls: the system's notices end when a folder is replaced, and never come from a network drive.
     """
 
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._on_change = on_change
-        self._snapshot = Snapshot(())
+        self._snapshot = FileSnapshot(())
         self._stop = Event()
         self._thread = Thread(target=self._run, name="watcher", daemon=True)
         self._thread.start()
 
-    def watch(self, snapshot: Snapshot) -> None:
+    def watch(self, snapshot: FileSnapshot) -> None:
         self._snapshot = snapshot
 
     def close(self) -> None:
@@ -83,14 +83,14 @@ class Watcher:
         self._thread.join()
 
     def _run(self) -> None:
-        snapshot, known = self._snapshot, self._snapshot.then()
+        snapshot, known = self._snapshot, self._snapshot.stamps_at_read()
         unsettled, cost = False, 0.0
         while not self._stop.wait(max(_PERIOD, cost * _IDLE_SHARE)):
             if snapshot is not self._snapshot:
                 snapshot = self._snapshot
-                known, unsettled = snapshot.then(), False
+                known, unsettled = snapshot.stamps_at_read(), False
             began = time.thread_time()
-            stamps = snapshot.now()
+            stamps = snapshot.stamps_now()
             cost = time.thread_time() - began
             if unsettled and stamps == known:
                 self._on_change()

@@ -1,4 +1,4 @@
-"""The commands. Each imports its machinery when it runs, so that `--help` is quick."""
+"""The commands. Only the chosen one's module is imported, and none imports Qt or Numba until it runs."""
 
 import signal
 import sys

@@ -1,19 +1,19 @@
 """`seamscope check`: all of a world's problems, targets and seams, for CI."""
 
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
+from viewer.analysis.review import Review, review
+from viewer.analysis.targets import evaluation_json, load_targets
+from viewer.app.warm_up import SEAMS, open_ready
 from viewer.cli.coverage import TargetsFile
 from viewer.cli.options import Json
 from viewer.cli.seams import print_scan
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar
-
-if TYPE_CHECKING:
-    from viewer.analysis.review import Review
-    from viewer.engines.source import Source
+from viewer.engines.source import Source
 
 _REMEDIES = {
     "idle parameter": "Remove what is idle, or allow it with --allow-idle. "
@@ -24,7 +24,7 @@ _REMEDIES = {
 
 @takes_source
 def check(
-    source: "Source",
+    source: Source,
     targets: TargetsFile = None,
     allow_idle: Annotated[
         bool, Option("--allow-idle", help="Report parameters that do nothing, but do not fail on them.")
@@ -32,10 +32,6 @@ def check(
     json: Json = False,
 ) -> None:
     """Report problems, idle parameters, missed targets and seams. Exits with 1 on any, or on unread parts."""
-    from viewer.analysis.review import review
-    from viewer.analysis.targets import evaluation_json, load_targets
-    from viewer.app.warm_up import SEAMS, open_ready
-
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
         given = load_targets(world, targets) if targets else None
@@ -63,7 +59,7 @@ def check(
     raise Exit(int(not found.passed))
 
 
-def _print_review(found: "Review") -> None:
+def _print_review(found: Review) -> None:
     sections = {"Problems": found.problems, "Looks active, but is not": found.idle, "Not read": found.unread}
     for title, problems in sections.items():
         if problems:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from viewer.app.warm_up import open_ready
 from viewer.cli.framing import Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source
@@ -16,10 +17,12 @@ from viewer.core.grid import Area
 from viewer.core.parsing import parse_float
 from viewer.core.problems import InputError
 from viewer.core.regions import block_count, enclosing, islands
-
-if TYPE_CHECKING:
-    from viewer.core.world import World
-    from viewer.engines.source import Source
+from viewer.core.world import World
+from viewer.engines.source import Source
+from viewer.render.camera import Camera, Viewport
+from viewer.render.recipe import checked_size
+from viewer.report.destination import check_destination
+from viewer.report.raw_export import RawExport, export_values, value_format
 
 _USUAL_SIDE = 1024
 # A file of more pixels than this is not written unasked if it would have so many for each that holds data.
@@ -28,7 +31,7 @@ _MOST_SPARSE_PIXELS, _MOST_PADDING = 4096**2, 16
 
 @takes_source
 def export(
-    source: "Source",
+    source: Source,
     layer: Annotated[str, Option(metavar="NAME", help="The layer whose values are written.")],
     out: Annotated[Path, Option(metavar="FILE", help="A 16-bit .png, a float .tif or a .npy.")],
     center: Center = None,
@@ -44,12 +47,6 @@ def export(
 
     By default that is all of a raster, or 1024 by 1024 blocks around the origin.
     """
-    from viewer.app.warm_up import open_ready
-    from viewer.render.camera import Camera, Viewport
-    from viewer.render.recipe import checked_size
-    from viewer.report.destination import check_destination
-    from viewer.report.raw_export import RawExport, export_values, value_format
-
     value_format(out)
     check_destination(out, [source])
     with progress_bar() as progress:
@@ -69,7 +66,7 @@ def export(
     print(f"{out}: {size[0]:,} × {size[1]:,} pixels from x {x}, z {z}, {scale_text(camera.scale)}.\n{stored}")
 
 
-def _require_mostly_data(world: "World", area: Area, scale: Fraction) -> None:
+def _require_mostly_data(world: World, area: Area, scale: Fraction) -> None:
     """Refuse a huge file that would be nearly empty, and say how to export the largest piece."""
     blocks, stored = block_count([area]), world.stored_areas()
     if stored and blocks > max(int(_MOST_SPARSE_PIXELS * scale**2), _MOST_PADDING * block_count(stored)):

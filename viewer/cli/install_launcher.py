@@ -5,7 +5,7 @@ import sys
 
 import platformdirs
 
-from viewer.core.files import write_atomically
+from viewer.core.files import write_atomically, writing
 from viewer.core.paths import RESOURCES
 from viewer.core.problems import InputError
 
@@ -25,9 +25,7 @@ def install_launcher() -> None:
     }
     for name, content in files.items():
         path = platformdirs.user_data_path() / name
-        try:
+        with writing(path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot be made: {error.strerror}", str(path.parent)) from error
         write_atomically(path, content)
         print(f"Wrote {path}")

@@ -18,7 +18,7 @@ _SECONDS_TO_UNWIND = 0.5
 
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
-    """Python handles a signal only once a kernel returns, so a thread ends the process if that is slow."""
+    """Unwind on a signal. Python sees one only once a kernel returns, so a thread ends a slow process."""
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
     Thread(target=_end_after_signal, args=(receiver,), name="signals", daemon=True).start()

@@ -1,15 +1,13 @@
 """The arguments that commands share. Numbers arrive as text, since they may be 1e30 or 3,000."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from viewer.core.grid import Area
 from viewer.core.parsing import parse_block
 from viewer.core.problems import InputError
-
-if TYPE_CHECKING:
-    from viewer.core.world import World
+from viewer.core.world import World
 
 Y = Annotated[str | None, Option("--y", metavar="Y", help="The height for 3D layers. Default: the surface.")]
 Center = Annotated[tuple[str, str] | None, Option("--center", metavar="X Z", help="The middle of the area.")]
@@ -21,13 +19,13 @@ def height_of(y: str | None) -> int | None:
     return None if y is None else parse_block(y)
 
 
-def block_in(world: "World", place: tuple[str, str]) -> tuple[int, int]:
+def block_in(world: World, place: tuple[str, str]) -> tuple[int, int]:
     x, z = map(parse_block, place)
     world.require_inside(x, z)
     return x, z
 
 
-def area_of(world: "World", center: tuple[str, str] | None, size: tuple[str, str] | None) -> Area | None:
+def area_of(world: World, center: tuple[str, str] | None, size: tuple[str, str] | None) -> Area | None:
     if not size:
         if center:
             raise InputError("--center needs --size, the width and height of the area in blocks")

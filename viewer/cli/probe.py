@@ -1,30 +1,27 @@
 """`seamscope probe`: all values at a block."""
 
 import math
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from viewer.app.warm_up import open_ready
 from viewer.cli.options import Json, Y, block_in, height_of
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import exit_on_errors, print_json, print_table, progress_bar, report_problems
 from viewer.core.grid import address
-
-if TYPE_CHECKING:
-    from viewer.engines.source import Source
+from viewer.engines.source import Source
 
 
 @takes_source
 def probe(
-    source: "Source",
+    source: Source,
     at: Annotated[tuple[str, str], Option(metavar="X Z", help="The block.")] = ("0", "0"),
     y: Y = None,
     layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
     json: Json = False,
 ) -> None:
     """Print every layer's value at one block, in full precision."""
-    from viewer.app.warm_up import open_ready
-
     with progress_bar() as progress:
         world = open_ready(source, progress)
         names = [world.layer(name).name for name in layer or ()]

@@ -2,29 +2,36 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from viewer.app.stale_knobs import without_stale_knobs
+from viewer.app.warm_up import open_baseline, open_ready
 from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source, warn_of_unused_options
 from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems, warn
+from viewer.core.files import atomic_stream
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.core.system_libraries import require_qt
-
-if TYPE_CHECKING:
-    from viewer.engines.source import Source
-    from viewer.render.recipe import Recipe
-    from viewer.render.state import ViewState
+from viewer.engines.source import Source
+from viewer.render.camera import Camera
+from viewer.render.loaded_view import LoadedView
+from viewer.render.recipe import Recipe, RenderRequest, checked_size
+from viewer.render.state import ViewState
+from viewer.render.style import Mode
+from viewer.report.command import with_flags
+from viewer.report.destination import check_destination
+from viewer.report.files import read_views
 
 Names = list[str] | None
 
 
 @takes_source
 def render(
-    source: "Source",
+    source: Source,
     out: Annotated[Path, Option(metavar="FILE.png", help="The picture to write.")],
     center: Center = None,
     size: Size = None,
@@ -54,18 +61,8 @@ def render(
     if not view and (before or shot != 1):
         raise InputError("--shot and --before need --view, the file that holds the shot")
     require_qt(window=False)
-    from viewer.app.stale_knobs import without_stale_knobs
-    from viewer.app.warm_up import open_baseline, open_ready
-    from viewer.core.files import atomic_stream
-    from viewer.render.camera import Camera
-    from viewer.render.loaded_view import LoadedView
     from viewer.render.qt.headless import start_headless
     from viewer.render.qt.png import write_picture
-    from viewer.render.recipe import RenderRequest, checked_size
-    from viewer.render.state import ViewState
-    from viewer.render.style import Mode
-    from viewer.report.command import with_flags
-    from viewer.report.destination import check_destination
 
     recipe = _recipe(view, shot) if view else None
     state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
@@ -107,17 +104,15 @@ def render(
     exit_on_errors(faults if layer else [*faults, *world.problems])
 
 
-def _recipe(file: Path, shot: int) -> "Recipe":
-    from viewer.report.files import read_views
-
+def _recipe(file: Path, shot: int) -> Recipe:
     views = read_views(file)
     if not 1 <= shot <= len(views):
         raise InputError(f"has {counted(len(views), 'shot')}, so there is no shot {shot}", str(file))
     return views[shot - 1][1]
 
 
-def _located(recipe: "Recipe", given: "Source", before: list[str]) -> "ViewState":
-    """Naming a world on the command line is the agreement to read it."""
+def _located(recipe: Recipe, given: Source, before: list[str]) -> ViewState:
+    """Give a saved view its worlds. Naming one on the command line is the agreement to read it."""
     source = recipe.source_for(given)
     others = [name for name in recipe.stand_ins if name not in recipe.view.source.locations]
     if len(before) != len(others):
@@ -125,5 +120,5 @@ def _located(recipe: "Recipe", given: "Source", before: list[str]) -> "ViewState
         raise InputError(
             f"the view compares its world with {names}; --before must say where each such one is"
         )
-    rivals = dict(zip(others, replace(given, locations=tuple(before)).absolute().locations, strict=True))
-    return replace(recipe.located(recipe.places_for(source.locations) | rivals), source=source)
+    baselines = dict(zip(others, replace(given, locations=tuple(before)).absolute().locations, strict=True))
+    return replace(recipe.located(recipe.places_for(source.locations) | baselines), source=source)

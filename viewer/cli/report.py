@@ -2,21 +2,26 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
+from viewer.app.warm_up import SEAMS, open_ready
 from viewer.cli.source_options import takes_source, warn_of_unused_options
 from viewer.cli.terminal import progress_bar
 from viewer.core.system_libraries import require_qt
-
-if TYPE_CHECKING:
-    from viewer.engines.source import Source
+from viewer.engines.source import Source
+from viewer.render.loaded_view import LoadedView
+from viewer.render.recipe import RenderRequest, checked_size
+from viewer.render.state import ViewState
+from viewer.report.destination import check_destination
+from viewer.report.files import read_for_recheck, report_format, write_report
+from viewer.report.outline import outline
 
 
 @takes_source
 def report(
-    source: "Source",
+    source: Source,
     out: Annotated[Path, Option(metavar="FILE", help="Ending in .html, .pdf or .md.")],
     since: Annotated[
         Path | None, Option(metavar="EARLIER", help="Retake this report's shots, and say what was fixed.")
@@ -26,16 +31,9 @@ def report(
 ) -> None:
     """Write a report on a world's maps, coverage, targets, problems and seams, without a display."""
     require_qt(window=False)
-    from viewer.app.warm_up import SEAMS, open_ready
-    from viewer.render.loaded_view import LoadedView
     from viewer.render.qt.headless import start_headless
-    from viewer.render.recipe import RenderRequest, checked_size
-    from viewer.render.state import ViewState
-    from viewer.report.destination import check_destination
+    from viewer.report.building import full_report
     from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
-    from viewer.report.files import read_for_recheck, report_format, write_report
-    from viewer.report.making import full_report
-    from viewer.report.outline import outline
     from viewer.report.recheck import recheck
 
     report_format(out)  # a wrong name is refused before the work, not after it

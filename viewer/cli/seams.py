@@ -1,22 +1,22 @@
 """`seamscope seams`: the seam scan."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
+from viewer.analysis.seams import Scan, marked_scan
+from viewer.app.suppressions import intend_seam
+from viewer.app.warm_up import SEAMS, open_ready
 from viewer.cli.options import Center, Json, Size, Y, area_of, height_of
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import exit_on_errors, print_json, print_tables, progress_bar, report_problems
 from viewer.core.problems import InputError
-
-if TYPE_CHECKING:
-    from viewer.analysis.seams import Scan
-    from viewer.engines.source import Source
+from viewer.engines.source import Source
 
 
 @takes_source
 def seams(
-    source: "Source",
+    source: Source,
     grid: Annotated[
         list[str] | None,
         Option(metavar="LEVEL", help="A name, or a pitch such as 32 or 32+8. Repeats. Default: work it out."),
@@ -31,10 +31,6 @@ def seams(
     json: Json = False,
 ) -> None:
     """Find seams. Exits with 1 if any is not marked as intended, or if something could not be examined."""
-    from viewer.analysis.seams import marked_scan
-    from viewer.app.suppressions import intend_seam
-    from viewer.app.warm_up import SEAMS, open_ready
-
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
         area = area_of(world, center, size)
@@ -59,7 +55,7 @@ def seams(
     raise Exit(int(bool(found.omissions) or any(not finding.intended for finding in found.findings)))
 
 
-def print_scan(found: "Scan") -> None:
+def print_scan(found: Scan) -> None:
     print_tables(found.tables())
     for kind, cause in {
         finding.kind: finding.cause for finding in found.findings if not finding.intended

@@ -46,7 +46,7 @@ class _Guarded:
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """Within it, a failure of stdout raises `OutputError`, and one of stderr is passed over."""
+    """Guard the streams: a failure of stdout raises `OutputError`, and one of stderr is passed over."""
     if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows lacks most letters
         sys.stdout.reconfigure(errors="backslashreplace")
     with (

@@ -15,8 +15,8 @@ from viewer.core.table import Table
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Shown only on a terminal. Ctrl+C cancels."""
-    from rich import progress
+    """Show a progress bar on stderr, if that is a terminal."""
+    from rich import progress  # here, since the window's start has no use for it
     from rich.console import Console
 
     columns = (
@@ -41,7 +41,7 @@ def warn(cause: str) -> None:
 
 
 def exit_on_errors(problems: Iterable[Problem]) -> None:
-    """For a command that has done what it could in spite of them."""
+    """Exit with the status for bad input if there are errors, once a command has done what it could."""
     if any(problem.severity is Severity.ERROR for problem in problems):
         raise Exit(BAD_INPUT)
 
@@ -51,7 +51,7 @@ def print_json(content: object) -> None:
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
-    """Plain columns, never wrapped or cut, so that they can be searched and pasted."""
+    """Print plain columns, never wrapped or cut, so that they can be searched and pasted."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

@@ -3,28 +3,31 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
+from viewer.analysis import tuning
+from viewer.analysis.coverage import Scope
+from viewer.analysis.targets import Target, evaluation_json, load_targets, parse_targets, starter_text
+from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.tuning import TuningResult, knob_table
+from viewer.app.warm_up import open_ready
 from viewer.cli.coverage import Seeds, TargetsFile
 from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
 from viewer.core.diffs import unified_diff
+from viewer.core.editing import EditableWorld, Knob
 from viewer.core.files import require_writable_folder
 from viewer.core.problems import InputError
-
-if TYPE_CHECKING:
-    from viewer.analysis.targets import Target
-    from viewer.analysis.tuning import TuningResult
-    from viewer.core.editing import EditableWorld, Knob
-    from viewer.engines.source import Source
+from viewer.core.saving import check_editable, check_new_folder, own_folder, save_edits, save_elsewhere
+from viewer.engines.source import Source
 
 
 @takes_source
 def tune(
-    source: "Source",
+    source: Source,
     targets: TargetsFile = None,
     knob: Annotated[
         list[str] | None, Option(metavar="ID", help="Turn only this knob, or these: 'desert.*'. Repeats.")
@@ -41,11 +44,6 @@ def tune(
     json: Json = False,
 ) -> None:
     """Find a small change of a pack's numbers that meets its targets, and print it as a diff."""
-    from viewer.analysis import tuning
-    from viewer.analysis.coverage import Scope
-    from viewer.app.warm_up import open_ready
-    from viewer.core.saving import check_editable, check_new_folder, own_folder, save_edits, save_elsewhere
-
     if write and save_as:
         raise InputError("give --write or --save-as, not both")
     if list_knobs and (write or save_as or seeds is not None):
@@ -90,11 +88,8 @@ def tune(
     raise Exit(0 if result.met else 1)
 
 
-def _targets(world: "EditableWorld", file: Path | None) -> tuple[tuple["Target", ...], dict[str, str]]:
-    """With the file that would hold them, if they are only suggested."""
-    from viewer.analysis.targets import load_targets, parse_targets, starter_text
-    from viewer.analysis.targets_file import FILE_NAME
-
+def _targets(world: EditableWorld, file: Path | None) -> tuple[tuple[Target, ...], dict[str, str]]:
+    """Load the targets. If they are only suggested, also return the file that would hold them."""
     if (found := load_targets(world, file)) is not None:
         return found, {}
     _say(f"{world.name} has no {FILE_NAME}, so the starter targets are used.")
@@ -102,18 +97,14 @@ def _targets(world: "EditableWorld", file: Path | None) -> tuple[tuple["Target",
     return parse_targets(text, world), {FILE_NAME: text}
 
 
-def _list(knobs: list["Knob"], chosen: list["Knob"], json: bool) -> None:
-    from viewer.analysis.tuning import knob_table
-
+def _list(knobs: list[Knob], chosen: list[Knob], json: bool) -> None:
     if json:
         print_json({"knobs": [{**_knob_json(knob), "free": knob in chosen} for knob in knobs]})
     else:
         print_tables([knob_table(knobs, chosen)])
 
 
-def _show(result: "TuningResult", diff: str, json: bool) -> None:
-    from viewer.analysis.targets import evaluation_json
-
+def _show(result: TuningResult, diff: str, json: bool) -> None:
     if json:
         changes = [{**_knob_json(change.knob), "tuned": change.value} for change in result.changes]
         stages = {"before": result.before, "after": result.after, "fresh": result.fresh}
@@ -128,7 +119,7 @@ def _show(result: "TuningResult", diff: str, json: bool) -> None:
     sys.stdout.buffer.flush()
 
 
-def _knob_json(knob: "Knob") -> dict[str, object]:
+def _knob_json(knob: Knob) -> dict[str, object]:
     return {"id": knob.id, "title": knob.title, "value": knob.value, "low": knob.low, "high": knob.high}
 
 

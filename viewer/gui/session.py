@@ -35,7 +35,7 @@ class Workers(QObject):
         """Replace the tile jobs of one view. The views take turns, so that none waits for another."""
         self._wanted[owner] = jobs
         turns = zip_longest(*(wanted.items() for wanted in self._wanted.values()))
-        self.scheduler.wish(dict(filter(None, chain(*turns))), spare_a_core)
+        self.scheduler.set_jobs(dict(filter(None, chain(*turns))), spare_a_core)
 
     def close(self) -> None:
         self.scheduler.close()

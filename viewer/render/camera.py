@@ -1,4 +1,4 @@
-"""Where the map is looked at from, exactly. The camera is subtracted before anything becomes a float."""
+"""The map's camera and viewport, in exact numbers. The camera is subtracted before any float is made."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -33,6 +33,8 @@ def nearest_zoom(scale: float) -> Fraction:
 
 @dataclass(frozen=True)
 class Camera:
+    """The block at the centre of a view, and the zoom."""
+
     x: ExactNumber = Fraction(0)
     z: ExactNumber = Fraction(0)
     scale: Scale = Fraction(6)
@@ -70,7 +72,7 @@ class Camera:
         return replace(self, x=self.x + right * self.scale, z=self.z + down * self.scale)
 
     def zoomed(self, scale: Fraction, right: int = 0, down: int = 0) -> "Camera":
-        """At another scale, with the place that is so many pixels from the centre staying where it is."""
+        """Change the scale, keeping the place that is so many pixels from the centre where it is."""
         return replace(self.panned(right, down), scale=scale).panned(-right, -down)
 
     def within(self, bounds: Area) -> "Camera":
@@ -81,7 +83,10 @@ class Camera:
 
 @dataclass(frozen=True)
 class Viewport:
-    """A camera and a size in device pixels. View pixels count from the top left corner."""
+    """A camera with a size in device pixels, which converts between blocks and view pixels.
+
+    View pixels count from the top left corner.
+    """
 
     camera: Camera
     width: int

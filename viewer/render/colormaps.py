@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from cmap import Colormap
 from numpy.typing import NDArray
 
 from viewer.core.layer import Layer
@@ -32,9 +33,7 @@ MASK_COLORMAPS = ("sky", "jade", "rose", "amber", "indigo")
 
 @cache
 def ramp(name: str, fade_in: bool = False) -> NDArray[np.uint32]:
-    """0xAARRGGBB from the low end to the high. With `fade_in` the low end is transparent."""
-    from cmap import Colormap
-
+    """Return a colour map as 0xAARRGGBB, low end first. With `fade_in` the low end is transparent."""
     colors = COLORMAPS[name]
     places = np.linspace(0, 1, RAMP_SIZE)
     rgba = np.array(Colormap(colors if isinstance(colors, str) else list(colors)).lut(RAMP_SIZE))
@@ -44,13 +43,13 @@ def ramp(name: str, fade_in: bool = False) -> NDArray[np.uint32]:
 
 
 def pack(rgba: NDArray[np.generic]) -> NDArray[np.uint32]:
-    """From a last axis of red, green, blue and alpha, each 0 to 255."""
+    """Pack a last axis of red, green, blue and alpha, each 0 to 255, into 0xAARRGGBB."""
     red, green, blue, alpha = np.moveaxis(rgba.astype(np.uint32), -1, 0)
     return np.asarray(alpha << 24 | red << 16 | green << 8 | blue, np.uint32)
 
 
 def category_palette(layer: Layer, highlighted: Sequence[str]) -> NDArray[np.uint8]:
-    """[category, RGBA]. One more entry, which NO_CATEGORY picks, is transparent."""
+    """Return a layer's colours as [category, RGBA]. One more entry, for NO_CATEGORY, is transparent."""
     colors = np.array(layer.category_colors, float).reshape(-1, 3)
     if (others := np.array([name not in highlighted for name in layer.categories])).sum() < len(others):
         colors[others] += (_FOG - colors[others]) * _FOGGED

@@ -13,7 +13,10 @@ CHANGE = "change in "
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ChangeWorld(World):
-    """`after`'s layers, and one more: after − before, or the new category wherever it is another."""
+    """A world with the layers of `after`, and one more that shows how a layer differs from `before`.
+
+    That is after − before for numbers, and the new category wherever it has changed.
+    """
 
     before: World
     after: World

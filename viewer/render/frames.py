@@ -19,12 +19,12 @@ from viewer.render.hatching import flag_outdated, hatch_failed, hatch_outdated, 
 from viewer.render.kernels import Indexes, Pixels, fill_gaps, lay_squares
 from viewer.render.spec import BACKGROUND, RenderSpec
 from viewer.render.tiles.cache import ByteCache
-from viewer.render.tiles.compositor import TileImage, draw_picture
+from viewer.render.tiles.compositor import TileImage, draw_tile
 from viewer.render.tiles.scheduler import Jobs, Scheduler, worker_count
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
 
-PICTURE_BUDGET = 96 << 20
+IMAGE_BUDGET = 96 << 20
 GREY_AFTER = 0.8
 """Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
 _PREVIEW_COARSENESS = 4
@@ -36,7 +36,7 @@ Categories = Mapping[str, Counter[int]]
 
 @dataclass(frozen=True)
 class Frame:
-    """The map alone, with nothing drawn over it."""
+    """The map's pixels for one viewport, with nothing drawn over them yet."""
 
     viewport: Viewport
     pixels: Pixels
@@ -50,8 +50,8 @@ class Frame:
     """Whether some of its tiles could not be computed. They do not count as done."""
 
 
-class _PlacedPixels(NamedTuple):
-    """Pixels of any scale, and where they begin, counted in pixels from the world's origin."""
+class _Mosaic(NamedTuple):
+    """Tiles of one scale joined into an image, and its corner in pixels from the world's origin."""
 
     pixels: Pixels
     scale: Fraction
@@ -60,21 +60,21 @@ class _PlacedPixels(NamedTuple):
 
 
 class TileRenderer:
-    """The cached tiles of every look. Any thread may call."""
+    """Draws tiles and caches them, for every world and view. Any thread may call it."""
 
     def __init__(self) -> None:
         self.values = ValueTiles()
-        self._cache: ByteCache[TileImage] = ByteCache(PICTURE_BUDGET)
+        self._cache: ByteCache[TileImage] = ByteCache(IMAGE_BUDGET)
 
     def cached(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
-        return {tile: picture for tile in tiles if (picture := self._cache.get((spec.key, tile)))}
+        return {tile: image for tile in tiles if (image := self._cache.get((spec.key, tile)))}
 
     def get(self, spec: RenderSpec, tile: Tile) -> TileImage:
-        picture = self._cache.get((spec.key, tile))
-        if picture is None:
-            picture = draw_picture(spec, tile, self.values)
-            self._cache.put((spec.key, tile), picture)
-        return picture
+        image = self._cache.get((spec.key, tile))
+        if image is None:
+            image = draw_tile(spec, tile, self.values)
+            self._cache.put((spec.key, tile), image)
+        return image
 
     def prepare(self, spec: RenderSpec, viewport: Viewport, seconds: float) -> None:
         """Sketches a view, for at most so long. A failure shows when the real tiles are asked for."""
@@ -83,20 +83,20 @@ class TileRenderer:
         pool.shutdown(wait=False, cancel_futures=True)
 
     def final_frame(self, spec: RenderSpec, viewport: Viewport, progress: Progress = silent) -> Frame:
-        """Slow: computes every tile that is missing, and raises the error of any that fails.
+        """Compute every missing tile and return the whole frame, or raise the error of a tile that fails.
 
-        When it is cancelled, it does not wait for the tiles that have been started.
+        It is slow. When it is cancelled, it does not wait for the tiles that have been started.
         """
-        tiles, tile_renderer = viewport.tiles(viewport.scale), dict[Tile, TileImage]()
+        tiles, images = viewport.tiles(viewport.scale), dict[Tile, TileImage]()
         outcomes = SimpleQueue[Exception | None]()
 
         def draw(tile: Tile) -> None:
-            tile_renderer[tile] = self.get(spec, tile)
+            images[tile] = self.get(spec, tile)
 
         # An executor's threads would keep the program from ending after Ctrl+C.
         scheduler = Scheduler(partial(outcomes.put, None), outcomes.put, low_priority=False)
         try:
-            scheduler.wish({tile: partial(draw, tile) for tile in tiles})
+            scheduler.set_jobs({tile: partial(draw, tile) for tile in tiles})
             done = 0
             while done < len(tiles):
                 with suppress(Empty):
@@ -106,14 +106,14 @@ class TileRenderer:
                 progress(done / len(tiles), "Drawing the map")
         finally:
             scheduler.close(patience=0)
-        return _frame(viewport, {tile: tile_renderer[tile] for tile in tiles}, 1.0, {})
+        return _frame(viewport, {tile: images[tile] for tile in tiles}, 1.0, {})
 
 
 class LiveFrames:
-    """Frames for a window, which never wait for a tile. One thread calls.
+    """Makes a window's frames from the tiles that are ready, and lists the jobs for the others.
 
-    After a change, the earlier picture stands in until it is replaced. Where it meets the new one it would
-    look like a seam, so it is hatched.
+    It never waits for a tile, and one thread calls it. After a change, the earlier picture stands in until it
+    is replaced. Where it meets the new one it would look like a seam, so it is hatched.
     """
 
     def __init__(self, tile_renderer: TileRenderer, clock: Callable[[], float] = time.monotonic) -> None:
@@ -123,7 +123,7 @@ class LiveFrames:
         self._settled_scale: Fraction | None = None
         self._changed_at: float | None = None  # None once the map has caught up
         self._hatched = self._grey = self._previews_due = False
-        self._overtaken: RenderSpec | None = None  # an earlier look, whose previews are still being finished
+        self._overtaken: RenderSpec | None = None  # an earlier spec, whose previews are still being finished
 
     def forget(self) -> None:
         """Stop using the last frame as a stand-in, since it shows another world."""
@@ -151,7 +151,7 @@ class LiveFrames:
         listed = self._last.categories if missing and self._last else {}
         frame = _frame(viewport, ready, len(ready) / len(tiles), listed)
         if missing:
-            self._stand_in(spec, frame, _holes(viewport, missing), preview_scale)
+            self._fill_holes(spec, frame, _holes(viewport, missing), preview_scale)
         else:
             self._settled_scale, self._changed_at = viewport.scale, None
         self._last = frame
@@ -172,9 +172,9 @@ class LiveFrames:
         return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}
 
     def _catch_up(self, viewport: Viewport) -> Jobs:
-        """Returns the jobs for the overtaken look's previews, which stand in once they are all there.
+        """Return the jobs for the overtaken spec's previews, which stand in once they are all there.
 
-        A slider changes the look faster than previews are made. Starting afresh each time would show none.
+        A slider changes the spec faster than previews are made. Starting afresh each time would show none.
         """
         if not (self._overtaken and self._last) or self._is_overdue:
             self._overtaken = None
@@ -184,7 +184,7 @@ class LiveFrames:
         if len(ready) < len(tiles):
             return self._jobs(self._overtaken, (tile for tile in tiles if tile not in ready))
         whole = _frame(viewport, {}, 0.0, self._last.categories)
-        _fill(whole, _holes(viewport, viewport.tiles(viewport.scale)), _sheet(ready))
+        _fill(whole, _holes(viewport, viewport.tiles(viewport.scale)), _mosaic_of(ready))
         self._last = replace(whole, pixels=flag_outdated(whole.pixels))
         self._overtaken, self._hatched, self._grey = None, False, False
         return {}
@@ -210,65 +210,61 @@ class LiveFrames:
             hatch_failed(pixels, _holes(frame.viewport, failed))
         return replace(frame, pixels=pixels, updating=self._changed_at is not None, failed=bool(failed))
 
-    def _stand_in(self, spec: RenderSpec, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
-        for sheet in self._sheets(spec, frame.viewport, preview_scale):
-            _fill(frame, holes, sheet)
+    def _fill_holes(self, spec: RenderSpec, frame: Frame, holes: Indexes, preview_scale: Fraction) -> None:
+        for mosaic in self._fallbacks(spec, frame.viewport, preview_scale):
+            _fill(frame, holes, mosaic)
             if not holes[:, -1].any():
                 return
         fill_gaps(frame.pixels, holes, _NOTHING, *(np.zeros(size, np.intp) for size in frame.pixels.shape))
 
-    def _sheets(
-        self, spec: RenderSpec, viewport: Viewport, preview_scale: Fraction
-    ) -> Iterator[_PlacedPixels]:
-        """What may fill a frame's holes: other scales of this look, finest first, and then the last frame."""
+    def _fallbacks(self, spec: RenderSpec, viewport: Viewport, preview_scale: Fraction) -> Iterator[_Mosaic]:
+        """Yield what may fill a frame's holes: other scales, finest first, and then the last frame."""
         scales = {preview_scale}
         if settled := self._settled_scale:
             scales |= {settled, settled * _PREVIEW_COARSENESS}
         for scale in sorted(scales):
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
-            if tile_renderer := self._tile_renderer.cached(spec, viewport.tiles(scale)) if usable else None:
-                yield _sheet(tile_renderer)
-        if tile_renderer := self._tile_renderer.cached(spec, _sketch(viewport)):
-            yield _sheet(tile_renderer)
+            if images := self._tile_renderer.cached(spec, viewport.tiles(scale)) if usable else None:
+                yield _mosaic_of(images)
+        if images := self._tile_renderer.cached(spec, _sketch(viewport)):
+            yield _mosaic_of(images)
         if last := self._last:
-            yield _PlacedPixels(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
+            yield _Mosaic(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
 
 
-def _fill(frame: Frame, holes: Indexes, sheet: _PlacedPixels) -> None:
+def _fill(frame: Frame, holes: Indexes, mosaic: _Mosaic) -> None:
     viewport = frame.viewport
-    ratio = viewport.scale / sheet.scale
-    rows = _places(viewport.top, viewport.height, ratio, sheet.top)
-    columns = _places(viewport.left, viewport.width, ratio, sheet.left)
-    fill_gaps(frame.pixels, holes, sheet.pixels, rows, columns)
+    ratio = viewport.scale / mosaic.scale
+    rows = _places(viewport.top, viewport.height, ratio, mosaic.top)
+    columns = _places(viewport.left, viewport.width, ratio, mosaic.left)
+    fill_gaps(frame.pixels, holes, mosaic.pixels, rows, columns)
 
 
 def _sketch(viewport: Viewport) -> list[Tile]:
-    """Its previews, with a quarter of their samples."""
+    """List a view's preview tiles, thinned to a quarter of their samples."""
     return [tile._replace(thinning=2) for tile in viewport.tiles(viewport.scale * _PREVIEW_COARSENESS)]
 
 
-def _frame(
-    viewport: Viewport, tile_renderer: Mapping[Tile, TileImage], done: float, listed: Categories
-) -> Frame:
-    """Counts the categories of those layers that are not `listed` already."""
-    pixels = _mosaic(tile_renderer, viewport.left, viewport.top, viewport.width, viewport.height)
+def _frame(viewport: Viewport, images: Mapping[Tile, TileImage], done: float, listed: Categories) -> Frame:
+    """Join tiles into a frame, counting the categories of the layers that are not `listed` already."""
+    pixels = _lay_tiles(images, viewport.left, viewport.top, viewport.width, viewport.height)
     counts: defaultdict[str, list[Indexes]] = defaultdict(list)
-    for tile, picture in tile_renderer.items():
-        for name in picture.categories.keys() - listed.keys():
+    for tile, image in images.items():
+        for name in image.categories.keys() - listed.keys():
             top, left = viewport.top - tile.row * TILE, viewport.left - tile.column * TILE
             rows = range(max(top, 0), min(top + viewport.height, TILE))
             columns = range(max(left, 0), min(left + viewport.width, TILE))
-            counts[name].append(picture.categories[name].within(rows, columns))
+            counts[name].append(image.categories[name].within(rows, columns))
     categories = {
         name: +Counter(dict(enumerate(np.sum(parts, axis=0).tolist()))) for name, parts in counts.items()
     }
-    fault = next((picture.fault for picture in tile_renderer.values() if picture.fault), None)
+    fault = next((image.fault for image in images.values() if image.fault), None)
     return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
 
 
-def _mosaic(tile_renderer: Mapping[Tile, TileImage], left: int, top: int, width: int, height: int) -> Pixels:
-    """Pixels that no picture covers are 0."""
-    addresses = {(tile.column, tile.row): picture.address for tile, picture in tile_renderer.items()}
+def _lay_tiles(images: Mapping[Tile, TileImage], left: int, top: int, width: int, height: int) -> Pixels:
+    """Copy tiles into one image. Pixels that no tile covers are 0."""
+    addresses = {(tile.column, tile.row): image.address for tile, image in images.items()}
     squares = [
         (addresses.get((column, row), 0), row * TILE - top, column * TILE - left)
         for row in range(top // TILE, (top + height - 1) // TILE + 1)
@@ -279,15 +275,15 @@ def _mosaic(tile_renderer: Mapping[Tile, TileImage], left: int, top: int, width:
     return pixels
 
 
-def _sheet(tile_renderer: Mapping[Tile, TileImage]) -> _PlacedPixels:
-    ratios, columns, rows, _ = zip(*tile_renderer, strict=True)
+def _mosaic_of(images: Mapping[Tile, TileImage]) -> _Mosaic:
+    ratios, columns, rows, _ = zip(*images, strict=True)
     left, top = min(columns) * TILE, min(rows) * TILE
     width, height = (max(columns) + 1) * TILE - left, (max(rows) + 1) * TILE - top
-    return _PlacedPixels(_mosaic(tile_renderer, left, top, width, height), Fraction(*ratios[0]), left, top)
+    return _Mosaic(_lay_tiles(images, left, top, width, height), Fraction(*ratios[0]), left, top)
 
 
 def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
-    """[tile, (top, bottom, left, right, pixels)] in the frame."""
+    """Return where tiles lie in the frame, as [tile, (top, bottom, left, right, pixels)]."""
     corners = [(tile.row * TILE - viewport.top, tile.column * TILE - viewport.left) for tile in tiles]
     holes = np.array([(top, top + TILE, left, left + TILE) for top, left in corners], np.intp)
     holes = holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width))
@@ -295,7 +291,7 @@ def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
 
 
 def _places(first: int, count: int, ratio: Fraction, origin: int) -> Indexes:
-    """Where `count` pixels from `first` on lie in a sheet that begins at `origin`. -1 if it is far off."""
+    """Where `count` pixels from `first` on lie in a mosaic that begins at `origin`. -1 if it is far off."""
     numerator, denominator = ratio.as_integer_ratio()
     start, remainder = divmod(first * numerator, denominator)
     if max(abs(start - origin), numerator, denominator) > 2**40:

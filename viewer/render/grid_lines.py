@@ -25,7 +25,9 @@ _NAMED_COLORS = {
 _HUE_PER_OCTAVE = 0.382  # the golden angle, which keeps the usual pitches far apart
 
 
-class Label(NamedTuple):
+class GridLabel(NamedTuple):
+    """The text that names a grid cell, and the column or row at which the cell begins."""
+
     axis: Axis
     pixel: int
     text: str
@@ -33,17 +35,19 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class GridLines:
+    """The columns, rows and labels of one grid level in a view."""
+
     level: GridLevel
     color: str
     strength: float
     """0 when the lines are too dense to draw, up to 1."""
     columns: tuple[int, ...]
     rows: tuple[int, ...]
-    labels: tuple[Label, ...]
+    labels: tuple[GridLabel, ...]
 
 
 def level_colors(levels: Sequence[GridLevel]) -> dict[str, str]:
-    """Each depends on its level alone, so that adding a grid changes no other."""
+    """Give each level a colour that depends on it alone, so that adding a grid changes no other."""
     return {level.name: _NAMED_COLORS.get(level.name) or _own_color(level) for level in levels}
 
 
@@ -54,14 +58,14 @@ def _own_color(level: GridLevel) -> str:
 
 
 def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -> GridLines:
-    """`ratio` is device pixels per logical pixel."""
+    """Find a level's lines in a view. `ratio` is device pixels per logical pixel."""
     spacing = float(min(level.pitch_x, level.pitch_z) / viewport.scale) / ratio
     strength = min(max((spacing - _GONE) / (_FULL - _GONE), 0.0), 1.0)
     if not strength:
         return GridLines(level, color, 0.0, (), (), ())
     area = viewport.area
     pixels: dict[Axis, tuple[int, ...]] = {}
-    labels: list[Label] = []
+    labels: list[GridLabel] = []
     spans: dict[Axis, range] = {
         "x": range(area.x, area.x + area.width),
         "z": range(area.z, area.z + area.height),
@@ -73,5 +77,5 @@ def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -
         stride = 1 << int(_LABEL_ROOM[axis] / spacing).bit_length()
         for border, pixel in zip(borders, pixels[axis], strict=True):
             if (index := level.index(axis, border)) % stride == 0 and strength > 0.3:
-                labels.append(Label(axis, pixel, f"{level.title} {short_block_text(index)}"))
+                labels.append(GridLabel(axis, pixel, f"{level.title} {short_block_text(index)}"))
     return GridLines(level, color, strength, pixels["x"], pixels["z"], tuple(labels))

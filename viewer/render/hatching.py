@@ -7,11 +7,9 @@ from numpy.typing import NDArray
 from viewer.render.kernels import Indexes, Pixels
 
 _OPAQUE = np.uint32(0xFF000000)
-_OUTDATED = np.uint32(
-    0xFEFFFFFF
-)  # the flag is in the alpha byte, so it moves with its pixel in a pan or zoom
+_OUTDATED = np.uint32(0xFEFFFFFF)  # a flag in the alpha byte moves with its pixel in a pan or zoom
 _PITCH, _STRIPE = 14, 3  # in pixels. The stripes are diagonal, which no grid is.
-_FAILED_GROUND, _FAILED_STRIPE = np.uint32(0xFF2A1A1E), np.uint32(0xFF8C2F39)
+_FAILED_BACKGROUND, _FAILED_STRIPE = np.uint32(0xFF2A1A1E), np.uint32(0xFF8C2F39)
 
 
 def flag_outdated(pixels: Pixels) -> Pixels:
@@ -44,7 +42,7 @@ def hatch_failed(pixels: Pixels, holes: Indexes) -> None:
     stripes = _stripes(pixels, 0, _STRIPE)
     for top, bottom, left, right, *_ in holes:
         hole = np.s_[top:bottom, left:right]
-        pixels[hole] = np.where(stripes[hole], _FAILED_STRIPE, _FAILED_GROUND)
+        pixels[hole] = np.where(stripes[hole], _FAILED_STRIPE, _FAILED_BACKGROUND)
 
 
 def _stripes(pixels: Pixels, start: int, stop: int) -> NDArray[np.bool_]:

@@ -20,8 +20,8 @@ _PLACES = 1024
 _WINDOW = Area(-500_000, -500_000, 1_000_000, 1_000_000)
 
 
-class Relief(NamedTuple):
-    """How much a layer commonly changes over some distance. Both are positive."""
+class TypicalChange(NamedTuple):
+    """How much a layer commonly rises and bends over some distance. Both are positive."""
 
     rise: float
     bend: float
@@ -31,10 +31,8 @@ def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, f
     """A round range for each numeric layer: its natural one, or one that holds nearly all of its values."""
     numeric = [layer for layer in map(world.layer, names) if layer.kind is not Kind.CATEGORY]
     ranges = {layer.name: _tidied(*layer.value_range) for layer in numeric if layer.value_range}
-    unknown, mountains = (
-        [layer.name for layer in numeric if not layer.value_range],
-        world.roles.get(Role.MOUNTAINS),
-    )
+    unknown = [layer.name for layer in numeric if not layer.value_range]
+    mountains = world.roles.get(Role.MOUNTAINS)
     if not unknown and mountains not in ranges:
         return ranges
     # All of them, since the readout will ask for the same and so can use the same tape.
@@ -53,11 +51,11 @@ def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, f
 
 
 def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, float]:
-    """Many packs' "mountain mask" is a relief that is nowhere 0, and would tint the whole map."""
+    """Narrow a range to its upper half if the layer is nowhere 0, or it would tint the whole map."""
     if (values > low + (high - low) / 50).sum() <= 0.9 * _PLACES:
         return low, high
     step = round_step((high - low) / 10)
-    middle = float(f"{math.ceil(_quantile(values, 0.5) / step) * step:.12g}")
+    middle = float(f"{math.ceil(np.median(values) / step) * step:.12g}")
     return (middle, high) if middle < high else (low, high)
 
 
@@ -66,8 +64,11 @@ def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, 
     key=lambda world, layer, distance, beside=(): (layer.digest, distance, _areas(world, layer.name)),
     condition=Condition(),
 )
-def relief(world: World, layer: Layer, distance: int, beside: Sequence[Layer] = ()) -> Relief:
-    """Any thread may call. Sampling it `beside` the layers of a tile saves building another tape."""
+def typical_change(world: World, layer: Layer, distance: int, beside: Sequence[Layer] = ()) -> TypicalChange:
+    """Measure a layer's typical change over a distance. Any thread may call it.
+
+    Sampling it `beside` the layers of a tile saves building another tape.
+    """
     xs, zs = _places(_areas(world, layer.name))
     shifted = [x + shift for shift in (-distance, 0, distance) for x in xs]
     names = [*(each.name for each in beside if not each.areas), layer.name]
@@ -75,7 +76,7 @@ def relief(world: World, layer: Layer, distance: int, beside: Sequence[Layer] = 
     with np.errstate(all="ignore"):
         rise = _large(east - centre)
         # A straight ramp bends only by rounding, which must not be magnified into a pattern.
-        return Relief(rise, max(_large(east - 2 * centre + west, rise), rise * 1e-5))
+        return TypicalChange(rise, max(_large(east - 2 * centre + west, rise), rise * 1e-5))
 
 
 def _areas(world: World, name: str) -> tuple[Area, ...]:
@@ -92,12 +93,7 @@ def _places(areas: Sequence[Area]) -> tuple[list[int], list[int]]:
 
 def _large(differences: NDArray[Any], default: float = 1.0) -> float:
     sizes = np.abs(differences[np.isfinite(differences) & (differences != 0)])
-    return _quantile(sizes, 0.85) if sizes.size else default
-
-
-def _quantile(values: NDArray[Any], share: float) -> float:
-    """NumPy's own would first import its masked arrays, which the start can do without."""
-    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+    return float(np.quantile(sizes, 0.85)) if sizes.size else default
 
 
 def _round_range(values: NDArray[Any]) -> tuple[float, float]:
@@ -115,7 +111,7 @@ def _tidied(low: float, high: float) -> tuple[float, float]:
 
 
 def _rounded(low: float, high: float, parts: int) -> tuple[float, float]:
-    """Outwards, by at most one of so many parts of the range."""
+    """Round a range outwards, by at most one of so many parts of it."""
     step = round_step(high / parts - low / parts)
     return float(f"{math.floor(low / step) * step:.12g}"), float(f"{math.ceil(high / step) * step:.12g}")
 

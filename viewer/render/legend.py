@@ -16,6 +16,8 @@ from viewer.render.style import Mode, Style
 
 
 class Swatch(NamedTuple):
+    """One colour of the legend, with its name."""
+
     color: str
     text: str
     weight: int = 0
@@ -24,6 +26,8 @@ class Swatch(NamedTuple):
 
 @dataclass(frozen=True)
 class LegendEntry:
+    """What the legend says about one layer: a colour ramp with its ends, or a list of swatches."""
+
     title: str
     ramp: NDArray[np.uint32] | None = None
     ends: tuple[str, str] = ("", "")
@@ -34,7 +38,7 @@ class LegendEntry:
 
 
 def layer_entries(spec: RenderSpec, categories: Mapping[str, Counter[int]]) -> list[LegendEntry]:
-    """Top layer first. Of a categorical layer, only the categories in the view."""
+    """List the legend's entries, top layer first. Only the categories in the view are named."""
     return [
         _entry(spec.world.layers[style.layer], style, _listed(spec, style.layer, categories))
         for style in reversed(spec.styles)

@@ -10,9 +10,9 @@ from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
 from viewer.render.camera import Viewport
 from viewer.render.comparison import CHANGE, change_world, comparable
-from viewer.render.compose import ComparisonSide, Scene, compose
 from viewer.render.frames import Frame, TileRenderer
 from viewer.render.marks import Mark
+from viewer.render.scene import ComparisonSide, Scene, build_scene
 from viewer.render.spec import RenderSpec
 from viewer.render.state import CompareMode, ViewState
 from viewer.render.style import Mode, Style
@@ -20,7 +20,10 @@ from viewer.render.style import Mode, Style
 
 @dataclass(frozen=True)
 class LoadedView:
-    """Immutable, so a worker may draw it while the window moves on."""
+    """A view state together with its opened worlds.
+
+    It is immutable, so a worker may draw it while the window moves on.
+    """
 
     world: World
     state: ViewState
@@ -29,7 +32,7 @@ class LoadedView:
 
     @cached_property
     def specs(self) -> tuple[RenderSpec, ...]:
-        """One, or for a swipe or a blink two: before and after."""
+        """What has to be drawn: one spec, or for a swipe or a blink two, before and after."""
         if not (self.baseline and self.state.comparison):
             return (RenderSpec(self.world, self.state),)
         if self.state.comparison.mode is CompareMode.DIFFERENCE:
@@ -37,7 +40,7 @@ class LoadedView:
         return RenderSpec(self.baseline, self.state), RenderSpec(self.world, self.state)
 
     def scene(self, frames: Sequence[Frame], ratio: float = 1.0, marks: Iterable[Mark] = ()) -> Scene:
-        """From a frame of each of `specs`."""
+        """Build the scene from one frame for each of `specs`."""
         frame, sides = frames[-1], list[ComparisonSide]()
         if comparison := self.state.comparison if self.baseline else None:
             width = frame.viewport.width
@@ -47,13 +50,13 @@ class LoadedView:
                 sides = [ComparisonSide(comparison.title, 0, divide), ComparisonSide("now", divide, width)]
             else:
                 sides = [ComparisonSide(f"now, against {comparison.title}", 0, width)]
-        scene = compose(self.world, self.specs[-1], self.state, frame, ratio, (*self.state.notes, *marks))
+        scene = build_scene(self.world, self.specs[-1], self.state, frame, ratio, (*self.state.notes, *marks))
         return replace(scene, sides=tuple(side for side in sides if side.left < side.right))
 
     def final_frames(
         self, viewport: Viewport, tile_renderer: TileRenderer, progress: Progress = silent
     ) -> list[Frame]:
-        """Slow: computes every tile that is missing."""
+        """Draw a frame for each of `specs`. It is slow, since it computes every missing tile."""
         share = 1 / len(self.specs)
         return [
             tile_renderer.final_frame(spec, viewport, part(progress, number * share, (number + 1) * share))

@@ -15,6 +15,8 @@ _MARGIN = 200  # pixels beyond the view within which a mark still counts, for it
 
 
 class Shape(StrEnum):
+    """The form in which a mark is drawn."""
+
     PIN = "pin"
     LINE = "line"
     ARROW = "arrow"
@@ -24,7 +26,7 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True)
 class Mark:
-    """From the block (x, z) to the block (to_x, to_z), both included."""
+    """A note or highlight on the map, from the block (x, z) to the block (to_x, to_z), both included."""
 
     shape: Shape
     x: ExactInteger
@@ -44,7 +46,7 @@ class PlacedMark(NamedTuple):
 
 
 def place_mark(mark: Mark, viewport: Viewport) -> PlacedMark | None:
-    """Cut to the view's surroundings, as an end may be 1e60 pixels away; None if it is out of sight."""
+    """Find a mark's pixels, or None if it is out of sight. It is cut, as an end may be 1e60 away."""
 
     def pixel(x: Fraction | int, z: Fraction | int) -> tuple[Fraction, Fraction]:
         return x / viewport.scale - viewport.left, z / viewport.scale - viewport.top

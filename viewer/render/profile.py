@@ -24,13 +24,17 @@ Block = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Borders:
+class BorderCrossings:
+    """The distances along a profile at which it crosses the borders of one grid level."""
+
     level: str
     color: str
     distances: tuple[float, ...]
 
 
-class Band(NamedTuple):
+class CategoryRun(NamedTuple):
+    """A stretch of a profile that lies in one category."""
+
     start: float
     stop: float
     title: str
@@ -39,12 +43,14 @@ class Band(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
+    """The values of some layers along a line, and the grid borders that the line crosses."""
+
     blocks: tuple[Block, ...]
     distances: NDArray[np.float64]
     """Of each block from the first, or from the seam, in blocks."""
     layers: tuple[Layer, ...]
     values: Samples
-    borders: tuple[Borders, ...]
+    borders: tuple[BorderCrossings, ...]
     every_block: bool
     seam: Block | None
     """The block just past the seam that it crosses, if it is about one."""
@@ -65,13 +71,13 @@ class Profile:
             f"{counted(round(self.distances[-1]), 'block')} from ({x}; {z}) to ({last_x}; {last_z}){thinned}"
         )
 
-    def bands(self, layer: Layer) -> Iterator[Band]:
+    def bands(self, layer: Layer) -> Iterator[CategoryRun]:
         """A categorical layer's stretches of one category."""
         titles, half = layer.category_labels, self.spacing / 2
         for index, run in groupby(zip(self.values[layer.name], self.distances, strict=True), itemgetter(0)):
             distances = [distance for _, distance in run]
             if index != NO_CATEGORY:
-                yield Band(
+                yield CategoryRun(
                     distances[0] - half, distances[-1] + half, titles[index], layer.category_colors[index]
                 )
 
@@ -85,7 +91,10 @@ def sample_profile(
     y: int | None = None,
     across_seam: bool = False,
 ) -> Profile:
-    """Slow: call from a worker. A line `across_seam` has the block just past that in its middle."""
+    """Sample layers along a line. It is slow, so call it from a worker.
+
+    A line `across_seam` has the block just past the seam in its middle.
+    """
     across, down = end[0] - start[0], end[1] - start[1]
     longest, length = max(abs(across), abs(down), 1), math.hypot(across, down)
     # One stride throughout: uneven ones would draw a smooth slope with teeth.
@@ -104,7 +113,7 @@ def sample_profile(
             values[name] = values[name] + (other - values[name]) * beyond
     colors, zero = level_colors(levels), (length - 1) / 2 if across_seam else 0
     borders = (
-        Borders(
+        BorderCrossings(
             level.name, colors[level.name], tuple(at - zero for at in _crossings(level, start, end, length))
         )
         for level in levels

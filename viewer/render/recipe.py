@@ -40,6 +40,8 @@ Pixels = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
 @dataclass(frozen=True)
 class WorldIdentity:
+    """The name and content digest of a world, which tell whether it has changed since a view was saved."""
+
     name: Name
     digest: Name
     """Of the content that was shown, knob changes included."""
@@ -55,6 +57,8 @@ class WorldIdentity:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    """A saved view with its size: what a picture, view file or report stores to draw it again."""
+
     version: Literal[1] = 1
     world: WorldIdentity
     baseline: Annotated[WorldIdentity | None, Field(alias="rival")] = None
@@ -80,7 +84,7 @@ class Recipe:
         return [location for location in _locations(self.view) if not is_bundled(location)]
 
     def places_for(self, locations: Iterable[str]) -> dict[str, str]:
-        """With these locations taking the place of its world's, in order."""
+        """Pair the stand-ins of its world with these locations, in order."""
         return dict(zip(self.view.source.locations, locations, strict=False))
 
     def located(self, places: Places) -> ViewState:
@@ -100,7 +104,7 @@ class Recipe:
         )
 
     def differences(self, view: LoadedView) -> list[Problem]:
-        """Why this stage may not look like the picture that the recipe came with."""
+        """List the reasons why this view may not look like the picture that the recipe came with."""
         causes = [EDITS_LEFT_OUT] if self.edits_left_out else []
         for then, now in ((self.world, view.world), (self.baseline, view.baseline)):
             if then and now and then.digest != now.digest and not self.edits_left_out:
@@ -113,7 +117,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class RenderRequest:
-    """A stage at a size: one picture, not yet drawn. The locations of its sources are absolute."""
+    """A loaded view at a size: one picture, not yet drawn. The locations of its sources are absolute."""
 
     view: LoadedView
     width: int
@@ -121,7 +125,7 @@ class RenderRequest:
     ratio: float = 1.0
     captioned: bool = True
     saved: World | None = None
-    """The stage's world as its files are, if it may have edits that its source does not tell of."""
+    """The view's world as its files are, if it may have edits that its source does not tell of."""
 
     @property
     def viewport(self) -> Viewport:
@@ -144,7 +148,10 @@ class RenderRequest:
         )
 
     def recipe(self) -> Recipe:
-        """Slow with unsaved edits. Notes far out of sight were not meant to be shared, and are left out."""
+        """Make the picture's recipe, which is slow with unsaved edits.
+
+        Notes far out of sight were not meant to be shared, and are left out.
+        """
         world, state, baseline = self.view.world, self.view.state, self.view.baseline
         source, left_out = state.source, False
         if isinstance(self.saved, EditableWorld) and isinstance(world, EditableWorld):
@@ -179,7 +186,7 @@ def checked_size(size: tuple[int, int], what: str, limit: int = MAX_SIDE) -> tup
 
 
 def to_json(value: object) -> str:
-    """ASCII without <, so that it can lie in a PNG's text or an HTML script as it is."""
+    """Write a value as ASCII JSON without <, so that it can lie in a PNG's text or an HTML script."""
     return json.dumps(as_plain(value), separators=(",", ":")).replace("<", "\\u003c")
 
 
@@ -219,11 +226,11 @@ def _moved(view: ViewState, places: Places) -> ViewState:
 
 
 def _seeded(source: Source, world: World) -> Source:
-    """With the seed spelt out, since the pack's own may change."""
+    """Spell out the seed, since the pack's own may change."""
     seed = None if world.seed is None else str(world.seed)
     return replace(source, seed=seed, locations=source.locations or Source().locations)
 
 
 def _printable(name: str) -> str:
-    """A file's name may hold bytes that are no letters."""
+    """Replace the bytes of a file's name that are no letters."""
     return name.encode(errors="replace").decode()

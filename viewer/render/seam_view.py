@@ -31,7 +31,7 @@ def finding_marks(finding: Finding, label: str = "", boxed: bool = True) -> list
 
 
 def finding_line(finding: Finding, cell: int = 1) -> tuple[Block, Block]:
-    """Straight across the border, at the worst spot. `cell` is the layer's."""
+    """Return the ends of a line across the border, at the worst spot. `cell` is the layer's."""
     east, south = (_REACH * cell, 0) if finding.axis == "x" else (0, _REACH * cell)
     return (finding.x - east, finding.z - south), (finding.x + east, finding.z + south)
 

@@ -16,7 +16,10 @@ CURVATURE_COLORMAP = "below and above"
 
 
 class RenderSpec:
-    """Immutable. Looks with equal keys draw equal pixels."""
+    """A world and the visible styles of a view: all that a tile's pixels depend on.
+
+    It is immutable, and specs with equal keys draw equal pixels.
+    """
 
     def __init__(self, world: World, state: ViewState) -> None:
         self.world = world
@@ -30,13 +33,7 @@ class RenderSpec:
         self._chosen = (shown, self.y, self.highlighted)
         # Faults are drawn only within the bounds, and a finite world's shading may be measured over them.
         place = (world.bounds, world.finite)
-        content = (
-            self.styles,
-            [_drawn_from(layer) for layer in self.layers],
-            self.y,
-            self.highlighted,
-            place,
-        )
+        content = (self.styles, list(map(_drawn_from, self.layers)), self.y, self.highlighted, place)
         self.key = blake2b(ascii(content).encode(), digest_size=16).digest()
 
     def shows_same(self, other: "RenderSpec") -> bool:
@@ -45,7 +42,7 @@ class RenderSpec:
 
     @property
     def top_layer(self) -> str:
-        """The topmost one in colour, which is what the map is mostly about. Empty if there is none."""
+        """The topmost layer in colour, which is what the map is mostly about. Empty if there is none."""
         return next((style.layer for style in reversed(self.styles) if style.mode is Mode.COLOR), "")
 
 

@@ -23,6 +23,8 @@ Ranges = dict[str, tuple[float, float]]
 
 
 class CompareMode(StrEnum):
+    """The way in which two worlds are shown against each other."""
+
     SWIPE = "swipe"
     BLINK = "blink"
     DIFFERENCE = "difference"
@@ -30,6 +32,8 @@ class CompareMode(StrEnum):
 
 @dataclass(frozen=True)
 class Comparison:
+    """The settings of a view that compares its world with another."""
+
     source: Source
     """The world that counts as "before"."""
     title: str
@@ -40,10 +44,12 @@ class Comparison:
 
 @dataclass(frozen=True)
 class ViewState:
+    """All that decides what a view shows: its world, camera, layers, grids and notes."""
+
     source: Source = field(default_factory=Source)
     camera: Camera = field(default_factory=Camera)
     styles: Items[Style] = ()
-    """Bottom first."""
+    """The stack of layers, bottom first."""
     y: ExactInteger | None = None
     grids: Items[str] = ()
     """The names of the levels that are shown."""
@@ -63,14 +69,14 @@ class ViewState:
         return {**_map_roles(world), **{role: name for role, name in self.bindings if name in world.layers}}
 
     def levels(self, world: World) -> list[GridLevel]:
-        """Finest first."""
+        """List the world's grid levels and the user's own, finest first."""
         own = [parse_grid(text, ()) for text in self.own_grids]
         return sorted(
             {level.name: level for level in (*own, *world.grids)}.values(), key=lambda level: level.pitch_x
         )
 
     def with_grid(self, world: World, text: str) -> "ViewState":
-        """Showing a level given by its name, or by its pitch and offset."""
+        """Show a level that is given by its name, or by its pitch and offset."""
         levels = self.levels(world)
         level = parse_grid(text, levels)
         if level not in levels and level.name in [known.name for known in world.grids]:
@@ -85,7 +91,7 @@ class ViewState:
         )
 
     def with_layer(self, world: World, ranges: Ranges, name: str, mode: Mode = Mode.COLOR) -> "ViewState":
-        """Shown on top, though under whatever it would hide, and with the settings that it had before."""
+        """Show a layer on top, though under whatever it would hide, with the settings that it had."""
         if mode not in modes_for(world.layer(name)):
             raise InputError(f"{name} holds categories, not numbers, so it has no {mode}")
         others = [style for style in self.styles if (style.layer, style.mode) != (name, mode)]
@@ -101,7 +107,7 @@ class ViewState:
         return reduce(lambda state, entry: state.with_layer(world, ranges, *entry), wanted, self)
 
     def without_layer(self, name: str) -> "ViewState":
-        """Its colours are hidden, not removed, so that they come back as they were."""
+        """Hide a layer's colours. They are not removed, so that they come back as they were."""
         styles = (
             replace(style, visible=False) if (style.layer, style.mode) == (name, Mode.COLOR) else style
             for style in self.styles

@@ -22,6 +22,8 @@ _ROLE_COLORMAPS = {
 
 
 class Mode(StrEnum):
+    """What a style draws of its layer: the values as colours, or something derived from them."""
+
     COLOR = "colour"
     SHADE = "shading"
     CONTOURS = "contours"
@@ -31,7 +33,10 @@ class Mode(StrEnum):
 
 @dataclass(frozen=True)
 class Style:
-    """One entry of the stack. A layer can have several, such as its colours and its contours."""
+    """How one layer is drawn, as an entry of a view's stack.
+
+    A layer can have several, such as its colours and its contours.
+    """
 
     layer: str
     mode: Mode = Mode.COLOR
@@ -64,7 +69,7 @@ class Style:
 
 
 def modes_for(layer: Layer) -> tuple[Mode, ...]:
-    """Categories have no heights to shade; their contours, gradient and curvature are where they change."""
+    """List the modes that a layer can be drawn in. Categories have no heights to shade."""
     return tuple(mode for mode in Mode if mode is not Mode.SHADE or layer.kind is not Kind.CATEGORY)
 
 

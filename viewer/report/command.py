@@ -19,7 +19,7 @@ _FLAGS = {Mode.COLOR: "--layer", Mode.SHADE: "--shade", Mode.CONTOURS: "--contou
 def with_flags(
     state: ViewState, world: World, layers: Sequence[tuple[str, Mode]], grids: Iterable[str]
 ) -> ViewState:
-    """With these grids and layers added. If none is in colour, the world's usual ones lie beneath."""
+    """Add these grids and layers to a view. If none is in colour, the world's usual ones lie beneath."""
     for text in grids:
         state = state.with_grid(world, text)
     colored = state.styles or any(mode is Mode.COLOR for _, mode in layers)
@@ -58,7 +58,7 @@ def plain_arguments(request: RenderRequest, recipe: Recipe) -> tuple[str, ...]:
 
 
 def render_command(figure: Figure, recipe: Recipe, file: str, number: int) -> str:
-    """For a POSIX shell, in a folder that holds the world and the report, which is called `file`."""
+    """Write a shot's command, for a POSIX shell in a folder that holds the world and the report `file`."""
     own = recipe.view.source.locations
     before = [name for name in recipe.stand_ins if name not in own]
     arguments = figure.arguments or (

@@ -40,7 +40,7 @@ def check_destination(path: Path, sources: Iterable[Source] = (), inputs: Iterab
 
 
 def _check_picture_folder(folder: Path, read: set[tuple[int, int]]) -> None:
-    """A Markdown report adds files to this folder, and removes its earlier ones."""
+    """Check the folder in which a Markdown report adds files and removes its earlier ones."""
     if os.path.lexists(folder):
         require_writable_folder(folder, folder)
         if any(_identity(file) in read for file in folder.iterdir()):

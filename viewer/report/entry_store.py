@@ -1,7 +1,7 @@
 """Entries that are kept from one start to the next: the tray's, and the bookmarks.
 
 Each has a folder of its own, and every change is one atomic write in it. So a crash loses nothing,
-and several windows can share a shelf. All of it touches the disk: call from a worker.
+and several windows can share a store. All of it touches the disk: call from a worker.
 """
 
 import os
@@ -24,11 +24,13 @@ _ENTRY = "entry.json"
 
 @dataclass(frozen=True, kw_only=True)
 class StoredEntry:
+    """An entry as it is kept on disk, with its place in the order."""
+
     version: Literal[1] = 1
     rank: float
     entry: Entry
     places: dict[str, str]
-    """Where its worlds are. Only this machine's own shelf holds that."""
+    """Where its worlds are. Only this machine's own store holds that."""
 
 
 Removed = tuple[str, StoredEntry, ImageStore]
@@ -40,11 +42,13 @@ def new_id() -> str:
 
 
 class EntryStore:
+    """An ordered list of entries and their pictures, in a folder of the user's settings."""
+
     def __init__(self, name: str) -> None:
         self._folder = settings_folder() / name
 
     def contents(self) -> dict[str, StoredEntry]:
-        """By id, in order. What cannot be read, such as a newer version's entry, is left alone."""
+        """Read the entries by id, in order. What cannot be read, such as a newer one, is left alone."""
         found = {}
         for file in self._folder.glob(f"*/{_ENTRY}"):
             with suppress(OSError, InputError):
@@ -82,7 +86,7 @@ class EntryStore:
             raise
 
     def take_out(self, id: str) -> Removed | None:
-        """None if another window has removed it."""
+        """Remove an entry and return it, or None if another window has removed it."""
         if not (kept := self.contents().get(id)):
             return None
         images: ImageStore = {}
@@ -92,12 +96,12 @@ class EntryStore:
         return id, kept, images
 
     def change(self, id: str, **fields: Any) -> None:
-        """Some fields of an entry, unless another window has removed it."""
+        """Change some fields of an entry, unless another window has removed it."""
         if kept := self.contents().get(id):
             self._store(id, replace(kept, entry=replace(kept.entry, **fields)), {})
 
     def retake(self, id: str, taken: Entry, places: Places, images: ImageStore) -> None:
-        """Other figures, under the same title and note."""
+        """Replace an entry's figures, keeping its title and note."""
         if kept := self.contents().get(id):
             entry = replace(kept.entry, figures=taken.figures, raster=taken.raster)
             self._store(id, replace(kept, entry=entry, places=dict(places)), images)
@@ -106,7 +110,7 @@ class EntryStore:
                     self.picture_file(id, name).unlink()
 
     def move(self, id: str, later: bool) -> None:
-        """One place. Its rank goes between those of the next two, so that only it is written."""
+        """Move an entry by one place. Its rank goes between the next two, so that only it is written."""
         contents = self.contents()
         ids = list(contents)[:: 1 if later else -1]
         if id in ids[:-1]:

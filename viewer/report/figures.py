@@ -1,4 +1,4 @@
-"""Taking the pictures of a report. All of it is slow: call from a worker."""
+"""Drawing the pictures of a report. All of it is slow: call from a worker."""
 
 import io
 from collections.abc import Sequence
@@ -60,8 +60,10 @@ def _out_of_view(request: RenderRequest, camera: Camera) -> str:
 
 @dataclass(frozen=True)
 class FigureRenderer:
+    """Draws views, findings and profiles as the figures of a report."""
+
     images: ImageStore = field(default_factory=dict)
-    """Gets every picture that is taken."""
+    """Receives every picture that is drawn."""
     tiles: TileRenderer = field(default_factory=TileRenderer)
 
     def shot(self, request: RenderRequest, caption: str = "", progress: Progress = silent) -> Figure:
@@ -71,15 +73,8 @@ class FigureRenderer:
 
     def plot(self, request: RenderRequest, line: Line, caption: str) -> Figure:
         world, state = request.view.world, request.view.state
-        profile = sample_profile(
-            world,
-            [world.layer(line.layer)],
-            line.start,
-            line.end,
-            state.levels(world),
-            state.y,
-            across_seam=True,
-        )
+        layers, levels = [world.layer(line.layer)], state.levels(world)
+        profile = sample_profile(world, layers, line.start, line.end, levels, state.y, across_seam=True)
         stream, image = io.BytesIO(), profile_image(profile)
         write_png(stream, image.width(), image.height(), [image_pixels(image)], "", "")
         return Figure(self._keep(stream), caption, line=line)
@@ -92,7 +87,7 @@ class FigureRenderer:
         tables: Sequence[Table] = (),
         progress: Progress = silent,
     ) -> Entry:
-        """With its legend, even if the window hides that: the reader has no other key."""
+        """Make an entry of a view. It has its legend even if the window hides that, for the reader."""
         request = request.showing(replace(request.view.state, legend=True), request.view.baseline)
         return Entry(
             title, note, (self.shot(request, "", progress),), tuple(tables), raster=placement(request)

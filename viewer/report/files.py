@@ -28,7 +28,7 @@ REPORT_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".md": "markdo
 
 
 def report_format(path: Path) -> ModuleType:
-    """The module with its `write` and `read`, which is loaded only now."""
+    """Load the module that has the `write` and `read` of a report's format."""
     if name := REPORT_FORMATS.get(path.suffix.lower()):
         return import_module(f"viewer.report.{name}")
     raise InputError("a report's name must end in .html, .pdf or .md", str(path))
@@ -39,7 +39,7 @@ def write_report(report: Report, images: ImageStore, path: Path) -> None:
 
 
 def read_report(path: Path) -> tuple[Report, ImageStore]:
-    """The album lacks any picture that is lost or was altered."""
+    """Read a report and its pictures, without those that are lost or were altered."""
     with _reading(path):
         if path.stat().st_size > MAX_REPORT_BYTES:
             raise InputError(f"is larger than the limit of {MAX_REPORT_BYTES >> 20} MB", str(path))
@@ -66,7 +66,7 @@ def write_view(recipe: Recipe, path: Path) -> None:
 
 
 def carries_views(path: Path) -> bool:
-    """Quick. A PNG without a recipe is a raster."""
+    """Tell quickly whether a file holds saved views. A PNG without a recipe is a raster."""
     suffix = path.suffix.lower()
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long
         return False
@@ -77,7 +77,7 @@ def carries_views(path: Path) -> bool:
 
 
 def read_views(path: Path) -> list[tuple[str, Recipe]]:
-    """Of a picture, a view file or a report, each with its title. There is at least one."""
+    """Read the views of a picture, a view file or a report, each with its title. There is at least one."""
     if path.suffix.lower() in REPORT_FORMATS:
         report, _ = read_report(path)
         return report.shots or [(report.heading, report.subject)]

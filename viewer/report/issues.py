@@ -2,17 +2,14 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from viewer.analysis.review import Review
 from viewer.analysis.seams import Finding
 from viewer.core.problems import Problem, Severity
 from viewer.core.table import Table
 from viewer.core.world import World
 from viewer.render.recipe import RenderRequest
 from viewer.report.model import Issue, Seam, Status, Topic
-
-if TYPE_CHECKING:
-    from viewer.analysis.review import Review
 
 _FIGURES = re.compile(r"(?<![\w.])-?\d[\d,.]*|(?<= is ignored )\(.*\)")
 
@@ -37,14 +34,14 @@ def seam_issue(finding: Finding, world: World) -> Issue:
 
 
 def problem_issue(problem: Problem) -> Issue:
-    """Its key leaves out lines and figures, which any edit may change."""
+    """Make an issue of a problem. Its key leaves out lines and figures, which any edit may change."""
     shared = problem.shared()
     topic = Topic.WARNING if problem.severity is Severity.WARNING else Topic.ERROR
     text = f"{shared.cause} ({shared.place})" if shared.place else shared.cause
     return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
 
 
-def review_issues(found: "Review", request: RenderRequest) -> list[Issue]:
+def review_issues(found: Review, request: RenderRequest) -> list[Issue]:
     missed = found.targets.missed if found.targets else ()
     return [
         *(problem_issue(problem) for problem in (*found.problems, *found.idle)),

@@ -20,7 +20,7 @@ _LINK = re.compile(rf"\]\(([\w%.~-]+-files)/({_NAME.pattern})\)")
 
 
 def write(report: Report, images: ImageStore, path: Path) -> None:
-    """The text goes last, and no file is replaced before it, so a failure leaves an earlier report whole."""
+    """Write the report. The text goes last and replaces the first file, so a failure loses nothing."""
     folder, manifest = path.with_name(f"{path.stem}-files"), to_json(report).encode()
     recipe = _name_for(manifest, ".json")
     files = {folder / name: images[name] for name in report.pictures} | {folder / recipe: manifest}
@@ -128,6 +128,6 @@ def _grid(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _text(text: str) -> str:
-    """On one line, with nothing in it that Markdown would act on."""
+    """Put text on one line, with nothing in it that Markdown would act on."""
     lines = (_MARKUP.sub(r"\\\g<0>", line.strip()) for line in text.splitlines())
     return "<br>".join(_LIST_NUMBER.sub(r"\g<0>\\", line) for line in lines)

@@ -27,16 +27,18 @@ PictureName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.png$")]
 
 
 def picture_name(content: bytes) -> str:
-    """By content, so that writing a report never replaces a picture of an earlier one."""
+    """Name a picture by its content, so that a report never replaces a picture of an earlier one."""
     return f"{blake2b(content, digest_size=8).hexdigest()}.png"
 
 
 def in_words(parts: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
+    """Join parts as in "a, b and c"."""
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
 class Topic(StrEnum):
+    """The kind of an issue."""
+
     ERROR = "error"
     SEAM = "seam"
     TARGET = "missed target"
@@ -45,6 +47,8 @@ class Topic(StrEnum):
 
 
 class Status(StrEnum):
+    """What a recheck found had become of an issue."""
+
     UNSOUGHT = "not checked before"
     NEW = "new"
     STILL = "still there"
@@ -100,7 +104,7 @@ class Issue:
 
 @dataclass(frozen=True)
 class Line:
-    """What a profile plots."""
+    """The layer and the line that a profile plots."""
 
     layer: str
     start: tuple[ExactInteger, ExactInteger]
@@ -128,6 +132,8 @@ Figures = Annotated[Items[Figure], Field(max_length=16)]
 
 @dataclass(frozen=True)
 class Entry:
+    """One section of a report: a title, the author's note, and its figures and tables."""
+
     title: str
     note: str = ""
     figures: Figures = ()
@@ -151,6 +157,8 @@ class Entry:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    """A whole report, without the bytes of its pictures."""
+
     version: Literal[1] = 1
     title: str
     """The author's. Without one, `heading` names the worlds."""
@@ -190,7 +198,7 @@ class Report:
 
     @property
     def shots(self) -> list[tuple[str, Recipe]]:
-        """Each with its title. Shot 1 is the first."""
+        """The shots in order, each with its title. Shot 1 is the first."""
         return [
             (": ".join(filter(None, (entry.title, figure.caption))), figure.recipe)
             for entry in self.entries

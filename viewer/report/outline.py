@@ -42,6 +42,8 @@ class SummaryLine(NamedTuple):
 
 
 class ReportFigure(NamedTuple):
+    """A picture of a section, with its caption and the command that draws it again."""
+
     picture: str
     caption: str
     command: str = ""
@@ -49,6 +51,8 @@ class ReportFigure(NamedTuple):
 
 @dataclass(frozen=True)
 class ReportSection:
+    """A numbered section of a report, in plain text."""
+
     number: int
     title: str
     point: SummaryLine | None = None
@@ -61,6 +65,8 @@ class ReportSection:
 
 @dataclass(frozen=True)
 class Outline:
+    """All that a report says, in order and in plain text."""
+
     title: str
     byline: str
     verdict: str
@@ -73,7 +79,7 @@ class Outline:
 
 
 def outline(report: Report, file: str) -> Outline:
-    """`file` is the report's own name, for its commands."""
+    """Put a report into words. `file` is the report's own name, for its commands."""
     shots = count(1)
     sections = [_section(number, entry, shots, file) for number, entry in enumerate(report.entries, 1)]
     pictured = {entry.issue: number for number, entry in enumerate(report.entries, 1)}
@@ -111,7 +117,7 @@ def outline(report: Report, file: str) -> Outline:
 
 
 def split_plots(table: Table) -> tuple[Table, list[tuple[str, Bars]]]:
-    """For a format that can draw: the table without its sketches, and each plot with its name."""
+    """Split a table into its text and its named plots, for a format that can draw."""
     if not table.bars:
         return table, []
     plots = [(row[0], bars) for row, bars in zip(table.rows, table.bars, strict=False) if row]
@@ -127,7 +133,7 @@ def figure_columns(table: Table) -> list[bool]:
 
 
 def _worlds(report: Report) -> list[str]:
-    """Every one that is shown, with its seeds."""
+    """Name every world that is shown, with its seeds."""
     seeds: dict[str, dict[str | None, None]] = {}
     for recipe in report.recipes:
         seeds.setdefault(str(recipe.world), {})[recipe.view.source.seed] = None
@@ -167,7 +173,7 @@ def _verdict(report: Report) -> tuple[str, str]:
 
 
 def _urgency(issue: Issue) -> tuple[bool, bool, int]:
-    """Warnings come last even if open, or they would push what was fixed off the first page."""
+    """Rank an issue. Warnings come last even if open, or they would push fixes off the first page."""
     return issue.topic is Topic.WARNING, not issue.is_open, list(Topic).index(issue.topic)
 
 
@@ -187,7 +193,7 @@ def _words(entry: Entry) -> list[str]:
 
 
 def _led_to(report: Report, point: SummaryLine, section: int | None) -> SummaryLine:
-    """With the author's words on that section and, if the report shows several, its world."""
+    """Link a line to its section, with the author's words and, if there are several, its world."""
     if section is None:
         return point
     entry = report.entries[section - 1]
@@ -253,7 +259,7 @@ def _comparison_key(recipe: Recipe) -> str:
 
 
 def _facts(entry: Entry) -> Facts:
-    """The shots of one entry share their world and place."""
+    """List an entry's world and place, which all its shots share."""
     first, views = entry.recipes[0], [recipe.view for recipe in entry.recipes]
     view, (x, z) = first.view, first.view.camera.block
     height = "" if view.y is None else f", y {block_text(view.y)}"

@@ -3,10 +3,12 @@
 import logging
 from pathlib import Path
 
+from pypdf import PdfReader
+
 from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
 from viewer.render.qt.histogram_figure import histogram_svg
-from viewer.render.qt.pages import PageImage, Pages
+from viewer.render.qt.pages import PageImage, PdfPages
 from viewer.render.recipe import to_json
 from viewer.report.model import MAX_REPORT_BYTES, ImageStore, Report
 from viewer.report.outline import (
@@ -25,7 +27,7 @@ _MANIFEST = "seamscope-report.json"
 def write(report: Report, images: ImageStore, path: Path) -> None:
     content = outline(report, path.name)
     attachments = {_MANIFEST: to_json(report).encode()} | {name: images[name] for name in report.pictures}
-    with Pages(content.title, attachments) as pages:
+    with PdfPages(content.title, attachments) as pages:
         _first_page(pages, content)
         for section in content.sections:
             _section(pages, section, images)
@@ -33,7 +35,6 @@ def write(report: Report, images: ImageStore, path: Path) -> None:
 
 
 def read(path: Path) -> tuple[bytes | None, list[bytes]]:
-    from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # a damaged file gets one message, below
     files, size = {}, 0
@@ -47,7 +48,7 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
     return files.pop(_MANIFEST, None), list(files.values())
 
 
-def _first_page(pages: Pages, content: Outline) -> None:
+def _first_page(pages: PdfPages, content: Outline) -> None:
     pages.title(content.title, content.byline)
     pages.panel(content.verdict, content.tone, size=16)
     pages.paragraph(content.since)
@@ -64,7 +65,7 @@ def _first_page(pages: Pages, content: Outline) -> None:
     pages.turn()
 
 
-def _section(pages: Pages, section: ReportSection, images: ImageStore) -> None:
+def _section(pages: PdfPages, section: ReportSection, images: ImageStore) -> None:
     rows = [
         [PageImage(images[shown.picture], shown.caption, shown.command) for shown in row]
         for row in section.rows

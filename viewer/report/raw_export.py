@@ -28,7 +28,7 @@ Bands = Iterable[NDArray[Any]]
 
 @dataclass(frozen=True)
 class RawExport:
-    """Each is that of the block at its pixel's north-west corner, as on the map."""
+    """The values of one layer over a viewport, each that of the block at its pixel's north-west corner."""
 
     world: World
     layer: str
@@ -67,7 +67,10 @@ def value_format(path: Path) -> str:
 def export_values(
     values: RawExport, path: Path, span: tuple[float, float] | None = None, progress: Progress = silent
 ) -> str:
-    """Slow. `span` is the range that a PNG's 16 bits cover. Returns a sentence on what is stored."""
+    """Write the values, and return a sentence on what is stored. It is slow.
+
+    `span` is the range that a PNG's 16 bits cover.
+    """
     layer, view, suffix = values.world.layer(values.layer), values.viewport, value_format(path)
     is_ids = layer.kind is Kind.CATEGORY
     if span and (suffix != ".png" or is_ids or span[0] >= span[1]):
@@ -84,18 +87,13 @@ def export_values(
             write_png(stream, view.width, view.height, bands, PNG_KEYWORD, note)
         else:
             write = _write_npy if suffix == ".npy" else _write_tiff
-            write(
-                stream,
-                view,
-                np.dtype("<i2" if is_ids else "<f4"),
-                values.bands(progress),
-                placement.to_note(),
-            )
+            dtype = np.dtype("<i2" if is_ids else "<f4")
+            write(stream, view, dtype, values.bands(progress), placement.to_note())
     return _description(meaning, suffix == ".png")
 
 
 def _fitted(bands: Bands) -> Meaning:
-    """Whole numbers are kept exactly, if 16 bits hold them."""
+    """Choose how 16 bits stand for the values. Whole numbers are kept exactly, if they fit."""
     low, high, whole = np.inf, -np.inf, True
     for band in bands:
         if (finite := band[np.isfinite(band)]).size:

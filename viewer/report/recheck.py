@@ -1,4 +1,4 @@
-"""An earlier report held against today's world: every shot again, and what became of each finding. Slow."""
+"""Checking an earlier report against today's world: its shots again, and what became of each finding."""
 
 import math
 from collections.abc import Sequence
@@ -16,9 +16,16 @@ from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World, is_missing
 from viewer.render.recipe import Recipe, RenderRequest
 from viewer.render.state import ViewState
+from viewer.report.building import (
+    close_ups,
+    collected_report,
+    is_about,
+    pictured_issues,
+    reviewed,
+    subject_of,
+)
 from viewer.report.figures import FigureRenderer, placement
 from viewer.report.issues import review_issues, seam_issue, targets_in
-from viewer.report.making import close_ups, collected_report, is_about, pictured_issues, reviewed, subject_of
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
 
 _RESCAN_SIDE = 1024  # samples
@@ -34,7 +41,7 @@ def recheck(
     keep_seeds: bool = True,
     targets: Sequence[Target] | None = None,
 ) -> Report:
-    """The studio's album holds the earlier pictures. With `keep_seeds`, each shot keeps its seed."""
+    """Recheck a report, whose pictures `renderer` holds. With `keep_seeds`, each shot keeps its seed."""
     request = _seeded_like(earlier.subject, request) if keep_seeds else request
     found = review(request.view.world, part(progress, 0, 0.6), targets)
     job = _Recheck(earlier, request, renderer, found, review_issues(found, request), keep_seeds)
@@ -66,6 +73,8 @@ def recheck(
 
 @dataclass(frozen=True)
 class _Recheck:
+    """One recheck under way, which matches the earlier report's entries and issues with today's."""
+
     earlier: Report
     request: RenderRequest
     renderer: FigureRenderer
@@ -89,7 +98,7 @@ class _Recheck:
             return _passed_over(kept, str(error.problem.shared()))
 
     def verdict(self, issue: Issue, request: RenderRequest, progress: Progress) -> Issue:
-        """Nothing counts as fixed only because it could not be looked at."""
+        """Say what became of an issue. It never counts as fixed only because it could not be examined."""
         world, issue = request.view.world, replace(issue, remark="")
         same = [now for now in self.today if now.is_like(issue)] if world is self.request.view.world else []
         if not issue.seam:  # several problems may share a key, and each answers for one earlier one
@@ -111,7 +120,7 @@ class _Recheck:
         return replace(issue, status=Status.FIXED)
 
     def added(self, issue: Issue) -> Issue:
-        """It is new only if the earlier report looked for it."""
+        """Give an added issue its status. It is new only if the earlier report looked for it."""
         tables = (table for entry in self.earlier.entries for table in entry.tables)
         measured = (row["Target"] for table in tables for row in targets_in(table))
         was_sought = self.earlier.checked or (issue.topic is Topic.TARGET and issue.key in measured)
@@ -142,7 +151,7 @@ class _Recheck:
 
 
 def retake(entry: Entry, request: RenderRequest, renderer: FigureRenderer, progress: Progress) -> Entry:
-    """The same views and profiles, of the world of `request`."""
+    """Draw an entry's views and profiles again, of the world of `request`."""
     figures = []
     for figure in entry.figures:
         if figure.recipe:
@@ -154,7 +163,7 @@ def retake(entry: Entry, request: RenderRequest, renderer: FigureRenderer, progr
 
 
 def _following(recipe: Recipe, request: RenderRequest) -> RenderRequest:
-    """A comparison with a world that the user has not named is dropped, since that may not be read."""
+    """Apply a recipe to today's world. A comparison with a world that the user has not named is dropped."""
     places = recipe.places_for(request.view.state.source.locations)
     view = (
         recipe.located(places)

@@ -98,10 +98,10 @@ def _write_report(
     from viewer.render.qt.headless import start_headless
     from viewer.render.recipe import RenderRequest
     from viewer.render.state import ViewState
+    from viewer.report.building import collected_report
     from viewer.report.engine_entries import draw_entry
     from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
     from viewer.report.files import write_report
-    from viewer.report.making import collected_report
 
     start_headless()
     request, renderer = (

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from viewer.gui.session import Session
 from viewer.render.camera import Viewport
-from viewer.render.compose import Scene
 from viewer.render.frames import GREY_AFTER, Frame, LiveFrames
 from viewer.render.loaded_view import LoadedView
 from viewer.render.marks import Mark, Shape
@@ -19,6 +18,7 @@ from viewer.render.qt.cards import FAINT_INK
 from viewer.render.qt.fonts import font
 from viewer.render.qt.map import scene_image
 from viewer.render.recipe import RenderRequest
+from viewer.render.scene import Scene
 from viewer.render.spec import BACKGROUND
 
 _TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the workers

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from viewer.render.compose import Scene
 from viewer.render.qt.cards import FAINT_INK, INK, LINE, MARGIN, draw_card, draw_text, text_width
+from viewer.render.scene import Scene
 
 _PADDING = 9
 _SEPARATOR = "   ·   "
 
 
 def draw_caption(painter: QPainter, scene: Scene, room: QRectF) -> QRectF:
-    """In the bottom left corner of `room`. Returns the card's place."""
+    """Draw the caption in the bottom left corner of `room`, and return the card's place."""
     bar = scene.bar_pixels / scene.ratio
     lines = _wrapped(scene.caption, room.width() - 2 * (MARGIN + _PADDING))
     width = max(bar + 8 + text_width(scene.bar_text), *map(text_width, lines))
@@ -31,7 +31,7 @@ def draw_caption(painter: QPainter, scene: Scene, room: QRectF) -> QRectF:
 
 
 def _wrapped(parts: Sequence[str], width: float) -> list[str]:
-    """A part too long for a line is broken, never shortened: a coordinate needs all its digits."""
+    """Join parts into lines. One too long is broken, never shortened: a coordinate needs all its digits."""
     lines: list[str] = []
     for part in parts:
         if lines and text_width(lines[-1] + _SEPARATOR + part) <= width:

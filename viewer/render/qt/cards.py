@@ -22,7 +22,7 @@ def draw_card(painter: QPainter, box: QRectF, radius: float = 6) -> None:
 
 
 def draw_text(painter: QPainter, x: float, top: float, text: str, color: QColor = INK) -> None:
-    """One line, `LINE` high."""
+    """Draw one line of text, `LINE` high."""
     painter.setPen(color)
     painter.drawText(QPointF(x, top + 13), text)
 

@@ -9,7 +9,7 @@ from viewer.core.paths import RESOURCES
 
 @cache
 def font(pixels: int = 12) -> QFont:
-    """Needs a running application."""
+    """Return the bundled font at a size. It needs a running application."""
     face = QFont(_family())
     face.setPixelSize(pixels)
     face.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that changing numbers do not jitter

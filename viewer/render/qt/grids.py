@@ -19,7 +19,7 @@ _CROSSES_AT_MOST = 600
 
 
 def copy_under_lines(pixels: Pixels, source: Pixels, grids: Sequence[GridLines], top: int) -> None:
-    """Both are a band of the picture that begins at the row `top`. A line covers its cell's first pixel."""
+    """Copy a band of the map, from the row `top`, with grid lines on each cell's first pixel."""
     height, width = pixels.shape
     in_view = [grid for grid in grids if grid.columns or grid.rows]
     lines = [
@@ -27,11 +27,8 @@ def copy_under_lines(pixels: Pixels, source: Pixels, grids: Sequence[GridLines],
         for grid in in_view
         for ink, shift in _inks(grid, 1.0 if grid is in_view[-1] else _UNDER_COARSER)
     ]
-    inks, rows, columns = (
-        np.empty((len(lines), 3), np.intp),
-        np.zeros((len(lines), height), np.intp),
-        list[int](),
-    )
+    inks, rows = np.empty((len(lines), 3), np.intp), np.zeros((len(lines), height), np.intp)
+    columns: list[int] = []
     for number, (grid, color, shift) in enumerate(lines):
         first = len(columns)
         columns += [x + shift for x in grid.columns if 0 <= x + shift < width]
@@ -41,7 +38,7 @@ def copy_under_lines(pixels: Pixels, source: Pixels, grids: Sequence[GridLines],
 
 
 def draw_ticks(painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float) -> None:
-    """In whole device pixels, so that all are equally sharp."""
+    """Draw the grids as ticks, in whole device pixels so that all are equally sharp."""
     painter.setPen(Qt.PenStyle.NoPen)
     for grid in grids:
         bars = _ticks(grid, size, ratio)
@@ -51,7 +48,7 @@ def draw_ticks(painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio
 
 
 def _inks(grid: GridLines, strength: float) -> list[tuple[QColor, int]]:
-    """Each with its shift: first a shadow, which keeps a light line visible on snow."""
+    """List a line's colours with their shifts: first a shadow, which keeps it visible on snow."""
     color, shadow = QColor(grid.color), QColor(0, 0, 0)
     color.setAlphaF(grid.strength * strength * 0.95)
     shadow.setAlphaF(grid.strength * strength * 0.45)
@@ -72,17 +69,12 @@ def _ticks(grid: GridLines, size: QRect, ratio: float) -> list[QRect]:
 def draw_labels(
     painter: QPainter, grids: Sequence[GridLines], view: QRectF, ratio: float, taken: list[QRectF]
 ) -> None:
-    """Along the top and the left edge, each inside the cell that it names. Coarse levels go first."""
+    """Draw labels along the top and left edges, each in the cell that it names, coarse levels first."""
     for grid in reversed(grids):
         for axis, pixel, text in grid.labels:
             along = pixel / ratio + 3
             box = tag_box(along, 3, text) if axis == "x" else tag_box(3, along, text)
             if view.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box.adjusted(-4, -2, 4, 2))
-                stamp(
-                    painter,
-                    box,
-                    ratio,
-                    (text, grid.color),
-                    partial(draw_tag, text=text, color=QColor(grid.color)),
-                )
+                draw = partial(draw_tag, text=text, color=QColor(grid.color))
+                stamp(painter, box, ratio, (text, grid.color), draw)

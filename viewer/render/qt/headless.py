@@ -4,6 +4,6 @@ from PySide6.QtGui import QGuiApplication
 
 
 def start_headless() -> None:
-    """Text cannot be drawn until there is an application."""
+    """Start an application without a display, since text cannot be drawn until there is one."""
     if QGuiApplication.instance() is None:
         QGuiApplication(["seamscope", "-platform", "offscreen"])

@@ -16,7 +16,7 @@ _MOST_LETTERS = 26  # of all the labels along the bottom
 
 
 def histogram_svg(bars: Bars) -> str:
-    """It holds no text but figures."""
+    """Draw a histogram as SVG. It holds no text but figures."""
     width, height = SIZE
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
@@ -27,7 +27,7 @@ def histogram_svg(bars: Bars) -> str:
 
 
 def _shares(bars: Bars) -> Iterator[str]:
-    """Heights are square roots, as in the window."""
+    """Yield the bars and their axis. Heights are square roots, as in the window."""
     tallest, last = max([1e-9, *bars.shares]), math.inf
 
     def y_of(share: float) -> float:

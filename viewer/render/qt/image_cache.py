@@ -16,7 +16,7 @@ Drawing = Callable[[QPainter, QRectF], object]
 
 
 def stamp(painter: QPainter, box: QRectF, ratio: float, content: Hashable, draw: Drawing) -> None:
-    """What `draw` puts in a box, which must follow from `content`, at the nearest whole device pixel."""
+    """Draw a box from a cached image, at a whole device pixel. What `draw` draws follows from `content`."""
     corner = QPointF(round(box.x() * ratio) / ratio, round(box.y() * ratio) / ratio)
     painter.drawImage(corner, _image(draw, content, box.width(), box.height(), ratio))
 

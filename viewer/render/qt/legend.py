@@ -20,7 +20,7 @@ _MOST_OF_HEIGHT, _MOST_OF_AREA = 0.42, 0.1  # beyond these shares of the picture
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF, ratio: float) -> QRectF:
-    """In the bottom right corner of `room`, shortened to fit it. Returns the card's place."""
+    """Draw the legend in the bottom right corner of `room`, shortened to fit, and return its place."""
     widest = min(_WIDEST, room.width() - 2 * (MARGIN + _PADDING))
     width = min(max([_NARROWEST, *map(_natural_width, entries)]), widest)
     rows = max((len(entry.swatches) for entry in entries), default=0)
@@ -47,7 +47,7 @@ def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF,
 
 
 def _content(entry: LegendEntry, width: float, rows: int) -> Hashable:
-    """All that is shown of it."""
+    """Return all that is shown of an entry, as a cache key."""
     columns = (tuple((color, text) for color, text, _ in column) for column in _columns(entry, width, rows))
     ramp = None if entry.ramp is None else entry.ramp.tobytes()
     return entry.title, ramp, entry.ends, entry.cutoffs, entry.note, *columns

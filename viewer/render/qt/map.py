@@ -4,20 +4,20 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from viewer.render.compose import Scene
 from viewer.render.qt.caption import draw_caption
 from viewer.render.qt.cards import AMBER, LINE, MARGIN, draw_tag, fitted, tag_box
+from viewer.render.qt.comparison import draw_sides
 from viewer.render.qt.fonts import font
 from viewer.render.qt.grids import copy_under_lines, draw_labels, draw_ticks
 from viewer.render.qt.legend import draw_legend
 from viewer.render.qt.marks import draw_mark
-from viewer.render.qt.sides import draw_sides
+from viewer.render.scene import Scene
 
 _CAPTION_ROOM = 300
 
 
 def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int = 0) -> QImage:
-    """In device pixels. Without `captioned` there is no legend, scale bar or caption.
+    """Paint a scene, in device pixels. Without `captioned` there is no legend, scale bar or caption.
 
     The scene's pixels may be only a band, from the row `top`, of a picture of some `height`.
     """
@@ -53,7 +53,7 @@ def _draw_notice(painter: QPainter, notice: str, view: QRectF, cards: list[QRect
 
 
 def _draw_cards(painter: QPainter, scene: Scene, view: QRectF) -> list[QRectF]:
-    """Side by side, or in a narrow picture the legend above the caption."""
+    """Draw the legend and the caption: side by side, or in a narrow picture one above the other."""
     if view.width() >= 2.1 * _CAPTION_ROOM:
         legend = draw_legend(painter, scene.legend, view, scene.ratio)
         return [legend, draw_caption(painter, scene, view.adjusted(0, 0, -legend.width() - 10, 0))]

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from viewer.core.png import png_size
 from viewer.core.table import Table
 from viewer.render.qt import histogram_figure
-from viewer.render.qt.typesetting import UNLIMITED, Text, column_widths, continued, page_font
+from viewer.render.qt.typesetting import UNLIMITED, TextBlock, column_widths, continued, page_font
 
 _LEFT, _TOP, _WIDTH, _BOTTOM = 52, 52, 690, 1056
 _TALLEST_PICTURE = 620
@@ -31,28 +31,33 @@ _TONES = {  # ink and paper
 
 
 class PageImage(NamedTuple):
+    """A picture for a PDF page, with its caption and the command that draws it again."""
+
     png: bytes
     caption: str
     command: str
 
 
-class _Placed(NamedTuple):
-    """A picture with its words, measured from the corner of their strip."""
+class _PlacedImage(NamedTuple):
+    """A picture and its words, laid out from the corner of their strip."""
 
     png: bytes
     box: QRectF
-    caption: Text
-    command: Text
+    caption: TextBlock
+    command: TextBlock
     words: QRectF
 
 
 Row = Sequence[PageImage]
-Strip = list[_Placed]
+Strip = list[_PlacedImage]
 """What stands side by side, and is never split over pages."""
 
 
-class Pages:
-    """A context manager, after which `content` is the file. Any one thread may use it."""
+class PdfPages:
+    """Writes a PDF from top to bottom, turning pages as they fill.
+
+    It is a context manager, after which `content` is the file. Any one thread may use it.
+    """
 
     def __init__(self, title: str, attachments: Mapping[str, bytes]) -> None:
         self.content = b""
@@ -70,7 +75,7 @@ class Pages:
         self._painter = QPainter(self._writer)
         self._painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
 
-    def __enter__(self) -> "Pages":
+    def __enter__(self) -> "PdfPages":
         return self
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
@@ -79,64 +84,64 @@ class Pages:
         self.content = bytes(self._buffer.data().data())
 
     def turn(self) -> None:
-        """The next page begins only if something is put on it."""
+        """End the page. The next one begins only if something is put on it."""
         self._y = _BOTTOM
 
     def gap(self, height: float) -> None:
         self._y += height if self._y > _TOP else 0
 
     def title(self, text: str, byline: str) -> None:
-        self._flow(Text("SEAMSCOPE REPORT", page_font(10), _TONES["plain"][0]))
-        self._flow(Text(text, page_font(27), _INK, _WIDTH))
-        self._flow(Text(byline, page_font(13), _FAINT, _WIDTH))
+        self._flow(TextBlock("SEAMSCOPE REPORT", page_font(10), _TONES["plain"][0]))
+        self._flow(TextBlock(text, page_font(27), _INK, _WIDTH))
+        self._flow(TextBlock(byline, page_font(13), _FAINT, _WIDTH))
         self.gap(18)
 
     def heading(self, text: str, rows: Sequence[Row]) -> None:
-        """On a new page, unless this one has room for all its pictures."""
+        """Write a heading, on a new page unless this one has room for all its pictures."""
         self.gap(26)
         self._need(170 + sum(_height(strip) for row in rows for strip in _strips(row)))
-        self._flow(Text(text, page_font(19), _INK, _WIDTH))
+        self._flow(TextBlock(text, page_font(19), _INK, _WIDTH))
         self._rule(_RULE, below=3)
         self.gap(12)
 
     def subheading(self, text: str) -> None:
         self.gap(14)
         self._need(100)
-        self._flow(Text(text, page_font(14), _INK, _WIDTH))
+        self._flow(TextBlock(text, page_font(14), _INK, _WIDTH))
         self.gap(4)
 
     def paragraph(self, text: str, faint: bool = False) -> None:
         if text:
-            self._flow(Text(text, page_font(11 if faint else 13), _FAINT if faint else _INK, _WIDTH))
+            self._flow(TextBlock(text, page_font(11 if faint else 13), _FAINT if faint else _INK, _WIDTH))
             self.gap(10)
 
     def panel(self, text: str, tone: str, size: int) -> None:
-        self._boxed(Text(text, page_font(size), _TONES[tone][0], _WIDTH - 28), _TONES[tone][1], 14)
+        self._boxed(TextBlock(text, page_font(size), _TONES[tone][0], _WIDTH - 28), _TONES[tone][1], 14)
         self.gap(12)
 
     def point(self, badge: str, tone: str, text: str, detail: str) -> None:
         self._need(60)
-        label = Text(badge, page_font(10), _TONES[tone][0])
+        label = TextBlock(badge, page_font(10), _TONES[tone][0])
         self._fill(QRectF(_LEFT, self._y, label.width + 14, 18), _TONES[tone][1], 9)
         label.draw_line(self._painter, 0, _LEFT + 7, self._y + 1.5)
         self.item("", text, detail, _BADGE)
         self.gap(5)
 
     def item(self, label: str, text: str, detail: str = "", indent: int = 24) -> None:
-        body = Text(text, page_font(12), _INK, _WIDTH - indent)
-        self._side_by_side([Text(label, page_font(12), _FAINT), body], [_LEFT, _LEFT + indent])
-        self._flow(Text(detail, page_font(11), _FAINT, _WIDTH - indent), _LEFT + indent)
+        body = TextBlock(text, page_font(12), _INK, _WIDTH - indent)
+        self._side_by_side([TextBlock(label, page_font(12), _FAINT), body], [_LEFT, _LEFT + indent])
+        self._flow(TextBlock(detail, page_font(11), _FAINT, _WIDTH - indent), _LEFT + indent)
         self.gap(4)
 
     def facts(self, facts: Sequence[tuple[str, str]]) -> None:
-        """In two columns."""
+        """Write names and values in two columns."""
         face, half = page_font(10), _WIDTH / 2
         for start in range(0, len(facts), 2):
             pairs = facts[start : start + 2]
             texts = [
                 t
                 for name, value in pairs
-                for t in (Text(name, face, _FAINT), Text(value, face, _INK, half - 62))
+                for t in (TextBlock(name, face, _FAINT), TextBlock(value, face, _INK, half - 62))
             ]
             self._side_by_side(texts, [_LEFT, _LEFT + 50, _LEFT + half + 5, _LEFT + half + 55])
         self.gap(8 * bool(facts))
@@ -158,7 +163,7 @@ class Pages:
             self._y = bottom if page == self._page else self._y
 
     def plots(self, title: str, plots: Sequence[tuple[str, str]]) -> None:
-        """Each is a name and an SVG drawing."""
+        """Draw a grid of plots, each a name and an SVG drawing."""
         width, height = histogram_figure.SIZE
         self._need(2 * height)
         self.subheading(title)
@@ -171,7 +176,7 @@ class Pages:
                     self._painter, QRectF(left, self._y, width, height)
                 )
             self._y += height + 2
-            self._side_by_side([Text(name, page_font(10), _FAINT, width) for name, _ in row], lefts)
+            self._side_by_side([TextBlock(name, page_font(10), _FAINT, width) for name, _ in row], lefts)
             self.gap(8)
 
     def table(self, table: Table, to_right: Sequence[bool]) -> None:
@@ -204,17 +209,17 @@ class Pages:
         self.gap(6)
         self.paragraph(table.note, faint=True)
 
-    def _row(self, cells: Sequence[Text], lefts: Sequence[float], rule: str) -> None:
+    def _row(self, cells: Sequence[TextBlock], lefts: Sequence[float], rule: str) -> None:
         self._y += 3
         self._side_by_side(cells, lefts)
         self._y += 3
         self._rule(rule)
 
-    def _flow(self, text: Text, left: float = _LEFT) -> None:
+    def _flow(self, text: TextBlock, left: float = _LEFT) -> None:
         self._side_by_side([text], [left])
 
-    def _side_by_side(self, texts: Sequence[Text], lefts: Sequence[float]) -> None:
-        """Line by line, so that text of any length runs on to the next page."""
+    def _side_by_side(self, texts: Sequence[TextBlock], lefts: Sequence[float]) -> None:
+        """Write texts in columns, line by line, so that any length runs on to the next page."""
         leading = max((text.leading for text in texts), default=0)
         for index in range(max((text.lines for text in texts), default=0)):
             self._need(leading)
@@ -223,7 +228,7 @@ class Pages:
             self._y += leading
 
     def _boxed(
-        self, text: Text, paper: str, padding: int, left: float = _LEFT, width: float = _WIDTH
+        self, text: TextBlock, paper: str, padding: int, left: float = _LEFT, width: float = _WIDTH
     ) -> None:
         height = text.height + 1.5 * padding
         self._need(height)
@@ -241,7 +246,7 @@ class Pages:
         self._painter.fillRect(QRectF(_LEFT, self._y + below, _WIDTH, 0.6), QColor(color))
 
     def _need(self, height: float) -> bool:
-        """Whether the page had to be turned."""
+        """Turn the page unless it has so much room left, and return whether it was turned."""
         if self._y + height <= _BOTTOM or self._y == _TOP:
             return False
         self._footer()
@@ -250,18 +255,20 @@ class Pages:
         return True
 
     def _footer(self) -> None:
-        Text(self._title, page_font(9), _FAINT, _WIDTH - 60).draw_line(self._painter, 0, _LEFT, _BOTTOM + 20)
-        Text(str(self._page), page_font(9), _FAINT, _WIDTH, True).draw_line(
+        TextBlock(self._title, page_font(9), _FAINT, _WIDTH - 60).draw_line(
+            self._painter, 0, _LEFT, _BOTTOM + 20
+        )
+        TextBlock(str(self._page), page_font(9), _FAINT, _WIDTH, True).draw_line(
             self._painter, 0, _LEFT, _BOTTOM + 20
         )
 
 
-def _cell(text: str, color: str, width: float = UNLIMITED, to_right: bool = False) -> Text:
-    return Text(text, page_font(10), color, width, to_right)
+def _cell(text: str, color: str, width: float = UNLIMITED, to_right: bool = False) -> TextBlock:
+    return TextBlock(text, page_font(10), color, width, to_right)
 
 
 def _strips(row: Row) -> list[Strip]:
-    """A pair shares a strip only if its legends stay legible."""
+    """Lay out a row of pictures. A pair shares a strip only if its legends stay legible."""
     widths = [(png_size(picture.png) or (1, 1))[0] for picture in row]
     if len(row) <= 2 and max(widths) * _LEGIBLE <= _HALF:
         return [[_placed(picture, index * (_HALF + _GUTTER), _HALF) for index, picture in enumerate(row)]]
@@ -270,7 +277,7 @@ def _strips(row: Row) -> list[Strip]:
     return [[_placed(picture, 0, _WIDTH)] for picture in row]
 
 
-def _placed(picture: PageImage, left: float, room: float, words_beside: bool = False) -> _Placed:
+def _placed(picture: PageImage, left: float, room: float, words_beside: bool = False) -> _PlacedImage:
     width, height = png_size(picture.png) or (1, 1)
     fit = min(room / width, _TALLEST_PICTURE / height, 1)
     box = QRectF(left, 0, width * fit, height * fit)
@@ -279,11 +286,11 @@ def _placed(picture: PageImage, left: float, room: float, words_beside: bool = F
         if words_beside
         else QRectF(left, box.bottom() + 3, room, 0)
     )
-    caption = Text(picture.caption, page_font(10), _FAINT, words.width())
+    caption = TextBlock(picture.caption, page_font(10), _FAINT, words.width())
     face, line = page_font(9, fixed=True), words.width() - 2 * _CELL
-    command = Text(continued(picture.command, face, line), face, _INK, line)
+    command = TextBlock(continued(picture.command, face, line), face, _INK, line)
     words.setHeight(caption.height + (command.height + 2 * _CELL if command.lines else 0))
-    return _Placed(picture.png, box, caption, command, words)
+    return _PlacedImage(picture.png, box, caption, command, words)
 
 
 def _height(strip: Strip) -> float:

@@ -1,4 +1,4 @@
-"""A take as a PNG that carries its recipe. It is drawn in bands, so its size does not bound it."""
+"""Writing a view as a PNG that carries its recipe. It is drawn in bands, so it may be of any size."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -41,7 +41,7 @@ def image_pixels(image: QImage) -> Pixels:
 def _bands(
     request: RenderRequest, frames: list[Frame], tile_renderer: TileRenderer | None, progress: Progress
 ) -> Iterator[Pixels]:
-    """`frames` are those of the latest band, with what the legend must say of all bands so far."""
+    """Yield the picture band by band, keeping in `frames` what the legend must say of all bands so far."""
     whole, cuts = request.viewport, _cuts(request.viewport)
     for top, bottom in pairwise(cuts):
         rows = bottom - top
@@ -59,7 +59,7 @@ def _bands(
 
 
 def _cuts(viewport: Viewport) -> list[int]:
-    """At tile borders. The last band is no shorter than the others, since it must hold the legend."""
+    """Choose the tile borders between bands. The last band is the tallest, since it must hold the legend."""
     if viewport.width * viewport.height <= IN_ONE_PIECE:
         return [0, viewport.height]
     return [0, *range(_BAND - viewport.top % TILE, viewport.height - _BAND, _BAND), viewport.height]

@@ -12,7 +12,7 @@ UNLIMITED = 1e6
 
 
 def page_font(pixels: int, fixed: bool = False) -> QFont:
-    """Without hinting or special glyphs, so that it prints evenly and is copied as it was typed."""
+    """Return a font without hinting or special glyphs, which prints evenly and is copied as typed."""
     face = QFont(["DejaVu Sans Mono", "Menlo", "Consolas", "monospace"] if fixed else font().families())
     face.setPixelSize(pixels)
     face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -21,7 +21,9 @@ def page_font(pixels: int, fixed: bool = False) -> QFont:
     return face
 
 
-class Text:
+class TextBlock:
+    """Plain text in one font and colour, broken into lines of at most some width."""
+
     def __init__(
         self, text: str, face: QFont, color: str, width: float = UNLIMITED, to_right: bool = False
     ) -> None:
@@ -41,14 +43,14 @@ class Text:
         return max((line.naturalTextWidth() for line in self._lines), default=0)
 
     def draw_line(self, painter: QPainter, index: int, x: float, top: float) -> None:
-        """On the same baseline whichever fonts its letters come from."""
+        """Draw one line, on the same baseline whichever fonts its letters come from."""
         for line in self._lines[index : index + 1]:
             painter.setPen(self._color)
             line.draw(painter, QPointF(x, top + 0.75 * self.leading - line.ascent()))
 
 
 def _broken(layout: QTextLayout, width: float, to_right: bool) -> list[QTextLine]:
-    """The lines last only as long as the layout."""
+    """Break a layout into lines, which last only as long as the layout."""
     side = Qt.AlignmentFlag.AlignRight if to_right else Qt.AlignmentFlag.AlignLeft
     option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -62,10 +64,10 @@ def _broken(layout: QTextLayout, width: float, to_right: bool) -> list[QTextLine
 
 
 def continued(command: str, face: QFont, width: float) -> str:
-    """Broken only between its words, with backslashes, so that it still runs when copied from the page."""
+    """Break a command between its words, with backslashes, so that it still runs when copied."""
     lines: list[str] = []
     for word in map(shlex.quote, shlex.split(command)):
-        if lines and Text(f"{lines[-1]} {word} \\", face, "black").width <= width:
+        if lines and TextBlock(f"{lines[-1]} {word} \\", face, "black").width <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
@@ -73,7 +75,7 @@ def continued(command: str, face: QFont, width: float) -> str:
 
 
 def column_widths(natural: Sequence[float], room: float) -> list[float]:
-    """If they do not fit, the widest are narrowed, and wrap."""
+    """Fit a table's columns into the room. If need be the widest are narrowed, and wrap."""
     if sum(natural) <= room:
         return list(natural)
     left, cap = room, room

@@ -9,16 +9,18 @@ from cachetools import LRUCache
 _OVERHEAD = 1024  # an entry's key and bookkeeping, so that tiny tiles cannot pile up without end
 
 
-class Sized(Protocol):
+class HasByteSize(Protocol):
+    """Anything that can say how much memory it takes."""
+
     @property
     def nbytes(self) -> int: ...
 
 
-T = TypeVar("T", bound=Sized)
+T = TypeVar("T", bound=HasByteSize)
 
 
 class ByteCache(Generic[T]):
-    """Drops the least recently used. Any thread may call."""
+    """A cache that drops its least recently used entries to stay within a budget. Any thread may call it."""
 
     def __init__(self, budget: int) -> None:
         self._entries: LRUCache[Hashable, T] = LRUCache(budget, lambda entry: entry.nbytes + _OVERHEAD)

@@ -13,7 +13,7 @@ from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
 from viewer.render.colormaps import category_palette, pack, ramp
 from viewer.render.kernels import Floats, Indexes, Pixels, blend_colors, blend_ramp, hill_light
-from viewer.render.layer_statistics import relief
+from viewer.render.layer_statistics import typical_change
 from viewer.render.spec import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
 from viewer.render.style import Mode, Style
 from viewer.render.tiles.tile import TILE, Tile
@@ -34,7 +34,7 @@ _INNER = np.s_[1:-1, 1:-1]
 
 
 class CategoryCounts:
-    """The categories of one layer in a tile."""
+    """Counts the pixels that each category of a layer has in a tile, for the legend."""
 
     def __init__(self, indexes: NDArray[Any], layer: Layer) -> None:
         self._whole = np.bincount(indexes.ravel() + 1, minlength=len(layer.categories) + 1)[1:]
@@ -50,6 +50,8 @@ class CategoryCounts:
 
 @dataclass(frozen=True)
 class TileImage:
+    """A tile's finished pixels, with what the legend and the error display need to know of them."""
+
     pixels: Pixels
     categories: Mapping[str, CategoryCounts]
     fault: tuple[int, int] | None
@@ -64,8 +66,8 @@ class TileImage:
         return self.pixels.ctypes.data
 
 
-def draw_picture(spec: RenderSpec, tile: Tile, values: ValueTiles) -> TileImage:
-    """Slow: call from a worker."""
+def draw_tile(spec: RenderSpec, tile: Tile, values: ValueTiles) -> TileImage:
+    """Sample and colour one tile. It is slow, so call it from a worker."""
     compositor = _TileCompositor(spec, tile, values)
     with np.errstate(all="ignore"):
         for style in spec.styles:
@@ -80,12 +82,12 @@ def draw_picture(spec: RenderSpec, tile: Tile, values: ValueTiles) -> TileImage:
 
 
 class _TileCompositor:
-    """The canvas has the tile's apron, which is cut off at the end."""
+    """Blends the styles of one tile onto a canvas. That includes the apron, which is cut off at the end."""
 
     def __init__(self, spec: RenderSpec, tile: Tile, values: ValueTiles) -> None:
         self._spec, self._tile, self._values = spec, tile, values
         self._world: World = spec.world
-        self._columns, self._rows = tile.runs()
+        self._columns, self._rows = tile.axes()
         self.samples: Samples = values.get(spec.world, spec.layers, tile, spec.y)
         self.canvas: Pixels = np.full((TILE + 2, TILE + 2), BACKGROUND, np.uint32)
 
@@ -100,7 +102,7 @@ class _TileCompositor:
         elif layer.kind is Kind.CATEGORY:
             self._ramp(_edges(values) * 0.9, 0.0, 1.0, ramp(GRADIENT_COLORMAP), strength)
         else:
-            self._relief(layer, style.mode, strength)
+            self._derivative(layer, style.mode, strength)
 
     def mark_faults(self) -> tuple[int, int] | None:
         """Chequer the pixels at which a layer has failed, and name one such block."""
@@ -131,7 +133,7 @@ class _TileCompositor:
             self._outline(layer)
 
     def _outline(self, layer: Layer) -> None:
-        """Light on the side where a pass acts and dark on the other, so it shows on any ground."""
+        """Outline each cut-off, light where its pass acts and dark beyond, to show on any colour."""
         values = self.spread(self.samples[layer.name])
         for cutoff in layer.cutoffs:
             acts = cutoff.admits(values)
@@ -139,10 +141,10 @@ class _TileCompositor:
             outline = (acts & _beside(rests)) * np.uint32(_OUTLINE)
             blend_colors(self.canvas, outline | (rests & _beside(acts)) * np.uint32(_OUTLINE_SHADOW), 256)
 
-    def _relief(self, layer: Layer, mode: Mode, strength: int) -> None:
+    def _derivative(self, layer: Layer, mode: Mode, strength: int) -> None:
         # Neighbours are a whole number of cells away. Otherwise some would share a cell, and show as stripes.
         distance = layer.cell * math.ceil(self._tile.step / layer.cell)
-        common = relief(self._world, layer, distance, self._spec.layers)
+        common = typical_change(self._world, layer, distance, self._spec.layers)
         centre = self.samples[layer.name]
         west, east, north, south = self._neighbours(layer, distance)
         if mode is Mode.SHADE:
@@ -171,17 +173,11 @@ class _TileCompositor:
         ]
 
     def _ramp(self, values: NDArray[Any], low: float, high: float, colors: Pixels, strength: int) -> None:
-        blend_ramp(
-            self.canvas,
-            self.spread(np.asarray(values, np.float64)),
-            float(low),
-            float(high),
-            colors,
-            strength,
-        )
+        spread = self.spread(np.asarray(values, np.float64))
+        blend_ramp(self.canvas, spread, float(low), float(high), colors, strength)
 
     def spread(self, samples: NDArray[Any]) -> NDArray[Any]:
-        """From one value a sample to one a pixel."""
+        """Expand one value a sample to one value a pixel."""
         if self._rows.picks is None or self._columns.picks is None:
             return samples
         return samples.take(self._columns.picks, axis=1).take(self._rows.picks, axis=0)

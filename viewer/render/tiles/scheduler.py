@@ -1,4 +1,4 @@
-"""Worker threads that always take the most wanted job of the latest wish list."""
+"""Worker threads that always take the most wanted job of the latest list."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ def worker_count() -> int:
 
 
 class Scheduler:
-    """The callbacks run on the worker threads."""
+    """Runs a replaceable list of jobs on worker threads, in order. The callbacks run on those threads."""
 
     def __init__(
         self,
@@ -42,16 +42,16 @@ class Scheduler:
 
     @property
     def failed(self) -> frozenset[Hashable]:
-        """The keys of the jobs that raised. Wishes for them are ignored until `allow_retry`."""
+        """The keys of the jobs that raised. Such jobs are skipped until `allow_retry`."""
         return self._failed
 
     def allow_retry(self) -> None:
-        """Give each job that has failed one more try, when it is next wished for."""
+        """Give each job that has failed one more try, when it is next listed."""
         with self._changed:
             self._failed = frozenset()
 
-    def wish(self, jobs: Jobs, spare_a_core: bool = False) -> None:
-        """Replace all earlier wishes that have not been started."""
+    def set_jobs(self, jobs: Jobs, spare_a_core: bool = False) -> None:
+        """Replace all earlier jobs that have not been started."""
         with self._changed:
             self._sparing = spare_a_core
             self._waiting = {

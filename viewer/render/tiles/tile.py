@@ -14,7 +14,7 @@ TILE = 256
 
 
 class TileAxis(NamedTuple):
-    """One axis of a tile, with an apron on each side so that slopes and outlines cross its edges."""
+    """The blocks that a tile samples along one axis, with an apron so that slopes cross its edges."""
 
     blocks: range
     """The blocks to sample."""
@@ -23,6 +23,8 @@ class TileAxis(NamedTuple):
 
 
 class Tile(NamedTuple):
+    """The address of a square of 256 by 256 pixels: its scale, column and row."""
+
     ratio: tuple[int, int]
     """The scale's numerator and denominator: a frame hashes hundreds of tiles, and a Fraction is slow."""
     column: int
@@ -39,11 +41,11 @@ class Tile(NamedTuple):
         """Blocks from one sample to the next."""
         return max(1, int(self.scale)) * self.thinning
 
-    def runs(self) -> tuple[TileAxis, TileAxis]:
-        """Along x and along z."""
-        return self._run(self.column), self._run(self.row)
+    def axes(self) -> tuple[TileAxis, TileAxis]:
+        """Return what it samples along x and along z."""
+        return self._axis(self.column), self._axis(self.row)
 
-    def _run(self, index: int) -> TileAxis:
+    def _axis(self, index: int) -> TileAxis:
         step, first = self.step, index * TILE - 1
         if self.scale == step:
             return TileAxis(range(first * step, (first + TILE + 2) * step, step), None)

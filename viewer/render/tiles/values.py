@@ -14,7 +14,7 @@ BUDGET = 176 << 20
 
 
 class ValueTiles:
-    """Any thread may call."""
+    """Samples layers tile by tile, and caches the values. Any thread may call it."""
 
     def __init__(self, budget: int = BUDGET) -> None:
         self._cache: ByteCache[NDArray[Any]] = ByteCache(budget)
@@ -30,13 +30,13 @@ class ValueTiles:
         y: int | None,
         shift: tuple[int, int] = (0, 0),
     ) -> Samples:
-        """The layers at the blocks of `tile.runs()`, moved by `shift`. All missing ones share one pass."""
+        """The layers at the blocks of `tile.axes()`, moved by `shift`. All missing ones share one pass."""
         found: Samples = {}
         for layer in layers:
             if (values := self._cache.get(_key(layer, tile, y, shift))) is not None:
                 found[layer.name] = values
         if missing := [layer.name for layer in layers if layer.name not in found]:
-            (xs, _), (zs, _) = tile.runs()
+            (xs, _), (zs, _) = tile.axes()
             x, z = xs.start + shift[0], zs.start + shift[1]
             # Single precision would draw its rounding as ripples in the slope of a slow field.
             sampled = world.sample(missing, x, z, len(xs), len(zs), tile.step, y, precise=True)

@@ -127,7 +127,7 @@ class Tray(QWidget):
 
         def write(progress: Progress) -> None:
             from viewer.analysis.targets import unsaved_targets
-            from viewer.report.making import collected_report, full_report
+            from viewer.report.building import collected_report, full_report
 
             contents = store.contents()
             entries, renderer = (

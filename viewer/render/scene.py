@@ -20,7 +20,7 @@ _UPDATING, _FAILED = "Updating…", "The red stripes could not be drawn. F5 trie
 
 
 class ComparisonSide(NamedTuple):
-    """The columns of a comparison that show one of its worlds."""
+    """The columns of a picture that show one world of a comparison, with their title."""
 
     title: str
     left: int
@@ -29,6 +29,8 @@ class ComparisonSide(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
+    """All that the painter draws: a view's pixels, and the grids, marks, legend and caption over them."""
+
     pixels: Pixels
     ratio: float
     """Device pixels per logical pixel: how large text and lines are."""
@@ -44,7 +46,7 @@ class Scene:
     """Why the window's map is not final. A file's always is."""
 
 
-def compose(
+def build_scene(
     world: World,
     spec: RenderSpec,
     state: ViewState,

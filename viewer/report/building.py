@@ -1,4 +1,4 @@
-"""Putting a report together, from collected entries or from a review of a whole world. Slow."""
+"""Building a report, from collected entries or from a review of a whole world. It is slow."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ MAX_CLOSE_UPS = 8  # the other seams are listed
 
 
 def collected_report(title: str, entries: Sequence[Entry], request: RenderRequest) -> Report:
-    """Of these entries alone. It is about the world of `request`, unless the shots show only others."""
+    """Build a report of these entries alone, about the world of `request` unless they show only others."""
     now = subject_of(request)
     own = (entry for entry in entries if is_about(entry, now))
     subject = next((recipe for entry in (*own, *entries) for recipe in entry.recipes), now)
@@ -42,7 +42,7 @@ def full_report(
     progress: Progress = silent,
     targets: Sequence[Target] | None = None,
 ) -> Report:
-    """These entries, and all that a review finds. The overview has the size of `request`.
+    """Build a report of these entries and all that a review finds. The overview has the size of `request`.
 
     `targets` stand in for those of the world's own file.
     """
@@ -91,7 +91,7 @@ def close_ups(
     renderer: FigureRenderer,
     progress: Progress,
 ) -> list[Entry]:
-    """Of the worst seams that are neither intended nor known."""
+    """Draw close-ups of the worst seams that are neither intended nor known."""
     wanted = [
         finding
         for finding in found.scan.findings

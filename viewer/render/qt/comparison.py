@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from viewer.render.compose import ComparisonSide
 from viewer.render.qt.cards import INK, draw_tag, fitted, tag_box
+from viewer.render.scene import ComparisonSide
 
 _TOP = 28
 _HANDLE = 11
