@@ -16,7 +16,8 @@ from matplotlib import cbook
 from tests.analysis.seams.fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
 from tests.analysis.seams.planted_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
 from tests.analysis.seams.planted_faults import FAULTS, Engine
-from viewer.analysis.seams import Finding, find_seams
+from viewer import find_seams
+from viewer.analysis.seams import Finding
 
 SEED = 9_000_001
 PITCHES = (16, 24, 32, 48, 64)

@@ -14,7 +14,8 @@ import numpy as np
 
 import viewer
 from tests.analysis.seams.fields import STYLES, array_world, finish, ground
-from viewer.analysis.seams import find_seams, scan
+from viewer import find_seams
+from viewer.analysis.seams import scan
 
 SIDE = 4096
 

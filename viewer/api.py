@@ -47,9 +47,9 @@ def find_seams(
     `area` is an `Area` or (x, z, width, height). Warns if something could not be examined, and raises
     `InputError` if nothing could.
     """
-    from viewer.analysis.seams import marked_scan
+    from viewer.analysis.seams import scan
 
-    found = marked_scan(world, grid, layers, area, y)
+    found = scan(world, grid, layers, area, y)
     if not (found.layers or found.findings):
         raise InputError(found.verdict, world.name)
     for problem in found.problems:

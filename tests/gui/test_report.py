@@ -13,7 +13,7 @@ from tests.gui.driver import LEFT, PLAIN
 from tests.images import pixels_of
 from tests.report.samples import AWKWARD, HILLS, write_tiles
 from tests.worlds import write_field, write_pack
-from viewer.analysis.seams import marked_scan
+from viewer.analysis.seams import scan
 from viewer.core.table import Table
 from viewer.engines.raster.opening import open_raster
 from viewer.engines.source import Source
@@ -273,7 +273,7 @@ def test_the_export_dialog(start, pack, tmp_path, monkeypatch, suffix):
 
 def test_a_finding_is_added_and_retaken(start, tmp_path):
     app = start(tiles := write_tiles(tmp_path / "tiles", a=2))
-    app.window.finding_reported.emit(marked_scan(app.session.world).findings[0])
+    app.window.finding_reported.emit(scan(app.session.world).findings[0])
     app.settle()
     (first,) = (kept.entry for kept in app.window.tray.model.contents.values())
     write_tiles(tiles, a=1)

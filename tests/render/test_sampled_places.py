@@ -26,6 +26,10 @@ def slopes(**layer):
     return formula_world(lambda x, z: np.where(abs(x) < 2000, x, 9 * x), **layer)
 
 
+def stored(world):
+    return replace(world, bounds=NEAR, finite=True, layers={"v": replace(world.layer("v"), stored=True)})
+
+
 def pixels(tile_renderer, world, mode):
     return tile_renderer.final_frame(
         RenderSpec(world, ViewState(styles=(Style("v", mode=mode),))), VIEW
@@ -35,7 +39,7 @@ def pixels(tile_renderer, world, mode):
 @pytest.mark.parametrize("order", [1, -1])
 def test_relief_does_not_depend_on_what_was_opened_before(order):
     whole = slopes(title=f"order {order}")
-    for world, rise in [(whole, 9), (replace(whole, bounds=NEAR, finite=True), 1)][::order]:
+    for world, rise in [(whole, 9), (stored(whole), 1)][::order]:
         assert typical_change(world, world.layer("v"), 1).rise == rise
 
 
@@ -47,7 +51,7 @@ def test_an_export_laid_over_a_world_does_not_change_the_world_s_own_shading():
 def test_cached_pixels_are_not_shared_between_worlds_that_draw_equal_values_differently():
     whole, gaps = slopes(), formula_world(lambda x, z: np.array(np.nan))
     for first, second, mode in (
-        (whole, replace(whole, bounds=NEAR, finite=True), Mode.SHADE),
+        (whole, stored(whole), Mode.SHADE),
         (gaps, replace(gaps, layers={"v": replace(gaps.layer("v"), has_gaps=True)}), Mode.COLOR),
         (gaps, replace(gaps, bounds=Area(0, 0, 500, 500)), Mode.COLOR),
     ):

@@ -10,7 +10,7 @@ import pytest
 from tests.images import pixels_of
 from tests.report.samples import HILLS, report_of, request_of, write_tiles
 from tests.worlds import write_field, write_pack
-from viewer.analysis.seams import marked_scan
+from viewer.analysis.seams import scan
 from viewer.analysis.targets import evaluate_targets, load_targets
 from viewer.engines.source import Source
 from viewer.render.camera import Camera
@@ -161,12 +161,12 @@ def test_a_recheck_retakes_each_seam(seamscope, tmp_path):
 def test_a_seam_that_a_review_does_not_see_is_sought_again(seamscope, tmp_path, monkeypatch):
     tiles, renderer = write_tiles(tmp_path / "t", a=2, b=2), FigureRenderer()
     request = request_of(tiles)
-    entries = [renderer.finding(request, finding) for finding in marked_scan(request.view.world).findings]
+    entries = [renderer.finding(request, finding) for finding in scan(request.view.world).findings]
     write_report(collected_report("", entries, request), renderer.images, first := tmp_path / "1.html")
     for tile in tiles.glob("b_*"):
         tile.unlink()
-    blind = replace(marked_scan(request.view.world), findings=())
-    monkeypatch.setattr("viewer.analysis.review.marked_scan", lambda *_, **__: blind)
+    blind = replace(scan(request.view.world), findings=())
+    monkeypatch.setattr("viewer.analysis.review.scan", lambda *_, **__: blind)
     seamscope("report", tiles, "--since", first, "--out", second := tmp_path / "2.html")
     assert statuses(second) == {"a": "still there", "b": "not checked"}
 

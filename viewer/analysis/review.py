@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from viewer.analysis.coverage import Coverage, Is, Scope, measure_coverage
-from viewer.analysis.seams import Scan, marked_scan
+from viewer.analysis.seams import Scan, scan
 from viewer.analysis.targets import Evaluation, Target, bands_of, evaluate_targets, load_targets
 from viewer.core.editing import EditableWorld
-from viewer.core.formatting import counted
+from viewer.core.formatting import counted, listed
 from viewer.core.layer import WEIGHT_PREFIX, Role
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
 
-_MOST_NAMED = 5  # phrases in a verdict
 _UNMEASURED = "the targets could not be measured"
 
 
@@ -69,12 +68,12 @@ class Review:
         failures = ", ".join(counted(len(each), noun) for noun, each in self.faults.items())
         if failures:
             line = f"{self.name} fails: {failures}."
-            line += f" Not everything was examined: {_listed(self.omissions)}." * bool(self.omissions)
+            line += f" Not everything was examined: {listed(self.omissions)}." * bool(self.omissions)
         elif self.omissions:
-            line = f"{self.name} was not fully examined: {_listed(self.omissions)}."
+            line = f"{self.name} was not fully examined: {listed(self.omissions)}."
         else:
             line = f"{self.name} passes."
-        return line + f" One value throughout: {_listed(self.scan.uniform)}." * bool(self.scan.uniform)
+        return line + f" One value throughout: {listed(self.scan.uniform)}." * bool(self.scan.uniform)
 
 
 def review(world: World, progress: Progress = silent, targets: Sequence[Target] | None = None) -> Review:
@@ -89,27 +88,22 @@ def review(world: World, progress: Progress = silent, targets: Sequence[Target] 
         targets, unmeasured = (), (_UNMEASURED,)
     coverage = measure_coverage(world, bands=bands_of(targets), progress=part(progress, 0, 0.3))
     evaluation = evaluate_targets(world, targets, Scope(), part(progress, 0.3, 0.5)) if targets else None
-    scan = marked_scan(world, progress=part(progress, 0.5, 1))
-    problems = dict.fromkeys([*world.problems, *world.common_faults(), *scan.problems])
+    seams = scan(world, progress=part(progress, 0.5, 1))
+    problems = dict.fromkeys([*world.problems, *world.common_faults(), *seams.problems])
     idle = world.idle_parameters() if isinstance(world, EditableWorld) else ()
     return Review(
         name=world.name,
         problems=tuple(problem for problem in problems if problem not in world.unread),
-        idle=(*idle, *_losers(world, coverage)),
+        idle=(*idle, *_biomes_that_never_win(world, coverage)),
         unread=world.unread,
-        omissions=(*unmeasured, *scan.omissions),
+        omissions=(*unmeasured, *seams.omissions),
         coverage=coverage,
         targets=evaluation,
-        scan=scan,
+        scan=seams,
     )
 
 
-def _listed(phrases: Sequence[str]) -> str:
-    more = len(phrases) - _MOST_NAMED
-    return "; ".join(phrases[:_MOST_NAMED]) + f"; and {more:,} more" * (more > 0)
-
-
-def _losers(world: World, coverage: Coverage) -> Iterator[Problem]:
+def _biomes_that_never_win(world: World, coverage: Coverage) -> Iterator[Problem]:
     biomes = world.roles.get(Role.BIOMES)
     for share in coverage.shares:
         if isinstance(share.condition, Is) and share.condition.layer == biomes and not share.estimate.value:

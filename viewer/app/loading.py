@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from viewer.analysis.targets_file import FILE_NAME, own_targets_text, targets_path
+from viewer.analysis.targets.reading import FILE_NAME, own_targets_text, targets_path
 from viewer.app.warm_up import open_ready
 from viewer.core.editing import EditableWorld
 from viewer.core.grid import Area

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.app.world_identity import real_location
 from viewer.engines.registry import engine_for, engines
 

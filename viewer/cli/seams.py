@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from viewer.analysis.seams import Scan, marked_scan
+from viewer.analysis.seams import Scan, scan
 from viewer.app.suppressions import intend_seam
 from viewer.app.warm_up import SEAMS, open_ready
 from viewer.cli.options import Center, Json, Size, Y, area_of, height_of
@@ -34,7 +34,7 @@ def seams(
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
         area = area_of(world, center, size)
-        found = marked_scan(world, grid, layer, area, height_of(y), progress)
+        found = scan(world, grid, layer, area, height_of(y), progress)
     if grid and not found.findings and not any(found.edges.values()):
         raise InputError(
             f"--grid {grid[0]}: no border has values on both sides, so nothing was tested", world.name

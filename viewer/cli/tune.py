@@ -10,7 +10,7 @@ from typer import Exit, Option
 from viewer.analysis import tuning
 from viewer.analysis.coverage import Scope
 from viewer.analysis.targets import Target, evaluation_json, load_targets, parse_targets, starter_text
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.analysis.tuning import TuningResult, knob_table
 from viewer.app.warm_up import open_ready
 from viewer.cli.coverage import Seeds, TargetsFile

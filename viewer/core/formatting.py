@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 
@@ -49,6 +50,12 @@ def scale_text(scale: Fraction) -> str:
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, such as "1 seam" or "1,200 edges"."""
     return f"{short_block_text(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(phrases: Sequence[str], most: int = 5) -> str:
+    """Join the first few phrases with semicolons, and count the rest."""
+    more = len(phrases) - most
+    return "; ".join(phrases[:most]) + f"; and {more:,} more" * (more > 0)
 
 
 def round_step(at_most: float) -> float:

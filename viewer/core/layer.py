@@ -85,8 +85,10 @@ class Layer:
     """Blocks along each side of one value, counted from the corner of the world's bounds."""
     has_gaps: bool = False
     """Whether a missing value is just absent data. Otherwise it is a fault, and is drawn as one."""
+    stored: bool = False
+    """Whether its values were read from files or arrays, as a raster's are, and not computed on request."""
     areas: tuple[Area, ...] = field(default=(), repr=False, compare=False)
-    """Where a stored layer's values lie, as rectangles that do not overlap. A computed layer has none."""
+    """Where its values lie, as rectangles that do not overlap. Without any, they may lie anywhere."""
     channels: tuple[str, ...] = ()
     """For a colour picture, the layers that hold its red, green and blue."""
     lod_layer: str = ""

@@ -1,6 +1,9 @@
 """How long work reports, and how it is stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 Progress = Callable[[float, str], None]
 """Called often by long work with the share done (0 to 1) and what it is doing. May raise `Cancelled`."""
@@ -17,3 +20,9 @@ def silent(done: float, doing: str) -> None:
 def part(progress: Progress, start: float, end: float) -> Progress:
     """The `Progress` for one stage of a job, which covers `start` to `end` of the whole."""
     return lambda done, doing: progress(start + done * (end - start), doing)
+
+
+def shared_among(progress: Progress, items: Collection[_Item]) -> Iterator[tuple[_Item, Progress]]:
+    """Pair each item with the `Progress` for its equal share of a job."""
+    for index, item in enumerate(items):
+        yield item, part(progress, index / len(items), (index + 1) / len(items))

@@ -36,7 +36,7 @@ class World(ABC):
     layers: Mapping[str, Layer]
     bounds: Area
     finite: bool = False
-    """Whether all of it is stored, as a raster is. `bounds` may still be mostly gaps: see `stored_areas`."""
+    """Whether `bounds` is small enough to show or scan whole. It may be mostly gaps: see `stored_areas`."""
     home: Area | None = None
     """Where its stored data lies, if that is only a part of `bounds`."""
     seed: int | None = None
@@ -50,8 +50,6 @@ class World(ABC):
     """Layers that are missing from `layers` because of an error."""
     path: Path | None = None
     """The folder or file that it was opened from, and that notes about it are kept beside."""
-    stored_layers: tuple[str, ...] = ()
-    """The layers that lie within `home`, if it has one."""
     files: tuple[Path, ...] = ()
     """What it was read from, for watching."""
     read_with: tuple[str, ...] = ()
@@ -79,8 +77,7 @@ class World(ABC):
         Sample these rather than `extent`, which is only the box around them. Computed layers have none.
         """
         chosen = self.layers.values() if layers is None else self._resolve(layers)
-        unplaced = (self.bounds,) if self.finite else ()
-        shapes = {layer.areas or unplaced for layer in chosen}
+        shapes = {layer.areas or (self.bounds,) * layer.stored for layer in chosen}
         return shapes.pop() if len(shapes) == 1 else disjoint([area for each in shapes for area in each])
 
     def layer(self, name: str) -> Layer:

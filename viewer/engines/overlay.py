@@ -128,7 +128,6 @@ def overlay(
         home=over.extent,
         path=over.path,
         read_with=over.read_with,
-        stored_layers=tuple(EXPORT_PREFIX + name for name, layer in over.layers.items() if not layer.parent),
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,
@@ -230,6 +229,7 @@ def _difference_layer(pair: _Pair, reach: float) -> Layer:
         uses_y=original.uses_y,
         cell=exported.cell,
         has_gaps=True,
+        stored=original.stored,
         areas=exported.areas,
         file=exported.file,
     )

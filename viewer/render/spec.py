@@ -31,8 +31,8 @@ class RenderSpec:
         self.uses_y = any(layer.uses_y for layer in self.layers)
         self.y = state.y if self.uses_y else None
         self._chosen = (shown, self.y, self.highlighted)
-        # Faults are drawn only within the bounds, and a finite world's shading may be measured over them.
-        place = (world.bounds, world.finite)
+        # Faults are drawn only within the bounds, and a stored layer's shading may be measured over them.
+        place = (world.bounds, [layer.stored for layer in self.layers])
         content = (self.styles, list(map(_drawn_from, self.layers)), self.y, self.highlighted, place)
         self.key = blake2b(ascii(content).encode(), digest_size=16).digest()
 

@@ -37,7 +37,7 @@ def placement(request: RenderRequest) -> str:
     world = request.view.world
     if not (area := world.extent):
         return ""
-    cell = min(world.layers[name].cell for name in world.stored_layers or world.layers)
+    cell = min((layer.cell for layer in world.layers.values() if layer.stored), default=1)
     facts = (
         f"north-west corner at x {block_text(area.x)}, z {block_text(area.z)}",
         f"{area.width // cell:,} × {area.height // cell:,} pixels of {counted(cell, 'block')}",

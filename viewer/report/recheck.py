@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from viewer.analysis.review import Review, review
-from viewer.analysis.seams import marked_scan
+from viewer.analysis.seams import scan
 from viewer.analysis.targets import Target
 from viewer.app.warm_up import open_baseline
 from viewer.core.grid import Area
@@ -201,7 +201,7 @@ def _rescan(seam: Seam, request: RenderRequest, progress: Progress) -> list[Issu
     wide = max([side, *(_RESCAN_TILES * level.pitch_x for level in levels if world.extent)])
     area = Area(x - wide // 2, z - wide // 2, wide, wide)
     world.require_inside(x, z)
-    found = marked_scan(world, levels, [seam.layer], area, request.view.state.y, progress)
+    found = scan(world, levels, [seam.layer], area, request.view.state.y, progress)
     issues = [seam_issue(finding, world) for finding in found.findings]
     # All that is near the place is the same fault, even if it is now put down to another grid.
     near = replace(seam, extent=(x - side // 64, z - side // 64, side // 32, side // 32))

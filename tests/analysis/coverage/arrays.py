@@ -46,7 +46,7 @@ def raster(values, name="v", **layer):
         gap = NO_CATEGORY if layer.get("categories") else np.nan
         return np.where(inside, values[z.clip(0, height - 1), x.clip(0, width - 1)], gap)
 
-    layers = {name: Layer(name, name, **{"kind": Kind.MASK, "has_gaps": True, **layer})}
+    layers = {name: Layer(name, name, **{"kind": Kind.MASK, "has_gaps": True, "stored": True, **layer})}
     return FunctionWorld(
         name="raster",
         digest="",

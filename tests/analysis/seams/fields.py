@@ -60,7 +60,12 @@ def array_world(
     named = {"height": arrays} if isinstance(arrays, np.ndarray) else arrays
     layers = {
         name: Layer(
-            name, name, Kind.CATEGORY if array.dtype == np.int16 else Kind.VALUE, cell=cell, has_gaps=True
+            name,
+            name,
+            Kind.CATEGORY if array.dtype == np.int16 else Kind.VALUE,
+            cell=cell,
+            has_gaps=True,
+            stored=True,
         )
         for name, array in named.items()
     }

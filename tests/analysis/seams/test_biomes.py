@@ -4,7 +4,8 @@ import pytest
 import viewer
 from tests.analysis.seams.fields import array_world
 from tests.analysis.seams.planted_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
-from viewer.analysis.seams import SeamKind, find_seams
+from viewer import find_seams
+from viewer.analysis.seams import SeamKind
 from viewer.core.grid import Area
 from viewer.engines.overlay import overlay
 

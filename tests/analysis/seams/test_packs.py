@@ -5,7 +5,8 @@ import pytest
 
 import viewer
 from tests.analysis.seams.fields import array_world
-from viewer.analysis.seams import SeamKind, find_seams, scan
+from viewer import find_seams
+from viewer.analysis.seams import SeamKind, scan
 from viewer.analysis.seams.example import TILE, TILES, cut_wrongly
 from viewer.core.grid import Area, GridLevel
 from viewer.core.world import World

@@ -9,7 +9,8 @@ from scipy import ndimage
 import viewer
 from tests.analysis.seams.fields import MAKES, STYLES, array_world, eroded, finish, ground, voronoi
 from tests.analysis.seams.planted_faults import FAULTS, Engine
-from viewer.analysis.seams import SeamKind, find_seams, scan
+from viewer import find_seams
+from viewer.analysis.seams import SeamKind, scan
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError
 from viewer.core.progress import Cancelled
@@ -29,7 +30,7 @@ def chequered(size, pitch_x, pitch_z, offset_x=0, offset_z=0):
 def test_each_planted_kind_is_one_finding_of_that_kind(name, style):
     kind, plant = FAULTS[name]
     engine = Engine("spectral", style, 384, 32, seed=5)
-    assert [found.kind for found in find_seams(engine.world(plant(engine)), [32])] == [kind]
+    assert [found.kind for found in scan(engine.world(plant(engine)), [32]).findings] == [kind]
 
 
 @pytest.mark.parametrize("make", MAKES)
@@ -150,7 +151,7 @@ def test_creases_come_after_breaks():
 def test_categories_have_seams_too(name):
     kind, plant = FAULTS[name]
     engine = Engine("spectral", "categories", 384, 32, seed=5)
-    assert [found.kind for found in find_seams(engine.world(plant(engine)), [32])] == [kind]
+    assert [found.kind for found in scan(engine.world(plant(engine)), [32]).findings] == [kind]
 
 
 @pytest.mark.parametrize("missing", [np.nan, np.inf])
@@ -179,7 +180,7 @@ def test_only_the_area_is_scanned():
 @pytest.mark.parametrize("shape", [(1, 1), (2, 300), (300, 3), (9, 9), (17, 40)])
 def test_tiny_rasters_are_clean(shape):
     world = array_world(np.random.default_rng(5).random(shape))
-    assert find_seams(world) == find_seams(world, [2, 16, 10**30]) == []
+    assert scan(world).findings == scan(world, [2, 16, 10**30]).findings == ()
 
 
 def test_differing_copies_of_an_edge_are_a_finding():
@@ -221,7 +222,7 @@ def test_a_scan_can_be_cancelled():
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        find_seams(viewer.open_world("broad"), progress=cancel)
+        scan(viewer.open_world("broad"), progress=cancel)
 
 
 def biomes(seed, cell):

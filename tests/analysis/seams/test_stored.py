@@ -10,7 +10,7 @@ from scipy import ndimage
 
 import viewer
 from tests.analysis.seams.fields import array_world, ground
-from viewer.analysis.seams import SeamKind, marked_scan, scan
+from viewer.analysis.seams import SeamKind, scan
 from viewer.app.suppressions import intend_seam
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
@@ -91,7 +91,7 @@ def test_layers_are_scanned_each_in_its_own_place_and_also_over_a_pack(tmp_path)
     save(tmp_path, [(i - 5000, j) for i, j in SQUARE], [(-4999, 1)], "rock")
     (tmp_path / "photo.jpg").touch()
     for world, layer in ((tmp_path, "rock"), (["broad", tmp_path], "export:rock")):
-        found = marked_scan(viewer.open_world(world))
+        found = scan(viewer.open_world(world))
         assert [(each.layer, each.kind) for each in found.findings] == [(layer, SeamKind.WALL)]
         assert found.omissions == ("photo.jpg was not read",)
 
@@ -229,7 +229,7 @@ def test_marks_take_a_levels_name_and_a_misspelt_one_is_pointed_out(tmp_path):
         "version = 1\n" + mark("hieght", "tile") + mark("height", "tyle") + mark("height", "tile")
     )
     for opened in (viewer.open_world(["broad", tmp_path]), world):
-        found = marked_scan(opened)
+        found = scan(opened)
         assert [each.intended for each in found.findings] == [True]
     assert [(problem.place, problem.cause.split("; ")[-1]) for problem in found.problems] == [
         ("seamscope-seams.toml:2", "did you mean 'height'?"),
@@ -239,4 +239,4 @@ def test_marks_take_a_levels_name_and_a_misspelt_one_is_pointed_out(tmp_path):
     assert file.read_text().count("[[intended]]") == 2
     file.write_text("version = 1\n" + mark("height", "tile").replace("step", "stepp"))
     with pytest.raises(InputError, match=r":2: kind: .*did you mean 'step'"):
-        marked_scan(world)
+        scan(world)

@@ -6,7 +6,7 @@ from tests.analysis.coverage.arrays import endless, random_cells, raster
 from tests.worlds import write_pack
 from viewer.analysis.coverage import QUICK, Scope
 from viewer.analysis.targets import bands_of, evaluate_targets, load_targets, parse_targets, starter_text
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.core.problems import InputError
 
 WORLD = endless(1, heat=random_cells(11))

@@ -26,11 +26,11 @@ COMPARISONS = {
 BARE_NAME = r"[^\W\d][\w:./-]*"
 KEYWORDS = ("and", "or", "not")
 HALF = 0.5
-"""Where a mask that no pass reads is taken to begin."""
+"""The cut-off that is assumed for a mask which no pass reads."""
 
 
 class Condition(ABC):
-    """`str` gives a text that `parse_condition` reads back."""
+    """A statement that is true at some samples. `str` gives a text that `parse_condition` reads back."""
 
     @property
     @abstractmethod
@@ -38,7 +38,7 @@ class Condition(ABC):
 
     @abstractmethod
     def test(self, world: World, samples: Samples) -> Flags:
-        """Meaningless where a layer has no value; `holds` allows for that."""
+        """Evaluate it at each sample. The result is meaningless where a value is missing: see `holds`."""
 
     @abstractmethod
     def slack(self, world: World, samples: Samples) -> NDArray[Any]:
@@ -81,6 +81,8 @@ class Compare(Condition):
 
 @dataclass(frozen=True)
 class Is(Condition):
+    """True where a categorical layer holds one id."""
+
     layer: str
     category: str
 
@@ -103,6 +105,8 @@ class Is(Condition):
 
 @dataclass(frozen=True)
 class Not(Condition):
+    """True where another condition is false."""
+
     inner: Condition
 
     @property
@@ -121,8 +125,10 @@ class Not(Condition):
 
 @dataclass(frozen=True)
 class Joined(Condition):
+    """Several conditions joined by one word."""
+
     word: str
-    """"and" or "or"."""
+    """Either `and` or `or`."""
     parts: tuple[Condition, ...]
 
     @property

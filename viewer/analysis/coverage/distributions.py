@@ -20,10 +20,12 @@ BINS = 20
 
 @dataclass(frozen=True)
 class Histogram:
+    """The distribution of one layer's values."""
+
     layer: str
     edges: tuple[float, ...]
     shares: tuple[float, ...]
-    """Of the finite values. One fewer than `edges`."""
+    """The share of the finite values in each bin, so one fewer than `edges`."""
     least: float
     mean: float
     most: float
@@ -32,6 +34,8 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Overlap:
+    """How much of the world two conditions have in common."""
+
     first: Condition
     second: Condition
     both: Estimate
@@ -42,7 +46,7 @@ class Overlap:
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """One entry for each sample at which both layers have a value."""
+    """Two layers plotted against each other, with an entry for each sample where both have a value."""
 
     domain: SampleDomain
     across: NDArray[Any]
@@ -51,7 +55,7 @@ class Scatter:
 
 
 def histogram(survey: CoverageSamples, layer: str, bins: int = BINS) -> Histogram | None:
-    """Over the layer's natural range, widened to hold every value. None if it has no values."""
+    """Bin a layer over its natural range, widened to hold every value. Returns None if it has no values."""
     values = survey.samples[layer]
     values = values[np.isfinite(values)].astype(float)
     if not values.size:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Estimate:
+    """A measured share with its 95% interval."""
+
     value: float
     """A fraction, not a percentage. NaN if there was nothing to divide by."""
     error: float
@@ -25,7 +27,7 @@ class Estimate:
 
 
 def percent(share: float) -> str:
-    """Never rounds something to nothing."""
+    """Format a share as a percentage, with enough digits that a small one is not shown as 0%."""
     if math.isnan(share):
         return "no value"
     if share == 0:
@@ -34,7 +36,7 @@ def percent(share: float) -> str:
 
 
 def ratio_of_batches(above: NDArray[np.int64], below: NDArray[np.int64]) -> Estimate:
-    """From counts [seed, tile]. Neighbouring samples are alike, so only whole tiles count as independent."""
+    """Estimate a ratio from counts [seed, tile]. Neighbouring samples are alike, so tiles are the trials."""
     from scipy.special import stdtrit
 
     total, tiles = int(below.sum()), below.size

@@ -39,7 +39,7 @@ class _Token(NamedTuple):
 
 
 def parse_condition(text: str, world: World) -> Condition:
-    """Raises `InputError` unless the text is well formed and the world has its layers and categories."""
+    """Parse a condition. Bad syntax, or a layer or id that the world lacks, raises `InputError`."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a condition may have at most {MAX_LENGTH} characters")
     parser = _Parser(text, world)
@@ -126,7 +126,7 @@ class _Parser:
 
 
 def _category(layer: Layer, typed: str) -> str:
-    """By its id or, where only one fits, by its display name or its id without the namespace."""
+    """Find a category by its id or, if only one fits, by its display name or its id without namespace."""
     if typed in layer.categories:
         return typed
     titles = layer.category_labels

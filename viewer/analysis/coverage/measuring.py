@@ -16,7 +16,7 @@ from viewer.analysis.coverage.scope import SampleDomain, Scope
 from viewer.analysis.coverage.survey import CoverageSamples, take_survey
 from viewer.core.layer import WEIGHT_PREFIX, Kind, Layer, Role
 from viewer.core.problems import InputError
-from viewer.core.progress import Progress, part, silent
+from viewer.core.progress import Progress, part, shared_among, silent
 from viewer.core.world import World, is_missing
 
 MASKS, BANDS, GAPS = "Masks", "Bands", "No value"
@@ -25,6 +25,8 @@ _MOST_CATEGORIES_WITH_PATCHES = 100
 
 @dataclass(frozen=True)
 class Share:
+    """One row of a coverage: how much of the world meets a condition."""
+
     section: str
     """A categorical layer's title, or `MASKS`, `BANDS` or `GAPS`."""
     title: str
@@ -37,6 +39,8 @@ class Share:
 
 @dataclass(frozen=True)
 class Coverage:
+    """All that was measured of a world: shares, patches, overlaps and histograms."""
+
     world: str
     domain: SampleDomain
     samples: int
@@ -55,7 +59,7 @@ def measure_coverage(
     scope: Scope = Scope(),  # noqa: B008 - frozen
     progress: Progress = silent,
 ) -> Coverage:
-    """With no `layers`, those of `usual_layers`. Naming a categorical layer adds its categories' patches."""
+    """Measure these layers, or else `usual_layers`. Naming a categorical layer adds its patches."""
     chosen = [world.layer(name) for name in dict.fromkeys(layers or usual_layers(world))]
     if not chosen:
         raise InputError("has no layer that can be measured", world.name)
@@ -86,7 +90,7 @@ def measure_coverage(
 
 
 def usual_layers(world: World) -> list[str]:
-    """Biomes, blocks, masks and climate; or, in a world with none of those, whatever it has."""
+    """The layers measured by default: biomes, blocks, masks and climate, or else whatever there is."""
     ready = [
         layer for layer in world.layers.values() if not (layer.on_demand or layer.parent or layer.channels)
     ]
@@ -101,7 +105,7 @@ def _is_usual(layer: Layer) -> bool:
 
 
 def _category_shares(survey: CoverageSamples, layer: Layer) -> list[Share]:
-    """Commonest first, with those that never occur."""
+    """The share of each category, commonest first, including those that never occur."""
     shares = [_category_share(survey, Is(layer.name, category)) for category in layer.categories]
     return sorted(shares, key=lambda share: -share.estimate.value)
 
@@ -137,8 +141,7 @@ def _patches(
         progress(0, "Choosing a step for patches")
         by_step[fitting_step(survey, condition)].append(condition)
     found: dict[Condition, Patches] = {}
-    for index, (step, group) in enumerate(by_step.items()):
-        stage = part(progress, index / len(by_step), (index + 1) / len(by_step))
+    for (step, group), stage in shared_among(progress, by_step.items()):
         sized = measure_patches(survey.world, group, survey.domain, STEPS_ACROSS_SMALL * step, side, stage)
         found.update(zip(group, sized, strict=True))
     return tuple(found[condition] for condition in conditions)

@@ -11,7 +11,7 @@ from viewer.analysis.coverage.patches import covering_step, sample_area
 from viewer.analysis.coverage.scope import data_areas, square
 from viewer.core.formatting import short_block_text
 from viewer.core.grid import Area
-from viewer.core.progress import Progress, part, silent
+from viewer.core.progress import Progress, part, shared_among, silent
 from viewer.core.regions import clipped, enclosing, islands
 from viewer.core.world import World
 
@@ -24,26 +24,28 @@ _FRAME_GROWTHS = 6
 
 @dataclass(frozen=True)
 class Patch:
+    """A connected patch that a search found."""
+
     x: int
     z: int
     """A block well inside it, where the condition holds."""
     extent: Area
     distance: int
-    """From the start of the search to its nearest edge."""
+    """The distance from the start of the search to its nearest edge."""
     is_cut: bool
     """Whether it runs on beyond `extent`."""
 
 
 @dataclass(frozen=True)
 class Search:
-    """`str` gives the answer as a sentence."""
+    """The result of a search for the nearest patch. `str` gives it as a sentence."""
 
     condition: Condition
     patch: Patch | None
     searched: int
     """The distance that was covered, in blocks."""
     step: int
-    """Between the outermost samples. A narrower patch can be missed there."""
+    """The spacing of the outermost samples. A narrower patch can be missed there."""
 
     def __str__(self) -> str:
         if self.patch:
@@ -64,22 +66,20 @@ def nearest_patch(
     within: int = SEARCH_DISTANCE,
     progress: Progress = silent,
 ) -> Search:
-    """Looks in ever wider circles, each sampled half as finely as the last. Stored data is searched whole."""
+    """Search ever wider circles, each sampled half as finely as the last. Stored data is searched whole."""
     if data := world.extent:
         corners = (x - data.x, data.x + data.width - x), (z - data.z, data.z + data.height - z)
         within = math.ceil(math.hypot(*map(max, corners)))
     radii = [_FIRST_RADIUS << power for power in range(((within - 1) // _FIRST_RADIUS).bit_length())]
     step, domain = 1, data_areas(world, condition.layers) or (data or world.bounds,)
-    for index, radius in enumerate([*radii, within]):
+    for radius, stage in shared_among(progress, [*radii, within]):
         if not (pieces := islands(clipped(domain, Area(x - radius, z - radius, 2 * radius, 2 * radius)))):
             continue
         step = covering_step(pieces, _SIDE)
-        stage = part(progress, index / (len(radii) + 1), (index + 1) / (len(radii) + 1))
-        hits = []
-        for number, area in enumerate(map(enclosing, pieces)):
-            lap = part(stage, number / len(pieces), (number + 1) / len(pieces))
-            hits.append(_closest(_inside(world, condition, area, step, y, lap), area, step, x, z))
-        distance, hit_x, hit_z = min(hits)
+        distance, hit_x, hit_z = min(
+            _closest(_inside(world, condition, area, step, y, share), area, step, x, z)
+            for area, share in shared_among(stage, list(map(enclosing, pieces)))
+        )
         if distance <= radius:
             patch = _frame(world, condition, hit_x, hit_z, y, round(distance), part(progress, 1, 1))
             return Search(condition, patch, radius, step)

@@ -17,7 +17,7 @@ _MOST_WEIGHT_OUTSIDE = 0.02
 
 
 def biomes_of_masks(world: World, masks: Sequence[str], y: int | None) -> dict[str, Is]:
-    """A biome's mask is the one that its weight follows best, among those without which it has no weight.
+    """Match masks to biomes: a biome's weight follows its mask, and is zero wherever the mask is.
 
     Unlike dominance, the weight also shows a biome that never wins.
     """

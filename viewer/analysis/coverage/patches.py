@@ -12,7 +12,7 @@ from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches
 from viewer.analysis.coverage.scope import SampleDomain, square
 from viewer.analysis.coverage.survey import CoverageSamples
 from viewer.core.grid import Area
-from viewer.core.progress import Progress, part, silent
+from viewer.core.progress import Progress, shared_among, silent
 from viewer.core.regions import block_count, enclosing, islands
 from viewer.core.world import Samples, World
 
@@ -29,18 +29,18 @@ _MOST_PADDING = 8  # times the samples asked for, which bounds the memory for lo
 
 @dataclass(frozen=True)
 class Patches:
-    """Sizes are in blocks: the side of a square with the patch's area."""
+    """The connected patches of one condition. A size is the side, in blocks, of a square of equal area."""
 
     condition: Condition
     area: Area
     step: int
     seeds: int
     whole: int
-    """Over all seeds, as is `cut`."""
+    """How many patches lie wholly in the window, over all seeds."""
     cut: int
-    """Those that touch the window's edge or a gap in the data, and so may be larger than they seem."""
+    """How many touch the window's edge or a gap in the data, and so may be larger than they seem."""
     median: float
-    """Of the whole patches. NaN if there are none."""
+    """The median size of the whole patches. NaN if there are none."""
     typical: float
     """Half of the area lies in patches at least this large."""
     largest: float
@@ -74,7 +74,7 @@ def measure_patches(
     side: int,
     progress: Progress = silent,
 ) -> list[Patches]:
-    """On a grid of at most `side` × `side` samples for each seed. An area is taken whole."""
+    """Find and size each condition's patches, on at most `side` × `side` samples for each seed."""
     step = max(1, small_side // STEPS_ACROSS_SMALL)
     if domain.representative:
         area = square(world, step * side)
@@ -85,15 +85,13 @@ def measure_patches(
         step = covering_step(pieces, side)
     layers = [name for condition in conditions for name in condition.layers]
     tallies: list[list[_PatchTally]] = [[] for _ in conditions]
-    for index, seeded in enumerate(worlds := domain.worlds(world)):
-        stage = part(progress, index / len(worlds), (index + 1) / len(worlds))
+    for seeded, stage in shared_among(progress, domain.worlds(world)):
         by_piece: list[list[_PatchTally]] = [[] for _ in conditions]
-        for number, piece in enumerate(pieces):
-            lap = part(stage, number / len(pieces), (number + 1) / len(pieces))
-            samples = sample_area(seeded, layers, enclosing(piece), step, domain.y, lap)
+        for piece, share in shared_among(stage, pieces):
+            samples = sample_area(seeded, layers, enclosing(piece), step, domain.y, share)
             own = _footprint(piece, step)
             for condition, found in zip(conditions, by_piece, strict=True):
-                lap(1, "Sizing patches")
+                share(1, "Sizing patches")
                 inside, known = condition.holds(seeded, samples) & own, condition.known(samples) & own
                 found.append(_tally(inside, known if world.extent else None, (small_side / step) ** 2))
         for found, of_seed in zip(tallies, by_piece, strict=True):
@@ -105,7 +103,7 @@ def measure_patches(
 
 
 def covering_step(pieces: Sequence[Sequence[Area]], side: int) -> int:
-    """The step at which about `side` × `side` samples cover these connected pieces of ground."""
+    """The step at which about `side` × `side` samples cover these connected pieces of data."""
     areas = [area for piece in pieces for area in piece]
     if len(areas) == 1:
         return -(-max(areas[0].width, areas[0].height) // side)
@@ -129,7 +127,7 @@ def _footprint(piece: Sequence[Area], step: int) -> Flags:
 def sample_area(
     world: World, layers: Sequence[str], area: Area, step: int, y: int | None, progress: Progress
 ) -> Samples:
-    """In strips, so that it can be cancelled."""
+    """Sample an area in strips, so that the work can be cancelled."""
     width, height = -(-area.width // step), -(-area.height // step)
     rows = max(1, _SAMPLES_IN_A_STRIP // width)
     strips = []
@@ -144,7 +142,7 @@ def sample_area(
 @dataclass(frozen=True, eq=False)
 class _PatchTally:
     cells: NDArray[np.int64]
-    """Of each patch, as is `is_cut`."""
+    """The number of samples in each patch."""
     is_cut: Flags
     small_by_tile: NDArray[np.int64]
     inside_by_tile: NDArray[np.int64]
@@ -193,9 +191,9 @@ def _summary(
     small_side: int,
     representative: bool,
 ) -> Patches:
-    cells = np.concatenate([tally.cells for tally in tallies])
-    order = np.argsort(cells, kind="stable")
-    cells, is_cut = cells[order], np.concatenate([tally.is_cut for tally in tallies])[order]
+    total = _joined(tallies)
+    order = np.argsort(total.cells, kind="stable")
+    cells, is_cut = total.cells[order], total.is_cut[order]
     sizes = np.sqrt(cells) * float(step)
     middle = np.searchsorted(np.cumsum(cells), cells.sum() / 2)
     return Patches(
@@ -215,7 +213,7 @@ def _summary(
 
 
 def _small_share(tallies: Sequence[_PatchTally], representative: bool) -> Estimate:
-    """A cut patch that seems small may or may not be: half of it counts, and half widens the interval."""
+    """Estimate the share in small patches. Half of a small cut patch counts, and half widens the interval."""
     inside = np.array([tally.inside_by_tile for tally in tallies])
     sure = ratio_of_batches(np.array([tally.small_by_tile for tally in tallies]), inside)
     halves = np.array([tally.doubtful / 2 for tally in tallies])

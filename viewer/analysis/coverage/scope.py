@@ -25,12 +25,14 @@ _SECOND_SEED = 42
 
 @dataclass(frozen=True)
 class Scope:
+    """What a measurement is asked to cover: the area, the seeds and the number of samples."""
+
     area: Area | None = None
-    """Gives that area's own figures. None asks for the world as a whole."""
+    """The area whose own figures are wanted. None asks for the world as a whole."""
     seeds: int = 3
     y: int | None = None
     samples: int = 2**18
-    """For each seed, roughly."""
+    """About how many samples are taken for each seed."""
     patch_side: int = 1024
     """Samples along the side of the grid that patches are found on. 0 leaves patches out of a coverage."""
     skipped_seeds: int = 0
@@ -40,7 +42,7 @@ class Scope:
 
 
 QUICK = Scope(seeds=1, samples=2**15, patch_side=384)
-"""For figures that follow a slider. The points are fixed, so figures move only if the world does."""
+"""The scope of figures that follow a slider. The points are fixed, so only an edit moves them."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ def _seeds(own: int | None, scope: Scope) -> tuple[int | None, ...]:
 
 
 def _is_ample(world: World, layers: Sequence[str], window: Area, y: int | None) -> bool:
-    """Whether every layer has mostly forgotten its value within a small part of the window."""
+    """Whether the window is many times wider than the features of every layer."""
     pilot, lag = square(world, 8 * window.width), window.width // _FEATURES_ACROSS
     step = min(pilot.width, pilot.height) // (_PILOT_SIDE + 1) | 1
     here, there = (

@@ -1,4 +1,4 @@
-"""Sampling a ground evenly, and counting what the samples show."""
+"""Sampling an area evenly, and counting what the samples show."""
 
 import math
 import random
@@ -28,6 +28,8 @@ Lattice = tuple[range, range]
 
 @dataclass(frozen=True, eq=False)
 class CoverageSamples:
+    """Evenly spread samples of some layers, from which shares are estimated."""
+
     world: World
     domain: SampleDomain
     samples: Samples
@@ -43,7 +45,7 @@ class CoverageSamples:
         return condition.holds(self.world, self.samples)
 
     def counted(self, condition: Condition) -> Flags:
-        """What a share is a share of: stored data without its gaps, or all of a generated world."""
+        """The samples that a share is taken of: stored data without its gaps, or all of a generated world."""
         known = condition.known(self.samples)
         return known if self.world.extent else np.ones_like(known)
 
@@ -65,7 +67,7 @@ class CoverageSamples:
         return replace(estimate, error=1.96 * math.sqrt(max(variance, 0)) / total or unseen_share(total))
 
     def places(self, flags: Flags, most: int) -> list[tuple[int, int]]:
-        """Up to `most` blocks of the first seed where the flag is set, spread over the ground."""
+        """Up to `most` blocks of the first seed where the flag is set, spread over the area."""
         found, starts = np.flatnonzero(flags[0]), self._starts()
         places = []
         for index in found[:: max(1, math.ceil(len(found) / most))]:
@@ -101,7 +103,7 @@ def sample_domain(
 
 
 def _lattices(areas: Sequence[Area], samples: int) -> Iterator[Lattice]:
-    """Each tile's lattice has a random shift, which gives every block the same chance.
+    """Cut the areas into tiles, each with a randomly shifted lattice, so every block has the same chance.
 
     The step has no small factor, so it never divides into a chunk grid or an octave of noise. What
     beat remains differs from tile to tile, and so shows in the interval.

@@ -16,6 +16,7 @@ from viewer.core.formatting import counted, short_block_text, value_text
 from viewer.core.grid import Area
 from viewer.core.table import Bars, Table
 
+_JSON_KEYS = {"domain": "ground"}  # scripts read the output by these keys
 _BARS = " ▁▂▃▄▅▆▇█"
 
 
@@ -46,7 +47,7 @@ class _BeforeAfter(NamedTuple):
 
 
 def coverage_caption(coverage: Coverage) -> str:
-    """What the figures stand for. Show it with them."""
+    """A sentence that says where and how the figures were measured."""
     sampled = f"{coverage.samples:,} samples; ± is the 95% interval"
     return f"{coverage.domain}. {'Every block was counted' if coverage.exact else sampled}."
 
@@ -83,7 +84,7 @@ def histogram_table(histogram: Histogram) -> Table:
 
 
 def comparison_table(before: Coverage, after: Coverage, only_changes: bool = False) -> Table:
-    """Every share of either side, matched by its condition; or what surely changed, most telling first."""
+    """Tabulate each share before and after, or only those that surely changed, largest change first."""
     old, new = _figures(before), _figures(after)
     pairs = [
         _BeforeAfter(title, *(side.get(key, ("", None))[1] for side in (old, new)))
@@ -95,24 +96,21 @@ def comparison_table(before: Coverage, after: Coverage, only_changes: bool = Fal
         changed = [pair for pair in pairs if not pair.is_doubtful]
         changed.sort(key=lambda pair: (not pair.title.startswith((BANDS, MASKS)), -abs(pair.change or 0)))
         rest = counted(len(pairs) - len(changed), "other figure" if changed else "figure")
-        pairs, note = (
-            changed,
-            f"{rest} changed by less than the uncertainty. " * (len(changed) < len(pairs)) + note,
-        )
-    return Table(
-        "Before and after",
-        ("Measure", "Before", "After", "Change"),
-        tuple(pair.cells for pair in pairs),
-        note,
-    )
+        note = f"{rest} changed by less than the uncertainty. " * (len(changed) < len(pairs)) + note
+        pairs = changed
+    rows = tuple(pair.cells for pair in pairs)
+    return Table("Before and after", ("Measure", "Before", "After", "Change"), rows, note)
 
 
 def as_json(value: Any) -> Any:
-    """Any result of measuring, with seeds and coordinates as strings and null for no value."""
+    """Convert a measurement to JSON, with seeds and coordinates as strings and null for no value."""
     if isinstance(value, Condition):
         return str(value)
     if is_dataclass(value):
-        entries = {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+        entries = {
+            _JSON_KEYS.get(field.name, field.name): as_json(getattr(value, field.name))
+            for field in fields(value)
+        }
         if isinstance(value, Area):
             return {name: str(entry) for name, entry in entries.items()}
         if isinstance(seeds := entries.get("seeds"), list):

@@ -2,7 +2,6 @@
 
 from viewer.analysis.seams.finding import Finding, Scan
 from viewer.analysis.seams.kinds import SeamKind
-from viewer.analysis.seams.marked import marked_scan
-from viewer.analysis.seams.scanning import find_seams, scan
+from viewer.analysis.seams.scanning import scan
 
-__all__ = ["Finding", "Scan", "SeamKind", "find_seams", "marked_scan", "scan"]
+__all__ = ["Finding", "Scan", "SeamKind", "scan"]

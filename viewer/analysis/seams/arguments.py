@@ -6,7 +6,7 @@ from dataclasses import astuple
 from typing import Any
 
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import Layer
+from viewer.core.layer import EXPORT_PREFIX, Layer
 from viewer.core.parsing import parse_grid
 from viewer.core.problems import InputError
 from viewer.core.world import World
@@ -39,10 +39,11 @@ def given_names(layers: Names) -> list[str]:
 
 def chosen_layers(world: World, names: Sequence[str]) -> list[Layer]:
     """The named layers, or else the usual ones. A colour picture is scanned by its channels."""
-    if names := names or world.stored_layers:
-        layers = [world.layer(name) for name in names]
-    else:
-        layers = [layer for layer in world.layers.values() if _is_usual(layer)]
+    whole = [layer for layer in world.layers.values() if not layer.parent]
+    exported = [layer for layer in whole if layer.name.startswith(EXPORT_PREFIX)]
+    # A finer twin only jitters its cells, whose own borders would pass for a grid's now and then.
+    usual = [layer for layer in whole if not (layer.on_demand or layer.lod_layer)]
+    layers = [world.layer(name) for name in names] or exported or usual
     parts = (name for layer in layers for name in layer.channels or [layer.name])
     return [world.layer(name) for name in dict.fromkeys(parts)]
 
@@ -64,8 +65,3 @@ def _as_list(value: object) -> list[Any]:
     if value is None:
         return []
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
-
-
-def _is_usual(layer: Layer) -> bool:
-    """A finer twin only jitters its cells, whose own borders would pass for a grid's now and then."""
-    return not (layer.parent or layer.on_demand or layer.lod_layer)

@@ -40,6 +40,8 @@ _LAYERS_IN_A_PACK = 100  # they share one allowance of false alarms, however man
 
 @dataclass(frozen=True)
 class SeamClassifier:
+    """Turns one layer's survey into findings."""
+
     probe: Probe
     survey: LineSurvey
     levels: Sequence[GridLevel]
@@ -78,7 +80,7 @@ class SeamClassifier:
         levels = finest_first([*self.levels, *(fault.level for fault in faults)])
         least = SMALLEST_PITCH * self.probe.layer.cell  # a finer level would leave no lines to compare with
         doubts = {level: 0.0 for level in levels if min(level.pitch_x, level.pitch_z) >= least}
-        scripted = bool(self.levels) and not self.probe.stored
+        scripted = bool(self.levels) and not self.probe.layer.stored
         anywhere = self._runs.striking_anywhere(_OFF_THE_GRIDS if scripted else 100 * FALSE_ALARMS)
         off_grid = ~self._runs.near([*doubts, _ZERO], 1)
         if self.discover and not scripted and (suggested := self._runs.suggested_level(off_grid)):

@@ -22,7 +22,7 @@ def _count(probe: Probe, lines: Lines, level: GridLevel, reach: int) -> int:
     across, along = (_without_far_edge(probe, lines, level, turned) for turned in (False, True))
     if not (across and along and level.borders(axis, across.start + 1, across[-1] + 1)):
         return 0
-    if not probe.stored or lines.is_full:
+    if not probe.layer.stored or lines.is_full:
         cells = level.index(side, along[-1]) - level.index(side, along.start) + 1
         return len(level.borders(axis, across.start + 1, across[-1] + 1)) * cells
     total, shared = 0, set[tuple[int, int]]()

@@ -21,7 +21,7 @@ _LEAST_ROWS = 16
 
 def cracks(probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discover: bool) -> list[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
-    if not probe.stored:
+    if not probe.layer.stored:
         return []
     suggested = _suggested_levels(probe, survey.main) if discover else ()
     for level in finest_first([*levels, *suggested]):

@@ -43,6 +43,8 @@ _PITCHES = np.arange(8, 513)  # in samples, that a few runs may suggest
 
 @dataclass(frozen=True)
 class Run:
+    """A straight row of jumps along one line."""
+
     lines: Lines
     line: int
     index: int
@@ -143,30 +145,15 @@ class Runs:
                 best = min(best, self._fit_grid(np.array(list(ranked)[:count]), pair))
         chance, pitch, phase_x, phase_z = best
         xs, zs = (part.across for part in self._survey.parts[pair : pair + 2])
-        cell = xs.step
-        return (
-            (
-                found_level(pitch * cell, pitch * cell, xs.start + phase_x * cell, zs.start + phase_z * cell),
-                chance,
-            )
-            if pitch
-            else None
-        )
+        pitch, x, z = pitch * xs.step, xs.start + phase_x * xs.step, zs.start + phase_z * zs.step
+        return (found_level(pitch, pitch, x, z), chance) if pitch else None
 
     def notable(self, chances: Numbers, among: Mask | bool = True) -> list[Run]:
         chosen = among & (chances < _NOTABLE)
-        rows = zip(self._part[chosen], self._table[chosen].tolist(), chances[chosen].tolist(), strict=True)
+        columns = (each[chosen].tolist() for each in (self._index, self._table, chances))
         return [
-            Run(
-                self._survey.parts[part],
-                int(line),
-                self._survey.starts[part] + int(line),
-                int(start),
-                int(stop),
-                size,
-                chance,
-            )
-            for part, (line, start, stop, size, *_), chance in rows
+            Run(*self._survey.locate(index), index, int(start), int(stop), size, chance)
+            for index, (_, start, stop, size, *_), chance in zip(*columns, strict=True)
         ]
 
     def highest(self, among: Mask, count: int) -> list[Run]:

@@ -1,21 +1,21 @@
 """What a scan reports."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from itertools import groupby
 
 from viewer.analysis.seams.kinds import CAUSES, SeamKind
-from viewer.core.formatting import block_text, counted, value_text
+from viewer.core.formatting import block_text, counted, listed, value_text
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.problems import Problem
 from viewer.core.regions import block_count, islands
 from viewer.core.table import Table
 
-_MOST_NAMED = 5  # omissions in a verdict
-
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """One seam: where it is, its kind and its size."""
+
     layer: str
     kind: SeamKind
     level: GridLevel | None
@@ -135,7 +135,7 @@ class Scan:
         """The result in one line. It begins with "No seams" only if nothing was found or left out."""
         seams = sum(not finding.intended for finding in self.findings)
         if not (self.layers or self.findings):
-            return f"Nothing could be examined: {_listed(self.omissions)}."
+            return f"Nothing could be examined: {listed(self.omissions)}."
         if seams:
             found = f"{counted(seams, 'seam')} in"
         elif self.findings:
@@ -146,8 +146,8 @@ class Scan:
         if self.only_grids:
             line += " Lines off these grids were not tested."
         if self.uniform:
-            line += f" One value throughout: {_listed(self.uniform)}."
-        return f"Not everything was examined: {_listed(self.omissions)}. {line}" if self.omissions else line
+            line += f" One value throughout: {listed(self.uniform)}."
+        return f"Not everything was examined: {listed(self.omissions)}. {line}" if self.omissions else line
 
     @property
     def evidence(self) -> str:
@@ -191,11 +191,6 @@ class Scan:
             "verdict": self.verdict,
             "mark_problems": [str(problem) for problem in self.problems],
         }
-
-
-def _listed(phrases: Sequence[str]) -> str:
-    more = len(phrases) - _MOST_NAMED
-    return "; ".join([*phrases[:_MOST_NAMED], *([f"and {more:,} more"] if more > 0 else [])])
 
 
 def _row(number: int, found: Finding) -> tuple[str, ...]:

@@ -25,6 +25,8 @@ _LEAD = 0.45  # of the score needed, by which the border must also beat the best
 
 @dataclass(frozen=True)
 class Fold:
+    """The evidence that a grid's borders, taken together, differ from other lines."""
+
     signal: Signal
     lines: Indexes
     """Those that stand out: the borders, or the lines next to them."""

@@ -23,6 +23,8 @@ _ABRUPT = 0.3  # a coast touches its outermost line in one place, and a margin d
 
 
 class Framed(NamedTuple):
+    """A layer with the survey that was made of it."""
+
     probe: Probe
     survey: LineSurvey
 
@@ -46,7 +48,7 @@ def in_cells(framed: Framed, progress: Progress) -> Framed:
 
 def _trimmed(framed: Framed, levels: Sequence[GridLevel], progress: Progress) -> Framed:
     probe, first = framed
-    if not (probe.stored or probe.layer.areas):
+    if not (probe.layer.stored or probe.layer.areas):
         return framed
     sites = [_without_margins(first.parts[pair : pair + 2], levels) for pair in first.pairs]
     if sites == first.sites:

@@ -23,6 +23,8 @@ _SURE = 8  # standard deviations
 
 @dataclass(frozen=True)
 class GridFault:
+    """A grid that is faulty throughout."""
+
     level: GridLevel
     fold: Fold
     kind: SeamKind

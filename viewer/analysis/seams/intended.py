@@ -184,10 +184,7 @@ def _read(path: Path, world: World | None) -> _Contents:
     entries = content.pop("intended", [])
     if content or not isinstance(entries, list):
         stray = next(iter(content), "[intended]")
-        raise InputError(
-            f"may hold only a version and [[intended]] tables, not {stray!r}",
-            str(path),
-        )
+        raise InputError(f"may hold only a version and [[intended]] tables, not {stray!r}", str(path))
     headers = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[", line)]
     contents = _Contents(document, {}, [])
     for index, (entry, line) in enumerate(zip(entries, chain(headers, repeat(None)), strict=False)):

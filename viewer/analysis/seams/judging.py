@@ -35,7 +35,7 @@ class Judged:
 
     @property
     def is_uniform(self) -> bool:
-        return self.probe.stored and self.examined and self.survey.distinct == 1
+        return self.probe.layer.stored and self.examined and self.survey.distinct == 1
 
     def edges(self, level: GridLevel) -> int:
         return count_edges(self.probe, self.survey, level)
@@ -67,14 +67,14 @@ def judge(
         omissions += [f"uneven stairs may hide other seams in the layer {name}"] * is_hidden
     found += list(rim_walls(*framed, levels, not given, found))
     findings = [
-        replace(each, cut_off=is_cut_off(probe.world, each.extent, sites, FADE * cell, probe.stored))
+        replace(each, cut_off=is_cut_off(probe.world, each.extent, sites, FADE * cell, probe.layer.stored))
         for each in with_mismatches(probe, area, found)
     ]
     findings += cracks(probe, survey, levels, discover=not given)
     examined = not all(_is_small(site.area, cell) for site in sites)
     if not examined:
         omissions = [f"the layer {name} is too small to test"]
-    elif small := [site for site in sites if probe.stored and _is_small(site.whole, cell)]:
+    elif small := [site for site in sites if probe.layer.stored and _is_small(site.whole, cell)]:
         omissions.append(f"the layer {name} is too small to test {_places(small)}")
     return Judged(probe, survey, findings, omissions, examined)
 
@@ -108,7 +108,5 @@ def _is_small(area: Area, cell: int) -> bool:
 
 
 def _places(sites: Sequence[ScanSite]) -> str:
-    first, others = sites[0].area, len(sites) - 1
-    return f"at x {block_text(first.x)}, z {block_text(first.z)}" + f" and {others:,} more places" * bool(
-        others
-    )
+    first, more = sites[0].area, f" and {len(sites) - 1:,} more places" * (len(sites) > 1)
+    return f"at x {block_text(first.x)}, z {block_text(first.z)}{more}"

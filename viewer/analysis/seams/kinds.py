@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class SeamKind(StrEnum):
+    """What a seam looks like, by the name that reports and marks store."""
+
     STEP = "step"
     REPEAT = "repeat"
     TRANSPOSED = "transposed"

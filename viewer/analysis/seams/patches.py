@@ -25,7 +25,7 @@ class _Measured(NamedTuple):
 
 
 class ScanPatch:
-    """Its profiles take in only the samples that are `inner` along each line."""
+    """The measured lines of one patch. Its profiles take in only the `inner` samples along each line."""
 
     def __init__(
         self, values: Floats, categorical: bool, resolution: float, inner: Mapping[Axis, slice]

@@ -25,7 +25,7 @@ def rim_walls(
     probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discover: bool, known: Sequence[Finding]
 ) -> Iterator[Finding]:
     """At most one for each side of each piece of stored data, unless a known finding accounts for it."""
-    for lines, is_far in product(survey.parts if probe.stored else (), (False, True)):
+    for lines, is_far in product(survey.parts if probe.layer.stored else (), (False, True)):
         if found := _wall(probe, lines, is_far, levels, discover):
             around = padded(found.extent, FADE * probe.layer.cell)
             if not any(other.extent.intersection(around) and not other.crease for other in known):

@@ -14,27 +14,16 @@ from viewer.analysis.seams.arguments import (
     wanted_area,
 )
 from viewer.analysis.seams.channels import once_a_picture
-from viewer.analysis.seams.finding import Finding, Scan, worst_first
+from viewer.analysis.seams.finding import Scan
+from viewer.analysis.seams.intended import apply_marks, marks_file, read_marks
 from viewer.analysis.seams.plan import ScanSite, computed_sites, stored_sites
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import EXPORT_PREFIX, Layer
-from viewer.core.progress import Progress, part, silent
+from viewer.core.progress import Progress, part, shared_among, silent
 from viewer.core.regions import disjoint
 from viewer.core.world import World
 
 _LAYERS_AT_ONCE = 32
-
-
-def find_seams(
-    world: World,
-    grid: Grids = None,
-    layers: Names = None,
-    area: Box = None,
-    y: int | None = None,
-    progress: Progress = silent,
-) -> list[Finding]:
-    """The findings of `scan`, worst first. Only `scan` tells whether anything was left out."""
-    return list(scan(world, grid, layers, area, y, progress).findings)
 
 
 def scan(
@@ -48,7 +37,8 @@ def scan(
     """Look for seams, and say what was examined and what was not. Runs on the calling thread.
 
     `grid` lists levels by name, by pitch in blocks, or as a text such as "48+8". Without it the world's own
-    levels are tested, and others are discovered. `area` is an `Area` or (x, z, width, height).
+    levels are tested, and others are discovered. `area` is an `Area` or (x, z, width, height). The seams that
+    the world's owner has marked come last, with `intended` set.
     """
     # These load Numba, which reading a finding or the intended seams does not need.
     from viewer.analysis.seams.judging import judge
@@ -56,6 +46,7 @@ def scan(
     from viewer.analysis.seams.survey import survey
 
     require_world(world)
+    marks, problems = read_marks(marks_file(world.path), world) if world.path else ([], [])
     given, names, wanted = given_levels(world, grid), given_names(layers), wanted_area(world, area)
     # Or else a fault between a raster's tiles would be missed, or blamed on a grid that shares some borders.
     levels = list(dict.fromkeys([*given, *(world.grids if world.extent or not given else ())]))
@@ -65,8 +56,7 @@ def scan(
     for batch, sites in plans:
         stage = part(progress, done / len(chosen), (done + len(batch)) / len(chosen))
         surveyed = survey(world, batch, sites, y, part(stage, 0, 0.85))
-        for index, layer in enumerate(batch if sites else ()):
-            judging = part(stage, 0.85 + 0.15 * index / len(batch), 0.85 + 0.15 * (index + 1) / len(batch))
+        for layer, judging in shared_among(part(stage, 0.85, 1), batch if sites else []):
             judging(0, f"Judging {layer.name}")
             judged.append(judge(Probe(world, layer, y), surveyed[layer.name], wanted, levels, given, judging))
         done += len(batch)
@@ -91,7 +81,7 @@ def scan(
     complete = not any(site.is_sample for site in visited)
     areas = list(dict.fromkeys(held for site in visited for held in site.held))
     return Scan(
-        findings=tuple(worst_first(once_a_picture(world, findings))),
+        findings=tuple(apply_marks(once_a_picture(world, findings), marks)),
         layers=tuple(layer.name for layer in chosen if layer.name in examined),
         edges=edges,
         discovered=discovered,
@@ -101,6 +91,7 @@ def scan(
         omissions=tuple(omissions) or (() if chosen else ("there are no layers",)),
         uniform=tuple(name for name, each in examined.items() if each.is_uniform),
         only_grids=bool(given),
+        problems=tuple(problems),
     )
 
 
@@ -135,6 +126,7 @@ def _unread(world: World, named: bool) -> Iterator[str]:
     opened = {file.name for file in world.files} - passed_over
     unread = dict.fromkeys(problem.file for problem in world.unread)
     yield from (f"{'part of ' * (file in opened)}{file} was not read" for file in unread)
+    is_overlay = any(name.startswith(EXPORT_PREFIX) for name in world.layers)
     for name, problem in () if named else world.broken.items():
-        if problem.file not in unread and (name.startswith(EXPORT_PREFIX) or not world.stored_layers):
+        if problem.file not in unread and (name.startswith(EXPORT_PREFIX) or not is_overlay):
             yield f"the layer {name} is broken"

@@ -41,6 +41,8 @@ class Stretch(NamedTuple):
 
 
 class Spot(NamedTuple):
+    """The place where a seam is largest."""
+
     axis: Axis
     x: int
     z: int
@@ -50,6 +52,8 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Probe:
+    """Reads sections across one layer's borders."""
+
     world: World
     layer: Layer
     y: int | None
@@ -57,11 +61,6 @@ class Probe:
     @property
     def categorical(self) -> bool:
         return self.layer.kind is Kind.CATEGORY
-
-    @property
-    def stored(self) -> bool:
-        """Whether the layer is a raster's, alone or laid over a pack."""
-        return self.world.finite or (self.layer.parent or self.layer.name) in self.world.stored_layers
 
     def section(self, stretch: Stretch, reach: int = REACH) -> Numbers:
         """[along, across], with the border before column `reach`."""

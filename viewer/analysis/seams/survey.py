@@ -40,7 +40,7 @@ def survey(
     corner = corner or (world.bounds.x, world.bounds.z)
     parts: dict[str, list[Lines]] = {layer.name: [] for layer in layers}
     seen: dict[str, set[float]] = {layer.name: set() for layer in layers}
-    resolution = 0.0 if world.finite or layers[0].areas else _COMPUTED_RESOLUTION
+    resolution = 0.0 if layers[0].stored or layers[0].areas else _COMPUTED_RESOLUTION
     cell, done, total = layers[0].cell, 0, sum(block_count(site.held) for site in sites)
     for site in sites:
         frame = {axis: _Samples.of(site, axis, at, cell) for axis, at in zip(AXES, corner, strict=True)}

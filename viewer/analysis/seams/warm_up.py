@@ -32,5 +32,5 @@ def is_compiled() -> bool:
 
 @cache
 def warm_up() -> None:
-    layers = {precision: Layer(precision, "") for precision in ("float32", "float64")}
+    layers = {precision: Layer(precision, "", stored=True) for precision in ("float32", "float64")}
     scan(_Ripples(name="", digest="", layers=layers, bounds=Area(0, 0, 96, 96), finite=True))

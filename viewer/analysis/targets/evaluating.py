@@ -11,13 +11,15 @@ from viewer.analysis.coverage.scope import choose_domain
 from viewer.analysis.coverage.survey import CoverageSamples, sample_domain
 from viewer.analysis.coverage.tables import without_empty_columns
 from viewer.analysis.targets.target import Target, layers_of
-from viewer.core.progress import Progress, part, silent
+from viewer.core.progress import Progress, part, shared_among, silent
 from viewer.core.table import Table
 from viewer.core.world import World
 
 
 @dataclass(frozen=True)
 class TargetResult:
+    """One target with its measured value."""
+
     target: Target
     estimate: Estimate
     example: tuple[int, int] | None = None
@@ -25,7 +27,7 @@ class TargetResult:
 
     @property
     def met(self) -> bool:
-        """With nothing to measure, such as the patches of a mask that never passes, only `none` is met."""
+        """Whether the value is within bounds. With nothing to measure, only a `none` target is met."""
         value, target = self.estimate.value, self.target
         if math.isnan(value):
             return target.forbids or not target.is_bounded
@@ -58,6 +60,8 @@ class TargetResult:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """The results of a world's targets, and where they were measured."""
+
     domain: SampleDomain
     outcomes: tuple[TargetResult, ...]
 
@@ -91,8 +95,7 @@ def evaluate_targets(
     domain = choose_domain(world, layers, scope)
     survey = sample_domain(world, layers, domain, scope.samples, part(progress, 0, 0.5))
     outcomes = []
-    for index, target in enumerate(targets):
-        stage = part(progress, 0.5 + index / len(targets) / 2, 0.5 + (index + 1) / len(targets) / 2)
+    for target, stage in shared_among(part(progress, 0.5, 1), targets):
         examples = survey.places(counted_places(survey, target)[0], 1) if target.forbids else []
         outcomes.append(TargetResult(target, measure(survey, target, scope.patch_side, stage), *examples))
     return Evaluation(domain, tuple(outcomes))

@@ -1,19 +1,22 @@
-"""Reading a targets file."""
+"""Finding and reading a pack's targets file."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from viewer.analysis.coverage import Condition, parse_condition
 from viewer.analysis.targets.target import Target
-from viewer.analysis.targets_file import FILE_NAME, MAX_BYTES, own_targets_text
+from viewer.core.editing import EditableWorld
 from viewer.core.files import read_text
 from viewer.core.problems import InputError
 from viewer.core.toml_files import TomlSection, parse_toml
 from viewer.core.world import World
 
+FILE_NAME = "seamscope-targets.toml"
 VERSION = 1
+MAX_BYTES = 100_000
 MAX_TARGETS = 100
 MAX_PATCH_SIDE = 10**9
 
@@ -26,8 +29,23 @@ _DECIMAL = r"(\d{1,20}(?:\.\d*)?|\.\d+)"
 _BOUND = re.compile(rf"\s*{_DECIMAL}\s*(?:(%)|/\s*{_DECIMAL})?\s*")
 
 
+def targets_path(world: World) -> Path | None:
+    """Where a pack's targets belong, whether or not the file exists. Other worlds have no such place."""
+    folder = world.path if isinstance(world, EditableWorld) else None
+    return folder / FILE_NAME if folder and folder.is_dir() else None
+
+
+def own_targets_text(world: World) -> str | None:
+    path = targets_path(world)
+    if not path or not path.exists():
+        return None
+    if not path.resolve().is_relative_to(path.parent.resolve()):
+        raise InputError("is a link to a place outside the pack", FILE_NAME)
+    return read_text(path, MAX_BYTES)
+
+
 def load_targets(world: World, path: Path | None = None) -> tuple[Target, ...] | None:
-    """From `path`, or else from the pack's own file. None if there is neither."""
+    """Read the targets at `path`, or else in the pack's own file. Returns None if there is neither."""
     if path:
         return parse_targets(read_text(path, MAX_BYTES), world, str(path))
     text = own_targets_text(world)
@@ -42,7 +60,7 @@ def unsaved_targets(world: World, edits: Mapping[str, str]) -> tuple[Target, ...
 
 
 def parse_targets(text: str, world: World, file: str = FILE_NAME) -> tuple[Target, ...]:
-    """Raises an `InputError` with the line and the cause of the first fault."""
+    """Parse a targets file. The first fault raises an `InputError` with its line and cause."""
     hint = '; conditions and percentages go in straight quotes, like "5%"'
     content, top = parse_toml(text, file, MAX_BYTES, hint)
     top.allow(content, ("version", "target"))
@@ -85,12 +103,9 @@ def _target(entry: Mapping[str, Any], section: TomlSection, world: World) -> Tar
     measured = condition(kind)
     within, against = (condition(key) if key in entry else None for key in ("within", "against"))
     with section.at("name"):
-        name = (
-            _text(entry, "name")
-            if entry.get("name")
-            else Target("", measured, within, against, side).measure_text
-        )
-    return Target(name, measured, within, against, side, low, high, section.line)
+        name = _text(entry, "name") if entry.get("name") else None
+    target = Target("", measured, within, against, side, low, high, section.line)
+    return replace(target, name=target.measure_text if name is None else name)
 
 
 def _text(entry: Mapping[str, Any], key: str) -> str:

@@ -28,7 +28,7 @@ _UNFIT_FOR_DESERT = {Role.RAINFALL: "> 0.6", Role.TEMPERATURE: "< 0.4", Role.MOU
 
 
 def starter_text(world: World, layer: str | None = None) -> str:
-    """Targets for broad deserts, in a pack that has some; or else ones that keep a layer as it is now."""
+    """Write a first targets file: for broad deserts if the pack has any, or else to keep a layer as it is."""
     desert = world.roles.get(Role.DESERT)
     if desert and layer in (None, desert) and isinstance(world, EditableWorld):
         return "\n".join([_INTRODUCTION, *_desert_targets(world, world.layer(desert))])

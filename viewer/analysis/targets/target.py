@@ -8,7 +8,7 @@ from viewer.analysis.coverage import Condition
 
 @dataclass(frozen=True)
 class Target:
-    """The share of the world where `condition` holds, unless one of the next three fields is set."""
+    """Bounds on the share of the world where `condition` holds. Three optional fields change the measure."""
 
     name: str
     condition: Condition

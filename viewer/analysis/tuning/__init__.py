@@ -3,12 +3,4 @@
 from viewer.analysis.tuning.choosing import LOCKS, choose_knobs, knob_table, relevant_knobs
 from viewer.analysis.tuning.tuning import TuningResult, editable, tune
 
-__all__ = [
-    "LOCKS",
-    "TuningResult",
-    "choose_knobs",
-    "editable",
-    "knob_table",
-    "relevant_knobs",
-    "tune",
-]
+__all__ = ["LOCKS", "TuningResult", "choose_knobs", "editable", "knob_table", "relevant_knobs", "tune"]

@@ -19,7 +19,7 @@ def lock_of(knob: Knob) -> str | None:
 
 
 def relevant_knobs(world: EditableWorld, targets: Sequence[Target]) -> list[Knob]:
-    """Those that may move a layer that the targets speak of, locked or not."""
+    """The knobs that may move a layer that the targets speak of, locked or not."""
     layers = layers_of(targets)
     return [knob for knob in world.knobs().values() if not knob.layers.isdisjoint(layers)]
 
@@ -30,7 +30,7 @@ def choose_knobs(
     ids: Sequence[str] | None = None,
     free: Collection[str] = (),
 ) -> list[Knob]:
-    """A knob that is named in full is free. A pattern such as `desert.*` keeps the locks."""
+    """Choose the knobs to fit. One named in full is free; a pattern such as `desert.*` keeps the locks."""
     for lock in free:
         if lock not in LOCKS:
             raise InputError(f"{lock!r} cannot be freed; give one of {', '.join(LOCKS)}")

@@ -32,12 +32,16 @@ _SEARCH_UNTIL, _CONCEDE_UNTIL, _PRUNE_UNTIL = 0.6, 0.8, 0.95
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """One setting of the knobs, with the scores that it gets."""
+
     shifts: Vector
-    """From each knob's own value, in units of its range."""
+    """How far each knob is from its own value, in units of its range."""
     scores: Vector
 
 
 class Fit:
+    """The search for the smallest change of the knobs that meets an objective."""
+
     def __init__(self, objective: Objective, knobs: Sequence[Knob]) -> None:
         self._objective = objective
         self._knobs = [knob for knob in knobs if knob.low < knob.high][:_MOST_SCREENED]
@@ -54,7 +58,7 @@ class Fit:
         return self._prune(point)
 
     def refine(self, point: Trial) -> Trial:
-        """After the gauge was calibrated anew. The knobs that have moved already are tried first."""
+        """Improve a point after the objective was recalibrated. Knobs that have moved are tried first."""
         point = self._descend(self._at(point.shifts), _moved(point), self._objective.spent + _REFINEMENT)
         if self._falls_short(point) and self._objective.spent < _PRUNE_UNTIL:
             point = self._descend(point, self._screen(point), self._objective.spent + _REFINEMENT)
@@ -91,7 +95,7 @@ class Fit:
         return point
 
     def _step(self, point: Trial, free: Sequence[int], slopes: Vector, radius: float) -> Trial | None:
-        """The unknowns are each knob's rise and fall from its own value, then each target's miss."""
+        """Solve one linear programme. Its unknowns are each knob's rise and fall, then each target's miss."""
         from scipy.optimize import linprog
 
         objective, now = self._objective, point.shifts[free]
@@ -116,7 +120,7 @@ class Fit:
         return self._at(shifts)
 
     def _slopes(self, point: Trial, free: Sequence[int]) -> Vector:
-        """[target, knob]. A probe goes the way that the knob has already moved, if there is room."""
+        """Estimate the slopes [target, knob], stepping the way that a knob has moved if there is room."""
         slopes = np.zeros((len(point.scores), len(free)))
         for column, index in enumerate(free):
             now = point.shifts[index]
@@ -142,7 +146,7 @@ class Fit:
         return best
 
     def _prune(self, point: Trial) -> Trial:
-        """Puts back each knob whose work the others can take over without going much further."""
+        """Put back each knob whose work the others can take over without going much further."""
         reach = _PRUNING_DETOUR * abs(point.shifts).sum() + _PROBE
         for index in sorted(_moved(point), key=lambda index: abs(point.shifts[index])):
             trial = self._with(point, index, 0.0)
@@ -168,7 +172,7 @@ class Fit:
         return bool((self._objective.loose_misses(point.scores) > _NEGLIGIBLE).any())
 
     def _is_as_good(self, trial: Trial, point: Trial) -> bool:
-        """Target by target, so that one which is far off cannot excuse losing another."""
+        """Compare target by target, so that one which is far off cannot excuse losing another."""
         new, old = (self._objective.loose_misses(each.scores) for each in (trial, point))
         return bool((new <= _TOLERANCE * old + _NEGLIGIBLE).all())
 

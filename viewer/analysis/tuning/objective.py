@@ -39,7 +39,7 @@ _KEEP_WEIGHT = 3.0
 
 
 class Objective:
-    """`low` and `high` are the scores to aim between: the targets' bounds, less a margin."""
+    """Scores knob values against targets. The aim is between `low` and `high`: the bounds less a margin."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Objective:
         progress: Progress,
     ) -> None:
         self._world, self._targets, self._budget, self._progress = world, targets, budget, progress
-        self._ground: SampleDomain = replace(before.domain, seeds=before.domain.seeds[:1])
+        self._domain: SampleDomain = replace(before.domain, seeds=before.domain.seeds[:1])
         self._scores: dict[tuple[object, ...], float] = {}
         self._faults: dict[str, float] = {}
         self._readings = 0
@@ -62,11 +62,11 @@ class Objective:
 
     @property
     def spent(self) -> float:
-        """The share of the budget. Counting readings, not seconds, gives every machine the same result."""
+        """The share of the budget used. It counts readings, not seconds, so every machine agrees."""
         return self._readings / self._budget
 
     def read(self, values: Mapping[str, float]) -> Vector:
-        """NaN for a target with nothing to measure, and for all if the values break the pack."""
+        """Score each target: NaN if it has nothing to measure, or if the values break the pack."""
         self._progress(min(1.0, self.spent), "Fitting knobs")
         self._readings += 1
         broken = np.full(len(self._targets), np.nan)
@@ -80,7 +80,7 @@ class Objective:
         if unread := {
             key: each for key, each in zip(keys, self._targets, strict=True) if key not in self._scores
         }:
-            survey = sample_domain(world, layers_of(unread.values()), self._ground, _SAMPLES)
+            survey = sample_domain(world, layers_of(unread.values()), self._domain, _SAMPLES)
             if self._has_new_faults(survey):
                 return broken
             self._scores.update((key, _read_score(survey, target)) for key, target in unread.items())
@@ -102,7 +102,7 @@ class Objective:
         return float(self.weights @ _misses(scores, self.low, self.high))
 
     def loose_misses(self, scores: Vector) -> Vector:
-        """Against half the margin. The other half may be spent on fewer knobs and rounder numbers."""
+        """The misses against half the margin. The other half may buy fewer knobs and rounder numbers."""
         return _misses(scores, *self._loose)
 
     def concede(self, scores: Vector) -> bool:
@@ -120,7 +120,7 @@ class Objective:
         return np.fmin(low, start), np.fmax(high, start)
 
     def _has_new_faults(self, survey: CoverageSamples) -> bool:
-        """A mask that turns into NaN passes nowhere, which must not count as a way to shrink it."""
+        """Whether more values are NaN now. Such a mask passes nowhere, which is no way to shrink it."""
         shares = {
             name: float(is_missing(values).mean())
             for name, values in survey.samples.items()
@@ -179,7 +179,7 @@ def _aim(outcome: TargetResult, strength: float) -> tuple[float, float]:
 
 
 def _read_score(survey: CoverageSamples, target: Target) -> float:
-    """Where a share is stuck at nothing or at everything, the nearest sample shows the way."""
+    """Score one target. Where its share is stuck at 0 or 1, the nearest sample gives the direction."""
     share = measure(survey, target, _PATCH_SIDE, silent).value
     if target.forbids:
         parts = tuple(filter(None, (target.condition, target.within)))

@@ -22,13 +22,15 @@ _ROUNDS = 3
 
 @dataclass(frozen=True)
 class KnobChange:
+    """A knob with the value that a fit gave it."""
+
     knob: Knob
     value: float
 
 
 @dataclass(frozen=True)
 class TuningResult:
-    """`str` gives the verdict as a sentence."""
+    """The knobs that a fit changed, and the targets before and after. `str` gives the verdict."""
 
     changes: tuple[KnobChange, ...]
     texts: Mapping[str, str]
@@ -149,7 +151,7 @@ def tune(
 def _fit(
     pack: EditableWorld, knobs: Sequence[Knob], targets: Sequence[Target], scope: Scope, progress: Progress
 ) -> dict[str, float]:
-    """The fit reads few samples. Where a full evaluation disagrees, it corrects the gauge and fits again."""
+    """Fit on few samples. Where a full evaluation disagrees, recalibrate the objective and fit again."""
     before = evaluate_targets(pack, targets, scope, part(progress, 0, 0))
     objective = Objective(pack, targets, before, _READINGS, progress)
     fit = Fit(objective, knobs)

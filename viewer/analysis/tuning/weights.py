@@ -45,7 +45,7 @@ class BiomeShares:
 
 
 def fit_weights(world: EditableWorld, conversion: Conversion, progress: Progress = silent) -> list[float]:
-    """Slow: finds the weights for `conversion` with which each biome stays dominant on as much ground."""
+    """Find the weights for `conversion` that keep each biome's share of the world. Takes seconds."""
     biomes = _biomes(world)
     before = take_survey(world, [biomes.name], _SCOPE, part(progress, 0, 0.4))
     level = world.edited(conversion.with_weights([1.0] * len(conversion.weights)))
@@ -68,7 +68,7 @@ def fit_weights(world: EditableWorld, conversion: Conversion, progress: Progress
 
 
 def biome_shares(world: World, edited: Mapping[str, World], progress: Progress = silent) -> BiomeShares:
-    """Slow: measures all worlds at the same places, which are not those that the fit has seen."""
+    """Measure all the worlds at the same places, which the fit has not seen. Takes seconds."""
     domain = choose_domain(world, [_biomes(world).name], QUICK)
 
     def measure(each: World) -> tuple[float, ...]:
@@ -108,13 +108,13 @@ def _best_weight(scores: NDArray[Any], weights: NDArray[Any], biome: int, wanted
     settled = np.bincount((scores[~present] * weights).argmax(axis=1), minlength=len(weights))
     others = scores[present] * weights
     others[:, biome] = -1
-    rivals = others.argmax(axis=1)
+    winners = others.argmax(axis=1)
     needed = others.max(axis=1) / scores[present, biome]
     # Masks often tie at 1, and then the biome that is listed first wins.
-    first_win = np.searchsorted(_CANDIDATES, needed * np.where(biome < rivals, 1 - 1e-9, 1 + 1e-9))
+    first_win = np.searchsorted(_CANDIDATES, needed * np.where(biome < winners, 1 - 1e-9, 1 + 1e-9))
     flips = np.zeros((len(_CANDIDATES) + 1, len(weights)), np.int64)
-    np.add.at(flips, (first_win, rivals), 1)
-    taken = flips.cumsum(axis=0)  # [candidate, rival]. The last row is all that could be taken.
+    np.add.at(flips, (first_win, winners), 1)
+    taken = flips.cumsum(axis=0)  # [candidate, biome]. The last row is all that could be taken.
     counts = settled + taken[-1] - taken[:-1]
     counts[:, biome] = taken[:-1].sum(axis=1)
     misfit = ((counts - wanted) ** 2 / (wanted + _FEW_SAMPLES)).sum(axis=1)

@@ -202,6 +202,7 @@ def _placed_layer(mosaic: Mosaic, reading: LayerDecoder, bounds: Area) -> Layer:
         kind=Kind.HEIGHT if role_of(layer) is Role.HEIGHT and not layer.channels else layer.kind,
         cell=math.gcd(mosaic.x.scale, mosaic.bounds.x - bounds.x, mosaic.bounds.z - bounds.z),
         has_gaps=True,
+        stored=True,
         areas=mosaic.areas,
         file=headers.files.first.name,
     )

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from viewer.analysis.review import Review, review
 from viewer.analysis.seams.intended import marks_file
 from viewer.analysis.targets import unsaved_targets
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.app.warm_up import SEAMS, warm_up
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError

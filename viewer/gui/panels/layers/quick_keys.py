@@ -47,7 +47,7 @@ class QuickKeys(QWidget):
             grid.addWidget(self.names[role], number, 2, Qt.AlignmentFlag.AlignRight)
             self._rows[role] = key, self.boxes[role], self.names[role]
         session = self._session
-        session.watch(lambda: (session.state.styles, self._roles(), session.world.finite), self._refresh)
+        session.watch(lambda: (session.state.styles, self._roles(), self._is_stored()), self._refresh)
 
     def bind(self, role: Role, name: str) -> None:
         session = self._session
@@ -58,6 +58,9 @@ class QuickKeys(QWidget):
 
     def _roles(self) -> dict[Role, str]:
         return self._session.state.roles(self._session.world)
+
+    def _is_stored(self) -> bool:
+        return all(layer.stored for layer in self._session.world.layers.values())
 
     def _shows(self, role: Role) -> bool:
         return self._session.state.shows(self._roles().get(role, ""))
@@ -80,7 +83,7 @@ class QuickKeys(QWidget):
         for role, button in self.names.items():
             name = roles.get(role, "")
             for widget in self._rows[role]:  # a raster's few layers are seldom a whole climate
-                widget.setVisible(bool(name) or not self._session.world.finite)
+                widget.setVisible(bool(name) or not self._is_stored())
             self.boxes[role].setChecked(self._shows(role))
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideLeft, _NAME_WIDTH)
             button.setText(menu_text(short) or "choose…")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from viewer.analysis.seams import Finding, Scan, marked_scan
+from viewer.analysis.seams import Finding, Scan, scan
 from viewer.app.warm_up import SEAMS, warm_up
 from viewer.core.formatting import counted, short_block_text
 from viewer.core.grid import Area
@@ -143,12 +143,12 @@ class SeamPanel(QWidget):
         if state.own_grids and not only:
             world = replace(world, grids=tuple(levels))  # which are tested while others are still sought
 
-        def scan(progress: Progress) -> Scan:
+        def work(progress: Progress) -> Scan:
             warm_up(progress, SEAMS)
             progress(0, "Looking for seams")
-            return marked_scan(world, only, names, area, state.y, progress)
+            return scan(world, only, names, area, state.y, progress)
 
-        self._scanner.start(scan, self._show)
+        self._scanner.start(work, self._show)
 
     def _show(self, scan: Scan | None, keep: Finding | None = None) -> None:
         self.scan, findings = scan, scan.findings if scan else ()

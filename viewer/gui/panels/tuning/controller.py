@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.app.history import Draft, History
 from viewer.app.line_endings import shown_text
 from viewer.core.editing import EditableWorld, Knob, differs_only_by_knobs, knob_changes

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from viewer.analysis.coverage import QUICK
 from viewer.analysis.targets import Target, evaluate_targets, parse_targets, starter_text
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.analysis.tuning import LOCKS, TuningResult, tune
 from viewer.analysis.tuning.weights import biome_shares, fit_weights, shares_table
 from viewer.app.line_endings import shown_text

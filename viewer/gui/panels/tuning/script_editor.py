@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.file_box import FileBox
 from viewer.gui.shell import Shell

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from viewer.analysis.coverage import Scope
 from viewer.analysis.targets import Evaluation, evaluate_targets, starter_text
-from viewer.analysis.targets_file import FILE_NAME
+from viewer.analysis.targets.reading import FILE_NAME
 from viewer.core.progress import Progress
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.file_box import FileBox
