@@ -40,6 +40,12 @@ def value_text(value: float | str | None, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"  # adding 0 turns -0 into 0
 
 
+def measure_text(value: float | str | None, unit: str, digits: int = 4) -> str:
+    """Write a value with its unit, such as "0.8 m". A category or a missing value has no unit."""
+    is_number = not isinstance(value, str | None) and not math.isnan(value)
+    return value_text(value, digits) + (f" {unit}" if unit and is_number else "")
+
+
 def scale_text(scale: Fraction) -> str:
     if scale < 1:
         return f"{float(1 / scale):.4g} pixels a block"

@@ -60,6 +60,16 @@ class Cutoff:
 
 
 @dataclass(frozen=True)
+class StoredTile:
+    """One file of a tile set."""
+
+    name: str
+    """Relative to the set's folder, with / between its parts."""
+    area: Area
+    """The blocks that the file covers, with any overlap."""
+
+
+@dataclass(frozen=True)
 class Layer:
     """The description of one quantity of a world. The world computes its values."""
 
@@ -91,6 +101,12 @@ class Layer:
     """Where its values lie, as rectangles that do not overlap. Without any, they may lie anywhere."""
     channels: tuple[str, ...] = ()
     """For a colour picture, the layers that hold its red, green and blue."""
+    picture: str = ""
+    """What a picture of several channels shows: "color", "normal" or "splat"."""
+    unit: str = ""
+    """Either "m" or nothing."""
+    tiles: tuple[StoredTile, ...] = field(default=(), repr=False, compare=False)
+    """The files of a layer that is a tile set."""
     lod_layer: str = ""
     """A coarser layer that looks the same, and is far cheaper, once a pixel covers one of its cells."""
     on_demand: bool = False

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from viewer.core.formatting import short_block_text
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role
+from viewer.core.layer import NO_CATEGORY, Kind, Layer, Role, StoredTile
 from viewer.core.problems import InputError, Problem, did_you_mean
 from viewer.core.regions import disjoint
 from viewer.core.shared_edges import EdgeMismatch
@@ -58,6 +58,10 @@ class World(ABC):
     """The y of its blocks, if it has a bottom and a top."""
     surface_name: str = "at the surface"
     """What a caption says of a 3D layer that is shown with no y."""
+    block_metres: float | None = None
+    """The side of a block, if it is known."""
+    wrap: str = ""
+    """Which opposite edges must meet: "x" for west and east, "z", "both" or nothing."""
     shared_edges: int = 0
     """How many tile edges were stored twice, and so compared."""
     edge_mismatches: tuple[EdgeMismatch, ...] = ()
@@ -140,6 +144,17 @@ class World(ABC):
             else:
                 found[name] = None if value == NO_CATEGORY else layer.categories[value]
         return found
+
+    def read_tile(self, layer: str, tile: StoredTile) -> NDArray[Any]:
+        """Read one of a layer's `tiles` as placed, [z, x] in full precision, with its own copy of overlaps.
+
+        Its area is the array's shape times a whole number of blocks, which may differ from tile to tile.
+        """
+        raise InputError("is not made of tiles", self.name)
+
+    def details_at(self, x: int, z: int) -> dict[str, str]:
+        """Facts about a block that are no layer's value, such as the file that holds it, by their titles."""
+        return {}
 
     def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
         """Why layers have no value at a block, for a world whose scripts can fail from place to place."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area
+from viewer.core.layer import StoredTile
 from viewer.core.regions import disjoint
 from viewer.core.shared_edges import EdgeMismatch
 from viewer.core.world import is_missing
@@ -93,6 +94,11 @@ class Mosaic:
             for (column, row), index in arrangement.places.items()
         }
         self._keys, self._starts = np.array(sorted(starts.items())).T.copy()
+        self.files = {
+            StoredTile(image.path.name, self._file_area(*place)): arrangement.places[place]
+            for place, image in images.items()
+            if headers.files.tiled
+        }
         self.areas = disjoint([self._tile_area(*place) for place in images])
 
     def covers(self, xs: range, zs: range) -> bool:
@@ -145,6 +151,11 @@ class Mosaic:
                     start + int(pixel) * self.x.scale for pixel in (differing[0], differing[-1] + 1)
                 )
                 yield EdgeMismatch(reading.layer.name, joint.axis, border, first, stop, size)
+
+    def _file_area(self, column: int, row: int) -> Area:
+        width, height = self.x.lengths[self.x.lanes[column]], self.z.lengths[self.z.lanes[row]]
+        corner = self.x.first_block(column), self.z.first_block(row)
+        return Area(*corner, int(width) * self.x.scale, int(height) * self.z.scale)
 
     def _tile_area(self, column: int, row: int) -> Area:
         return Area(

@@ -204,6 +204,7 @@ def _placed_layer(mosaic: Mosaic, reading: LayerDecoder, bounds: Area) -> Layer:
         has_gaps=True,
         stored=True,
         areas=mosaic.areas,
+        tiles=tuple(mosaic.files),
         file=headers.files.first.name,
     )
 

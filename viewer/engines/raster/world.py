@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from viewer.core.layer import NO_CATEGORY, Kind, Layer
+from viewer.core.layer import NO_CATEGORY, Kind, Layer, StoredTile
 from viewer.core.world import Samples, World
+from viewer.engines.raster.formats.image import Pixels
 from viewer.engines.raster.mosaic import Mosaic
 from viewer.engines.raster.readings import LayerDecoder
 
@@ -17,6 +18,12 @@ class RasterWorld(World):
     """A world of stored pictures. A block has the value of the pixel that covers it, at every y."""
 
     sources: Mapping[str, tuple[Mosaic, LayerDecoder]]
+
+    def read_tile(self, layer: str, tile: StoredTile) -> Pixels:
+        mosaic, reading = self.sources[layer]
+        pixels, flips = mosaic.tiles.tile(mosaic.files[tile]), mosaic.arrangement
+        pixels = pixels[:: -1 if flips.flip_z else 1, :: -1 if flips.flip_x else 1]
+        return reading.read(pixels).astype(_type(reading.layer, True))
 
     def _sample_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool
