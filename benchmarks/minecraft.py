@@ -31,7 +31,7 @@ def maps(game, pack):
         yield "surface and ground, game files", world, ["biome", "height"], None, {}
     if pack:
         world = open_minecraft([game or "minecraft", pack], SEED)
-        yield f"surface, {world.packs[-1]}", world, ["biome"], None, OTHER_TARGETS
+        yield f"surface, {world.inputs.stack.names[-1]}", world, ["biome"], None, OTHER_TARGETS
 
 
 def main():

@@ -8,18 +8,18 @@ import numpy as np
 
 import viewer
 from benchmarks.timing import print_table
-from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.engines.minecraft.mods.boxes import USUAL
 from viewer.engines.minecraft.mods.diagnosis import diagnose
 from viewer.engines.minecraft.mods.export import exported_files
 from viewer.engines.minecraft.mods.shares import measure_shares
 from viewer.engines.minecraft.mods.tags import TAGS
+from viewer.engines.minecraft.world import MinecraftWorld
 
 LIMIT = 10.0
 MODS, CLAIMS_EACH, BOXES = 50, 4, 20_000
 
 
-def random_place(random: np.random.Generator, world: ClimateWorld) -> str:
+def random_place(random: np.random.Generator, world: MinecraftWorld) -> str:
     """A third each: like a vanilla biome, by tags, and by rough ranges."""
     kind = random.integers(3)
     if kind == 0:
@@ -37,7 +37,7 @@ def random_place(random: np.random.Generator, world: ClimateWorld) -> str:
     )
 
 
-def write_mods(folder: Path, world: ClimateWorld, mods: int) -> None:
+def write_mods(folder: Path, world: MinecraftWorld, mods: int) -> None:
     random = np.random.default_rng(1)
     for mod in range(mods):
         claims = (
@@ -48,7 +48,7 @@ def write_mods(folder: Path, world: ClimateWorld, mods: int) -> None:
         (folder / f"mod{mod}.toml").write_text("version = 1\n" + "".join(claims))
 
 
-def allocation_row(vanilla: ClimateWorld, mods: int) -> list[object]:
+def allocation_row(vanilla: MinecraftWorld, mods: int) -> list[object]:
     with tempfile.TemporaryDirectory() as folder:
         write_mods(Path(folder), vanilla, mods)
         start = time.process_time()
@@ -86,7 +86,7 @@ def scattered(random: np.random.Generator) -> np.ndarray:
     return boxes
 
 
-def diagnosis_row(vanilla: ClimateWorld, title: str, boxes: np.ndarray) -> list[object]:
+def diagnosis_row(vanilla: MinecraftWorld, title: str, boxes: np.ndarray) -> list[object]:
     biomes = [f"pack:biome{number % 150}" for number in range(BOXES)]
     start = time.process_time()
     found = diagnose(vanilla.with_parameters(vanilla.ranked(boxes, np.zeros(BOXES), biomes, "pack")))

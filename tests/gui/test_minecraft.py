@@ -22,7 +22,7 @@ def test_block_edges_appear_when_zoomed_in_and_text_is_a_seed(start):
 
 def test_the_readout_the_tp_command_and_the_depth_slider(start):
     app = start("minecraft")
-    tab = app.window.minecraft.biomes.panel
+    tab = app.window.engines["minecraft"].biomes.panel
     app.enter(app.window.navigation.place, "400 -800")
     app.press("Ctrl+T")
     app.settle()
@@ -40,7 +40,7 @@ def test_the_legend_highlights_what_is_searched_for(start):
     app = start("minecraft")
     app.press("Shift+L")
     before, viewport = app.seen()[:200], app.canvas.viewport
-    app.enter(app.window.minecraft.biomes.panel.search, "river")
+    app.enter(app.window.engines["minecraft"].biomes.panel.search, "river")
     assert app.state.highlighted == ("minecraft:frozen_river", "minecraft:river")
     world = app.session.world
     biomes = world.sample(["biome"], *viewport.block_at(0, 0), viewport.width, 200, 6)["biome"]
@@ -52,7 +52,7 @@ def test_climate_space_follows_the_map_and_leads_back_to_it(start):
     app = start("minecraft")
     app.press("Shift+W")
     app.settle()
-    space, values = app.window.minecraft.climate_space.panel, app.session.world.probe(0, 0)
+    space, values = app.window.engines["minecraft"].climate_space.panel, app.session.world.probe(0, 0)
     here = values["temperature"], values["humidity"]
     assert tuple(axis[0] for axis in space.plot.here.getData()) == here
     space.plot.clicked.emit(*here)
@@ -67,7 +67,7 @@ def test_a_section_shows_caves_only_below_the_ground(start):
     app.session.update(camera=replace(app.state.camera, scale=Fraction(64)))
     app.press("V")
     app.settle()
-    plane = app.window.minecraft.section.panel.plot.plane
+    plane = app.window.engines["minecraft"].section.panel.plot.plane
     caves = np.array(["caves" in name for name in plane.layer.categories])[plane.biomes]
     assert caves.any() and not caves[:, -10:].any()
 

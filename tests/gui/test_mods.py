@@ -8,7 +8,10 @@ from viewer.engines.minecraft.mods.options import Remedy
 
 def test_a_finding_leads_to_the_map_and_the_plot_and_allocation_clears_it(start, tmp_path):
     app = start("desert-mods")
-    tab, space = app.window.mods.page.panel, app.window.minecraft.climate_space.panel
+    tab, space = (
+        app.window.engines["minecraft"].mods.page.panel,
+        app.window.engines["minecraft"].climate_space.panel,
+    )
     assert tab.isVisible()
     item = tab.results.topLevelItem(1)
     tab.results.setCurrentItem(item)
@@ -33,7 +36,10 @@ def test_packs_are_merged_by_choosing_a_remedy_and_exported_as_a_zip(start, tmp_
     for name, old in swaps.items():
         write_pack(tmp_path / "packs" / name, vanilla.parameters, renamed(old, f"{name}:new_{name}"))
     app = start(tmp_path / "packs")
-    tab, export = app.window.mods.page.panel, app.window.mods.actions.export
+    tab, export = (
+        app.window.engines["minecraft"].mods.page.panel,
+        app.window.engines["minecraft"].mods.actions.export,
+    )
     assert tab.isVisible() and "Merge the packs" in tab.verdict.text() and not export.isEnabled()
 
     tab.knobs.remedy.activated.emit(list(Remedy).index(Remedy.ALLOCATE))
@@ -56,7 +62,7 @@ def test_packs_are_merged_by_choosing_a_remedy_and_exported_as_a_zip(start, tmp_
 
 def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):
     app = start("minecraft")
-    drawing = app.window.mods.page.panel.drawing
+    drawing = app.window.engines["minecraft"].mods.page.panel.drawing
     drawing.begin()
     app.settle()
     drawing.box.place([(0.2, 0.6), (-1.25, 0.1)])
@@ -73,7 +79,7 @@ def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):
 
 def test_the_comparison_switches_the_map_and_goes_into_the_report(start):
     app = start("desert-mods")
-    remedies = app.window.mods.page.panel.remedies
+    remedies = app.window.engines["minecraft"].mods.page.panel.remedies
     remedies.show()
     app.settle()
     compared = remedies.compared
@@ -86,7 +92,7 @@ def test_the_comparison_switches_the_map_and_goes_into_the_report(start):
 
 def test_the_check_box_shows_and_hides_the_contested_layer(start):
     app = start("desert-mods")
-    box = app.window.mods.page.panel.layers["contested"]
+    box = app.window.engines["minecraft"].mods.page.panel.layers["contested"]
     for _ in range(2):
         before = app.state.shows("contested")
         box.click()

@@ -22,6 +22,6 @@ def world_places(locations: Iterable[str]) -> tuple[str, ...]:
     for location in locations:
         if path := real_location(location):
             places.add(names.get(path, os.path.normcase(path)))
-        else:  # "minecraft:1.18" has the notes of "minecraft"
-            places.add(location.partition(":")[0].lower())
+        elif engine := engine_for(location):  # all of an engine's worlds without files share their notes
+            places.add(engine.name)
     return tuple(sorted(places))

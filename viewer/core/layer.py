@@ -81,6 +81,8 @@ class Layer:
     """The author's display name, where there is one besides `name`."""
     group: str = ""
     """The heading that it is listed under."""
+    short_name: str = field(default="", kw_only=True)
+    """What it is called under that heading, where that is less than `name`."""
     parent: str = ""
     """The layer that it is a part of, such as the field of a local."""
     categories: tuple[str, ...] = ()

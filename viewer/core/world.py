@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,8 @@ class World(ABC):
     It is immutable, so any thread may call it. Coordinates are integers of any size; y=None is the surface.
     """
 
+    engine: ClassVar[str] = ""
+    """The name of its engine, by which that engine's own panels know it without importing its class."""
     name: str
     digest: str
     """A hash of the content that it was read from, the same on every machine."""

@@ -35,7 +35,7 @@ class Opening(QObject):
             "File",
             "Open file…",
             "Ctrl+Shift+O",
-            "Open a raster, a pack by one of its files, or several Minecraft packs",
+            "Open a raster, a pack by one of its files, or several packs to stack",
             self._ask_file,
         )
         self.recent = shell.menus["File"].addMenu("Recent worlds")

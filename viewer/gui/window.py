@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from viewer.app.settings import Settings, Theme, save_settings
 from viewer.core.problems import InputError
-from viewer.gui.engines.minecraft.assembly import MinecraftPanels
-from viewer.gui.engines.minecraft.mods.assembly import ModPanels
+from viewer.gui.engines import ENGINE_PANELS
 from viewer.gui.log_viewing import LogViewing
 from viewer.gui.opening import Opening
 from viewer.gui.panels.check.problems import Problems
@@ -49,7 +48,6 @@ class MainWindow(Shell):
         self.layers = LayerPanel(self)
         self.readout = Readout(self)
         self.profile = ProfilePanel(self)
-        self.minecraft = MinecraftPanels(self, self.profile)
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.tuning = TuningPanels(self)
         self.recovery = Recovery(self, self.tuning.controller)
@@ -57,7 +55,7 @@ class MainWindow(Shell):
         self.screenshots = Screenshots(self)
         self.views = SavedViews(self, self.opening)
         self.tray = Tray(self, self.views)
-        self.mods = ModPanels(self, self.opening, self.minecraft.climate_space)
+        self.engines = {name: add(self, self.opening, self.profile) for name, add in ENGINE_PANELS.items()}
         self.problems = Problems(self)
         self._add_themes()
         self.menus["File"].addSeparator()

@@ -46,11 +46,11 @@ def perlin(lattice, *place):
 
 def noise(seed, name, first, amplitudes, x, y, z):
     generator, count = Xoroshiro.seeded(seed).fork()(name), len(amplitudes)
-    heard = np.flatnonzero(amplitudes).tolist()
+    nonzero = np.flatnonzero(amplitudes).tolist()
     stacks = []
     for k in (1.0, 1.0181268882175227):
         family, total = generator.fork(), 0.0
-        for i in heard:
+        for i in nonzero:
             f, lattice = 2.0 ** (first + i), draw_lattice(family(f"octave_{first + i}"))
             total += (
                 amplitudes[i]
@@ -58,7 +58,7 @@ def noise(seed, name, first, amplitudes, x, y, z):
                 * (2 ** (count - 1) / (2**count - 1) / 2**i)
             )
         stacks.append(total)
-    return (stacks[0] + stacks[1]) * ((1 / 6) / (0.1 * (1 + 1 / (heard[-1] - heard[0] + 1))))
+    return (stacks[0] + stacks[1]) * ((1 / 6) / (0.1 * (1 + 1 / (nonzero[-1] - nonzero[0] + 1))))
 
 
 def climate(seed, xs, zs):

@@ -84,7 +84,7 @@ def test_later_versions_add_biomes(version, cherry, pale):
 
 
 def test_without_terrain_depth_is_a_choice_and_a_y_has_none(built_in):
-    assert not built_in.has_true_depth
+    assert not built_in.climate.has_true_depth
     assert Role.HEIGHT not in built_in.roles
     assert math.isnan(built_in.probe(0, 0, -30)["depth"])
     deep = open_minecraft(["minecraft:1.21.4"], SEED, MinecraftOptions(depth=0.5))

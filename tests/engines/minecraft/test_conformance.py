@@ -82,7 +82,7 @@ def test_the_built_in_list_is_the_games(game, name):
 
 def test_a_pack_with_its_own_terrain_needs_no_game_files(game):
     world = open_minecraft([game / "oceania"])
-    assert (world.version, world.has_true_depth) == ("1.20.2", True)
+    assert (world.version, world.climate.has_true_depth) == ("1.20.2", True)
     for case, found in probes(world, expected("oceania")["cases"][:50]):
         assert (found["biome"], round(found["depth"] * SCALE)) == (case["biome"], case["climate"]["depth"])
 

@@ -59,7 +59,7 @@ def test_the_highest_file_wins_and_lost_lists_are_known(tmp_path):
     )
     assert (heat(low, high), heat(high, low)) == (0.5, 0.25)
     world = open_minecraft(["minecraft", low, high])
-    assert world.packs == ("minecraft", "low", "high")
+    assert world.inputs.stack.names == ("minecraft", "low", "high")
     assert [(each.pack, each.biome_ids) for each in world.pack_parameters()] == [
         ("low", ("demo:only",)),
         ("high", ("demo:new",)),
@@ -104,7 +104,11 @@ def test_the_lowest_sets_the_version(tmp_path):
 
 def test_any_dimension_can_be_chosen(tmp_path):
     pack = write_pack(tmp_path, {"data/demo/dimension/sky.json": dimension(temperature=0.5)})
-    assert open_minecraft([pack]).dimensions == ("minecraft:overworld", "minecraft:the_nether", "demo:sky")
+    assert open_minecraft([pack]).definition.others == (
+        "minecraft:overworld",
+        "minecraft:the_nether",
+        "demo:sky",
+    )
     assert heat(pack, dimension="demo:sky") == 0.5
 
 
@@ -130,7 +134,11 @@ def test_a_save_gives_its_seed_version_preset_and_packs(tmp_path):
     large = open_minecraft(["minecraft"], -(2**62), MinecraftOptions(preset="minecraft:large_biomes"))
     for location in (save, save / "level.dat"):
         world = open_minecraft([location])
-        assert (world.seed, world.version, world.packs) == (-(2**62), "1.19.2", ("save", "b.zip", "a"))
+        assert (world.seed, world.version, world.inputs.stack.names) == (
+            -(2**62),
+            "1.19.2",
+            ("save", "b.zip", "a"),
+        )
         assert world.probe(9, 9)["weirdness"] == 0.5
         assert world.probe(9, 9)["temperature"] == large.probe(9, 9)["temperature"]
         assert "mod:biomes" in str(world.problems[0])
@@ -155,7 +163,9 @@ def test_a_folder_of_packs_is_stacked_by_name(tmp_path):
             archive.writestr("pack.mcmeta", "{}")
     world = open_minecraft([tmp_path])
     assert (
-        [pack.name for pack in world.recipe.stack.packs[1:]] == list(world.packs) == ["a.zip", "B", "c.jar"]
+        [pack.name for pack in world.inputs.stack.packs[1:]]
+        == list(world.inputs.stack.names)
+        == ["a.zip", "B", "c.jar"]
     )
     (tmp_path / "B" / "pack.mcmeta").unlink()
     assert not is_minecraft(tmp_path)

@@ -4,11 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.engines.minecraft import plain
+from viewer.engines.minecraft.climate.box_tree import nearest
 from viewer.engines.minecraft.climate.model import quantise, unquantise
 
 
 def check(world, parameters, points):
-    entries, tied = world.nearest(parameters, points)
+    entries, tied = nearest(parameters, points)
     assert list(zip(entries, tied, strict=True)) == [plain.nearest(parameters, point) for point in points]
 
 

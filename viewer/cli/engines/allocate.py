@@ -2,26 +2,24 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
-from viewer.cli.engines.conflicts import open_climate_world
+from viewer.cli.engines.conflicts import open_minecraft_world
 from viewer.cli.options import Json
 from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems, warn
 from viewer.core.problems import InputError
+from viewer.core.saving import check_new_pack, save_pack
 from viewer.engines.minecraft.mods.locations import claims_among
 from viewer.engines.minecraft.mods.options import ModOptions, Remedy
-from viewer.engines.source import locate
-
-if TYPE_CHECKING:
-    from viewer.engines.source import Source
+from viewer.engines.source import Source, locate
 
 
 @partial(takes_source, used=[ModOptions])
 def allocate(
-    source: "Source",
+    source: Source,
     out: Annotated[
         Path | None, Option(metavar="PACK", help="A new folder or zip. Without it, nothing is written.")
     ] = None,
@@ -32,7 +30,6 @@ def allocate(
     Packs without claims files are merged. With --remedy regions or terrablender, it writes the
     weights and lists of regions, which need a mod in the game.
     """
-    from viewer.core.saving import check_new_pack, save_pack
     from viewer.engines.minecraft.mods.export import advice, exported_files, require_claims
     from viewer.engines.minecraft.mods.shares import measure_shares
 
@@ -40,16 +37,13 @@ def allocate(
         raise InputError("name the claims files, such as the example: seamscope allocate desert-mods")
     if out:
         check_new_pack(out)
-    if "remedy" in source.given and source.options(ModOptions).remedy is Remedy.NAIVE:
+    options = source.options(ModOptions)
+    if "remedy" in source.given and options.remedy is Remedy.NAIVE:
         warn("--remedy naive has no effect here: the claims are allocated")
-    remedy = (
-        source.options(ModOptions).remedy
-        if source.options(ModOptions).remedy.has_regions
-        else Remedy.ALLOCATE
-    )
-    merge = source.options(ModOptions).merge or not claims_among(map(locate, source.locations))
+    remedy = options.remedy if options.remedy.has_regions else Remedy.ALLOCATE
+    merge = options.merge or not claims_among(map(locate, source.locations))
     with progress_bar() as progress:
-        world = open_climate_world(source.with_options(remedy=remedy, merge=merge), progress)
+        world = open_minecraft_world(source.with_options(remedy=remedy, merge=merge), progress)
         require_claims(world)
         shares = measure_shares(world, progress)
         if out:

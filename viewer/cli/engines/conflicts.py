@@ -12,20 +12,21 @@ from viewer.cli.source_options import takes_source
 from viewer.cli.terminal import print_json, print_tables, progress_bar, report_problems
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part
+from viewer.core.saving import check_new_folder, save_new
 from viewer.core.system_libraries import require_qt
 from viewer.engines.minecraft import MinecraftEngine
 from viewer.engines.minecraft.mods.options import ModOptions
+from viewer.engines.source import Source
 
 if TYPE_CHECKING:
-    from viewer.engines.minecraft.climate.model import ClimateWorld
     from viewer.engines.minecraft.mods.comparison import RemedyResult
     from viewer.engines.minecraft.mods.findings import Diagnosis
-    from viewer.engines.source import Source
+    from viewer.engines.minecraft.world import MinecraftWorld
 
 
 @partial(takes_source, used=[ModOptions])
 def conflicts(
-    source: "Source",
+    source: Source,
     compare: Annotated[bool, Option("--compare", help="Also compare the remedies side by side.")] = False,
     report: Annotated[
         Path | None, Option(metavar="FILE", help="Write it all, with maps, as .html, .pdf or .md.")
@@ -36,7 +37,6 @@ def conflicts(
     json: Json = False,
 ) -> None:
     """Find overlaps, gaps, lost lists and biomes that never win. Exits with 1 if there are any."""
-    from viewer.core.saving import check_new_folder, save_new
     from viewer.engines.minecraft.mods import comparison
     from viewer.engines.minecraft.mods.diagnosis import diagnose
     from viewer.engines.minecraft.mods.export import derived_files
@@ -53,7 +53,7 @@ def conflicts(
     if derive:
         check_new_folder(derive)
     with progress_bar() as progress:
-        world = open_climate_world(source, progress)
+        world = open_minecraft_world(source, progress)
         if derive:
             save_new(derived_files(world), derive)
         if report:
@@ -73,22 +73,22 @@ def conflicts(
     raise Exit(int(not found.passed))
 
 
-def open_climate_world(source: "Source", progress: Progress) -> "ClimateWorld":
+def open_minecraft_world(source: Source, progress: Progress) -> "MinecraftWorld":
     from viewer.app.warm_up import warm_up
-    from viewer.engines.minecraft.climate.model import ClimateWorld
+    from viewer.engines.minecraft.world import MinecraftWorld
 
     if [type(engine) for engine in source.requests()] != [MinecraftEngine]:
         raise InputError("give Minecraft packs or claims files", ", ".join(source.locations))
     warm_up(progress)
     world = source.open(progress)
-    assert isinstance(world, ClimateWorld)
+    assert isinstance(world, MinecraftWorld)
     return world
 
 
 def _write_report(
     path: Path,
-    source: "Source",
-    world: "ClimateWorld",
+    source: Source,
+    world: "MinecraftWorld",
     found: "Diagnosis",
     outcomes: "list[RemedyResult]",
     progress: Progress,
@@ -104,10 +104,8 @@ def _write_report(
     from viewer.report.files import write_report
 
     start_headless()
-    request, renderer = (
-        RenderRequest(LoadedView(world, ViewState(source.absolute())), *OVERVIEW_SIZE),
-        FigureRenderer(),
-    )
+    request = RenderRequest(LoadedView(world, ViewState(source.absolute())), *OVERVIEW_SIZE)
+    renderer = FigureRenderer()
     outlines = [diagnosis_entry(world, found), *([comparison_entry(outcomes)] if outcomes else [])]
     entries = [draw_entry(renderer, request, outline, progress) for outline in outlines]
     write_report(collected_report(f"Mod biomes in {world.name}", entries, request), renderer.images, path)

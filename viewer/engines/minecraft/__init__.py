@@ -27,6 +27,8 @@ _GAME_FILES = re.compile(
 
 
 class MinecraftEngine(Engine):
+    """Opens the built-in world, data packs, jars, saves and claims, alone or stacked."""
+
     name = "minecraft"
     title = "a Minecraft data pack (with pack.mcmeta), jar or save, or a file or folder of claims"
     priority = 20

@@ -23,7 +23,9 @@ _FILE = re.compile(r"data/([^/]+)/(dimension|worldgen/[^/]+)/(.+)\.json")
 _PASSED_OVER = ("argument", "noise_router", "points", "generator", "settings")
 
 
-class Knobs:
+class MinecraftKnobs:
+    """Finds the knobs of one dimension, and writes new values into their files' texts."""
+
     def __init__(
         self, reader: Reader, dimension: Dimension, has_true_depth: bool, layers: Collection[str]
     ) -> None:

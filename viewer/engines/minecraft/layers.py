@@ -13,6 +13,7 @@ from viewer.engines.minecraft.climate.model import AXES, BIOME, BLOCK_BIOME, CON
 from viewer.engines.minecraft.worldgen.arithmetic import CELL, peaks_and_valleys, pick
 from viewer.engines.minecraft.worldgen.climate import Climate
 from viewer.engines.minecraft.worldgen.dimension import Dimension
+from viewer.engines.minecraft.worldgen.documents import short_id
 
 HEIGHT, PEAKS_AND_VALLEYS = "height", "peaks_and_valleys"
 GROUPS = {Role.DESERT: "desert_mask", Role.BADLANDS: "badlands_mask", Role.MOUNTAINS: "mountains_mask"}
@@ -25,9 +26,12 @@ _ROLES = {
     Role.HEIGHT: HEIGHT,
 }
 _USUAL_RANGE = (-1.0, 1.0)
+_FUNCTION = Layer("", "", group="Density functions", uses_y=True, cell=CELL, on_demand=True)
 
 
 class MinecraftLayers:
+    """Makes the layers of one dimension, with their graphs."""
+
     def __init__(self, climate: Climate, choice: BiomeSource, dimension: Dimension, seed: int) -> None:
         self.layers: dict[str, Layer] = {}
         self.nodes: dict[str, Node] = {}
@@ -45,12 +49,10 @@ class MinecraftLayers:
         return {role: name for role, name in _ROLES.items() if name in self.layers}
 
     def add_functions(self, names: Iterable[str], stamp: bytes) -> None:
-        """Their files are not read yet, so digests come from `stamp`, which covers every file."""
+        """Adds a layer for each density function. None is read yet, so `stamp` covers every file."""
         for name in names:
             digest = blake2b(stamp + name.encode(errors="replace"), digest_size=16).hexdigest()
-            self.layers[name] = Layer(
-                name, digest, group="Density functions", uses_y=True, cell=CELL, on_demand=True
-            )
+            self.layers[name] = replace(_FUNCTION, name=name, digest=digest, short_name=short_id(name))
 
     def _add(self, layer: Layer, node: Node, at_surface: Node, cell: int = CELL) -> None:
         content = node.digest + at_surface.digest + b"%a" % (layer.categories,)

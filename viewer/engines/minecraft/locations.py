@@ -22,7 +22,7 @@ def is_built_in(location: str | Path) -> bool:
 
 
 def is_minecraft(location: str | Path) -> bool:
-    """Any zip or jar counts, so that opening it can say what is wrong with it."""
+    """Whether the location is Minecraft's. Any zip or jar is, so that opening it can say what is wrong."""
     if is_built_in(location):
         return True
     path = Path(location)
@@ -42,7 +42,7 @@ def save_folder(path: Path) -> Path | None:
 
 
 def is_pack_folder(path: Path) -> bool:
-    """Or else its pack.mcmeta."""
+    """Whether the path is a data pack's folder, or its pack.mcmeta."""
     if path.name == METADATA and path.is_file():
         return True
     return (

@@ -8,7 +8,7 @@ from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Self, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -24,7 +24,7 @@ from viewer.core.layer import Layer, Rgb
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, silent
 from viewer.core.world import Samples
-from viewer.engines.minecraft.climate import blocks, box_tree
+from viewer.engines.minecraft.climate import blocks
 from viewer.engines.minecraft.climate.choice import BiomeSource, OneList
 from viewer.engines.minecraft.climate.model import (
     AXES,
@@ -33,17 +33,16 @@ from viewer.engines.minecraft.climate.model import (
     OVERWORLD,
     REGION,
     ClimateReading,
-    ClimateWorld,
-    Modding,
-    Nearest,
     ParameterList,
 )
 from viewer.engines.minecraft.climate.parameters import ranked
 from viewer.engines.minecraft.climate.reading import explain_reading, read_point
-from viewer.engines.minecraft.climate.regions import ByRegion, region_files
+from viewer.engines.minecraft.climate.regions import ByRegion
 from viewer.engines.minecraft.climate.vanilla import vanilla_list
-from viewer.engines.minecraft.knobs import Knobs
+from viewer.engines.minecraft.knobs import MinecraftKnobs
 from viewer.engines.minecraft.layers import FROM_BIOME, MinecraftLayers
+from viewer.engines.minecraft.locations import BUILT_IN
+from viewer.engines.minecraft.mods.modding import Modding, unclaimed
 from viewer.engines.minecraft.opening import open_stack
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.export import data_pack
@@ -61,7 +60,6 @@ from viewer.engines.minecraft.worldgen.dimension import (
     Dimension,
     find_dimension,
     own_lists,
-    presets_of,
 )
 from viewer.engines.minecraft.worldgen.generators import signed
 from viewer.engines.minecraft.worldgen.sections import on_section
@@ -75,7 +73,7 @@ _VANILLA_LISTS = {OVERWORLD: "minecraft:overworld", NETHER: "minecraft:nether"}
 
 @dataclass(frozen=True)
 class WorldInputs:
-    """All that a world is made from. Another seed, edit or list is another recipe, over the same files."""
+    """All that a world is made from. Another seed, edit or list gives other inputs, over the same files."""
 
     stack: PackStack
     seed: int
@@ -92,7 +90,8 @@ class WorldInputs:
         dimension = find_dimension(reader, self.options)
         noise_seed, remarks = _noise_seed(dimension, seed)
         climate = lower_climate(reader, dimension, noise_seed, self.options.depth)
-        modding = self.modding or Modding(parameters=dimension.parameters)
+        own = self.choice.parameters if self.choice else dimension.parameters
+        modding = self.modding or Modding(own, (unclaimed(own),))
         choice = self.choice or _choice(stack, modding)
         catalogue = MinecraftLayers(climate, choice, dimension, seed)
         setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
@@ -120,18 +119,13 @@ class WorldInputs:
             surface=constant(dimension.surface_y),
             y_limits=_Y_LIMITS,
             parameters=choice.parameters,
-            modding=self.modding,
-            packs=stack.names,
+            modding=modding,
             version=stack.version.name,
             dimension=dimension.id,
-            dimensions=dimension.others,
-            preset=dimension.preset,
-            presets=presets_of(reader),
             y_range=dimension.heights,
-            has_true_depth=climate.has_true_depth,
             path=next(pack.origin for pack in reversed(stack.packs) if pack.stamps),
             texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
-            recipe=replace(self, seed=seed),
+            inputs=replace(self, seed=seed),
             definition=dimension,
             climate=climate,
             noise_seed=noise_seed,
@@ -168,8 +162,18 @@ def _noise_seed(dimension: Dimension, seed: int) -> tuple[int, list[Problem]]:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
-    recipe: WorldInputs
+class MinecraftWorld(GraphWorld, EditableWorld):
+    """One dimension of a stack of packs under one seed: its climate, and the biomes that follow from it."""
+
+    engine = BUILT_IN
+    saves_overlay = True
+    surface_name: str = ""  # its variant gives the depth
+    y_range: range
+    version: str
+    dimension: str
+    parameters: ParameterList
+    modding: Modding
+    inputs: WorldInputs
     definition: Dimension
     climate: Climate
     noise_seed: int
@@ -178,21 +182,20 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
     _functions: dict[tuple[str, Node], Node] = field(default_factory=dict)
 
     def reseeded(self, seed: int) -> "MinecraftWorld":
-        return replace(self.recipe, seed=seed).world()
+        return replace(self.inputs, seed=seed).world()
 
-    def with_parameters(self, parameters: ParameterList, colors: Mapping[str, Rgb] | None = None) -> Self:
-        choice = OneList(parameters, colors or {})
-        return cast(Self, replace(self.recipe, choice=choice, modding=None).world())
+    def with_parameters(
+        self, parameters: ParameterList, colors: Mapping[str, Rgb] | None = None
+    ) -> "MinecraftWorld":
+        """The same climate under another list, with colours for new biomes. Reseeding and edits keep both."""
+        return replace(self.inputs, choice=OneList(parameters, colors or {}), modding=None).world()
 
-    def with_mods(self, modding: Modding) -> Self:
-        return cast(Self, replace(self.recipe, choice=None, modding=modding).world())
-
-    def region_files(self) -> dict[str, str]:
-        regions = self.modding and self.modding.regions
-        return region_files(regions, self.version, self.dimension) if regions else {}
+    def with_mods(self, modding: Modding) -> "MinecraftWorld":
+        """The same climate under the mods' lists. Reseeding and edits keep them; `data_pack` does not."""
+        return replace(self.inputs, choice=None, modding=modding).world()
 
     def edited(self, texts: Mapping[str, str]) -> "MinecraftWorld":
-        return replace(self.recipe, edits={**self.recipe.edits, **texts}).world()
+        return replace(self.inputs, edits={**self.inputs.edits, **texts}).world()
 
     def knobs(self) -> Mapping[str, Knob]:
         return self._knobs.by_id
@@ -213,24 +216,28 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
             Term(layer, value, layer=layer, file=file, line=line), f"{layer} is {value_text(value)}."
         )
 
+    def overlay_files(self) -> dict[str, str]:
+        return self.data_pack(f"Changes to {self.name}")
+
     def data_pack(self, description: str) -> dict[str, str]:
-        stack, replaced = self.recipe.stack, self.recipe.choice
+        """The texts, by path, of a pack that holds the edited files, and the list of `with_parameters`."""
+        stack, replaced = self.inputs.stack, self.inputs.choice
         return data_pack(stack, self.texts, self.definition, replaced, self.noise_seed, description)
 
     def ranked(
         self, boxes: ArrayLike, offsets: ArrayLike, biomes: Sequence[str], pack: str = "", file: str = ""
     ) -> ParameterList:
-        return ranked(boxes, offsets, biomes, self.recipe.stack.version, pack, file)
+        """A list of these entries, with ties settled as this version of the game settles them."""
+        return ranked(boxes, offsets, biomes, self.inputs.stack.version, pack, file)
 
     def vanilla_parameters(self) -> ParameterList | None:
+        """The game's own list for this version and dimension, if it has one."""
         name = _VANILLA_LISTS.get(self.dimension)
-        return vanilla_list(name, self.recipe.stack.version) if name else None
+        return vanilla_list(name, self.inputs.stack.version) if name else None
 
     def pack_parameters(self) -> list[ParameterList]:
+        """The list of each pack that defines this dimension, lowest first. Each replaces those before it."""
         return own_lists(self._reader(), self.definition)
-
-    def nearest(self, parameters: ParameterList, points: ArrayLike) -> Nearest:
-        return box_tree.nearest(parameters, points)
 
     def reading(self, x: int, z: int, y: int | None = None) -> ClimateReading:
         self.require_inside(x, z)
@@ -241,13 +248,14 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
             y = max(math.ceil(values[-1]) + 1, self.definition.surface_y)
         teleport = f"/execute in {self.dimension} run tp @s {x} {'~' if y is None else y} {z}"
         parameters = self.parameters
-        if regions := self.modding and self.modding.regions:
+        if regions := self.modding.regions:
             parameters = regions.regions[int(self.sample_points([REGION], [x], [z])[REGION][0])].parameters
         return read_point(parameters, list(map(int, values[: len(AXES)])), teleport)
 
     def section(
         self, layers: Iterable[str], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int]
     ) -> Samples:
+        """Arrays whose [j, i] is the value at block (xs[i], ys[j], zs[i])."""
         wanted = self._resolve(layers)
         inside = [i for i, column in enumerate(zip(xs, zs, strict=True)) if self.bounds.contains(*column)]
         values = np.full((len(wanted), len(ys), len(xs)), np.nan)
@@ -257,11 +265,13 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
         return as_samples(wanted, values)
 
     def _reader(self) -> Reader:
-        return Reader(self.recipe.stack, self.recipe.edits)
+        return Reader(self.inputs.stack, self.inputs.edits)
 
     @cached_property
-    def _knobs(self) -> Knobs:
-        return Knobs(self._reader(), self.definition, self.has_true_depth, self.layers.keys())
+    def _knobs(self) -> MinecraftKnobs:
+        return MinecraftKnobs(
+            self._reader(), self.definition, self.climate.has_true_depth, self.layers.keys()
+        )
 
     def _nodes_of(self, layers: Sequence[Layer], y: int | None) -> list[Node]:
         nodes = self.surface_nodes if y is None else self.nodes
@@ -283,7 +293,7 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
     def _on_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, dtype: DTypeLike
     ) -> NDArray[Any]:
-        """Where several samples share a cell, it is computed once."""
+        """Samples a grid. Where several samples share a cell, that is computed once."""
         if xs.step >= CELL:
             return super()._on_grid(layers, xs, zs, y, dtype)
         cell_xs, cell_zs = blocks.cells_around(xs), blocks.cells_around(zs)
@@ -298,7 +308,7 @@ class MinecraftWorld(GraphWorld, ClimateWorld, EditableWorld):
                 return np.asarray(program((self.nodes[BIOME],)).on_grid(cell_xs, cell_zs, level, dtype)[0])
 
             level = self.definition.surface_y if y is None else y
-            corners = program((blocks.jitter(self.recipe.seed, Y),)).on_grid(xs, zs, level, np.float32)[0]
+            corners = program((blocks.jitter(self.inputs.seed, Y),)).on_grid(xs, zs, level, np.float32)[0]
             values[index] = blocks.jittered(cells_at, corners, xs, zs, level, self.definition.heights)
         return values
 

@@ -13,6 +13,7 @@ from tests.engines.minecraft.mods.claims import (
     write_pack,
 )
 from viewer.core.saving import save_pack
+from viewer.engines.minecraft.climate.box_tree import nearest
 from viewer.engines.minecraft.climate.model import AXES, quantise
 from viewer.engines.minecraft.mods.diagnosis import diagnose
 from viewer.engines.minecraft.mods.export import exported_files
@@ -139,7 +140,7 @@ def test_a_cave_claim_that_spreads_is_reported_with_its_real_share(tmp_path):
     columns = [
         np.rint(climate[axis].ravel() * 10000) if axis in climate else [5500] * 100**2 for axis in AXES
     ]
-    entries = world.nearest(world.parameters, np.column_stack(columns).astype(np.int64)).entries
+    entries = nearest(world.parameters, np.column_stack(columns).astype(np.int64)).entries
     seen = np.mean([world.parameters.biome(entry) == "m:a" for entry in entries])
     assert share.got == pytest.approx(seen, abs=0.03) and share.got > 2 * share.asked
     assert "spreads" in share.reason

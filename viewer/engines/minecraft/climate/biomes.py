@@ -31,7 +31,7 @@ def title_of(biome: str) -> str:
 
 
 def colors_for(names: Sequence[str], chosen: Mapping[str, Rgb]) -> tuple[Rgb, ...]:
-    """A name that has no colour draws one by its hash, from those far enough from all that are in use."""
+    """The colour of each biome: the chosen one, the usual one, or else one drawn by the name's hash."""
     usual, room = _usual_colors()
     known = {**usual, **chosen}
     for color in chosen.values():
@@ -52,7 +52,7 @@ def parse_color(digits: str) -> Rgb:
 
 @cache
 def _usual_colors() -> tuple[dict[str, Rgb], NDArray[np.float64]]:
-    """With the room that they leave each colour of the palette. A mod's may come nearer to these."""
+    """The game's biomes' colours, and how far each colour of the palette is from the nearest of them."""
     usual = {f"minecraft:{name}": parse_color(digits) for name, digits in _table()["colors"].items()}
     return usual, 1.5 * np.min([_distances(color) for color in usual.values()], axis=0)
 

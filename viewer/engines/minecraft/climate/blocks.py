@@ -16,13 +16,13 @@ _LAG = CELL // 2  # the eight cells are those around the block this far before
 
 
 def jitter(seed: int, y: Node) -> Node:
-    """Which of the eight: 4 for the eastern, plus 2 for the upper, plus 1 for the southern."""
+    """The cell that a block chooses: 4 for the eastern, plus 2 for the upper, plus 1 for the southern."""
     table = np.array([hashed_seed(seed)], np.int64)
     return Routine(nearest_cell, table.tobytes(), lambda: [table])(X - _LAG, y - _LAG, Z - _LAG)
 
 
 def chosen_cell(corner: Node) -> tuple[Node, Node, Node]:
-    """The x, y and z of its first block."""
+    """The x, y and z of the first block of the cell that `jitter` chose."""
     east, rest = apply(Op.FLOOR, corner * 0.25), apply(Op.FLOOR, corner * 0.5)
     sides = east, rest - east * 2, corner - rest * 2
     x, y, z = (cell_corner(block - _LAG) + side * CELL for block, side in zip((X, Y, Z), sides, strict=True))

@@ -26,11 +26,12 @@ def winner(parameters: ParameterList, point: Sequence[Node]) -> Node:
 
 
 def squared_distance(parameters: ParameterList, point: Sequence[Node], left_out: Operand = NONE) -> Node:
-    """To the nearest entry. `left_out` is the index of a biome whose entries do not count."""
+    """The squared distance to the nearest entry, without those of the biome whose index is `left_out`."""
     return _search(parameters)(*point, 1, left_out)
 
 
 def nearest(parameters: ParameterList, points: ArrayLike) -> Nearest:
+    """The winning entry for each of the points [n, axis]."""
     rows = np.asarray(points, np.int64).reshape(-1, len(AXES))
     found = np.empty(len(rows), np.int64)
     for start in range(0, len(rows), _BATCH):
@@ -45,7 +46,7 @@ def _search(parameters: ParameterList) -> Routine:
 
 
 class _Tree:
-    """Boxes are known by their rank."""
+    """Builds the search tree of one list. Boxes are known by their rank."""
 
     def __init__(self, parameters: ParameterList) -> None:
         by_rank = np.argsort(parameters.ranks)

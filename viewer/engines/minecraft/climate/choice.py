@@ -18,6 +18,8 @@ _NUDGES = (1 / 32, 3 / 32, 5 / 32, 7 / 32, 0, 11 / 32)
 
 
 class BiomeNodes(NamedTuple):
+    """The graphs of a cell's biome, and of how clearly it wins."""
+
     biome: Node
     """An index into the biome ids of the whole choice."""
     tied: Node
@@ -27,7 +29,7 @@ class BiomeNodes(NamedTuple):
 
 
 def outcome_in(parameters: ParameterList, point: Sequence[Node], biome_ids: Sequence[str]) -> BiomeNodes:
-    """`biome_ids` holds at least the list's own."""
+    """The graphs of a search in one list. `biome_ids` holds at least the list's own."""
     numbers = {biome: number for number, biome in enumerate(biome_ids)}
     shared = np.array([numbers[biome] for biome in parameters.biome_ids])
     own = np.repeat(parameters.biomes[np.argsort(parameters.ranks)], 2)
@@ -51,6 +53,8 @@ def _is_odd(number: Node) -> Node:
 
 
 class BiomeSource(Protocol):
+    """What turns a climate point into a biome."""
+
     @property
     def parameters(self) -> ParameterList:
         """The list that stands for the world."""
@@ -73,6 +77,8 @@ class BiomeSource(Protocol):
 
 @dataclass(frozen=True)
 class OneList:
+    """The game's own biome source: the nearest box of one list wins everywhere."""
+
     parameters: ParameterList
     colors: Mapping[str, Rgb] = field(default_factory=dict)
 

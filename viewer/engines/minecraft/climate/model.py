@@ -1,22 +1,16 @@
-"""Worlds whose biome is that of the nearest box in a space of six climate values.
+"""The terms of climate space, in which a cell has the biome of the box nearest to its six values.
 
 All values here are quantised: whole numbers, in units of 1 / SCALE.
 """
 
-from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from viewer.core.layer import Rgb
-from viewer.core.problems import Problem
-from viewer.core.world import Samples, World
 
 AXES = ("temperature", "humidity", "continentalness", "erosion", "depth", "weirdness")
 """In the order of a point's values. Each is also a layer, which holds the value / SCALE."""
@@ -31,7 +25,7 @@ Integers = NDArray[np.int64]
 
 
 def quantise(numbers: ArrayLike) -> Integers:
-    """As the game does, which is not rounding: -0.78 becomes -7799."""
+    """Turns numbers into whole units as the game does, which is not rounding: -0.78 becomes -7799."""
     return np.asarray(np.asarray(numbers, np.float32) * np.float32(SCALE)).astype(np.int64)
 
 
@@ -43,7 +37,7 @@ def unquantise(value: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class ParameterList:
-    """n entries, each a box with a biome. `ClimateWorld.ranked` makes one. Its arrays must not be changed."""
+    """A biome list: n entries, each a box with a biome. `parameters.ranked` makes one."""
 
     boxes: Integers
     """[n, axis, (least, greatest)]. Both ends belong to the box."""
@@ -80,6 +74,8 @@ DEFERRED = "seamscope:deferred"
 
 
 class Region(NamedTuple):
+    """One part of the map that has a list of its own, with its weight among the others."""
+
     name: str
     weight: int
     parameters: ParameterList
@@ -98,22 +94,9 @@ class Regions:
     """Whether a seventh parameter lays them out. Otherwise they lie as TerraBlender has them."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Modding:
-    """What mods put in the place of a dimension's own list."""
-
-    parameters: ParameterList
-    colors: Mapping[str, Rgb] = field(default_factory=dict)
-    regions: Regions | None = None
-    """If there are any, `parameters` is the list of the first."""
-    names: tuple[str, ...] = ()
-    files: tuple[Path, ...] = ()
-    problems: tuple[Problem, ...] = ()
-    skipped: tuple[Path, ...] = ()
-    """What was passed over in folders of claims."""
-
-
 class Nearest(NamedTuple):
+    """The winning entries of some points."""
+
     entries: Integers
     tied: NDArray[np.bool_]
     """Whether an entry of another biome is just as near."""
@@ -141,70 +124,3 @@ class ClimateReading:
     @property
     def biome(self) -> str:
         return self.parameters.biome(self.winner)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ClimateWorld(World):
-    parameters: ParameterList
-    modding: Modding | None = None
-    packs: tuple[str, ...]
-    """The names of the stack, lowest first."""
-    version: str
-    dimension: str
-    dimensions: tuple[str, ...]
-    preset: str
-    presets: tuple[str, ...]
-    y_range: range
-    surface_name: str = ""  # its variant gives the depth
-    saves_overlay = True
-    has_true_depth: bool
-    """Without the game's terrain splines, biomes are those of one chosen depth, whatever the y."""
-
-    @abstractmethod
-    def reading(self, x: int, z: int, y: int | None = None) -> ClimateReading: ...
-
-    @abstractmethod
-    def section(
-        self, layers: Iterable[str], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int]
-    ) -> Samples:
-        """Arrays whose [j, i] is the value at block (xs[i], ys[j], zs[i])."""
-
-    @abstractmethod
-    def nearest(self, parameters: ParameterList, points: ArrayLike) -> Nearest:
-        """The winner of each of the points [n, axis], in any list."""
-
-    @abstractmethod
-    def ranked(
-        self, boxes: ArrayLike, offsets: ArrayLike, biomes: Sequence[str], pack: str = "", file: str = ""
-    ) -> ParameterList:
-        """A list of these entries, with ties settled as this version of the game settles them."""
-
-    @abstractmethod
-    def with_parameters(self, parameters: ParameterList, colors: Mapping[str, Rgb] | None = None) -> Self:
-        """The same climate under another list, with colours for new biomes. Reseeding and edits keep both."""
-
-    @abstractmethod
-    def with_mods(self, modding: Modding) -> Self:
-        """Reseeding and edits keep the mods. Its `data_pack` leaves them out."""
-
-    @abstractmethod
-    def region_files(self) -> dict[str, str]:
-        """The texts, by path, from which a mod could lay out this world's regions."""
-
-    @abstractmethod
-    def vanilla_parameters(self) -> ParameterList | None:
-        """The game's own list for this version and dimension, if it has one."""
-
-    @abstractmethod
-    def pack_parameters(self) -> list[ParameterList]:
-        """The list of each pack that defines this dimension, lowest first. Each replaces those before it."""
-
-    def overlay_files(self) -> dict[str, str]:
-        return self.data_pack(f"Changes to {self.name}")
-
-    @abstractmethod
-    def data_pack(self, description: str) -> dict[str, str]:
-        """The texts, by path, of a pack that turns the stack as it was read into this world.
-
-        It holds the edited files, and the dimension if its list was replaced.
-        """

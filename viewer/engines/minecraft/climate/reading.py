@@ -20,8 +20,8 @@ def read_point(parameters: ParameterList, point: Sequence[int], teleport: str) -
     distances = parameters.distances(point)
     order = np.lexsort([parameters.ranks, distances])
     winner = int(order[0])
-    rivals = order[parameters.biomes[order] != parameters.biomes[winner]]
-    next_distance = distances[rivals[0]] if len(rivals) else math.inf
+    competitors = order[parameters.biomes[order] != parameters.biomes[winner]]
+    next_distance = distances[competitors[0]] if len(competitors) else math.inf
     values = dict(zip(AXES, point, strict=True))
     folded = _fold(values["weirdness"] / SCALE)
     return ClimateReading(
@@ -34,7 +34,7 @@ def read_point(parameters: ParameterList, point: Sequence[int], teleport: str) -
         },
         parameters=parameters,
         winner=winner,
-        runner_up=int(rivals[0]) if len(rivals) else None,
+        runner_up=int(competitors[0]) if len(competitors) else None,
         margin=(math.sqrt(next_distance) - math.sqrt(distances[winner])) / SCALE,
         tied=bool(next_distance == distances[winner]),
         teleport=teleport,
@@ -51,7 +51,7 @@ def _band(axis: str, value: int) -> str:
 
 
 def explain_reading(layer: str, value: float | str | None, reading: ClimateReading) -> Explanation:
-    """For a layer that follows from the biome: how each climate value lies against the winning box."""
+    """Explains a layer of the biome by how each climate value lies against the winning box."""
     parameters = reading.parameters
     terms = tuple(
         Term(axis, own / SCALE, _against(own, *ends), layer=axis)

@@ -31,6 +31,8 @@ _VANILLA_COLOR = (128, 128, 128)
 
 @dataclass(frozen=True)
 class ByRegion:
+    """A biome source that first finds a block's region, and then searches that region's list."""
+
     layout: Regions
     colors: Mapping[str, Rgb]
 
@@ -78,7 +80,7 @@ def _either(truth: Node, if_true: BiomeNodes, if_false: BiomeNodes) -> BiomeNode
 
 
 def region_files(layout: Regions, version: str, dimension: str) -> dict[str, str]:
-    """regions.json, and a list for each region but the first, which is the dimension's own."""
+    """The texts from which a mod could lay out the regions: regions.json, and each list but the first."""
     files, regions = {}, []
     ends = [-2.0, *map(unquantise, _edges(layout)), 2.0]
     for number, each in enumerate(layout.regions):

@@ -32,7 +32,7 @@ def band_edges(axis: str) -> list[int]:
 
 @lru_cache(maxsize=8)
 def vanilla_list(name: str, version: Version) -> ParameterList:
-    """`name` is one of LISTS."""
+    """The game's own list, whose name is one of LISTS."""
     if name == "minecraft:nether":
         rows = _rules()["nether"]
         boxes = [[(t, t), (h, h), *[(0, 0)] * 4] for _, t, h, _ in rows]
@@ -54,7 +54,7 @@ def _overworld(version: Version) -> Iterator[_Entry]:
 
 
 def _bands(**bands: int | str) -> dict[str, _Span]:
-    """Each argument is one band of an axis, or the digits of a first and a last."""
+    """The spans of some bands. Each argument is one band of an axis, or the digits of a first and a last."""
     spans = {}
     for axis, given in bands.items():
         first, last = (given, given) if isinstance(given, int) else (int(given[0]), int(given[-1]))
@@ -71,7 +71,7 @@ def _oceans() -> Iterator[_Entry]:
 
 @cache
 def _rule(text: str) -> tuple[str, dict[str, _Span], str, list[str]]:
-    """Its bands of temperature, its other spans, what it names, and the signs that it is limited to."""
+    """Reads a rule of lists.toml: its temperatures, its other spans, what it names, and its signs."""
     temperatures, inland, erosion, name, *signs = text.split()
     continentalness = "".join(str(int(digit) + _COAST) for digit in inland)
     return temperatures, _bands(continentalness=continentalness, erosion=erosion), name, signs

@@ -1,20 +1,13 @@
 """Biome lists with claims in them: piled on as they are, or each given a part of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from viewer.core.progress import Progress, silent
-from viewer.engines.minecraft.climate.model import (
-    DEFERRED,
-    DEPTH,
-    SCALE,
-    ClimateWorld,
-    Integers,
-    ParameterList,
-)
+from viewer.engines.minecraft.climate.model import DEFERRED, DEPTH, SCALE, Integers, ParameterList
 from viewer.engines.minecraft.mods.balancing import balanced_cuts
 from viewer.engines.minecraft.mods.boxes import (
     REACH,
@@ -29,21 +22,13 @@ from viewer.engines.minecraft.mods.boxes import (
 )
 from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.climates import Climates, is_divisible
-from viewer.engines.minecraft.mods.cuts import VANILLA, Pieces, stable_cuts, wished_cells
+from viewer.engines.minecraft.mods.cuts import Pieces, stable_cuts, wished_cells
+from viewer.engines.minecraft.mods.modding import VANILLA, Claimed
 from viewer.engines.minecraft.mods.options import ModOptions
 from viewer.engines.minecraft.mods.sheets import can_be_sheets, sheets
+from viewer.engines.minecraft.world import MinecraftWorld
 
 _MOST_ADDED = 100_000  # entries, for the sake of stable cuts
-
-
-@dataclass(frozen=True, eq=False)
-class Claimed:
-    parameters: ParameterList
-    claims: tuple[Claim, ...]
-    owners: Integers
-    """For each entry, the index of its claim, or VANILLA."""
-    is_stable: bool = True
-    """Whether every claim left all that lies outside its wish as it would be without it."""
 
 
 class _Entries(NamedTuple):
@@ -57,12 +42,8 @@ class _Entries(NamedTuple):
         return _Entries(*(each[chosen] for each in self))
 
 
-def unclaimed(base: ParameterList) -> Claimed:
-    return Claimed(base, (), np.full(len(base), VANILLA))
-
-
-def piled(world: ClimateWorld, base: ParameterList, claims: Sequence[Claim]) -> Claimed:
-    """Every wish added whole, as a mod does that knows of no other."""
+def piled(world: MinecraftWorld, base: ParameterList, claims: Sequence[Claim]) -> Claimed:
+    """The list with every wish added whole, as by mods that know of no other."""
     parts, bounds = [_unreplaced(base, claims)], hull(base.boxes)
     for index, claim in enumerate(claims):
         wish = np.where(np.abs(claim.wish) == REACH, bounds, claim.wish)
@@ -73,14 +54,17 @@ def piled(world: ClimateWorld, base: ParameterList, claims: Sequence[Claim]) -> 
 
 
 def allocated(
-    world: ClimateWorld,
+    world: MinecraftWorld,
     base: ParameterList,
     claims: Sequence[Claim],
     climates: Climates,
     options: ModOptions,
     progress: Progress = silent,
 ) -> Claimed:
-    """The `claims` are in the order of their keys. Surface claims and cave claims are no rivals."""
+    """The list with a part of its own for each claim.
+
+    The `claims` are in the order of their keys. Surface claims and cave claims do not compete.
+    """
     entries, is_stable = _whole(base), True
     for in_caves in (False, True):
         pool = [
@@ -88,10 +72,10 @@ def allocated(
         ]
         if not pool:
             continue
-        rivals = [claims[index] for index in pool]
+        competitors = [claims[index] for index in pool]
         progress(0, "Dividing the climate")
-        if options.balance or not (pieces := stable_cuts(rivals, climates, options)):
-            pieces, is_stable = balanced_cuts(rivals, climates, options, progress), False
+        if options.balance or not (pieces := stable_cuts(competitors, climates, options)):
+            pieces, is_stable = balanced_cuts(competitors, climates, options, progress), False
         pieces = Pieces(pieces.boxes, np.array([*pool, VANILLA])[pieces.owners])
         entries = _hollowed(base, entries, pieces, claims) if in_caves else _painted(base, pieces)
     if is_stable and len(entries.boxes) > len(base) + _MOST_ADDED:
@@ -99,7 +83,7 @@ def allocated(
     return _listed(world, base, claims, entries, is_stable)
 
 
-def deferring(world: ClimateWorld, claimed: Claimed) -> ParameterList:
+def deferring(world: MinecraftWorld, claimed: Claimed) -> ParameterList:
     """The claims' entries, padded with a few boxes that stand for all the others."""
     whole, is_own = claimed.parameters, claimed.owners != VANILLA
     padding, offsets = merged(whole.boxes[~is_own], whole.offsets[~is_own])
@@ -114,13 +98,13 @@ def _unreplaced(base: ParameterList, claims: Sequence[Claim]) -> _Entries:
     replacing = [claim for claim in claims if claim.replaces and not claim.depth]
     if not (found := replacing and wished_cells(replacing)):
         return _whole(base)
-    owners = np.array([0 if rivals else VANILLA for _, rivals in found])
+    owners = np.array([0 if competitors else VANILLA for _, competitors in found])
     entries = _painted(base, Pieces(*merged(np.array([cell for cell, _ in found]), owners)))
     return entries.only(entries.owners == VANILLA)
 
 
 def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
-    """Only gives parts of the list's boxes another biome. So it opens no gap, and spills into none."""
+    """Gives parts of the list's boxes another biome, which opens no gap and spills into none."""
     is_claimed = pieces.owners != VANILLA
     taken, takers = pieces.boxes[is_claimed], pieces.owners[is_claimed]
     divisible = np.flatnonzero(is_divisible(base))
@@ -129,8 +113,8 @@ def _painted(base: ParameterList, pieces: Pieces) -> _Entries:
     rest, entry, _ = intersections(old, pieces.boxes[~is_claimed])
     rest, sources = merged(rest, sources[entry])
 
-    ground, like = _alike(base, divisible, base.offsets)
-    won, piece, part = intersections(taken, ground)
+    room, like = _alike(base, divisible, base.offsets)
+    won, piece, part = intersections(taken, room)
     won, labels = merged(won, takers[piece] * len(base) + like[part])
     return _joined(
         [
@@ -198,7 +182,7 @@ def _joined(parts: Sequence[_Entries]) -> _Entries:
 
 
 def _listed(
-    world: ClimateWorld, base: ParameterList, claims: Sequence[Claim], entries: _Entries, is_stable: bool
+    world: MinecraftWorld, base: ParameterList, claims: Sequence[Claim], entries: _Entries, is_stable: bool
 ) -> Claimed:
     biomes = [
         base.biome(source) if owner == VANILLA else claims[owner].biome

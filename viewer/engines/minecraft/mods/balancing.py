@@ -23,7 +23,8 @@ from viewer.engines.minecraft.mods.boxes import (
 )
 from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.climates import Climates
-from viewer.engines.minecraft.mods.cuts import VANILLA, Floats, Pieces, entitlements, stripes
+from viewer.engines.minecraft.mods.cuts import Floats, Pieces, entitlements, stripes
+from viewer.engines.minecraft.mods.modding import VANILLA
 from viewer.engines.minecraft.mods.options import ModOptions
 
 _WIDTHS = {TEMPERATURE: 4.0, EROSION: 2.0, CONTINENTALNESS: 1.5, HUMIDITY: 1.0}
@@ -37,7 +38,10 @@ _ROUNDS = 3
 def balanced_cuts(
     claims: Sequence[Claim], climates: Climates, options: ModOptions, progress: Progress
 ) -> Pieces:
-    """The narrowest wishes are served first. Any that come up short go first in another round."""
+    """Cuts the climate into exact shares, serving the narrowest wishes first.
+
+    Any claims that come up short go first in another round.
+    """
     wishes = [_disjoint(claim.wish) for claim in claims]
     masses = np.array([climates.mass(wish).sum() for wish in wishes])
     points = [climates.within(wish) for wish in wishes]

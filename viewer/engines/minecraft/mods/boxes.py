@@ -17,7 +17,7 @@ _BATCH = 128
 
 
 def box(**spans: tuple[int, int]) -> Integers:
-    """Open on the axes that are not named."""
+    """A box with these spans, open on the axes that are not named."""
     return np.array([spans.get(axis, (-REACH, REACH)) for axis in AXES], np.int64)
 
 
@@ -35,7 +35,7 @@ def hull(boxes: Integers) -> Integers:
 
 
 def common(a: Integers, b: Integers) -> Integers:
-    """Broadcasts. Where two boxes are apart, the result's ends are crossed."""
+    """The part that two boxes share; arrays broadcast. Where they are apart, its ends are crossed."""
     return np.stack([np.maximum(a[..., 0], b[..., 0]), np.minimum(a[..., 1], b[..., 1])], axis=-1)
 
 
@@ -51,17 +51,13 @@ def at_depth(boxes: Integers, low: int, high: int) -> Integers:
 
 
 def is_on_surface(boxes: Integers) -> Flags:
-    """The game lists a surface box twice, at depths 0 and 1. Both count."""
+    """Which boxes are on the surface. The game lists such a box twice, at depths 0 and 1, and both count."""
     low, high = boxes[:, DEPTH].T
     return np.asarray(((low <= 0) & (high >= 0)) | (high < 0) | ((low == SCALE) & (high == SCALE)))
 
 
 def overlapping(a: Integers, b: Integers) -> Iterator[tuple[Integers, Integers, Flags]]:
-    """In batches: indexes into `a`, rising indexes into `b`, and which of those overlap which.
-
-    Boxes that only share a face do not, but a flat box overlaps whatever it touches.
-    It is fastest when neighbours in `a` lie near each other.
-    """
+    """Finds overlaps in batches: indexes into `a`, rising indexes into `b`, and which overlap which."""
     (a_low, a_high), (b_low, b_high) = _insides(a), _insides(b)
     for start in range(0, len(a), _BATCH):
         low, high = a_low[:, start : start + _BATCH], a_high[:, start : start + _BATCH]
@@ -173,7 +169,7 @@ def without(boxes: Integers, hole: Integers) -> Integers:
 
 
 def box_text(spans: Integers, usual: Integers) -> str:
-    """Names only the axes on which the box is narrower than the `usual` one."""
+    """A box in words, with only the axes on which it is narrower than the `usual` one."""
     parts = [
         f"{axis} {low / SCALE:g}" + (f" to {high / SCALE:g}" if high > low else "")
         for axis, (low, high), (least, most) in zip(AXES, spans.tolist(), usual.tolist(), strict=True)

@@ -26,6 +26,8 @@ USUAL_WEIGHT = 10
 
 @dataclass(frozen=True, eq=False)
 class Claim:
+    """A mod's request for room for one biome."""
+
     biome: str
     wish: Integers
     """Boxes, open in depth, in any of which the biome may lie. With none, it can lie nowhere."""
@@ -46,6 +48,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Mod:
+    """The claims of one file or pack."""
+
     name: str
     claims: tuple[Claim, ...]
     region_weight: int = USUAL_WEIGHT

@@ -29,12 +29,12 @@ _ID = re.compile(r"[a-z0-9_.-]+:[a-z0-9_./-]+")
 
 
 def read_mod(path: Path, lists: Sequence[ParameterList], others: Sequence[Mod] = ()) -> Mod:
-    """`like` looks for its biome in the `lists`, in order. The `others` are the mods read so far."""
+    """Reads a claims file. `like` looks for its biome in the `lists`, in order, and the `others` so far."""
     return parse_mod(read_text(path, MAX_BYTES), path.name, lists, others)
 
 
 def parse_mod(text: str, file: str, lists: Sequence[ParameterList], others: Sequence[Mod] = ()) -> Mod:
-    """Raises an `InputError` with the line and the cause of the first fault."""
+    """Reads the text of a claims file. An `InputError` gives the line and the cause of the first fault."""
     hint = '; words go in straight quotes, like "hot", and numbers are written like 0.5'
     content, top = parse_toml(text, file, MAX_BYTES, hint)
     top.require_version(content, VERSION, "claims")
@@ -84,7 +84,7 @@ def biome_id(text: str) -> str:
 def _place(
     entry: Mapping[str, Any], section: TomlSection, lists: Sequence[ParameterList]
 ) -> tuple[Integers, tuple[int, int] | None]:
-    """Each key narrows what the others allow."""
+    """The boxes that a claim's keys describe. Each key narrows what the others allow."""
     limits, depth = [], None
     ranges = {}
     for axis in (axis for axis in AXES if axis in entry):
@@ -209,7 +209,7 @@ def _range_text(axis: int, ends: Sequence[int]) -> str:
 
 
 def add_claim(path: Path, claim: Claim, lists: Sequence[ParameterList]) -> None:
-    """To the end of a claims file, whose text is otherwise kept, or to a new one."""
+    """Adds a claim to the end of a claims file, whose text is otherwise kept, or to a new one."""
     earlier = (
         path.read_bytes() if path.exists() and read_mod(path, lists) else f"version = {VERSION}\n".encode()
     )

@@ -9,7 +9,8 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from viewer.core.world import Samples, World
-from viewer.engines.minecraft.climate.model import AXES, DEPTH, SCALE, ClimateWorld, Integers, ParameterList
+from viewer.engines.minecraft.climate.box_tree import nearest
+from viewer.engines.minecraft.climate.model import AXES, DEPTH, SCALE, Integers, ParameterList
 from viewer.engines.minecraft.mods.boxes import FLAT_AXES, REACH, TEMPERATURE, Flags, has_room, is_on_surface
 
 PLANNING_SEEDS, FRESH_SEEDS = range(101, 104), range(201, 209)
@@ -32,7 +33,7 @@ def _of_seed(world: World) -> NDArray[np.int16]:
 
 
 def as_points(samples: Samples) -> Integers:
-    """[n, axis], at depth 0."""
+    """Samples of the climate layers as points [n, axis], at depth 0."""
     columns = [np.rint(np.nan_to_num(samples[AXES[axis]]).ravel() * SCALE) for axis in FLAT_AXES]
     return np.insert(np.column_stack(columns).clip(-(2**30), 2**30).astype(np.int64), DEPTH, 0, axis=1)
 
@@ -45,9 +46,9 @@ def is_divisible(parameters: ParameterList) -> Flags:
 class Climates:
     """Points moved into the box that wins them, since a climate beyond a box goes with its face."""
 
-    def __init__(self, world: ClimateWorld, base: ParameterList, points: Integers) -> None:
+    def __init__(self, base: ParameterList, points: Integers) -> None:
         self.total = len(points)
-        entries = world.nearest(base, points).entries
+        entries = nearest(base, points).entries
         usable = is_divisible(base)[entries]
         boxes = base.boxes.astype(np.int16)[entries[usable]]
         moved = points[usable].clip(-REACH, REACH).astype(np.int16).clip(boxes[..., 0], boxes[..., 1] - 1)

@@ -11,16 +11,17 @@ import numpy as np
 from viewer.analysis.coverage import Is, SampleDomain
 from viewer.analysis.coverage.patches import measure_patches, sample_area
 from viewer.core.grid import Area
-from viewer.core.layer import Role
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.core.table import Table
-from viewer.engines.minecraft.climate.model import AXES, CONTESTED, REGION, ClimateWorld, Integers, Regions
+from viewer.engines.minecraft.climate.box_tree import nearest
+from viewer.engines.minecraft.climate.model import AXES, BIOME, CONTESTED, REGION, Integers, Regions
 from viewer.engines.minecraft.mods.boxes import Flags
 from viewer.engines.minecraft.mods.climates import Climates, as_points
 from viewer.engines.minecraft.mods.formatting import share_text
 from viewer.engines.minecraft.mods.options import Remedy
-from viewer.engines.minecraft.mods.remedies import setup_of, with_options
+from viewer.engines.minecraft.mods.remedies import with_options
+from viewer.engines.minecraft.world import MinecraftWorld
 
 _WIDE, _WIDE_STEP = Area(-(2**19), -(2**19), 2**20, 2**20), 2053
 _WINDOW, _WINDOW_STEP = Area(-16384, -16384, 32768, 32768), 32
@@ -33,7 +34,9 @@ SHOWN_SIDE = 3072
 
 @dataclass(frozen=True)
 class RemedyResult:
-    world: ClimateWorld
+    """What one remedy makes of the claims, as measured on the map."""
+
+    world: MinecraftWorld
     remedy: Remedy
     shares: dict[str, float]
     patches: dict[str, float]
@@ -49,27 +52,27 @@ class RemedyResult:
     """Of those cuts, in blocks for each square of 1,000 blocks."""
 
 
-def is_comparable(world: ClimateWorld) -> bool:
-    return any(not claim.depth for claim in setup_of(world).claims)
+def is_comparable(world: MinecraftWorld) -> bool:
+    return any(not claim.depth for claim in world.modding.claims)
 
 
-def compare(world: ClimateWorld, progress: Progress = silent) -> list[RemedyResult]:
-    setup = setup_of(world)
+def compare(world: MinecraftWorld, progress: Progress = silent) -> list[RemedyResult]:
+    setup = world.modding
     claims = [claim for claim in setup.claims if not claim.depth]
     if not is_comparable(world):
         raise InputError(
             "has no claims on the surface to compare; add a claims file, or merge its packs", world.name
         )
     points = as_points(sample_area(world, AXES, _WIDE, _WIDE_STEP, None, part(progress, 0, 0.05)))
-    found = world.nearest(setup.base, points)
+    found = nearest(setup.base, points)
     before = np.array(setup.base.biome_ids)[setup.base.biomes[found.entries]]
     wished = float(_is_wished(world, points).mean())
     biomes, outcomes = list(dict.fromkeys(claim.biome for claim in claims)), []
     for number, remedy in enumerate(Remedy):
-        stage = part(progress, number / len(Remedy), (number + 1) / len(Remedy))
-        modded = with_options(world, replace(setup.options, remedy=remedy), part(stage, 0, 0.3))
-        layer = modded.layer(modded.roles[Role.BIOMES])
-        samples = sample_area(modded, [layer.name, CONTESTED], _WIDE, _WIDE_STEP, None, part(stage, 0.3, 0.5))
+        share = part(progress, number / len(Remedy), (number + 1) / len(Remedy))
+        modded = with_options(world, replace(setup.options, remedy=remedy), part(share, 0, 0.3))
+        layer = modded.layer(BIOME)
+        samples = sample_area(modded, [layer.name, CONTESTED], _WIDE, _WIDE_STEP, None, part(share, 0.3, 0.5))
         now = np.array(layer.categories)[samples[layer.name].ravel()]
         names, counts = np.unique(now, return_counts=True)
         shares = dict.fromkeys(biomes, 0.0) | dict(
@@ -78,8 +81,8 @@ def compare(world: ClimateWorld, progress: Progress = silent) -> list[RemedyResu
         domain, sized = SampleDomain(_WINDOW, (world.seed,), False, None), biomes[:_MOST_SIZED]
         conditions = [Is(layer.name, biome) for biome in sized]
         side = _WINDOW.width // _WINDOW_STEP
-        patches = measure_patches(modded, conditions, domain, _SMALL_PATCH, side, part(stage, 0.5, 0.9))
-        lost, regions = float(((now != before) & ~found.tied).mean()), setup_of(modded).regions
+        patches = measure_patches(modded, conditions, domain, _SMALL_PATCH, side, part(share, 0.5, 0.9))
+        lost, regions = float(((now != before) & ~found.tied).mean()), modded.modding.regions
         outcomes.append(
             RemedyResult(
                 modded,
@@ -89,14 +92,14 @@ def compare(world: ClimateWorld, progress: Progress = silent) -> list[RemedyResu
                 1 - lost,
                 max(0.0, 1 - lost / wished) if wished else 1.0,
                 float(samples[CONTESTED].mean()),
-                *(_cuts(modded, regions, part(stage, 0.9, 1)) if regions else (0.0, 0.0)),
+                *(_cuts(modded, regions, part(share, 0.9, 1)) if regions else (0.0, 0.0)),
             )
         )
     return outcomes
 
 
-def _cuts(world: ClimateWorld, layout: Regions, progress: Progress) -> tuple[float, float]:
-    """Wherever two neighbours are in different regions, one climate is looked up in both lists."""
+def _cuts(world: MinecraftWorld, layout: Regions, progress: Progress) -> tuple[float, float]:
+    """The share and length of the region borders that cut, by looking one climate up in both lists."""
     samples = sample_area(world, [*AXES, REGION], _CLOSE, _CLOSE_STEP, None, progress)
     regions, places = samples[REGION].ravel(), np.arange(samples[REGION].size).reshape(samples[REGION].shape)
     pairs = np.hstack([[each[1:].ravel(), each[:-1].ravel()] for each in (places, places.T)])
@@ -104,14 +107,14 @@ def _cuts(world: ClimateWorld, layout: Regions, progress: Progress) -> tuple[flo
     points, biomes = np.tile(as_points(samples)[pairs[0]], (2, 1, 1)), np.empty(pairs.shape, object)
     for number, parameters in enumerate(region.parameters for region in layout.regions):
         inside = regions[pairs] == number
-        entries = world.nearest(parameters, points[inside]).entries
+        entries = nearest(parameters, points[inside]).entries
         biomes[inside] = np.array(parameters.biome_ids, object)[parameters.biomes[entries]]
     cuts = int((biomes[0] != biomes[1]).sum())
     length = cuts * _CLOSE_STEP * math.pi / 4  # a grid's steps are longer than the curve by 4 / pi
     return cuts / max(1, pairs.shape[1]), length / (_CLOSE.width / 1000) ** 2
 
 
-def busiest_place(world: ClimateWorld) -> tuple[int, int]:
+def busiest_place(world: MinecraftWorld) -> tuple[int, int]:
     """The middle of the part of the map near the origin that claims want most."""
     from scipy.ndimage import uniform_filter
 
@@ -123,10 +126,10 @@ def busiest_place(world: ClimateWorld) -> tuple[int, int]:
     return _WINDOW.x + column * step, _WINDOW.z + row * step
 
 
-def _is_wished(world: ClimateWorld, points: Integers) -> Flags:
+def _is_wished(world: MinecraftWorld, points: Integers) -> Flags:
     """Whether any claim on the surface wants each point."""
-    setup = setup_of(world)
-    climates, found = Climates(world, setup.base, points), np.zeros(len(points), bool)
+    setup = world.modding
+    climates, found = Climates(setup.base, points), np.zeros(len(points), bool)
     for claim in setup.claims:
         if not claim.depth:
             found[climates.origins[climates.within(claim.wish)]] = True

@@ -25,10 +25,10 @@ from viewer.engines.minecraft.mods.boxes import (
 )
 from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.climates import Climates
+from viewer.engines.minecraft.mods.modding import VANILLA
 from viewer.engines.minecraft.mods.options import ModOptions
 
 Floats = NDArray[np.float64]
-VANILLA = -1
 _BANDS = (-REACH, -4500, -1500, 2000, 5500, REACH)  # the game's own, of temperature
 _SIDES = ((-REACH, 0), (0, REACH))  # of weirdness: rivers run between them
 _STRIPES_IN_A_ROW = 6
@@ -43,7 +43,7 @@ class Pieces(NamedTuple):
 
 
 def share_per_weight(total: Floats | float, is_replaced: Flags | bool, options: ModOptions) -> Floats:
-    """Of a climate that claims with this total weight want."""
+    """The share that one unit of weight gets of a climate that claims with this total weight want."""
     total = np.maximum(total, 1e-300)
     beside_vanilla = np.minimum(1 / (options.vanilla_weight + total), (1 - options.vanilla_floor) / total)
     return np.where(is_replaced, 1 / total, beside_vanilla)
@@ -68,24 +68,24 @@ def wished_cells(claims: Sequence[Claim]) -> list[tuple[Integers, list[int]]] | 
 
 
 def stable_cuts(claims: Sequence[Claim], climates: Climates, options: ModOptions) -> Pieces | None:
-    """A point's owner depends only on the claims that want that point. None if that takes too many pieces."""
+    """Cuts in which a point's owner depends only on the claims that want it. None if there are too many."""
     if not (found := wished_cells(claims)):
         return None
-    by_rivals = defaultdict(list)
+    by_competitors = defaultdict(list)
     for cell, inside in found:
-        by_rivals[tuple(inside)].append(cell)
+        by_competitors[tuple(inside)].append(cell)
     hulls = np.array([hull(claim.wish) if len(claim.wish) else box() for claim in claims])
     parts, count = [], 0
-    for rivals, own_cells in by_rivals.items():
+    for competitors, own_cells in by_competitors.items():
         pattern, owners = box()[None], np.array([VANILLA])
-        if rivals:
-            weights = np.array([claims[index].weight for index in rivals])
-            is_replaced = any(claims[index].replaces for index in rivals)
+        if competitors:
+            weights = np.array([claims[index].weight for index in competitors])
+            is_replaced = any(claims[index].replaces for index in competitors)
             shares = weights * share_per_weight(weights.sum(), is_replaced, options)
-            spans = hulls[list(rivals)]
+            spans = hulls[list(competitors)]
             shared = np.stack([spans[..., 0].max(axis=0), spans[..., 1].min(axis=0)], axis=-1)
             pattern, places = stripes(np.r_[1 - shares.sum(), shares], shared, climates)
-            owners = np.array([VANILLA, *rivals])[places]
+            owners = np.array([VANILLA, *competitors])[places]
         cut = common(np.array(own_cells)[:, None], pattern)
         kept = has_room(cut)
         parts.append((cut[kept], np.broadcast_to(owners, kept.shape)[kept]))

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.formatting import counted
-from viewer.core.layer import Role
 from viewer.core.progress import Progress, part, silent
+from viewer.engines.minecraft.climate.box_tree import nearest
 from viewer.engines.minecraft.climate.model import (
     AXES,
+    BIOME,
     CONTESTED,
     DEPTH,
     SCALE,
-    ClimateWorld,
     Integers,
     ParameterList,
 )
@@ -31,12 +31,12 @@ from viewer.engines.minecraft.mods.boxes import (
 )
 from viewer.engines.minecraft.mods.claims import entries_of, inherited
 from viewer.engines.minecraft.mods.climates import as_points
-from viewer.engines.minecraft.mods.cuts import VANILLA
 from viewer.engines.minecraft.mods.findings import Conflict, ConflictKind, Diagnosis
 from viewer.engines.minecraft.mods.formatting import share_text, some
 from viewer.engines.minecraft.mods.gaps import Gaps, find_gaps
+from viewer.engines.minecraft.mods.modding import VANILLA
 from viewer.engines.minecraft.mods.overlaps import BoxOverlap, BoxOverlaps
-from viewer.engines.minecraft.mods.remedies import setup_of
+from viewer.engines.minecraft.world import MinecraftWorld
 
 MOST_OVERLAPS, MOST_GAPS = 100, 12
 SPECK_STEP = 8
@@ -47,49 +47,49 @@ _GAME = "vanilla"
 _DEEPEST = 12_000
 
 
-def diagnose(world: ClimateWorld, progress: Progress = silent) -> Diagnosis:
+def diagnose(world: MinecraftWorld, progress: Progress = silent) -> Diagnosis:
     progress(0, "Sampling the map")
-    case = _Case(world)
-    case.replaced_lists()
-    case.overlaps(part(progress, 0.2, 0.5))
-    case.surface_gaps(part(progress, 0.5, 0.7))
-    case.deep_gaps(part(progress, 0.7, 0.8))
+    examination = _Examination(world)
+    examination.replaced_lists()
+    examination.overlaps(part(progress, 0.2, 0.5))
+    examination.surface_gaps(part(progress, 0.5, 0.7))
+    examination.deep_gaps(part(progress, 0.7, 0.8))
     progress(0.8, "Looking for biomes that hardly show")
-    case.findings += [*case.losers(), *case.specks()]
-    total = len(case.points)
+    examination.findings += [*examination.losers(), *examination.specks()]
+    total = len(examination.points)
     areas = {
-        biome: (case.vanilla_counts.get(biome, 0) / total, case.counts.get(biome, 0) / total)
-        for biome in sorted({*case.vanilla_counts, *case.counts})
+        biome: (examination.vanilla_counts.get(biome, 0) / total, examination.counts.get(biome, 0) / total)
+        for biome in sorted({*examination.vanilla_counts, *examination.counts})
     }
-    contested = float(case.is_contested.mean())
+    contested = float(examination.is_contested.mean())
     return Diagnosis(
-        tuple(case.findings),
-        tuple(case.information),
+        tuple(examination.findings),
+        tuple(examination.information),
         contested,
         areas,
-        case.places(),
+        examination.places(),
         total,
         world.unread,
-        case.gaps_cut_short,
+        examination.gaps_cut_short,
     )
 
 
-class _Case:
-    """The samples are sorted outwards from the origin, so the first of any kind is the nearest."""
+class _Examination:
+    """The search for one world's conflicts. Its samples are sorted by distance from the origin."""
 
-    def __init__(self, world: ClimateWorld) -> None:
-        self._world, self._setup, self._list = world, setup_of(world), world.parameters
+    def __init__(self, world: MinecraftWorld) -> None:
+        self._world, self._setup, self._list = world, world.modding, world.parameters
         self._vanilla = world.vanilla_parameters()
-        self._layer = world.layer(world.roles[Role.BIOMES])
+        self._layer = world.layer(BIOME)
         corner = -_SIDE // 2 * _STEP
-        samples = world.sample([*AXES, self._layer.name, CONTESTED], corner, corner, _SIDE, _SIDE, _STEP)
+        samples = world.sample([*AXES, BIOME, CONTESTED], corner, corner, _SIDE, _SIDE, _STEP)
         zs, xs = corner + np.indices((_SIDE, _SIDE)).reshape(2, -1) * _STEP
         order = np.argsort(xs**2 + zs**2, kind="stable")
         self._places, self.points = np.column_stack([xs, zs])[order], as_points(samples)[order]
         self.points[:, DEPTH] = np.rint(np.nan_to_num(samples["depth"]).ravel()[order] * SCALE)
-        self._biomes = samples[self._layer.name].ravel()[order]
+        self._biomes = samples[BIOME].ravel()[order]
         self.is_contested = samples[CONTESTED].ravel()[order] > 0
-        self._winners = world.nearest(self._list, self.points).entries
+        self._winners = nearest(self._list, self.points).entries
         self.counts = _counts(self._layer.categories, self._biomes)
         self.vanilla_counts = self._counts_before(self._vanilla or self._setup.base)
         self.findings: list[Conflict] = []
@@ -124,7 +124,7 @@ class _Case:
         text += f". With {lost.pack} on top, {share_text(differs.mean())} of the map would differ"
         text += f", and {some(come)} would be lost" * bool(come)
         first = int((differs * (1 + np.isin(names, gone))).argmax())
-        spans = lost.boxes[self._world.nearest(lost, self.points[first]).entries[0]]
+        spans = lost.boxes[nearest(lost, self.points[first]).entries[0]]
         return Conflict(
             ConflictKind.REPLACED, text, tuple(gone), packs, float(differs.mean()), self._place(first), spans
         )
@@ -161,7 +161,7 @@ class _Case:
         text = f"{sides} overlap, as at {box_text(overlap.box, USUAL)}"
         text += "; the one with the smaller offset always wins" * bool(np.ptp(self._list.offsets[entries]))
         if overlap.point is None:
-            place = self._likest(overlap.box)
+            place = self._most_similar(overlap.box)
             is_deep = not is_on_surface(overlap.box[None])[0]
             text += "; it lies underground, and not on a map of the surface" * is_deep
         else:
@@ -190,12 +190,12 @@ class _Case:
             return
         surface = self.points.clip(*at_depth(USUAL, 0, 0).T)
         winners, is_moved = self._winners.copy(), (surface != self.points).any(axis=1)
-        winners[is_moved] = self._world.nearest(self._list, surface[is_moved]).entries
+        winners[is_moved] = nearest(self._list, surface[is_moved]).entries
         bare = np.flatnonzero(
             (surface != surface.clip(*np.moveaxis(self._list.boxes[winners], -1, 0))).any(axis=1)
         )
         among = self._world.ranked(gaps.boxes, np.zeros(len(gaps.boxes)), ["gap"] * len(gaps.boxes))
-        holes = self._world.nearest(among, surface[bare]).entries
+        holes = nearest(among, surface[bare]).entries
         counts = np.bincount(holes, minlength=len(gaps.boxes))
         order = np.argsort(-counts, kind="stable")
         self.findings += [self._gap(gaps.boxes[hole], bare[holes == hole]) for hole in order[:MOST_GAPS]]
@@ -210,7 +210,7 @@ class _Case:
         )
         fillers = _commonest(counts)
         text = f"no box covers {box_text(spans, USUAL)}; it is filled by {some(fillers)}"
-        place = self._place(inside[0]) if len(inside) else self._likest(spans)
+        place = self._place(inside[0]) if len(inside) else self._most_similar(spans)
         share = len(inside) / len(self.points)
         return Conflict(ConflictKind.GAP, text, tuple(fillers), (self._list.pack,), share, place, spans)
 
@@ -225,7 +225,7 @@ class _Case:
         self.information.append(Conflict(ConflictKind.GAP, text + _doubt(gaps)))
 
     def losers(self) -> Iterator[Conflict]:
-        """Those that win no sample at any depth, unless vanilla's rare biomes do no better."""
+        """The biomes that win no sample at any depth, unless vanilla's rare biomes do no better."""
         lists = [each.parameters for each in self._setup.lists]
         claims = {claim.biome: claim for claim in self._setup.claims}
         missing = {biome for biome in (*self.counts, *claims) if not self.counts.get(biome)}
@@ -245,16 +245,16 @@ class _Case:
             boxes = self._list.boxes[entries] if len(entries) or not claim else claim.wish
             text += self._why_it_loses(boxes) if len(boxes) else ""
             spans = hull(boxes) if len(boxes) else None
-            place = self._likest(boxes[0]) if len(boxes) else None
+            place = self._most_similar(boxes[0]) if len(boxes) else None
             yield Conflict(ConflictKind.NEVER_WINS, text, (biome,), packs, 0.0, place, spans)
 
     def _why_it_loses(self, boxes: Integers) -> str:
         own = self._world.ranked(boxes, np.zeros(len(boxes)), ["own"] * len(boxes))
         points = self.points[::4]
-        moved = points.clip(*np.moveaxis(boxes[self._world.nearest(own, points).entries], -1, 0))
+        moved = points.clip(*np.moveaxis(boxes[nearest(own, points).entries], -1, 0))
         inside = moved[(moved == points)[:, FLAT_AXES].all(axis=1)]
-        rivals = _commonest(self._counts_in(self._list, inside))
-        return f"; it loses to {some(rivals)}" if rivals else "; its climate hardly occurs"
+        competitors = _commonest(self._counts_in(self._list, inside))
+        return f"; it loses to {some(competitors)}" if competitors else "; its climate hardly occurs"
 
     def specks(self) -> Iterator[Conflict]:
         steps = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * SPECK_STEP
@@ -264,7 +264,7 @@ class _Case:
                 continue
             own = np.flatnonzero(self._biomes == index)[:_SPECK_PLACES]
             xs, zs = (self._places[own, None] + steps).reshape(-1, 2).T.tolist()
-            stays = (self._world.sample_points([self._layer.name], xs, zs)[self._layer.name] == index).mean()
+            stays = (self._world.sample_points([BIOME], xs, zs)[BIOME] == index).mean()
             if stays < 0.5:
                 text = (
                     f"{biome} wins only in specks: {1 - stays:.0%} of steps of {SPECK_STEP} blocks leave it"
@@ -275,7 +275,7 @@ class _Case:
 
     @cached_property
     def _packs(self) -> NDArray[np.str_]:
-        """Whose each entry is."""
+        """The name of the pack or mod of each entry."""
         claimed = self._setup.lists[0]
         mods = np.array([*(claim.mod for claim in claimed.claims), self._list.pack])[claimed.owners]
         is_old: Flags = inherited(self._list, self._vanilla) & (claimed.owners == VANILLA)
@@ -288,13 +288,11 @@ class _Case:
         return points
 
     def _counts_in(self, parameters: ParameterList, points: Integers) -> dict[str, int]:
-        return _counts(
-            parameters.biome_ids, parameters.biomes[self._world.nearest(parameters, points).entries]
-        )
+        return _counts(parameters.biome_ids, parameters.biomes[nearest(parameters, points).entries])
 
     def _counts_before(self, earlier: ParameterList) -> dict[str, int]:
-        """On a face between two of its biomes either may win, and that is no change."""
-        found = self._world.nearest(earlier, self.points)
+        """The samples of each biome under the earlier list. On a face, either biome counts as no change."""
+        found = nearest(earlier, self.points)
         numbers = {biome: number for number, biome in enumerate(earlier.biome_ids)}
         now = np.array([numbers.get(biome, -1) for biome in self._layer.categories])[self._biomes]
         return _counts(
@@ -302,14 +300,14 @@ class _Case:
         )
 
     def _names_in(self, parameters: ParameterList) -> NDArray[np.str_]:
-        biomes = parameters.biomes[self._world.nearest(parameters, self.points).entries]
+        biomes = parameters.biomes[nearest(parameters, self.points).entries]
         return np.array(parameters.biome_ids)[biomes]
 
     def _place(self, sample: int) -> tuple[int, int]:
         x, z = self._places[sample].tolist()
         return x, z
 
-    def _likest(self, spans: Integers) -> tuple[int, int]:
+    def _most_similar(self, spans: Integers) -> tuple[int, int]:
         points = self.points[:20_000]
         return self._place(int(((points - points.clip(*spans.T)) ** 2).sum(axis=1).argmin()))
 

@@ -3,28 +3,33 @@
 import re
 
 from viewer.core.problems import InputError
-from viewer.engines.minecraft.climate.model import BIOME, ClimateWorld
+from viewer.engines.minecraft.climate.model import BIOME
+from viewer.engines.minecraft.climate.regions import region_files
 from viewer.engines.minecraft.mods.claims_file import mod_text
 from viewer.engines.minecraft.mods.formatting import some
-from viewer.engines.minecraft.mods.remedies import derived_mods, setup_of
+from viewer.engines.minecraft.mods.remedies import derived_mods
+from viewer.engines.minecraft.world import MinecraftWorld
 
 NEEDS_A_MOD = "Regions need a mod in the game: no data pack can give parts of the map their own biome lists."
 _FOR_A_MOD = f"{NEEDS_A_MOD} These weights and lists are for such a mod to read."
 
 
-def require_claims(world: ClimateWorld) -> None:
-    if not setup_of(world).claims:
+def require_claims(world: MinecraftWorld) -> None:
+    if not world.modding.claims:
         raise InputError(
             "has no claims; add a claims file, or merge packs that change the biome list", world.name
         )
 
 
-def exported_files(world: ClimateWorld) -> dict[str, str]:
+def exported_files(world: MinecraftWorld) -> dict[str, str]:
     """A data pack with the world's list; or the weights and lists of its regions."""
     require_claims(world)
-    setup = setup_of(world)
+    setup = world.modding
     if setup.regions:
-        return {"README.txt": f"{_FOR_A_MOD}\n", **world.region_files()}
+        return {
+            "README.txt": f"{_FOR_A_MOD}\n",
+            **region_files(setup.regions, world.version, world.dimension),
+        }
     description = f"Biomes of {some(sorted(mod.name for mod in setup.mods))}"
     layer = world.layer(BIOME)
     shown = zip(layer.categories, layer.category_colors, strict=True)
@@ -32,9 +37,9 @@ def exported_files(world: ClimateWorld) -> dict[str, str]:
     return world.with_parameters(setup.parameters, {**colors, **setup.colors}).data_pack(description)
 
 
-def advice(world: ClimateWorld) -> str:
+def advice(world: MinecraftWorld) -> str:
     """What the game needs besides the exported files."""
-    if setup_of(world).regions:
+    if world.modding.regions:
         return _FOR_A_MOD
     spaces = sorted({biome.partition(":")[0] for biome in world.parameters.biome_ids} - {"minecraft"})
     needs = f" The game loads it only with the mods or packs that define the biomes of {some(spaces)}."
@@ -43,7 +48,7 @@ def advice(world: ClimateWorld) -> str:
     return f"It is for Minecraft {world.version}, and goes above all other packs.{remarks}"
 
 
-def derived_files(world: ClimateWorld) -> dict[str, str]:
+def derived_files(world: MinecraftWorld) -> dict[str, str]:
     """A claims file for each pack whose list differs from vanilla."""
     if not (mods := derived_mods(world)):
         raise InputError("has no pack with a biome list that differs from vanilla", world.name)

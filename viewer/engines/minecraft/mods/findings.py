@@ -12,6 +12,8 @@ from viewer.engines.minecraft.mods.formatting import LEAST_SHARE, change_text, s
 
 
 class ConflictKind(StrEnum):
+    """What can be wrong with a biome list."""
+
     REPLACED = "replaced list"
     OVERLAP = "overlap"
     GAP = "gap"
@@ -21,14 +23,16 @@ class ConflictKind(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Conflict:
+    """One finding about a biome list, and where it shows."""
+
     kind: ConflictKind
     text: str
     biomes: tuple[str, ...] = ()
     packs: tuple[str, ...] = ()
     share: float = 0.0
-    """Of the surface."""
+    """The share of the surface that it affects."""
     place: tuple[int, int] | None = None
-    """A block where it shows, or else the one with the likest climate."""
+    """A block where it shows, or else the one with the most similar climate."""
     box: Integers | None = None
     """A part of climate space where it shows."""
 
@@ -46,6 +50,8 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """All that was found in one world's biome list, and what was not examined."""
+
     findings: tuple[Conflict, ...]
     information: tuple[Conflict, ...]
     """What vanilla has too, and what was found to be in order."""

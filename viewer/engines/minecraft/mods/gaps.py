@@ -15,6 +15,8 @@ _MOST_STEPS, _MOST_GAPS = 4000, 15_000
 
 @dataclass(frozen=True)
 class Gaps:
+    """The parts of climate space that no box covers."""
+
     boxes: Integers
     share: float
     """Of the volume."""
@@ -23,7 +25,10 @@ class Gaps:
 
 
 def find_gaps(boxes: Integers, space: Integers, progress: Progress = silent) -> Gaps:
-    """Where `space` is flat, the boxes that touch it count. Elsewhere only those with a thickness do."""
+    """Finds the parts of `space` that no box covers.
+
+    Where `space` is flat, the boxes that touch it count. Elsewhere only those with a thickness do.
+    """
     is_flat = space[:, 0] == space[:, 1]
     boxes = common(boxes, space)
     boxes = boxes[(boxes[..., 1] - boxes[..., 0] + is_flat > 0).all(axis=1)]
@@ -63,7 +68,7 @@ def _are_apart(boxes: Integers) -> bool:
 
 
 def _halves(cell: Integers, boxes: Integers) -> list[tuple[Integers, Integers]]:
-    """Cut at a face that leaves few boxes on either side."""
+    """Cuts a space in two, at a face that leaves few boxes on either side."""
     options = []
     for axis, (low, high) in enumerate(cell):
         lows, highs = np.sort(boxes[:, axis], axis=0).T
@@ -81,7 +86,7 @@ def _halves(cell: Integers, boxes: Integers) -> list[tuple[Integers, Integers]]:
 
 
 def _uncovered(boxes: Integers, edges: list[Integers]) -> Integers:
-    """On the grid that these edges make. Bare cells are joined along the last axis."""
+    """The bare cells of the grid that these edges make, joined along the last axis."""
     is_bare = np.ones([len(each) - 1 for each in edges], np.int8)
     spans = np.stack([np.searchsorted(each, boxes[:, axis]) for axis, each in enumerate(edges)], axis=1)
     for ends in spans.tolist():

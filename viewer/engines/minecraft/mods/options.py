@@ -11,6 +11,8 @@ REGION_SIZES = range(2, 7)
 
 
 class Remedy(StrEnum):
+    """A way to give claims their room."""
+
     NAIVE = "naive"
     ALLOCATE = "allocate"
     REGIONS = "regions"

@@ -14,6 +14,8 @@ _MOST_POINTS = 12_000
 
 @dataclass(frozen=True)
 class BoxOverlap:
+    """Where the boxes of two sides overlap, and how much of the map that holds."""
+
     entries: tuple[int, int]
     """One for each side, which overlap in `box`."""
     box: Integers
@@ -24,7 +26,7 @@ class BoxOverlap:
 
 
 class BoxOverlaps:
-    """Each entry is on a side, such as one biome of one mod. Sides are numbered from 0."""
+    """Finds the pairs of sides whose boxes overlap. A side, numbered from 0, may be one biome of one mod."""
 
     def __init__(self, parameters: ParameterList, sides: Integers, progress: Progress) -> None:
         self._by_side = np.argsort(sides, kind="stable")
@@ -79,8 +81,8 @@ class BoxOverlaps:
             a, b = np.nonzero(both)
             earliest = own[(met.T[a] & met.T[b]).argmax(axis=1)]
             tallies.append(np.stack([self._key(sides[a], sides[b]), both[a, b], earliest]))
-            row, rival = np.nonzero(met)
-            wins.append(np.stack([self._key(self._sides[winners[own[row]]], sides[rival]), own[row]]))
+            row, competitor = np.nonzero(met)
+            wins.append(np.stack([self._key(self._sides[winners[own[row]]], sides[competitor]), own[row]]))
         keys, counts, firsts = np.hstack(tallies)
         known, pair = np.unique(keys, return_inverse=True)
         totals = np.bincount(pair, counts).astype(np.int64).tolist()

@@ -1,67 +1,41 @@
 """A world with mods in it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress, silent
-from viewer.engines.minecraft.climate.model import ClimateWorld, Modding, ParameterList, Region, Regions
-from viewer.engines.minecraft.mods.allocation import Claimed, allocated, deferring, piled, unclaimed
-from viewer.engines.minecraft.mods.claims import Claim, Mod, claims_of, derived_mod
+from viewer.engines.minecraft.climate.model import ParameterList, Region, Regions
+from viewer.engines.minecraft.mods.allocation import allocated, deferring, piled
+from viewer.engines.minecraft.mods.claims import Mod, claims_of, derived_mod
 from viewer.engines.minecraft.mods.claims_file import MAX_CLAIMS, read_mod
 from viewer.engines.minecraft.mods.climates import PLANNING_SEEDS, Climates, sampled_climate
 from viewer.engines.minecraft.mods.locations import claims_files, passed_over
+from viewer.engines.minecraft.mods.modding import Claimed, Modding, unclaimed
 from viewer.engines.minecraft.mods.options import ModOptions, Remedy
+from viewer.engines.minecraft.world import MinecraftWorld
 
 MAX_REGIONS = 60  # the search tables of more might not fit their cache
 MAX_WISH_BOXES = 50_000
-W = TypeVar("W", bound=ClimateWorld)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Setup(Modding):
-    mods: tuple[Mod, ...] = ()
-    """As they were loaded."""
-    options: ModOptions
-    base: ParameterList
-    """The list that the claims were put into."""
-    lists: tuple[Claimed, ...]
-    """One for each region, or else just one."""
-
-    @cached_property
-    def claims(self) -> tuple[Claim, ...]:
-        return claims_of(self.mods)
-
-    @property
-    def vanilla_competes(self) -> bool:
-        """Whether its weight and floor matter to an allocation."""
-        return not all(claim.replaces for claim in self.claims)
+def known_lists(world: MinecraftWorld) -> list[ParameterList]:
+    """The lists whose biomes a claim can be like."""
+    return [each for each in (world.vanilla_parameters(), world.modding.base) if each]
 
 
-def setup_of(world: ClimateWorld) -> Setup:
-    if isinstance(world.modding, Setup):
-        return world.modding
-    own = world.parameters
-    return Setup(parameters=own, options=ModOptions(), base=own, lists=(unclaimed(own),))
-
-
-def known_lists(world: ClimateWorld) -> list[ParameterList]:
-    """Those whose biomes a claim can be like."""
-    return [each for each in (world.vanilla_parameters(), setup_of(world).base) if each]
-
-
-def derived_mods(world: ClimateWorld) -> list[Mod]:
-    """One for each pack whose list differs from vanilla."""
+def derived_mods(world: MinecraftWorld) -> list[Mod]:
+    """A mod for each pack whose list differs from vanilla."""
     vanilla = world.vanilla_parameters()
     mods = {each.pack: derived_mod(each, vanilla) for each in world.pack_parameters()}
     return [mod for mod in mods.values() if mod.claims]
 
 
-def with_claims(world: W, places: Sequence[Path], options: ModOptions, progress: Progress = silent) -> W:
-    """Each place is a claims file or a folder of them."""
+def with_claims(
+    world: MinecraftWorld, places: Sequence[Path], options: ModOptions, progress: Progress = silent
+) -> MinecraftWorld:
+    """The world with the mods of these places, each a claims file or a folder of them."""
     files = list({file.resolve(): file for place in places for file in claims_files(place)}.values())
     lists, mods = known_lists(world), derived_mods(world) if options.merge else []
     for file in files:
@@ -69,7 +43,7 @@ def with_claims(world: W, places: Sequence[Path], options: ModOptions, progress:
         mods.append(read_mod(file, lists, mods))
     _require_few(mods)
     setup = replace(
-        setup_of(world),
+        world.modding,
         mods=tuple(mods),
         base=(options.merge and world.vanilla_parameters()) or world.parameters,
         names=tuple(place.name for place in places),
@@ -89,13 +63,14 @@ def _require_few(mods: Sequence[Mod]) -> None:
                 raise InputError(cause, mod.file, claim.line)
 
 
-def with_options(world: W, options: ModOptions, progress: Progress = silent) -> W:
+def with_options(world: MinecraftWorld, options: ModOptions, progress: Progress = silent) -> MinecraftWorld:
     """The same mods under another remedy."""
-    setup = setup_of(world)
-    return world if options == setup.options else _remedied(world, setup, options, progress)
+    return world if options == world.modding.options else _remedied(world, world.modding, options, progress)
 
 
-def _remedied(world: W, setup: Setup, options: ModOptions, progress: Progress) -> W:
+def _remedied(
+    world: MinecraftWorld, setup: Modding, options: ModOptions, progress: Progress
+) -> MinecraftWorld:
     base, claims, regions = setup.base, setup.claims, None
     if not claims:
         lists = [unclaimed(base)]
@@ -103,25 +78,18 @@ def _remedied(world: W, setup: Setup, options: ModOptions, progress: Progress) -
         lists = [piled(world, base, claims)]
     else:
         progress(0, "Sampling the climate")
-        climates = Climates(world, base, sampled_climate(world, PLANNING_SEEDS))
+        climates = Climates(base, sampled_climate(world, PLANNING_SEEDS))
         if options.remedy is Remedy.ALLOCATE:
             lists = [allocated(world, base, claims, climates, options, progress)]
         else:
             lists, regions = _regions(world, setup, climates, options, progress)
+    problems = tuple(_warnings(setup, options))
     return world.with_mods(
-        replace(
-            setup,
-            parameters=lists[0].parameters,
-            colors={claim.biome: claim.color for claim in claims if claim.color},
-            regions=regions,
-            problems=tuple(_warnings(setup, options)),
-            options=options,
-            lists=tuple(lists),
-        )
+        replace(setup, regions=regions, problems=problems, options=options, lists=tuple(lists))
     )
 
 
-def _warnings(setup: Setup, options: ModOptions) -> Iterator[Problem]:
+def _warnings(setup: Modding, options: ModOptions) -> Iterator[Problem]:
     for mod in setup.mods:
         for claim in mod.claims:
             if not len(claim.wish):
@@ -136,9 +104,9 @@ def _warnings(setup: Setup, options: ModOptions) -> Iterator[Problem]:
 
 
 def _regions(
-    world: ClimateWorld, setup: Setup, climates: Climates, options: ModOptions, progress: Progress
+    world: MinecraftWorld, setup: Modding, climates: Climates, options: ModOptions, progress: Progress
 ) -> tuple[list[Claimed], Regions]:
-    """In its regions a mod gets all that it wishes. Only TerraBlender's layout depends on the load order."""
+    """Makes a region for each mod, in which it gets all that it wishes. Noise regions go by name."""
     mods = [mod for mod in setup.mods if mod.claims]
     if len(mods) > MAX_REGIONS:
         raise InputError(f"at most {MAX_REGIONS} mods can have regions, not {len(mods)}")

@@ -10,15 +10,16 @@ import numpy as np
 from viewer.core.formatting import counted
 from viewer.core.progress import Progress, silent
 from viewer.core.table import Table
-from viewer.engines.minecraft.climate.model import DEPTH, ClimateWorld, Integers
-from viewer.engines.minecraft.mods.allocation import Claimed
+from viewer.engines.minecraft.climate.box_tree import nearest
+from viewer.engines.minecraft.climate.model import DEPTH, Integers
 from viewer.engines.minecraft.mods.boxes import at_depth, united
 from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.climates import FRESH_SEEDS, Climates, sampled_climate
 from viewer.engines.minecraft.mods.cuts import entitlements
 from viewer.engines.minecraft.mods.formatting import share_text
+from viewer.engines.minecraft.mods.modding import Claimed
 from viewer.engines.minecraft.mods.options import ModOptions
-from viewer.engines.minecraft.mods.remedies import setup_of
+from viewer.engines.minecraft.world import MinecraftWorld
 
 TOLERANCE = 0.1
 _FEW_CLAIMS = 5
@@ -26,6 +27,8 @@ _FEW_CLAIMS = 5
 
 @dataclass(frozen=True)
 class ClaimShare:
+    """How much of the map one claim asks for, and gets."""
+
     claim: Claim
     wished: float
     """The share of the map that has the climate of its wish."""
@@ -38,6 +41,8 @@ class ClaimShare:
 
 @dataclass(frozen=True)
 class ClaimShares:
+    """The measured shares of all claims."""
+
     claims: tuple[ClaimShare, ...]
     samples: int
     is_stable: bool
@@ -96,11 +101,11 @@ class ClaimShares:
         return {"seeds": seeds, "stable": self.is_stable, "vanilla": self.vanilla, "claims": claims}
 
 
-def measure_shares(world: ClimateWorld, progress: Progress = silent) -> ClaimShares:
-    """With regions, a claim asks for its wish in its mod's share of them."""
+def measure_shares(world: MinecraftWorld, progress: Progress = silent) -> ClaimShares:
+    """Measures what each claim gets. With regions, a claim asks for its wish in its mod's share of them."""
     progress(0, "Sampling fresh seeds")
-    setup, points = setup_of(world), sampled_climate(world, FRESH_SEEDS)
-    climates, options, weights = Climates(world, setup.base, points), setup.options, [1]
+    setup, points = world.modding, sampled_climate(world, FRESH_SEEDS)
+    climates, options, weights = Climates(setup.base, points), setup.options, [1]
     if setup.regions:
         options = replace(options, vanilla_weight=0, vanilla_floor=0.0)
         weights = [region.weight for region in setup.regions.regions]
@@ -133,7 +138,7 @@ def _pool(
 
 
 def _with_spread(
-    world: ClimateWorld, claimed: Claimed, caves: Sequence[ClaimShare], points: Integers, part: float
+    world: MinecraftWorld, claimed: Claimed, caves: Sequence[ClaimShare], points: Integers, part: float
 ) -> Iterator[ClaimShare]:
     """What cave claims really win, since caves spread around their boxes.
 
@@ -144,7 +149,7 @@ def _with_spread(
     depths, levels = np.unique([sum(share.claim.depth or ()) // 2 for share in caves], return_inverse=True)
     points = points.copy()
     points[:, DEPTH] = np.resize(depths, len(points))
-    owners = claimed.owners[world.nearest(claimed.parameters, points).entries]
+    owners = claimed.owners[nearest(claimed.parameters, points).entries]
     for share, level in zip(caves, levels.tolist(), strict=True):
         is_own = [claim is share.claim for claim in claimed.claims]
         won = owners[level :: len(depths)] == is_own.index(True)
@@ -159,7 +164,7 @@ def _with_spread(
 
 
 def _reason(claim: Claim, wished: int, asked: float, got: int, climates: Climates, is_stable: bool) -> str:
-    """From counts of samples."""
+    """Why a claim is not met, from counts of samples; or nothing, if it is."""
     if not len(climates):
         return "this dimension's list has only points, and no boxes to divide"
     if not len(claim.wish):

@@ -14,7 +14,7 @@ _LEVELS = (1, SCALE - 1)
 
 
 def can_be_sheets(caves: Integers, base: ParameterList) -> Flags:
-    """Those that span the middle depth, if the list has its surface where the game's has."""
+    """Which caves can be two sheets: those that span the middle depth, under a surface like the game's."""
     surface = is_on_surface(base.boxes)
     low, high = base.boxes[surface, DEPTH].T
     is_usual = (

@@ -20,7 +20,7 @@ def data_pack(
     seed: int,
     description: str,
 ) -> dict[str, str]:
-    """Holds the `texts` that differ from the stack's, and the dimension with the list of the `choice`."""
+    """The files of a pack with the `texts` that differ from the stack's, and the list of the `choice`."""
     version = stack.version
     keys = ("min_format", "max_format") if version.since("1.21.9") else ("pack_format",)
     about = {"description": description, **dict.fromkeys(keys, version.format)}

@@ -75,6 +75,8 @@ def _inner_packs(paths: Iterable[str]) -> list[str]:
 
 
 class Pack(ABC):
+    """The files of one data pack that may matter to a map."""
+
     def __init__(self, name: str, stamps: Mapping[str, object], origin: Path | None = None) -> None:
         self.name = name
         self.stamps = stamps
@@ -87,7 +89,7 @@ class Pack(ABC):
         self._bytes_read = 0
 
     def document(self, path: str) -> JsonDocument:
-        """Read once, so that the worlds made from one opening agree."""
+        """One file. It is read once, so that the worlds made from one opening agree."""
         if path not in self._documents:
             most = MAX_NOISE_MB if f"/{NOISE}/" in path else MAX_FILE_MB
             content = self._read(path, most << 20)
@@ -104,13 +106,15 @@ class Pack(ABC):
 
     @abstractmethod
     def _read(self, path: str, limit: int) -> bytes:
-        """No more than one byte past the limit."""
+        """A file's bytes, up to one past the limit."""
 
     def _error(self, cause: str, path: str) -> InputError:
         return InputError(cause, f"{self.name}/{path}")
 
 
 class TextPack(Pack):
+    """A pack whose files are texts in memory."""
+
     def __init__(self, name: str, texts: Mapping[str, str], origin: Path | None = None) -> None:
         super().__init__(name, texts, origin)
         self._texts = texts
@@ -120,6 +124,8 @@ class TextPack(Pack):
 
 
 class FolderPack(Pack):
+    """A pack in a folder, whose links may not lead outside it."""
+
     def __init__(self, name: str, root: Path) -> None:
         self.root = Path(os.path.realpath(root))
         patterns = [f"{overlay}data/*/{kind}/**/*.json" for overlay in ("", "*/") for kind in _KINDS]

@@ -46,7 +46,7 @@ def version_of(pack: Pack) -> Version | None:
 
 
 def files_of(pack: Pack, version: Version) -> dict[str, str]:
-    """From the path that the game asks for to the pack's path that answers, once overlays are applied."""
+    """Maps each path that the game asks for to the pack's path that answers, once overlays are applied."""
     overlays = _section(pack, "overlays")
     entries = overlays.at("entries").items() if overlays else []
     active = [entry.at("directory").text() for entry in entries if version.format in _formats(entry)]
@@ -118,7 +118,7 @@ def _formats(entry: Value) -> range:
 
 
 def _matcher(pattern: Value | None) -> Callable[[str], bool]:
-    """pydantic's patterns take linear time, where one of `re` could run for ever."""
+    """A test for a filter's pattern. pydantic's take linear time, where one of `re` could run for ever."""
     try:
         return SchemaValidator(
             core_schema.str_schema(pattern=pattern.text() if pattern else "")

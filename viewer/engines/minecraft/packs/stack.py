@@ -16,6 +16,8 @@ from viewer.engines.minecraft.worldgen.documents import JsonDocument, Value
 
 @dataclass(frozen=True, eq=False)
 class PackStack:
+    """The packs of a world in their order, and the one that supplies each file."""
+
     packs: tuple[Pack, ...]
     """Lowest first, from the built-in world up."""
     version: Version
@@ -43,7 +45,7 @@ class PackStack:
         return next((pack for pack in self.packs if hidden_by(pack)(path)), None)
 
     def is_real(self, path: str) -> bool:
-        """False for what only stands in for the game's code or terrain. In a pack it would break the game."""
+        """Whether a file can be exported. One that only stands in for the game's would break the game."""
         return not isinstance(self.files[path][0], TextPack) or bool(
             re.match(f"data/[^/]+/({NOISE}|{FUNCTION})/", path)
         )
@@ -102,11 +104,11 @@ class Reader:
         raise reference.error(f"{full_id} is missing: no pack has {path}{hint}", InputError)
 
     def digest(self) -> str:
-        """Of what was read so far."""
+        """A hash of what was read so far."""
         texts = sorted((path, document.text.replace("\r\n", "\n")) for path, document in self.read.items())
         return blake2b(b"%a" % ((self.stack.version.format, texts),), digest_size=16).hexdigest()
 
     def stamp(self) -> bytes:
-        """Changes with any file, read or not."""
+        """A hash that changes with any file, read or not."""
         stamps = [(path, pack.stamps[own]) for path, (pack, own) in self.stack.files.items()]
         return blake2b(b"%a" % ((stamps, sorted(self._edits.items())),), digest_size=16).digest()

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from viewer.core.problems import InputError, Problem, Severity, file_name, shared_path
-from viewer.engines.minecraft.climate.model import Modding
 from viewer.engines.minecraft.climate.vanilla import LISTS, vanilla_list
 from viewer.engines.minecraft.locations import LEVEL
 from viewer.engines.minecraft.mods.formatting import some
+from viewer.engines.minecraft.mods.modding import Modding
 from viewer.engines.minecraft.packs.files import BIOME, DIMENSION, LIBRARIES, MODIFIER, PRESET, Pack
 from viewer.engines.minecraft.packs.metadata import conditional_overlays, declared_overlays, files_of
 from viewer.engines.minecraft.packs.stack import PackStack

@@ -26,6 +26,8 @@ _FORMATS = {
 
 
 class Version(NamedTuple):
+    """A release of the game, with its data pack format."""
+
     name: str
     format: int
 
@@ -41,7 +43,7 @@ SUPPORTED = f"Seamscope knows {OLDEST.name} to {NEWEST.name}"
 
 
 def version_named(text: str, file: str = "") -> Version:
-    """A pre-release counts as its release."""
+    """The version of this name. A pre-release counts as its release."""
     name = re.sub(r"(\.0)?([- ](pre|rc|release).*)?$", "", text.strip(), flags=re.IGNORECASE)
     if name not in _BY_NAME:
         raise InputError(f"Minecraft {text[:40]!r} is not supported; {SUPPORTED}", file)

@@ -26,6 +26,8 @@ _HARMLESS |= {"fabric", "mod:forge", "mod:neoforge", "paper", "file/bukkit"}
 
 @dataclass(frozen=True)
 class Save:
+    """The seed, version, dimensions and packs of a saved world."""
+
     seed: int
     version: str
     dimensions: Pack

@@ -19,7 +19,7 @@ _SHORT, _INT = struct.Struct(">H"), struct.Struct(">I")
 
 
 def read_nbt(path: Path) -> Any:
-    """Arrays of numbers are passed over, and become None."""
+    """Reads a gzipped NBT file. Arrays of numbers are passed over, and become None."""
     try:
         with gzip.open(path) as stream:
             content = stream.read((MAX_MB << 20) + 1)

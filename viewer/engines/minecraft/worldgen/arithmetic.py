@@ -31,7 +31,7 @@ def is_constant(node: Node) -> bool:
 
 
 def add(a: Operand, b: Operand) -> Node:
-    """Constants are folded, since a noise is far cheaper where one coordinate is known."""
+    """The sum. Constants are folded, since a noise is far cheaper where one coordinate is known."""
     left, right = as_node(a), as_node(b)
     if is_constant(left) and is_constant(right):
         return constant(left.params[0] + right.params[0])
@@ -39,7 +39,7 @@ def add(a: Operand, b: Operand) -> Node:
 
 
 def multiply(a: Operand, b: Operand) -> Node:
-    """0 wherever `a` is, whatever `b` is."""
+    """The product, which is 0 wherever `a` is, whatever `b` is."""
     left, right = as_node(a), as_node(b)
     if is_constant(left):
         if left.params[0] == 0:
@@ -63,7 +63,7 @@ def clamped_lerp(t: Node, start: Operand, end: Operand) -> Node:
 
 
 def single(value: Operand) -> Node:
-    """Rounding a float64 sum or product of two float32 gives their float32 sum or product."""
+    """Rounds to float32. A float64 sum or product of two float32 then gives their float32 sum or product."""
     return apply(Op.SINGLE, value) if isinstance(value, Node) else constant(float(np.float32(value)))
 
 

@@ -40,7 +40,7 @@ _NOISES: dict[str, tuple[int, list[float]]] = {
 
 
 def built_in_pack(version: Version, with_climate: bool) -> Pack:
-    """Below the game's own files it supplies only what the game has in code, and so hides no missing file."""
+    """The lowest pack. Below the game's files it has only what is in code, to hide no missing file."""
     kinds: dict[str, dict[str, Any]] = {
         PRESET: {name: _preset(settings) for name, (settings, _) in PRESETS.items()},
         BIOME_LIST: {name: {"preset": f"minecraft:{name}"} for name in ("overworld", "nether")},

@@ -22,6 +22,8 @@ Point = tuple[Node, ...]
 
 @dataclass(frozen=True)
 class Climate:
+    """The graphs of a dimension's climate point, and of its ground if it has one."""
+
     at_y: Point
     at_surface: Point
     has_true_depth: bool
@@ -73,7 +75,7 @@ def _ground(depth: Node, gradients: dict[Node, Gradient], heights: range) -> Nod
 
 
 def _bisected(depth: Node, heights: range) -> Node:
-    """Halves down to one cell, and interpolates within it. What does not depend on y is computed once."""
+    """Finds where depth passes 0 by halving down to one cell, and interpolating within it."""
 
     def at(y: Node) -> Node:
         return substitute(depth, {CELL_Y: y, Y: y})

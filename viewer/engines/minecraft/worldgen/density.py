@@ -62,6 +62,8 @@ _RARITIES = {
 
 
 class Gradient(NamedTuple):
+    """A straight line between two values at two heights."""
+
     from_y: int
     to_y: int
     from_value: float
@@ -69,7 +71,7 @@ class Gradient(NamedTuple):
 
 
 class DensityLowering:
-    """Reads only the files that the functions asked for reach."""
+    """Turns density functions into graphs, reading only the files that they reach."""
 
     def __init__(self, reader: Reader, settings: Value, seed: int) -> None:
         self.numbers: list[Value] = []
@@ -161,10 +163,7 @@ class DensityLowering:
     def _range_choice(self, value: Value, y: Node) -> Node:
         tested = self.lower(value.at("input"), y)
         low, high = self._number(value.at("min_inclusive")), self._number(value.at("max_exclusive"))
-        inside, outside = (
-            self.lower(value.at("when_in_range"), y),
-            self.lower(value.at("when_out_of_range"), y),
-        )
+        inside, outside = (self.lower(value.at(key), y) for key in ("when_in_range", "when_out_of_range"))
         return select(both(apply(Op.LE, low, tested), less(tested, high)), inside, outside)
 
     def _gradient(self, value: Value, y: Node) -> Node:
@@ -235,7 +234,7 @@ class DensityLowering:
         return clamped_lerp((choice / 10 + 1) / 2, low, high) / 128
 
     def _top_surface(self, value: Value, y: Node) -> Node:
-        """The search counts in cells. It finds a cell's number above the lower bound, since 0 means none."""
+        """Searches down in cells. It finds a cell's number above the lower bound, since 0 means none."""
         lowest, size = (
             self._integer(value.at("lower_bound"), Y_RANGE),
             value.at("cell_height").integer(1, 4064),

@@ -27,10 +27,14 @@ _LISTS_READ: WeakKeyDictionary[JsonDocument, dict[tuple[object, Version], Parame
 
 @dataclass(frozen=True)
 class Dimension:
+    """The definition of the dimension that is shown."""
+
     id: str
     preset: str
     others: tuple[str, ...]
     """All the dimensions on offer, this one included."""
+    presets: tuple[str, ...]
+    """All the world presets on offer."""
     definition: Value
     settings: Value
     router: Value
@@ -51,7 +55,7 @@ class Dimension:
         return min(max(sea_level + 1, self.heights[0]), self.heights[-1])
 
 
-def presets_of(reader: Reader) -> tuple[str, ...]:
+def _presets(reader: Reader) -> tuple[str, ...]:
     usual = [f"minecraft:{name}" for name in built_in.PRESETS]
     return (*usual, *[name for name in reader.stack.ids(PRESET) if name not in {*usual, *_NEVER_MULTI_NOISE}])
 
@@ -61,7 +65,7 @@ def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
     default = SAVED_PRESET if SAVED_PRESET in stack.ids(PRESET) else "normal"
     preset = _typed_id(options.preset or default)
     if not (defaults := reader.find(PRESET, preset)):
-        raise _unknown("world preset", preset, presets_of(reader))
+        raise _unknown("world preset", preset, _presets(reader))
     in_preset = {full_id(key) or key: value for key, value in defaults.at("dimensions").members().items()}
     offered = (*[key for key in in_preset if key != "minecraft:the_end"], *stack.ids(DIMENSION))
     name = _typed_id(options.dimension)
@@ -77,6 +81,7 @@ def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
         id=name,
         preset=preset,
         others=tuple(dict.fromkeys(offered)),
+        presets=_presets(reader),
         definition=definition,
         settings=settings,
         router=_router(settings, stack.version),
@@ -86,7 +91,7 @@ def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
 
 
 def own_lists(reader: Reader, dimension: Dimension) -> list[ParameterList]:
-    """Presets come first, since any dimension file overrules them. Naming the game's list does not count."""
+    """The packs' own lists. Presets come first, since any dimension file overrules them."""
     stack = reader.stack
     presets = stack.every_version(file_of(PRESET, dimension.preset))
     definitions = [document.root.at("dimensions").get(dimension.id) for document in presets]

@@ -18,7 +18,7 @@ _ID = re.compile(r"(?:([a-z0-9_.-]*):)?([a-z0-9_./-]+)")
 
 
 def full_id(text: str) -> str | None:
-    """With its namespace spelled out; or None, if it is no id."""
+    """The id with its namespace spelled out; or None, if the text is no id."""
     parts = _ID.fullmatch(text)
     return parts and f"{parts[1] or 'minecraft'}:{parts[2]}"
 
@@ -28,6 +28,8 @@ def short_id(full: str) -> str:
 
 
 class JsonDocument:
+    """One JSON file of a pack, parsed when it is first used."""
+
     def __init__(self, pack: str, path: str, text: str) -> None:
         self.pack, self.path, self.text = pack, path, text
         self.file = f"{pack}/{path}"
@@ -55,6 +57,8 @@ def _blanked(token: re.Match[str]) -> str:
 
 
 class Value(NamedTuple):
+    """A part of a JSON document, whose methods check its type and name its place in errors."""
+
     data: Any
     document: JsonDocument
     path: JsonPath
@@ -90,7 +94,7 @@ class Value(NamedTuple):
         return float(self.data)
 
     def integer(self, least: int, greatest: int) -> int:
-        """A fraction is cut off, as in the game."""
+        """A whole number. A fraction is cut off, as in the game."""
         return int(self.number(least, greatest))
 
     def truth(self) -> bool:

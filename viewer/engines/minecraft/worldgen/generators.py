@@ -23,6 +23,8 @@ def hashed_seed(seed: int) -> int:
 
 
 class Generator(ABC):
+    """A seeded source of random numbers."""
+
     @abstractmethod
     def below(self, bound: int) -> int: ...
 
@@ -35,6 +37,8 @@ class Generator(ABC):
 
 
 class Xoroshiro(Generator):
+    """The xoroshiro128++ generator, which the game has used since 1.18."""
+
     def __init__(self, low: int, high: int) -> None:
         self._state = (low, high) if low or high else (_GOLDEN, _SILVER)
 
@@ -74,7 +78,7 @@ def _mix(value: int) -> int:
 
 
 class Legacy(Generator):
-    """java.util.Random."""
+    """The generator of java.util.Random."""
 
     def __init__(self, seed: int) -> None:
         self._state = (seed ^ _LEGACY_FACTOR) % _LEGACY_STATES

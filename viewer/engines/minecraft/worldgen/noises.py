@@ -21,11 +21,15 @@ _LEGACY_CLIMATE = {"minecraft:temperature": 0, "minecraft:vegetation": 1}  # wha
 
 
 class Lattice(NamedTuple):
+    """The random origin and permutation of one octave of Perlin noise."""
+
     origin: tuple[float, ...]
     permutation: NDArray[np.uint8]
 
 
 class Octave(NamedTuple):
+    """A lattice with the frequency and amplitude at which it is sampled."""
+
     lattice: Lattice
     frequency: float
     amplitude: float
@@ -57,7 +61,7 @@ class Randomness:
 
 @dataclass(frozen=True)
 class NormalNoise:
-    """Two stacks of octaves. It is the name that seeds them."""
+    """The game's usual noise: two stacks of octaves, seeded by its name."""
 
     randomness: Randomness
     name: str
@@ -66,7 +70,7 @@ class NormalNoise:
 
     @classmethod
     def legacy(cls, randomness: Randomness, name: str) -> "NormalNoise":
-        """One of those whose file is ignored."""
+        """One of the noises whose file is ignored under the legacy generator."""
         return cls(randomness, name, -7, (1.0, 1.0) if name in _LEGACY_CLIMATE else ())
 
     def at(self, x: Node, y: Node, z: Node) -> Node:
@@ -84,9 +88,9 @@ class NormalNoise:
         return Routine(perlin_planes, b"%a" % ((self, axis, level),), tables)
 
     def _octaves(self) -> list[Octave]:
-        heard = [index for index, amplitude in enumerate(self.amplitudes) if amplitude]
+        nonzero = [index for index, amplitude in enumerate(self.amplitudes) if amplitude]
         count = len(self.amplitudes)
-        gain = 2 ** (count - 1) / (2**count - 1) * (1 / 6) / (0.1 * (1 + 1 / (heard[-1] - heard[0] + 1)))
+        gain = 2 ** (count - 1) / (2**count - 1) * (1 / 6) / (0.1 * (1 + 1 / (nonzero[-1] - nonzero[0] + 1)))
         return [
             Octave(
                 _lattice(self.randomness, self.name, stack, self.first_octave + index),
@@ -94,7 +98,7 @@ class NormalNoise:
                 self.amplitudes[index] * gain / 2**index,
             )
             for stack, stretch in enumerate((1.0, _SECOND_STACK))
-            for index in heard
+            for index in nonzero
         ]
 
 
@@ -125,7 +129,7 @@ def _in_space(key: object, octaves: Callable[[], list[Octave]]) -> Routine:
 
 
 def _planes(octaves: list[Octave], axis: int, level: float) -> NDArray[Any]:
-    """Slices at y or z = `level`, for `axis` 1 or 2."""
+    """The tables of the octaves' slices at y or z = `level`, for `axis` 1 or 2."""
     planes = np.zeros(len(octaves), PLANE)
     free = [0, 3 - axis]
     for plane, (lattice, frequency, amplitude, _) in zip(planes, octaves, strict=True):
@@ -151,7 +155,7 @@ def _edges(order: NDArray[np.uint8], axis: int, layer: int) -> NDArray[np.uint8]
 
 
 def blended_octaves(randomness: Randomness, part: int, smear: float) -> Routine:
-    """Part 0 and 1 of `old_blended_noise` are its two limits, and part 2 chooses between them."""
+    """One part of `old_blended_noise`: 0 and 1 are its two limits, and 2 chooses between them."""
 
     def octaves() -> list[Octave]:
         generator = Legacy(randomness.seed) if randomness.is_legacy else randomness.named("minecraft:terrain")

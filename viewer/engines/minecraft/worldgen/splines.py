@@ -13,7 +13,7 @@ from viewer.engines.minecraft.worldgen.documents import Value
 
 
 def lower_spline(root: Value, coordinate: Callable[[Value], Node], number: Callable[[Value], float]) -> Node:
-    """`number` reads the numbers of the outermost spline. JSON's nesting limit is within the kernel's."""
+    """The graph of a spline. `number` reads the outermost one's numbers. JSON's nesting fits the kernel."""
     if not isinstance(root.data, dict):
         return single(number(root))
     operands: dict[Node, int] = {}

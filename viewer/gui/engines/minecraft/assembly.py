@@ -9,7 +9,9 @@ from viewer.core.problems import InputError
 from viewer.engines.minecraft.climate.model import ClimateReading
 from viewer.engines.minecraft.locations import NeedsGameFiles
 from viewer.engines.source import Source
-from viewer.gui.engines.minecraft.page import ClimatePage, climate_world
+from viewer.gui.engines.minecraft.mods.assembly import ModPanels
+from viewer.gui.engines.minecraft.page import MinecraftPage, minecraft_world
+from viewer.gui.opening import Opening
 from viewer.gui.panels.profile import ProfilePanel
 from viewer.gui.shell import Shell
 
@@ -20,12 +22,14 @@ if TYPE_CHECKING:
 
 
 class MinecraftPanels(QObject):
-    def __init__(self, shell: Shell, profile: ProfilePanel) -> None:
+    """Adds the Biomes and Mods tabs, the two plots and their actions to the window."""
+
+    def __init__(self, shell: Shell, opening: Opening, profile: ProfilePanel) -> None:
         super().__init__(shell)
         self._shell, self._session, self._profile = shell, shell.session, profile
-        self.biomes = ClimatePage(self._biomes_tab)
-        self.climate_space = ClimatePage(self._climate_space)
-        self.section = ClimatePage(self._section)
+        self.biomes = MinecraftPage(self._biomes_tab)
+        self.climate_space = MinecraftPage(self._climate_space)
+        self.section = MinecraftPage(self._section)
         tip = "Choose packs, version and dimension"
         self._change = shell.add_action("File", "Minecraft packs and version…", "Ctrl+M", tip, self._restack)
         tip = "Copy a command that takes a player to the cursor"
@@ -38,6 +42,7 @@ class MinecraftPanels(QObject):
         self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip))
         self._session.opened.connect(self._come_forward)
         self._session.document.open_failed.connect(shell.queued(self._ask_for_jar))
+        self.mods = ModPanels(shell, opening, self.climate_space)
 
     def _biomes_tab(self) -> "BiomesTab":
         from viewer.gui.engines.minecraft.biomes_tab import BiomesTab
@@ -55,11 +60,13 @@ class MinecraftPanels(QObject):
         return SectionPanel(self._shell, self._profile)
 
     def _come_forward(self) -> None:
-        if climate_world(self._shell) and self._shell.tabs.currentIndex() == 0:
+        if minecraft_world(self._shell) and self._shell.tabs.currentIndex() == 0:
             self._shell.tabs.setCurrentWidget(self.biomes)
 
     def _restack(self) -> None:
-        self._ask_stack(self._session.state.source if climate_world(self._shell) else Source(("minecraft",)))
+        self._ask_stack(
+            self._session.state.source if minecraft_world(self._shell) else Source(("minecraft",))
+        )
 
     def _ask_for_jar(self, source: Source, view: object, error: InputError) -> None:
         if isinstance(error, NeedsGameFiles):
@@ -70,10 +77,10 @@ class MinecraftPanels(QObject):
 
         answered = ask_stack(self._shell, source, self._session.world, question)
         if answered and self._shell.may_leave():
-            self._session.open(answered, self._session.state if climate_world(self._shell) else None)
+            self._session.open(answered, self._session.state if minecraft_world(self._shell) else None)
 
     def _copy_teleport(self) -> None:
-        world, block, y = climate_world(self._shell), self._shell.pointer.subject, self._session.state.y
+        world, block, y = minecraft_world(self._shell), self._shell.pointer.subject, self._session.state.y
 
         def copy(reading: ClimateReading) -> None:
             QGuiApplication.clipboard().setText(reading.teleport)

@@ -8,18 +8,13 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from viewer.analysis.coverage import Is, Search, nearest_patch
-from viewer.core.layer import Layer, Role
+from viewer.core.layer import Layer
 from viewer.core.progress import Progress
-from viewer.engines.minecraft.climate.model import (
-    AXES,
-    BLOCK_BIOME,
-    OVERWORLD,
-    SCALE,
-    ClimateReading,
-    ClimateWorld,
-)
+from viewer.engines.minecraft.climate.model import AXES, BIOME, BLOCK_BIOME, OVERWORLD, SCALE, ClimateReading
 from viewer.engines.minecraft.options import MinecraftOptions
-from viewer.gui.engines.minecraft.page import climate_world
+from viewer.engines.minecraft.world import MinecraftWorld
+from viewer.engines.minecraft.worldgen.documents import short_id
+from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
 from viewer.gui.widgets import column, plain_label, plain_tip, row, slider, small_button, swatch_icon
@@ -30,25 +25,23 @@ _DEPTH_STEPS = 100
 
 
 class BiomesTab(QWidget):
+    """Shows the climate under the cursor against the winning box, and a legend that highlights biomes."""
+
     def __init__(self, shell: Shell, change: QAction, teleport: QAction) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
         self._reader, self._seeker = shell.runner(watched=False), shell.runner()
         self.reading: ClimateReading | None = None
-        self.game, self.readout = (
-            plain_label(role="faint", wrap=True),
-            QLabel(textFormat=Qt.TextFormat.RichText),
-        )
+        self.game = plain_label(role="faint", wrap=True)
+        self.readout = QLabel(textFormat=Qt.TextFormat.RichText)
         self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.readout.setFixedHeight(12 * (self.fontMetrics().lineSpacing() + 1))
         self.depth_slider, self._depth_text = slider(-20, 130, 10), plain_label()
         self.depth_slider.setToolTip("The depth parameter: 0 at the ground, and 1 about 128 blocks below it")
         self._depth_text.setFixedWidth(32)
         self.depth_slider.valueChanged.connect(self._set_depth)
-        self.search, self.legend = (
-            QLineEdit(placeholderText="Search biomes", clearButtonEnabled=True),
-            QListWidget(),
-        )
+        self.search = QLineEdit(placeholderText="Search biomes", clearButtonEnabled=True)
+        self.legend = QListWidget()
         self.legend.setIconSize(QSize(14, 14))
         self.legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.legend.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
@@ -85,19 +78,19 @@ class BiomesTab(QWidget):
         self._session.update(highlighted=tuple(sorted(biomes)))
 
     @property
-    def _world(self) -> ClimateWorld | None:
-        return climate_world(self._shell)
+    def _world(self) -> MinecraftWorld | None:
+        return minecraft_world(self._shell)
 
     @property
     def _biomes(self) -> Layer | None:
-        return world.layers[world.roles[Role.BIOMES]] if (world := self._world) else None
+        return world.layers[BIOME] if (world := self._world) else None
 
     def _describe(self) -> None:
         if world := self._world:
             self.game.setText(" · ".join(part for part in world.variant if not part.startswith("depth")))
             depth = self._session.document.loaded.source.options(MinecraftOptions).depth
             self._depth_text.setText(
-                "by y" if world.has_true_depth and self._session.state.y is not None else f"{depth:g}"
+                "by y" if world.climate.has_true_depth and self._session.state.y is not None else f"{depth:g}"
             )
             if not self.depth_slider.isSliderDown():
                 with QSignalBlocker(self.depth_slider):
@@ -127,12 +120,8 @@ class BiomesTab(QWidget):
     def _filter(self) -> None:
         words = self.search.text().casefold().split()
         for item in self._items():
-            item.setHidden(
-                not all(
-                    word in f"{item.text()} {item.data(_ID).removeprefix('minecraft:')}".casefold()
-                    for word in words
-                )
-            )
+            text = f"{item.text()} {short_id(item.data(_ID))}".casefold()
+            item.setHidden(not all(word in text for word in words))
 
     def _highlight_found(self) -> None:
         self.highlight(item.data(_ID) for item in self._items() if self.search.text() and not item.isHidden())
@@ -146,7 +135,7 @@ class BiomesTab(QWidget):
 
     def _seek(self, biome: str) -> None:
         world, state = self._session.world, self._session.state
-        condition = Is(world.roles[Role.BIOMES], biome)
+        condition = Is(BIOME, biome)
         self.highlight([biome])
 
         def arrive(search: Search) -> None:
@@ -174,7 +163,7 @@ class BiomesTab(QWidget):
 
     def _show(self, block: tuple[int, int], reading: ClimateReading, own_biome: object) -> None:
         self.reading = reading
-        name = escape(str(own_biome).removeprefix("minecraft:"))
+        name = escape(short_id(str(own_biome)))
         has_bands = self._world is not None and self._world.dimension == OVERWORLD
         self.readout.setText(f"{block[0]} {block[1]}: {name}<br>{_readout(reading, has_bands)}")
 
@@ -209,11 +198,11 @@ def _readout(reading: ClimateReading, has_bands: bool) -> str:
             )
         )
     lines.append(line("PV", f"{reading.peaks_and_valleys:.4f}", reading.bands["PV"], ""))
-    baseline = "" if reading.runner_up is None else escape(reading.parameters.biome(reading.runner_up))
+    runner_up = "" if reading.runner_up is None else escape(reading.parameters.biome(reading.runner_up))
     if reading.tied:
-        verdict = f"<span style='color: {caution}'>Tied with {baseline}</span>"
+        verdict = f"<span style='color: {caution}'>Tied with {runner_up}</span>"
     else:
-        lead = f"Next: {baseline}, by {reading.margin:.4f}" if baseline else ""
+        lead = f"Next: {runner_up}, by {reading.margin:.4f}" if runner_up else ""
         verdict = f"<span style='color: {faint}'>{lead}</span>"
     cell = f"<span style='color: {faint}'>Cell:</span> {escape(reading.biome)}"
     return f"{cell}<br>{verdict}<table width='100%' cellspacing='0'>{''.join(lines)}</table>"

@@ -20,6 +20,8 @@ def _rectangle(spans: Spans) -> QRectF:
 
 
 class MarkedBox(QGraphicsRectItem):
+    """The outline of a conflict in the climate plot."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setPen(pg.mkPen(AMBER, width=3))
@@ -29,6 +31,8 @@ class MarkedBox(QGraphicsRectItem):
 
 
 class DrawnBox(pg.ROI):  # type: ignore[misc]
+    """The box of a new claim, which the user drags and resizes."""
+
     def __init__(self) -> None:
         pen = pg.mkPen("#ffffff", width=2)
         super().__init__((0, 0), pen=pen, handlePen=pen, maxBounds=_BOUNDS, rotatable=False)

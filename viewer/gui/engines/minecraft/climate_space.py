@@ -6,14 +6,17 @@ from typing import Any
 from numpy.typing import NDArray
 from PySide6.QtCore import Signal
 
-from viewer.engines.minecraft.climate.model import AXES, SCALE, ClimateWorld
+from viewer.engines.minecraft.climate.model import AXES, SCALE
+from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.gui.engines.minecraft.plane_panel import PlanePanel
-from viewer.gui.engines.minecraft.slices import BiomePlane, climate_slice, likest_place
+from viewer.gui.engines.minecraft.slices import BiomePlane, climate_slice, most_similar_place
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import combo_box
 
 
 class ClimateSpace(PlanePanel):
+    """Plots the winning biomes on two climate axes, through the cursor's point."""
+
     sliced = Signal()
     """The plot shows a new plane."""
 
@@ -47,7 +50,7 @@ class ClimateSpace(PlanePanel):
     def _slice(self) -> None:
         block, y, axes = self._shell.pointer.subject, self._session.state.y, self.axes
 
-        def cut(world: ClimateWorld) -> tuple[Sequence[int], BiomePlane, NDArray[Any]]:
+        def cut(world: MinecraftWorld) -> tuple[Sequence[int], BiomePlane, NDArray[Any]]:
             reading = world.reading(*block, y)
             return reading.point, *climate_slice(world, reading.parameters, reading.point, axes)
 
@@ -77,14 +80,14 @@ class ClimateSpace(PlanePanel):
         self.sliced.emit()
 
     def _click(self, across: float, up: float) -> None:
-        """Also pins the place in view whose climate is most like the clicked one."""
+        """Highlights the biome, and pins the place in view whose climate is most like the clicked one."""
         super()._click(across, up)
         world, area, y = self._session.world, self._shell.canvas.viewport.area, self._session.state.y
         point = [value / SCALE for value in self.point]
         point[self.axes[0]], point[self.axes[1]] = across, up
-        if isinstance(world, ClimateWorld) and self._session.state.highlighted:
+        if isinstance(world, MinecraftWorld) and self._session.state.highlighted:
             biome = self._session.state.highlighted[0]
-            self._finder.start(lambda _: likest_place(world, area, biome, point, y), self._pin)
+            self._finder.start(lambda _: most_similar_place(world, area, biome, point, y), self._pin)
 
     def _pin(self, block: tuple[int, int] | None) -> None:
         if block:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from PySide6.QtWidgets import QWidget
 
 from viewer.core.progress import Progress
-from viewer.engines.minecraft.climate.model import ClimateWorld
-from viewer.gui.engines.minecraft.page import climate_world
+from viewer.engines.minecraft.world import MinecraftWorld
+from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.engines.minecraft.slices import BiomePlane
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, plain_label, row
@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 
 class PlanePanel(QWidget):
+    """The base of a panel that plots a plane of biomes."""
+
     def __init__(self, shell: Shell, *controls: QWidget) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
@@ -39,14 +41,12 @@ class PlanePanel(QWidget):
     def add_bar(self, bar: QWidget) -> None:
         self._layout.insertWidget(1, bar)
 
-    def _sample(self, work: Callable[[ClimateWorld], T], show: Callable[[T], object]) -> None:
-        def sample(world: ClimateWorld, _: Progress) -> T:
-            import_module(
-                "viewer.gui.engines.minecraft.plane_plot"
-            )  # pyqtgraph is slow to load, so not on the GUI thread
+    def _sample(self, work: Callable[[MinecraftWorld], T], show: Callable[[T], object]) -> None:
+        def sample(world: MinecraftWorld, _: Progress) -> T:
+            import_module(f"{__package__}.plane_plot")  # pyqtgraph is too slow to load on the GUI thread
             return work(world)
 
-        if world := climate_world(self._shell):
+        if world := minecraft_world(self._shell):
             self._sampler.start(partial(sample, world), show, interrupt=False)
 
     def _show_plane(self, plane: BiomePlane) -> "PlanePlot":

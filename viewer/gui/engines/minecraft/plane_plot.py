@@ -13,6 +13,8 @@ from viewer.gui.plots.base import Plot
 
 
 class PlanePlot(Plot):
+    """A picture of biomes on two axes, with outlines, a curve and a marker over it."""
+
     pointed = Signal(float, float)
     clicked = Signal(float, float)
 

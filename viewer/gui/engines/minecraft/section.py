@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.engines.minecraft.climate.model import ClimateWorld
+from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.gui.engines.minecraft.plane_panel import PlanePanel
 from viewer.gui.engines.minecraft.slices import BiomePlane, vertical_section
 from viewer.gui.panels.profile import ProfilePanel
@@ -17,6 +17,8 @@ _SKY = 30  # blocks above the highest ground
 
 
 class SectionPanel(PlanePanel):
+    """Plots the biomes below a line on the map."""
+
     def __init__(self, shell: Shell, profile: ProfilePanel) -> None:
         super().__init__(shell)
         self._profile = profile
@@ -25,7 +27,7 @@ class SectionPanel(PlanePanel):
 
     @property
     def _line(self) -> tuple[Block, Block]:
-        """The profile's, or else across the middle of the view."""
+        """The line of the section: the profile's, or else one across the middle of the view."""
         area, z = self._shell.canvas.viewport.area, self._session.state.camera.block[1]
         return self._profile.line or ((area.x, z), (area.x + area.width - 1, z))
 
@@ -46,13 +48,13 @@ class SectionPanel(PlanePanel):
         self._mark()
         self._sample(lambda world: (world, *vertical_section(world, *line)), lambda found: self._show(*found))
 
-    def _show(self, world: ClimateWorld, plane: BiomePlane, ground: NDArray[Any] | None) -> None:
+    def _show(self, world: MinecraftWorld, plane: BiomePlane, ground: NDArray[Any] | None) -> None:
         plot, length = self._show_plane(plane), plane.box[2]
-        level = ground if ground is not None else np.full(2, np.nan if world.has_true_depth else 0.0)
+        level = ground if ground is not None else np.full(2, np.nan if world.climate.has_true_depth else 0.0)
         plot.curve.setData(np.linspace(0, length, len(level)), level)
         if ground is not None and np.isfinite(ground).any():
             plot.setYRange(plane.box[1], np.nanmax(ground) + _SKY, padding=0)
-        plot.name_axes("blocks along the line", "y" if world.has_true_depth else "− depth")
+        plot.name_axes("blocks along the line", "y" if world.climate.has_true_depth else "− depth")
         ground_note = "The white line is the estimated ground." if ground is not None else ""
-        source_note = ground_note if world.has_true_depth else "By depth, as true y needs the game's jar."
-        self.note.setText(f"{source_note} Shift+drag on the map draws another line.")
+        note = ground_note if world.climate.has_true_depth else "By depth, as true y needs the game's jar."
+        self.note.setText(f"{note} Shift+drag on the map draws another line.")

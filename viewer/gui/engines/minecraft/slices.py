@@ -8,15 +8,9 @@ from numpy.typing import NDArray
 
 from viewer.core.grid import Area
 from viewer.core.layer import Layer, Role
-from viewer.engines.minecraft.climate.model import (
-    AXES,
-    BIOME,
-    DEPTH,
-    SCALE,
-    ClimateWorld,
-    Integers,
-    ParameterList,
-)
+from viewer.engines.minecraft.climate.box_tree import nearest
+from viewer.engines.minecraft.climate.model import AXES, BIOME, DEPTH, SCALE, Integers, ParameterList
+from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.render.colormaps import category_palette
 from viewer.render.profile import Block
 
@@ -30,6 +24,8 @@ _SEARCH_SIDE = 256
 
 @dataclass(frozen=True, eq=False)
 class BiomePlane:
+    """The biomes on a rectangle of some plane."""
+
     biomes: Integers
     """[across, up]: indexes into the categories of `layer`."""
     layer: Layer
@@ -49,24 +45,24 @@ class BiomePlane:
 
 
 def climate_slice(
-    world: ClimateWorld, parameters: ParameterList, point: Sequence[int], axes: tuple[int, int]
+    world: MinecraftWorld, parameters: ParameterList, point: Sequence[int], axes: tuple[int, int]
 ) -> tuple[BiomePlane, NDArray[np.float64]]:
     """The winners on the plane through `point`, and the boxes [n, axis, end] that win or lie on it."""
     values = np.rint(((np.arange(_SIDE) + 0.5) / _SIDE * 2 - 1) * REACH * SCALE)
     points = np.tile(np.array(point, np.int64), (_SIDE, _SIDE, 1))
     points[..., axes[0]], points[..., axes[1]] = values[:, np.newaxis], values
-    entries = world.nearest(parameters, points.reshape(-1, len(AXES))).entries
+    entries = nearest(parameters, points.reshape(-1, len(AXES))).entries
     others = [axis for axis in range(len(AXES)) if axis not in axes]
     fixed, spans = np.array(point)[others], parameters.boxes[:, others]
     cut = np.flatnonzero(((spans[..., 0] <= fixed) & (fixed <= spans[..., 1])).all(axis=1))
     outlined = np.union1d(cut, entries)[:_MOST_OUTLINED]
     biomes = _as_categories(world, parameters, entries).reshape(_SIDE, _SIDE)
-    plane = BiomePlane(biomes, _biome_layer(world), (-REACH, -REACH, 2 * REACH, 2 * REACH))
+    plane = BiomePlane(biomes, world.layers[BIOME], (-REACH, -REACH, 2 * REACH, 2 * REACH))
     return plane, parameters.boxes[outlined][:, list(axes)] / SCALE
 
 
-def likest_place(
-    world: ClimateWorld, area: Area, biome: str, point: Sequence[float], y: int | None
+def most_similar_place(
+    world: MinecraftWorld, area: Area, biome: str, point: Sequence[float], y: int | None
 ) -> Block | None:
     """The block of this biome in an area whose climate is nearest to a point, in the layers' units."""
     step = max(4, max(area.width, area.height) // _SEARCH_SIDE)
@@ -81,14 +77,14 @@ def likest_place(
 
 
 def vertical_section(
-    world: ClimateWorld, start: Block, end: Block
+    world: MinecraftWorld, start: Block, end: Block
 ) -> tuple[BiomePlane, NDArray[np.float64] | None]:
     """Biomes by distance and y, with the estimated ground; or without true depth, by distance and depth."""
     xs, zs = (
         np.linspace(a, b, _COLUMNS).round().astype(int).tolist() for a, b in zip(start, end, strict=True)
     )
-    layer, length = _biome_layer(world), max(float(np.hypot(end[0] - start[0], end[1] - start[1])), 1)
-    if world.has_true_depth:
+    layer, length = world.layers[BIOME], max(float(np.hypot(end[0] - start[0], end[1] - start[1])), 1)
+    if world.climate.has_true_depth:
         ys = world.y_range[:: layer.cell]
         biomes = world.section([layer.name], xs, zs, ys)[layer.name].T.astype(np.int64)
         height = world.roles.get(Role.HEIGHT)
@@ -98,16 +94,12 @@ def vertical_section(
     depths = np.linspace(*_DEPTHS, 76)
     points = np.repeat(surface[:, np.newaxis], len(depths), axis=1)
     points[..., DEPTH] = depths
-    entries = world.nearest(world.parameters, np.rint(points * SCALE).reshape(-1, len(AXES))).entries
+    entries = nearest(world.parameters, np.rint(points * SCALE).reshape(-1, len(AXES))).entries
     biomes = _as_categories(world, world.parameters, entries).reshape(_COLUMNS, -1)
     return BiomePlane(biomes, layer, (0, -_DEPTHS[0], length, _DEPTHS[0] - _DEPTHS[1])), None
 
 
-def _biome_layer(world: ClimateWorld) -> Layer:
-    return world.layers[world.roles[Role.BIOMES]]
-
-
-def _as_categories(world: ClimateWorld, parameters: ParameterList, entries: Integers) -> Integers:
-    known = _biome_layer(world).categories
+def _as_categories(world: MinecraftWorld, parameters: ParameterList, entries: Integers) -> Integers:
+    known = world.layers[BIOME].categories
     indexes = np.array([known.index(name) if name in known else -1 for name in parameters.biome_ids])
     return np.asarray(indexes[parameters.biomes[entries]])

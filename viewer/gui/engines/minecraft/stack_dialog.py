@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 )
 
 from viewer.core.world import World
-from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.engines.minecraft.locations import is_built_in, save_folder
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.launcher import game_jars
 from viewer.engines.minecraft.packs.versions import VERSIONS
+from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.engines.source import Source
 from viewer.gui.widgets import column, menu_text, plain_label, plain_tip, push_button, row, small_button
 
@@ -33,6 +33,8 @@ _HINT = "A pack replaces the files of those below it. The built-in world always 
 
 
 class StackDialog(QDialog):
+    """Asks for the packs, version, world type and dimension."""
+
     def __init__(self, parent: QWidget, source: Source, world: World, question: str = "") -> None:
         super().__init__(parent)
         self._source = source
@@ -45,14 +47,13 @@ class StackDialog(QDialog):
         for location in source.locations:
             if not is_built_in(location):
                 self._insert(location, 0)
-        options, known = source.options(MinecraftOptions), world if isinstance(world, ClimateWorld) else None
+        options = source.options(MinecraftOptions)
+        known = world.definition if isinstance(world, MinecraftWorld) else None
         named = next((name.partition(":")[2] for name in source.locations if is_built_in(name)), "")
         self.version = _choices([_OWN, *reversed(VERSIONS)], options.game_version or named or _OWN)
         presets = known.presets if known else ("normal", "large_biomes")
         self.preset = _choices([_OWN_TYPE, *presets], options.preset or _OWN_TYPE)
-        self.dimension = _choices(
-            known.dimensions if known else ("overworld", "the_nether"), options.dimension
-        )
+        self.dimension = _choices(known.others if known else ("overworld", "the_nether"), options.dimension)
         form = QFormLayout()
         for label, box in (
             ("Version", self.version),
@@ -98,7 +99,7 @@ class StackDialog(QDialog):
         )
 
     def add(self, location: str, lowest: bool = False) -> None:
-        """The first pack brings its version, unless one was chosen. The game's jar or a save always does."""
+        """Adds a pack. The first brings its version unless one was chosen; a game jar or save always does."""
         is_save = save_folder(Path(location)) is not None
         if lowest or is_save or not self.packs.count():
             self._on_built_in = False

@@ -78,4 +78,4 @@ def _short_name(layer: Layer) -> str:
     """Under their heading, names such as weight:core:desert differ only in their last part."""
     if layer.name.startswith(WEIGHT_PREFIX):
         return layer.name.rpartition(":")[2]
-    return layer.name.removeprefix("minecraft:")
+    return layer.short_name or layer.name

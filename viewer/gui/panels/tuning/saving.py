@@ -98,7 +98,7 @@ class Saving:
         edits, originals = draft.edits, draft.originals
         assert isinstance(world, EditableWorld)
         folder = own_folder(world, edits)
-        elsewhere = "a new data pack, to lie over the others" if world.saves_overlay else "a copy"
+        elsewhere = "a new pack, to lie over the others" if world.saves_overlay else "a copy"
         notes = [
             opening,
             "" if folder else f"{world.name} stays as it is, and they are saved in {elsewhere}.",

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from viewer.engines.minecraft import MODS_EXAMPLE
 from viewer.engines.minecraft.locations import is_built_in
 from viewer.engines.source import Source
-from viewer.gui.engines.minecraft.page import ClimatePage, climate_world
+from viewer.gui.engines.minecraft.page import MinecraftPage, minecraft_world
 from viewer.gui.opening import Opening
 from viewer.gui.shell import Shell
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class ModActions(NamedTuple):
+    """The menu actions that the Mods tab also has as buttons."""
+
     add: QAction
     draw: QAction
     derive: QAction
@@ -26,9 +28,11 @@ class ModActions(NamedTuple):
 
 
 class ModPanels:
-    def __init__(self, shell: Shell, opening: Opening, climate_space: "ClimatePage[ClimateSpace]") -> None:
+    """Adds the Mods tab and its actions to the window."""
+
+    def __init__(self, shell: Shell, opening: Opening, climate_space: "MinecraftPage[ClimateSpace]") -> None:
         self._shell, self._opening, self._climate_space = shell, opening, climate_space
-        self.page = ClimatePage(self._tab)
+        self.page = MinecraftPage(self._tab)
         shell.menus["Tools"].addSeparator()
         self.actions = ModActions(
             self._action(
@@ -60,7 +64,7 @@ class ModPanels:
         self.page.offer(shell, show, self.actions.add, self.actions.draw, self.actions.derive)
         tip = "Open three made-up mods that fight over the desert"
         shell.add_action("Help", "See mods collide", "", tip, self._open_example)
-        shell.session.opened.connect(self._greet)
+        shell.session.opened.connect(self._come_forward)
 
     def _action(
         self, text: str, tip: str, act: Callable[["ModsTab"], object], menu: str = "Tools"
@@ -81,8 +85,10 @@ class ModPanels:
     def _open_example(self) -> None:
         self._opening.open(Source((MODS_EXAMPLE,)), as_given=True, fresh=True)
 
-    def _greet(self) -> None:
+    def _come_forward(self) -> None:
         """Comes forward where there can be conflicts."""
-        world = climate_world(self._shell)
-        if world and (world.modding or sum(not is_built_in(pack) for pack in world.packs) > 1):
+        world = minecraft_world(self._shell)
+        if world and (
+            world.inputs.modding or sum(not is_built_in(pack) for pack in world.inputs.stack.names) > 1
+        ):
             self._shell.show_tab(self.page)

@@ -24,8 +24,8 @@ _FIRST_REACH = 2500  # of a new box, to each side of the climate at the cursor
 _ROUNDING = 100
 
 
-class Drawing(QWidget):
-    """A bar above the plot. The box keeps its ranges on the axes that are not shown."""
+class ClaimEditor(QWidget):
+    """The bar above the plot for drawing a claim. Its box keeps its ranges on the axes that are not shown."""
 
     def __init__(self, shell: Shell, space: ClimateSpace, files: ModFiles) -> None:
         super().__init__()
@@ -84,9 +84,8 @@ class Drawing(QWidget):
 
     def _ask_to_save(self) -> None:
         name, adds = f"{self.claim.biome.partition(':')[0]}.toml", QFileDialog.Option.DontConfirmOverwrite
-        if path := QFileDialog.getSaveFileName(self, "Add the claim to", name, CLAIMS_FILTER, options=adds)[
-            0
-        ]:
+        path, _ = QFileDialog.getSaveFileName(self, "Add the claim to", name, CLAIMS_FILTER, options=adds)
+        if path:
             self.save(Path(path if path.lower().endswith(".toml") else f"{path}.toml"))
 
     def _place(self) -> None:
@@ -110,7 +109,7 @@ class Drawing(QWidget):
         self._ranges.setText(box_text(self._spans, box()))
 
     def _take(self) -> None:
-        """An end at the plot's edge is an open one."""
+        """Reads the dragged box. An end at the plot's edge is an open one."""
         assert self.box
         for axis, ends in zip(self._space.axes, self.box.spans, strict=True):
             low, high = (round(end * SCALE / _ROUNDING) * _ROUNDING for end in ends)

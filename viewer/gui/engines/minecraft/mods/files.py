@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QFileDialog
 
 from viewer.core.progress import Progress
 from viewer.core.saving import check_new_pack, require_unbundled, save_new, save_pack
-from viewer.engines.minecraft.climate.model import ClimateWorld
 from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.claims_file import add_claim
 from viewer.engines.minecraft.mods.export import advice, derived_files, exported_files
 from viewer.engines.minecraft.mods.formatting import some
 from viewer.engines.minecraft.mods.locations import claims_among, claims_files
 from viewer.engines.minecraft.mods.options import ModOptions, Remedy
-from viewer.engines.minecraft.mods.remedies import known_lists, setup_of, with_options
+from viewer.engines.minecraft.mods.remedies import known_lists, with_options
 from viewer.engines.minecraft.mods.shares import measure_shares
+from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.engines.source import locate
-from viewer.gui.engines.minecraft.page import climate_world
+from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 
 CLAIMS_FILTER = "Claims (*.toml)"
@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 
 class ModFiles:
+    """Asks for claims files to add, and for places to export to."""
+
     def __init__(self, shell: Shell, tell: Callable[[str], object]) -> None:
         """`tell` shows what was written, in a place with more room and time than the status bar."""
         self._shell, self._session, self._tell = shell, shell.session, tell
@@ -48,7 +50,7 @@ class ModFiles:
         self._session.document.reload(replace(source, locations=(*source.locations, *new)))
 
     def save_claim(self, claim: Claim, path: Path, done: Callable[[], object]) -> None:
-        def save(world: ClimateWorld, _: Progress) -> None:
+        def save(world: MinecraftWorld, _: Progress) -> None:
             require_unbundled(path)
             add_claim(path, claim, known_lists(world))
 
@@ -68,14 +70,14 @@ class ModFiles:
             self.export(path)
 
     def export(self, path: Path) -> None:
-        """Naive claims would bring their conflicts along, so they are allocated first."""
+        """Writes the allocation or the regions. Naive claims are allocated first, as they conflict."""
 
-        def write(world: ClimateWorld, progress: Progress) -> str:
+        def write(world: MinecraftWorld, progress: Progress) -> str:
             check_new_pack(path)
-            if (options := setup_of(world).options).remedy is Remedy.NAIVE:
+            if (options := world.modding.options).remedy is Remedy.NAIVE:
                 world = with_options(world, replace(options, remedy=Remedy.ALLOCATE), progress)
             save_pack(exported_files(world), path)
-            what = "regions" if setup_of(world).regions else "allocation"
+            what = "regions" if world.modding.regions else "allocation"
             missed = [share.claim.biome for share in measure_shares(world, progress).impossible]
             warning = f" Not met: {some(missed)}." * bool(missed)
             return f"Wrote the {what} to {path.name}.{warning} {advice(world)}"
@@ -87,7 +89,7 @@ class ModFiles:
             self.derive(path)
 
     def derive(self, folder: Path) -> None:
-        def write(world: ClimateWorld, _: Progress) -> str:
+        def write(world: MinecraftWorld, _: Progress) -> str:
             save_new(files := derived_files(world), folder)
             return f"Wrote {', '.join(files)} to {folder.name}."
 
@@ -102,6 +104,6 @@ class ModFiles:
             path += ".zip"
         return Path(path) if path else None
 
-    def _write(self, work: Callable[[ClimateWorld, Progress], T], done: Callable[[T], object]) -> None:
-        if world := climate_world(self._shell):
+    def _write(self, work: Callable[[MinecraftWorld, Progress], T], done: Callable[[T], object]) -> None:
+        if world := minecraft_world(self._shell):
             self._shell.run_once(partial(work, world), done)

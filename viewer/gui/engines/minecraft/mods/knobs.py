@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from viewer.engines.minecraft.mods.locations import claims_among
 from viewer.engines.minecraft.mods.options import MAX_WEIGHT, REGION_SIZES, ModOptions, Remedy
-from viewer.engines.minecraft.mods.remedies import setup_of
 from viewer.engines.source import locate
-from viewer.gui.engines.minecraft.page import climate_world
+from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, combo_box, plain_label, row
 
@@ -24,6 +23,8 @@ def _spin_box(prefix: str, suffix: str, least: int, most: int, tip: str) -> QSpi
 
 
 class RemedyKnobs(QWidget):
+    """The controls for the remedy and its settings."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
@@ -59,13 +60,10 @@ class RemedyKnobs(QWidget):
         )
 
     def _choose(self, index: int) -> None:
-        """Without claims files, only merged packs give a remedy something to work on."""
+        """Sets the remedy. Without claims files, only merged packs give it something to work on."""
         remedy, source = list(Remedy)[index], self._session.state.source
-        self._turn(
-            remedy=remedy,
-            merge=self._wanted.merge
-            or (remedy is not Remedy.NAIVE and not claims_among(map(locate, source.locations))),
-        )
+        must_merge = remedy is not Remedy.NAIVE and not claims_among(map(locate, source.locations))
+        self._turn(remedy=remedy, merge=self._wanted.merge or must_merge)
 
     def _turn(self, **changes: Any) -> None:
         self._wanted = replace(self._wanted, **changes)
@@ -77,8 +75,8 @@ class RemedyKnobs(QWidget):
         self._show()
 
     def _show(self) -> None:
-        options, world = self._wanted, climate_world(self._shell)
-        has_floor = options.remedy is Remedy.ALLOCATE and bool(world and setup_of(world).vanilla_competes)
+        options, world = self._wanted, minecraft_world(self._shell)
+        has_floor = options.remedy is Remedy.ALLOCATE and bool(world and world.modding.vanilla_competes)
         self.remedy.setCurrentIndex(list(Remedy).index(options.remedy))
         self.merge.setChecked(options.merge)
         self.balance.setChecked(options.balance)

@@ -10,9 +10,8 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog
 
 from viewer.core.grid import Area
-from viewer.core.layer import Role
 from viewer.core.progress import Progress
-from viewer.engines.minecraft.climate.model import AXES, ClimateWorld
+from viewer.engines.minecraft.climate.model import AXES, BIOME
 from viewer.engines.minecraft.mods.comparison import (
     SHOWN_SIDE,
     RemedyResult,
@@ -23,9 +22,9 @@ from viewer.engines.minecraft.mods.comparison import (
 )
 from viewer.engines.minecraft.mods.export import NEEDS_A_MOD
 from viewer.engines.minecraft.mods.options import ModOptions, Remedy
-from viewer.engines.minecraft.mods.remedies import setup_of
 from viewer.engines.minecraft.mods.report_entries import comparison_entry
-from viewer.gui.engines.minecraft.page import climate_world
+from viewer.engines.minecraft.world import MinecraftWorld
+from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.widgets import ElidedLabel, column, row, small_button
@@ -45,6 +44,8 @@ class _Compared:
 
 
 class RemediesPanel(QDialog):
+    """A dialog that compares the remedies by a map and by figures."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.setWindowTitle("Remedies for mod biomes")
@@ -74,14 +75,14 @@ class RemediesPanel(QDialog):
         self._session.watch(lambda: self._session.state.source.options(ModOptions).remedy, self._mark)
 
     def applies(self) -> bool:
-        return bool((world := climate_world(self._shell)) and is_comparable(world))
+        return bool((world := minecraft_world(self._shell)) and is_comparable(world))
 
     def _subject(self) -> object:
         """What the comparison depends on, which is all but the remedy that the map shows."""
         source, world = self._session.state.source, self._session.world
-        if not isinstance(world, ClimateWorld):
+        if not isinstance(world, MinecraftWorld):
             return None
-        setup = setup_of(world)
+        setup = world.modding
         claims = [
             (mod.region_weight, [(claim.key, claim.color) for claim in mod.claims]) for mod in setup.mods
         ]
@@ -89,7 +90,7 @@ class RemediesPanel(QDialog):
         return replace(source.options(ModOptions), remedy=Remedy.NAIVE), claims, setup.base.digest, climate
 
     def _compare(self) -> None:
-        if (world := climate_world(self._shell)) and self.applies():
+        if (world := minecraft_world(self._shell)) and self.applies():
             self.figures.outdate()
             self.report.setEnabled(False)
             self._comparer.start(partial(_compared, world), self._show)
@@ -123,13 +124,13 @@ class RemediesPanel(QDialog):
             )
 
 
-def _compared(world: ClimateWorld, progress: Progress) -> _Compared:
+def _compared(world: MinecraftWorld, progress: Progress) -> _Compared:
     outcomes = compare(world, progress)
     (x, z), width, height = busiest_place(world), *(_SIZE * _SAMPLES_IN_A_PIXEL).toTuple()
     step = SHOWN_SIDE // width
     area, maps = Area(x - width * step // 2, z - height * step // 2, width * step, height * step), []
     for each in outcomes:
-        layer = each.world.layer(each.world.roles[Role.BIOMES])
+        layer = each.world.layer(BIOME)
         biomes = each.world.sample([layer.name], area.x, area.z, width, height, step)[layer.name]
         maps.append(category_palette(layer, ())[biomes])
     return _Compared(outcomes, area, maps)

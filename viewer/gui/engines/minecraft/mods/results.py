@@ -31,7 +31,9 @@ class ResultRow(NamedTuple):
     box: Integers | None = None
 
 
-class Results(QTreeWidget):
+class ResultTree(QTreeWidget):
+    """Lists the conflicts, the claims' shares and the changes of area."""
+
     def __init__(self) -> None:
         super().__init__(columnCount=_COLUMNS)
         self._leads: list[ResultRow] = []
@@ -78,7 +80,7 @@ class Results(QTreeWidget):
         return item
 
     def _color(self, biomes: Sequence[str]) -> QColor:
-        """That of a mod's biome, if there is one."""
+        """The colour of a mod's biome, if there is one."""
         shown = sorted(
             self._colors.keys() & biomes, key=lambda biome: (biome.startswith("minecraft:"), biome)
         )

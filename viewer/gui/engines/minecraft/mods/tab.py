@@ -9,29 +9,21 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from viewer.core.progress import Progress, part
-from viewer.engines.minecraft.climate.model import (
-    BIOME,
-    CONTESTED,
-    DEPTH,
-    REGION,
-    SCALE,
-    ClimateWorld,
-    Integers,
-)
+from viewer.engines.minecraft.climate.model import BIOME, CONTESTED, DEPTH, REGION, SCALE, Integers
 from viewer.engines.minecraft.mods.boxes import FLAT_AXES, USUAL
 from viewer.engines.minecraft.mods.diagnosis import diagnose
 from viewer.engines.minecraft.mods.findings import ConflictKind, Diagnosis
 from viewer.engines.minecraft.mods.options import Remedy
-from viewer.engines.minecraft.mods.remedies import setup_of
 from viewer.engines.minecraft.mods.report_entries import diagnosis_entry
 from viewer.engines.minecraft.mods.shares import ClaimShares, measure_shares
+from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.gui.engines.minecraft.climate_space import ClimateSpace
-from viewer.gui.engines.minecraft.mods.drawing import Drawing
+from viewer.gui.engines.minecraft.mods.drawing import ClaimEditor
 from viewer.gui.engines.minecraft.mods.files import ModFiles
 from viewer.gui.engines.minecraft.mods.knobs import RemedyKnobs
 from viewer.gui.engines.minecraft.mods.remedies_panel import RemediesPanel
-from viewer.gui.engines.minecraft.mods.results import Results
-from viewer.gui.engines.minecraft.page import climate_world
+from viewer.gui.engines.minecraft.mods.results import ResultTree
+from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import check_box, column, plain_label, row, small_button
 from viewer.render.camera import Camera
@@ -45,17 +37,19 @@ _CLOSE = Fraction(4)  # blocks a pixel
 
 
 class ModsTab(QWidget):
+    """Looks for conflicts whenever the world changes, and lists them under the remedy's controls."""
+
     def __init__(self, shell: Shell, space: ClimateSpace, actions: "ModActions") -> None:
         super().__init__()
         self._shell, self._session, self._space = shell, shell.session, space
-        self._doctor = shell.runner()
+        self._examiner = shell.runner()
         self.diagnosis: Diagnosis | None = None
         self.marked: MarkedBox | None = None
         self.files, self.remedies = ModFiles(shell, self._explain), RemediesPanel(shell)
-        self.drawing = Drawing(shell, space, self.files)
-        self.knobs, self.results = RemedyKnobs(shell), Results()
+        self.drawing = ClaimEditor(shell, space, self.files)
+        self.knobs, self.results = RemedyKnobs(shell), ResultTree()
         self.verdict, self.details = plain_label(wrap=True), plain_label(role="faint", wrap=True)
-        self.results.itemClicked.connect(self._fly)
+        self.results.itemClicked.connect(self._go_to_selected)
         self.layers = {CONTESTED: check_box("Show contested"), REGION: check_box("Show regions")}
         for name, box in self.layers.items():
             box.clicked.connect(partial(self._toggle, name))
@@ -65,7 +59,7 @@ class ModsTab(QWidget):
         self.setLayout(layout)
         shell.watch_while_shown(self, lambda: self._session.world, self._diagnose)
         self._session.watch(lambda: (self._session.world, self._session.state.styles), self._show_layers)
-        self._session.watch(lambda: self._session.world, self._doctor.cancel)
+        self._session.watch(lambda: self._session.world, self._examiner.cancel)
         space.sliced.connect(self._mark)
 
     def _buttons(self, actions: "ModActions") -> QHBoxLayout:
@@ -81,7 +75,7 @@ class ModsTab(QWidget):
         return row(claims, compare, export, report, None)
 
     def _has_claims(self) -> bool:
-        return bool((world := climate_world(self._shell)) and setup_of(world).claims)
+        return bool((world := minecraft_world(self._shell)) and world.modding.claims)
 
     def _explain(self, text: str) -> None:
         self.details.setText(text)
@@ -95,15 +89,15 @@ class ModsTab(QWidget):
         self._explain("")
         self._mark()
         self.verdict.setText("Looking for conflicts…")
-        if world := climate_world(self._shell):
-            self._doctor.start(partial(_examined, world), lambda found: self._show(world, *found))
+        if world := minecraft_world(self._shell):
+            self._examiner.start(partial(_examined, world), lambda found: self._show(world, *found))
 
-    def _show(self, world: ClimateWorld, found: Diagnosis, shares: ClaimShares | None) -> None:
+    def _show(self, world: MinecraftWorld, found: Diagnosis, shares: ClaimShares | None) -> None:
         self.diagnosis = found
         self.results.fill(found, shares.claims if shares else (), world.layer(BIOME))
         self.verdict.setText(f"{found.verdict} {_next_step(world, found, shares)}".strip())
 
-    def _fly(self) -> None:
+    def _go_to_selected(self) -> None:
         if not (lead := self.results.selected):
             return
         self._explain(lead.text)
@@ -147,16 +141,16 @@ class ModsTab(QWidget):
             )
 
 
-def _examined(world: ClimateWorld, progress: Progress) -> tuple[Diagnosis, ClaimShares | None]:
-    """Naive claims are given no shares."""
-    setup = setup_of(world)
+def _examined(world: MinecraftWorld, progress: Progress) -> tuple[Diagnosis, ClaimShares | None]:
+    """The world's conflicts and shares. Naive claims are given no shares."""
+    setup = world.modding
     if not setup.claims or setup.options.remedy is Remedy.NAIVE:
         return diagnose(world, progress), None
     return diagnose(world, part(progress, 0, 0.5)), measure_shares(world, part(progress, 0.5, 1))
 
 
-def _next_step(world: ClimateWorld, found: Diagnosis, shares: ClaimShares | None) -> str:
-    kinds, setup = {finding.kind for finding in found.findings}, setup_of(world)
+def _next_step(world: MinecraftWorld, found: Diagnosis, shares: ClaimShares | None) -> str:
+    kinds, setup = {finding.kind for finding in found.findings}, world.modding
     if ConflictKind.REPLACED in kinds:
         return "Merge the packs to keep the biomes of all."
     if ConflictKind.OVERLAP in kinds and setup.claims and setup.options.remedy is Remedy.NAIVE:
@@ -165,7 +159,7 @@ def _next_step(world: ClimateWorld, found: Diagnosis, shares: ClaimShares | None
 
 
 def _telling_axes(spans: Integers) -> tuple[int, int]:
-    """The first two on which the box is narrow; or for a cave, the first and depth."""
+    """The axes to plot a box on: the first two on which it is narrow; or for a cave, the first and depth."""
     is_narrow = ((spans - USUAL) * [1, -1] > 0).any(axis=1)
     first, second, *_ = np.array(FLAT_AXES)[np.argsort(~is_narrow[FLAT_AXES], kind="stable")].tolist()
     return first, DEPTH if 0 < spans[DEPTH, 0] < SCALE else second
