@@ -4,7 +4,6 @@ import ast
 import pkgutil
 import re
 from collections import defaultdict
-from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,14 +20,9 @@ SHOWN_BY_0_2_0 = [
 ]
 
 
-@cache
-def nodes(path):
-    return list(ast.walk(ast.parse(path.read_bytes())))
-
-
 def imports(path):
     """The dotted names that a file imports, wherever in it."""
-    for node in nodes(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -67,9 +61,8 @@ def test_names_are_found_in_prose_and_code():
 def test_no_class_name_is_defined_twice():
     homes = defaultdict(list)
     for path in ROOT.glob("viewer/**/*.py"):
-        for node in nodes(path):
-            if isinstance(node, ast.ClassDef):
-                homes[node.name].append(path.relative_to(ROOT).as_posix())
+        for name in re.findall(r"^ *class (\w+)[(:\[]", path.read_text("utf-8"), re.MULTILINE):
+            homes[name].append(path.relative_to(ROOT).as_posix())
     assert "World" in homes
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
 
@@ -91,12 +84,8 @@ def test_a_kernel_folder_imports_only_itself_and_jit(folder):
 
 
 def test_no_test_imports_a_benchmark():
-    paths = [
-        path
-        for path in ROOT.glob("tests/**/*.py")
-        if "conformance" not in path.parent.parts[len(ROOT.parts) :]
-    ]
-    assert [path for path in paths if any(name.startswith("benchmarks") for name in imports(path))] == []
+    pattern = re.compile(rb"^ *(from|import) benchmarks", re.MULTILINE)
+    assert [path for path in ROOT.glob("tests/**/*.py") if pattern.search(path.read_bytes())] == []
 
 
 def test_the_lock_file_names_only_the_public_index():
