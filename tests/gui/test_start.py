@@ -8,7 +8,6 @@ LATER = {
     "viewer.engines.minecraft.world",
     "viewer.engines.minecraft.mods.allocation",
     "viewer.engines.raster.world",
-    "viewer.gui.panels.tuning.tune_tab",
     "viewer.gui.engines.minecraft.biomes_tab",
 }
 

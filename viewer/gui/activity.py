@@ -1,15 +1,16 @@
 """The status bar's progress bar and Cancel button."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from viewer.gui.tasks import Runner
+from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.widgets import plain_label, row, small_button
 
 _PATIENCE_MS = 250  # quicker work is over before a bar could be read
 
 
 class Activity(QWidget):
+    """Shows the progress of the latest slow work, once it has lasted long enough to be read."""
+
     def __init__(self) -> None:
         super().__init__()
         self._working: dict[Runner, tuple[float, str]] = {}
@@ -19,8 +20,7 @@ class Activity(QWidget):
         self.setLayout(
             row(None, self._text, self._bar, small_button("Cancel", "Stop this work", self._cancel))
         )
-        self._reveal = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._reveal.timeout.connect(self.show)
+        self._reveal = delayed_call(self, _PATIENCE_MS, self.show)
         self.hide()
 
     def follow(self, runner: Runner) -> None:

@@ -15,7 +15,7 @@ _END_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def run(source: Source) -> None:
-    """A source without locations means the last world."""
+    """Show the window until it is closed. A source without locations means the last world."""
     app = QApplication(["seamscope", "-style", "Fusion"])
     app.setApplicationName("Seamscope")
     app.setDesktopFileName("seamscope")

@@ -12,6 +12,8 @@ _MAX_HEIGHT = 110
 
 
 class Banner(QFrame):
+    """A box over the map that lists problems under a heading."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")
@@ -20,14 +22,13 @@ class Banner(QFrame):
         self.details.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.details.document().setDocumentMargin(0)
         self.details.document().documentLayout().documentSizeChanged.connect(self._fit)
-        top = row(self.heading, small_button("×", "Dismiss (Esc)", self.hide))
-        top.setStretch(0, 1)
+        top = row(self.heading, small_button("×", "Dismiss (Esc)", self.hide), grow=self.heading)
         self.setLayout(column(top, self.details, margin=8))
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
 
     def tell(self, heading: str, problems: Sequence[Problem]) -> None:
-        """With no problems it goes away."""
+        """Show these problems, or hide the banner if there are none."""
         self.heading.setText(heading)
         self.details.setPlainText("\n".join(dict.fromkeys(map(str, problems))))
         if problems:

@@ -24,7 +24,7 @@ class GarbageCollector(QTimer):
     """
 
     def __init__(self, parent: QObject) -> None:
-        """Call before any worker starts, and before any world is open."""
+        """Start collecting. Call this before any worker starts, and before any world is open."""
         super().__init__(parent, interval=_BEAT_MS)
         self._busy_beats = self._rest_beats = 0
         self._clock = time.process_time()

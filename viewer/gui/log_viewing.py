@@ -25,6 +25,8 @@ class _Forwarder(logging.Handler):
 
 
 class LogViewing(QObject):
+    """Opens the log on request, and shows uncaught exceptions in the banner."""
+
     _failed = Signal(str)
 
     def __init__(self, shell: Shell) -> None:

@@ -9,8 +9,10 @@ from viewer.gui.widgets import column, plain_label, row
 
 
 class Notice(QFrame):
+    """A box over the map with a text and a button for each answer."""
+
     def __init__(self, answers: Mapping[str, Callable[[], object]]) -> None:
-        """Each answer is a button, which hides the notice and then acts."""
+        """Make a notice in which each answer is a button, which hides the notice and then acts."""
         super().__init__()
         self.setObjectName("banner")
         self.label = plain_label(wrap=True)

@@ -23,6 +23,8 @@ _VIEW_FILES = ("*.seamview", "*.html", "*.pdf", "*.md")
 
 
 class Opening(QObject):
+    """The menu entries and toolbar controls that open a world or change its seed."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
@@ -66,7 +68,7 @@ class Opening(QObject):
         shell.installEventFilter(self)
 
     def open(self, source: Source, as_given: bool = False, fresh: bool = False) -> bool:
-        """With the view that was last had of it. Without locations, that is the last world."""
+        """Open a world with the view that it last had. A source without locations means the last world."""
         if not as_given and self.takes_over(source):
             return True
         settings = (
@@ -104,24 +106,12 @@ class Opening(QObject):
 
     def _add_raster_actions(self) -> None:
         shell, session = self._shell, self._session
-        tip = "Subtract this world from {} that its engine exported, to see where they differ"
-        over = [
-            shell.add_action(
-                "File",
-                "Lay an exported file over it…",
-                "",
-                tip.format("a file"),
-                partial(self._ask_export, False),
-            ),
-            shell.add_action(
-                "File",
-                "Lay exported tiles over it…",
-                "",
-                tip.format("tiles"),
-                partial(self._ask_export, True),
-            ),
-        ]
-        shell.enable_when(lambda: session.is_open and not session.world.extent, *over)
+        for what, folder in (("an exported file", False), ("exported tiles", True)):
+            tip = f"Subtract this world from {what}, to see where they differ"
+            over = shell.add_action(
+                "File", f"Lay {what} over it…", "", tip, partial(self._ask_export, folder)
+            )
+            shell.enable_when(lambda: session.is_open and not session.world.extent, over)
         tip = "Change the raster's origin, scale, flips and so on"
         again = shell.add_action(
             "File", "Raster options…", "", tip, lambda: self._ask_options(session.state.source)
@@ -130,7 +120,7 @@ class Opening(QObject):
         session.document.open_failed.connect(shell.queued(self._ask_what_is_open))
 
     def _start_folder(self) -> str:
-        """Beside the last world that is the user's own, as the examples in the cache are not."""
+        """Return the folder of the last world that is the user's own, and no example from the cache."""
         sources = (self._session.state.source, *(view.source for view in self._shell.settings.recent))
         paths = (Path(name) for source in sources for name in source.locations if not is_bundled(name))
         return next((str(path.parent) for path in paths if not path.is_relative_to(cache_folder())), "")

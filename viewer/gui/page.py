@@ -1,4 +1,4 @@
-"""A page of the window whose panel is imported and built when it is first shown or used."""
+"""A page of the window whose panel is built when it is first shown or used."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -13,6 +13,8 @@ Panel = TypeVar("Panel", bound=QWidget)
 
 
 class Page(QWidget, Generic[Panel]):
+    """A placeholder that builds its panel on first use."""
+
     def __init__(self, build: Callable[[], Panel]) -> None:
         super().__init__()
         self._build, self._layout = build, column()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from viewer.core.files import atomic_stream
 from viewer.core.progress import Progress
+from viewer.gui.panels.report.export_dialog import ask_to_export
 from viewer.gui.panels.report.saving import ask_path, may_write, suggested_path
 from viewer.gui.shell import Shell
 from viewer.render.qt.png import write_picture
@@ -16,6 +17,8 @@ from viewer.render.recipe import RenderRequest
 
 
 class Screenshots(QObject):
+    """The menu entries that save, copy and export the view."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell = shell
@@ -34,7 +37,7 @@ class Screenshots(QObject):
                 "Export an area…",
                 "Ctrl+Shift+E",
                 "Save any area as a large picture, or as raw values",
-                self._export,
+                lambda: ask_to_export(shell, self.save),
             ),
         ]
         shell.add_button(actions[0], "Save PNG")
@@ -60,11 +63,6 @@ class Screenshots(QObject):
     def _ask(self) -> None:
         if path := ask_path(self._shell, "Save the picture", {".png": "PNG pictures"}):
             self.save(self._shell.canvas.request(), path)
-
-    def _export(self) -> None:
-        from viewer.gui.panels.report.export_dialog import ask_to_export
-
-        ask_to_export(self._shell, self.save)
 
     def _copy(self) -> None:
         request = self._shell.canvas.request()

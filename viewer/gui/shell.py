@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
+from viewer.analysis.coverage import Search
 from viewer.app.settings import Settings
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
@@ -19,11 +20,8 @@ from viewer.gui.tasks import Runner
 from viewer.gui.views.map_canvas import MapCanvas
 from viewer.gui.views.pointer import Pointer
 from viewer.gui.while_shown import WhileShown
-from viewer.gui.widgets import column, plain_tip, small_button
+from viewer.gui.widgets import action_button, column, plain_tip, small_button
 from viewer.render.camera import Camera
-
-if TYPE_CHECKING:
-    from viewer.analysis.coverage import Search
 
 MENUS = ("&File", "&Edit", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Compare", "&Help")
 _MESSAGE_MS = 8000
@@ -41,11 +39,13 @@ class _Pages(QTabWidget):
         return QSize(300, 255)
 
     def minimumSizeHint(self) -> QSize:
-        """Not that of the widest page, or one that is out of sight would take room from the map."""
+        """Return a fixed minimum, or a wide page that is out of sight would take room from the map."""
         return QSize(300, 140)
 
 
 class Shell(QMainWindow):
+    """The window without its features. Each feature adds its actions and pages through these methods."""
+
     escaped = Signal()
     """Esc was pressed with no banner or tool to dismiss."""
     closing = Signal()
@@ -74,7 +74,7 @@ class Shell(QMainWindow):
         self._warned: set[str] = set()
         self.add_notice(self.notice)
         self._map_failure = ""
-        self.session.workers.tile_failed.connect(self._complain_of_map)
+        self.session.workers.tile_failed.connect(self._show_map_failure)
         self.session.document.reload_requested.connect(self._withdraw_map_failure)
         self.session.workers.surveyor.failed.connect(self.show_error)
         self.setCentralWidget(self.canvas)
@@ -107,7 +107,7 @@ class Shell(QMainWindow):
         *,
         checked: Callable[[], bool] | None = None,
     ) -> QAction:
-        """A menu entry with its keys and tooltip. Bad input that `act` raises is shown to the user."""
+        """Add a menu entry with its keys and tooltip. Bad input that `act` raises is shown to the user."""
         action = QAction(text, self, checkable=checked is not None)
         action.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys) if key])
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -129,9 +129,7 @@ class Shell(QMainWindow):
 
     def add_button(self, action: QAction, text: str) -> QToolButton:
         action.setIconText(text)
-        button = small_button(text, "")
-        button.setDefaultAction(action)
-        self.toolbar.addWidget(button)
+        self.toolbar.addWidget(button := action_button(action))
         return button
 
     def add_panel(self, title: str, panel: QWidget, side: Qt.DockWidgetArea, key: str) -> QDockWidget:
@@ -152,7 +150,7 @@ class Shell(QMainWindow):
         self._over_map.insertWidget(self._over_map.count() - 1, notice)
 
     def add_tab(self, title: str, panel: QWidget, key: str, tip: str) -> QAction:
-        """A page of the side panel. Returns the action that brings it to the front."""
+        """Add a page to the side panel, and return the action that brings it to the front."""
         self.tabs.setTabToolTip(self.tabs.addTab(panel, title), f"{tip} ({key})")
         return self.add_action("View", title, key, tip, partial(self.show_tab, panel))
 
@@ -161,7 +159,7 @@ class Shell(QMainWindow):
         self.tabs.setCurrentWidget(panel)
 
     def add_drawer(self, title: str, panel: QWidget, key: str, tip: str, menu: str = "Tools") -> QAction:
-        """A page of the panel beneath the map. Returns the action that opens and closes it."""
+        """Add a page to the panel beneath the map, and return the action that opens and closes it."""
         self.drawers.setTabToolTip(self.drawers.addTab(panel, title), f"{tip} ({key})" if key else tip)
 
         def toggle() -> None:
@@ -179,13 +177,11 @@ class Shell(QMainWindow):
             self.canvas.setFocus()
 
     def offer_when(self, condition: Callable[[], bool], panel: QWidget, *actions: QAction) -> None:
-        """A page, and the actions that lead to it, are there only for worlds that they apply to."""
+        """Offer a page, and the actions that lead to it, only for the worlds that they apply to."""
         pages = self.tabs if self.tabs.indexOf(panel) >= 0 else self.drawers
 
         def refresh() -> None:
-            if (
-                not condition() and pages.currentWidget() is panel
-            ):  # left to itself, Qt shows two pages at once
+            if not condition() and pages.currentWidget() is panel:  # or Qt shows two pages at once
                 self.hide_drawer(panel)
                 pages.setCurrentIndex(0)
             pages.setTabVisible(pages.indexOf(panel), condition())
@@ -199,7 +195,7 @@ class Shell(QMainWindow):
         WhileShown(self.session, panel, select, self.guarded(react), rest_ms)
 
     def runner(self, *, watched: bool = True) -> Runner:
-        """For a feature's slow work. If it is `watched`, it shows progress and can be cancelled."""
+        """Return a runner for slow work. If it is `watched`, it shows progress and can be cancelled."""
         runner = Runner(self)
         runner.failed.connect(self.show_error)
         if watched:
@@ -207,7 +203,7 @@ class Shell(QMainWindow):
         return runner
 
     def run_once(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """For work that a later request must not replace, such as saving a file. Closing waits for it."""
+        """Run work that a later request must not replace, such as saving a file. Closing waits for it."""
         runner = self.runner()
         self.unfinished.add(runner)
         runner.idle.connect(lambda: self.unfinished.discard(runner))
@@ -220,7 +216,7 @@ class Shell(QMainWindow):
         return all(ask() for ask in self.before_leaving)
 
     def guarded(self, act: Callable[[], object]) -> Callable[[], None]:
-        """A slot that shows the bad input that `act` raises."""
+        """Return a slot that shows the bad input that `act` raises."""
 
         def slot() -> None:
             try:
@@ -234,7 +230,7 @@ class Shell(QMainWindow):
         """Return a listener that runs once the present event is over, as one that opens a dialog must."""
         return lambda *values: QTimer.singleShot(0, self, partial(listener, *values))
 
-    def go_to_patch(self, search: "Search") -> None:
+    def go_to_patch(self, search: Search) -> None:
         if patch := search.patch:
             width, height = self.session.map_size
             self.session.update(camera=Camera.showing(patch.extent, width * 2 // 3, height * 2 // 3))
@@ -254,11 +250,11 @@ class Shell(QMainWindow):
     def show_error(self, error: InputError) -> None:
         self.banner.tell("That did not work.", [error.problem])
 
-    def _complain_of_map(self, error: InputError) -> None:
+    def _show_map_failure(self, error: InputError) -> None:
         self.show_error(error)
         self._map_failure = self.banner.details.toPlainText()
 
     def _withdraw_map_failure(self) -> None:
-        """A reload tries the failed tiles again. A banner about anything else stays."""
+        """Hide the banner about failed tiles, which a reload tries again. Any other banner stays."""
         if self.banner.details.toPlainText() == self._map_failure:
             self.banner.hide()

@@ -18,7 +18,7 @@ _BY_HAND = (
 
 
 def shortcut_sheet(shell: Shell) -> dict[str, list[tuple[str, str, str]]]:
-    """By menu: each entry's keys, its name and what it does."""
+    """List each menu's entries: their keys, their names and what they do."""
     sheet = {"On the map": [(keys, "", what) for keys, what in _BY_HAND]}
     for title, menu in shell.menus.items():
         sheet[title] = [_entry(action) for action in menu.actions() if action.data()]

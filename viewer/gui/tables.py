@@ -13,7 +13,7 @@ _VERDICT_INKS = {"met": "good", "missed": "bad", "met, narrowly": "caution", "mi
 
 
 class TablesView(QTextBrowser):
-    """Real text, so it can be selected and pasted."""
+    """Shows tables as real text, so that they can be selected and pasted."""
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
@@ -39,7 +39,7 @@ class TablesView(QTextBrowser):
         self.verticalScrollBar().setValue(scrolled)
 
     def outdate(self) -> None:
-        """Grey until the next figures arrive."""
+        """Turn grey until the next figures arrive."""
         self.setEnabled(False)
         if not self.tables:
             self.setPlainText("Measuring…")

@@ -8,7 +8,7 @@ from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from viewer.app.log import LOG, failure_text
 from viewer.core.problems import InputError
@@ -19,11 +19,18 @@ _REPORT_EVERY = 0.05  # seconds
 
 
 def as_input_error(error: Exception) -> InputError:
-    """What to tell the user. Anything but bad input is a fault of ours, so it is also logged in full."""
+    """Turn an exception into a message for the user. Anything but bad input is our fault, and is logged."""
     if isinstance(error, InputError):
         return error
     LOG.error("A task failed", exc_info=error)
     return InputError(failure_text(error))
+
+
+def delayed_call(parent: QObject, milliseconds: int, act: Callable[[], object]) -> QTimer:
+    """Return a timer that calls `act` once, this long after it was last started."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(act)
+    return timer
 
 
 @dataclass
@@ -40,7 +47,7 @@ class Runner(QObject):
 
     progressed = Signal(float, str)
     failed = Signal(object)
-    """With an `InputError`."""
+    """A job raised this `InputError`."""
     worked = Signal()
     """A job's work is over; its result comes next."""
     idle = Signal()
@@ -61,7 +68,7 @@ class Runner(QObject):
     def start(
         self, work: Callable[[Progress], T], done: Callable[[T], object], *, interrupt: bool = True
     ) -> None:
-        """Without `interrupt` a running job still delivers, so that results keep coming during a drag."""
+        """Run `work`, then `done`. Without `interrupt` a running job still delivers, as a drag needs."""
         if interrupt:
             self.cancel()
         self._waiting = _Job(work, done)

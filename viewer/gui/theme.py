@@ -41,7 +41,7 @@ _ROLES = {
 
 
 def ink(name: str) -> str:
-    """A colour of the present theme."""
+    """Return a colour of the present theme."""
     return _INKS[name][QApplication.palette().window().color().lightness() > 128]
 
 

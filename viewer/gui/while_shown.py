@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from viewer.gui.session import Session
+from viewer.gui.tasks import delayed_call
 
 
 class WhileShown(QObject):
@@ -22,8 +23,7 @@ class WhileShown(QObject):
         super().__init__(panel)
         self._panel, self._select = panel, select
         self._seen: object = self
-        self.rest = QTimer(self, singleShot=True, interval=rest_ms)
-        self.rest.timeout.connect(react)
+        self.rest = delayed_call(self, rest_ms, react)
         session.changed.connect(self._check)
         panel.installEventFilter(self)
 

@@ -5,15 +5,18 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -34,7 +37,7 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def set_role(widget: QWidget, role: str) -> None:
-    """Pick a look from the style sheet, such as "heading", "faint" or "bad"."""
+    """Pick a style from the style sheet, such as "heading", "faint" or "bad"."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
@@ -46,12 +49,12 @@ def plain_tip(text: str) -> str:
 
 
 def menu_text(text: str) -> str:
-    """For buttons and menus, where a lone & would vanish."""
+    """Escape a text for buttons and menus, where a lone & would vanish."""
     return text.replace("&", "&&")
 
 
 class ElidedLabel(QLabel):
-    """Never widens its panel. Text that does not fit loses its middle, and is whole in the tooltip."""
+    """A label that never widens its panel. Long text loses its middle, and is whole in the tooltip."""
 
     def __init__(self, role: str = "") -> None:
         super().__init__(" ", textFormat=Qt.TextFormat.PlainText)
@@ -63,7 +66,7 @@ class ElidedLabel(QLabel):
         return self._text
 
     def setText(self, text: str) -> None:
-        """Not QLabel's, which has the whole window laid out again."""
+        """Change the text without laying the whole window out again, as QLabel would."""
         self._text = text
         self.setToolTip(plain_tip(text))
         self.update()
@@ -81,6 +84,30 @@ def small_button(text: str, tip: str, action: Callable[[], object] | None = None
     if action:
         button.clicked.connect(lambda: action())
     return button
+
+
+def action_button(action: QAction) -> QToolButton:
+    button = small_button("", "")
+    button.setDefaultAction(action)
+    return button
+
+
+def menu_button(text: str, tip: str) -> QToolButton:
+    """Return a button that drops down its own menu, which starts empty."""
+    button = small_button(text, tip)
+    button.setMenu(QMenu(button))
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def dialog_buttons(dialog: QDialog, *answers: str) -> QDialogButtonBox:
+    """Return Cancel and these answers, which accept the dialog. The first is the default."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    for answer in answers:
+        box.addButton(answer, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(answer == answers[0])
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
 
 
 def push_button(text: str, tip: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
@@ -116,7 +143,7 @@ def line_edit(placeholder: str = "", tip: str = "") -> QLineEdit:
 
 
 def _without_focus(control: Control) -> Control:
-    """Clicking it leaves the keyboard with the map."""
+    """Make a control leave the keyboard with the map when it is clicked."""
     control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return control
 
@@ -132,23 +159,23 @@ def swatch_icon(color: QColor | str) -> QIcon:
     return QIcon(pixmap)
 
 
-def row(*parts: Part) -> QHBoxLayout:
-    """None is a stretch."""
-    return _filled(QHBoxLayout(), parts, 0)
+def row(*parts: Part, grow: Part = None) -> QHBoxLayout:
+    """Lay parts side by side. Spare room goes to each None, and to the part `grow`."""
+    return _filled(QHBoxLayout(), parts, 0, grow)
 
 
-def column(*parts: Part, margin: int = 0) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin)
+def column(*parts: Part, margin: int = 0, grow: Part = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, grow)
 
 
-def _filled(box: Box, parts: Iterable[Part], margin: int) -> Box:
+def _filled(box: Box, parts: Iterable[Part], margin: int, grow: Part) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(5)
     for part in parts:
         if part is None:
             box.addStretch(1)
         elif isinstance(part, QWidget):
-            box.addWidget(part)
+            box.addWidget(part, part is grow)
         else:
-            box.addLayout(part)
+            box.addLayout(part, part is grow)
     return box

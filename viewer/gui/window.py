@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
@@ -27,7 +27,7 @@ from viewer.gui.panels.tuning.recovery import Recovery
 from viewer.gui.screenshots import Screenshots
 from viewer.gui.shell import Shell
 from viewer.gui.shortcuts import show_shortcuts
-from viewer.gui.tasks import Runner
+from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.theme import apply_theme
 from viewer.gui.views.grid_controls import GridControls
 from viewer.gui.views.navigation import Navigation
@@ -38,6 +38,8 @@ _REMEMBER_AFTER_MS = 3000  # so that even a crash loses little
 
 
 class MainWindow(Shell):
+    """The shell with every feature added. It stores the layout and the view when it closes."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._inherited = settings.recent
@@ -66,13 +68,11 @@ class MainWindow(Shell):
         self.log_viewing = LogViewing(self)
 
         # A held key repeats as releases and presses, which a busy X server does not always flag.
-        self._released = QTimer(self, singleShot=True, interval=_KEY_REPEAT_MS)
-        self._released.timeout.connect(partial(self.canvas.hide_overlays, False))
+        self._released = delayed_call(self, _KEY_REPEAT_MS, partial(self.canvas.hide_overlays, False))
         self._is_shut_down = False
         self._saver = Runner(self)
         self._saver.failed.connect(lambda error: self.warn(f"The view and settings cannot be kept. {error}"))
-        self._pause = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
-        self._pause.timeout.connect(self._save_soon)
+        self._pause = delayed_call(self, _REMEMBER_AFTER_MS, self._save_soon)
         self.session.watch(lambda: self.session.state, self._pause.start)
         self.session.document.about_to_leave.connect(self._remember)
         self.session.opened.connect(self._remember)
@@ -128,11 +128,9 @@ class MainWindow(Shell):
     def _add_themes(self) -> None:
         self.menus["View"].addSeparator()
         for theme in Theme:
-            title = f"{theme.capitalize()} theme"
-            choose = partial(self._choose_theme, theme)
-            self.add_action(
-                "View", title, "", f"Use the {theme} theme", choose, checked=partial(self._uses, theme)
-            )
+            title, tip = f"{theme.capitalize()} theme", f"Use the {theme} theme"
+            choose, chosen = partial(self._choose_theme, theme), partial(self._uses, theme)
+            self.add_action("View", title, "", tip, choose, checked=chosen)
 
     def _uses(self, theme: Theme) -> bool:
         return self.settings.theme is theme

@@ -24,6 +24,8 @@ _SNAP = 8  # a line this many times longer than it is off an axis follows the ax
 
 
 class ProfilePanel(QWidget):
+    """The page that plots the shown layers along a line."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
@@ -35,8 +37,7 @@ class ProfilePanel(QWidget):
         self._seam_in = ""
         self._sampler = shell.runner(watched=False)
         self._summary, self._key = ElidedLabel("faint"), QLabel(textFormat=Qt.TextFormat.RichText)
-        heading = row(self._summary, self._key)
-        heading.setStretch(0, 1)
+        heading = row(self._summary, self._key, grow=self._summary)
         self._layout = column(heading, margin=4)
         self.setLayout(self._layout)
         shell.drawers.addTab(self, "Profile")
@@ -77,7 +78,7 @@ class ProfilePanel(QWidget):
         self._shell.hide_drawer(self)
 
     def _make_room(self) -> bool:
-        """Or the next world would be fitted to what the plot leaves of the map."""
+        """Close the plot, or the next world would be fitted to what it leaves of the map."""
         self._put_away()
         return True
 
@@ -95,7 +96,7 @@ class ProfilePanel(QWidget):
             self._mark(start, end)
 
     def _keep_in_sight(self) -> None:
-        """Opening the panel has taken room from the map."""
+        """Move the line back into view, since opening the panel has taken room from the map."""
         if self.line and not all(self._shell.canvas.viewport.area.contains(*end) for end in self.line):
             camera, middle = self._session.state.camera, (self.line[0][1] + self.line[1][1]) // 2
             self._session.update(camera=camera.at(camera.block[0], middle))

@@ -1,6 +1,6 @@
 """What is under the cursor: the block, its address at each level, and every layer's value."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -8,6 +8,7 @@ from viewer.core.formatting import block_text
 from viewer.core.grid import Axis, GridLevel, address
 from viewer.gui.panels.layers.browser import LayerBrowser
 from viewer.gui.shell import Shell
+from viewer.gui.tasks import delayed_call
 from viewer.gui.widgets import ElidedLabel, column, plain_label, row, small_button
 
 _DIGITS_TIP = "Count each cell inside the next larger one, as the engine does, not from the origin"
@@ -16,14 +17,15 @@ _AXES: tuple[Axis, Axis] = ("x", "z")
 
 
 class Readout(QWidget):
+    """The page that shows the block under the cursor and its values."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
         self._prober = shell.runner(watched=False)
         self._probed: object = None
         self._camera = self._session.state.camera
-        self.moving = QTimer(self, singleShot=True, interval=_REST_MS)
-        self.moving.timeout.connect(self._catch_up)
+        self.moving = delayed_call(self, _REST_MS, self._catch_up)
         self._behind = False
         self._heading = plain_label(role="heading")
         self._grid = QGridLayout()

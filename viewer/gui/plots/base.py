@@ -8,7 +8,7 @@ from viewer.render.qt.cards import FAINT_INK, PLOT_PAPER
 from viewer.render.qt.fonts import font
 
 
-def dress(plot: pg.PlotItem) -> None:
+def style_axes(plot: pg.PlotItem) -> None:
     plot.setMenuEnabled(False)
     plot.hideButtons()
     for side in ("left", "bottom"):
@@ -21,9 +21,11 @@ def dress(plot: pg.PlotItem) -> None:
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """A single plot in the window's style."""
+
     def __init__(self) -> None:
         super().__init__(background=PLOT_PAPER)
-        dress(self.getPlotItem())
+        style_axes(self.getPlotItem())
         self.getPlotItem().setContentsMargins(2, 8, 10, 2)
 
     def name_axes(self, across: str, up: str) -> None:

@@ -11,8 +11,10 @@ from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER
 
 
 class HistogramPlot(Plot):
+    """A plot of how often a layer has each value."""
+
     def show_histogram(self, histogram: Histogram, layer: Layer) -> None:
-        """Heights are square roots: a mask is 0 nearly everywhere, and that bar would flatten the others."""
+        """Draw the bars as square roots, since a mask's bar at 0 would flatten the others."""
         self.clear()
         self.setMouseEnabled(False, False)
         edges, heights = np.array(histogram.edges), np.sqrt(histogram.shares)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from viewer.core.formatting import value_text
 from viewer.core.layer import Kind, Layer
-from viewer.gui.plots.base import dress
+from viewer.gui.plots.base import style_axes
 from viewer.render.colormaps import category_palette
 from viewer.render.profile import Profile
 from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER
@@ -22,6 +22,8 @@ _LABEL_FILL = QColor(20, 24, 31, 200)
 
 
 class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    """A stack of plots along one line of the map."""
+
     pointed = Signal(object)
     """The index of the sample under the mouse."""
 
@@ -47,7 +49,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
         row = self.addPlot(row=number, col=0)
-        dress(row)
+        style_axes(row)
         row.setMouseEnabled(y=False)
         row.getAxis("left").setWidth(_AXIS_WIDTH)
         row.getAxis("left").setStyle(maxTickLevel=0)

@@ -13,7 +13,7 @@ Span = tuple[float, float]
 
 
 def density_image(scatter: Scatter, across: Span, up: Span) -> NDArray[np.uint8]:
-    """[x, y, RGBA]: stronger where more samples lie, and from blue to amber as more of them pass."""
+    """Return [x, y, RGBA], stronger where more samples lie, and from blue to amber as more of them pass."""
     every, passing = (
         np.histogram2d(scatter.across, scatter.up, _BINS, (across, up), weights=weights)[0]
         for weights in (None, scatter.passes.astype(float))
@@ -24,6 +24,8 @@ def density_image(scatter: Scatter, across: Span, up: Span) -> NDArray[np.uint8]
 
 
 class ScatterPlot(Plot):
+    """A density plot of two layers, with a ring at one block's values."""
+
     def __init__(self) -> None:
         super().__init__()
         self.image = pg.ImageItem()

@@ -16,6 +16,8 @@ _KEYS = {"chunk": "C", "group": "G", "section": "S", "region": "R", "sector": "E
 
 
 class GridControls(QObject):
+    """The menu entries and toolbar buttons for the grids."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.gui.session import Session
+from viewer.gui.tasks import delayed_call
 from viewer.render.camera import Viewport
 from viewer.render.frames import GREY_AFTER, Frame, LiveFrames
 from viewer.render.loaded_view import LoadedView
@@ -25,6 +26,8 @@ _TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the wo
 
 
 class MapCanvas(QWidget):
+    """The widget that draws one view, and asks the workers for the tiles that it lacks."""
+
     painted = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -35,8 +38,7 @@ class MapCanvas(QWidget):
         self._overlays_hidden = self._moved = False
         self._live = [LiveFrames(session.document.tile_renderer) for _ in ("now", "before")]
         self._workers = session.workers
-        self._repaint = QTimer(self, singleShot=True, interval=_TILE_REPAINT_MS)
-        self._repaint.timeout.connect(self.update)
+        self._repaint = delayed_call(self, _TILE_REPAINT_MS, self.update)
         # Outdated pixels turn grey even if no tile arrives.
         self._grey_out = QTimer(self, singleShot=True, interval=round(GREY_AFTER * 1000))
         self._grey_out.setTimerType(Qt.TimerType.PreciseTimer)
@@ -69,12 +71,12 @@ class MapCanvas(QWidget):
         return math.floor(position.x() * ratio), math.floor(position.y() * ratio)
 
     def hide_overlays(self, hidden: bool) -> None:
-        """Grids and marks, while a key is held."""
+        """Hide or show the grids and marks, as a held key does."""
         self._overlays_hidden = hidden
         self.update()
 
     def request(self) -> RenderRequest:
-        """The view as it is now, with the marks of every panel among its notes."""
+        """Return the view as it is now, with the marks of every panel among its notes."""
         session, viewport = self._session, self.viewport
         state = replace(session.state, notes=(*session.state.notes, *self._marks()))
         state = replace(state, grids=(), notes=()) if self._overlays_hidden else state

@@ -25,6 +25,8 @@ _DIRECTIONS: tuple[tuple[str, str, str, Axis, int], ...] = (
 
 
 class Navigation(QObject):
+    """The Go menu and its toolbar controls."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
@@ -113,7 +115,7 @@ class Navigation(QObject):
         self._shell.say(f"Shift and an arrow key now jump to {self.level.currentText()} borders.")
 
     def _follow_grids(self) -> None:
-        """The grid that was last switched on is the one being hunted along."""
+        """Make the arrows jump along the grid that was last switched on."""
         for name in self._session.state.grids:
             if name not in self._shown_grids:
                 self.level.setCurrentText(name)

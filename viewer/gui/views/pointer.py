@@ -12,13 +12,15 @@ from viewer.render.camera import ZOOMS, nearest_zoom, next_zoom
 
 Block = tuple[int, int]
 DragTool = Callable[[Block, Block, bool], object]
-"""Told where a drag began, where it is, and whether it has ended."""
+"""A tool is told where a drag began, where it is, and whether it has ended."""
 
 NOTCH = 2**0.5  # the zoom of one click of the wheel
 _CLICK_SLACK = 4
 
 
 class Pointer(QObject):
+    """Turns the mouse's events on a map into panning, zooming, pinning and the drags of tools."""
+
     moved = Signal()
     tool_changed = Signal()
 
@@ -35,13 +37,13 @@ class Pointer(QObject):
         self._pressed: QPointF | None = None
         self._dragged = False
         self._drawing: tuple[DragTool, Block] | None = None
-        self._wished_scale = 1.0
+        self._wanted_scale = 1.0
         canvas.installEventFilter(self)
         self.use(None)
 
     @property
     def block(self) -> Block | None:
-        """The one under the mouse."""
+        """The block under the mouse."""
         return None if self._position is None else self._block_at(self._position)
 
     @property
@@ -55,12 +57,12 @@ class Pointer(QObject):
         self.tool_changed.emit()
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
-        """Closer for a factor above 1. Small factors add up until they reach the next zoom level."""
+        """Zoom, closer for a factor above 1. Small factors add up until they reach the next zoom level."""
         camera, viewport = self._session.state.camera, self._canvas.viewport
-        if nearest_zoom(self._wished_scale) != camera.scale:
-            self._wished_scale = float(camera.scale)
-        self._wished_scale = min(max(self._wished_scale / factor, float(ZOOMS[0])), float(ZOOMS[-1]))
-        scale: Fraction = nearest_zoom(self._wished_scale)
+        if nearest_zoom(self._wanted_scale) != camera.scale:
+            self._wanted_scale = float(camera.scale)
+        self._wanted_scale = min(max(self._wanted_scale / factor, float(ZOOMS[0])), float(ZOOMS[-1]))
+        scale: Fraction = nearest_zoom(self._wanted_scale)
         if scale == camera.scale and not 1 / NOTCH < factor < NOTCH:
             scale = next_zoom(scale, closer=factor > 1)
         middle = viewport.width // 2, viewport.height // 2

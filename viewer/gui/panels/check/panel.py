@@ -34,8 +34,7 @@ class CheckPanel(QWidget):
         self.findings = QPlainTextEdit(readOnly=True)
         self.findings.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         button = small_button("Check", "Check the world as it is shown (F8)", self.start)
-        heading = row(self.verdict, button)
-        heading.setStretch(0, 1)
+        heading = row(self.verdict, button, grow=self.verdict)
         self.setLayout(column(heading, self.findings, margin=6))
         self._runner.failed.connect(self._fail)
         self._runner.idle.connect(self._note_cancel)
@@ -58,7 +57,7 @@ class CheckPanel(QWidget):
         self._runner.start(check, partial(self._show, bool(edits)))
 
     def _subject(self) -> object:
-        """All that the verdict depends on."""
+        """Return all that the verdict depends on."""
         session, marks_time = self._session, None
         if session.world.path:
             with suppress(OSError):

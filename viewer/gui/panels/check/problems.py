@@ -1,17 +1,13 @@
 """Telling the artist what is wrong with the world, as soon as it is known."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject
 
 from viewer.core.formatting import counted
 from viewer.core.problems import Problem, Severity
 from viewer.gui.page import Page
+from viewer.gui.panels.check.panel import CheckPanel
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import set_role, small_button
-
-if TYPE_CHECKING:
-    from viewer.gui.panels.check.panel import CheckPanel
 
 _HEADINGS = {
     Severity.ERROR: "Some layers cannot be computed. The others are right.",
@@ -21,6 +17,8 @@ _HEADINGS = {
 
 
 class Problems(QObject):
+    """Shows a world's problems in the banner and the status bar, and owns the Check page."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
@@ -30,47 +28,36 @@ class Problems(QObject):
         self._button = small_button("", "Show the world's problems", self._show)
         set_role(self._button, "bad")
         shell.statusBar().addPermanentWidget(self._button)
-        self.check = Page(self._check_panel)
+        self.check = Page(lambda: CheckPanel(shell))
         tip = "Look for problems, idle parameters, missed targets and seams"
         shell.drawers.setTabToolTip(shell.drawers.addTab(self.check, "Check"), f"{tip} (F8)")
         shell.add_action("Tools", "Check the world", "F8", tip, self._check)
-        session = self._session
-        session.watch(
-            lambda: (
-                session.world.problems,
-                session.world.unread,
-                session.document.refusal,
-                session.document.remarks,
-            ),
+        document = self._session.document
+        self._session.watch(
+            lambda: (document.world.problems, document.world.unread, document.refusal, document.remarks),
             self._show,
         )
         self._session.watch(lambda: self._session.world.digest, self._forget_faults)
         shell.canvas.painted.connect(self._explain_fault)
 
     def _show(self) -> None:
-        session = self._session
-        faults = session.document.loaded.faults or self._faults
-        problems = list(
-            dict.fromkeys(
-                session.document.refusal
-                or (
-                    *session.world.problems,
-                    *session.world.unread,
-                    *session.document.loaded.side_problems,
-                    *session.document.remarks,
-                    *faults,
-                )
-            )
+        document, world = self._session.document, self._session.world
+        faults = document.loaded.faults or self._faults
+        standing = (
+            *world.problems,
+            *world.unread,
+            *document.loaded.side_problems,
+            *document.remarks,
+            *faults,
         )
-        if session.document.refusal:
-            heading = (
-                "That change does not work, so this is the last good map."
-                if not session.document.opening
-                else "It did not open."
-            )
+        problems = list(dict.fromkeys(document.refusal or standing))
+        if document.refusal and document.opening:
+            heading = "It did not open."
+        elif document.refusal:
+            heading = "That change does not work, so this is the last good map."
         elif faults:
             heading = "A script fails at some places, drawn chequered. The engine would stop there."
-        elif session.world.unread and all(each.severity is Severity.WARNING for each in problems):
+        elif world.unread and all(each.severity is Severity.WARNING for each in problems):
             heading = "The map may be incomplete, since not everything was read."
         else:
             severities = {problem.severity for problem in problems}
@@ -84,11 +71,6 @@ class Problems(QObject):
         if self._session.is_open:
             self._shell.show_drawer(self.check)
             self.check.panel.start()
-
-    def _check_panel(self) -> "CheckPanel":
-        from viewer.gui.panels.check.panel import CheckPanel
-
-        return CheckPanel(self._shell)
 
     def _forget_faults(self) -> None:
         self._finder.cancel()

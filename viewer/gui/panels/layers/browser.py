@@ -16,6 +16,8 @@ Values = Mapping[str, float | str | None]
 
 
 class LayerBrowser(LayerTree):
+    """The tree of all layers, with their values."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -1,20 +1,18 @@
 """A dialog that asks for one layer."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from viewer.core.world import World
 from viewer.gui.panels.layers.tree import LayerTree
-from viewer.gui.widgets import column
+from viewer.gui.widgets import column, dialog_buttons
 
 
 def choose_layer(parent: QWidget, title: str, world: World, current: str = "") -> str:
-    """Empty if the user chose none."""
+    """Ask for a layer and return its name, or "" if the user chose none."""
     dialog, tree = QDialog(parent), LayerTree()
     dialog.setWindowTitle(title)
     dialog.resize(380, 480)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
+    buttons = dialog_buttons(dialog, "OK")
     dialog.setLayout(column(tree.search, tree, buttons, margin=10))
 
     def point_at(name: str) -> None:

@@ -12,6 +12,8 @@ _HEIGHTS = range(-256, 385)  # of the slider; any y can be typed
 
 
 class HeightSlider(QWidget):
+    """The slider that sets the y of 3D layers."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._session = session = shell.session

@@ -11,6 +11,8 @@ from viewer.gui.widgets import column
 
 
 class LayerPanel(QWidget):
+    """The left panel, which holds the layer controls."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.keys, self.stack, self.y_slider = QuickKeys(shell), LayerStack(shell), HeightSlider(shell)

@@ -14,6 +14,8 @@ _NAME_WIDTH = 108
 
 
 class QuickKeys(QWidget):
+    """A row for each number key, with the layer that it stands for."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session

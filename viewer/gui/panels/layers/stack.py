@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from viewer.gui.panels.layers.chooser import choose_layer
 from viewer.gui.panels.layers.style_editor import StyleEditor
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import column, menu_text, plain_label, plain_tip, row, small_button
+from viewer.gui.widgets import column, menu_button, menu_text, plain_label, plain_tip, row, small_button
 from viewer.render.style import Mode, Style, modes_for
 
 _INDEX = Qt.ItemDataRole.UserRole
@@ -25,6 +25,8 @@ class _DraggableList(QListWidget):
 
 
 class LayerStack(QWidget):
+    """The list of the view's styles, which can be reordered and edited."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._session = shell.session
@@ -46,10 +48,8 @@ class LayerStack(QWidget):
         self._any = shell.add_action(
             "Layers", "Add a layer…", "A", "Choose any layer to show", self._ask_layer
         )
-        add = small_button("Add…", "Add a layer, or the shading or contours of the selected one")
-        add.setMenu(QMenu(add))
+        add = menu_button("Add…", "Add a layer, or the shading or contours of the selected one")
         add.menu().aboutToShow.connect(partial(self._offer, add.menu()))
-        add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         buttons = []
         for sign, text, key, tip, act in (
             ("↑", "Raise", "]", "Draw the selected layer over the next", partial(self._move, -1)),

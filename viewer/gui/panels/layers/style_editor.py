@@ -20,8 +20,10 @@ _RAMP_ICON = QSize(64, 12)
 
 
 class StyleEditor(QWidget):
+    """A form for one style's opacity, colours and range."""
+
     edited = Signal(object)
-    """With the new `Style`."""
+    """The user has made this new `Style`."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()

@@ -13,7 +13,7 @@ _HEADING = QColor("#7f8a9c")  # readable in either theme
 
 
 class LayerTree(QTreeWidget):
-    """Its `search` box is for the owner to place."""
+    """A tree of layers by group. Its `search` box is for the owner to place."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +49,7 @@ class LayerTree(QTreeWidget):
             self._filter()
 
     def name_of(self, item: QTreeWidgetItem | None) -> str:
-        """Empty for a heading."""
+        """Return the name of an item's layer, or "" for a heading."""
         return (item and item.data(0, Qt.ItemDataRole.UserRole)) or ""
 
     def first_match(self) -> str:

@@ -1,4 +1,4 @@
-"""A shelf as the window sees it. Changes are made on workers, in the order in which they were asked for."""
+"""An entry store as the window sees it. Changes are made on workers, in the order of asking."""
 
 from collections.abc import Callable
 from threading import Event
@@ -15,6 +15,8 @@ THUMBNAIL = QSize(64, 40)
 
 
 class EntryListModel(QObject):
+    """The entries of the tray or of the bookmarks, with their thumbnails."""
+
     changed = Signal()
     _listed = Signal(object, object)
     _given_up = Signal(str)
@@ -38,7 +40,7 @@ class EntryListModel(QObject):
         self.refresh()
 
     def run(self, work: Callable[[Progress], object], done: Callable[[], object] = lambda: None) -> None:
-        """`contents` is up to date by the time that `done` is called."""
+        """Queue a change. `contents` is up to date by the time that `done` is called."""
         earlier, self._latest = self._latest, (finished := Event())
 
         def in_turn(progress: Progress) -> None:
@@ -54,7 +56,7 @@ class EntryListModel(QObject):
     def expect(
         self, id: str, title: str, add: Callable[[Progress], object], done: Callable[[], object]
     ) -> None:
-        """As `run`, for an entry that is listed at once, so that it can be named while it is drawn."""
+        """Queue a new entry, and list it at once, so that it can be named while it is drawn."""
 
         def attempt(progress: Progress) -> None:
             try:
@@ -79,7 +81,7 @@ class EntryListModel(QObject):
         self.run(put_back, self.changed.emit)
 
     def empty(self) -> None:
-        """For good."""
+        """Remove every entry, with no way back."""
         ids = list(self.contents)
 
         def remove_all(progress: Progress) -> None:
@@ -89,7 +91,7 @@ class EntryListModel(QObject):
         self.run(remove_all, self.changed.emit)
 
     def refresh(self) -> None:
-        """Unless a change is under way, which ends with a newer listing."""
+        """Read the store again, unless a change is under way, which ends with a newer listing."""
         if (latest := self._latest).is_set():
             self._reader.start(
                 lambda _: self._read(), lambda read: self._show(*read) if latest is self._latest else None
@@ -101,7 +103,7 @@ class EntryListModel(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowActivate and self._shell.isVisible():
-            self.refresh()  # another window may have changed the shelf
+            self.refresh()  # another window may have changed the store
         return False
 
     def _forget(self, id: str) -> None:
@@ -125,7 +127,7 @@ class EntryListModel(QObject):
 
 
 def _thumbnail(image: QImage) -> QImage:
-    """The middle, with pixels enough for a dense screen."""
+    """Cut out a picture's middle, with pixels enough for a dense screen."""
     if image.isNull():
         return image
     size = THUMBNAIL * 2

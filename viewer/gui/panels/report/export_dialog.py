@@ -21,6 +21,8 @@ _VALUE_FORMATS = {".png": "16-bit PNG", ".tif": "Float TIFF", ".npy": "NumPy arr
 
 
 class ExportDialog(QDialog):
+    """The form that asks which area to export, and in what format."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.setWindowTitle("Export an area")

@@ -10,6 +10,8 @@ from viewer.render.marks import Mark
 
 
 class NoteSync(QObject):
+    """Stores each change of the notes, and takes up those of other windows."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session

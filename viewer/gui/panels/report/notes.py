@@ -12,7 +12,16 @@ from viewer.core.formatting import short_block_text
 from viewer.core.problems import InputError
 from viewer.gui.shell import Shell
 from viewer.gui.views.pointer import Block, DragTool
-from viewer.gui.widgets import column, combo_box, line_edit, plain_label, row, small_button, swatch_icon
+from viewer.gui.widgets import (
+    action_button,
+    column,
+    combo_box,
+    line_edit,
+    plain_label,
+    row,
+    small_button,
+    swatch_icon,
+)
 from viewer.render.marks import MAX_LABEL, Mark, Shape
 
 _MAX_NOTES = 500
@@ -26,6 +35,8 @@ _TOOLS = {
 
 
 class Notes(QWidget):
+    """The note tools, and the list of the notes on the map."""
+
     def __init__(self, shell: Shell, page: QWidget) -> None:
         """`page` is the tab that holds it."""
         super().__init__()
@@ -50,9 +61,7 @@ class Notes(QWidget):
         )
         self.remove = small_button("Remove", "Remove the chosen note", self._remove)
         self._editor.setLayout(column(self.list, row(self.label, move, self.remove)))
-        buttons = [small_button("", "") for _ in _TOOLS]
-        for button, shape in zip(buttons, _TOOLS, strict=True):
-            button.setDefaultAction(self._add_tool(shape))
+        buttons = [action_button(self._add_tool(shape)) for shape in _TOOLS]
         heading = plain_label("Notes on the map", "heading")
         self.setLayout(column(heading, row(*buttons, None, self._color), self._editor))
         self._session.watch(lambda: self._session.state.notes, self._list_notes)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from viewer.core.problems import InputError
 from viewer.gui.shell import Shell
+from viewer.report.destination import check_destination
 
 
 def suggested_path(shell: Shell, suffix: str) -> Path:
@@ -23,7 +24,6 @@ def suggested_path(shell: Shell, suffix: str) -> Path:
 
 def may_write(shell: Shell, path: Path, inputs: Iterable[Path] = ()) -> bool:
     """Whether writing the file would spare the open worlds and `inputs`. The banner says why not."""
-    from viewer.report.destination import check_destination
 
     session = shell.session
     sources = [each.source for each in (session.state, session.state.comparison) if each]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from viewer.analysis.seams import Finding
+from viewer.analysis.targets import unsaved_targets
 from viewer.core.formatting import short_block_text
 from viewer.core.progress import Progress
 from viewer.core.table import Table
@@ -17,22 +18,23 @@ from viewer.gui.panels.report.saving import ask_path
 from viewer.gui.panels.report.tray_list import TrayList
 from viewer.gui.panels.report.views import SavedViews
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import check_box, column, line_edit, plain_label, row, small_button
+from viewer.gui.widgets import check_box, column, line_edit, plain_label, push_button, row, small_button
 from viewer.render.marks import Mark, Shape
 from viewer.render.recipe import RenderRequest
+from viewer.report.building import collected_report, full_report
 from viewer.report.entry_store import new_id
 from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
 from viewer.report.files import read_for_recheck, report_format, write_report
 from viewer.report.model import Entry, ImageStore, Report
-
-if TYPE_CHECKING:
-    from viewer.analysis.seams import Finding
+from viewer.report.recheck import recheck, retake
 
 _FORMATS = {".html": "One HTML file", ".pdf": "PDF", ".md": "Markdown, with a folder of pictures"}
-Making = Callable[[FigureRenderer, RenderRequest, Progress], Entry]
+EntryMaker = Callable[[FigureRenderer, RenderRequest, Progress], Entry]
 
 
 class Tray(QWidget):
+    """The Report page, which collects entries and writes the report."""
+
     def __init__(self, shell: Shell, views: SavedViews) -> None:
         super().__init__()
         self._shell, self._session, self._views = shell, shell.session, views
@@ -67,11 +69,8 @@ class Tray(QWidget):
         self.title = line_edit("The report's title")
         self.whole = check_box("Also check the whole world")
         self.whole.setToolTip("Adds an overview, the main masks, coverage, targets, problems and seams")
-        adding, writing = QPushButton("Add the view"), QPushButton("Write…")
-        for button, action in ((adding, add), (writing, write)):
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            button.setToolTip(action.toolTip())
-            button.clicked.connect(action.trigger)
+        adding = push_button("Add the view", add.toolTip(), add.trigger)
+        writing = push_button("Write…", write.toolTip(), write.trigger)
         clear = small_button("Empty…", "Remove everything from the tray", self._ask_to_empty)
         layout = column(
             row(adding, None, self.entries.undo, clear),
@@ -82,8 +81,8 @@ class Tray(QWidget):
             self.whole,
             row(writing, None, small_button("Recheck…", again.toolTip(), again.trigger)),
             margin=6,
+            grow=self.entries,
         )
-        layout.setStretch(1, 1)
         self.setLayout(layout)
         shell.add_tab("Report", self, "Ctrl+4", "The report tray, and notes on the map")
         shell.enable_when(lambda: self._session.is_open, add, write, again, adding, writing)
@@ -94,7 +93,7 @@ class Tray(QWidget):
         shell.comparison_reported.connect(lambda tables: self.add_view("Before and after", tables=tables))
 
     def add_view(self, title: str = "", note: str = "", tables: Sequence[Table] = ()) -> None:
-        """The map as it is now, with any comparison. Without a title, the user is asked for one."""
+        """Add the map as it is now, with any comparison. Without a title, the user is asked for one."""
         x, z = map(short_block_text, self._session.state.camera.block)
         world = self._session.world
         layer = world.layers.get(self._session.spec.top_layer)
@@ -106,15 +105,15 @@ class Tray(QWidget):
             usual,
         )
 
-    def add_finding(self, finding: "Finding") -> None:
-        """Its close-up with and without the grid, and its profile."""
+    def add_finding(self, finding: Finding) -> None:
+        """Add a finding's close-up with and without the grid, and its profile."""
         self._add(lambda renderer, request, progress: renderer.finding(request, finding, progress))
 
     def add_tables(self, title: str, tables: Sequence[Table]) -> None:
         self._add(lambda *_: Entry(title, tables=tuple(tables)))
 
     def write(self, path: Path) -> None:
-        """An empty tray gives the report on the whole world."""
+        """Write the report. An empty tray gives the report on the whole world."""
         report_format(path)
         self.entries.flush()
         title, whole, request, store = (
@@ -126,9 +125,6 @@ class Tray(QWidget):
         edits = self._session.document.edits
 
         def write(progress: Progress) -> None:
-            from viewer.analysis.targets import unsaved_targets
-            from viewer.report.building import collected_report, full_report
-
             contents = store.contents()
             entries, renderer = (
                 [kept.entry for kept in contents.values()],
@@ -142,12 +138,12 @@ class Tray(QWidget):
             progress(0, "Writing the report")
             write_report(report, renderer.images, path)
 
-        # Beside the shelf's queue, once that has caught up, so that a long review does not hold up new shots.
+        # Beside the tray's queue, once that has caught up, so that a long review does not hold up new shots.
         self.model.run(
             lambda _: None, lambda: self._shell.run_once(write, lambda _: self._shell.say(f"Saved {path}"))
         )
 
-    def _add(self, make: Making, offered_title: str = "") -> None:
+    def _add(self, make: EntryMaker, offered_title: str = "") -> None:
         id, request, renderer = new_id(), self._view(), self._renderer({})
 
         def add(progress: Progress) -> None:
@@ -166,7 +162,7 @@ class Tray(QWidget):
             self.model.run(add, added)
 
     def _view(self) -> RenderRequest:
-        """Without the ring on the block that was last clicked, which would tell a reader nothing."""
+        """Return the view without the ring on the last clicked block, which would tell a reader nothing."""
         request, pinned = self._shell.canvas.request(), self._session.pinned
         state, ring = request.view.state, pinned and Mark(Shape.PIN, *pinned, *pinned)
         notes = tuple(note for note in state.notes if note != ring or note in self._session.state.notes)
@@ -183,14 +179,12 @@ class Tray(QWidget):
             self._views.go_to(chosen[1])
 
     def _retake(self) -> None:
-        """A seam's close-ups keep their own views."""
+        """Take the chosen entry's pictures again. A seam's close-ups keep their own views."""
         if not (chosen := self.entries.chosen) or not self._session.is_open:
             return
         id, entry, request, renderer = chosen[0], chosen[1].entry, self._view(), self._renderer({})
 
         def replace_figures(progress: Progress) -> None:
-            from viewer.report.recheck import retake
-
             if entry.issue:
                 taken = retake(entry, request, renderer, progress)
             else:
@@ -228,9 +222,6 @@ class Tray(QWidget):
             edits = self._session.document.edits
 
             def write(progress: Progress) -> None:
-                from viewer.analysis.targets import unsaved_targets
-                from viewer.report.recheck import recheck
-
                 report_format(path)
                 targets = unsaved_targets(request.view.world, edits)
                 report = recheck(earlier, request, renderer, progress, targets=targets)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from viewer.gui.panels.report.entry_list import THUMBNAIL, EntryListModel
+from viewer.gui.tasks import delayed_call
 from viewer.gui.widgets import column, line_edit, plain_label, plain_tip, row, small_button
 from viewer.report.entry_store import StoredEntry
 from viewer.report.model import Entry
@@ -16,6 +17,8 @@ _ID = Qt.ItemDataRole.UserRole
 
 
 class TrayList(QWidget):
+    """The list of the tray's entries, with the controls for the chosen one."""
+
     show_wanted = Signal()
     retake_wanted = Signal()
     typing_ended = Signal()
@@ -24,7 +27,7 @@ class TrayList(QWidget):
         super().__init__()
         self._model = model
         self._edited = ""  # the id of the entry whose words are in the two boxes
-        self._typed: dict[str, tuple[str, str]] = {}  # titles and notes on their way to the shelf
+        self._typed: dict[str, tuple[str, str]] = {}  # titles and notes on their way to the store
         self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(THUMBNAIL)
@@ -36,8 +39,7 @@ class TrayList(QWidget):
         self.title.returnPressed.connect(self._end_typing)
         self.note = QPlainTextEdit(placeholderText="What is wrong here?", tabChangesFocus=True)
         self.note.setFixedHeight(62)
-        self._pause = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
-        self._pause.timeout.connect(self._keep_words)
+        self._pause = delayed_call(self, _KEEP_AFTER_MS, self._keep_words)
         self.title.textEdited.connect(lambda: self._pause.start())
         self.note.textChanged.connect(self._pause.start)
         self.buttons = {
@@ -66,7 +68,7 @@ class TrayList(QWidget):
         return (id, self._model.contents[id]) if id in self._model.contents else None
 
     def ask_title(self) -> None:
-        """Of the last entry, which need not be drawn yet."""
+        """Let the user type the title of the last entry, which need not be drawn yet."""
         self.list.setCurrentRow(self.list.count() - 1)
         self.title.setFocus()
         self.title.selectAll()
@@ -98,7 +100,7 @@ class TrayList(QWidget):
         self._model.run(lambda _: self._model.store.change(id, title=title, note=note), kept)
 
     def _entries(self) -> dict[str, Entry]:
-        """With those that are still being drawn, and the words that are not stored yet."""
+        """Return the entries, with those still being drawn and the words that are not stored yet."""
         entries = {id: kept.entry for id, kept in self._model.contents.items()}
         entries |= {id: Entry(title) for id, title in self._model.coming.items()}
         for id in entries.keys() & self._typed:
@@ -145,7 +147,7 @@ class TrayList(QWidget):
         for text in ("Show", "Retake"):
             self.buttons[text].setEnabled(bool(entry.recipes))
         if id == self._edited and (self._pause.isActive() or self.title.hasFocus() or self.note.hasFocus()):
-            return  # the boxes are ahead of the shelf
+            return  # the boxes are ahead of the store
         self.flush()
         self._edited = id
         self.title.setText(entry.title)

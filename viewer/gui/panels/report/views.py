@@ -27,6 +27,8 @@ from viewer.report.model import Entry
 
 
 class SavedViews(QObject):
+    """The menu entries that save, bookmark and reopen views."""
+
     def __init__(self, shell: Shell, opening: Opening) -> None:
         super().__init__(shell)
         self._shell, self._session, self._opening = shell, shell.session, opening
@@ -46,7 +48,7 @@ class SavedViews(QObject):
         self._session.document.open_failed.connect(lambda *_: setattr(self, "_awaited", None))
 
     def go_to(self, kept: StoredEntry) -> None:
-        """To one of the user's own shots. If its world is open, the edits made since then stay."""
+        """Go to one of the user's own shots. If its world is open, the edits made since then stay."""
         recipe = kept.entry.recipes[0]
         view = recipe.located(kept.places)
         if self._is_open(view) and not view.source.knobs:
@@ -55,7 +57,7 @@ class SavedViews(QObject):
             self._restore(recipe, kept.places)
 
     def _open_if_saved(self, source: Source) -> bool:
-        """Worlds that are named along with a saved view are agreed to."""
+        """Open the saved view that the source names, if any. Worlds named along with it need no asking."""
         saved = [name for name in source.locations if carries_views(Path(name))]
         if len(saved) > 1:
             raise InputError("open one saved view at a time", saved[1])
@@ -89,7 +91,7 @@ class SavedViews(QObject):
         return views[titles.index(title)][1] if chosen else None
 
     def _find_places(self, recipe: Recipe, given: Source) -> Places | None:
-        """A world that is open needs no asking. None if the user declines."""
+        """Find a view's worlds, asking for those that are not open. Return None if the user declines."""
         now = self._shell.canvas.request().places if self._session.is_open else {}
         if recipe.world.digest in (self._session.world.digest, self._session.document.loaded.saved.digest):
             now |= recipe.places_for(self._session.state.source.locations)
@@ -151,7 +153,7 @@ class SavedViews(QObject):
         session.set_state(replace(view, source=session.state.source, notes=tuple(notes)))
 
     def _with_own_notes(self, view: ViewState) -> ViewState:
-        """What the user has drawn on the same world is their work, so a saved view only adds to it."""
+        """Add the user's notes on the same world to a saved view, which must not replace their work."""
         state = self._session.state
         known = (state,) if self._session.is_open else ()
         same = (

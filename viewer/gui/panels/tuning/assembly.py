@@ -1,40 +1,43 @@
-"""The tuning bench's pages and menu entries. What lies behind them is imported when it is first needed."""
+"""The tuning feature's pages and menu entries."""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from viewer.engines.registry import bundled_worlds
 from viewer.gui.page import Page
+from viewer.gui.panels.tuning.comparing import ComparePanel
 from viewer.gui.panels.tuning.controller import TuningController
+from viewer.gui.panels.tuning.coverage_panel import CoveragePanel
+from viewer.gui.panels.tuning.explain_panel import ExplainPanel
+from viewer.gui.panels.tuning.proposals import Proposals
+from viewer.gui.panels.tuning.saving import Saving
+from viewer.gui.panels.tuning.script_editor import ScriptEditor
+from viewer.gui.panels.tuning.targets_panel import TargetsPanel
+from viewer.gui.panels.tuning.tune_tab import TuneTab
 from viewer.gui.shell import Shell
-
-if TYPE_CHECKING:
-    from viewer.gui.panels.tuning.comparing import Comparing
-    from viewer.gui.panels.tuning.coverage_panel import CoveragePanel
-    from viewer.gui.panels.tuning.explain_panel import ExplainPanel
-    from viewer.gui.panels.tuning.proposals import Proposals
-    from viewer.gui.panels.tuning.saving import Saving
-    from viewer.gui.panels.tuning.script_editor import ScriptEditor
-    from viewer.gui.panels.tuning.targets_panel import TargetsPanel
-    from viewer.gui.panels.tuning.tune_tab import TuneTab
 
 
 class TuningPanels(QObject):
+    """Adds the tuning pages and their menu entries to the shell."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
         self.controller = TuningController(shell)
-        self.tab, self.targets, self.coverage = Page(self._tab), Page(self._targets), Page(self._coverage)
-        self.editor, self.explain, self.comparing = (
-            Page(self._editor),
-            Page(self._explain),
-            Page(self._comparing),
+        controller, actions = self.controller, dict[str, QAction]()
+        self._actions = actions
+        """The menu entries, by the titles of their buttons in the Tune tab."""
+        self.tab = Page(lambda: TuneTab(shell, controller, actions))
+        self.targets = Page(lambda: TargetsPanel(shell, controller, actions["Suggest"]))
+        self.coverage = Page(lambda: CoveragePanel(shell, controller, actions["Export…"]))
+        self.editor = Page(lambda: ScriptEditor(shell, controller))
+        self.explain = Page(lambda: ExplainPanel(shell, controller, self._open_script))
+        self.comparing: Page[ComparePanel] = Page(
+            lambda: ComparePanel(shell, controller, self.comparing, self._baseline_actions)
         )
-        self._actions: dict[str, QAction] = {}
-        """By the titles of their buttons in the Tune tab."""
+        self.saving = Saving(shell, controller)
         self._add_pages()
         self._add_edits()
         self._add_comparisons()
@@ -62,7 +65,7 @@ class TuningPanels(QObject):
     def _add_edits(self) -> None:
         add, actions = partial(self._shell.add_action, "Edit"), self._actions
         tip = "Show the changes, then save them"
-        actions["Save"] = add("Save changes…", "Ctrl+S", tip, lambda: self.saving.save())
+        actions["Save"] = add("Save changes…", "Ctrl+S", tip, self.saving.save)
         tip = "Start again from suggested targets for the layer being tuned"
         actions["Suggest"] = add("Suggest targets", "", tip, self._suggest_targets)
         tip = "Make ignored biome weights act, or set them to 1"
@@ -84,7 +87,7 @@ class TuningPanels(QObject):
         add("With another world…", "", "Compare with another pack or folder", lambda: page.panel.ask_world())
         for name in bundled_worlds():
             add(f"With {name}", "", f"Compare with the bundled {name}", partial(self._compare_with, name))
-        self._rivals = shell.menus["Compare"].actions()
+        self._baseline_actions: list[QAction] = shell.menus["Compare"].actions()
         shell.menus["Compare"].addSeparator()
         tip = "Show the comparison in the next way"
         cycle = add("Swipe, blink or difference", "Shift+X", tip, lambda: page.panel.cycle())
@@ -124,43 +127,5 @@ class TuningPanels(QObject):
         return not self._session.document.edits or self.saving.settle()
 
     @cached_property
-    def saving(self) -> "Saving":
-        from viewer.gui.panels.tuning.saving import Saving
-
-        return Saving(self._shell, self.controller)
-
-    @cached_property
-    def proposals(self) -> "Proposals":
-        from viewer.gui.panels.tuning.proposals import Proposals
-
+    def proposals(self) -> Proposals:
         return Proposals(self._shell, self.controller, self._freed, self._show_weights)
-
-    def _tab(self) -> "TuneTab":
-        from viewer.gui.panels.tuning.tune_tab import TuneTab
-
-        return TuneTab(self._shell, self.controller, self._actions)
-
-    def _targets(self) -> "TargetsPanel":
-        from viewer.gui.panels.tuning.targets_panel import TargetsPanel
-
-        return TargetsPanel(self._shell, self.controller, self._actions["Suggest"])
-
-    def _coverage(self) -> "CoveragePanel":
-        from viewer.gui.panels.tuning.coverage_panel import CoveragePanel
-
-        return CoveragePanel(self._shell, self.controller, self._actions["Export…"])
-
-    def _editor(self) -> "ScriptEditor":
-        from viewer.gui.panels.tuning.script_editor import ScriptEditor
-
-        return ScriptEditor(self._shell, self.controller)
-
-    def _explain(self) -> "ExplainPanel":
-        from viewer.gui.panels.tuning.explain_panel import ExplainPanel
-
-        return ExplainPanel(self._shell, self.controller, self._open_script)
-
-    def _comparing(self) -> "Comparing":
-        from viewer.gui.panels.tuning.comparing import Comparing
-
-        return Comparing(self._shell, self.controller, self.comparing, self._rivals)

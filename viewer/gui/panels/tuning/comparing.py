@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from viewer.analysis.coverage import QUICK, Coverage, Scope, comparison_table, measure_coverage
 from viewer.analysis.targets import bands_of
@@ -21,7 +21,7 @@ from viewer.engines.source import Source
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
-from viewer.gui.widgets import ElidedLabel, column, combo_box, row, small_button
+from viewer.gui.widgets import ElidedLabel, column, combo_box, menu_button, row, small_button
 from viewer.render.state import CompareMode, Comparison
 
 _BLINK_MS = 600
@@ -29,11 +29,13 @@ _GRIP = 12
 _AS_SAVED = "as saved"
 
 
-class Comparing(QWidget):
+class ComparePanel(QWidget):
+    """The page that starts a comparison and shows its figures."""
+
     def __init__(
-        self, shell: Shell, controller: TuningController, page: QWidget, rivals: Sequence[QAction]
+        self, shell: Shell, controller: TuningController, page: QWidget, baselines: Sequence[QAction]
     ) -> None:
-        """`page` is the drawer that holds it, and `rivals` are the actions that choose a “before”."""
+        """`page` is the drawer that holds it, and `baselines` are the actions that choose a “before”."""
         super().__init__()
         self._shell, self._session, self._controller, self._page = shell, shell.session, controller, page
         self._opener, self._measurer = shell.runner(), shell.runner()
@@ -44,21 +46,16 @@ class Comparing(QWidget):
         self.tables, self._title = TablesView(), ElidedLabel("faint")
         self.mode.addItems(list(CompareMode))
         self.mode.textActivated.connect(lambda mode: self._set_mode(CompareMode(mode)))
-        choices = QMenu(self)
-        choices.addActions(rivals)
         shell.enable_when(lambda: self._comparison is not None, self.mode)
-        pick = small_button("Compare with…", "Choose what counts as “before”")
-        pick.setMenu(choices)
-        pick.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        pick = menu_button("Compare with…", "Choose what counts as “before”")
+        pick.menu().addActions(baselines)
         report = small_button(
             "To report",
             "Add the comparison to the report",
             lambda: shell.comparison_reported.emit(self.tables.tables),
         )
-        heading = row(
-            pick, self.mode, self._title, report, small_button("Stop", "Stop comparing (X)", self._stop)
-        )
-        heading.setStretch(2, 1)
+        stop = small_button("Stop", "Stop comparing (X)", self._stop)
+        heading = row(pick, self.mode, self._title, report, stop, grow=self._title)
         self.setLayout(column(heading, self.tables, margin=4))
         shell.pointer.grips.append(self._grip)
         controller.settled.connect(self._end_with_edits)
@@ -90,7 +87,7 @@ class Comparing(QWidget):
             self._begin(_AS_SAVED, self._session.state.source, self._session.document.loaded.saved)
 
     def _end_with_edits(self) -> None:
-        """Once they are saved, both sides would be the same."""
+        """Stop comparing with the saved files once the edits are saved, as both sides are then alike."""
         if self._comparison and self._comparison.title == _AS_SAVED:
             self._stop()
 
@@ -122,7 +119,7 @@ class Comparing(QWidget):
             self.with_world(folder)
 
     def with_world(self, location: str) -> None:
-        """On the same seed, or else everything would differ."""
+        """Compare with another world on the same seed, or else everything would differ."""
         seed = self._session.world.seed
         self._open(Path(location).name, Source((location,), None if seed is None else str(seed)).absolute())
 
@@ -141,7 +138,7 @@ class Comparing(QWidget):
             self._change(split=float(not self._comparison.split))
 
     def _grip(self, x: float) -> Callable[[float], None] | None:
-        """The divider of a swipe, if the mouse is on it."""
+        """Return what drags the divider of a swipe, if the mouse is on it."""
         comparison, width = self._comparison, self._shell.canvas.width()
         if comparison and comparison.mode is CompareMode.SWIPE and abs(x - comparison.split * width) <= _GRIP:
             return lambda to: self._change(split=min(max(to / width, 0.01), 0.99))
@@ -157,7 +154,7 @@ class Comparing(QWidget):
                 self._blinker.start()
 
     def _measure(self) -> None:
-        """Quickly at first, since close figures take seconds."""
+        """Measure roughly at first, since close figures take seconds."""
         self.tables.outdate()
         self._measure_in(QUICK, Scope())
 

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from viewer.analysis.coverage import nearest_patch, passing
+from viewer.analysis.targets import Target, parse_targets
 from viewer.analysis.targets.reading import FILE_NAME
 from viewer.app.history import Draft, History
 from viewer.app.line_endings import shown_text
@@ -17,26 +18,23 @@ from viewer.core.world import World
 from viewer.gui.shell import Shell
 from viewer.render.style import Mode
 
-if TYPE_CHECKING:
-    from viewer.analysis.targets import Target
-
 _CONTEXT = 70  # characters on each side of a number, since a file may be one long line
 
 
 @dataclass(frozen=True)
 class KnobSet:
-    """Knobs are always turned from `anchor`, so that turning one back restores its very spelling."""
+    """A world's knobs. They are turned from `anchor`, so that turning one back restores its spelling."""
 
     anchor: EditableWorld
     knobs: Mapping[str, Knob]
-    """With their saved values."""
+    """The knobs, with their saved values."""
     values: Mapping[str, float]
-    """Where they are, or have been, other than saved."""
+    """The present values of the knobs that have been turned."""
     texts: Mapping[str, str]
     """The files with the knobs at these values."""
 
 
-def _board(saved: World, world: World) -> KnobSet | None:
+def _read_knob_set(saved: World, world: World) -> KnobSet | None:
     if not (isinstance(saved, EditableWorld) and isinstance(world, EditableWorld)):
         return None
     anchor = saved if differs_only_by_knobs(saved, world) else world
@@ -50,12 +48,14 @@ def is_subject(layer: Layer) -> bool:
 
 
 class TuningController(QObject):
+    """Holds the layer being tuned, the knobs and the targets, and turns changes into edits."""
+
     flushing = Signal()
     """Whoever holds typing that is not yet an edit must hand it in now."""
     settled = Signal()
     """The edits have been saved or discarded."""
     draft_changed = Signal(object)
-    """With the `Draft` of all the user's unsaved work, which may include typing that is not yet an edit."""
+    """The unsaved work is now this `Draft`, which may include typing that is not yet an edit."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -112,8 +112,8 @@ class TuningController(QObject):
         return self.texts.get(FILE_NAME, "")
 
     @property
-    def targets(self) -> "tuple[Target, ...]":
-        """While their text has a fault, the last that were whole."""
+    def targets(self) -> tuple[Target, ...]:
+        """The targets, or the last good ones while their text has a fault."""
         self._read_targets()
         return self._targets
 
@@ -128,7 +128,7 @@ class TuningController(QObject):
         return self.history.now.conflicts(self.saved_texts) if self._session.document.edits else []
 
     def source_of(self, knob: Knob) -> str:
-        """The line that spells one of the board's knobs, with a mark before the number."""
+        """Return the line that spells a knob, with a mark before the number."""
         file, _, start, stop = knob.spots[0]
         text = self.knob_set.anchor.texts.get(file, "") if self.knob_set else ""
         before, after = text[max(start - _CONTEXT, 0) : start], text[start : stop + _CONTEXT]
@@ -136,8 +136,6 @@ class TuningController(QObject):
         return "▸".join(lines).strip() if start < stop else ""
 
     def go_to_nearest(self) -> None:
-        from viewer.analysis.coverage import nearest_patch, passing
-
         world, state = self._session.world, self._session.state
         condition = passing(world.layer(self.subject))[0]
         self._session.show_layer(self.subject)
@@ -151,10 +149,10 @@ class TuningController(QObject):
         self._session.announce()
 
     def read_knobs(self) -> None:
-        """In the background, unless the edits are only what the board itself has made."""
+        """Read the knobs in the background, unless the edits are only turns of them."""
         loaded = self._session.document.loaded
         if self._turned != (self._session.document.edits, loaded.saved):
-            self._reader.start(lambda _: _board(loaded.saved, loaded.world), self._set_knobs)
+            self._reader.start(lambda _: _read_knob_set(loaded.saved, loaded.world), self._set_knobs)
 
     def turn(self, values: Mapping[str, float], gesture: Hashable = None) -> None:
         if knob_set := self.knob_set:
@@ -186,15 +184,13 @@ class TuningController(QObject):
         self.redraft(Draft().changed(edits, draft.originals))
 
     def forget(self) -> None:
-        """After saving, when the edits have become the files."""
+        """Drop the edits, which have been saved or discarded."""
         self._session.document.history = History()
         self.draft_changed.emit(self.history.now)
         self._session.document.reload(edits={})
         self.settled.emit()
 
     def _read_targets(self) -> None:
-        from viewer.analysis.targets import parse_targets
-
         text, world = self.targets_text, self._session.world
         if self._targets_of != (text, world.layers.keys()):
             self._targets_of, self._targets_fault = (text, world.layers.keys()), ""
@@ -231,7 +227,7 @@ class TuningController(QObject):
         self.choose(next((name for name in wanted if name and is_subject(world.layers[name])), ""))
 
     def _follow_map(self) -> None:
-        """A mask that is switched on is the one that the artist means."""
+        """Tune the mask that was last switched on."""
         shown = [style.layer for style in self._session.spec.styles if style.mode is Mode.COLOR]
         new, self._shown = [name for name in shown if name not in self._shown], shown
         for layer in map(self._session.world.layer, new):

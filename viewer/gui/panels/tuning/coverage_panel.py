@@ -38,6 +38,8 @@ WORLD, VIEW, NOTHING = "the whole world", "this view only", "nothing"
 
 
 class CoveragePanel(QWidget):
+    """The page that measures shares and patch sizes."""
+
     def __init__(self, shell: Shell, controller: TuningController, exporting: QAction) -> None:
         super().__init__()
         self._shell, self._session, self._controller = shell, shell.session, controller
@@ -138,7 +140,7 @@ class CoveragePanel(QWidget):
             self.plot.show_histogram(found, self._session.world.layer(found.layer))
 
     def _noted(self) -> list[Table]:
-        """Apart from the panel, each table must say for itself what it was measured on."""
+        """Return the tables, each with a note of what it was measured on, for use outside the panel."""
         caption = coverage_caption(self.coverage) if self.coverage else ""
         return [replace(table, note=f"{caption} {table.note}".strip()) for table in self.tables.tables]
 

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 
 class Terms(QWidget):
+    """The tree of the terms that make up a value."""
+
     def __init__(
         self, shell: Shell, controller: TuningController, open_script: Callable[[str, int | None], None]
     ) -> None:
@@ -89,6 +91,8 @@ class Terms(QWidget):
 
 
 class ClimatePlot(QWidget):
+    """A plot of two layers against each other, coloured where the tuned mask passes."""
+
     def __init__(self, shell: Shell, controller: TuningController) -> None:
         super().__init__()
         self._session, self._controller = shell.session, controller
@@ -173,6 +177,8 @@ class ClimatePlot(QWidget):
 
 
 class ExplainPanel(QSplitter):
+    """The page that holds the terms and the climate plot."""
+
     def __init__(
         self, shell: Shell, controller: TuningController, open_script: Callable[[str, int | None], None]
     ) -> None:

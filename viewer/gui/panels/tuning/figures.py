@@ -23,6 +23,8 @@ _ONLY_ESTIMATES = "Estimates on one seed. F8 checks in full."
 
 
 class LiveFigures(QLabel):
+    """Quick estimates of the tuned layer's shares and of the targets."""
+
     def __init__(self, shell: Shell, controller: TuningController) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setToolTip("Quick estimates for the whole world, on this seed. Coverage (F7) measures closely.")
@@ -44,12 +46,8 @@ class LiveFigures(QLabel):
         )
 
     def _measure(self) -> None:
-        loaded, subject, targets = (
-            self._session.document.loaded,
-            self._controller.subject,
-            self._controller.targets,
-        )
-        y = self._session.state.y
+        loaded, y = self._session.document.loaded, self._session.state.y
+        subject, targets = self._controller.subject, self._controller.targets
 
         def measure(progress: Progress) -> list[Row]:
             if self._saved[0] != (key := (loaded.saved, subject, y)):

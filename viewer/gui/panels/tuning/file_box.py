@@ -1,6 +1,6 @@
-"""One of the bench's files in a text box. Typing becomes an edit, and other edits show in the box."""
+"""One of a pack's files in a text box. Typing becomes an edit, and other edits show in the box."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QTextCursor
 
 from viewer.app.history import Draft
@@ -8,22 +8,23 @@ from viewer.app.line_endings import shown_text, typed_text
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.highlighter import CODE, code_box
 from viewer.gui.session import Session
+from viewer.gui.tasks import delayed_call
 
 _PAUSE_MS = 400  # so that a half-typed word is not reported as an error
 _KEEP_MS = 250  # typing without a pause reaches the recovery copy this often
 
 
 class FileBox(QObject):
+    """Keeps a text box and one file's edit alike."""
+
     def __init__(
         self, parent: QObject, session: Session, controller: TuningController, file: str = ""
     ) -> None:
         super().__init__(parent)
         self._controller, self._text = controller, ""
         self.file, self.box = file, code_box(CODE)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._hand_in)
-        self._keeping = QTimer(self, singleShot=True, interval=_KEEP_MS)
-        self._keeping.timeout.connect(self._keep)
+        self._pause = delayed_call(self, _PAUSE_MS, self._hand_in)
+        self._keeping = delayed_call(self, _KEEP_MS, self._keep)
         self.box.textChanged.connect(self._note_typing)
         controller.flushing.connect(self._hand_in)
         session.watch(lambda: controller.texts.get(self.file), self._follow)
@@ -35,7 +36,7 @@ class FileBox(QObject):
         self._load()
 
     def go_to(self, line: int) -> None:
-        """Puts the cursor there, and the line at the top."""
+        """Put the cursor on a line, and scroll that line to the top."""
         self._place(line - 1, line - 1)
 
     def _place(self, cursor: int, top: int) -> None:

@@ -1,4 +1,4 @@
-"""The sliders."""
+"""The list of knobs, each with a slider."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -28,13 +28,15 @@ _MOST_FOUND = 60
 
 
 class KnobRow(QWidget):
+    """One knob's title, value box and slider."""
+
     turned = Signal(float)
     released = Signal()
 
     def __init__(
         self, knob: Knob, source: str, guarded: Callable[[Callable[[], object]], Callable[[], None]]
     ) -> None:
-        """`knob` has the saved value."""
+        """Make the row for a knob that has its saved value."""
         super().__init__()
         self._knob, self._value = knob, knob.value
         self.chosen = check_box()
@@ -49,8 +51,7 @@ class KnobRow(QWidget):
         self.slider.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
         self._back = small_button("↺", f"Back to {knob.value:g}", lambda: self._set(knob.value))
         self._back.setFixedSize(22, 18)
-        top = row(self.chosen, title, self.typed)
-        top.setStretch(1, 1)
+        top = row(self.chosen, title, self.typed, grow=title)
         layout = column(top, row(self.slider, self._back))
         layout.setSpacing(0)
         self.setLayout(layout)
@@ -80,7 +81,7 @@ class KnobRow(QWidget):
             self.released.emit()
 
     def _value_at(self, position: int) -> float:
-        """A round number, since it will be written into a script."""
+        """Return a round number for a slider position, since it will be written into a script."""
         knob, share = self._knob, position / _STEPS
         if knob.logarithmic:
             value = float(f"{knob.low * (knob.high / knob.low) ** share:.3g}")
@@ -99,7 +100,7 @@ class KnobRow(QWidget):
 
 
 class KnobList(QScrollArea):
-    """A pack has hundreds of knobs, so only those of unfolded groups get widgets."""
+    """The knobs by group. A pack has hundreds, so only those of unfolded groups get widgets."""
 
     turned = Signal(str, float)
     released = Signal()
@@ -120,7 +121,7 @@ class KnobList(QScrollArea):
         self.search.textChanged.connect(lambda: self._build(from_top=True))
 
     def list_knobs(self, knobs: Mapping[str, Knob], subject: str) -> None:
-        """Those that shape the subject come first, and unfolded."""
+        """List the knobs, with those that shape the subject first and unfolded."""
         if (knobs, subject) == (self._knobs, self._subject):
             return
         renewed = subject != self._subject or not self._unfolded & {knob.group for knob in knobs.values()}
@@ -131,7 +132,7 @@ class KnobList(QScrollArea):
         self._build(from_top=renewed)
 
     def show_values(self, values: Mapping[str, float]) -> None:
-        """Of the knobs that have been turned."""
+        """Show the values of the knobs that have been turned."""
         self._values = values
         for name, knob_row in self.rows.items():
             knob_row.show_value(values.get(name, self._knobs[name].value))

@@ -42,6 +42,8 @@ class _Offer(NamedTuple):
 
 
 class Proposals:
+    """Works out a fit or a conversion, and asks before it applies one."""
+
     def __init__(
         self, shell: Shell, controller: TuningController, freed: QMenu, show_weights: Callable[[], None]
     ) -> None:
@@ -80,7 +82,7 @@ class Proposals:
             )
 
     def _apply(self, made_for: EditableWorld, texts: Mapping[str, str]) -> bool:
-        """Returns whether the edit was made. It never replaces typing that the map does not show."""
+        """Make an edit and return True, unless it would replace typing that the map does not show."""
         typed = self._session.document.edits
         clashes = [
             file for file in texts if file in typed and typed[file] != made_for.texts.get(file, typed[file])
@@ -123,7 +125,7 @@ class Proposals:
 def _weights_offer(
     world: EditableWorld, conversion: Conversion, targets: Sequence[Target], progress: Progress
 ) -> _Offer:
-    """Slow: works out each way to deal with ignored weights, and what it does to the map."""
+    """Work out each way to deal with ignored weights, and what it does to the map. This is slow."""
     ones = {knob.id: 1.0 for knob in world.knobs().values() if knob.kind is KnobKind.WEIGHT}
     levelled = {LEVEL: world.turned(ones)}
     if not conversion.possible:

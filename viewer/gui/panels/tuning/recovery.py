@@ -13,6 +13,7 @@ from viewer.app.world_identity import world_places
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.gui.notice import Notice
+from viewer.gui.panels.tuning import saving
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
 
@@ -21,6 +22,8 @@ _NAMED_FILES = 3
 
 
 class Recovery(QObject):
+    """Writes the recovery copy, and offers back those that earlier windows left."""
+
     def __init__(self, shell: Shell, controller: TuningController) -> None:
         super().__init__(shell)
         self._shell, self._session, self._controller = shell, shell.session, controller
@@ -134,8 +137,6 @@ class Recovery(QObject):
         self._show_offer()
 
     def _discard(self) -> None:
-        from viewer.gui.panels.tuning import saving
-
         id, copy = next(iter(self._offers.items()))
         text, box = "These changes will be gone for good.", saving.changes_box(copy.originals, copy.edits)
         if saving.ask(self._shell, "Discard changes", text, [saving.DISCARD], box):

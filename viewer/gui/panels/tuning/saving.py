@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import unified_diff
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from viewer.app.history import Draft
 from viewer.app.line_endings import shown_text
@@ -19,14 +18,14 @@ from viewer.core.saving import own_folder, save_edits, save_elsewhere
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.highlighter import DIFF, code_box
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import column, plain_label
+from viewer.gui.widgets import column, dialog_buttons, plain_label
 
 SAVE, COPY, DISCARD, CARRY = "Save", "Save as a copy…", "Discard", "Turn the same knobs in the new file"
 _LONGEST_LINE = 300
 
 
 def _change_lines(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[str]:
-    """Whole lines, or for a file that is one long line just the changed stretches."""
+    """Yield a diff of whole lines, or just the changed stretches of a file that is one long line."""
     for file, text in after.items():
         if max(map(len, text.splitlines()), default=0) <= _LONGEST_LINE:
             old, new = (shown_text(each).splitlines() for each in (before.get(file, ""), text))
@@ -47,16 +46,11 @@ def changes_box(before: Mapping[str, str], after: Mapping[str, str]) -> QWidget:
 
 
 def ask(parent: QWidget, title: str, text: str, answers: list[str], *parts: QWidget) -> str:
-    """The answer that was chosen, the first being the default; empty for Cancel."""
+    """Ask a question, and return the chosen answer, or "" for Cancel. The first is the default."""
     dialog, chosen = QDialog(parent), list[str]()
     dialog.setWindowTitle(title)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-    for answer in answers:
-        button = buttons.addButton(answer, QDialogButtonBox.ButtonRole.AcceptRole)
-        button.setDefault(answer == answers[0])
-        button.clicked.connect(partial(chosen.append, answer))
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
+    buttons = dialog_buttons(dialog, *answers)
+    buttons.clicked.connect(lambda button: chosen.append(button.text()))
     dialog.setLayout(column(plain_label(text, wrap=True), *parts, buttons, margin=12))
     dialog.resize(900, 200 + 190 * len(parts))
     buttons.setFocus()
@@ -66,7 +60,7 @@ def ask(parent: QWidget, title: str, text: str, answers: list[str], *parts: QWid
 
 
 class Saving:
-    """It writes at once: the files are small, and the window must know the outcome before it closes."""
+    """Saves the edits. It writes at once, since the window must know the outcome before it closes."""
 
     def __init__(self, shell: Shell, controller: TuningController) -> None:
         self._shell, self._session, self._controller = shell, shell.session, controller
@@ -83,7 +77,7 @@ class Saving:
             self._session.open(replace(source, locations=(*below, str(copy))), self._session.state)
 
     def settle(self) -> bool:
-        """Before leaving a world with edits: whether they were saved or given up."""
+        """Ask about the edits before a world is left, and return whether they were saved or given up."""
         if not self._shell.may_ask:
             return True
         try:
@@ -93,7 +87,7 @@ class Saving:
             return False
 
     def _offer(self, opening: str, more: list[str]) -> tuple[bool, Path | None]:
-        """Whether the edits were dealt with, and the copy if they went to one."""
+        """Offer to save. Return whether the edits were dealt with, and the copy if they went to one."""
         world, draft = self._session.document.loaded.saved, self._controller.history.now
         edits, originals = draft.edits, draft.originals
         assert isinstance(world, EditableWorld)
@@ -135,7 +129,7 @@ class Saving:
 
 
 def _carried(saved: EditableWorld, draft: Draft) -> Draft:
-    """The draft's turns of knobs, made again in the files as they are now."""
+    """Make the draft's turns of knobs again, in the files as they are now."""
     in_conflict = draft.conflicts(saved.texts)
     before = saved.edited({file: text for file, text in draft.originals.items() if file in saved.texts})
     after = before.edited({file: text for file, text in draft.edits.items() if file in saved.texts})

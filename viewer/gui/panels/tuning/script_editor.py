@@ -12,6 +12,8 @@ from viewer.gui.widgets import ElidedLabel, column, combo_box, row
 
 
 class ScriptEditor(QWidget):
+    """The page for editing a pack's files."""
+
     def __init__(self, shell: Shell, controller: TuningController) -> None:
         super().__init__()
         self._session, self._controller = shell.session, controller
@@ -22,8 +24,7 @@ class ScriptEditor(QWidget):
         self._place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.box.cursorPositionChanged.connect(self._show_place)
         self.files.textActivated.connect(self.open_at)
-        heading = row(self.files, self._place)
-        heading.setStretch(1, 1)
+        heading = row(self.files, self._place, grow=self._place)
         self.setLayout(column(heading, self.box, margin=4))
         self._session.watch(lambda: list(controller.texts), self._list_files)
         self._session.watch(lambda: self._is_unsaved, self._show_place)
@@ -39,7 +40,7 @@ class ScriptEditor(QWidget):
             self.box.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Opens at the tuned layer, unless a file is being worked on."""
+        """Open at the tuned layer, unless a file is being worked on."""
         layer = self._session.world.layers.get(self._controller.subject)
         if layer and not (event.spontaneous() or self._is_unsaved):
             self.open_at(layer.file, layer.line)

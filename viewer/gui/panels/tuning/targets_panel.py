@@ -15,6 +15,8 @@ from viewer.gui.widgets import ElidedLabel, column, row, set_role, small_button
 
 
 class TargetsPanel(QWidget):
+    """The page for editing the targets and seeing their results."""
+
     def __init__(self, shell: Shell, controller: TuningController, suggest: QAction) -> None:
         super().__init__()
         self._shell, self._session, self._controller = shell, shell.session, controller
@@ -23,8 +25,7 @@ class TargetsPanel(QWidget):
         self.box, self.results, self.status = self._typing.box, TablesView(), ElidedLabel("faint")
         starter = small_button("Suggest", suggest.toolTip(), suggest.trigger)
         report = small_button("To report", "Add the results to the report", self._report)
-        heading, halves = row(self.status, starter, report), QSplitter()
-        heading.setStretch(0, 1)
+        heading, halves = row(self.status, starter, report, grow=self.status), QSplitter()
         halves.addWidget(self.box)
         halves.addWidget(self.results)
         halves.setSizes([300, 760])
@@ -46,11 +47,11 @@ class TargetsPanel(QWidget):
     def suggest(self) -> None:
         world, subject = self._session.world, self._controller.subject or None
 
-        def request(text: str) -> None:
+        def adopt(text: str) -> None:
             self._controller.change({FILE_NAME: text})
             self._skip_introduction()
 
-        self._reader.start(lambda _: starter_text(world, subject), request)
+        self._reader.start(lambda _: starter_text(world, subject), adopt)
 
     def _measure(self) -> None:
         world, targets, y = self._session.world, self._controller.targets, self._session.state.y

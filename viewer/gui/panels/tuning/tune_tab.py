@@ -3,21 +3,32 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from viewer.core.editing import Conversion, EditableWorld
 from viewer.gui.panels.tuning.controller import TuningController, is_subject
 from viewer.gui.panels.tuning.figures import LiveFigures
 from viewer.gui.panels.tuning.knob_list import KnobList
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import column, combo_box, plain_label, push_button, row, set_role, small_button
+from viewer.gui.widgets import (
+    action_button,
+    column,
+    combo_box,
+    plain_label,
+    push_button,
+    row,
+    set_role,
+    small_button,
+)
 
 _LINKS = ("Coverage", "Explain", "Targets", "Script", "Compare")
 
 
 class TuneTab(QWidget):
+    """The page with the knobs."""
+
     def __init__(self, shell: Shell, controller: TuningController, actions: Mapping[str, QAction]) -> None:
-        """`actions` are by the titles of their buttons."""
+        """Build the tab, whose buttons trigger the `actions` of the same titles."""
         super().__init__()
         self._session, self._controller, self._actions = shell.session, controller, actions
         self._idle_finder = shell.runner(watched=False)
@@ -46,14 +57,13 @@ class TuneTab(QWidget):
     def _lay_out(self) -> None:
         caution = plain_label("Biome weights do nothing.", "caution")
         self.notice.setLayout(row(caution, None, self._button("Convert…")))
-        first, links = row(self.subject, self._button("Nearest")), row()
-        first.setStretch(0, 1)
+        first, links = row(self.subject, self._button("Nearest"), grow=self.subject), row()
         links.setSpacing(0)
         for link in map(self._button, _LINKS):
             set_role(link, "link")
             links.addWidget(link)
         fit, save = (self._button(title, push_button) for title in ("Fit", "Save"))
-        last = row(*map(_action_button, self._controller.steps), None, fit, save)
+        last = row(*map(action_button, self._controller.steps), None, fit, save)
         self.setLayout(
             column(first, self.figures, links, self.notice, self.knobs.search, self.knobs, last, margin=8)
         )
@@ -88,9 +98,3 @@ class TuneTab(QWidget):
 
     def _offer_conversion(self, conversion: Conversion | None) -> None:
         self.notice.setVisible(conversion is not None)
-
-
-def _action_button(action: QAction) -> QToolButton:
-    button = small_button("", "")
-    button.setDefaultAction(action)
-    return button
