@@ -1,32 +1,20 @@
-"""Seamscope: a map viewer for procedural worlds. See docs/commands.md."""
+"""Seamscope: a map viewer for procedural worlds. See docs/python.md.
+
+The public names are those of `viewer.api`. It loads on first use, so that the command can take charge of
+Ctrl+C before NumPy is imported.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Area", "GridLevel", "InputError", "Layer", "World", "find_seams", "open_world"]
-
 if TYPE_CHECKING:
-    from viewer.api import find_seams, open_world
-    from viewer.core.grid import Area, GridLevel
-    from viewer.core.layer import Layer
-    from viewer.core.problems import InputError
-    from viewer.core.world import World
+    from viewer.api import *  # noqa: F403
 else:
-    # These load on first use, so that the command can take charge of Ctrl+C before NumPy is imported.
-    _HOMES = {
-        "Area": "core.grid",
-        "GridLevel": "core.grid",
-        "InputError": "core.problems",
-        "Layer": "core.layer",
-        "World": "core.world",
-        "find_seams": "api",
-        "open_world": "api",
-    }
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in ("__all__", *__dir__()):
             raise AttributeError(f"module 'viewer' has no attribute {name!r}")
-        return getattr(import_module(f"viewer.{_HOMES[name]}"), name)
+        return getattr(import_module("viewer.api"), name)
 
     def __dir__() -> list[str]:
-        return [*globals(), *__all__]
+        return import_module("viewer.api").__all__

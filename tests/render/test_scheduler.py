@@ -4,7 +4,7 @@ from threading import Event, Semaphore
 
 import numpy as np
 
-from viewer.render.tiles.cache import ByteCache
+from viewer.core.cache import ByteCache
 from viewer.render.tiles.scheduler import Scheduler
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import TracebackType
 
 from viewer.core.paths import log_folder
+from viewer.core.problems import CALLER_FAULT
 
 MAX_BYTES = 500_000
 LOG = logging.getLogger("seamscope")
@@ -25,7 +26,8 @@ def log_file() -> Path:
 
 def failure_text(error: BaseException) -> str:
     """Describes an unexpected exception to the user, in one line."""
-    return " ".join(f"Seamscope itself failed: {type(error).__name__}: {error}".split())
+    notes = (note for note in getattr(error, "__notes__", ()) if note.startswith(CALLER_FAULT))
+    return " ".join(f"{next(notes, 'Seamscope itself failed')}: {type(error).__name__}: {error}".split())
 
 
 class _LogFile(RotatingFileHandler):

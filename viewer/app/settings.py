@@ -36,6 +36,8 @@ class Settings:
     theme: Theme = Theme.SYSTEM
 
     def remembering(self, view: ViewState) -> "Settings":
+        if view.source.is_transient:
+            return self
         view = replace(view, comparison=None, notes=())
         others = (old for old in self.recent if old.source.locations != view.source.locations)
         return replace(self, recent=(view, *others)[:MAX_RECENT])

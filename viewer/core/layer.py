@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from viewer.core.chunking import Chunking
 from viewer.core.grid import Area
 
 Rgb = tuple[int, int, int]
@@ -111,6 +112,8 @@ class Layer:
     """The files of a layer that is a tile set."""
     lod_layer: str = ""
     """A coarser layer that looks the same, and is far cheaper, once a pixel covers one of its cells."""
+    chunking: Chunking | None = None
+    """How it is cut up, if its values are slow to make and come a whole chunk at a time."""
     on_demand: bool = False
     """Read only when it is asked for by name, which may then fail."""
     file: str = ""

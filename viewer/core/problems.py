@@ -8,6 +8,9 @@ from enum import StrEnum
 SCRIPT_ERROR = "the script raises an error"
 """The cause that stands for a script's own message, where that is empty or may name a folder."""
 
+CALLER_FAULT = "Raised by your function"
+"""How the note begins that is added to an exception from a program's own code."""
+
 
 class Severity(StrEnum):
     """How badly a problem affects its world."""

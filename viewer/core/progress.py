@@ -1,6 +1,7 @@
 """How long work reports, and how it is stopped."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextvars import ContextVar
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -26,3 +27,17 @@ def shared_among(progress: Progress, items: Collection[_Item]) -> Iterator[tuple
     """Pair each item with the `Progress` for its equal share of a job."""
     for index, item in enumerate(items):
         yield item, part(progress, index / len(items), (index + 1) / len(items))
+
+
+_is_cancelled = ContextVar[Callable[[], bool]]("is_cancelled", default=lambda: False)
+
+
+def cancel_when(condition: Callable[[], bool]) -> None:
+    """Make `checkpoint` raise on this thread once the condition holds."""
+    _is_cancelled.set(condition)
+
+
+def checkpoint() -> None:
+    """Raise `Cancelled` if this thread's work is no longer wanted. Slow worlds call it while they sample."""
+    if _is_cancelled.get()():
+        raise Cancelled

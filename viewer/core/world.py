@@ -20,6 +20,8 @@ from viewer.core.shared_edges import EdgeMismatch
 Samples = dict[str, NDArray[Any]]
 """By layer name. Numeric arrays are float, with NaN for no value; categorical ones are int16 indexes."""
 
+_TYPICAL_AREA = Area(-500_000, -500_000, 1_000_000, 1_000_000)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class World(ABC):
@@ -85,6 +87,14 @@ class World(ABC):
         chosen = self.layers.values() if layers is None else self._resolve(layers)
         shapes = {layer.areas or (self.bounds,) * layer.stored for layer in chosen}
         return shapes.pop() if len(shapes) == 1 else disjoint([area for each in shapes for area in each])
+
+    def typical_areas(self, layer: str) -> tuple[Area, ...]:
+        """Return the fixed areas in which a layer's usual range and steepness are measured."""
+        return self.stored_areas([layer]) or (_TYPICAL_AREA,)
+
+    def compare_edges(self, layer: Layer, area: Area) -> Iterable[EdgeMismatch]:
+        """Return the layer's shared edges whose two copies differ, at least those within the area."""
+        return (edge for edge in self.edge_mismatches if edge.layer == layer.name)
 
     def layer(self, name: str) -> Layer:
         """The layer, or an `InputError` that says why there is none."""
@@ -183,6 +193,16 @@ class World(ABC):
     def _sample_points(
         self, layers: Sequence[Layer], xs: Sequence[int], zs: Sequence[int], y: int | None
     ) -> Samples: ...
+
+
+def blank_samples(layers: Iterable[Layer], shape: tuple[int, ...], precise: bool) -> Samples:
+    """Return an array without values for each layer."""
+    return {
+        layer.name: np.full(shape, NO_CATEGORY, np.int16)
+        if layer.kind is Kind.CATEGORY
+        else np.full(shape, np.nan, np.float64 if precise else np.float32)
+        for layer in layers
+    }
 
 
 def is_missing(values: NDArray[Any]) -> NDArray[np.bool_]:

@@ -54,6 +54,8 @@ class Engine(ABC):
     """Whether it opens several locations as one world."""
     reads_exports: bool = False
     """Whether its worlds are stored values without a seed, which can be laid over another engine's world."""
+    transient: bool = False
+    """Whether its worlds last only as long as the process. Settings, notes and recovery pass them over."""
 
     @abstractmethod
     def detect(self, location: Path) -> bool:
@@ -68,17 +70,17 @@ class Engine(ABC):
         return False
 
     def root(self, path: Path) -> Path | None:
-        """The world that a file stands for, if it is a part of one, as a script is of its pack."""
+        """Return the world that a file is a part of, as a script is of its pack, or None."""
         return None
 
     def members(self, root: Path) -> Iterable[Path]:
-        """The files that belong to a folder's world just by lying there. The window watches for new ones."""
+        """Return the files that belong to a world just by lying in its folder. New ones cause a reload."""
         return ()
 
     def candidates(self, root: Path) -> Iterable[Path]:
-        """The files that a world reads only if it names them. They are watched while it opens."""
+        """Return the files that a world reads only if it names them. They are watched while it opens."""
         return ()
 
     def applicable_options(self, request: OpenRequest) -> Collection[str]:
-        """The names of the options that have an effect on these files."""
+        """Return the names of the options that have an effect on these files."""
         return [each.name for group in self.options for each in group.described()]

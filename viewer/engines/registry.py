@@ -9,15 +9,16 @@ from viewer.engines.engine import Engine, Location
 from viewer.engines.minecraft import MinecraftEngine
 from viewer.engines.omnigrid import OmniGridEngine
 from viewer.engines.options import Options, Pairing
+from viewer.engines.python import PythonEngine
 from viewer.engines.raster import RasterEngine
 
 ENTRY_POINT_GROUP = "seamscope.engines"
-_OWN = (OmniGridEngine, MinecraftEngine, RasterEngine)
+_OWN = (OmniGridEngine, MinecraftEngine, RasterEngine, PythonEngine)
 
 
 @cache
 def engines() -> tuple[Engine, ...]:
-    """Every engine, highest priority first."""
+    """Return every engine, highest priority first."""
     found: list[Engine] = [kind() for kind in _OWN]
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
@@ -28,7 +29,7 @@ def engines() -> tuple[Engine, ...]:
 
 
 def engine_for(location: Location) -> Engine | None:
-    """The engine that opens a location, if any does."""
+    """Return the engine that opens a location, if any does."""
     if isinstance(location, Path):
         return next((engine for engine in engines() if engine.detect(location)), None)
     return next((engine for engine in engines() if engine.is_name(location)), None)

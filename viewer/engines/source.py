@@ -64,13 +64,26 @@ class Source:
         return replace(self.with_options(**values), given=other.given)
 
     def absolute(self) -> "Source":
-        """The same world, whatever the working folder is later."""
+        """Return the source with absolute paths, so that it means the same world in any working folder."""
         return replace(
             self, locations=tuple(name if is_bundled(name) else str(locate(name)) for name in self.locations)
         )
 
+    def exists(self) -> bool:
+        """Whether all its files are still there. Those of an open world may have been moved since."""
+        try:
+            self.absolute()
+        except InputError:
+            return False
+        return True
+
+    @property
+    def is_transient(self) -> bool:
+        """Whether it names a world that only this process has, so that nothing should be kept for it."""
+        return any(engine.transient for engine in map(engine_for, self.locations) if engine)
+
     def requests(self) -> dict[Engine, OpenRequest]:
-        """What each engine is to open. Locations that no engine detects are left out."""
+        """Return what each engine is to open. Locations that no engine detects are left out."""
         found: dict[Engine, list[Location]] = {}
         for location in map(locate, self.locations):
             if engine := engine_for(location):
@@ -84,7 +97,7 @@ class Source:
         return [Path(location) for request in requests for location in request.locations]
 
     def applicable_options(self) -> set[str]:
-        """The names of the options that have an effect on this world."""
+        """Return the names of the options that have an effect on this world."""
         names = {
             name for engine, request in self.requests().items() for name in engine.applicable_options(request)
         }
@@ -106,7 +119,7 @@ class Source:
     def _require_one_world(self, requests: list[tuple[Engine, OpenRequest]]) -> None:
         detected = {location for _, request in requests for location in request.locations}
         if unknown := [location for location in map(locate, self.locations) if location not in detected]:
-            *titles, last = (engine.title for engine in engines())
+            *titles, last = (engine.title for engine in engines() if not engine.transient)
             raise InputError(f"is not {'; '.join(titles)}; or {last}", str(unknown[0]))
         if len(exports := self.exports) > 1:
             raise InputError("give one raster, or else the folder that holds them all", str(exports[1]))
@@ -148,12 +161,12 @@ def is_bundled(location: str) -> bool:
 
 
 def root_of(path: Path) -> Path:
-    """The world that a file stands for, such as the pack of a script. Any other path stays as it is."""
+    """Return the world that a file stands for, such as the pack of a script. Other paths stay as they are."""
     return next(filter(None, (engine.root(path) for engine in engines())), path)
 
 
 def locate(location: str) -> Location:
-    """The folder or file of a world, or its name if it has none. Raises `InputError` if it does not exist."""
+    """Return a world's folder or file, or its name if it has none. Raises `InputError` if it is missing."""
     bundled = bundled_worlds()
     if is_bundled(location):
         return bundled.get(location, location)

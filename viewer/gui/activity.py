@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from viewer.gui.tasks import Runner, delayed_call
+from viewer.gui.views.map_filling import MapFilling
 from viewer.gui.widgets import plain_label, row, small_button
 
 _PATIENCE_MS = 250  # quicker work is over before a bar could be read
@@ -13,7 +14,7 @@ class Activity(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._working: dict[Runner, tuple[float, str]] = {}
+        self._working: dict[Runner | MapFilling, tuple[float, str]] = {}
         self._text = plain_label(role="faint")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedSize(120, 10)
@@ -23,11 +24,11 @@ class Activity(QWidget):
         self._reveal = delayed_call(self, _PATIENCE_MS, self.show)
         self.hide()
 
-    def follow(self, runner: Runner) -> None:
+    def follow(self, runner: Runner | MapFilling) -> None:
         runner.progressed.connect(lambda done, doing: self._note(runner, (done, doing)))
         runner.worked.connect(lambda: self._note(runner, None))
 
-    def _note(self, runner: Runner, report: tuple[float, str] | None) -> None:
+    def _note(self, runner: Runner | MapFilling, report: tuple[float, str] | None) -> None:
         if report:
             self._working[runner] = report
         else:

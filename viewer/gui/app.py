@@ -1,4 +1,4 @@
-"""Starting the window."""
+"""Starting the window as a program of its own, which owns the process."""
 
 import signal
 
@@ -24,14 +24,19 @@ def run(source: Source) -> None:
     settings = load_settings(warnings)
     apply_theme(app, settings.theme)
     window = MainWindow(settings)
-    if window.size() == window.screen().availableSize():  # or its frame would reach past the screen
-        window.setWindowState(Qt.WindowState.WindowMaximized)
-    window.show()
-    window.warn(*warnings)
-    window.opening.open(source)
+    open_window(window, source, warnings)
 
     for request in signal.Signals:
         if request.name in _END_SIGNALS and signal.getsignal(request) is not signal.SIG_IGN:  # as under nohup
             signal.signal(request, lambda *_: QTimer.singleShot(0, app.exit))  # which also ends any dialog
     app.exec()
     window.shut_down()
+
+
+def open_window(window: MainWindow, source: Source, warnings: list[str]) -> None:
+    """Put a new window on the screen, and begin to open its world."""
+    if window.size() == window.screen().availableSize():  # or its frame would reach past the screen
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.show()
+    window.warn(*warnings)
+    window.opening.open(source)

@@ -89,6 +89,8 @@ class Shell(QMainWindow):
         self.toolbar.toggleViewAction().setVisible(False)
         self._activity = Activity()
         self._activity.follow(self.session.workers.loader)
+        self._activity.follow(self.canvas.filling)
+        self.canvas.filling.stopped.connect(lambda: self.say("Stopped. Move the map, or press F5, to go on."))
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)
         self.tabs, self.drawers = _Pages(), _Pages()

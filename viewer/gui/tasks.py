@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from viewer.app.log import LOG, failure_text
 from viewer.core.problems import InputError
-from viewer.core.progress import Cancelled, Progress
+from viewer.core.progress import Cancelled, Progress, cancel_when
 
 T = TypeVar("T")
 _REPORT_EVERY = 0.05  # seconds
@@ -94,6 +94,7 @@ class Runner(QObject):
 
     def _work(self, job: _Job) -> None:
         deliver: Callable[[], object] | None = None
+        cancel_when(job.cancelled.is_set)
         try:
             deliver = partial(job.done, job.work(partial(self._report, job)))
         except Cancelled:

@@ -2,9 +2,9 @@
 
 from string import Template
 
-from PySide6.QtCore import QDir, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from viewer.app.settings import Theme
 from viewer.core.paths import RESOURCES
@@ -58,6 +58,17 @@ def apply_theme(app: QApplication, theme: Theme = Theme.SYSTEM) -> None:
     if not app.styleSheet():
         app.setFont(font(12))
         app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-        QDir.setSearchPaths("resources", [str(RESOURCES)])
     app.setPalette(palette)
-    app.setStyleSheet(Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(inks))
+    app.setStyleSheet(_style_sheet(inks))
+
+
+def style_window(window: QWidget) -> None:
+    """Style one window to suit the application's palette, and leave the application as it is."""
+    lettering = f'* {{ font-family: "{font(12).family()}"; font-size: 12px; }}'
+    window.setStyleSheet(lettering + _style_sheet({name: ink(name) for name in _INKS}))
+    window.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+
+
+def _style_sheet(inks: dict[str, str]) -> str:
+    template = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
+    return template.substitute(inks, resources=RESOURCES.as_posix())

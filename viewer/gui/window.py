@@ -28,7 +28,7 @@ from viewer.gui.screenshots import Screenshots
 from viewer.gui.shell import Shell
 from viewer.gui.shortcuts import show_shortcuts
 from viewer.gui.tasks import Runner, delayed_call
-from viewer.gui.theme import apply_theme
+from viewer.gui.theme import apply_theme, style_window
 from viewer.gui.views.grid_controls import GridControls
 from viewer.gui.views.navigation import Navigation
 
@@ -40,8 +40,11 @@ _REMEMBER_AFTER_MS = 3000  # so that even a crash loses little
 class MainWindow(Shell):
     """The shell with every feature added. It stores the layout and the view when it closes."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, embedded: bool = False) -> None:
+        """An `embedded` window is a guest in another program, whose palette it follows."""
         super().__init__(settings)
+        if embedded:
+            style_window(self)
         self._inherited = settings.recent
         # The order here is the order in the menus and the toolbar.
         self.opening = Opening(self)
@@ -59,7 +62,8 @@ class MainWindow(Shell):
         self.tray = Tray(self, self.views)
         self.engines = {name: add(self, self.opening, self.profile) for name, add in ENGINE_PANELS.items()}
         self.problems = Problems(self)
-        self._add_themes()
+        if not embedded:
+            self._add_themes()
         self.menus["File"].addSeparator()
         self.add_action("File", "Quit", "Ctrl+Q", "Close Seamscope", self.close)
         self.add_action(

@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from viewer.core.cache import ByteCache
 from viewer.core.progress import Progress, silent
 from viewer.render.camera import Viewport
 from viewer.render.hatching import flag_outdated, hatch_failed, hatch_outdated, is_outdated, unflagged
 from viewer.render.kernels import Indexes, Pixels, fill_gaps, lay_squares
 from viewer.render.spec import BACKGROUND, RenderSpec
-from viewer.render.tiles.cache import ByteCache
 from viewer.render.tiles.compositor import TileImage, draw_tile
+from viewer.render.tiles.gradual import GradualTile
 from viewer.render.tiles.scheduler import Jobs, Scheduler, worker_count
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
@@ -28,6 +29,7 @@ IMAGE_BUDGET = 96 << 20
 GREY_AFTER = 0.8
 """Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
 _PREVIEW_COARSENESS = 4
+_GRADUAL_BUDGET = 48 << 20
 _CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
 _NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
 
@@ -65,6 +67,7 @@ class TileRenderer:
     def __init__(self) -> None:
         self.values = ValueTiles()
         self._cache: ByteCache[TileImage] = ByteCache(IMAGE_BUDGET)
+        self._gradual: ByteCache[GradualTile] = ByteCache(_GRADUAL_BUDGET)
 
     def cached(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
         return {tile: image for tile in tiles if (image := self._cache.get((spec.key, tile)))}
@@ -76,8 +79,30 @@ class TileRenderer:
             self._cache.put((spec.key, tile), image)
         return image
 
+    def drafts(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
+        """Return the tiles that `advance` has drawn in part. A draft may outlast its finished tile."""
+        wanted = tiles if spec.chunk else ()
+        return {tile: image for tile in wanted if (image := self._cache.get((spec.key, tile, "draft")))}
+
+    def advance(self, spec: RenderSpec, tile: Tile, centre: tuple[int, int]) -> None:
+        """Work on a tile of slow layers for one short turn, from the block `centre` outwards."""
+        slow = [each for each in spec.layers if each.chunking and not self.values.has([each], tile, spec.y)]
+        if slow:
+            key = (tuple((layer.name, layer.digest) for layer in slow), tile, spec.y)
+            gradual = self._gradual.get(key) or GradualTile(slow, tile, centre)
+            self._gradual.put(key, gradual)
+            gradual.advance(spec.world, spec.y)
+            if gradual.share < 1:
+                self._cache.put((spec.key, tile, "draft"), draw_tile(spec, tile, self.values, gradual))
+                return
+            for layer in slow:
+                self.values.put(layer, tile, spec.y, gradual.samples[layer.name])
+        self.get(spec, tile)
+
     def prepare(self, spec: RenderSpec, viewport: Viewport, seconds: float) -> None:
         """Sketches a view, for at most so long. A failure shows when the real tiles are asked for."""
+        if spec.chunk:  # its sketch could not be stopped in time
+            return
         pool = ThreadPoolExecutor(worker_count())
         wait([pool.submit(self.get, spec, tile) for tile in _sketch(viewport)], seconds)
         pool.shutdown(wait=False, cancel_futures=True)
@@ -149,13 +174,16 @@ class LiveFrames:
         preview_scale = viewport.scale * _PREVIEW_COARSENESS
         # The legend keeps to the last frame's while tiles are due, or it would flicker.
         listed = self._last.categories if missing and self._last else {}
-        frame = _frame(viewport, ready, len(ready) / len(tiles), listed)
+        begun = sum(draft.share for draft in self._tile_renderer.drafts(spec, missing).values())
+        frame = _frame(viewport, ready, (len(ready) + begun) / len(tiles), listed)
         if missing:
             self._fill_holes(spec, frame, _holes(viewport, missing), preview_scale)
         else:
             self._settled_scale, self._changed_at = viewport.scale, None
         self._last = frame
         frame = self._with_hatching(frame, [tile for tile in missing if (spec.key, tile) in failed])
+        if spec.chunk:
+            return frame, self._gradual_jobs(spec, viewport, missing)
 
         # Recolouring is quick, and a blurred preview of it would only flicker.
         slow = any(not self._tile_renderer.values.has(spec.layers, tile, spec.y) for tile in missing)
@@ -170,6 +198,18 @@ class LiveFrames:
 
     def _jobs(self, spec: RenderSpec, tiles: Iterable[Tile]) -> Jobs:
         return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}
+
+    def _gradual_jobs(self, spec: RenderSpec, viewport: Viewport, missing: list[Tile]) -> Jobs:
+        """List the turns for tiles of slow layers. Previews help only where they pass over most chunks."""
+        scale, renderer = viewport.scale * _PREVIEW_COARSENESS, self._tile_renderer
+        slow = any(not renderer.values.has(spec.layers, tile, spec.y) for tile in missing)
+        previews = viewport.tiles(scale) if slow and scale >= _PREVIEW_COARSENESS * spec.chunk else ()
+        known = renderer.cached(spec, previews)
+        self._previews_due, self._overtaken = False, None
+        wanted = [tile for tile in previews if tile not in known] or missing
+        return {
+            (spec.key, tile): partial(renderer.advance, spec, tile, viewport.camera.block) for tile in wanted
+        }
 
     def _catch_up(self, viewport: Viewport) -> Jobs:
         """Return the jobs for the overtaken spec's previews, which stand in once they are all there.
@@ -219,6 +259,8 @@ class LiveFrames:
 
     def _fallbacks(self, spec: RenderSpec, viewport: Viewport, preview_scale: Fraction) -> Iterator[_Mosaic]:
         """Yield what may fill a frame's holes: other scales, finest first, and then the last frame."""
+        if drafts := self._tile_renderer.drafts(spec, viewport.tiles(viewport.scale)):
+            yield _mosaic_of(drafts)
         scales = {preview_scale}
         if settled := self._settled_scale:
             scales |= {settled, settled * _PREVIEW_COARSENESS}
@@ -226,6 +268,8 @@ class LiveFrames:
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
             if images := self._tile_renderer.cached(spec, viewport.tiles(scale)) if usable else None:
                 yield _mosaic_of(images)
+        if drafts := self._tile_renderer.drafts(spec, viewport.tiles(preview_scale)):
+            yield _mosaic_of(drafts)
         if images := self._tile_renderer.cached(spec, _sketch(viewport)):
             yield _mosaic_of(images)
         if last := self._last:
@@ -255,11 +299,17 @@ def _frame(viewport: Viewport, images: Mapping[Tile, TileImage], done: float, li
             rows = range(max(top, 0), min(top + viewport.height, TILE))
             columns = range(max(left, 0), min(left + viewport.width, TILE))
             counts[name].append(image.categories[name].within(rows, columns))
-    categories = {
-        name: +Counter(dict(enumerate(np.sum(parts, axis=0).tolist()))) for name, parts in counts.items()
-    }
+    categories = {name: _total(parts) for name, parts in counts.items()}
     fault = next((image.fault for image in images.values() if image.fault), None)
     return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
+
+
+def _total(counts: list[Indexes]) -> Counter[int]:
+    """Add up counts by category. They differ in length if the layer has gained categories meanwhile."""
+    total = np.zeros(max(map(len, counts)), np.intp)
+    for each in counts:
+        total[: len(each)] += each
+    return +Counter(dict(enumerate(total.tolist())))
 
 
 def _lay_tiles(images: Mapping[Tile, TileImage], left: int, top: int, width: int, height: int) -> Pixels:

@@ -17,7 +17,6 @@ from viewer.core.layer import Kind, Layer, Role
 from viewer.core.world import World
 
 _PLACES = 1024
-_WINDOW = Area(-500_000, -500_000, 1_000_000, 1_000_000)
 
 
 class TypicalChange(NamedTuple):
@@ -38,7 +37,7 @@ def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, f
     # All of them, since the readout will ask for the same and so can use the same tape.
     by_areas = defaultdict[tuple[Area, ...], list[str]](list)
     for name in names:
-        by_areas[_areas(world, name)].append(name)
+        by_areas[world.typical_areas(name)].append(name)
     samples = {
         name: values[np.isfinite(values)]
         for areas, group in by_areas.items()
@@ -61,7 +60,7 @@ def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, 
 
 @cached(
     LRUCache(512),
-    key=lambda world, layer, distance, beside=(): (layer.digest, distance, _areas(world, layer.name)),
+    key=lambda world, layer, distance, beside=(): (layer.digest, distance, world.typical_areas(layer.name)),
     condition=Condition(),
 )
 def typical_change(world: World, layer: Layer, distance: int, beside: Sequence[Layer] = ()) -> TypicalChange:
@@ -69,7 +68,7 @@ def typical_change(world: World, layer: Layer, distance: int, beside: Sequence[L
 
     Sampling it `beside` the layers of a tile saves building another tape.
     """
-    xs, zs = _places(_areas(world, layer.name))
+    xs, zs = _places(world.typical_areas(layer.name))
     shifted = [x + shift for shift in (-distance, 0, distance) for x in xs]
     names = [*(each.name for each in beside if not each.areas), layer.name]
     west, centre, east = world.sample_points(names, shifted, zs * 3)[layer.name].reshape(3, -1)
@@ -77,11 +76,6 @@ def typical_change(world: World, layer: Layer, distance: int, beside: Sequence[L
         rise = _large(east - centre)
         # A straight ramp bends only by rounding, which must not be magnified into a pattern.
         return TypicalChange(rise, max(_large(east - 2 * centre + west, rise), rise * 1e-5))
-
-
-def _areas(world: World, name: str) -> tuple[Area, ...]:
-    """Where a layer is sampled: on its stored data, or in a fixed window whatever else the world holds."""
-    return world.stored_areas([name]) or (_WINDOW,)
 
 
 def _places(areas: Sequence[Area]) -> tuple[list[int], list[int]]:

@@ -28,6 +28,8 @@ class RenderSpec:
         self.highlighted = state.highlighted
         names = (name for style in self.styles for name in (style.layer, *world.layers[style.layer].channels))
         self.layers = tuple(world.layers[name] for name in dict.fromkeys(names))
+        self.chunk = max((layer.chunking.chunk for layer in self.layers if layer.chunking), default=0)
+        """The side of a chunk, if a layer is slow to make and so is drawn gradually. Otherwise 0."""
         self.uses_y = any(layer.uses_y for layer in self.layers)
         self.y = state.y if self.uses_y else None
         self._chosen = (shown, self.y, self.highlighted)

@@ -59,6 +59,8 @@ def plain_arguments(request: RenderRequest, recipe: Recipe) -> tuple[str, ...]:
 
 def render_command(figure: Figure, recipe: Recipe, file: str, number: int) -> str:
     """Write a shot's command, for a POSIX shell in a folder that holds the world and the report `file`."""
+    if recipe.view.source.is_transient:  # no command can open it
+        return ""
     own = recipe.view.source.locations
     before = [name for name in recipe.stand_ins if name not in own]
     arguments = figure.arguments or (

@@ -22,7 +22,7 @@ def check_destination(path: Path, sources: Iterable[Source] = (), inputs: Iterab
     `inputs` are further files that are read, such as an earlier report or an open world's `files`.
     Files are compared by identity, so links, spelling and letter case make no difference.
     """
-    sources = [source for source in sources if _exists(source)]
+    sources = [source for source in sources if source.exists()]
     read = [*filter(None, inputs), *(file for source in sources for file in _named_files(source))]
     target = Path(os.path.realpath(path))
     with writing(path):
@@ -46,15 +46,6 @@ def _check_picture_folder(folder: Path, read: set[tuple[int, int]]) -> None:
         if any(_identity(file) in read for file in folder.iterdir()):
             cause = "holds files that are being read, so a report cannot keep its pictures there"
             raise InputError(f"{cause}; choose another name", str(folder))
-
-
-def _exists(source: Source) -> bool:
-    """Whether all its files are still there. Those of an open world may have been moved since."""
-    try:
-        source.absolute()
-    except InputError:
-        return False
-    return True
 
 
 def _named_files(source: Source) -> Iterator[Path]:

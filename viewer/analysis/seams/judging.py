@@ -68,7 +68,7 @@ def judge(
     found += list(rim_walls(*framed, levels, not given, found))
     findings = [
         replace(each, cut_off=is_cut_off(probe.world, each.extent, sites, FADE * cell, probe.layer.stored))
-        for each in with_mismatches(probe, area, found)
+        for each in with_mismatches(probe, area, sites, found)
     ]
     findings += cracks(probe, survey, levels, discover=not given)
     examined = not all(_is_small(site.area, cell) for site in sites)

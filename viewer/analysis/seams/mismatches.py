@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, lies_on
-from viewer.analysis.seams.plan import FADE, oriented, padded
+from viewer.analysis.seams.plan import FADE, ScanSite, oriented, padded
 from viewer.analysis.seams.sections import Probe, Stretch, mean_size
 from viewer.analysis.seams.walls import MOST_LISTED, join
 from viewer.core.grid import Area
@@ -13,17 +13,16 @@ from viewer.core.regions import enclosing
 from viewer.core.shared_edges import EdgeMismatch
 
 
-def with_mismatches(probe: Probe, area: Area, findings: Sequence[Finding]) -> Iterator[Finding]:
+def with_mismatches(
+    probe: Probe, area: Area, sites: Sequence[ScanSite], findings: Sequence[Finding]
+) -> Iterator[Finding]:
     """One layer's findings, and one for each group of differing edges that no faulty grid covers.
 
     A wall on such edges is the same fault, less exactly measured.
     """
     cell = probe.layer.cell
-    edges = [
-        edge
-        for edge in probe.world.edge_mismatches
-        if edge.layer == probe.layer.name and _area(edge, cell).intersection(area)
-    ]
+    compared = (edge for site in sites for edge in probe.world.compare_edges(probe.layer, site.area))
+    edges = [edge for edge in dict.fromkeys(compared) if _area(edge, cell).intersection(area)]
     groups = [[edges[i] for i in group] for group in join([_area(edge, cell) for edge in edges], FADE * cell)]
     whole = [found for found in findings if found.whole_grid]
     groups = [group for group in groups if not any(_covers(found, group, cell) for found in whole)]

@@ -23,11 +23,11 @@ from viewer.engines.raster.mosaic import Mosaic
 from viewer.engines.raster.names import FileSet, find_sets
 from viewer.engines.raster.options import TILE_ORDERS, RasterOptions
 from viewer.engines.raster.readings import LayerDecoder
-from viewer.engines.raster.roles import find_roles, role_of
 from viewer.engines.raster.store import PixelStore
 from viewer.engines.raster.tiles import Tiles, decode
 from viewer.engines.raster.unread import unread_in
 from viewer.engines.raster.world import RasterWorld
+from viewer.engines.roles import find_roles, role_of
 
 _USUAL_FILLS = (-9999, -99999)
 _DEFAULTS = RasterOptions()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from viewer.gui.session import Session
 from viewer.gui.tasks import delayed_call
+from viewer.gui.views.map_filling import MapFilling
 from viewer.render.camera import Viewport
 from viewer.render.frames import GREY_AFTER, Frame, LiveFrames
 from viewer.render.loaded_view import LoadedView
@@ -39,6 +40,9 @@ class MapCanvas(QWidget):
         self._live = [LiveFrames(session.document.tile_renderer) for _ in ("now", "before")]
         self._workers = session.workers
         self._repaint = delayed_call(self, _TILE_REPAINT_MS, self.update)
+        self.filling = MapFilling(self)
+        self.filling.stopped.connect(self.update)
+        session.document.reload_requested.connect(self.filling.resume)
         # Outdated pixels turn grey even if no tile arrives.
         self._grey_out = QTimer(self, singleShot=True, interval=round(GREY_AFTER * 1000))
         self._grey_out.setTimerType(Qt.TimerType.PreciseTimer)
@@ -106,6 +110,9 @@ class MapCanvas(QWidget):
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image)
         jobs = {key: job for _, wanted in drawn for key, job in wanted.items()}
+        shown = (viewport, [spec.key for spec in view.specs])
+        if not self.filling.goes_on(shown, self.frame, any(spec.chunk for spec in view.specs)):
+            jobs = {}
         self._workers.request_tiles(self, jobs, spare_a_core=gliding)
         self.painted.emit()
 

@@ -16,6 +16,7 @@ from viewer.render.kernels import Floats, Indexes, Pixels, blend_colors, blend_r
 from viewer.render.layer_statistics import typical_change
 from viewer.render.spec import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
 from viewer.render.style import Mode, Style
+from viewer.render.tiles.gradual import GradualTile
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
 
@@ -29,6 +30,7 @@ _LIGHT = np.concatenate(
         pack(np.linspace((255, 250, 228, 0), (255, 250, 228, 120), 256)),
     ]
 )
+_ALMOST = 0.999
 _THINNING = 4
 _INNER = np.s_[1:-1, 1:-1]
 
@@ -56,6 +58,8 @@ class TileImage:
     categories: Mapping[str, CategoryCounts]
     fault: tuple[int, int] | None
     """A block at which a layer should have a value but has none."""
+    share: float = 1.0
+    """How much of it is drawn. The other pixels of a draft are 0."""
 
     @property
     def nbytes(self) -> int:
@@ -66,9 +70,13 @@ class TileImage:
         return self.pixels.ctypes.data
 
 
-def draw_tile(spec: RenderSpec, tile: Tile, values: ValueTiles) -> TileImage:
-    """Sample and colour one tile. It is slow, so call it from a worker."""
-    compositor = _TileCompositor(spec, tile, values)
+def draw_tile(
+    spec: RenderSpec, tile: Tile, values: ValueTiles, draft: GradualTile | None = None
+) -> TileImage:
+    """Sample and colour one tile, or as much of it as a draft holds. It is slow, so call it from a worker."""
+    # Another thread may add to the draft, or finish it, while this one draws.
+    share, sampled = (min(draft.share, _ALMOST), draft.sampled.copy()) if draft else (1.0, None)
+    compositor = _TileCompositor(spec, tile, values, draft.samples if draft else {})
     with np.errstate(all="ignore"):
         for style in spec.styles:
             compositor.draw(style)
@@ -78,17 +86,20 @@ def draw_tile(spec: RenderSpec, tile: Tile, values: ValueTiles) -> TileImage:
         for layer in spec.layers
         if layer.kind is Kind.CATEGORY
     }
-    return TileImage(compositor.canvas[_INNER].copy(), categories, fault)
+    if sampled is not None:
+        compositor.canvas[~compositor.spread(sampled)] = 0
+    return TileImage(compositor.canvas[_INNER].copy(), categories, fault, share)
 
 
 class _TileCompositor:
     """Blends the styles of one tile onto a canvas. That includes the apron, which is cut off at the end."""
 
-    def __init__(self, spec: RenderSpec, tile: Tile, values: ValueTiles) -> None:
+    def __init__(self, spec: RenderSpec, tile: Tile, values: ValueTiles, given: Samples) -> None:
         self._spec, self._tile, self._values = spec, tile, values
         self._world: World = spec.world
         self._columns, self._rows = tile.axes()
-        self.samples: Samples = values.get(spec.world, spec.layers, tile, spec.y)
+        others = [layer for layer in spec.layers if layer.name not in given]
+        self.samples: Samples = given | values.get(spec.world, others, tile, spec.y)
         self.canvas: Pixels = np.full((TILE + 2, TILE + 2), BACKGROUND, np.uint32)
 
     def draw(self, style: Style) -> None:

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Hashable, Mapping
 from threading import Condition, Thread
 
+from viewer.core.progress import cancel_when
+
 Jobs = Mapping[Hashable, Callable[[], object]]
 """Jobs by the key of what they make, most wanted first."""
 
@@ -75,6 +77,7 @@ class Scheduler:
         # On Linux this concerns one thread alone. The GUI's must come first.
         if sys.platform == "linux" and self._low_priority:
             os.nice(_NICENESS)
+        cancel_when(lambda: self._closed)
         while True:
             with self._changed:
                 self._changed.wait_for(self._may_go_on)

@@ -5,9 +5,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from viewer.core.cache import ByteCache
 from viewer.core.layer import Layer
 from viewer.core.world import Samples, World
-from viewer.render.tiles.cache import ByteCache
 from viewer.render.tiles.tile import Tile
 
 BUDGET = 176 << 20
@@ -42,8 +42,13 @@ class ValueTiles:
             sampled = world.sample(missing, x, z, len(xs), len(zs), tile.step, y, precise=True)
             for name, values in sampled.items():
                 found[name] = values.copy()  # a view would keep its siblings alive, outside the budget
-                self._cache.put(_key(world.layers[name], tile, y, shift), found[name])
+                self.put(world.layers[name], tile, y, found[name], shift)
         return found
+
+    def put(
+        self, layer: Layer, tile: Tile, y: int | None, values: NDArray[Any], shift: tuple[int, int] = (0, 0)
+    ) -> None:
+        self._cache.put(_key(layer, tile, y, shift), values)
 
 
 def _key(layer: Layer, tile: Tile, y: int | None, shift: tuple[int, int]) -> Hashable:

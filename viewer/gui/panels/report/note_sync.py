@@ -39,6 +39,8 @@ class NoteSync(QObject):
     def _record(self) -> None:
         """Store what has changed. The notes that a world opens with only add to its stored ones."""
         state = self._session.state
+        if state.source.is_transient:
+            return
         before = self._notes if state.source.locations == self._locations else ()
         if self._session.is_open and (state.source.locations, state.notes) != (self._locations, before):
             self._locations, self._notes = state.source.locations, state.notes

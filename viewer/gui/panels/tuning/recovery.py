@@ -53,7 +53,7 @@ class Recovery(QObject):
             edits=dict(draft.edits),
             originals=dict(draft.originals),
         )
-        self._unwritten[self._id] = copy if draft.edits else None
+        self._unwritten[self._id] = copy if draft.edits and not copy.source.is_transient else None
         self._writer.start(lambda _: self._write(), self._report, interrupt=False)
 
     def _write(self) -> InputError | None:
