@@ -52,8 +52,8 @@ def open_world(
     """
     locations = [world] if isinstance(world, str | PathLike) else world
     typed = seed if seed is None or isinstance(seed, str) else str(operator.index(seed))
-    source = Source(tuple(map(fspath, locations)) or Source().locations, typed, tuple((knobs or {}).items()))
-    source = source.with_options(**options)
+    named = tuple(fspath(each) for each in locations) or Source().locations
+    source = Source(named, typed, tuple((knobs or {}).items())).with_options(**options)
     opened = source.open()
     _sources[opened] = source.absolute()
     return opened

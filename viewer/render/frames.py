@@ -174,7 +174,9 @@ class LiveFrames:
         preview_scale = viewport.scale * _PREVIEW_COARSENESS
         # The legend keeps to the last frame's while tiles are due, or it would flicker.
         listed = self._last.categories if missing and self._last else {}
-        begun = sum(draft.share for draft in self._tile_renderer.drafts(spec, missing).values())
+        if drafts := self._tile_renderer.drafts(spec, missing):
+            listed = _frame(viewport, ready | drafts, 0.0, {}).categories
+        begun = sum(draft.share for draft in drafts.values())
         frame = _frame(viewport, ready, (len(ready) + begun) / len(tiles), listed)
         if missing:
             self._fill_holes(spec, frame, _holes(viewport, missing), preview_scale)

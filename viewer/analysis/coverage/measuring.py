@@ -106,7 +106,8 @@ def _is_usual(layer: Layer) -> bool:
 
 def _category_shares(survey: CoverageSamples, layer: Layer) -> list[Share]:
     """The share of each category, commonest first, including those that never occur."""
-    shares = [_category_share(survey, Is(layer.name, category)) for category in layer.categories]
+    categories = survey.world.layers[layer.name].categories  # sampling may have added some
+    shares = [_category_share(survey, Is(layer.name, category)) for category in categories]
     return sorted(shares, key=lambda share: -share.estimate.value)
 
 
