@@ -120,6 +120,15 @@ class Layer:
     line: int | None = None
 
     @property
+    def label(self) -> str:
+        """The name that people see: the title, or else the name in plain words, such as "Desert mask"."""
+        owner, part = self.short_name or self.name, ""
+        if self.parent and self.name.startswith(f"{self.parent}."):
+            owner, part = self.parent, self.name.removeprefix(self.parent)
+        words = owner.replace("_", " ").replace(":", ": ").strip() or owner
+        return self.title or words[:1].upper() + words[1:] + part.replace(".", " › ", 1)
+
+    @property
     def category_labels(self) -> tuple[str, ...]:
         """What users see: the titles, or else the ids."""
         return self.category_titles or self.categories

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QToolButton
+from PySide6.QtWidgets import QFileDialog
 
 from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
@@ -17,9 +17,11 @@ from viewer.engines.registry import bundled_worlds, engines, option_groups
 from viewer.engines.source import Source, is_bundled
 from viewer.gui.options_dialog import ask_options
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import line_edit, menu_text, plain_label
+from viewer.gui.tasks import delayed_call
+from viewer.gui.widgets import line_edit, menu_button, menu_text, plain_label
 
 _VIEW_FILES = ("*.seamview", "*.html", "*.pdf", "*.md")
+_TOGETHER_MS = 50  # the Finder sends each of several chosen files on its own
 
 
 class Opening(QObject):
@@ -50,20 +52,21 @@ class Opening(QObject):
             "File", "Reload", "F5", "Read the world's files again", self._session.document.reload
         )
         shell.menus["File"].addSeparator()
-        button = shell.add_button(folder, "Open")
-        button.addActions([file, self.recent.menuAction(), bundled.menuAction()])
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button = menu_button("Open", "Open a world", "mdi6.folder-open-outline")
+        shell.add_control(button, "world")
+        button.menu().addActions([folder, file, self.recent.menuAction(), bundled.menuAction()])
 
         self.seed = line_edit(tip="The world's seed. Leave it empty for the pack's own.")
         self.seed.returnPressed.connect(shell.guarded(self._apply_seed))
-        shell.toolbar.addSeparator()
-        shell.toolbar.addWidget(plain_label("Seed", "faint"))
-        shell.toolbar.addWidget(self.seed)
+        shell.add_control(plain_label("  Seed", "faint"), "world")
+        shell.add_control(self.seed, "world")
         dice = shell.add_action("File", "Random seed", "Ctrl+R", "Try a random seed", self._random_seed)
-        shell.add_button(dice, "Random")
+        shell.add_button(dice, "", "mdi6.dice-multiple-outline", "world")
         shell.menus["File"].addSeparator()
         shell.enable_when(lambda: self._session.world.seed is not None, self.seed, dice)
         self._session.watch(lambda: (self._session.world, self._session.document.refusal), self._show_world)
+        self._received: list[str] = []
+        self._receiving = delayed_call(self, _TOGETHER_MS, shell.guarded(self._open_received))
         shell.setAcceptDrops(True)
         shell.installEventFilter(self)
 
@@ -95,6 +98,11 @@ class Opening(QObject):
             self._session.open(source, view if is_alike and not fresh else None)
         return leaving
 
+    def receive(self, path: str) -> None:
+        """Open a file that the system has sent. Those that arrive together are opened together."""
+        self._received.append(path)
+        self._receiving.start()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # which entering and moving are too
             return False
@@ -103,6 +111,10 @@ class Opening(QObject):
             if event.type() == QEvent.Type.Drop:
                 self._shell.guarded(partial(self.open, Source(paths)))()
         return True
+
+    def _open_received(self) -> None:
+        paths, self._received = tuple(self._received), []
+        self.open(Source(paths))
 
     def _add_raster_actions(self) -> None:
         shell, session = self._shell, self._session
@@ -208,7 +220,7 @@ class Opening(QObject):
             self.seed.setText("" if world.seed is None else typed or str(world.seed))
             self.seed.setCursorPosition(0)
             self.seed.setFixedWidth(
-                min(max(80, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18), 190)
+                min(max(64, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18), 190)
             )
 
 

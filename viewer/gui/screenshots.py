@@ -40,7 +40,7 @@ class Screenshots(QObject):
                 lambda: ask_to_export(shell, self.save),
             ),
         ]
-        shell.add_button(actions[0], "Save PNG")
+        shell.add_button(actions[0], "Picture", "mdi6.camera-outline", "share")
         shell.enable_when(lambda: shell.session.is_open, *actions)
         self._names_given: set[Path] = set()
 

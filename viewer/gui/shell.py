@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
 from viewer.analysis.coverage import Search
@@ -14,16 +14,35 @@ from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.gui.activity import Activity
 from viewer.gui.banner import Banner
+from viewer.gui.keys import hint, platform_keys
 from viewer.gui.notice import Notice
 from viewer.gui.session import Session, Workers
 from viewer.gui.tasks import Runner
+from viewer.gui.toolbar import GAP, ToolBar
 from viewer.gui.views.map_canvas import MapCanvas
 from viewer.gui.views.pointer import Pointer
 from viewer.gui.while_shown import WhileShown
-from viewer.gui.widgets import action_button, column, plain_tip, small_button
+from viewer.gui.widgets import (
+    action_button,
+    column,
+    flat_button,
+    holder,
+    plain_tip,
+    row,
+    set_icon,
+    set_role,
+)
 from viewer.render.camera import Camera
 
 MENUS = ("&File", "&Edit", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Compare", "&Help")
+_TOOL_GROUPS = ("world", "edit", "place", GAP, "tools", "share", "search")
+_MAP_GROUPS = ("views", "grids", "borders", GAP, "measure")
+_DOCK_ICONS = {
+    Qt.DockWidgetArea.LeftDockWidgetArea: "mdi6.dock-left",
+    Qt.DockWidgetArea.RightDockWidgetArea: "mdi6.dock-right",
+    Qt.DockWidgetArea.BottomDockWidgetArea: "mdi6.dock-bottom",
+}
+_NARROW = 1560  # pixels; below this the map alone is too narrow for its toolbar
 _MESSAGE_MS = 8000
 T = TypeVar("T")
 
@@ -36,11 +55,19 @@ class _Pages(QTabWidget):
         self.tabBar().setExpanding(False)
 
     def sizeHint(self) -> QSize:
-        return QSize(300, 255)
+        return QSize(310, min(280, self.window().height() * 2 // 5))
 
     def minimumSizeHint(self) -> QSize:
         """Return a fixed minimum, or a wide page that is out of sight would take room from the map."""
         return QSize(300, 140)
+
+
+def _describe(action: QAction, keys: Sequence[str], tip: str) -> None:
+    """Give an action its keys, and a tooltip that names the first."""
+    action.setShortcuts([QKeySequence(key) for key in platform_keys(keys)])
+    key = next(filter(None, keys), "")
+    action.setToolTip(plain_tip(hint(f"{tip} ({key})" if key else tip)))
+    action.setData(hint(tip))
 
 
 class Shell(QMainWindow):
@@ -73,31 +100,63 @@ class Shell(QMainWindow):
         self.notice = Notice({"OK": self.canvas.setFocus})
         self._warned: set[str] = set()
         self.add_notice(self.notice)
-        self._map_failure = ""
+        self._map_failure = self._prompt = ""
         self.session.workers.tile_failed.connect(self._show_map_failure)
         self.session.document.reload_requested.connect(self._withdraw_map_failure)
         self.session.workers.surveyor.failed.connect(self.show_error)
-        self.setCentralWidget(self.canvas)
+        self.toolbar, self.map_bar = ToolBar("tools", _TOOL_GROUPS), ToolBar("map_bar", _MAP_GROUPS)
+        self.addToolBar(self.toolbar)
+        self._middle = column(self.map_bar, self.canvas, grow=self.canvas)
+        self._middle.setSpacing(0)
+        self.setCentralWidget(holder(self._middle))
         self.menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
         for menu in self.menus.values():
             menu.setToolTipsVisible(True)
-        self.toolbar = self.addToolBar("Tools")
-        self.toolbar.setObjectName("tools")
-        self.toolbar.setMovable(False)
-        self.toolbar.setIconSize(QSize(12, 12))
-        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.toggleViewAction().setVisible(False)
         self._activity = Activity()
         self._activity.follow(self.session.workers.loader)
         self._activity.follow(self.canvas.filling)
         self.canvas.filling.stopped.connect(lambda: self.say("Stopped. Move the map, or press F5, to go on."))
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)
+        self._panel_buttons, buttons = row(), QWidget()
+        self._panel_buttons.setSpacing(0)
+        buttons.setLayout(self._panel_buttons)
+        self.statusBar().addPermanentWidget(buttons)
+        self.pointer.tool_changed.connect(self._end_prompt)
         self.tabs, self.drawers = _Pages(), _Pages()
         self._side = self.add_panel("Side", self.tabs, Qt.DockWidgetArea.RightDockWidgetArea, "F3")
         self.bottom = self.add_panel("Bottom", self.drawers, Qt.DockWidgetArea.BottomDockWidgetArea, "F4")
-        self.drawers.setCornerWidget(small_button("×", "Close the bottom panel (F4)", self.bottom.hide))
+        self.enlarge = self.add_action(
+            "View",
+            "Large bottom panel",
+            "Shift+Z",
+            "Make the bottom panel large, or small again",
+            self._enlarge,
+        )
+        set_role(larger := action_button(self.enlarge, "mdi6.arrow-expand-vertical"), "flat")
+        corner = QWidget()
+        corner.setLayout(
+            row(larger, flat_button("mdi6.close", "Close the bottom panel (F4)", self.bottom.hide))
+        )
+        self.drawers.setCornerWidget(corner)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def arrange(self) -> None:
+        """In a narrow window, the map's toolbar and the bottom panel also take the room beside the map."""
+        narrow, areas = self.width() < _NARROW, Qt.DockWidgetArea
+        self.setCorner(
+            Qt.Corner.BottomLeftCorner, areas.BottomDockWidgetArea if narrow else areas.LeftDockWidgetArea
+        )
+        if narrow and self.map_bar.parent() is not self:
+            self.addToolBarBreak()
+            self.addToolBar(self.map_bar)
+        elif not narrow and self.map_bar.parent() is self:
+            self.removeToolBar(self.map_bar)
+            self._middle.insertWidget(0, self.map_bar)
+        self.map_bar.show()
 
     def add_action(
         self,
@@ -111,10 +170,7 @@ class Shell(QMainWindow):
     ) -> QAction:
         """Add a menu entry with its keys and tooltip. Bad input that `act` raises is shown to the user."""
         action = QAction(text, self, checkable=checked is not None)
-        action.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys) if key])
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(plain_tip(f"{tip} ({key})" if key else tip))
-        action.setData(tip)
+        _describe(action, [keys] if isinstance(keys, str) else keys, tip)
         action.triggered.connect(self.guarded(act))
         if checked:
             self.session.watch(checked, lambda: action.setChecked(checked()))
@@ -129,10 +185,14 @@ class Shell(QMainWindow):
 
         self.session.watch(condition, refresh)
 
-    def add_button(self, action: QAction, text: str) -> QToolButton:
-        action.setIconText(text)
-        self.toolbar.addWidget(button := action_button(action))
-        return button
+    def add_button(self, action: QAction, text: str, picture: str = "", group: str = "tools") -> QToolButton:
+        """Put an action into a group of either toolbar, with a text, the icon `picture` or both."""
+        set_icon(action, picture, text)
+        return self._bar_with(group).add_button(group, action, bool(text))
+
+    def add_control(self, control: QWidget, group: str) -> None:
+        """Put any widget into a group of either toolbar."""
+        self._bar_with(group).add_control(group, control)
 
     def add_panel(self, title: str, panel: QWidget, side: Qt.DockWidgetArea, key: str) -> QDockWidget:
         dock = QDockWidget(title, self)
@@ -142,10 +202,10 @@ class Shell(QMainWindow):
         self.addDockWidget(side, dock)
         toggle = dock.toggleViewAction()
         toggle.setText(f"{title} panel")
-        toggle.setShortcut(key)
-        toggle.setData(f"Show or hide the {title.lower()} panel")
-        toggle.setToolTip(toggle.data())
+        _describe(toggle, [key], f"Show or hide the {title.lower()} panel")
         self.menus["View"].addAction(toggle)
+        set_role(button := action_button(toggle, _DOCK_ICONS[side]), "flat")
+        self._panel_buttons.insertWidget(0, button)
         return dock
 
     def add_notice(self, notice: Notice) -> None:
@@ -153,7 +213,7 @@ class Shell(QMainWindow):
 
     def add_tab(self, title: str, panel: QWidget, key: str, tip: str) -> QAction:
         """Add a page to the side panel, and return the action that brings it to the front."""
-        self.tabs.setTabToolTip(self.tabs.addTab(panel, title), f"{tip} ({key})")
+        self.tabs.setTabToolTip(self.tabs.addTab(panel, title), hint(f"{tip} ({key})"))
         return self.add_action("View", title, key, tip, partial(self.show_tab, panel))
 
     def show_tab(self, panel: QWidget) -> None:
@@ -162,7 +222,7 @@ class Shell(QMainWindow):
 
     def add_drawer(self, title: str, panel: QWidget, key: str, tip: str, menu: str = "Tools") -> QAction:
         """Add a page to the panel beneath the map, and return the action that opens and closes it."""
-        self.drawers.setTabToolTip(self.drawers.addTab(panel, title), f"{tip} ({key})" if key else tip)
+        self.drawers.setTabToolTip(self.drawers.addTab(panel, title), hint(f"{tip} ({key})") if key else tip)
 
         def toggle() -> None:
             (self.hide_drawer if panel.isVisible() else self.show_drawer)(panel)
@@ -242,6 +302,11 @@ class Shell(QMainWindow):
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_MS)
 
+    def prompt(self, text: str) -> None:
+        """Say what the pointer's tool expects, until that tool is put down."""
+        self._prompt = text
+        self.statusBar().showMessage(text if self.pointer.tool else "")
+
     def warn(self, *texts: str) -> None:
         """Show texts that are not about the world until they are dismissed. Each is shown only once."""
         if new := [text for text in dict.fromkeys(texts) if text not in self._warned]:
@@ -251,6 +316,21 @@ class Shell(QMainWindow):
 
     def show_error(self, error: InputError) -> None:
         self.banner.tell("That did not work.", [error.problem])
+
+    def _bar_with(self, group: str) -> ToolBar:
+        return self.map_bar if group in self.map_bar.ends else self.toolbar
+
+    def _end_prompt(self) -> None:
+        if not self.pointer.tool and self.statusBar().currentMessage() == self._prompt:
+            self.statusBar().clearMessage()
+
+    def _enlarge(self) -> None:
+        self.bottom.show()
+        room = self.bottom.height() + self.canvas.height() - self.canvas.minimumHeight()
+        usual = min(self.drawers.sizeHint().height(), room // 2)
+        self.resizeDocks(
+            [self.bottom], [usual if self.bottom.height() > room - 20 else room], Qt.Orientation.Vertical
+        )
 
     def _show_map_failure(self, error: InputError) -> None:
         self.show_error(error)

@@ -12,11 +12,17 @@ from viewer.render.qt.fonts import font
 
 # Each colour in the dark theme and in the light one.
 _INKS = {
-    "window": ("#252a33", "#eef0f4"),
+    "bar": ("#1d2128", "#e4e7ed"),
+    "window": ("#252a33", "#f1f3f6"),
     "paper": ("#1b1f26", "#ffffff"),
     "stripe": ("#232831", "#f2f4f8"),
-    "button": ("#343b47", "#e2e6ec"),
+    "button": ("#323945", "#fcfdfe"),
+    "hover": ("#404958", "#dfe5ee"),
+    "chosen": ("#28486f", "#cde1f8"),
     "line": ("#414957", "#c6ccd6"),
+    "rule": ("#14171c", "#cdd2db"),
+    "handle": ("#dfe4ec", "#ffffff"),
+    "icon": ("#cdd4df", "#39424f"),
     "text": ("#e8ebf0", "#1b1f26"),
     "faint": ("#98a2b3", "#586273"),
     "disabled": ("#727c8c", "#7a8494"),
@@ -71,4 +77,4 @@ def style_window(window: QWidget) -> None:
 
 def _style_sheet(inks: dict[str, str]) -> str:
     template = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
-    return template.substitute(inks, resources=RESOURCES.as_posix())
+    return template.substitute(inks, resources=RESOURCES.as_posix(), family=font(12).family())

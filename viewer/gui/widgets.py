@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -20,11 +20,16 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from viewer.gui.icons import icon
+from viewer.gui.keys import hint
+
+ICON_SIZE = QSize(16, 16)
 Box = TypeVar("Box", bound=QBoxLayout)
 Control = TypeVar("Control", bound=QWidget)
 Part = QWidget | QLayout | None
@@ -77,24 +82,53 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-def small_button(text: str, tip: str, action: Callable[[], object] | None = None) -> QToolButton:
+def small_button(
+    text: str, tip: str, action: Callable[[], object] | None = None, picture: str = ""
+) -> QToolButton:
+    """Return a button with a text, the icon of the name `picture`, or both."""
     button = _without_focus(QToolButton())
     button.setText(text)
-    button.setToolTip(tip)
+    button.setIcon(icon(picture))
+    button.setIconSize(ICON_SIZE)
+    button.setToolTip(hint(tip))
+    button.setAccessibleName(text or tip)
+    if text and picture:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     if action:
         button.clicked.connect(lambda: action())
     return button
 
 
-def action_button(action: QAction) -> QToolButton:
-    button = small_button("", "")
+def flat_button(picture: str, tip: str, action: Callable[[], object] | None = None) -> QToolButton:
+    """Return an icon without a frame, for the corner of a panel."""
+    button = small_button("", tip, action, picture)
+    set_role(button, "flat")
+    return button
+
+
+def action_button(action: QAction, picture: str = "", text: str = "") -> QToolButton:
+    """Return a button that follows an action. With an icon, it shows only the `text` that it is given."""
+    if picture:
+        set_icon(action, picture, text)
+    button = small_button(text, "", None, picture)
     button.setDefaultAction(action)
     return button
 
 
-def menu_button(text: str, tip: str) -> QToolButton:
+def report_button(what: str, action: Callable[[], object]) -> QToolButton:
+    return small_button("To report", f"Add {what} to the report", action, "mdi6.file-plus-outline")
+
+
+def set_icon(action: QAction, picture: str, text: str = "") -> None:
+    """Give an action an icon, and a short text for its buttons."""
+    action.setIcon(icon(picture))
+    action.setIconVisibleInMenu(not action.isCheckable())  # where it would hide the tick
+    action.setIconText(text)
+
+
+def menu_button(text: str, tip: str, picture: str = "") -> QToolButton:
     """Return a button that drops down its own menu, which starts empty."""
-    button = small_button(text, tip)
+    button = small_button(text, tip, None, picture)
     button.setMenu(QMenu(button))
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return button
@@ -110,9 +144,11 @@ def dialog_buttons(dialog: QDialog, *answers: str) -> QDialogButtonBox:
     return box
 
 
-def push_button(text: str, tip: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
-    button = _without_focus(QPushButton(text))
-    button.setToolTip(tip)
+def push_button(
+    text: str, tip: str, action: Callable[[], object], primary: bool = False, picture: str = ""
+) -> QPushButton:
+    button = _without_focus(QPushButton(icon(picture, "on_accent" if primary else "icon"), text))
+    button.setToolTip(hint(tip))
     button.setProperty("role", "primary" if primary else "")
     button.clicked.connect(lambda: action())
     return button
@@ -124,7 +160,8 @@ def check_box(text: str = "") -> QCheckBox:
 
 def combo_box(tip: str = "") -> QComboBox:
     box = _without_focus(QComboBox())
-    box.setToolTip(tip)
+    box.setItemDelegate(QStyledItemDelegate(box))  # the default one ignores the style sheet
+    box.setToolTip(hint(tip))
     box.setMaxVisibleItems(20)
     return box
 
@@ -136,9 +173,11 @@ def slider(lowest: int, highest: int, page: int) -> QSlider:
     return control
 
 
-def line_edit(placeholder: str = "", tip: str = "") -> QLineEdit:
+def line_edit(placeholder: str = "", tip: str = "", picture: str = "") -> QLineEdit:
     box = QLineEdit(placeholderText=placeholder)
-    box.setToolTip(tip)
+    if picture:
+        box.addAction(icon(picture, "faint"), QLineEdit.ActionPosition.LeadingPosition)
+    box.setToolTip(hint(tip))
     return box
 
 
@@ -149,14 +188,21 @@ def _without_focus(control: Control) -> Control:
 
 
 def swatch_icon(color: QColor | str) -> QIcon:
-    pixmap = QPixmap(QSize(24, 24))
+    pixmap = QPixmap(QSize(48, 48))
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(0, 0, 0, 110))
+        painter.setPen(QPen(QColor(0, 0, 0, 110), 3))
         painter.setBrush(QColor(color))
-        painter.drawRoundedRect(3, 3, 18, 18, 4, 4)
+        painter.drawRoundedRect(9, 9, 30, 30, 7, 7)
     return QIcon(pixmap)
+
+
+def holder(layout: QLayout) -> QWidget:
+    """Return a plain widget around a layout."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
 
 
 def row(*parts: Part, grow: Part = None) -> QHBoxLayout:

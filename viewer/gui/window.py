@@ -14,6 +14,7 @@ from viewer.core.problems import InputError
 from viewer.gui.engines import ENGINE_PANELS
 from viewer.gui.log_viewing import LogViewing
 from viewer.gui.opening import Opening
+from viewer.gui.palette import CommandPalette
 from viewer.gui.panels.check.problems import Problems
 from viewer.gui.panels.layers.panel import LayerPanel
 from viewer.gui.panels.profile import ProfilePanel
@@ -54,6 +55,7 @@ class MainWindow(Shell):
         self.readout = Readout(self)
         self.profile = ProfilePanel(self)
         self.seams = SeamPanel(self, self.opening, self.profile)
+        self.add_button(self.seams.find_action, "Find seams", "mdi6.magnify-scan")
         self.tuning = TuningPanels(self)
         self.recovery = Recovery(self, self.tuning.controller)
         self.note_sync = NoteSync(self)
@@ -69,6 +71,7 @@ class MainWindow(Shell):
         self.add_action(
             "Help", "Keys and mouse", ("F1", "?"), "List every shortcut", partial(show_shortcuts, self)
         )
+        self.command_palette = CommandPalette(self, self.navigation)
         self.log_viewing = LogViewing(self)
 
         # A held key repeats as releases and presses, which a busy X server does not always flag.
@@ -159,6 +162,7 @@ class MainWindow(Shell):
             self.resize(room if room.width() < _SMALL_SCREEN else room * 0.92)
         self.restoreState(QByteArray.fromBase64(self.settings.panels.encode()))
         self.bottom.hide()
+        self.arrange()
 
     def _remember(self) -> None:
         geometry, panels = (

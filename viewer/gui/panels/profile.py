@@ -47,8 +47,7 @@ class ProfilePanel(QWidget):
         draw.setCheckable(True)
         shell.pointer.tool_changed.connect(lambda: draw.setChecked(shell.pointer.tool == self._drag))
         shell.pointer.shift_tool = self._drag
-        shell.toolbar.addSeparator()
-        shell.add_button(draw, "Profile")
+        shell.add_button(draw, "Profile", "mdi6.chart-line-variant", "measure")
         session = self._session
         session.watch(lambda: (session.spec.layers, session.spec.y, session.state.own_grids), self._sample)
         session.opened.connect(self._put_away)
@@ -84,7 +83,7 @@ class ProfilePanel(QWidget):
 
     def _arm(self) -> None:
         self._shell.pointer.use(None if self._shell.pointer.tool == self._drag else self._drag)
-        self._shell.say("Drag a line on the map.")
+        self._shell.prompt("Drag a line on the map.")
 
     def _drag(self, start: Block, end: Block, finished: bool) -> None:
         across, down = abs(end[0] - start[0]), abs(end[1] - start[1])

@@ -24,7 +24,6 @@ class GridControls(QObject):
         self._toggles: dict[str, QAction] = {}
         session, menu = self._session, shell.menus["Grids"]
         self._end_of_menu = menu.addSeparator()
-        shell.toolbar.addSeparator()
         ticks = shell.add_action(
             "Grids",
             "Ticks only",
@@ -33,8 +32,8 @@ class GridControls(QObject):
             lambda: session.update(ticks_only=not session.state.ticks_only),
             checked=lambda: session.state.ticks_only,
         )
-        shell.add_button(ticks, "Ticks")
-        self._end_of_toolbar = shell.toolbar.actions()[-1]
+        shell.add_button(ticks, "Ticks", "mdi6.border-none-variant", "grids")
+        self._end_of_toolbar = ticks
         menu.addAction("Hide while held\tH").setEnabled(False)
         menu.addSeparator()
         shell.add_action(
@@ -49,7 +48,7 @@ class GridControls(QObject):
     def _list_levels(self) -> None:
         for toggle in self._toggles.values():
             self._shell.menus["Grids"].removeAction(toggle)
-            self._shell.toolbar.removeAction(toggle)
+            self._shell.map_bar.removeAction(toggle)
             toggle.deleteLater()
         levels = self._session.state.levels(self._session.world)
         colors, spare_keys = level_colors(levels), (f"Alt+{digit}" for digit in range(1, 10))
@@ -69,7 +68,7 @@ class GridControls(QObject):
         toggle.setIcon(swatch_icon(color))
         toggle.setIconVisibleInMenu(False)
         self._shell.menus["Grids"].insertAction(self._end_of_menu, toggle)
-        self._shell.toolbar.insertAction(self._end_of_toolbar, toggle)
+        self._shell.map_bar.insertAction(self._end_of_toolbar, toggle)
         return toggle
 
     def _toggle(self, name: str) -> None:

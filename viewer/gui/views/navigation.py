@@ -17,10 +17,10 @@ from viewer.render.camera import Camera
 
 _PAN = 96  # logical pixels
 _DIRECTIONS: tuple[tuple[str, str, str, Axis, int], ...] = (
-    ("west", "Left", "←", "x", -1),
-    ("east", "Right", "→", "x", 1),
-    ("north", "Up", "↑", "z", -1),
-    ("south", "Down", "↓", "z", 1),
+    ("west", "Left", "mdi6.arrow-collapse-left", "x", -1),
+    ("east", "Right", "mdi6.arrow-collapse-right", "x", 1),
+    ("north", "Up", "mdi6.arrow-collapse-up", "z", -1),
+    ("south", "Down", "mdi6.arrow-collapse-down", "z", 1),
 )
 
 
@@ -31,14 +31,15 @@ class Navigation(QObject):
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
         self._shown_grids: tuple[str, ...] = ()
-        self.place = line_edit("Go to x z", "Such as 1200 -3000, 1e30 0, or x=5 z=7 (Ctrl+G)")
-        self.place.setMinimumWidth(90)
-        self.place.setMaximumWidth(150)
-        self.place.returnPressed.connect(shell.guarded(self._go))
-        shell.toolbar.addSeparator()
-        shell.toolbar.addWidget(self.place)
+        self.place = line_edit(
+            "Go to x z", "Such as 1200 -3000, 1e30 0, or x=5 z=7 (Ctrl+G)", "mdi6.crosshairs-gps"
+        )
+        self.place.setFixedWidth(130)
+        self.place.returnPressed.connect(shell.guarded(lambda: self.go_to(self.place.text())))
         shell.add_action("Go", "To coordinates…", "Ctrl+G", "Type or paste a place", self._ask_place)
-        shell.add_action("Go", "Home", "Home", "Go back to the first view of this world", self._home)
+        home = shell.add_action("Go", "Home", "Home", "Go back to the first view of this world", self._home)
+        shell.add_button(home, "", "mdi6.home-outline", "place")
+        shell.add_control(self.place, "place")
         shell.add_action("Go", "Zoom in", ("+", "=", "PgUp"), "Zoom in", partial(shell.pointer.zoom, NOTCH))
         shell.add_action(
             "Go", "Zoom out", ("-", "PgDown"), "Zoom out", partial(shell.pointer.zoom, 1 / NOTCH)
@@ -53,15 +54,14 @@ class Navigation(QObject):
 
         self.level = combo_box("The level whose borders the arrows jump to (B)")
         self.level.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        shell.toolbar.addSeparator()
-        shell.toolbar.addWidget(plain_label("Jump", "faint"))
-        shell.toolbar.addWidget(self.level)
+        shell.add_control(plain_label("Jump", "faint"), "borders")
+        shell.add_control(self.level, "borders")
         for name, key, arrow, axis, sign in _DIRECTIONS:
             tip = f"Jump to the next border to the {name}"
             jump = shell.add_action(
                 "Go", f"Next border {name}", f"Shift+{key}", tip, partial(self._jump, axis, sign)
             )
-            shell.add_button(jump, arrow)
+            shell.add_button(jump, "", arrow, "borders")
         shell.add_action(
             "Go", "Next level of borders", "B", "Choose the level to jump along", self._next_level
         )
@@ -72,8 +72,9 @@ class Navigation(QObject):
         self.place.setFocus()
         self.place.selectAll()
 
-    def _go(self) -> None:
-        x, z, y = parse_position(self.place.text())
+    def go_to(self, place: str) -> None:
+        """Centre the map on a place as it was typed, and pin it."""
+        x, z, y = parse_position(place)
         self._session.world.require_inside(x, z)
         state = self._session.state
         self._session.set_state(replace(state, camera=state.camera.at(x, z), y=state.y if y is None else y))

@@ -27,11 +27,12 @@ class Problems(QObject):
         self._finder = shell.runner(watched=False)
         self._button = small_button("", "Show the world's problems", self._show)
         set_role(self._button, "bad")
-        shell.statusBar().addPermanentWidget(self._button)
+        shell.statusBar().insertPermanentWidget(1, self._button)
         self.check = Page(lambda: CheckPanel(shell))
         tip = "Look for problems, idle parameters, missed targets and seams"
         shell.drawers.setTabToolTip(shell.drawers.addTab(self.check, "Check"), f"{tip} (F8)")
-        shell.add_action("Tools", "Check the world", "F8", tip, self._check)
+        check = shell.add_action("Tools", "Check the world", "F8", tip, self._check)
+        shell.add_button(check, "Check", "mdi6.clipboard-check-outline")
         document = self._session.document
         self._session.watch(
             lambda: (document.world.problems, document.world.unread, document.refusal, document.remarks),

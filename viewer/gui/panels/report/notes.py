@@ -51,6 +51,7 @@ class Notes(QWidget):
         self.label.setMaxLength(MAX_LABEL // 2)
         self.label.textEdited.connect(lambda text: self._change(label=text))
         self.label.returnPressed.connect(shell.canvas.setFocus)
+        self.label.editingFinished.connect(shell.statusBar().clearMessage)
         self._color = combo_box("The colour of the chosen note, and of the next")
         for name, color in _COLORS.items():
             self._color.addItem(swatch_icon(color), name, color)
@@ -74,7 +75,7 @@ class Notes(QWidget):
             if len(self._session.state.notes) >= _MAX_NOTES:
                 raise InputError(f"a world can have {_MAX_NOTES} notes; remove some")
             pointer.use(None if pointer.tool is tool else tool)
-            self._shell.say(f"{tip}.")
+            self._shell.prompt(f"{tip}.")
 
         action = self._shell.add_action("Tools", shape.capitalize(), key, tip, arm)
         action.setCheckable(True)
