@@ -14,8 +14,8 @@ from viewer.analysis.seams.edges import FALSE_ALARMS, Run, Runs
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.folding import SMALLEST_PITCH, Scores
 from viewer.analysis.seams.grids import GridFault, faulty_grids
-from viewer.analysis.seams.kernels.lines import SEGMENT
-from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.kernels.layout import SEGMENT
+from viewer.analysis.seams.kinds import RULES, SeamKind, mirror, precision_loss
 from viewer.analysis.seams.levels import coarsest_holding, finest_first, found_level
 from viewer.analysis.seams.lines import LineSurvey, Mask, Numbers
 from viewer.analysis.seams.sections import Probe, Stretch
@@ -50,7 +50,7 @@ class SeamClassifier:
     def findings(self) -> list[Finding]:
         if exact_repeats.is_rounded_ramp(self.probe, self.survey):
             return []
-        mirrors = exact_repeats.mirror_lines(self.probe, self.survey)
+        mirrors = mirror.mirror_lines(self.probe, self.survey)
         scores = Scores(self.survey, self.probe.categorical)
         # A mirror shows every chance feature twice, which would pass for a grid.
         faults = faulty_grids(self.probe, scores, self.levels, self.discover and not mirrors)
@@ -158,13 +158,13 @@ class SeamClassifier:
     def _stairs(self) -> Finding | None:
         """Stairs on a grid are steps if they are wide. Among categories, narrow ones are only cells."""
         stairs = {
-            part: risers for part in self.survey.parts if len(risers := exact_repeats.stair_risers(part))
+            part: risers for part in self.survey.parts if len(risers := precision_loss.stair_risers(part))
         }
         pitch = math.gcd(*(int(width) for risers in stairs.values() for width in np.diff(risers)))
         if not stairs or pitch > (1 if self.probe.categorical else _WIDEST_EVEN_STAIR):
             return None
         stretches = [Stretch.of(part, int(risers[len(risers) // 2])) for part, risers in stairs.items()]
-        if any(exact_repeats.is_cracked(self.probe, stretch) for stretch in stretches):
+        if any(precision_loss.is_cracked(self.probe, stretch) for stretch in stretches):
             return None
         extent = enclosing([part.area(int(risers[0]), int(risers[-1])) for part, risers in stairs.items()])
         return self._finding(
@@ -207,7 +207,7 @@ class SeamClassifier:
             edges=edges,
             confidence=1 - chance,
             categorical=self.probe.categorical,
-            **self.probe.worst_spot(stretches, kind)._asdict(),
+            **self.probe.worst_spot(stretches, RULES[kind].shape)._asdict(),
         )
 
 

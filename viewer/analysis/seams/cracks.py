@@ -79,5 +79,4 @@ def _finding(
         edges=count_edges(probe, survey, level, _REACH),
         size=width,
         contrast=width,
-        confidence=1.0,
     )

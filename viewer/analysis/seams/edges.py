@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kernels.runs import CLIFF_POWER, END_WEIGHT
+from viewer.analysis.seams.kernels.layout import CLIFF_POWER, END_WEIGHT
 from viewer.analysis.seams.levels import found_level
 from viewer.analysis.seams.lines import (
     CLIFF_BULK,

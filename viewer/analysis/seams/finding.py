@@ -2,14 +2,37 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
+from enum import IntEnum, StrEnum
 from itertools import groupby
 
-from viewer.analysis.seams.kinds import CAUSES, SeamKind
+from viewer.analysis.seams.kinds import RULES, SeamKind
 from viewer.core.formatting import block_text, counted, listed, value_text
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.problems import Problem
 from viewer.core.regions import block_count, islands
 from viewer.core.table import Table
+
+_GLARING, _VISIBLE = 4.0, 0.5  # usual steps: a wall in any light, and a line in hill shading
+
+
+class Evidence(IntEnum):
+    """What a finding rests on, strongest first."""
+
+    CERTAIN = 0  # stored data that contradicts itself, such as two copies of an edge
+    KNOWN_BORDER = 1  # a break on a border that the world or the caller named
+    DISCOVERED = 2  # a break on lines that only the data suggests
+
+    @property
+    def text(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class SeamSeverity(StrEnum):
+    """How much a seam stands out from the relief around it."""
+
+    GLARING = "glaring"
+    VISIBLE = "visible"
+    FAINT = "faint"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,8 +54,20 @@ class Finding:
     """At the worst spot, in the layer's units. For categories, the share of samples that change there."""
     contrast: float
     """`size` over the layer's usual change from one sample to the next, so that layers can be compared."""
-    confidence: float
+    confidence: float = 1.0
     """From 0 to 1: one less the estimated chance that a seamless layer shows as much."""
+    evidence: Evidence = Evidence.KNOWN_BORDER
+    unit: str = ""
+    """The unit of `size`, such as "m", if the layer has one."""
+    files: tuple[str, ...] = ()
+    """The files to blame, the likeliest first."""
+    blame: str = ""
+    """What is wrong with the first of those files, as a sentence without its full stop."""
+    course: str = ""
+    """Where it runs, if no grid says so, such as "along 3 slanted lines"."""
+    own_cause: str = ""
+    """What the data says of this seam, in place of its kind's usual cause."""
+    own_remedy: str = ""
     categorical: bool = False
     also_in: tuple[str, ...] = ()
     """The other channels of its picture that show it."""
@@ -50,7 +85,27 @@ class Finding:
 
     @property
     def cause(self) -> str:
-        return CAUSES[self.kind]
+        return self.own_cause or RULES[self.kind].cause
+
+    @property
+    def remedy(self) -> str:
+        return self.own_remedy or RULES[self.kind].remedy
+
+    @property
+    def noun(self) -> str:
+        """What a sentence calls its kind."""
+        return RULES[self.kind].noun or self.kind
+
+    @property
+    def severity(self) -> SeamSeverity:
+        if self.contrast >= _GLARING:
+            return SeamSeverity.GLARING
+        return SeamSeverity.VISIBLE if self.contrast >= _VISIBLE else SeamSeverity.FAINT
+
+    @property
+    def lead(self) -> str:
+        """The one sentence for a bug ticket, without its full stop."""
+        return self.blame + " (intended)" * self.intended if self.blame else self.summary
 
     @property
     def crease(self) -> bool:
@@ -65,12 +120,12 @@ class Finding:
     @property
     def size_text(self) -> str:
         """Empty for categories, which differ or do not."""
-        return "" if self.categorical else value_text(self.size, 3)
+        return "" if self.categorical else f"{value_text(self.size, 3)} {self.unit}".rstrip()
 
     @property
     def summary(self) -> str:
         grid = f" of the {self.level.name} grid" if self.level else ""
-        where = (
+        where = self.course or (
             f"all over{grid.removeprefix(' of')}"
             if self.whole_grid
             else f"on {counted(self.edges, 'edge')}{grid}"
@@ -78,7 +133,7 @@ class Finding:
         size = f"up to {self.size_text}" if self.size_text else "worst"
         also = f", and also in {' and '.join(self.also_in)}" if self.also_in else ""
         return (
-            f"{self.layer}: {self.kind} {where}, {size} at x {block_text(self.x)}, z {block_text(self.z)}"
+            f"{self.layer}: {self.noun} {where}, {size} at x {block_text(self.x)}, z {block_text(self.z)}"
             f"{also}{' (intended)' if self.intended else ''}"
         )
 
@@ -98,10 +153,16 @@ class Finding:
             "size": self.size,
             "contrast": self.contrast,
             "confidence": self.confidence,
+            "severity": str(self.severity),
+            "evidence": self.evidence.text,
+            "unit": self.unit,
+            "files": list(self.files),
             "crease": self.crease,
             "intended": self.intended,
             "cause": self.cause,
+            "remedy": self.remedy,
             "summary": self.summary,
+            "lead": self.lead,
         }
 
 
@@ -128,7 +189,9 @@ class Scan:
     only_grids: bool = False
     """Whether the caller named the grids, so that the lines between their borders were not tested."""
     problems: tuple[Problem, ...] = ()
-    """The intended marks that name a layer or grid which the world lacks."""
+    """Why some intended marks cover nothing."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what is no seam but worth knowing, such as JPEG's blocks. They fail no check."""
 
     @property
     def verdict(self) -> str:
@@ -170,7 +233,7 @@ class Scan:
 
     def tables(self) -> list[Table]:
         """One for each section, numbered throughout."""
-        headings = ("#", "Layer", "Kind", "Level", "Worst at x z", "Extent", "Size", "Confidence")
+        headings = ("#", "Layer", "Kind", "Level", "Worst at x z", "Extent", "Size", "Severity")
         return [
             Table(section, headings, tuple(_row(*each) for each in numbered))
             for section, numbered in groupby(enumerate(self.findings, 1), lambda each: each[1].section)
@@ -188,6 +251,7 @@ class Scan:
             "complete": self.complete,
             "shared_edges": self.shared_edges,
             "omissions": list(self.omissions),
+            "notes": list(self.notes),
             "verdict": self.verdict,
             "mark_problems": [str(problem) for problem in self.problems],
         }
@@ -203,13 +267,13 @@ def _row(number: int, found: Finding) -> tuple[str, ...]:
         f"{block_text(found.x)} {block_text(found.z)}",
         "the whole grid" if found.whole_grid else sides,
         found.size_text,
-        f"{found.confidence:.1%}",
+        found.severity,
     )
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Breaks, then creases, then whatever is intended."""
-    return sorted(findings, key=lambda found: (found.intended, found.crease, -found.contrast))
+    """Sort into breaks, creases and intended seams, each by its evidence and then by its contrast."""
+    return sorted(findings, key=lambda found: (found.intended, found.crease, found.evidence, -found.contrast))
 
 
 def _as_text(value: Area | GridLevel) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from viewer.analysis.seams.kernels.lines import LIVE, SLOPE
+from viewer.analysis.seams.kernels.layout import LIVE, SLOPE
 from viewer.analysis.seams.levels import lies_on
 from viewer.analysis.seams.lines import Lines, LineSurvey
 from viewer.analysis.seams.plan import ScanSite, oriented, span

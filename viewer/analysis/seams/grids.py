@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from viewer.analysis.seams.diagnosis import diagnose, true_border
+from viewer.analysis.seams.border import BORDER, FaultyBorder
 from viewer.analysis.seams.folding import SMALLEST_PITCH, Fold, Scores
-from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.kinds import SeamKind, kind_of, sign_break
 from viewer.analysis.seams.levels import finest_first, found_level, lies_on, nests
 from viewer.analysis.seams.lines import Indexes
+from viewer.analysis.seams.plan import span
 from viewer.analysis.seams.sections import LONGEST, Probe, Stretch
 from viewer.analysis.seams.signals import Signal
 from viewer.core.grid import GridLevel
@@ -19,6 +20,9 @@ _MOST_PARTS = 64
 _CAUTION = 300  # the best of very many grids is found in the scores' tails, which are longer than normal
 _GOLDEN = 0.618
 _SURE = 8  # standard deviations
+_UNUSUAL = 0.25  # of the usual step; a smaller excess does not show where the border is
+_PART_OF_IT = 0.4  # of the largest excess, that another line of the same fault has
+_LATER = 0.7  # added before rounding down, to choose the later of two edges
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ class _Search:
         kind = (
             SeamKind.SIGN_BREAK
             if self._is_below_zero(fold)
-            else diagnose(self._probe, level, fold.signal, stretches)
+            else kind_of(FaultyBorder(self._probe, level, stretches, fold.signal))
         )
         self.faults.append(GridFault(level, fold, kind, stretches))
         self._explained |= self._survey.near(level, fold.signal.width + 1)
@@ -121,7 +125,7 @@ class _Search:
         shift = 0
         if fold.signal in (Signal.STEEP, Signal.BROKEN, Signal.BENT):
             stretches = self._worst(fold.signal, lines, 0)
-            shift = true_border(self._probe, stretches, level.pitch(stretches[0].axis))
+            shift = _true_border(self._probe, stretches, level.pitch(stretches[0].axis))
         return self._worst(fold.signal, lines, shift)
 
     def _is_regular(self, level: GridLevel, fold: Fold) -> bool:
@@ -139,12 +143,24 @@ class _Search:
         return len(scores) > 12 or bool(most) or self._is_below_zero(fold)
 
     def _is_below_zero(self, fold: Fold) -> bool:
-        """Whether the borders at negative coordinates are faulty, and the others not."""
-        scores, sides = self._scores.of[fold.signal][fold.lines], self._survey.side[fold.lines]
-        below, above = scores[sides < 0], scores[sides > 0]
-        if len(below) < 2 or not len(above):
-            return False
-        return bool(above.mean() < 0.2 * below.mean() and np.quantile(below, 0.25) > max(2, above.max() - 1))
+        scores = self._scores.of[fold.signal][fold.lines]
+        return sign_break.is_only_below_zero(scores, self._survey.side[fold.lines])
+
+
+def _true_border(probe: Probe, stretches: Sequence[Stretch], pitch: int) -> int:
+    """In samples, where the border lies from the line that stood out, which may be one beside it."""
+    excess = np.abs(FaultyBorder(probe, None, stretches).sizes - 1)[BORDER - 2 : BORDER + 3]
+    if excess.max() < _UNUSUAL:
+        return 0
+    excess = np.where(excess > _PART_OF_IT * excess.max(), excess, 0)
+    shifts, (axis, border, _) = np.arange(-2, 3), stretches[0]
+    # A one-sample line has two edges. Chunks usually start at zero or at the map's corner.
+    starts = (0, span(probe.world.extent or probe.world.bounds, axis).start)
+    for shift in shifts[excess > 0].tolist():
+        if any((border + shift * probe.layer.cell - start) % pitch == 0 for start in starts):
+            return int(shift)
+    # Or else it is usually a chunk's last row, so that the later edge is the border.
+    return int(np.floor(np.average(shifts, weights=excess) + _LATER))
 
 
 def _subdivisions(level: GridLevel, cell: int) -> Iterator[GridLevel]:

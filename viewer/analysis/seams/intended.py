@@ -36,7 +36,7 @@ _ALSO_COVERED = {
     SeamKind.WALL: (SeamKind.CLIPPED_FEATURE,),
     SeamKind.CLIPPED_FEATURE: (SeamKind.WALL,),
     SeamKind.SIGN_BREAK: (SeamKind.MIRROR,),
-    SeamKind.STEP: (SeamKind.MISSING_HALO, SeamKind.CRACK),
+    SeamKind.STEP: (SeamKind.MISSING_HALO, SeamKind.CRACK, SeamKind.UNKNOWN),
 }
 
 

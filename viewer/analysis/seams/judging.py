@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from viewer.analysis.seams.classifier import SeamClassifier
 from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.cracks import cracks
-from viewer.analysis.seams.exact_repeats import stair_risers
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.folding import SMALLEST_PITCH
 from viewer.analysis.seams.framing import Framed, in_cells, reframed
 from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.kinds.precision_loss import stair_risers
 from viewer.analysis.seams.lines import LineSurvey
 from viewer.analysis.seams.mismatches import with_mismatches
 from viewer.analysis.seams.plan import FADE, ScanSite, is_cut_off

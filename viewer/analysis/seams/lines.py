@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kernels.lines import LIVE, MEASURES
+from viewer.analysis.seams.kernels.layout import LIVE, MEASURES
 from viewer.analysis.seams.plan import AXES, ScanSite, oriented, other, span
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.regions import joined
@@ -21,6 +21,8 @@ Mask = NDArray[np.bool_]
 
 CLIFFS, CLIFF_BULK, ROWS = range(MEASURES, MEASURES + 3)
 """A profile's rows are those of `measure_lines`, then the two that `trace_runs` adds up."""
+BUSY = 2.5
+"""A line whose shares add up to this varies in at least three segments, and usually in five."""
 GAP = 40
 """Dead lines between one site's lines and the next's, so that no border has another site's as neighbours."""
 
@@ -36,6 +38,8 @@ class Lines:
     profile: Numbers
     runs: NDArray[Any]
     """With the fields of `RUN`, whose places are indexes into `across` and `along`."""
+    chains: NDArray[Any]
+    """With the fields of `CHAIN`, placed likewise."""
     patches: Sequence[tuple[range, range]]
     """The parts that have any values, as indexes into `across` and `along`."""
     is_full: bool

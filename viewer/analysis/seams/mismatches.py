@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from viewer.analysis.seams.finding import Finding
+from viewer.analysis.seams.finding import Evidence, Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding, lies_on
 from viewer.analysis.seams.plan import FADE, ScanSite, oriented, padded
@@ -66,6 +66,6 @@ def _finding(probe: Probe, edges: Sequence[EdgeMismatch]) -> Finding:
         edges=len(edges),
         size=worst.size,
         contrast=worst.size / max(usual, 1e-3 * worst.size),
-        confidence=1.0,
+        evidence=Evidence.CERTAIN,
         categorical=probe.categorical,
     )

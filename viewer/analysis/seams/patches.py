@@ -1,13 +1,15 @@
 """One patch's profiles and runs, across each axis."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kernels.lines import Floats, Hits, measure_lines, transpose
-from viewer.analysis.seams.kernels.runs import RUN, trace_runs
+from viewer.analysis.seams.kernels.chains import trace_chains
+from viewer.analysis.seams.kernels.layout import CHAIN, RUN, Floats, Hits
+from viewer.analysis.seams.kernels.lines import doubled, measure_lines, transpose
+from viewer.analysis.seams.kernels.runs import trace_runs
 from viewer.analysis.seams.lines import Numbers
 from viewer.analysis.seams.plan import AXES, other
 from viewer.core.grid import Axis
@@ -30,11 +32,12 @@ class ScanPatch:
     def __init__(
         self, values: Floats, categorical: bool, resolution: float, inner: Mapping[Axis, slice]
     ) -> None:
-        self._categorical = categorical
-        self._measured = self._traced = _measure(values, categorical, resolution, inner)
+        self._categorical, self._resolution, self._inner = categorical, resolution, inner
+        both = values, transpose(values)
+        self._measured = self._traced = _measure(both, categorical, resolution, inner)
         if categorical:  # at two samples a cell, no boundary hides the one beside it
-            doubled = values.repeat(2, 1).repeat(2, 0)
-            self._traced = _measure(doubled, categorical, resolution, dict.fromkeys(AXES, slice(0, 0)))
+            larger = list(map(doubled, both))
+            self._traced = _measure(larger, categorical, resolution, dict.fromkeys(AXES, slice(0, 0)))
 
     def across(self, axis: Axis) -> tuple[Numbers, NDArray[Any]]:
         """A profile and runs, as `Lines` holds them."""
@@ -46,13 +49,21 @@ class ScanPatch:
             _rescale_to_cells(runs)
         return np.vstack([self._measured[axis].profile, cliffs]), runs
 
+    def chains(self, axis: Axis) -> NDArray[Any]:
+        """The chains among its inner samples. Categories have none, since every boundary would be one."""
+        if self._categorical:
+            return np.zeros(0, CHAIN)
+        rows, lines = self._inner[other(axis)], self._inner[axis]
+        place = rows.start, rows.stop, lines.start, lines.stop
+        return trace_chains(self._measured[axis].values, self._resolution, *place).view(CHAIN)[:, 0]
+
 
 def _measure(
-    values: Floats, categorical: bool, resolution: float, inner: Mapping[Axis, slice]
+    both: Sequence[Floats], categorical: bool, resolution: float, inner: Mapping[Axis, slice]
 ) -> dict[Axis, _Measured]:
     return {
         axis: _Measured(turned, *measure_lines(turned, categorical, resolution, along.start, along.stop))
-        for axis, turned in zip(AXES, (values, transpose(values)), strict=True)
+        for axis, turned in zip(AXES, both, strict=True)
         for along in [inner[other(axis)]]
     }
 

@@ -69,7 +69,6 @@ def _wall(
                 edges=1,
                 size=size,
                 contrast=size / max(mean_size(steps[:, RIM:]), 1e-3 * size),
-                confidence=1.0,
                 categorical=probe.categorical,
             )
     return None

@@ -1,7 +1,9 @@
 """A whole scan: what to look at, then each layer's survey and verdict."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
+from typing import Protocol, runtime_checkable
 
 from viewer.analysis.seams.arguments import (
     Box,
@@ -24,6 +26,14 @@ from viewer.core.regions import disjoint
 from viewer.core.world import World
 
 _LAYERS_AT_ONCE = 32
+
+
+@runtime_checkable
+class ReviewsSeams(Protocol):
+    """A world that knows more than its samples show, such as which of its chunks are damaged."""
+
+    def review_seams(self, found: Scan, area: Area, progress: Progress) -> Scan:
+        """Return the scan of this area with the world's own findings, causes and omissions."""
 
 
 def scan(
@@ -80,8 +90,8 @@ def scan(
     visited = [site for _, sites in plans for site in sites]
     complete = not any(site.is_sample for site in visited)
     areas = list(dict.fromkeys(held for site in visited for held in site.held))
-    return Scan(
-        findings=tuple(apply_marks(once_a_picture(world, findings), marks)),
+    result = Scan(
+        findings=tuple(once_a_picture(world, findings)),
         layers=tuple(layer.name for layer in chosen if layer.name in examined),
         edges=edges,
         discovered=discovered,
@@ -93,6 +103,9 @@ def scan(
         only_grids=bool(given),
         problems=tuple(problems),
     )
+    if isinstance(world, ReviewsSeams):
+        result = world.review_seams(result, wanted, part(progress, 1, 1))
+    return replace(result, findings=tuple(apply_marks(result.findings, marks)))
 
 
 def _plans(

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.kernels.layout import Floats
 from viewer.analysis.seams.lines import Lines, Numbers
 from viewer.analysis.seams.plan import oriented
-from viewer.analysis.seams.survey import as_numbers
 from viewer.core.grid import Axis
 from viewer.core.layer import Kind, Layer
-from viewer.core.world import World
+from viewer.core.world import World, is_missing
 
+Shape = Literal["jump", "turn", "groove"]
+"""What is measured as the size of a seam."""
 REACH = 8
 """Samples on each side of the border in a section."""
 AWAY = np.r_[: REACH - 4, REACH + 3 : 2 * REACH - 1]
@@ -62,6 +64,11 @@ class Probe:
     def categorical(self) -> bool:
         return self.layer.kind is Kind.CATEGORY
 
+    @property
+    def is_normal_map(self) -> bool:
+        """Whether the layer is a channel of a normal map."""
+        return getattr(self.world.layers.get(self.layer.parent), "picture", "") == "normal"
+
     def section(self, stretch: Stretch, reach: int = REACH) -> Numbers:
         """[along, across], with the border before column `reach`."""
         cell, along = self.layer.cell, stretch.along
@@ -89,18 +96,18 @@ class Probe:
         """The mean difference across the median of these borders."""
         return float(np.median([mean_size(self.steps(self.section(each, reach=1))) for each in stretches]))
 
-    def worst_spot(self, stretches: Sequence[Stretch], kind: SeamKind = SeamKind.WALL) -> Spot:
-        return max((self._worst_of(stretch, kind) for stretch in stretches), key=lambda spot: spot.size)
+    def worst_spot(self, stretches: Sequence[Stretch], shape: Shape = "jump") -> Spot:
+        return max((self._worst_of(stretch, shape) for stretch in stretches), key=lambda spot: spot.size)
 
-    def _worst_of(self, stretch: Stretch, kind: SeamKind) -> Spot:
+    def _worst_of(self, stretch: Stretch, shape: Shape) -> Spot:
         steps = self.steps(self.section(stretch))
         # Two lines away, since the next ones may be part of the fault.
         before, across, after = steps[:, REACH - 3], steps[:, REACH - 2 : REACH + 1], steps[:, REACH + 1]
         if self.categorical:
             sizes = across[:, 1]
-        elif kind is SeamKind.CREASE:
+        elif shape == "turn":
             sizes = np.abs(after - before)
-        elif kind is SeamKind.MISSING_HALO_IN_NORMALS:
+        elif shape == "groove":
             # The lower side of the groove. The highest jump would be where a ridge crosses the border.
             into, out = across[:, 0] - before, across[:, 2] - after
             sizes = np.minimum(np.abs(into), np.abs(out)) * (into * out < 0)
@@ -116,6 +123,13 @@ class Probe:
         usual = mean_size(steps[:, AWAY])
         x, z = stretch.place(row)
         return Spot(stretch.axis, x, z, size, size / max(usual, size * 1e-3) if size else 0.0)
+
+
+def as_numbers(samples: NDArray[Any]) -> Floats:
+    """Convert samples to float32, with NaN for no value in categorical layers too."""
+    if samples.dtype.kind != "f":
+        return np.where(is_missing(samples), np.float32(np.nan), samples.astype(np.float32))
+    return np.require(samples, np.float32, ["C", "W"])
 
 
 def mean_size(values: Numbers) -> float:

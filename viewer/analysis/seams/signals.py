@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from viewer.analysis.seams.kernels.lines import BEND, GROOVE, SLOPE, TURN, TURN_REACH
+from viewer.analysis.seams.kernels.layout import BEND, GROOVE, SLOPE, TURN, TURN_REACH
 from viewer.analysis.seams.lines import LineSurvey, Mask, Numbers
 
 

@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kernels.lines import BEND, LIVE, SEGMENT, Floats
-from viewer.analysis.seams.kernels.runs import RUN
+from viewer.analysis.seams.kernels.layout import BEND, CHAIN, LIVE, RUN, SEGMENT, Floats
 from viewer.analysis.seams.lines import ROWS, Lines, LineSurvey, Mask, Numbers
 from viewer.analysis.seams.patches import ScanPatch
 from viewer.analysis.seams.plan import AXES, ScanSite, other, span
+from viewer.analysis.seams.sections import as_numbers
 from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.progress import Progress
 from viewer.core.regions import block_count, enclosing
-from viewer.core.world import World, is_missing
+from viewer.core.world import World
 
 _PATCH = 1024
 _THIN_PATCH = 256  # where the data fills less than half of its site
@@ -58,13 +58,6 @@ def survey(
         for name, tally in tallies.items():
             parts[name].extend(tally.lines())
     return {name: LineSurvey(lines, min(len(seen[name]), 2)) for name, lines in parts.items()}
-
-
-def as_numbers(samples: NDArray[Any]) -> Floats:
-    """With NaN for no value, in categorical layers too."""
-    if samples.dtype.kind != "f":
-        return np.where(is_missing(samples), np.float32(np.nan), samples.astype(np.float32))
-    return np.require(samples, np.float32, ["C", "W"])
 
 
 def _cells(blocks: range, corner: int, cell: int) -> range:
@@ -158,6 +151,7 @@ class _Tally:
     def __post_init__(self) -> None:
         self._profiles = {axis: np.zeros((ROWS, len(self.frame[axis].blocks))) for axis in self.site.axes}
         self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [np.zeros(0, RUN)] for axis in self.site.axes}
+        self._chains: dict[Axis, list[NDArray[Any]]] = {axis: [np.zeros(0, CHAIN)] for axis in self.site.axes}
         self._is_full = len(self.site.held) == 1
 
     def add(self, values: Floats, cuts: Mapping[Axis, _Cut], resolution: float) -> None:
@@ -177,9 +171,11 @@ class _Tally:
             across, along = cuts[axis], cuts[other(axis)]
             profile, runs = patch.across(axis)
             total[:, across.core.start : across.core.stop] += profile[:, across.inner]
-            runs["line"] += across.whole.start
-            runs["start"] += along.whole.start
-            runs["stop"] += along.whole.start
+            self._chains[axis].append(chains := patch.chains(axis))
+            for table in (runs, chains):
+                table["line"] += across.whole.start
+                table["start"] += along.whole.start
+                table["stop"] += along.whole.start
             self._runs[axis].append(
                 runs[across.owns(runs["line"]) & along.owns((runs["start"] + runs["stop"]) / 2)]
             )
@@ -195,4 +191,5 @@ class _Tally:
             runs = runs[(first <= runs["line"]) & (runs["line"] < stop)]
             runs["start"], runs["stop"] = runs["start"].clip(min=0), runs["stop"].clip(max=len(along))
             patches = [(cuts[axis].core, cuts[other(axis)].core) for cuts in self._patches]
-            yield Lines(self.site, axis, across.blocks, along, profile, runs, patches, self._is_full)
+            chains = np.concatenate(self._chains[axis])
+            yield Lines(self.site, axis, across.blocks, along, profile, runs, chains, patches, self._is_full)

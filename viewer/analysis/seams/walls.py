@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from viewer.analysis.seams.edges import FALSE_ALARMS, Run
-from viewer.analysis.seams.kinds import SeamKind
+from viewer.analysis.seams.kinds import SeamKind, sign_break, wall
 from viewer.analysis.seams.plan import AXES, other, span
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.regions import enclosing
@@ -72,7 +72,7 @@ def _groups(runs: Sequence[Run], level: GridLevel | None) -> list[list[Run]]:
         return near
     walls = [run for group in long for run in group]
     reach = max(_extent(walls).width, _extent(walls).height) // 4
-    loose = [group for group in near if group not in long and not _is_closed(group)]
+    loose = [group for group in near if group not in long and not wall.is_ring(_lines(group))]
     parts = long + loose
     joined = join([_extent(group) for group in parts], max(min(reach, 8 * pitch), pitch))
     return [group for group in near if group not in parts] + [
@@ -83,17 +83,15 @@ def _groups(runs: Sequence[Run], level: GridLevel | None) -> list[list[Run]]:
 def _kind(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
     total, pitch = sum(run.length for run in runs), _pitch(runs, level)
     at_zero = sum(run.length for run in runs if abs(run.border) <= run.lines.across.step)
-    if at_zero >= 0.9 * total and total > max(
-        2 * pitch, 0.15 * runs[0].lines.along.step * len(runs[0].lines.along)
-    ):
+    side = runs[0].lines.along.step * len(runs[0].lines.along)
+    if sign_break.is_along_zero(at_zero, total, pitch, side):
         return SeamKind.SIGN_BREAK
-    is_long = total > min(1.5 * pitch, 0.8 * runs[0].lines.along.step * len(runs[0].lines.along))
-    return SeamKind.WALL if is_long or _is_closed(runs) else SeamKind.CLIPPED_FEATURE
+    return SeamKind.WALL if wall.is_wall(total, _lines(runs), pitch, side) else SeamKind.CLIPPED_FEATURE
 
 
 def count_faulty_edges(runs: Sequence[Run], level: GridLevel | None) -> int:
     if level is None:
-        return len({(run.lines.axis, run.border) for run in runs})
+        return _lines(runs)
     edges: set[tuple[Axis, int, int]] = set()
     for run in runs:
         axis, along = other(run.lines.axis), run.lines.along[run.start : run.stop]
@@ -114,5 +112,5 @@ def _extent(runs: Sequence[Run]) -> Area:
     return enclosing([run.area for run in runs])
 
 
-def _is_closed(runs: Sequence[Run]) -> bool:
-    return len({(run.lines.axis, run.border) for run in runs}) >= 4
+def _lines(runs: Sequence[Run]) -> int:
+    return len({(run.lines.axis, run.border) for run in runs})

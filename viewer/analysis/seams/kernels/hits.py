@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from viewer.analysis.seams.kernels.lines import SEGMENT, Hits
+from viewer.analysis.seams.kernels.layout import SEGMENT, Hits
 from viewer.compute.jit.compiler import inline, routine
 from viewer.compute.jit.machine_types import leading_zeros, trailing_zeros
 

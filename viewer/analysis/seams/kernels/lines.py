@@ -7,19 +7,19 @@ lines beside it in the same segment, so that rough and calm ground count alike.
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.analysis.seams.kernels.layout import (
+    BEND,
+    GROOVE,
+    LIVE,
+    MEASURES,
+    SEGMENT,
+    SLOPE,
+    TURN,
+    TURN_REACH,
+    Floats,
+    Hits,
+)
 from viewer.compute.jit.compiler import helper, inline, kernel, routine
-
-Floats = NDArray[np.float32]
-Hits = NDArray[np.uint16]
-
-SEGMENT = 16
-SLOPE, BEND, TURN, GROOVE, LIVE = range(MEASURES := 5)
-"""The rows of a profile. LIVE counts the segments that vary at all, and the rest are shares.
-
-Those are of the first and second differences' sizes, then of two measures of the differences' signed mean
-along a segment, in which rounding averages out: how it turns over several lines, and between the next two.
-"""
-TURN_REACH = 4
 
 _NEAR, _FAR = 3, 8  # a line's neighbours; the nearest ones may be part of the same fault
 _ROUNDING = np.float32(2.0**-21)  # four steps of a float32
@@ -50,6 +50,19 @@ def transpose(values: Floats) -> Floats:
             for row in range(len(target)):
                 target[row] = block[row, column]
     return turned
+
+
+@kernel
+def doubled(values: Floats) -> Floats:
+    """Repeat every row and every column."""
+    larger = np.empty((2 * values.shape[0], 2 * values.shape[1]), np.float32)
+    for row in range(len(values)):
+        source, upper, lower = values[row], larger[2 * row], larger[2 * row + 1]
+        for column in range(len(source)):
+            upper[2 * column] = upper[2 * column + 1] = source[column]
+        for column in range(len(upper)):
+            lower[column] = upper[column]
+    return larger
 
 
 @kernel

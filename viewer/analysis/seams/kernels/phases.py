@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kernels.lines import Floats
+from viewer.analysis.seams.kernels.layout import Floats
 from viewer.compute.jit.compiler import kernel, routine
 
 _Totals = NDArray[np.int32]

@@ -10,23 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.analysis.seams.kernels.hits import five_in_a_row, is_hit, may_turn, run_through, streak
-from viewer.analysis.seams.kernels.lines import SEGMENT, Floats, Hits, difference, jump
+from viewer.analysis.seams.kernels.layout import CLIFF_POWER, END_WEIGHT, RUN_WIDTH, SEGMENT, Floats, Hits
+from viewer.analysis.seams.kernels.lines import difference, jump
 from viewer.compute.jit.compiler import inline, kernel, routine
 from viewer.compute.jit.machine_types import trailing_zeros
 
-_NAMES = (
-    "line",
-    "start",
-    "stop",
-    "size",  # the typical jump
-    "height",  # length × log(size over the noise, or over the jumps around its ends)
-    "straightness",  # the length that the curve of a cliff does not account for
-    "start_corner",  # the shorter arm of a right angle at that end
-    "stop_corner",
-)
-RUN = np.dtype([(name, np.float64) for name in _NAMES])
-CLIFF_POWER = 4
-_FIELDS = len(_NAMES)
 _Row = tuple[float, float, float, float, float, float, float, float]
 
 _LEAST_SCORE, _LEAST_STRAIGHTNESS = 3, 9  # lower scores are too common to be worth keeping
@@ -36,7 +24,6 @@ _FADED = 0.2  # of a run's height
 _MOST_CONTRAST = 20.0
 _MARGIN = 1.3  # by which a run must be higher than what surrounds it
 _END_ROWS, _END_LINES = 6, 4  # how far around an end other jumps are sought
-END_WEIGHT = 16  # the ends say no more about a run than this many of its samples
 _CURVE = 6  # at a parabola's tip, a run is less than 5 times as long as the next one
 _SHORTEST_CROSSING = 64  # a run whose ends are out of sight tells little unless it is long
 
@@ -69,9 +56,9 @@ def trace_runs(
                     run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
                     if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:
                         found.append(run)
-    table = np.empty((len(found), _FIELDS))
+    table = np.empty((len(found), RUN_WIDTH))
     for index, run in enumerate(found):
-        for field in range(_FIELDS):
+        for field in range(RUN_WIDTH):
             table[index, field] = run[field]
     return table
 
@@ -210,11 +197,11 @@ def _height(
     for end, way in ((start, -1), (stop - 1, 1)):
         if height < _LEAST_SCORE:
             return 0.0
-        rival, grain = _around(values, categorical, line, end + way, way, _END_ROWS, size)
+        nearby, grain = _around(values, categorical, line, end + way, way, _END_ROWS, size)
         # The highest of many noisy samples is no sign of a cliff, unless it is well above their noise.
-        least = _MARGIN * max(rival * min(rival / (4 * level), 1.0), grain)
+        least = _MARGIN * max(nearby * min(nearby / (4 * level), 1.0), grain)
         if least > usual:
-            weight = min(length, END_WEIGHT) if rival > 4 * level else length
+            weight = min(length, END_WEIGHT) if nearby > 4 * level else length
             height = min(height, weight * math.log(size / least))
     # Natural slivers have one flat side too: their other sides, as high, meet it at its ends.
     for end, way in ((start, 1), (stop - 1, -1)):
@@ -231,7 +218,7 @@ def _around(
 
     That is the least by which two of them differ, if at all: in a rounded field, the rounding step.
     """
-    rival, grain = 0.0, np.inf
+    nearby, grain = 0.0, np.inf
     first, last = max(line - _END_LINES, 1), min(line + _END_LINES, values.shape[1] - 1)
     for row in range(top, min(max(top + way * rows, -1), len(values)), way):
         highest, lowest, total, count, before = -np.inf, np.inf, 0.0, 0, np.nan
@@ -242,12 +229,12 @@ def _around(
                 grain = abs(step - before) if _ALIKE * size < abs(step - before) < grain else grain
                 before = step
         if count > 1:
-            rival = max(rival, max(count * highest - total, total - count * lowest) / (count - 1))
+            nearby = max(nearby, max(count * highest - total, total - count * lowest) / (count - 1))
         if (
             abs(grain - size) < _ALIKE * size
         ):  # the run is one rounding step high, and nothing further can save it
             break
-    return rival, grain if grain < np.inf else 0.0
+    return nearby, grain if grain < np.inf else 0.0
 
 
 @routine
