@@ -7,16 +7,14 @@ after a move may drop more checks, and so give another digest, but never other v
 """
 
 import math
-import operator
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
-from viewer.compute.graph import FALSE, TRUE, Node, both, constant, either, negation, select, walk
+from viewer.compute.graph import FALSE, TRUE, Node, constant, walk
 from viewer.compute.jit.ops import Op
 from viewer.core.editing import Knob
 from viewer.core.problems import InputError
@@ -26,6 +24,7 @@ from viewer.engines.omnigrid.knobs.binding import KnobBinding
 from viewer.engines.omnigrid.knobs.numerals import Script, read_script
 from viewer.engines.omnigrid.lua import Fault, Local, LoweredField, known, limits, lower_field
 from viewer.engines.omnigrid.lua.field import FieldLowering
+from viewer.engines.omnigrid.lua.folding import folded
 from viewer.engines.omnigrid.lua.numbers import Number
 from viewer.engines.omnigrid.lua.parser import Parser
 from viewer.engines.omnigrid.lua.spans import Span
@@ -37,15 +36,6 @@ if TYPE_CHECKING:
     from viewer.engines.omnigrid.world import PackWorld
 
 _SPELLING = re.compile(r"\((-?[\d.]+)\)| ?((?:-[ \t]*)?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
-_LOGIC: dict[Op, Callable[..., Node]] = {Op.SELECT: select, Op.AND: both, Op.OR: either, Op.NOT: negation}
-_ON_CONSTANTS: dict[Op, Callable[..., float]] = {
-    **{op: partial(known.float_op, op) for op in known.FLOAT_OPS},
-    Op.MIN: min,
-    Op.MAX: max,
-    Op.LT: operator.lt,
-    Op.LE: operator.le,
-    Op.EQ: operator.eq,
-}
 
 
 class _Template:
@@ -110,7 +100,7 @@ class _Template:
             digests = [arg.digest for arg in node.args]
             if not changed.isdisjoint(digests):
                 changed.add(node.digest)
-                nodes[node.digest] = _folded(node, tuple([nodes[digest] for digest in digests]))
+                nodes[node.digest] = folded(node, tuple([nodes[digest] for digest in digests]))
         return nodes
 
     def _fields_in(self, nodes: Mapping[bytes, Node]) -> dict[str, LoweredField]:
@@ -169,15 +159,6 @@ def _like(plain: LoweredField, lowered: LoweredField) -> LoweredField:
         name: local for name, local in lowered.locals.items() if name in plain.locals or "." not in name
     }
     return replace(lowered, locals=layers, problems=tuple(dict.fromkeys(plain.problems + lowered.problems)))
-
-
-def _folded(node: Node, args: tuple[Node, ...]) -> Node:
-    """The node with other arguments, as the lowering would have made it had it known them."""
-    if node.op in _LOGIC:
-        return _LOGIC[node.op](*args)
-    if args[0].op is args[-1].op is Op.CONST and node.op in _ON_CONSTANTS:
-        return constant(_ON_CONSTANTS[node.op](*[arg.params[0] for arg in args]))
-    return Node(node.op, args, node.params)
 
 
 def _roots(field: LoweredField) -> list[Node]:

@@ -15,3 +15,10 @@ class TooLarge(Exception):
 
 class Unreachable(Exception):
     """No sample gets past this expression: each has met an error that is already accounted for."""
+
+
+class NotAMemo(Exception):
+    """The table that is first stored into at this line does more than remember values. See `memos`."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line

@@ -128,7 +128,7 @@ class Index(Expression):
         target, key = self.target.value(frame), self.key.value(frame)
         if type(target) is LuaTable and (type(key) is str or type(key) is int):
             slot = target.slots.get(key)
-            if target.metatable.value is None:
+            if target.metatable.value is None and target.memo is None:
                 return None if slot is None else slot.value
         frame.machine.line = self.line
         frame.machine.spend(20)

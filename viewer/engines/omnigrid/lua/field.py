@@ -9,17 +9,18 @@ from cachetools import LRUCache, cached
 from viewer.compute.graph import FALSE, Seeds
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.engines.omnigrid.lua import limits
-from viewer.engines.omnigrid.lua.errors import TooLarge
+from viewer.engines.omnigrid.lua.errors import NotAMemo, TooLarge
 from viewer.engines.omnigrid.lua.functions import Closure, Prototype
 from viewer.engines.omnigrid.lua.layers import local_layers
 from viewer.engines.omnigrid.lua.lowered import Fault, LoweredField
 from viewer.engines.omnigrid.lua.machine import Machine
 from viewer.engines.omnigrid.lua.parser import parse
-from viewer.engines.omnigrid.lua.purity import require_pure
+from viewer.engines.omnigrid.lua.purity import KEEPS_STATE, require_memos, require_pure
 from viewer.engines.omnigrid.lua.state import FieldState
 from viewer.engines.omnigrid.lua.tokens import PREAMBLE, without_preamble
 
 _CACHED_OPERATIONS = 200_000
+_MOST_RESTARTS = 16  # one for each line that stores into a lasting table which is no memo
 _ENTRY_OPERATIONS = 200  # what an entry with its source weighs besides its graph
 _PREAMBLE_CAUSES = {
     "mark": "the engine will not load a script that starts with a byte-order mark; save it without",
@@ -78,11 +79,15 @@ class FieldLowering:
         while True:
             try:
                 return self._checked_for_order(machine)
+            except NotAMemo as error:
+                if len(machine.plain_lines) == _MOST_RESTARTS:
+                    raise InputError(KEEPS_STATE.format("a table"), line=error.line) from None
+                machine = Machine(machine.rounds, {*machine.plain_lines, error.line})
             except TooLarge as error:
                 fewer = [cap for cap in limits.ROUNDS if cap < min(machine.deepest_round, machine.rounds)]
                 if not fewer:
                     raise InputError(str(error), line=machine.line) from None
-                machine = Machine(fewer[0])
+                machine = Machine(fewer[0], machine.plain_lines)
             except RecursionError:
                 raise InputError("values or metatables are nested too deeply", line=machine.line) from None
 
@@ -90,15 +95,35 @@ class FieldLowering:
         lowered = self._lower(machine)
         if not machine.unordered_line:
             return lowered
-        with suppress(InputError, TooLarge):
-            if self._lower(Machine(machine.rounds, reverses_order=True)).value == lowered.value:
+        with suppress(InputError, NotAMemo, TooLarge):
+            if (
+                self._lower(Machine(machine.rounds, machine.plain_lines, reverses_order=True)).value
+                == lowered.value
+            ):
                 return lowered
         cause = "the value may depend on an order that Lua leaves open (of pairs, next or ties in a sort)"
         return replace(lowered, problems=(*lowered.problems, self._warning(cause, machine.unordered_line)))
 
     def _lower(self, machine: Machine) -> LoweredField:
         state = FieldState(machine, self.script, self.function, is_3d=self.is_3d)
-        loaded = machine.mark()
+        try:
+            lowered = self._first_call(state)
+            machine.memo_epoch = 0
+            for memo in state.memos:
+                memo.is_checked = True
+            if state.memos:
+                lowered = self._first_call(state)
+                require_memos(state, self.seeds, lowered.value)
+        except (InputError, TooLarge):
+            if state.memos:  # the error may come of taking a table for a memo
+                raise NotAMemo(state.memos[0].line) from None
+            raise
+        state.scratch_lists = require_pure(state, self.seeds, lowered.value)
+        return self._first_call(state) if state.scratch_lists else lowered
+
+    def _first_call(self, state: FieldState) -> LoweredField:
+        machine = state.machine
+        machine.undo(state.loaded)
         value = state.sample(self.seeds)
         operations = limits.OPERATIONS - machine.operations_left
         own = state.function
@@ -112,7 +137,6 @@ class FieldLowering:
         if line := state.noise.flattened_line:
             cause = "noise3 in a 2D field has no single value in the engine; it is shown at y = 0"
             problems.append(self._warning(cause, line))
-        require_pure(state, loaded, self.seeds, value)
         return LoweredField(value, state.line, layers, faults, tuple(problems), operations)
 
     def _warning(self, cause: str, line: int) -> Problem:

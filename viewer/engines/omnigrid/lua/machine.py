@@ -11,7 +11,7 @@ So `if v < 0 then return 0 end return v` diverts on `v < 0`, arrives twice at th
 `select(v < 0, 0, v)`.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -81,7 +81,9 @@ class Failure(NamedTuple):
 class Machine:
     """The state of one field's script."""
 
-    def __init__(self, rounds: int, *, reverses_order: bool = False) -> None:
+    def __init__(
+        self, rounds: int, plain_lines: Collection[int] = (), *, reverses_order: bool = False
+    ) -> None:
         self.rounds = rounds
         self.deepest_round = 0
         self.line = 0
@@ -98,6 +100,10 @@ class Machine:
         self.failed = FALSE
         self.last_failure = Failure("", 0)
         self.catcher: Join | None = None  # the innermost pcall
+
+        self.memo_epoch = 0  # tables that were born before it outlive a call, and may be memos
+        self.memo_tables: list[LuaTable] = []
+        self.plain_lines = plain_lines  # whose stores are known not to be into a memo
 
         self.call_depth = 0
         self.stack_frames = 0

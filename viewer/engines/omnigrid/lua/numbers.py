@@ -8,7 +8,7 @@ are used only where the bounds say that a float could round, or for bit operatio
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from viewer.compute.graph import FALSE, TRUE, ZERO, Node, constant, integer, negation, select
 from viewer.compute.jit.ops import Op
@@ -20,7 +20,17 @@ from viewer.engines.omnigrid.lua.spans import Span
 Bounds: TypeAlias = tuple[int, int]
 
 ALL_INTEGERS: Bounds = (MIN_INTEGER, MAX_INTEGER)
-_EXACT = 2**52  # floats add, multiply and divide integers up to this size without harm
+EXACT = 2**52  # floats add, multiply and divide integers up to this size without harm
+
+
+class Shift(NamedTuple):
+    """That a number lies from `base + low` to `base + high`. It tells when `cx - 1` reaches `cx + 1`."""
+
+    base: Node
+    low: float = 0.0
+    high: float = 0.0
+    is_whole: bool = False
+    """Whether the number is whole, so that adding another whole one does not round."""
 
 
 @dataclass(slots=True, eq=False)
@@ -35,6 +45,7 @@ class Number:
     """Of the value, at the samples where it is an integer."""
     bits: Node | None = None
     """An integer node for those samples. None if `real` holds them exactly."""
+    shift: Shift | None = None
 
     @property
     def is_small(self) -> bool:
@@ -58,7 +69,7 @@ Numeric: TypeAlias = int | float | Number
 
 
 def _is_small(bounds: Bounds) -> bool:
-    return bounds[0] >= -_EXACT and bounds[1] <= _EXACT
+    return bounds[0] >= -EXACT and bounds[1] <= EXACT
 
 
 def lift(value: Numeric) -> Number:
@@ -72,7 +83,7 @@ def _lift_known(value: float, sign: float) -> Number:
     """Wraps a known number. `sign` keeps 0.0 and -0.0 apart in the cache."""
     if isinstance(value, float):
         return Number(constant(value), spans.point(value))
-    bits = None if abs(value) <= _EXACT else integer(value)
+    bits = None if abs(value) <= EXACT else integer(value)
     return Number(constant(value), spans.point(float(value)), TRUE, (value, value), bits)
 
 
@@ -89,7 +100,7 @@ def is_integer(value: Numeric) -> Node:
 
 
 def to_float(value: Numeric) -> Numeric:
-    return Number(value.real, value.span) if isinstance(value, Number) else float(value)
+    return Number(value.real, value.span, shift=value.shift) if isinstance(value, Number) else float(value)
 
 
 def _from_bits(bits: Node, bounds: Bounds) -> Number:
@@ -113,7 +124,7 @@ def given(condition: Node, holds: bool, value: Number) -> Number:
 
 
 def _tightened(value: Number) -> Number:
-    if value.is_integer is FALSE or value.span.size > _EXACT:
+    if value.is_integer is FALSE or value.span.size > EXACT:
         return value
     low, high = _whole_part(value.span)
     low, high = max(low, value.bounds[0]), min(high, value.bounds[1])
@@ -126,9 +137,10 @@ def _merged(condition: Node, a: Number, b: Number, real: Node, span: Span) -> Nu
         bounds, bits = only.bounds, only.bits
     else:
         bounds = min(a.bounds[0], b.bounds[0]), max(a.bounds[1], b.bounds[1])
-        needs_bits = a.may_round or b.may_round
+        needs_bits = a.may_round or b.may_round or (a.bits and a.bits == b.bits)
         bits = select(condition, a.integer_node(), b.integer_node()) if needs_bits else None
-    return Number(real, span, pick(condition, a.is_integer, b.is_integer), bounds, bits)
+    shift = a.shift if a.shift == b.shift else None
+    return Number(real, span, pick(condition, a.is_integer, b.is_integer), bounds, bits, shift)
 
 
 def float_op(op: Op, *operands: Numeric) -> Numeric:
@@ -178,14 +190,43 @@ def ring_op(op: Op, left: Numeric, right: Numeric) -> Numeric:
     a, b = lift(left), lift(right)
     whole = both(a.is_integer, b.is_integer)
     if whole is FALSE:
-        return _float_node(op, a, b)
+        return _shifted(_float_node(op, a, b), op, a, b)
     integer_op = _INTEGER_FORM[op]
     floats, bounds = _float_node(op, a, b), _corners(integer_op, a.bounds, b.bounds)
     if a.is_small and b.is_small and _is_small(bounds):
         signed = op is Op.MUL and (_gives_negative_zero(a, b) or _gives_negative_zero(b, a))
-        return _with_subtype(floats, whole, bounds, negative_zero=signed)
+        return _shifted(_with_subtype(floats, whole, bounds, negative_zero=signed), op, a, b)
     bits = Node(integer_op, (integer_node(left), integer_node(right)))
     return _by_subtype(whole, _from_bits(bits, bounds), floats)
+
+
+def _shift_of(value: Number) -> Shift:
+    is_whole = value.is_integer is TRUE or value.real.op in (Op.FLOOR, Op.CEIL)
+    is_whole |= value.span.low == value.span.high and value.span.low.is_integer()
+    return value.shift or Shift(value.real, is_whole=is_whole)
+
+
+def _shifted(total: Number, op: Op, a: Number, b: Number) -> Number:
+    """Return a new sum or difference, with the fact that it is near the operand that varies more."""
+    if op is Op.MUL or total.span.nan or total.span.size > EXACT:
+        return total
+    if op is Op.ADD and b.span.high - b.span.low > a.span.high - a.span.low:
+        a, b = b, a
+    start, (low, high, _) = _shift_of(a), b.span if op is Op.ADD else spans.RULES[Op.NEG](b.span)
+    is_whole = start.is_whole and _shift_of(b).is_whole
+    reach = total.span.size + abs(start.low) + abs(start.high) + b.span.size
+    error = 0 if is_whole and reach <= EXACT else 4 * math.ulp(reach)
+    total.shift = Shift(start.base, start.low + low - error, start.high + high + error, is_whole)
+    return total
+
+
+def _compared(a: Number, b: Number) -> tuple[Span, Span]:
+    """Bounds by which to compare two numbers: of their distances from one base if they have it."""
+    if a.shift or b.shift:
+        first, second = a.shift or Shift(a.real), b.shift or Shift(b.real)
+        if first.base == second.base and (first.high <= second.low or second.high <= first.low):
+            return Span(first.low, first.high), Span(second.low, second.high)
+    return a.span, b.span
 
 
 def add(left: Numeric, right: Numeric) -> Numeric:
@@ -340,9 +381,10 @@ def less(left: Numeric, right: Numeric) -> Node:
     a, b = lift(left), lift(right)
     if a.may_round or b.may_round:
         return _exactly_less(a, b)
-    if a.span.low >= b.span.high:
+    first, second = _compared(a, b)
+    if first.low >= second.high:
         return FALSE
-    if a.span.high < b.span.low and not (a.span.nan or b.span.nan):
+    if first.high < second.low and not (first.nan or second.nan):
         return TRUE
     return Node(Op.LT, (a.real, b.real))
 
@@ -353,9 +395,10 @@ def less_or_equal(left: Numeric, right: Numeric) -> Node:
     a, b = lift(left), lift(right)
     if a.may_round or b.may_round:
         return either(_exactly_less(a, b), equal(a, b))
-    if a.span.low > b.span.high:
+    first, second = _compared(a, b)
+    if first.low > second.high:
         return FALSE
-    if a.span.high <= b.span.low and not (a.span.nan or b.span.nan):
+    if first.high <= second.low and not (first.nan or second.nan):
         return TRUE
     return Node(Op.LE, (a.real, b.real))
 
@@ -368,7 +411,8 @@ def equal(left: Numeric, right: Numeric) -> Node:
     if not isinstance(left, Number) and not isinstance(right, Number):
         return truth(left == right)
     a, b = lift(left), lift(right)
-    if a.span.low > b.span.high or b.span.low > a.span.high:
+    first, second = _compared(a, b)
+    if first.low > second.high or second.low > first.high:
         return FALSE
     as_floats = TRUE if a.real == b.real and not a.span.nan else Node(Op.EQ, (a.real, b.real))
     if a.may_round or b.may_round:

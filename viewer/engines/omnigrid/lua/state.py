@@ -1,7 +1,7 @@
 """One field's Lua state: its script loaded, and its function ready to be called."""
 
 from collections import defaultdict
-from functools import reduce
+from functools import partial, reduce
 
 from viewer.compute.graph import FALSE, NAN, TRUE, Node, Seeds, negation, select
 from viewer.core.problems import InputError, did_you_mean
@@ -14,7 +14,9 @@ from viewer.engines.omnigrid.lua.library.noise import NoiseCall
 from viewer.engines.omnigrid.lua.loading import load_function
 from viewer.engines.omnigrid.lua.logic import both, either
 from viewer.engines.omnigrid.lua.machine import Machine, Path
+from viewer.engines.omnigrid.lua.memos import Memo
 from viewer.engines.omnigrid.lua.statements import Declare, DeclareFunction
+from viewer.engines.omnigrid.lua.tables import raw_length
 from viewer.engines.omnigrid.lua.values import Function, LuaTable, Plain, Value, first, is_number, type_name
 
 
@@ -36,6 +38,10 @@ class FieldState:
         self.function = self._find(globals_, script)
         self.line = self.function.prototype.line if isinstance(self.function, Closure) else 1
         self.trace.check_result = self._checked
+        self.loaded = machine.mark()
+        machine.memo_epoch = self.loaded.epoch
+        self.scratch_lists: list[LuaTable] = []
+        """Those that each call empties by their length, so that a gap in one would reach the next call."""
 
     def _find(self, globals_: LuaTable, script: Prototype) -> Function:
         function = globals_.get(self._name.encode(errors="surrogatepass").decode("latin-1"))
@@ -53,6 +59,10 @@ class FieldState:
         cause, line, detail = self.machine.last_failure
         return InputError(cause, line=line, detail=detail)
 
+    @property
+    def memos(self) -> list[Memo]:
+        return [table.memo for table in self.machine.memo_tables if table.memo]
+
     def sample(self, seeds: Seeds) -> Node:
         """Calls the function once. The machine is left with the failures of this call."""
         machine = self.machine
@@ -64,6 +74,10 @@ class FieldState:
         results: list[Value] = []
         machine.line = self.line
         machine.attempt(lambda: results.extend(self._call(argument)))
+        for memo in self.memos:
+            memo.end_call()
+        for table in self.scratch_lists:
+            machine.attempt(partial(raw_length, machine, table))
         result = first(results)
         if machine.failed is TRUE or not is_number(result):
             raise self._last_error()

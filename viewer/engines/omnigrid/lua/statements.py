@@ -179,6 +179,7 @@ class Assign(Statement):
         elif (
             type(target) is LuaTable
             and target.metatable.value is None
+            and target.memo is None
             and (type(key) is int or type(key) is str)
         ):
             machine.write(target.slot(key), value)

@@ -6,9 +6,11 @@ from functools import partial, reduce
 from viewer.compute.graph import FALSE, TRUE, Node, negation
 from viewer.engines.omnigrid.lua import limits, numbers
 from viewer.engines.omnigrid.lua.calls import call, metamethod
-from viewer.engines.omnigrid.lua.errors import LuaError, Unsupported
+from viewer.engines.omnigrid.lua.errors import LuaError, NotAMemo, Unsupported
 from viewer.engines.omnigrid.lua.logic import both, either
+from viewer.engines.omnigrid.lua.look_ups import known_entry
 from viewer.engines.omnigrid.lua.machine import Machine
+from viewer.engines.omnigrid.lua.memos import Memo
 from viewer.engines.omnigrid.lua.numbers import Number, Numeric
 from viewer.engines.omnigrid.lua.values import (
     Choice,
@@ -20,6 +22,7 @@ from viewer.engines.omnigrid.lua.values import (
     choose,
     first,
     from_key,
+    is_number,
     is_present,
     may_be_nil,
     narrowed,
@@ -51,12 +54,14 @@ def raw_get(machine: Machine, table: LuaTable, key: Value) -> Value:
     if isinstance(key, Choice):
         machine.grow(len(key.variants))
         return choose((guard, raw_get(machine, table, variant)) for guard, variant in key.variants)
+    if table.memo and is_number(key):
+        return table.memo.read(key)
     if isinstance(key, Number):
-        return _look_up(machine, table, key)
+        return first(known_entry(machine, table, key) or [_selected_entry(machine, table, key)])
     return None if key is None else table.get(to_key(key))
 
 
-def _look_up(machine: Machine, table: LuaTable, key: Number) -> Value:
+def _selected_entry(machine: Machine, table: LuaTable, key: Number) -> Value:
     low, high = key.bounds
     is_integer = key.is_integer is TRUE
     candidates = range(low, high + 1) if is_integer and high - low < len(table.slots) else table.slots
@@ -76,7 +81,18 @@ def _look_up(machine: Machine, table: LuaTable, key: Number) -> Value:
 
 
 def raw_set(machine: Machine, table: LuaTable, key: Plain, value: Value) -> None:
-    if isinstance(key, Number):
+    outlives_call = table.born < machine.memo_epoch
+    if (
+        isinstance(key, Number)
+        and outlives_call
+        and not table.memo
+        and machine.line not in machine.plain_lines
+    ):
+        table.memo = Memo(machine, table)
+        machine.memo_tables.append(table)
+    if table.memo and is_number(key):
+        table.memo.store(key, value)
+    elif isinstance(key, Number):
         is_whole, whole = numbers.to_integer(key)
         machine.give_up(negation(is_whole), "a key that depends on the sample must be a whole number")
         for n in _possible_integers(numbers.lift(whole), "the key of this assignment"):
@@ -88,7 +104,7 @@ def raw_set(machine: Machine, table: LuaTable, key: Plain, value: Value) -> None
 
 
 def _is_bare(value: Plain) -> bool:
-    return isinstance(value, LuaTable) and value.metatable.value is None
+    return isinstance(value, LuaTable) and value.metatable.value is None and not value.memo
 
 
 def index(machine: Machine, target: Value, key: Value, label: str = "") -> Value:
@@ -96,6 +112,8 @@ def index(machine: Machine, target: Value, key: Value, label: str = "") -> Value
     if isinstance(target, Choice):
         if all(variant is None or _is_bare(variant) for _, variant in target.variants):
             machine.require(where(target, is_present), f"attempt to index a nil value{label}")
+            if entry := known_entry(machine, target, key):
+                return entry[0]
             machine.grow(len(target.variants))
             return choose(
                 (g, raw_get(machine, t, key)) for g, t in target.variants if isinstance(t, LuaTable)
@@ -146,7 +164,14 @@ def assign(machine: Machine, target: Value, key: Value, value: Value, label: str
     return machine.cases([(exists, partial(store, None)), (TRUE, partial(machine.each, handlers, store))])
 
 
+def _require_no_memo(table: LuaTable) -> None:
+    """Measuring or listing a table shows what earlier calls have left in it."""
+    if table.memo:
+        raise NotAMemo(table.memo.line)
+
+
 def raw_length(machine: Machine, table: LuaTable) -> Numeric:
+    _require_no_memo(table)
     while not may_be_nil(table.get(table.solid + 1)):
         table.solid += 1
     if table.top <= table.solid:
@@ -176,6 +201,7 @@ def raw_length(machine: Machine, table: LuaTable) -> Numeric:
 
 def keys_in_order(machine: Machine, table: LuaTable, after: Key | None = None) -> list[Value]:
     """The keys that some sample may have: the sequence first, as in Lua. Clearing entries keeps the order."""
+    _require_no_memo(table)
     machine.spend(2 * len(table.slots))
     count = 0
     while count + 1 in table.slots:

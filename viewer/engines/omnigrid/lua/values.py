@@ -20,6 +20,7 @@ from viewer.engines.omnigrid.lua.numbers import Number, Numeric
 
 if TYPE_CHECKING:
     from viewer.engines.omnigrid.lua.machine import Machine
+    from viewer.engines.omnigrid.lua.memos import Memo
 
 
 class Cell:
@@ -60,7 +61,7 @@ class Slot(Cell):
 class LuaTable:
     """A Lua table, whose entries may depend on the sample."""
 
-    __slots__ = ("born", "is_hashed", "listed", "metatable", "slots", "solid", "top")
+    __slots__ = ("born", "is_hashed", "listed", "memo", "metatable", "slots", "solid", "top")
 
     def __init__(self, born: int) -> None:
         self.born = born
@@ -68,6 +69,7 @@ class LuaTable:
         self.metatable = Cell(None, born, "a metatable")
         self.is_hashed = False  # its constructor had keys, so Lua may not keep even 1, 2, 3 in order
         self.listed = 0  # how many items its constructor listed, until a new key may have resized it
+        self.memo: Memo | None = None  # takes over its numeric keys
         self.solid = 0  # entries 1 to this are not nil at any sample
         self.top = 0  # entries above this are nil at every sample
 
@@ -147,6 +149,8 @@ class Choice:
     """One of several values, each where its truth holds. At most one is a number, and none is a Choice."""
 
     variants: list[tuple[Node, Plain]]
+    selector: Node | None = None
+    """The index of the variant that holds, where a look-up has given it."""
 
 
 Plain: TypeAlias = bool | int | float | str | Number | LuaTable | Function | None

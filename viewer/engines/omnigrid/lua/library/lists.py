@@ -1,16 +1,16 @@
 """`table`. A length or position that depends on the sample moves each entry under its own condition."""
 
 from collections.abc import Callable
-from functools import cmp_to_key, partial
-from itertools import pairwise
+from functools import partial
 
-from viewer.compute.graph import FALSE, TRUE, Node, negation
+from viewer.compute.graph import Node
 from viewer.compute.jit.ops import Op
 from viewer.engines.omnigrid.lua import numbers, operators, tables
 from viewer.engines.omnigrid.lua.calls import call
 from viewer.engines.omnigrid.lua.errors import LuaError
 from viewer.engines.omnigrid.lua.library.builtin import Arguments, Library
-from viewer.engines.omnigrid.lua.logic import both, either
+from viewer.engines.omnigrid.lua.library.sorting import sorted_items
+from viewer.engines.omnigrid.lua.logic import either
 from viewer.engines.omnigrid.lua.machine import Machine
 from viewer.engines.omnigrid.lua.numbers import Number, Numeric, between
 from viewer.engines.omnigrid.lua.values import (
@@ -18,7 +18,6 @@ from viewer.engines.omnigrid.lua.values import (
     LuaTable,
     Value,
     first,
-    identical,
     is_number,
     require_short_list,
     truth_of,
@@ -130,10 +129,6 @@ def _move(args: Arguments) -> list[Value]:
     return [target]
 
 
-class _Undecided(Exception):
-    """The order of two items depends on the sample."""
-
-
 @TABLE.define("sort")
 def _sort(args: Arguments) -> list[Value]:
     machine, table, order = args.machine, args.table(0), args.plain(1)
@@ -147,40 +142,6 @@ def _sort(args: Arguments) -> list[Value]:
 
     def sort(length: int) -> list[Value]:
         items = _items(machine, table, 1, length)
-        try:
-            return _store(machine, table, 1, _sorted_known(machine, items, before))
-        except _Undecided:
-            return _store(machine, table, 1, _sorted_by_exchanges(machine, items, before))
+        return _store(machine, table, 1, sorted_items(machine, items, before, is_natural=order is None))
 
     return _with_known(machine, _length(args), sort)
-
-
-def _sorted_known(
-    machine: Machine, items: list[Value], before: Callable[[Value, Value], Node]
-) -> list[Value]:
-    def compare(a: Value, b: Value) -> int:
-        holds = before(a, b)
-        if holds is not TRUE and holds is not FALSE:
-            raise _Undecided
-        return -1 if holds is TRUE else 0  # `sorted` only asks whether a is below b
-
-    result = sorted(items, key=cmp_to_key(compare))
-    if any(not identical(a, b) and compare(a, b) == 0 for a, b in pairwise(result)):
-        return sorted(machine.in_open_order(items), key=cmp_to_key(compare))
-    return result
-
-
-def _sorted_by_exchanges(
-    machine: Machine, items: list[Value], before: Callable[[Value, Value], Node]
-) -> list[Value]:
-    """Sorts with a fixed series of exchanges, which serves every sample."""
-    for last in range(1, len(items)):
-        for upper in range(last, 0, -1):
-            a, b = items[upper - 1 : upper + 1]
-            swapped = before(b, a)
-            items[upper - 1 : upper + 1] = machine.merge(swapped, b, a), machine.merge(swapped, a, b)
-    if not all(map(is_number, items)):
-        for a, b in pairwise(items):
-            tied = both(negation(before(a, b)), negation(operators.raw_equal(machine, a, b)))
-            machine.give_up(tied, "table.sort meets a tie here, whose order Lua leaves open")
-    return items
