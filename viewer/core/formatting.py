@@ -64,6 +64,11 @@ def listed(phrases: Sequence[str], most: int = 5) -> str:
     return "; ".join(phrases[:most]) + f"; and {more:,} more" * (more > 0)
 
 
+def in_words(parts: Sequence[str]) -> str:
+    """Join parts as in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
 def round_step(at_most: float) -> float:
     """The largest of 1, 2 or 5 times a power of ten that fits."""
     power = 10.0 ** math.floor(math.log10(at_most))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer, digest_of
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer, StoredTile, digest_of
 from viewer.core.problems import InputError, Problem, Severity, warning
 from viewer.core.regions import block_count
 from viewer.core.world import Samples, World, is_missing
@@ -51,6 +51,9 @@ class OverlayWorld(World):
 
     def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
         return self.base.faults_at(x, z, y)
+
+    def read_tile(self, layer: str, tile: StoredTile) -> NDArray[Any]:
+        return self.over.read_tile(layer.removeprefix(EXPORT_PREFIX), tile)
 
     def common_faults(self) -> list[Problem]:
         return self.base.common_faults()

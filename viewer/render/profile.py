@@ -16,6 +16,7 @@ from viewer.core.grid import Axis, GridLevel
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Rgb
 from viewer.core.world import Samples, World
 from viewer.render.grid_lines import level_colors
+from viewer.render.tile_curves import TileCurve, tile_curves
 
 MAX_SAMPLES = 8192
 MAX_BORDERS = 48  # of one level; more would hide the curve
@@ -54,6 +55,8 @@ class Profile:
     every_block: bool
     seam: Block | None
     """The block just past the seam that it crosses, if it is about one."""
+    tile_curves: tuple[TileCurve, ...] = ()
+    """For a seam between two files, each one's own values without their trend."""
 
     @property
     def spacing(self) -> float:
@@ -118,6 +121,7 @@ def sample_profile(
         )
         for level in levels
     )
+    seam = (start[0] + across // 2, start[1] + down // 2) if across_seam else None
     return Profile(
         tuple(zip(xs, zs, strict=True)),
         np.array([step / longest * length - zero for step in steps]),
@@ -125,7 +129,8 @@ def sample_profile(
         values,
         tuple(crossed for crossed in borders if crossed.distances),
         steps.step == 1,
-        (start[0] + across // 2, start[1] + down // 2) if across_seam else None,
+        seam,
+        tile_curves(world, layers[0], "x" if across else "z", seam, longest // 2) if seam else (),
     )
 
 

@@ -1,6 +1,5 @@
 """A report as one value. It is also what is stored in a report's file, beside the pictures."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
@@ -8,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from viewer.core.formatting import in_words
 from viewer.core.grid import Area
 from viewer.core.problems import InputError
 from viewer.core.stored import ExactInteger, Items
@@ -29,11 +29,6 @@ PictureName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}\.png$")]
 def picture_name(content: bytes) -> str:
     """Name a picture by its content, so that a report never replaces a picture of an earlier one."""
     return f"{blake2b(content, digest_size=8).hexdigest()}.png"
-
-
-def in_words(parts: Sequence[str]) -> str:
-    """Join parts as in "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
 class Topic(StrEnum):

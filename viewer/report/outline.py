@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
-from viewer.core.formatting import block_text, counted, scale_text, value_text
+from viewer.core.formatting import block_text, counted, in_words, scale_text, value_text
 from viewer.core.table import Bars, Table
 from viewer.render.recipe import EDITS_LEFT_OUT, Recipe
 from viewer.render.state import CompareMode
 from viewer.report.command import render_command
-from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic, in_words
+from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic
 
 _ON_FIRST_PAGE = 10
 _TEASER = 240

@@ -31,6 +31,7 @@ _MOST_BYTES = 1 << 20
 _GROWTH = 3  # a mark covers a seam up to this many times its size
 _DRIFT = 16  # blocks by which a seam's ends may differ from one scan to the next
 _WORLDWIDE = (SeamKind.SIGN_BREAK, SeamKind.PRECISION_LOSS)
+_UNNAMED = (SeamKind.WALL, SeamKind.CLIPPED_FEATURE, SeamKind.EDGE_MISMATCH, SeamKind.STEP)
 # By a mark's kind: a short piece of a wall is taken for a clipped feature, and the rest are special cases.
 _ALSO_COVERED = {
     SeamKind.WALL: (SeamKind.CLIPPED_FEATURE,),
@@ -85,7 +86,9 @@ class IntendedSeam:
         """Whether it is the same seam, whatever its size is now."""
         if _own_name(finding.layer) != _own_name(self.layer):
             return False
-        if finding.kind not in (self.kind, *_ALSO_COVERED.get(self.kind, ())):
+        # The fault that is named in a file is the wall or mismatch that an earlier scan saw around it.
+        is_named = bool(finding.blame) and self.kind in _UNNAMED
+        if not is_named and finding.kind not in (self.kind, *_ALSO_COVERED.get(self.kind, ())):
             return False
         if self.grid is not None:
             return finding.whole_grid and finding.level is not None and _shape(finding.level) == self.grid

@@ -90,8 +90,13 @@ def scan(
     visited = [site for _, sites in plans for site in sites]
     complete = not any(site.is_sample for site in visited)
     areas = list(dict.fromkeys(held for site in visited for held in site.held))
+    findings = list(once_a_picture(world, findings))
+    if any(world.layers[found.layer].tiles for found in findings):
+        from viewer.analysis.seams.tile_faults.findings import with_tile_faults  # it loads SciPy
+
+        findings = with_tile_faults(world, findings, examined, wanted, part(progress, 1, 1))
     result = Scan(
-        findings=tuple(once_a_picture(world, findings)),
+        findings=tuple(findings),
         layers=tuple(layer.name for layer in chosen if layer.name in examined),
         edges=edges,
         discovered=discovered,

@@ -1,5 +1,7 @@
 """A profile, plotted: one row to a layer, with the borders marked."""
 
+from html import escape
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
@@ -10,7 +12,7 @@ from viewer.core.layer import Kind, Layer
 from viewer.gui.plots.base import style_axes
 from viewer.render.colormaps import category_palette
 from viewer.render.profile import Profile
-from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER
+from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER, TILE_COLORS
 from viewer.render.qt.fonts import font
 
 _CURVES = (BLUE, AMBER, "#ff9ccf", "#8ee6b8")
@@ -41,13 +43,15 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.clear()
         layers = sorted(profile.layers, key=lambda layer: layer.kind is not Kind.CATEGORY)
         self.rows = [self._add_row(profile, layer, number) for number, layer in enumerate(layers)]
+        if profile.tile_curves:
+            self.rows.append(self._add_tile_row(profile))
         for row in self.rows[:-1]:
             row.setXLink(self.rows[-1])
             row.hideAxis("bottom")
         if self.rows:
             self.rows[-1].setXRange(profile.distances[0], profile.distances[-1], padding=0.01)
 
-    def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
+    def _new_row(self, profile: Profile, number: int) -> pg.PlotItem:
         row = self.addPlot(row=number, col=0)
         style_axes(row)
         row.setMouseEnabled(y=False)
@@ -56,6 +60,25 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         row.getAxis("bottom").tickStrings = lambda values, *_: [
             value_text(value, 6) if value else "border" if profile.seam else "0 blocks" for value in values
         ]
+        return row
+
+    def _add_tile_row(self, profile: Profile) -> pg.PlotItem:
+        row = self._new_row(profile, len(self.rows))
+        names = []
+        for curve, color in zip(profile.tile_curves, TILE_COLORS, strict=True):
+            known = np.isfinite(curve.values)
+            dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": color}
+            row.plot(curve.distances[known], curve.values[known], pen=color, antialias=True, **dots)
+            names.append(f"<span style='color: {color}'>{escape(curve.file)}</span>")
+        _draw_borders(row, profile)
+        (label := _label("", "white")).setHtml(
+            f"<span style='color: white'>{' and '.join(names)}, without the slope</span>"
+        )
+        label.setParentItem(row.getViewBox())
+        return row
+
+    def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
+        row = self._new_row(profile, number)
         color = _CURVES[number % len(_CURVES)]
         if layer.kind is Kind.CATEGORY:
             _draw_strip(row, profile, layer)

@@ -10,6 +10,8 @@ from viewer.render.qt.fonts import metrics
 INK = QColor("#f2f4f8")
 FAINT_INK = QColor("#b4bcc9")
 PLOT_PAPER, BLUE, AMBER = "#1b1f26", "#7cc7ff", "#ffc857"
+TILE_COLORS = ("#8ee6b8", "#ff9ccf")
+"""Of the tiles before and past a border, in a plot."""
 MARGIN = 10
 LINE = 17
 _PAPER = QColor(20, 24, 31, 218)
