@@ -17,11 +17,13 @@ from viewer.compute.graph import (
     both,
     constant,
     descend,
+    descend_by_column,
     either,
     integer,
     maximum,
     negation,
     noise2,
+    noise3,
     select,
     walk,
 )
@@ -104,6 +106,33 @@ def test_skipping_unneeded_work_never_changes_a_result(seed):
     assert_array_equal(Program(outputs).on_grid(XS, ZS, 3), expected)
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_a_search_by_column_finds_what_a_plain_one_finds(seed):
+    rng = random.Random(seed)
+    scale = constant(rng.choice([0.004, 0.03, 0.9]))
+    varying = apply(Op.ABS, wave(3)) * 0.01 + 0.01
+    salt = apply(Op.TO_INT, apply(Op.FLOOR, wave(4) * 2))
+    cave = rng.choice(
+        [
+            noise3(Seeds(1, 2), (scale,) * 3, integer(1)),
+            noise3(Seeds(1, 2), (scale,) * 3, integer(1), (wave(2) * 9, Y * 0.5, ONE)),
+            noise3(Seeds(1, 2), (varying, scale, scale), salt),
+            noise2(Seeds(1, 2), scale, integer(1), (Y * 3, ZERO)),
+        ]
+    )
+    is_solid = either(apply(Op.LT, rng.uniform(-0.5, 0.9), cave), apply(Op.LT, Y, wave(5) * 90 - 60))
+    body = select(both(apply(Op.LT, -0.6, wave(6)), is_solid), apply(Op.SQRT, Y + 100), 0.0)
+    start = select(apply(Op.LT, wave(7), 0.7), apply(Op.FLOOR, wave(1) * 40), NAN)
+    steps, step, x = rng.choice([0, 1, 2, 9, 10, 77, 300]), rng.choice([1, 7, 10**7]), rng.choice([0, 10**30])
+    searches = [
+        select(apply(Op.LT, wave(8), 0.5), each(start, body, steps), 5.0)
+        for each in (descend, descend_by_column)
+    ]
+    xs = range(x, x + 37 * step, step)
+    assert_array_equal(*Program(searches).on_grid(xs, ZS))
+    assert_array_equal(*Program(searches).at_points(list(xs), list(xs)))
+
+
 def test_a_search_finds_the_highest_hit_within_its_steps():
     ground = apply(Op.FLOOR, wave(1) * 40)
     search = descend(constant(10), select(apply(Op.LE, Y, ground), Y + 1000, 0.0), 25)
@@ -124,8 +153,9 @@ def test_a_search_finds_the_highest_hit_within_its_steps():
         (Y, Y * 2, 14),
     ],
 )
-def test_edge_cases_of_a_search(start, body, expected):
-    assert_array_equal(Program([descend(start, body, 9)]).at_points([0], [0], 7), [[expected]])
+@pytest.mark.parametrize("search", [descend, descend_by_column])
+def test_edge_cases_of_a_search(search, start, body, expected):
+    assert_array_equal(Program([search(start, body, 9)]).at_points([0], [0], 7), [[expected]])
 
 
 def test_a_node_serves_inside_and_outside_searches():

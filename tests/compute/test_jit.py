@@ -104,4 +104,5 @@ def test_loading_a_kernel_does_not_import_the_compiler(start, tmp_path):
     script = (
         "import doubling, sys; assert doubling.double(4) == 8; assert 'numba.np.linalg' not in sys.modules"
     )
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "source", check=True)
+    path = f"import sys; sys.path.append({str(tmp_path / 'source')!r}); "
+    subprocess.run([sys.executable, "-c", path + script], check=True)

@@ -4,8 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from viewer.compute.jit import cache, compiler
+from viewer.compute.jit import cache, compiler, precompiled
 from viewer.compute.jit.precompiled import Kernel
+from viewer.core.problems import InputError
 
 SOURCE = """
 import math
@@ -93,7 +94,7 @@ def test_it_runs_with_nowhere_to_write(start, tmp_path):
 def test_a_warm_map_does_not_import_numba(tmp_path):
     script = (
         "import sys, viewer\n"
-        "from viewer.compute.jit import pixels\n"
+        "from viewer.render import kernels as pixels\n"
         "pixels.warm_up()\n"
         "for name in ('broad', 'minecraft'):\n"
         "    world = viewer.open_world(name)\n"
@@ -102,3 +103,18 @@ def test_a_warm_map_does_not_import_numba(tmp_path):
     )
     _, warm = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
     assert warm.strip() == "False"
+
+
+@pytest.mark.parametrize("change", ["gone", "parameters", "value"])
+def test_a_changed_numba_gives_a_clear_error_and_stores_nothing(start, tmp_path, monkeypatch, change):
+    real = compiler.machine_code
+    if change == "gone":
+        monkeypatch.setattr(compiler, "compiled", lambda *_: object())
+    elif change == "parameters":
+        monkeypatch.setattr(compiler, "machine_code", lambda *given: (real(*given)[0], []))
+    else:
+        monkeypatch.setattr(precompiled, "_call", lambda *_: 0)
+    precompiled._check_compiler.cache_clear()
+    with pytest.raises(InputError, match="cannot compile with Numba"):
+        assert_weighs(start())
+    assert not list((tmp_path / "cache").rglob("weigh-*"))

@@ -1,6 +1,6 @@
 """Evaluates graphs at blocks. Any thread may call anything here, and the work runs without the GIL."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from threading import Condition, Lock
 from typing import Any
@@ -9,13 +9,17 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import DTypeLike, NDArray
 
-from viewer.compute.graph import ONE, Node, Routine, Seeds, integer, noise2
+from viewer.compute.graph import Node, Routine, Seeds, constant, integer, noise2
 from viewer.compute.interpreter import build_table, run_tape
 from viewer.compute.jit.layout import COORDINATE, CORNER_WORDS, HEADER_WORDS, MASK, PATCH, TABLE_SIZE
+from viewer.compute.jit.precompiled import unusable_compiler
 from viewer.compute.jit.routines import Bound
 from viewer.compute.tape import REQUEST_Y, build_tape
 
+Integers = Sequence[int] | NDArray[Any]
+
 _CACHE_LINE = 64
+_ENGINES_VALUE = 0.114736988713  # of the noise in `warm_up`, as OmniGrid computes it
 _TABLE_BUDGET = 64 << 20
 
 
@@ -36,7 +40,7 @@ class Program:
             self._run(columns, rows, _words([xs.step, zs.step]), y, result)
         return result
 
-    def at_points(self, xs: Sequence[int], zs: Sequence[int], y: int = 0) -> NDArray[np.float64]:
+    def at_points(self, xs: Integers, zs: Integers, y: int = 0) -> NDArray[np.float64]:
         """Evaluates at separate blocks, into an array [output, point]."""
         if len(xs) != len(zs):
             raise ValueError(f"{len(xs)} values of x, but {len(zs)} of z")
@@ -76,8 +80,10 @@ def program(outputs: tuple[Node, ...]) -> Program:
 
 
 def warm_up() -> None:
-    """Loads the interpreter, or compiles it if it is not yet on disk."""
-    Program([noise2(Seeds(0, 0), ONE, integer(0))]).at_points([0], [0])
+    """Loads the interpreter, or compiles it if it is not yet on disk, and checks one of its values."""
+    noise = noise2(Seeds(1337, 0xB09588A8D0345770), constant(0.0123), integer(1))
+    if not abs(Program([noise]).at_points([1000], [-3000])[0, 0] - _ENGINES_VALUE) < 1e-9:
+        raise unusable_compiler("the compiled noise gives a wrong value")
 
 
 def is_compiled() -> bool:
@@ -101,13 +107,26 @@ def _table(field: int, salt: int) -> NDArray[np.uint16]:
     return table
 
 
-def _words(numbers: Iterable[int]) -> NDArray[np.uint64]:
+def exact_integers(numbers: Integers) -> NDArray[Any]:
+    """Returns an array of int64 if that holds them all, or else of Python's integers."""
+    try:
+        return np.asarray(numbers, np.int64)
+    except OverflowError:
+        return np.array([int(number) for number in numbers], object)
+
+
+def _words(numbers: Integers) -> NDArray[np.uint64]:
     """Returns an array [number, word] in 256-bit two's complement, lowest word first."""
-    data = bytearray().join([(int(number) % 2**256).to_bytes(32, "little") for number in numbers])
-    return np.frombuffer(data, np.uint64).reshape(-1, 4)
+    low = exact_integers(numbers)
+    if low.dtype == object:
+        data = bytearray().join([(number % 2**256).to_bytes(32, "little") for number in low])
+        return np.frombuffer(data, np.uint64).reshape(-1, 4)
+    words = np.repeat(low >> 63, 4).reshape(-1, 4)
+    words[:, 0] = low
+    return words.view(np.uint64)
 
 
-def _axis(first: Sequence[int], length: int) -> NDArray[Any]:
+def _axis(first: Integers, length: int) -> NDArray[Any]:
     axis = np.empty(length, COORDINATE)
     axis["words"][: len(first)] = _words(first)
     return axis

@@ -60,7 +60,7 @@ class Node:
             content += routine.code.name.encode() + routine.key
         self.digest: bytes = blake2b(content, digest_size=16).digest()
         free = args[:1] if op is Op.DESCEND else args  # a search binds the y of its body
-        self.uses_y: bool = op is Op.Y or any(arg.uses_y for arg in free)
+        self.uses_y: bool = op in (Op.Y, Op.SPREAD) or any(arg.uses_y for arg in free)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.digest == other.digest
@@ -192,7 +192,18 @@ def descend(start: Node, body: Node, steps: int) -> Node:
 
     NaN counts as found, and a `start` that is not finite gives NaN. Searches do not nest.
     """
-    return Node(Op.DESCEND, (start, body), (steps,))
+    return Node(Op.DESCEND, (start, body), (steps, False))
+
+
+def descend_by_column(start: Node, body: Node, steps: int) -> Node:
+    """Gives what `descend` gives, faster where most columns end at once and a few go deep.
+
+    Below the start it tries several heights at a time, so it may evaluate `body` a little past the answer.
+    """
+    first = descend(start, body, min(steps, 1))
+    if steps <= 1 or not body.uses_y:
+        return first
+    return select(apply(Op.EQ, first, 0), Node(Op.DESCEND, (start - 1, body), (steps - 1, True)), first)
 
 
 def at_y(y: Node, body: Node) -> Node:

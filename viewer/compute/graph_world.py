@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from viewer.compute.evaluate import Program, program
+from viewer.compute.evaluate import Program, exact_integers, program
 from viewer.compute.graph import Node, at_y
 from viewer.core.layer import NO_CATEGORY, Kind, Layer
 from viewer.core.problems import InputError, Problem
@@ -69,9 +69,11 @@ class GraphWorld(World):
         if not layers:
             return {}
         program = self._program(self._nodes_of(layers, y), y)
+        columns, rows, area = exact_integers(xs), exact_integers(zs), self.bounds
+        inside = (columns >= area.x) & (columns < area.x + area.width)
+        inside &= (rows >= area.z) & (rows < area.z + area.height)
         values = np.full((len(layers), len(xs)), np.nan)
-        if inside := [i for i, point in enumerate(zip(xs, zs, strict=True)) if self.bounds.contains(*point)]:
-            values[:, inside] = program.at_points([xs[i] for i in inside], [zs[i] for i in inside], y or 0)
+        values[:, inside] = program.at_points(columns[inside], rows[inside], y or 0)
         return as_samples(layers, values)
 
     def _on_grid(

@@ -84,7 +84,10 @@ def _expand(outputs: Sequence[Node]) -> tuple[list[Step], list[Step]]:
         node, search, is_expanded = stack.pop()
         if (node.digest, search) in steps:
             continue
-        places = [(arg, search if arg.uses_y else None) for arg in node.args]
+        args = node.args
+        if search and search.params[1] and node.op is not Op.SPREAD:
+            args = tuple(map(_spread, args))
+        places = [(arg, search if arg.uses_y else None) for arg in args]
         if node.op is Op.DESCEND:
             if search is not None:
                 raise ValueError("a search cannot start from the y of another")
@@ -95,6 +98,11 @@ def _expand(outputs: Sequence[Node]) -> tuple[list[Step], list[Step]]:
             stack.append((node, search, True))
             stack.extend([(arg, at, False) for arg, at in reversed(places)])
     return list(steps.values()), [steps[node.digest, None] for node in outputs]
+
+
+def _spread(node: Node) -> Node:
+    """Returns a node as a search by column reads it, whose lanes are not those of the patch."""
+    return node if node.uses_y or node.op is Op.CONST else Node(Op.SPREAD, (node,))
 
 
 def _guard_arguments(step: Step) -> None:
@@ -111,9 +119,9 @@ def _guard_arguments(step: Step) -> None:
             continue
         arg.feeds_scale |= step.feeds_scale or index < SCALE_COUNT.get(op, 0)
         truth, wanted = step.args[0], arms[index] if arms else None
-        outer = step.outer_guard
-        if wanted is not None and truth.search is None:
-            outer = outer.where(truth, wanted)
+        outer, outer_truth = step.outer_guard, truth.args[0] if truth.node.op is Op.SPREAD else truth
+        if wanted is not None and outer_truth.search is None:
+            outer = outer.where(outer_truth, wanted)
         arg.outer_guard = outer.common_ancestor(arg.outer_guard)
         if arg.search is None:
             arg.guard = arg.outer_guard

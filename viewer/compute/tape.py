@@ -116,18 +116,16 @@ class _Writer:
 
     def _write_search(self, search: Step) -> None:
         (start, value), body = search.args, self._bodies[search.node]
-        most_steps = min(int(search.node.params[0]), 2**31 - 1)
+        steps, is_by_column = (min(int(number), 2**31 - 1) for number in search.node.params)
         y = next((step for step in body if step.node.op is Op.Y), Step(Node(Op.Y), [], search.node))
         outer = self._mask(search.guard)
         searching = self._new_mask(value.guard if body and value.guard else Guard())
         opening = len(self.lines)
-        self._write(Control.SEARCH, outer, search, start, y, searching)
+        self._write(Control.SEARCH, outer, search, start, y, searching, steps, is_by_column)
         for step in body:
             if step is not y:
                 self._write_step(step)
-        self._write(
-            Control.REPEAT, searching, search, value if most_steps > 0 else _ZERO, opening, most_steps
-        )
+        self._write(Control.REPEAT, searching, search, value if steps > 0 else _ZERO, opening)
         # What the loop reads from outside, it reads again on each round.
         for line in self.lines[opening:]:
             for operand in line.operands:

@@ -138,7 +138,7 @@ class World(ABC):
         self, layers: Iterable[str], xs: Iterable[int], zs: Iterable[int], y: int | None = None
     ) -> Samples:
         """One-dimensional arrays whose [i] is the value at block (xs[i], zs[i]), in full precision."""
-        exact_xs, exact_zs = list(map(_whole, xs)), list(map(_whole, zs))
+        exact_xs, exact_zs = _wholes(xs), _wholes(zs)
         if len(exact_xs) != len(exact_zs):
             raise InputError(f"there are {len(exact_xs)} values of x but {len(exact_zs)} of z")
         return self._sample_points(self._resolve(layers), exact_xs, exact_zs, _exact(y))
@@ -212,6 +212,16 @@ def is_missing(values: NDArray[Any]) -> NDArray[np.bool_]:
 
 def _exact(y: int | None) -> int | None:
     return None if y is None else _whole(y)
+
+
+def _wholes(numbers: Iterable[Any]) -> list[int]:
+    if isinstance(numbers, np.ndarray) and numbers.dtype.kind in "iu" and numbers.ndim == 1:
+        return list(numbers.tolist())
+    listed = list(numbers)
+    try:
+        return list(map(operator.index, listed))  # several times as fast as `_whole`
+    except TypeError:
+        return list(map(_whole, listed))
 
 
 def _whole(number: Any) -> int:

@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.engines.omnigrid.packs import block, step
+from tests.engines.omnigrid.packs import block, field, step
 
 TAGS = {"core:air": [], "t:rock": ["hard"], "t:sand": ["soft"], "t:clay": ["soft", "hard"], "t:ice": []}
 LEVELS = ["surface_height", "level", "low"]
@@ -103,11 +103,15 @@ def built_top(passes, values, hollow):
     return next(((column[y], y) for y in range(max(starts), YS[0] - 1, -1) if column[y] != "core:air"), None)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(120))
 def test_generated_passes(pack, seed):
     rng = random.Random(seed)
     passes = [random_pass(rng, f"p{index}") for index in range(rng.randint(1, 12))]
     pack.add_field("level", "return 4 + 12 * noise2(0.013, 7)").add_field("low", "return 5 * noise2(0.04, 8)")
+    arms = "noise3(0.05, 0.11, 0.05, 4), noise3(0.03, 0.02, 0.03, 5), math.sqrt(noise2(0.02, 6)) - 0.5"
+    if seed % 3:  # the last arm is often NaN, which Lua drops
+        pack.set("hollow.lua", f"function sample() return math.{('max', 'min')[seed % 3 - 1]}({arms}) end")
+        pack.set("worldgen/fields/3", field("hollow", "sample", script="hollow.lua") | {"dimension": "3d"})
     pack.set("blocks/blocks/3", block("clay", "soft", "hard")).set("blocks/blocks/4", block("ice"))
     pack.set("stage/stages", [{"id": name, "order": order} for name, order in STAGES.items()])
     world = pack.set("worldgen/passes", passes).open()
@@ -129,3 +133,15 @@ def test_the_search_ends_1024_blocks_below_the_highest_top(pack, depth, found):
     values = pack.set("worldgen/passes", passes).open().probe(0, 0)
     assert values["top_block"] == ("t:rock" if found else None)
     np.testing.assert_equal(values["top_y"], 100 - depth if found else np.nan)
+
+
+def test_a_3d_field_without_a_value_leaves_no_top_block(pack):
+    pack.set("bad.lua", "function sample() return math.sqrt(noise3(0.05, 0.05, 0.05, 1)) end")
+    pack.set("worldgen/fields/4", field("bad", "sample", script="bad.lua") | {"dimension": "3d"})
+    passes = [
+        step("rock", "fill_below", field="surface_height"),
+        step("ore", "volume", "t:sand", field="bad"),
+    ]
+    values = pack.set("worldgen/passes", passes).open().sample_points(["bad", "top_y"], XS, ZS)
+    assert 0 < np.isnan(values["bad"]).sum() < len(XS)
+    np.testing.assert_array_equal(np.isnan(values["top_y"]), np.isnan(values["bad"]))

@@ -10,7 +10,7 @@ from viewer.compute.jit.masks import vectors
 
 @routine
 def bound(boxes: Array, xs: Register, zs: Register, mask: Record) -> None:
-    """NaN counts as 0, so that it cannot hide the other lanes."""
+    """Fills the boxes of a patch. NaN counts as 0, so that it cannot hide the other lanes."""
     for row, values in ((0, xs), (2 * BOX_SIZE, zs)):
         lowest, highest = np.inf, -np.inf
         for i in vectors(mask):
@@ -23,7 +23,7 @@ def bound(boxes: Array, xs: Register, zs: Register, mask: Record) -> None:
 
 @inline
 def whole_box(boxes: Array) -> tuple[float, float, float, float]:
-    """West, east, north and south."""
+    """Returns the west, east, north and south of the whole patch."""
     return (
         boxes[VECTORS],
         boxes[BOX_SIZE + VECTORS],
@@ -34,6 +34,6 @@ def whole_box(boxes: Array) -> tuple[float, float, float, float]:
 
 @inline
 def farthest(boxes: Array, x_scale: float, z_scale: float) -> float:
-    """At least the scaled distance from (0, 0) to any sample."""
+    """Returns at least the scaled distance from (0, 0) to any sample."""
     west, east, north, south = whole_box(boxes)
     return x_scale * max(-west, east) + z_scale * max(-north, south)

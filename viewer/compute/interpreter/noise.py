@@ -7,13 +7,15 @@ serves a whole patch. If the rest would be too large to be precise, each sample 
 import numpy as np
 
 from viewer.compute.interpreter.boxes import bound, farthest
+from viewer.compute.interpreter.search import spread
 from viewer.compute.interpreter.seeds import shuffle
 from viewer.compute.interpreter.simplex2 import SKEW, UNSKEW, is_compact, simplex2, sum_by_point
 from viewer.compute.interpreter.simplex3 import simplex3
 from viewer.compute.interpreter.warp import warp
-from viewer.compute.jit.compiler import inline, routine, spliced
+from viewer.compute.jit.compiler import inline, routine
 from viewer.compute.jit.layout import PERIOD, WIDTH, Array, Record
 from viewer.compute.jit.machine_types import (
+    Floats,
     Register,
     Wide,
     from_bits,
@@ -26,6 +28,7 @@ from viewer.compute.jit.machine_types import (
     mul_add,
     register,
     splat,
+    store_wide,
     to_bits,
     view_ints,
     where,
@@ -50,21 +53,9 @@ def _fixed_point(value: float, fraction_bits: int) -> Wide:
     return wide(-digits if bits < 0 else digits) << min(max(shift, 0), 128)
 
 
-@routine
-def _phase(x: Wide, y: Wide, z: Wide, row: Triple) -> float:
-    """(x, y, z) · row, modulo the period, from -1024 to 1024.
-
-    With 117 bits of fraction, any coefficient from 2^-64 up is exact, and 128 bits wrap at the period.
-    """
-    total = x * _fixed_point(row[0], 117) + z * _fixed_point(row[2], 117)
-    if row[1] != 0.0:
-        total = total + y * _fixed_point(row[1], 117)
-    return float(low_word(total >> 64)) * 2.0**-53
-
-
 @inline
 def _coefficients(is_3d: bool, sx: float, sy: float, sz: float) -> tuple[Triple, Triple, Triple]:
-    """For u, v and w. Each must be rounded just as the engine rounds it."""
+    """Returns the coefficients of u, v and w. Each must be rounded just as the engine rounds it."""
     if is_3d:
         return (
             (sx * (1.0 + UNSKEW), sy * -_TILT, sz * UNSKEW),
@@ -75,6 +66,26 @@ def _coefficients(is_3d: bool, sx: float, sy: float, sz: float) -> tuple[Triple,
     return (a, 0.0, b), (b, 0.0, a), (0.0, 0.0, 0.0)
 
 
+@routine
+def _set_scales(patch: Record, is_3d: bool, sx: float, sy: float, sz: float) -> None:
+    """Keeps a call's coefficients for `_phase`.
+
+    With 117 bits of fraction, any coefficient from 2^-64 up is exact, and 128 bits wrap at the period.
+    """
+    rows = _coefficients(is_3d, sx, sy, sz)
+    for axis in range(2 + is_3d):
+        for k in range(0, 3, 2 - is_3d):
+            store_wide(patch.coefficients[axis, k], _fixed_point(rows[axis][k], 117))
+
+
+@inline
+def _phase(x: Wide, y: Wide, z: Wide, patch: Record, axis: int) -> float:
+    """Returns (x, y, z) times one axis's coefficients, modulo the period, from -1024 to 1024."""
+    row = patch.coefficients[axis]
+    total = x * load_wide(row[0]) + y * load_wide(row[1]) + z * load_wide(row[2])
+    return float(low_word(total >> 64)) * 2.0**-53
+
+
 @inline
 def _is_zero(file: Array, operand: int) -> bool:
     return operand < 0 and bool(file[~operand] == 0.0)
@@ -83,28 +94,44 @@ def _is_zero(file: Array, operand: int) -> bool:
 @routine
 def _locate_each(call: Record, is_3d: bool, mask: Record, patch: Record, file: Array, axes: Array) -> None:
     """Fills u, v and w one sample at a time, for any scales, offsets and distances."""
+    scales = np.nan, np.nan, np.nan
     for lane in list_lanes(mask, patch.lane_list):
-        across, down = (lane % patch.width, lane // patch.width) if patch.is_grid else (lane, lane)
+        column = patch.columns[lane // WIDTH] if patch.pending_count else lane
+        across, down = (column % patch.width, column // patch.width) if patch.is_grid else (column, column)
         x, z = load_wide(axes[0][patch.column + across].words), load_wide(axes[1][patch.row + down].words)
-        y = _fixed_point(get_lane(register(file, call.y), lane), 0)
-        if call.at_request_y:
-            y = load_wide(patch.y)
-        rest_x = (low_word(x) & 255) + patch.warp_x[lane] + get_lane(register(file, call.ox), lane)
+        y = load_wide(patch.y) if call.at_request_y else wide(0)
+        if not _is_zero(file, call.y):
+            y = _fixed_point(get_lane(register(file, call.y), lane), 0)
+        rest_x = (low_word(x) & 255) + patch.warp_x[column] + get_lane(register(file, call.ox), lane)
         rest_y = (low_word(y) & 255) + get_lane(register(file, call.oy), lane)
-        rest_z = (low_word(z) & 255) + patch.warp_z[lane] + get_lane(register(file, call.oz), lane)
+        rest_z = (low_word(z) & 255) + patch.warp_z[column] + get_lane(register(file, call.oz), lane)
         sx, sy = get_lane(register(file, call.sx), lane), get_lane(register(file, call.sy), lane)
-        rows = _coefficients(is_3d, sx, sy, get_lane(register(file, call.sz), lane))
+        sz = get_lane(register(file, call.sz), lane)
+        if (sx, sy, sz) != scales:
+            scales = sx, sy, sz
+            _set_scales(patch, is_3d, sx, sy, sz)
+        rows = _coefficients(is_3d, sx, sy, sz)
         for axis in range(2 + is_3d):
             row = rows[axis]
-            phase = _phase(x & -256, y & -256, z & -256, row)
-            phase += (
-                PERIOD if phase < 0.0 else 0
-            )  # the engine's, so that a huge offset rounds as it does there
+            phase = _phase(x & -256, y & -256, z & -256, patch, axis)
+            phase += PERIOD * (phase < 0.0)  # as the engine does, so that a huge offset rounds alike
             position = phase + row[0] * rest_x + row[1] * rest_y + row[2] * rest_z
             (patch.u, patch.v, patch.w)[axis][lane] = position - PERIOD * np.floor(position / PERIOD)
 
 
-@spliced
+@inline
+def _moved(places: Array, offsets: Register, start: int, patch: Record) -> Floats:
+    """Returns a vector of the patch's x or z, with a call's offsets added."""
+    values = register(places, 0)
+    return (spread(values, start, patch) if patch.pending_count else values[start]) + offsets[start]
+
+
+@inline
+def _position(block: tuple[Floats, Floats, Floats], row: Triple, phase: float) -> Floats:
+    return mul_add(block[0], row[0], mul_add(block[2], row[2], mul_add(block[1], row[1], phase)))
+
+
+@inline
 def _locate_together(
     out: Register,
     call: Record,
@@ -119,40 +146,39 @@ def _locate_together(
     if max(call.sx, call.sy, call.sz) >= 0:
         return _TOO_FAR
     sx, sy, sz = file[~call.sx], file[~call.sy], file[~call.sz]
-    xs, zs, boxes = register(patch.x, 0), register(patch.z, 0), patch.boxes
-    rest = farthest(boxes, sx, sz)
-    if not (_is_zero(file, call.ox) and _is_zero(file, call.oz)):
-        moved_x, moved_z = register(patch.moved_x, 0), register(patch.moved_z, 0)
-        for i in vectors(mask):
-            moved_x[i], moved_z[i] = xs[i] + register(file, call.ox)[i], zs[i] + register(file, call.oz)[i]
-        xs, zs, boxes = moved_x, moved_z, patch.moved_boxes
-        bound(boxes, xs, zs, mask)
-        rest = max(rest, farthest(boxes, sx, sz))
-    ys, y_offsets = register(file, call.y), register(file, call.oy)
-    if is_3d:
-        highest = splat(0.0)
-        for i in vectors(mask):
-            highest = larger(highest, abs(ys[i]) + abs(y_offsets[i]))
-        rest += sy * greatest(highest)
-    if not (rest < _LARGEST_REST and min(sx, sz) > _LEAST_SCALE):
+    if not (farthest(patch.boxes, sx, sz) < _LARGEST_REST and min(sx, sz) > _LEAST_SCALE):
         return _TOO_FAR
-
     x, z = load_wide(axes[0][patch.column].words), load_wide(axes[1][patch.row].words)
     y = load_wide(patch.y) if call.at_request_y else wide(0)
-    rows = _coefficients(is_3d, sx, sy, sz)
-    phases = _phase(x, y, z, rows[0]), _phase(x, y, z, rows[1]), _phase(x, y, z, rows[2]) if is_3d else 0.0
-    if not is_3d and call.table >= 0 and is_compact(boxes, sx, mask):
-        sum_by_point(out, mask, patch.points, tables[call.table], sx, phases[:2], xs, zs, boxes)
-        return _SUMMED
-    for axis in range(2 + is_3d):
-        (cx, cy, cz), positions = rows[axis], register((patch.u, patch.v, patch.w)[axis], 0)
-        for i in vectors(mask):
-            along_y = mul_add(ys[i] + y_offsets[i], cy, phases[axis])
-            positions[i] = mul_add(xs[i], cx, mul_add(zs[i], cz, along_y))
-    return _LOCATED
+    _set_scales(patch, is_3d, sx, sy, sz)
+    third = _phase(x, y, z, patch, 2) if is_3d else 0.0
+    phases = _phase(x, y, z, patch, 0), _phase(x, y, z, patch, 1), third
+    ox, oy, oz = register(file, call.ox), register(file, call.oy), register(file, call.oz)
+
+    if not is_3d and call.table >= 0:
+        xs, zs, boxes = register(patch.x, 0), register(patch.z, 0), patch.boxes
+        if not (_is_zero(file, call.ox) and _is_zero(file, call.oz)):
+            xs, zs, boxes = register(patch.moved_x, 0), register(patch.moved_z, 0), patch.moved_boxes
+            for i in vectors(mask):
+                xs[i], zs[i] = _moved(patch.x, ox, i, patch), _moved(patch.z, oz, i, patch)
+            bound(boxes, xs, zs, mask)
+        if farthest(boxes, sx, sz) < _LARGEST_REST and is_compact(boxes, sx, mask):
+            sum_by_point(out, mask, patch.points, tables[call.table], sx, phases[:2], xs, zs, boxes)
+            return _SUMMED
+
+    rows, ys, rest = _coefficients(is_3d, sx, sy, sz), register(file, call.y), splat(0.0)
+    us, vs, ws = register(patch.u, 0), register(patch.v, 0), register(patch.w, 0)
+    for i in vectors(mask):
+        block = _moved(patch.x, ox, i, patch), ys[i] + oy[i], _moved(patch.z, oz, i, patch)
+        height = (abs(ys[i]) + abs(oy[i])) * sy
+        rest = larger(rest, mul_add(abs(block[0]), sx, mul_add(abs(block[2]), sz, height)))
+        us[i], vs[i] = _position(block, rows[0], phases[0]), _position(block, rows[1], phases[1])
+        if is_3d:
+            ws[i] = _position(block, rows[2], phases[2])
+    return _LOCATED if greatest(rest) < _LARGEST_REST else _TOO_FAR
 
 
-@spliced
+@routine
 def _simplex(out: Register, is_3d: bool, mask: Record, patch: Record, table: Array) -> None:
     if is_3d:
         simplex3(out, mask, patch, table)
@@ -160,7 +186,7 @@ def _simplex(out: Register, is_3d: bool, mask: Record, patch: Record, table: Arr
         simplex2(out, mask, patch, table)
 
 
-@spliced
+@inline
 def _salt_by_salt(
     out: Register, call: Record, is_3d: bool, mask: Record, patch: Record, file: Array, spare: Record
 ) -> None:
@@ -179,7 +205,7 @@ def _salt_by_salt(
             kept |= keep(spare, i, mask.bits[i // WIDTH] & to_bits(view_ints(salts[i]) == salt))
         list_vectors(spare, kept)
         shuffle(patch.table, call.field, np.uint64(salt))
-        _simplex(part, is_3d, spare, patch, patch.table)
+        _simplex(part, is_3d, spare, patch, patch.table[:])
         for i in vectors(spare):
             out[i] = where(from_bits(spare.bits[i // WIDTH]), part[i], out[i])
 
@@ -196,7 +222,10 @@ def noise(
     axes: Array,
     tables: Array,
 ) -> None:
-    """`out` must not be one of the call's operands. The last of `masks` is free for use."""
+    """Runs a noise instruction.
+
+    `out` must not be one of the call's operands. The last of `masks` is free for use.
+    """
     if not patch.is_warped or patch.world != call.world:
         warp(patch, axes, call.world)
         bound(patch.boxes, register(patch.x, 0), register(patch.z, 0), masks[0])

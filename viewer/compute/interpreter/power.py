@@ -39,7 +39,7 @@ _MOST_FACTORS = 8.0
 
 @inline
 def _polynomial(x: Floats, series: tuple[float, ...]) -> Floats:
-    """Highest power first, an even number of terms. Two chains of products run side by side."""
+    """Evaluates an even number of terms, highest power first. Two chains of products run side by side."""
     square, odd, even = x * x, splat(series[0]), splat(series[1])
     for k in range(2, len(series), 2):
         odd, even = mul_add(odd, square, series[k]), mul_add(even, square, series[k + 1])
@@ -48,7 +48,7 @@ def _polynomial(x: Floats, series: tuple[float, ...]) -> Floats:
 
 @inline
 def _log2(x: Floats) -> Floats:
-    """Of a positive, normal float."""
+    """Returns the logarithm of a positive, normal float."""
     bits = view_ints(x) + (_ONE_BITS - _SQRT_HALF_BITS)
     exponent = view_floats((bits >> 52 & 2047) | 1075 << 52) - (2.0**52 + 1023.0)
     mantissa = view_floats((bits & (2**52 - 1)) + _SQRT_HALF_BITS)
@@ -66,7 +66,10 @@ def _exp2(t: Floats) -> Floats:
 
 @inline
 def _is_good(x: Floats, y: Floats, t: Floats, result: Floats) -> Truths:
-    """Every margin must be positive. One comparison of the smallest is much cheaper than one of each."""
+    """Tells where an estimate may stand.
+
+    One comparison of the smallest margin is much cheaper than one of each.
+    """
     # A script may floor or compare a round result, such as 8^(1/3): that is one with about 32 bits or fewer.
     nearest_round = view_floats(view_ints(result) + 2**20 & -(2**21))
     margin = _MOST_DOUBLINGS - abs(t) + (x - x)  # NaN unless x and y are finite
@@ -77,7 +80,10 @@ def _is_good(x: Floats, y: Floats, t: Floats, result: Floats) -> Truths:
 
 @inline
 def _by_multiplying(x: Floats, factors: int) -> tuple[Floats, Truths]:
-    """Carries each product's rounding error along, so that the result is rounded only once."""
+    """Raises to a whole power.
+
+    Carries each product's rounding error along, so that the result is rounded only once.
+    """
     product, error = x, splat(0.0)
     for _ in range(factors - 1):
         rounded = product * x
@@ -87,7 +93,7 @@ def _by_multiplying(x: Floats, factors: int) -> tuple[Floats, Truths]:
 
 @inline
 def _is_own_power(x: Floats, y: Floats) -> Truths:
-    """Masks are mostly 0 or 1."""
+    """Tells where x is 0 or 1 and so is its own power, as masks mostly are."""
     return (x == 1.0) | ((view_ints(x) == 0) & (y > 0.0))
 
 
@@ -108,9 +114,10 @@ def _settle(
 def power(
     out: Register, xs: Register, ys: Register, is_fixed: bool, mask: Record, spare: Record, patch: Record
 ) -> None:
-    """`out` must not be an operand. `is_fixed` tells that the exponent is a constant.
+    """Runs a POW instruction.
 
-    Short passes keep more vectors in flight.
+    `out` must not be an operand. `is_fixed` tells that the exponent is a constant. Short passes keep more
+    vectors in flight.
     """
     fixed = get_lane(ys, 0) if is_fixed else np.nan
     factors = int(fixed) if 1.0 <= fixed <= _MOST_FACTORS and fixed == np.floor(fixed) else 0

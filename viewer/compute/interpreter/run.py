@@ -5,49 +5,33 @@ import numpy as np
 from viewer.compute.interpreter.arithmetic import by_lane
 from viewer.compute.interpreter.noise import noise
 from viewer.compute.interpreter.power import power
+from viewer.compute.interpreter.search import (
+    collect_columns,
+    deal_vectors,
+    list_columns,
+    open_search,
+    spread,
+    step_down,
+)
 from viewer.compute.interpreter.warp import find_corners
-from viewer.compute.jit.compiler import inline, routine, spliced
+from viewer.compute.jit.compiler import inline, routine
 from viewer.compute.jit.formula_code import run_formula
 from viewer.compute.jit.formulas import FIRST_FORMULA
 from viewer.compute.jit.layout import LANES, WIDTH, Array, Control, Record
 from viewer.compute.jit.machine_types import (
     Register,
     call_routine,
-    from_bits,
     get_lane,
     load_wide,
     register,
     set_lane,
     store_rounded,
     store_wide,
-    to_bits,
-    where,
 )
-from viewer.compute.jit.masks import fill, keep, list_vectors, narrow, vectors
+from viewer.compute.jit.masks import fill, narrow, vectors
 from viewer.compute.jit.ops import Op
 
 _SIDE = 16  # of a square patch
-
-
-@inline
-def _open_search(out: Register, start: Register, y: Register, mask: Record, searching: Record) -> None:
-    kept = 0
-    for i in vectors(mask):
-        is_finite = abs(start[i]) < np.inf
-        y[i], out[i] = start[i], where(is_finite, 0.0, np.nan)
-        kept |= keep(searching, i, mask.bits[i // WIDTH] & to_bits(is_finite))
-    list_vectors(searching, kept)
-
-
-@inline
-def _step_down(out: Register, body: Register, y: Register, searching: Record) -> None:
-    kept = 0
-    for i in vectors(searching):
-        bits = searching.bits[i // WIDTH]
-        found = bits & to_bits(body[i] != 0.0)
-        y[i], out[i] = y[i] - 1.0, where(from_bits(found), body[i], out[i])
-        kept |= keep(searching, i, bits ^ found)
-    list_vectors(searching, kept)
 
 
 @routine
@@ -112,7 +96,7 @@ def run(
             _run_patch(code, calls, routines, tables, file, masks, patch, axes, singles, doubles)
 
 
-@spliced
+@inline
 def _run_patch(
     code: Array,
     calls: Array,
@@ -137,10 +121,16 @@ def _run_patch(
         if op == Control.MASK:
             narrow(masks[b], mask, register(file, a), c)
         elif op == Control.SEARCH:
-            _open_search(out, register(file, a), register(file, b), mask, masks[c])
+            open_search(out, register(file, a), register(file, b), mask, masks[c])
             depth = 0
+            if operands[4]:
+                list_columns(masks[c], patch)
+                deal_vectors(register(file, a), register(file, b), operands[3], masks[c], patch)
         elif mask.count == 0:
             continue
+        elif op == Op.SPREAD:
+            for i in vectors(mask):
+                out[i] = spread(register(file, a), i, patch)
         elif op == Op.POW:
             power(out, register(file, a), register(file, b), b < 0, mask, masks[-1], patch)
         elif op == Op.NOISE2 or op == Op.NOISE3:
@@ -150,9 +140,15 @@ def _run_patch(
         elif op == Op.X or op == Op.Z:
             _coordinates(out, op == Op.X, patch, axes[0] if op == Op.X else axes[1])
         elif op == Control.REPEAT:
-            _step_down(out, register(file, a), register(file, code[b].operands[1]), mask)
-            depth += 1
-            if mask.count and depth < c:
+            opening = code[b].operands
+            y, steps = register(file, opening[1]), opening[3]
+            if patch.pending_count:
+                collect_columns(out, register(file, a), steps, mask, patch)
+                deal_vectors(register(file, opening[0]), y, steps, mask, patch)
+            else:
+                step_down(out, register(file, a), y, mask)
+                depth += 1
+            if mask.count and depth < steps:
                 place = b + 1
         elif op != Control.STORE:
             by_lane(op, out, register(file, a), register(file, b), mask, patch)

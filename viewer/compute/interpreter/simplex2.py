@@ -15,6 +15,7 @@ from viewer.compute.jit.machine_types import (
     Floats,
     Register,
     floor,
+    gather_pairs,
     get_int,
     get_int_lane,
     get_lane,
@@ -40,9 +41,25 @@ _REACH = 1.1548  # of a lattice point, along u or v
 # Measured, in lattice cells: where the two ways cost the same, and where a box for each vector stops paying.
 _AREA_PER_VECTOR = 0.8
 _TINY_PATCH = 0.3
-_ANGLES = np.radians(7.5 + 15.0 * (np.arange(48) % 24))
-# The 2^4 undoes `_twice_positive`.
-_GRADIENTS = np.column_stack([np.sin(_ANGLES), np.cos(_ANGLES)]).ravel() / 0.05481866495625118 / 2**4
+# The sine and cosine of 7.5°, 22.5° and so on, written out because their last bits differ between platforms.
+# fmt: off
+_DIRECTIONS = [
+    (0.13052619222005157, 0.9914448613738104), (0.3826834323650898, 0.9238795325112867),
+    (0.6087614290087207, 0.7933533402912352), (0.7933533402912352, 0.6087614290087207),
+    (0.9238795325112867, 0.38268343236508984), (0.9914448613738104, 0.1305261922200517),
+    (0.9914448613738104, -0.1305261922200516), (0.9238795325112867, -0.3826834323650897),
+    (0.7933533402912352, -0.6087614290087207), (0.6087614290087209, -0.793353340291235),
+    (0.3826834323650899, -0.9238795325112867), (0.13052619222005157, -0.9914448613738104),
+    (-0.13052619222005132, -0.9914448613738105), (-0.38268343236508967, -0.9238795325112868),
+    (-0.6087614290087207, -0.7933533402912352), (-0.7933533402912349, -0.6087614290087209),
+    (-0.9238795325112868, -0.3826834323650895), (-0.9914448613738104, -0.13052619222005163),
+    (-0.9914448613738105, 0.13052619222005127), (-0.9238795325112866, 0.38268343236509),
+    (-0.7933533402912352, 0.6087614290087205), (-0.6087614290087209, 0.7933533402912349),
+    (-0.38268343236508956, 0.9238795325112868), (-0.13052619222005168, 0.9914448613738104),
+]
+# fmt: on
+# Twice round, in rows of four. The 2^4 undoes `_twice_positive`.
+_GRADIENTS = np.ravel([(x, z, 0, 0) for x, z in 2 * _DIRECTIONS]) / 0.05481866495625118 / 2**4
 
 
 @inline
@@ -52,9 +69,8 @@ def wrap(rounded: Floats) -> Floats:
 
 
 @inline
-def _gradient(table: Array, i: int, j: int) -> tuple[float, float]:
-    k = 2 * get_int(table, PERIOD + (get_int(table, i) ^ j))
-    return get_lane(register(_GRADIENTS, 0), k), get_lane(register(_GRADIENTS, 0), k + 1)
+def _gradient_start(table: Array, i: int, j: int) -> int:
+    return int(get_int(table, PERIOD + (get_int(table, i) ^ j)))
 
 
 @inline
@@ -141,7 +157,8 @@ def sum_by_point(
     west, east, north, south = whole_box(boxes)
     is_tiny = (east - west + south - north) * scale < _TINY_PATCH
     for point in points[:count]:
-        gx, gz = _gradient(table, point.i, point.j)
+        row = register(_GRADIENTS, _gradient_start(table, point.i, point.j))
+        gx, gz = get_lane(row, 0), get_lane(row, 1)
         point.dx, point.dz, point.gx, point.gz = point.dx * cell, point.dz * cell, gx * gain, gz * gain
         point.reached = in_use
         if not is_tiny:
@@ -156,11 +173,11 @@ def sum_by_point(
 
 @inline
 def _add_hashed(total: Floats, dx: Floats, dz: Floats, table: Array, patch: Record, at: int) -> Floats:
-    cells = register(patch.cells, 0)
-    gx = gz = splat(0.0)
+    cells, starts = register(patch.cells, at), view_ints(splat(0.0))
     for lane in range(WIDTH):
-        x, z = _gradient(table, get_int_lane(cells, at + lane), get_int_lane(cells, at + WIDTH + lane))
-        gx, gz = with_element(gx, lane, x), with_element(gz, lane, z)
+        start = _gradient_start(table, get_int_lane(cells, lane), get_int_lane(cells, WIDTH + lane))
+        starts = with_element(starts, lane, start)
+    gx, gz = gather_pairs(_GRADIENTS, starts)
     return _add_point(total, dx, dz, gx, gz, _RADIUS_SQUARED)
 
 

@@ -6,9 +6,9 @@ The warp is value noise on cells of 8192 blocks, whose corners are hashed from t
 import numpy as np
 
 from viewer.compute.interpreter.seeds import mix
-from viewer.compute.jit.compiler import inline, routine, spliced
+from viewer.compute.jit.compiler import inline, routine
 from viewer.compute.jit.layout import CORNER_WORDS, REGISTER_SIZE, WIDTH, Array, Record
-from viewer.compute.jit.machine_types import Wide, load_wide, low_word, register, wide
+from viewer.compute.jit.machine_types import Wide, lanes_from, load_wide, low_word, register, wide
 
 _U = np.uint64
 _CELL_BITS = 13
@@ -83,7 +83,7 @@ def _unit(state: np.uint64) -> float:
 
 @inline
 def _distance(position: Wide, origin: Wide) -> float:
-    """Modulo 2^128, which is a whole number of periods of any noise."""
+    """Returns a distance modulo 2^128, which is a whole number of periods of any noise."""
     difference = position - origin
     low = low_word(difference)
     return float(low_word((difference - low) >> 64)) * 2.0**64 + float(low)
@@ -97,7 +97,9 @@ def _warp_block(patch: Record, axes: Array, column: int, row: int, lane: int) ->
     first = xs[column].corner
     corner_count = xs[column + width - 1].corner + 2 - first
     seed = mix(mix(patch.world ^ _U(0x4D4143524F325741)) ^ _U(0xA24BAED4963EE407))
-    for k in range(corner_count):
+    # A point in the same cell as the one before it finds its corners still in the patch.
+    is_hashed = lane > 0 and first == xs[column - 1].corner and zs[row].corner == zs[row - 1].corner
+    for k in range(0 if is_hashed else corner_count):
         patch.corner_hashes[k] = mix(_absorb(seed, x_corners, first + k) ^ _U(0x9FB21C651E98DF25))
     for i in range(width):
         patch.column_offsets[i] = _distance(
@@ -109,15 +111,16 @@ def _warp_block(patch: Record, axes: Array, column: int, row: int, lane: int) ->
         here = zs[row + j]
         # A line is the warp along one row of corners. Even and odd rows of corners take turns in two buffers.
         for corner in range(max(done + 1, here.corner), here.corner + 2):
-            for k in range(corner_count):
+            corner_x, corner_z = patch.corner_x[corner & 1], patch.corner_z[corner & 1]
+            for k in range(0 if is_hashed else corner_count):
                 state = _absorb(patch.corner_hashes[k], z_corners, corner)
-                patch.corner_x[k] = _unit(state ^ _U(0x58574152504C4F57))
-                patch.corner_z[k] = _unit(state ^ _U(0x5A574152504C4F57))
+                corner_x[k] = _unit(state ^ _U(0x58574152504C4F57))
+                corner_z[k] = _unit(state ^ _U(0x5A574152504C4F57))
             line = (corner & 1) * 2 * REGISTER_SIZE
             for i in range(width):
                 k, t = xs[column + i].corner - first, xs[column + i].ease
-                patch.lines[line + i] = _lerp(patch.corner_x[k], patch.corner_x[k + 1], t)
-                patch.lines[line + REGISTER_SIZE + i] = _lerp(patch.corner_z[k], patch.corner_z[k + 1], t)
+                patch.lines[line + i] = _lerp(corner_x[k], corner_x[k + 1], t)
+                patch.lines[line + REGISTER_SIZE + i] = _lerp(corner_z[k], corner_z[k + 1], t)
         done = here.corner + 1
         north = register(patch.lines, (here.corner & 1) * 2 * REGISTER_SIZE)
         south = register(patch.lines, (done & 1) * 2 * REGISTER_SIZE)
@@ -126,8 +129,8 @@ def _warp_block(patch: Record, axes: Array, column: int, row: int, lane: int) ->
         for i in range(0, width, WIDTH):  # may run into the next row, which is written later
             warp_x = _lerp(north[i], south[i], here.ease) * _REACH
             warp_z = _lerp(north[REGISTER_SIZE + i], south[REGISTER_SIZE + i], here.ease) * _REACH
-            register(patch.warp_x, start)[i], register(patch.x, start)[i] = warp_x, warp_x + offsets[i]
-            register(patch.warp_z, start)[i], register(patch.z, start)[i] = warp_z, warp_z + down
+            lanes_from(patch.warp_x, start)[i], lanes_from(patch.x, start)[i] = warp_x, warp_x + offsets[i]
+            lanes_from(patch.warp_z, start)[i], lanes_from(patch.z, start)[i] = warp_z, warp_z + down
 
 
 @inline
@@ -135,7 +138,7 @@ def _lerp(a: float, b: float, t: float) -> float:
     return a + (b - a) * t
 
 
-@spliced
+@inline
 def warp(patch: Record, axes: Array, world: np.uint64) -> None:
     """Fills the patch's x, z, warp_x and warp_z. Spare lanes of the last vector repeat the first sample."""
     patch.world, patch.is_warped = world, True

@@ -29,7 +29,7 @@ def folder_for(sources: Path) -> Path:
 
 
 def prepare(folder: Path) -> None:
-    """Raises `OSError` if nothing can be written there."""
+    """Makes a cache folder, and prunes old ones. Raises `OSError` if nothing can be written there."""
     _require_writable(folder)
     with suppress(OSError):
         _prune(folder.parent)
@@ -44,7 +44,7 @@ def can_keep() -> bool:
 
 
 def with_checksum(code: bytes) -> bytes:
-    """Behind a checksum, since damaged machine code would crash the program at every start."""
+    """Puts a checksum before the code, since damaged machine code would crash every start."""
     return blake2b(code, digest_size=_CHECKSUM_SIZE).digest() + code
 
 

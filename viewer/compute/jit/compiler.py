@@ -1,29 +1,64 @@
 """The ways in which functions are compiled."""
 
+import ctypes
 import pickle
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from viewer.compute.jit.cache import folder_for, prepare, with_checksum, without_checksum
+from viewer.compute.jit.layout import Array
 from viewer.compute.jit.precompiled import Kind
 
 F = TypeVar("F", bound=Callable[..., object])
 
+
+class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """The code of a function that is only ever linked into its callers.
+
+    Numba would optimise it and make machine code of it, and then do both again as a part of each caller.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)  # there is no code to tell it to
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _CalleeCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _CalleeLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
 # No fastmath: NaN must survive.
-_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": _CalleeCompiler,
+}
 
 
 def kernel(function: F) -> F:
-    """An entry point that may allocate, and so needs Numba to run. Cached on disk; frees the GIL."""
+    """Compiles an entry point that may allocate, and so needs Numba to run.
+
+    It is cached, and frees the GIL.
+    """
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(OSError):  # with nowhere to write, each start compiles
         dispatcher._cache = _ForgivingCache(function)
@@ -31,40 +66,47 @@ def kernel(function: F) -> F:
 
 
 def helper(function: F) -> F:
-    """A function that only kernels call."""
+    """Compiles a function that only kernels call."""
     return cast(F, numba.njit(_nrt=True, **_INNER)(function))
 
 
 def routine(function: F) -> F:
-    """A helper that neither allocates nor returns arrays, and so need not count references."""
+    """Compiles a helper that neither allocates nor returns arrays, and so need not count references."""
     return cast(F, numba.njit(forceinline=False, _nrt=False, **_INNER)(function))
 
 
 def inline(function: F) -> F:
-    """A routine that is always merged into its callers."""
+    """Compiles a routine that is always merged into its callers."""
     return cast(F, numba.njit(forceinline=True, _nrt=False, **_INNER)(function))
 
 
-def spliced(function: F) -> F:
-    """A long part of its one caller. Numba optimises callees again in each caller; this saves a round."""
-    return cast(F, numba.njit(inline="always", **_INNER)(function))
-
-
 def compiled(module: str, name: str, kinds: Sequence[Kind]) -> Any:
-    """Numba's result for a routine."""
+    """Compiles a routine into code of its own, and returns Numba's result."""
     types = tuple(map(_numba_type, kinds))
-    dispatcher = getattr(import_module(module), name)
+    callee = getattr(import_module(module), name)
+    dispatcher = numba.jit(**callee.targetoptions)(callee.py_func)  # the same, but with code of its own
     dispatcher.compile(types)
     return dispatcher.overloads[types]
 
 
-def machine_code(module: str, name: str, kinds: Sequence[Kind]) -> bytes:
-    """Of a routine, as a `Kernel` stores it."""
+def machine_code(module: str, name: str, kinds: Sequence[Kind]) -> tuple[bytes, list[Any]]:
+    """Returns a routine's code as a `Kernel` stores it, and the ctypes type of each parameter."""
     result = compiled(module, name, kinds)
     assert not result.library.has_dynamic_globals, "an address would not hold in the next process"
     called = (function.name for function in result.library._final_module.functions if function.is_declaration)
     names = [result.fndesc.mangled_name, *(name for name in called if not name.startswith("llvm."))]
-    return f"{' '.join(names)}\n".encode() + bytes(result.library._get_compiled_object())
+    code = f"{' '.join(names)}\n".encode() + bytes(result.library._get_compiled_object())
+    parameters = result.library.get_function(names[0]).arguments
+    return code, [ctypes.c_double if str(each.type) == "double" else ctypes.c_int64 for each in parameters]
+
+
+@routine
+def scaled_sum(values: Array, gain: float, total: int) -> int:
+    """Adds the scaled values to a total. It is compiled first, to check how code is stored and called."""
+    for j in range(values.shape[0]):
+        for i in range(values.shape[1]):
+            total += int(values[j, i] * gain * 2.0)
+    return total
 
 
 def load_runtime() -> None:
@@ -86,6 +128,8 @@ def is_ready(function: Any) -> bool:
 
 
 class _CheckedFile(IndexDataCacheFile):  # type: ignore[misc]
+    """Numba's cache file, with a checksum."""
+
     def save(self, key: Any, data: Any) -> None:
         super().save(key, with_checksum(self._dump(data)))
 
@@ -119,7 +163,7 @@ class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A damaged file or a full disk costs a compile, and no more."""
+    """Numba's cache, in which a damaged file or a full disk costs a compile and no more."""
 
     _impl_class = _CacheImpl
 

@@ -54,7 +54,7 @@ def _letters(formula: Formula) -> list[str]:
 
 
 def _emit(builder: Any, formula: Formula, values: dict[Formula, Any]) -> Any:
-    """`values` holds the operands, and gains each part."""
+    """Emits the code of a formula. `values` holds the operands, and gains each part."""
     if isinstance(formula, float):
         return FLOATS(formula)
     if isinstance(formula, tuple) and formula not in values:

@@ -15,7 +15,10 @@ constant. A part that appears twice is computed once."""
 
 
 def _clamps(value: Formula, low: Formula = "D", high: Formula = "E") -> list[Operation]:
-    """The usual spellings, which differ in what they make of NaN. The last is two early returns."""
+    """Returns the usual spellings of a clamp, which differ in what they make of NaN.
+
+    The last is two early returns.
+    """
     below, above = (Op.LT, value, low), (Op.LT, high, value)
     return [
         (Op.MIN, (Op.MAX, value, low), high),

@@ -25,12 +25,14 @@ PERIOD = 2048
 
 
 class Control(IntEnum):
-    """Instructions that are on tapes but not in graphs. Their operands are called a, b and c here."""
+    """Instructions that are on tapes but not in graphs. Their operands are called a, b, c and so on here."""
 
     MASK = 64  # mask `b` = the lanes where truth `a` equals `c`
     STORE = auto()  # `a` goes to output number `b`
-    SEARCH = auto()  # opens a DESCEND from y = `a`, with its y in register `b` and its lanes in mask `c`
-    REPEAT = auto()  # closes it: `a` is the body's value, `b` the SEARCH's place, `c` the most steps
+    # Opens a DESCEND from y = `a`, with its y in register `b` and its lanes in mask `c`. It takes at most `d`
+    # steps, and goes by column if `e` is 1.
+    SEARCH = auto()
+    REPEAT = auto()  # closes it: `a` is the body's value, and `b` the SEARCH's place
     EXACT_POW = auto()  # always the C library's, since the last bit of a noise's scale matters
 
 
@@ -69,7 +71,7 @@ COORDINATE = np.dtype([("words", np.uint64, 4), ("corner", np.int64), ("ease", n
 CORNER_WORDS = 6  # a count, and five words
 
 TABLE_SIZE = 2 * PERIOD
-"""A permutation, and then its entries modulo 48, as uint16."""
+"""A permutation, and then where each entry's gradient starts among 48 rows of 4 floats, as uint16."""
 
 # A point of the 2D lattice, a bit for each vector that it reaches, the way to the patch, and its gradient.
 LATTICE_POINT = np.dtype(
@@ -90,15 +92,20 @@ PATCH = np.dtype(
         ("kept", np.float64, 5 * LANES),  # from one pass of a noise kernel to the next
         ("column_offsets", np.float64, REGISTER_SIZE),
         ("corner_hashes", np.uint64, 2 * LANES),
-        ("corner_x", np.float64, 2 * LANES),
-        ("corner_z", np.float64, 2 * LANES),
+        ("corner_x", np.float64, (2, 2 * LANES)),
+        ("corner_z", np.float64, (2, 2 * LANES)),
         ("boxes", np.float64, 4 * BOX_SIZE),  # of x and z
         ("moved_boxes", np.float64, 4 * BOX_SIZE),
         ("points", LATTICE_POINT, LANES),  # far more than `is_compact` lets through
         ("y", np.uint64, 4),
+        ("coefficients", np.uint64, (3, 3, 4)),  # of the noise call in hand, in fixed point
         ("lane_list", np.int64, LANES),
-        ("packed_lanes", np.int64, LANES),
+        # In a search by column: the unfinished columns, how far each has come, and each vector's column.
+        ("pending", np.int64, LANES),
+        ("depths", np.int64, LANES),
+        ("columns", np.int64, VECTORS),
         ("table", np.uint16, TABLE_SIZE),  # for salts that vary
+        ("pending_count", np.int64),  # 0 outside a search by column
         ("world", np.uint64),  # the seed of the warp in x and z, if `is_warped`
         *[(name, np.int64) for name in ("is_warped", "is_grid", "column", "row", "width", "height")],
     ]

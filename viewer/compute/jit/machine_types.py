@@ -28,6 +28,7 @@ ROUNDER = 1.5 * 2.0**52
 leading_zeros, trailing_zeros = numbers.leading_zeros, numbers.trailing_zeros
 
 Floats: TypeAlias = Any  # WIDTH float64
+Ints: TypeAlias = Any  # WIDTH int64
 Truths: TypeAlias = Any  # WIDTH bits
 Wide: TypeAlias = Any  # one signed 256-bit integer, which wraps
 Register: TypeAlias = Any  # `register[i]` is the Floats of lanes i to i + WIDTH
@@ -204,19 +205,19 @@ def where(builder: Any, truths: Any, yes: Any, no: Any) -> Any:
 
 @builtin(_FLOATS, _FLOATS, _FLOATS)
 def smaller(builder: Any, a: Any, b: Any) -> Any:
-    """`a` if either is NaN."""
+    """Returns the smaller value, or `a` if either is NaN."""
     return builder.select(builder.fcmp_ordered("<", b, a), b, a)
 
 
 @builtin(_FLOATS, _FLOATS, _FLOATS)
 def larger(builder: Any, a: Any, b: Any) -> Any:
-    """`a` if either is NaN."""
+    """Returns the larger value, or `a` if either is NaN."""
     return builder.select(builder.fcmp_ordered(">", b, a), b, a)
 
 
 @builtin(types.int64, _TRUTHS)
 def to_bits(builder: Any, truths: Any) -> Any:
-    """Bit k of the result is lane k."""
+    """Packs truths into an integer, whose bit k is lane k."""
     return builder.zext(builder.bitcast(truths, ir.IntType(WIDTH)), _I64)
 
 
@@ -240,6 +241,7 @@ def element(builder: Any, vector: Any, index: Any) -> Any:
     return builder.extract_element(vector, index)
 
 
+@builtin(_INTS, _INTS, types.int64, types.int64)
 @builtin(_FLOATS, _FLOATS, types.int64, types.float64)
 def with_element(builder: Any, vector: Any, index: Any, value: Any) -> Any:
     return builder.insert_element(vector, value, index)
@@ -247,7 +249,7 @@ def with_element(builder: Any, vector: Any, index: Any, value: Any) -> Any:
 
 @builtin(types.none, types.Array, types.int64, _FLOATS)
 def store_rounded(builder: Any, floats: Any, index: Any, vector: Any) -> None:
-    """Into an array of float32 or of float64."""
+    """Stores a vector into an array of float32 or of float64."""
     first = builder.gep(floats, [index])
     if floats.type.pointee != _F64:
         vector = builder.fptrunc(vector, ir.VectorType(ir.FloatType(), WIDTH))
@@ -258,6 +260,12 @@ def store_rounded(builder: Any, floats: Any, index: Any, vector: Any) -> None:
 def register(builder: Any, floats: Any, operand: Any) -> Any:
     """The lanes from `floats[operand]` on; or, if it is negative, the one vector at `floats[~operand]`."""
     return make_register(builder, floats, operand)
+
+
+@builtin(REGISTER_TYPE, types.Array, types.int64)
+def lanes_from(builder: Any, floats: Any, start: Any) -> Any:
+    """Returns the `register` at a start that is never negative, which spares a step in each address."""
+    return cgutils.make_anonymous_struct(builder, [builder.gep(floats, [start]), _I64(-1)])
 
 
 @builtin(types.float64, REGISTER_TYPE, types.int64)
@@ -281,34 +289,63 @@ def get_int(builder: Any, integers: Any, index: Any) -> Any:
     return builder.zext(builder.load(builder.gep(integers, [index])), _I64)
 
 
+def _shuffled(builder: Any, a: Any, b: Any, order: Iterable[int]) -> Any:
+    indexes = list(order)
+    return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(indexes))(indexes))
+
+
+def _joined(builder: Any, starts: list[Any], count: int) -> Any:
+    """Loads `count` floats from each start, into one vector. That beats a gather instruction."""
+    if len(starts) == 1:
+        return builder.load(builder.bitcast(starts[0], ir.VectorType(_F64, count).as_pointer()), align=8)
+    half = len(starts) // 2
+    first, second = _joined(builder, starts[:half], count), _joined(builder, starts[half:], count)
+    return _shuffled(builder, first, second, range(count * len(starts)))
+
+
+def _columns(builder: Any, starts: list[Any], count: int) -> list[Any]:
+    """Loads `count` floats from each start, as one vector of the even columns and one of the odd."""
+    halves = _joined(builder, starts[::2], count), _joined(builder, starts[1::2], count)
+    order = [lane + odd for lane in range(0, WIDTH, 2) for odd in (0, WIDTH)]
+    return [_shuffled(builder, *halves, (lane + side for lane in order)) for side in range(2)]
+
+
+def _starts(builder: Any, floats: Any, indexes: Any) -> list[Any]:
+    return [builder.gep(floats, [builder.extract_element(indexes, _I32(lane))]) for lane in range(WIDTH)]
+
+
+@builtin(types.UniTuple(_FLOATS, 2), types.Array, _INTS)
+def gather_pairs(builder: Any, floats: Any, indexes: Any) -> Any:
+    """Returns `floats[indexes]` and `floats[indexes + 1]`."""
+    return cgutils.pack_array(builder, _columns(builder, _starts(builder, floats, indexes), 2))
+
+
+@builtin(types.UniTuple(_FLOATS, 3), types.Array, _INTS)
+def gather_quads(builder: Any, floats: Any, indexes: Any) -> Any:
+    """Returns the first three columns of the rows of four floats that start at `indexes`."""
+    starts = _starts(builder, floats, indexes)
+    low, high = _columns(builder, starts[: WIDTH // 2], 4), _columns(builder, starts[WIDTH // 2 :], 4)
+    order = [lane + odd for lane in range(0, 2 * WIDTH, 4) for odd in (0, 1)]
+    columns = [
+        _shuffled(builder, low[side], high[side], (lane + shift for lane in order))
+        for side, shift in ((0, 0), (1, 0), (0, 2))
+    ]
+    return cgutils.pack_array(builder, columns)
+
+
 @builtin(types.UniTuple(_FLOATS, 3), types.Array, types.Array, REGISTER_TYPE, types.int64)
 def gather_rows(builder: Any, rows: Any, codes: Any, places: Any, shift: Any) -> Any:
-    """The three columns of `rows[codes[place + shift]]`, for the first WIDTH integer `places`.
+    """Returns the three columns of `rows[codes[place + shift]]`, for the first WIDTH integer `places`.
 
-    It loads in pairs, which beats a gather instruction, so one more float must follow the last row.
+    It loads in pairs, so one more float must follow the last row.
     """
-
-    def shuffled(a: Any, b: Any, order: Iterable[int]) -> Any:
-        indexes = list(order)
-        return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(indexes))(indexes))
-
-    def pairs(starts: list[Any], column: int) -> Any:
-        if len(starts) == 1:
-            first = builder.gep(starts[0], [_I64(column)])
-            return builder.load(builder.bitcast(first, ir.VectorType(_F64, 2).as_pointer()), align=8)
-        half = len(starts) // 2
-        return shuffled(pairs(starts[:half], column), pairs(starts[half:], column), range(4 * half))
-
     starts = []
     for lane in range(WIDTH):
         place = builder.add(builder.load(address(builder, places, _I64(lane), _I64)), shift)
         code = builder.zext(builder.load(builder.gep(codes, [place])), _I64)
         starts.append(builder.gep(rows, [builder.mul(code, _I64(3))]))
-    columns = []
-    for column, side in ((0, 0), (0, 1), (2, 0)):
-        order = [lane + side + odd for lane in range(0, WIDTH, 2) for odd in (0, WIDTH)]
-        columns.append(shuffled(pairs(starts[::2], column), pairs(starts[1::2], column), order))
-    return cgutils.pack_array(builder, columns)
+    third, _ = _columns(builder, [builder.gep(start, [_I64(2)]) for start in starts], 2)
+    return cgutils.pack_array(builder, [*_columns(builder, starts, 2), third])
 
 
 @builtin(types.none, types.Array, types.int64, types.Array, types.Array, types.int64)

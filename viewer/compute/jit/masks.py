@@ -55,6 +55,6 @@ def list_lanes(mask: Record, room: Array) -> Array:
     count = 0
     for i in vectors(mask):
         for lane in range(WIDTH):
-            room[count] = i + lane
+            room[np.uint64(count)] = i + lane
             count += (mask.bits[i // WIDTH] >> lane) & 1
     return room[:count]

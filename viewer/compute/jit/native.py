@@ -58,7 +58,8 @@ def length(builder: Any, call: Any, number: Any) -> Any:
 @builtin(types.voidptr)
 def scratch(builder: Any) -> Any:
     """SCRATCH_BYTES on the stack of the calling function, for `carray`."""
-    room = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(8), SCRATCH_BYTES), zfill=False)
+    with builder.goto_entry_block():  # Numba's `alloca_once` would clear it, which takes seconds to compile
+        room = builder.alloca(ir.ArrayType(ir.IntType(8), SCRATCH_BYTES))
     room.align = 64
     return builder.bitcast(room, cgutils.voidptr_t)
 

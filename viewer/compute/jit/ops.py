@@ -4,6 +4,8 @@ from enum import IntEnum, auto
 
 
 class Op(IntEnum):
+    """An operation of a graph."""
+
     CONST = 0  # params: (float,) or, for an integer register, (int,)
     Y = auto()  # the sample's y
 
@@ -68,3 +70,4 @@ class Op(IntEnum):
     Z = auto()
     SINGLE = auto()  # rounds to the nearest float32
     CALL = auto()  # a routine of `viewer.compute.jit.native`
+    SPREAD = auto()  # brings a value from outside into a search by column; only the scheduler makes it

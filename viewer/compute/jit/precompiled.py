@@ -7,9 +7,11 @@ that, LLVM links the stored code and ctypes calls it, without the GIL. Such a ke
 import ctypes
 import operator
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import blake2b
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
@@ -29,13 +31,15 @@ _LINKING = Lock()
 
 
 class ArrayKind(NamedTuple):
+    """The type of an array argument."""
+
     dtype: np.dtype[Any]
     ndim: int
     contiguous: bool
 
 
 Kind: TypeAlias = ArrayKind | str
-"""Of an argument. A text is the name of a Numba type, with * for a pointer to it."""
+"""The type of an argument. A text is the name of a Numba type, with * for a pointer to it."""
 
 
 class Kernel:
@@ -48,16 +52,11 @@ class Kernel:
         self._lock = Lock()
 
     def __call__(self, *arguments: NDArray[Any] | float | np.uint64) -> int:
-        """Gives its result, if that is an integer."""
+        """Calls the kernel, and returns its result if that is an integer."""
         kinds = tuple(map(kind_of, arguments))
         if kinds not in self._functions:
             self._functions[kinds] = _prototype(kinds)(self.address(kinds))
-        result, error = ctypes.c_int64(), ctypes.c_void_p()
-        words = [word for argument in arguments for word in _words(argument)]
-        self._functions[kinds](ctypes.byref(result), ctypes.byref(error), *words)
-        if error:
-            raise RuntimeError(f"the kernel {self.name} raised an exception")
-        return result.value
+        return _call(self._functions[kinds], self.name, arguments)
 
     def is_ready(self) -> bool:
         """Whether it is loaded or on disk, so that calling it will not have to compile it."""
@@ -76,17 +75,46 @@ class Kernel:
         return folder_for(Path(spec.origin).parent)
 
     def _code(self, kinds: tuple[Kind, ...]) -> bytes:
-        """A damaged file or a full disk costs a compile, and no more."""
+        """Reads or compiles the code. A damaged file or a full disk costs a compile, and no more."""
         file = self._folder / f"{self.name}-{_target()}-{_digest(kinds)}"
         if code := _stored(file):
             return code
-        from viewer.compute.jit.compiler import machine_code
-
-        code = machine_code(self._module, self.name, kinds)
+        _check_compiler()
+        code = _compile(self._module, self.name, kinds)
         with suppress(OSError, InputError):
             prepare(file.parent)
             write_atomically(file, with_checksum(code))
         return code
+
+
+def unusable_compiler(symptom: str) -> InputError:
+    """Returns the error for a Numba whose private interface is not the one that this package relies on."""
+    return InputError(
+        f"Seamscope cannot compile with Numba {version('numba')} on this computer: {symptom}. "
+        "Install Seamscope again, with the library versions that it asks for."
+    )
+
+
+def _compile(module: str, name: str, kinds: tuple[Kind, ...]) -> bytes:
+    from viewer.compute.jit.compiler import machine_code
+
+    code, parameters = machine_code(module, name, kinds)
+    if parameters != _parameters(kinds):  # calling it would crash
+        raise unusable_compiler("it passes arguments in an unknown way")
+    return code
+
+
+@cache
+def _check_compiler() -> None:
+    """Compiles, links and calls a small routine, so that no code is stored unless all three work."""
+    arguments = np.arange(12.0).reshape(3, 4)[:, 1::2], 0.5, 100
+    kinds = tuple(map(kind_of, arguments))
+    try:
+        _engine, address = _link(_compile("viewer.compute.jit.compiler", "scaled_sum", kinds))
+    except (ImportError, AttributeError, TypeError) as error:
+        raise unusable_compiler(str(error)) from error
+    if not address or _call(_prototype(kinds)(address), "scaled_sum", arguments) != 136:
+        raise unusable_compiler("a compiled test gives a wrong value")
 
 
 def _stored(file: Path) -> bytes | None:
@@ -105,14 +133,27 @@ def kind_of(argument: object) -> Kind:
 # two owners, its size and item size, its address, its shape and its strides.
 
 
-def _prototype(kinds: tuple[Kind, ...]) -> Any:
-    types: list[Any] = [ctypes.c_void_p, ctypes.c_void_p]
+def _parameters(kinds: tuple[Kind, ...]) -> list[Any]:
+    types: list[Any] = [ctypes.c_int64] * 2
     for kind in kinds:
         if isinstance(kind, ArrayKind):
             types += [ctypes.c_int64] * (5 + 2 * kind.ndim)
         else:
             types.append(ctypes.c_double if kind == "float64" else ctypes.c_int64)
-    return ctypes.CFUNCTYPE(ctypes.c_int32, *types)
+    return types
+
+
+def _prototype(kinds: tuple[Kind, ...]) -> Any:
+    return ctypes.CFUNCTYPE(ctypes.c_int32, *_parameters(kinds))
+
+
+def _call(function: Any, name: str, arguments: Iterable[Any]) -> int:
+    result, error = ctypes.c_int64(), ctypes.c_void_p()
+    words = [word for argument in arguments for word in _words(argument)]
+    function(ctypes.addressof(result), ctypes.addressof(error), *words)
+    if error:
+        raise RuntimeError(f"the kernel {name} raised an exception")
+    return result.value
 
 
 def _words(value: Any) -> tuple[float, ...]:
@@ -122,7 +163,10 @@ def _words(value: Any) -> tuple[float, ...]:
 
 
 def _link(code: bytes) -> tuple[Any, int]:
-    """The code is a line with its function's name and those that it calls, and then an object file."""
+    """Makes stored code callable.
+
+    The code is a line with its function's name and those that it calls, and then an object file.
+    """
     names, _, object_file = code.partition(b"\n")
     name, *called = names.decode().split()
     with _LINKING:

@@ -7,7 +7,7 @@ one of its boxes, that box wins the branch. A band table tells this at once, wit
 import numpy as np
 from numba import carray
 
-from viewer.compute.jit.compiler import helper, inline, spliced
+from viewer.compute.jit.compiler import helper, inline
 from viewer.compute.jit.layout import SCRATCH_BYTES, WIDTH, Array, Record
 from viewer.compute.jit.machine_types import (
     Floats,
@@ -120,7 +120,7 @@ def _only_box(bands: Record, cells: Array, point: Register) -> int:
     return NONE if on_edge else cells[np.uint64(bands.first + cell)]
 
 
-@spliced
+@inline
 def _search(
     tables: tuple[Array, ...], visits: Array, point: Register, left_out: float
 ) -> tuple[float, float]:
