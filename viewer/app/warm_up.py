@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from viewer.compute.jit.cache import can_keep
+from viewer.compute.jit.precompiled import unusable_compiler
 from viewer.core.paths import cache_folder
 from viewer.core.progress import Progress, silent
 from viewer.core.world import World
@@ -15,18 +16,20 @@ from viewer.engines.source import Source
 from viewer.render.state import ViewState
 
 # Modules that offer `is_compiled` and `warm_up`.
-MAP, PIXELS = "viewer.compute.evaluate", "viewer.render.kernels"
+PIXELS = "viewer.render.kernels"
 SEAMS = "viewer.analysis.seams.warm_up"
-FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to a minute."
+_ORDINARY_EXITS = (0, 1, 2)
+FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to half a minute."
 
 
 def open_ready(source: Source, progress: Progress, *more: str) -> World:
     """Open a world, and ready the kernels that it needs and those of the `more` modules."""
-    if own := [module for engine in source.requests() for module in engine.kernels]:
-        warm_up(progress, MAP, PIXELS, *own, *more)  # all at once, since they compile in parallel
+    own = [module for engine in source.requests() for module in engine.kernels]
+    if own:
+        warm_up(progress, PIXELS, *own, *more)  # all at once, since they compile in parallel
     progress(0.0, "Reading the world")
     world = source.open(progress)
-    warm_up(progress, MAP, PIXELS, *more)
+    warm_up(progress, PIXELS, *more)
     return world
 
 
@@ -36,7 +39,7 @@ def open_baseline(state: ViewState | None, progress: Progress = silent) -> World
 
 
 def warm_up(progress: Progress, *modules: str) -> None:
-    if missing := [name for name in modules if not import_module(name).is_compiled()]:
+    if missing := [name for name in dict.fromkeys(modules) if not import_module(name).is_compiled()]:
         if can_keep():
             _compile_apart(missing, progress)
         else:
@@ -51,7 +54,8 @@ def _compile_apart(modules: list[str], progress: Progress) -> None:
     with ExitStack() as running:
         compilers = []
         for name in modules:
-            command = [sys.executable, "-c", f"import {name}; {name}.warm_up()"]
+            # Numba makes millions of objects, and collecting them would take a sixth of its time.
+            command = [sys.executable, "-c", f"import gc; gc.disable(); import {name}; {name}.warm_up()"]
             compiler = subprocess.Popen(
                 command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
             )
@@ -60,3 +64,6 @@ def _compile_apart(modules: list[str], progress: Progress) -> None:
         while any(compiler.poll() is None for compiler in compilers):
             progress(0.0, FIRST_COMPILE)
             time.sleep(0.1)
+    # An error shows when this process tries for itself, but a crash would take it down too.
+    if any(compiler.returncode not in _ORDINARY_EXITS for compiler in compilers):
+        raise unusable_compiler("the compiler crashed or was stopped")

@@ -74,13 +74,12 @@ def conflicts(
 
 
 def open_minecraft_world(source: Source, progress: Progress) -> "MinecraftWorld":
-    from viewer.app.warm_up import warm_up
+    from viewer.app.warm_up import open_ready
     from viewer.engines.minecraft.world import MinecraftWorld
 
     if [type(engine) for engine in source.requests()] != [MinecraftEngine]:
         raise InputError("give Minecraft packs or claims files", ", ".join(source.locations))
-    warm_up(progress)
-    world = source.open(progress)
+    world = open_ready(source, progress)
     assert isinstance(world, MinecraftWorld)
     return world
 

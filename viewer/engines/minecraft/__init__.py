@@ -35,7 +35,7 @@ class MinecraftEngine(Engine):
     patterns = (METADATA, LEVEL, "*.zip", "*.jar", "*.toml")
     bundled = MappingProxyType[str, Location]({MODS_EXAMPLE: DATA / "mods" / "desert", BUILT_IN: BUILT_IN})
     options = (MinecraftOptions, ModOptions)
-    kernels = (f"{__name__}.kernels",)
+    kernels = ("viewer.compute.evaluate", f"{__name__}.kernels")
     stacks = True
 
     def detect(self, location: Path) -> bool:

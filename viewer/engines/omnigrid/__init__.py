@@ -23,6 +23,7 @@ class OmniGridEngine(Engine):
     title = "an OmniGrid pack (with worldgen.json)"
     priority = 30
     patterns = (WORLDGEN, "*.lua")
+    kernels = ("viewer.compute.evaluate",)
     bundled = MappingProxyType({name: DATA / "worlds" / name for name in ("broad", "classic")})
 
     def detect(self, location: Path) -> bool:
