@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 from PySide6.QtCore import QPoint, Qt
@@ -33,7 +34,7 @@ def test_go_to_jump_read_and_copy_stay_exact_far_away(start):
     app.settle()
     table = {name: cells for name, *cells in app.window.readout.table}
     assert table["in chunk"] == ["5", "8"] and table["sector"] == ["0", "-1"]
-    shown = app.window.readout.browser.rows["temperature"].text(1)
+    shown = app.window.layers.list.values["temperature"]
     assert shown == f"{app.session.world.probe(10**30 + 5, -3000)['temperature']:.5g}"
     app.press("R", "Shift+Right", "Shift+Up")
     assert app.state.camera.block == ((10**30 // REGION + 1) * REGION, -REGION)
@@ -84,9 +85,69 @@ def test_no_key_does_two_things(start):
 
 def test_no_value_of_an_earlier_place_stays_while_the_map_glides(start):
     app = start()
-    row = app.window.readout.browser.rows["temperature"]
+    layers = app.window.layers.list
     for x in (1000, 2000, 3000):
         app.session.update(camera=app.state.camera.at(x, 0))
-    assert row.text(1) == "" and app.window.readout.table[1] == ["block", "3,000", "0"]
+    assert not layers.values and app.window.readout.table[1] == ["block", "3,000", "0"]
     app.settle()
-    assert row.text(1) == f"{app.session.world.probe(3000, 0)['temperature']:.5g}"
+    assert layers.values["temperature"] == f"{app.session.world.probe(3000, 0)['temperature']:.5g}"
+
+
+def test_back_and_forward_undo_a_jump_and_all_that_came_with_it(start):
+    app = start()
+    app.press("3")
+    first = app.state
+    app.enter(app.window.navigation.place, "90000 0")
+    second = app.state
+    app.session.set_state(replace(second, camera=second.camera.at(0, 70000), styles=(), grids=("chunk",)))
+    third = app.state
+    app.press("Alt+Left")
+    assert app.state == second
+    app.press("Alt+Left")
+    assert app.state == first
+    app.press("Alt+Right", "Alt+Right")
+    assert app.state == third
+
+
+def test_the_minimap_shows_the_surroundings_and_a_click_goes_there(start):
+    app = start()
+    minimap = app.window.layers.minimap
+    app.window.layers.overview.set_folded(False)
+    app.wait(lambda: minimap.frame)
+    around = minimap.frame.viewport
+    assert around.area.width > 3 * app.canvas.viewport.area.width
+    QTest.mouseClick(minimap, Qt.MouseButton.LeftButton, pos=QPoint(20, 30))
+    assert app.state.camera.block == around.block_at(20, 30)
+
+
+def test_the_palette_finds_commands_layers_and_places(start):
+    app = start()
+    palette = app.window.command_palette
+    for text in ("ticks", "show steppe mask", "5000 -70"):
+        palette.open()
+        app.enter(palette.search, text)
+    assert app.state.ticks_only and app.state.shows("steppe_mask") and app.state.camera.block == (5000, -70)
+    assert palette.isHidden()
+
+
+def test_undo_covers_layers_grids_and_notes(start):
+    app = start()
+    states = [app.state]
+    for key in ("3", "C"):
+        app.press(key)
+        states.append(app.state)
+    app.press("Shift+O")
+    app.drag((50, 50), (150, 120))
+    QTest.keyClicks(app.window.tray.notes.label, "here")
+    QTest.keyClick(app.window.tray.notes.label, Qt.Key.Key_Return)
+    assert app.window.statusBar().currentMessage() == ""
+    app.settle()
+    last = app.state
+    assert [note.label for note in last.notes] == ["here"]
+    for state in reversed(states):
+        app.press("Ctrl+Z")
+        app.settle()
+        assert app.state == state
+    app.press("Ctrl+Y", "Ctrl+Y", "Ctrl+Y")
+    app.settle()
+    assert app.state == last

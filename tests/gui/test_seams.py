@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import viewer
-from viewer.core.layer import Role
 from viewer.engines.source import Source
 from viewer.gui import opening
 from viewer.gui.options_dialog import OptionsDialog
@@ -73,8 +72,7 @@ def test_an_added_grid_does_not_stop_the_search_for_others(start, tmp_path):
 
 
 def test_a_raster_lists_only_the_keys_that_have_a_layer(start, tiles):
-    boxes = start(tiles).window.layers.keys.boxes
-    assert [role for role, box in boxes.items() if box.isVisible()] == [Role.HEIGHT]
+    assert [row.key for row in start(tiles).window.layers.list.rows if row.key] == [7]
 
 
 def test_a_profile_of_categories_fills_its_panel_and_names_them(start, tmp_path):

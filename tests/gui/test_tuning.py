@@ -85,6 +85,12 @@ def test_saving_changes_only_those_characters(controller, pack, answers):
     app.settle()
     assert (pack / SCRIPT).read_bytes() == original.replace(b"= 0.56, 0.38", b"= 0.45, 0.38") != original
     assert not app.session.document.edits and app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.45"
+    app.press("Ctrl+Z")
+    app.settle()
+    assert app.tuning.tab.panel.knobs.rows[KNOB].typed.text() == "0.56" and not app.banner
+    answers.append(saving.SAVE)
+    app.press("Ctrl+S")
+    assert (pack / SCRIPT).read_bytes() == original
 
 
 def test_saving_is_refused_if_the_file_changed_meanwhile(controller, pack, answers):

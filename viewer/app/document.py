@@ -86,8 +86,13 @@ class Document:
         saved = self.loaded.saved
         return {**saved.texts, **self.loaded.side_texts} if isinstance(saved, EditableWorld) else {}
 
-    def open(self, source: Source, state: ViewState | None, size: tuple[int, int]) -> None:
-        """Go to another world, with an earlier view of it, or else a fresh one that fills `size` pixels."""
+    def open(
+        self, source: Source, state: ViewState | None, size: tuple[int, int], is_copy: bool = False
+    ) -> None:
+        """Go to another world, with an earlier view of it, or else a fresh one that fills `size` pixels.
+
+        A world that `is_copy` of the open one, as just saved, keeps its history.
+        """
         self.opening, self._attempt = True, (source, state)
         self._open_again = partial(self.open, source, state, size)
 
@@ -100,7 +105,7 @@ class Document:
             self.tile_renderer.prepare(spec, viewport, _HEAD_START)
             return loaded, first, baseline
 
-        self._loader.start(prepare, lambda prepared: self._enter(*prepared))
+        self._loader.start(prepare, lambda prepared: self._enter(*prepared, is_copy))
 
     def reload(self, source: Source | None = None, edits: Mapping[str, str] | None = None) -> None:
         """Read the same world again, perhaps with another seed, and keep the views and the edits."""
@@ -138,11 +143,13 @@ class Document:
     def close(self) -> None:
         self._watcher.close()
 
-    def _enter(self, loaded: Loaded, state: ViewState, baseline: World | None) -> None:
+    def _enter(self, loaded: Loaded, state: ViewState, baseline: World | None, is_copy: bool) -> None:
         if self.is_open:
             self.about_to_leave.emit()
         self.loaded, self.edits, self.refusal = loaded, loaded.edits, ()
-        self.history = History(Draft().changed(self.edits, self.saved_texts))
+        if not is_copy:
+            self.history = History()
+        self.history.now = Draft().changed(self.edits, self.saved_texts)
         self.opening, self._to_read, self._put_off = False, None, False
         self._watch_files()
         self.entered.emit(replace(state, source=loaded.source), baseline)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from viewer.analysis.targets.reading import FILE_NAME, own_targets_text, targets_path
+from viewer.app.home import home_camera
 from viewer.app.warm_up import open_ready
 from viewer.core.editing import EditableWorld
 from viewer.core.grid import Area
@@ -13,7 +14,6 @@ from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.progress import Progress
 from viewer.core.world import Samples, World
 from viewer.engines.source import Source
-from viewer.render.camera import Camera
 from viewer.render.layer_statistics import value_ranges
 from viewer.render.state import Ranges, ViewState, first_layers
 
@@ -63,7 +63,7 @@ NOTHING_LOADED = Loaded(Source(), _NO_WORLD, _NO_WORLD)
 def first_state(earlier: ViewState | None, loaded: Loaded, size: tuple[int, int]) -> ViewState:
     """The view that a world opens with: the earlier one, as far as it still fits, or else a fresh one."""
     world = loaded.world
-    state = earlier or ViewState(camera=Camera.over(world, *size))
+    state = earlier or ViewState(camera=home_camera(world, *size))
     if any(style.layer in world.layers for style in state.styles):
         return state
     return replace(state, styles=()).with_layers(world, loaded.ranges, first_layers(world))

@@ -1,11 +1,13 @@
 """One view of a document: a camera and a stack of layers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from viewer.app.document import Document, Worker
 from viewer.app.events import Event
+from viewer.app.history import ViewEdit
+from viewer.app.places import PlaceHistory, changed_fields
 from viewer.core.world import World
 from viewer.engines.source import Source
 from viewer.render.layer_statistics import value_ranges
@@ -14,6 +16,8 @@ from viewer.render.marks import Mark
 from viewer.render.spec import RenderSpec
 from viewer.render.state import Comparison, Ranges, ViewState
 from viewer.render.style import Mode
+
+_UNDOABLE = {"styles", "bindings", "grids", "own_grids", "ticks_only", "notes"}
 
 
 @dataclass
@@ -45,6 +49,7 @@ class View:
         self.pinned: tuple[int, int] | None = None
         """The block that was last clicked or gone to."""
         self.map_size = (1000, 700)
+        self.places = PlaceHistory()
         self._surveyor = surveyor
         self._watches: list[_Watch] = []
         document.changed.connect(self.announce)
@@ -76,25 +81,46 @@ class View:
                 watch.react()
         self.changed.emit()
 
-    def open(self, source: Source, state: ViewState | None = None) -> None:
+    def open(self, source: Source, state: ViewState | None = None, is_copy: bool = False) -> None:
         """Have the document go to another world, with an earlier view of it or else a fresh one."""
-        self.document.open(source, state, self.map_size)
+        self.document.open(source, state, self.map_size, is_copy)
 
-    def set_state(self, state: ViewState) -> None:
+    def set_state(self, state: ViewState, gesture: Hashable = None) -> None:
+        """Change the view. A move can be taken back with `go`; a change of notes, layers or grids is undone.
+
+        Changes that follow each other in the same `gesture` are undone together.
+        """
+        before, after = self.state, replace(state, camera=state.camera.within(self.world.bounds))
+        if after.camera != before.camera:
+            self.places.record(before, after, self.baseline, self.map_size)
+        elif changed_fields(before, after) & _UNDOABLE:
+            self.document.history.record_view(ViewEdit(before, after, self._apply), gesture)
+        self.adopt(after)
+
+    def adopt(self, state: ViewState) -> None:
+        """Change the view without leaving a step to undo or to go back to."""
         self.spec = RenderSpec(self.world, state)
         self.state = replace(state, camera=state.camera.within(self.world.bounds))
         self.announce()
 
+    def go(self, back: bool) -> None:
+        """Go back to the place before this one, or forward again."""
+        if visit := self.places.step(back, self.state, self.baseline):
+            if "comparison" in visit.restores:
+                self.baseline = visit.baseline
+            self.adopt(visit.applied_to(self.state))
+
     def update(self, **changes: Any) -> None:
         self.set_state(replace(self.state, **changes))
 
-    def show_layer(self, name: str, mode: Mode = Mode.COLOR) -> None:
+    def show_layer(self, name: str, mode: Mode = Mode.COLOR, alone: bool = False) -> None:
         document, world = self.document, self.world
 
         def show(ranges: Ranges) -> None:
             if world is self.world:
                 document.loaded = replace(document.loaded, ranges=document.loaded.ranges | ranges)
-                self.set_state(self.state.with_layer(world, document.loaded.ranges, name, mode))
+                state = self.state.with_layer(world, document.loaded.ranges, name, mode)
+                self.set_state(_with_only(state, self.state, name, mode) if alone else state)
 
         if world.layer(name).on_demand and name not in document.loaded.ranges:
             self._surveyor.start(lambda _: value_ranges(world, [name]), show)
@@ -121,5 +147,21 @@ class View:
 
     def _enter(self, state: ViewState, baseline: World | None) -> None:
         self.marks, self.pinned, self.baseline = {}, None, baseline
-        self.set_state(state)
+        self.places = PlaceHistory()
+        self.adopt(state)
         self.opened.emit()
+
+    def _apply(self, old: ViewState, new: ViewState) -> None:
+        """Undo or redo the change from one state to another. Notes from other windows are left alone."""
+        names, notes = changed_fields(old, new) - {"source", "comparison"}, self.state.notes
+        kept = (note for note in new.notes if note in notes or note not in old.notes)
+        merged = tuple(dict.fromkeys((*kept, *(note for note in notes if note not in old.notes))))
+        self.adopt(replace(self.state, **{name: getattr(new, name) for name in names} | {"notes": merged}))
+
+
+def _with_only(state: ViewState, earlier: ViewState, name: str, mode: Mode) -> ViewState:
+    """Hide all entries but one. If the earlier stack had it, that stack's order stays."""
+    styles = earlier.styles if len(earlier.styles) == len(state.styles) else state.styles
+    return replace(
+        state, styles=tuple(replace(each, visible=(each.layer, each.mode) == (name, mode)) for each in styles)
+    )

@@ -141,12 +141,16 @@ class Shell(QMainWindow):
         self.drawers.setCornerWidget(corner)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 
+    @property
+    def is_narrow(self) -> bool:
+        return self.width() < _NARROW
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
 
     def arrange(self) -> None:
         """In a narrow window, the map's toolbar and the bottom panel also take the room beside the map."""
-        narrow, areas = self.width() < _NARROW, Qt.DockWidgetArea
+        narrow, areas = self.is_narrow, Qt.DockWidgetArea
         self.setCorner(
             Qt.Corner.BottomLeftCorner, areas.BottomDockWidgetArea if narrow else areas.LeftDockWidgetArea
         )

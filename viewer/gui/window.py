@@ -30,7 +30,9 @@ from viewer.gui.shell import Shell
 from viewer.gui.shortcuts import show_shortcuts
 from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.theme import apply_theme, style_window
+from viewer.gui.undo import Undo
 from viewer.gui.views.grid_controls import GridControls
+from viewer.gui.views.legend_button import LegendButton
 from viewer.gui.views.navigation import Navigation
 
 _SMALL_SCREEN = 1500  # pixels across; there the map needs all of it
@@ -49,14 +51,16 @@ class MainWindow(Shell):
         self._inherited = settings.recent
         # The order here is the order in the menus and the toolbar.
         self.opening = Opening(self)
+        self.undo = Undo(self)
         self.grids = GridControls(self)
         self.navigation = Navigation(self)
         self.layers = LayerPanel(self)
-        self.readout = Readout(self)
+        self.readout = Readout(self, self.layers.list)
+        self.legend = LegendButton(self)
         self.profile = ProfilePanel(self)
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.add_button(self.seams.find_action, "Find seams", "mdi6.magnify-scan")
-        self.tuning = TuningPanels(self)
+        self.tuning = TuningPanels(self, self.undo)
         self.recovery = Recovery(self, self.tuning.controller)
         self.note_sync = NoteSync(self)
         self.screenshots = Screenshots(self)

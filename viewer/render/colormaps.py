@@ -11,6 +11,8 @@ from viewer.core.layer import Layer
 
 RAMP_SIZE = 1024
 _FOG, _FOGGED = 205, 0.84  # what is not highlighted pales, since many biomes are nearly black
+# Of 256: what muted ground keeps of its colour and of its brightness, and how much lighter it is made.
+_MUTED_COLOR, _MUTED_GREY, _MUTED_LIFT = 56, 130, 52
 _OPAQUE_FROM = 0.3  # the share of the range over which a mask fades in
 
 COLORMAPS: dict[str, str | tuple[str, ...]] = {
@@ -46,6 +48,15 @@ def pack(rgba: NDArray[np.generic]) -> NDArray[np.uint32]:
     """Pack a last axis of red, green, blue and alpha, each 0 to 255, into 0xAARRGGBB."""
     red, green, blue, alpha = np.moveaxis(rgba.astype(np.uint32), -1, 0)
     return np.asarray(alpha << 24 | red << 16 | green << 8 | blue, np.uint32)
+
+
+def muted(colors: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Turn 0xAARRGGBB colours into pale near-greys, on which any mask stands out."""
+    channels = [(colors >> shift) & 255 for shift in (16, 8, 0)]
+    grey = (channels[0] * 77 + channels[1] * 150 + channels[2] * 29) >> 8
+    base = grey * _MUTED_GREY + (_MUTED_LIFT << 8)
+    red, green, blue = ((channel * _MUTED_COLOR + base) >> 8 for channel in channels)
+    return np.asarray(colors & 0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
 
 
 def category_palette(layer: Layer, highlighted: Sequence[str]) -> NDArray[np.uint8]:

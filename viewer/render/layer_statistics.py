@@ -17,6 +17,7 @@ from viewer.core.layer import Kind, Layer, Role
 from viewer.core.world import World
 
 _PLACES = 1024
+_FIT_SIDE = 256
 
 
 class TypicalChange(NamedTuple):
@@ -47,6 +48,17 @@ def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, f
     if mountains and mountains in ranges and not world.layers[mountains].cutoffs:
         ranges[mountains] = _upper_range(samples[mountains], *ranges[mountains])
     return ranges
+
+
+def range_in(world: World, name: str, area: Area, y: int | None) -> tuple[float, float] | None:
+    """Return a round range that just holds a layer's values in an area, or None if it has none there."""
+    step = -(-max(area.width, area.height) // _FIT_SIDE)
+    names = world.layer(name).channels or (name,)
+    samples = world.sample(
+        names, area.x, area.z, -(-area.width // step), -(-area.height // step), step, y, precise=True
+    )
+    values = np.concatenate([each[np.isfinite(each)] for each in samples.values()])
+    return _rounded(*_widened(values.min(), values.max()), parts=50) if values.size else None
 
 
 def _upper_range(values: NDArray[Any], low: float, high: float) -> tuple[float, float]:

@@ -98,7 +98,7 @@ class ViewState:
         earlier = next((style for style in self.styles if style not in others), None)
         style = earlier or default_style(world.layer(name), mode, ranges.get(name), self.roles(world), others)
         place = len(others)
-        while place and others[place - 1].z_order > style.z_order:
+        while place and others[place - 1].z_order > style.z_order and not others[place - 1].covers:
             place -= 1
         others.insert(place, replace(style, visible=True))
         return replace(self, styles=tuple(others))

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QComboBox
 
+from viewer.app.home import home_camera
 from viewer.core.formatting import short_block_text
 from viewer.core.grid import Axis
 from viewer.core.parsing import parse_position
@@ -13,7 +14,6 @@ from viewer.core.problems import InputError
 from viewer.gui.shell import Shell
 from viewer.gui.views.pointer import NOTCH
 from viewer.gui.widgets import combo_box, line_edit, plain_label
-from viewer.render.camera import Camera
 
 _PAN = 96  # logical pixels
 _DIRECTIONS: tuple[tuple[str, str, str, Axis, int], ...] = (
@@ -36,6 +36,8 @@ class Navigation(QObject):
         )
         self.place.setFixedWidth(130)
         self.place.returnPressed.connect(shell.guarded(lambda: self.go_to(self.place.text())))
+        self._add_history()
+        self._finder = shell.runner(watched=False)
         shell.add_action("Go", "To coordinates…", "Ctrl+G", "Type or paste a place", self._ask_place)
         home = shell.add_action("Go", "Home", "Home", "Go back to the first view of this world", self._home)
         shell.add_button(home, "", "mdi6.home-outline", "place")
@@ -68,6 +70,19 @@ class Navigation(QObject):
         self._session.watch(self._level_names, self._list_levels)
         self._session.watch(lambda: self._session.state.grids, self._follow_grids)
 
+    def _add_history(self) -> None:
+        shell, session = self._shell, self._session
+        back = shell.add_action(
+            "Go", "Back", "Alt+Left", "Go back to the last place", partial(session.go, True)
+        )
+        forward = shell.add_action(
+            "Go", "Forward", "Alt+Right", "Go forward again", partial(session.go, False)
+        )
+        shell.add_button(back, "", "mdi6.arrow-left", "place")
+        shell.add_button(forward, "", "mdi6.arrow-right", "place")
+        shell.enable_when(lambda: bool(session.places.behind), back)
+        shell.enable_when(lambda: bool(session.places.ahead), forward)
+
     def _ask_place(self) -> None:
         self.place.setFocus()
         self.place.selectAll()
@@ -82,7 +97,10 @@ class Navigation(QObject):
         self._shell.canvas.setFocus()
 
     def _home(self) -> None:
-        self._session.update(camera=Camera.over(self._session.world, *self._session.map_size))
+        session, world = self._session, self._session.world
+        self._finder.start(
+            lambda _: home_camera(world, *session.map_size), lambda home: session.update(camera=home)
+        )
 
     def _pan(self, axis: Axis, sign: int) -> None:
         pixels = sign * round(_PAN * self._shell.devicePixelRatioF())

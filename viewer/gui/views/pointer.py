@@ -16,6 +16,7 @@ DragTool = Callable[[Block, Block, bool], object]
 
 NOTCH = 2**0.5  # the zoom of one click of the wheel
 _CLICK_SLACK = 4
+_HISTORY_BUTTONS = (Qt.MouseButton.BackButton, Qt.MouseButton.ForwardButton)
 
 
 class Pointer(QObject):
@@ -79,6 +80,9 @@ class Pointer(QObject):
         elif isinstance(event, QMouseEvent):
             if kind == QEvent.Type.MouseMove:
                 self._move(event.position())
+            elif event.button() in _HISTORY_BUTTONS:
+                if kind == QEvent.Type.MouseButtonRelease:
+                    self._session.go(back=event.button() == Qt.MouseButton.BackButton)
             elif kind == QEvent.Type.MouseButtonPress:
                 self._press(event)
             elif kind == QEvent.Type.MouseButtonRelease:

@@ -48,7 +48,7 @@ def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF,
 
 def _content(entry: LegendEntry, width: float, rows: int) -> Hashable:
     """Return all that is shown of an entry, as a cache key."""
-    columns = (tuple((color, text) for color, text, _ in column) for column in _columns(entry, width, rows))
+    columns = map(tuple, _columns(entry, width, rows))
     ramp = None if entry.ramp is None else entry.ramp.tobytes()
     return entry.title, ramp, entry.ends, entry.cutoffs, entry.note, *columns
 
@@ -66,11 +66,8 @@ def _columns(entry: LegendEntry, width: float, rows: int) -> list[Sequence[Swatc
     swatches = list(entry.swatches)
     count = 2 if len(swatches) > _ONE_COLUMN_UP_TO and width >= 1.5 * _column_width(entry) else 1
     if len(swatches) > count * rows:
-        kept = sorted(swatches, key=lambda swatch: -swatch.weight)[: count * rows - 1]
-        swatches = [
-            *(swatch for swatch in swatches if swatch in kept),
-            Swatch("", f"+{len(swatches) - len(kept)} more"),
-        ]
+        kept = swatches[: count * rows - 1]
+        swatches = [*kept, Swatch("", f"+{len(swatches) - len(kept)} more")]
     length = ceil(len(swatches) / count)
     return [swatches[column * length : (column + 1) * length] for column in range(count)]
 
@@ -106,7 +103,7 @@ def _draw_entry(
     columns = _columns(entry, width, rows)
     for number, column in enumerate(columns):
         x = left + number * width / len(columns)
-        for row, (color, text, _) in enumerate(column):
+        for row, (color, text) in enumerate(column):
             if color:
                 painter.setPen(QPen(QColor(255, 255, 255, 70), 0.6))
                 painter.setBrush(QColor(color))

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
-from viewer.render.colormaps import category_palette, pack, ramp
+from viewer.render.colormaps import category_palette, muted, pack, ramp
 from viewer.render.kernels import Floats, Indexes, Pixels, blend_colors, blend_ramp, hill_light
 from viewer.render.layer_statistics import typical_change
 from viewer.render.spec import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
-from viewer.render.style import Mode, Style
+from viewer.render.style import Mode, Style, muted_ground
 from viewer.render.tiles.gradual import GradualTile
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
@@ -128,18 +128,21 @@ class _TileCompositor:
         return (self._columns.blocks[column], self._rows.blocks[row]) if where.any() else None
 
     def _color(self, layer: Layer, style: Style, strength: int) -> None:
-        values = self.samples[layer.name]
+        values, spec = self.samples[layer.name], self._spec
+        toned = (
+            muted if style is muted_ground(spec.styles, spec.world.layers, spec.highlighted) else np.asarray
+        )
         if layer.kind is Kind.CATEGORY:
-            palette = pack(category_palette(layer, self._spec.highlighted))
+            palette = toned(pack(category_palette(layer, spec.highlighted)))
             blend_colors(self.canvas, self.spread(palette.take(values)), strength)
         elif layer.channels:
             rgb = [
                 (self.samples[name] - style.low) * (255 / (style.high - style.low)) for name in layer.channels
             ]
             rgba = np.nan_to_num(np.stack([*rgb, ~np.isnan(values) * 255.0], axis=-1)).clip(0, 255)
-            blend_colors(self.canvas, self.spread(pack(np.rint(rgba))), strength)
+            blend_colors(self.canvas, self.spread(toned(pack(np.rint(rgba)))), strength)
         else:
-            self._ramp(values, style.low, style.high, ramp(style.colormap, style.fade_in), strength)
+            self._ramp(values, style.low, style.high, toned(ramp(style.colormap, style.fade_in)), strength)
         if style.cutoffs:
             self._outline(layer)
 

@@ -21,7 +21,7 @@ class HeightSlider(QWidget):
         self.slider = slider(_HEIGHTS[0], _HEIGHTS[-1], 16)
         self.typed = QLineEdit(placeholderText="y")
         self.typed.setFixedWidth(60)
-        heading = row(plain_label("Y OF 3D LAYERS", "heading"), None, self.surface)
+        heading = row(plain_label("Height of the cut (y)"), None, self.surface)
         self.setLayout(column(heading, row(self.slider, self.typed)))
         self.surface.clicked.connect(
             lambda checked: session.update(y=None if checked else self.slider.value())

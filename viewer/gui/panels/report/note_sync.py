@@ -1,5 +1,6 @@
 """Keeps the notes on the map and the note store alike."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
@@ -67,7 +68,7 @@ class NoteSync(QObject):
             self._start()
         elif (notes := in_known_order(result.notes, self._notes)) != self._notes:
             self._notes = notes
-            self._session.update(notes=notes)
+            self._session.adopt(replace(self._session.state, notes=notes))
 
     def _finish(self) -> None:
         self._runner.close()

@@ -1,5 +1,6 @@
 """Drawing pins, arrows, boxes and text on the map, and changing them again."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -49,7 +50,8 @@ class Notes(QWidget):
         self.list.itemDoubleClicked.connect(self._go_there)
         self.label = line_edit("Its text", "The text of the chosen note. Enter returns to the map.")
         self.label.setMaxLength(MAX_LABEL // 2)
-        self.label.textEdited.connect(lambda text: self._change(label=text))
+        self.label.textEdited.connect(lambda text: self._change(self.label, label=text))
+        self.label.editingFinished.connect(lambda: self._session.document.history.end_gesture())
         self.label.returnPressed.connect(shell.canvas.setFocus)
         self.label.editingFinished.connect(shell.statusBar().clearMessage)
         self._color = combo_box("The colour of the chosen note, and of the next")
@@ -88,7 +90,9 @@ class Notes(QWidget):
         mark = Mark(shape, *start, *end, "Text" if shape is Shape.TEXT else "", self._color.currentData())
         self._session.set_marks(self, () if finished else [mark])
         if finished and (shape is not Shape.ARROW or start != end):
-            self._session.update(notes=(*self._session.state.notes, mark))
+            state = self._session.state
+            self._session.document.history.end_gesture()
+            self._session.set_state(replace(state, notes=(*state.notes, mark)), self.label)  # with its text
             self.list.setCurrentRow(self.list.count() - 1)
             self._shell.show_tab(self._page)
             self.label.setFocus()
@@ -109,17 +113,18 @@ class Notes(QWidget):
         notes, index = self._session.state.notes, self.list.currentRow()
         return notes[index] if 0 <= index < len(notes) else None
 
-    def _change(self, **fields: Any) -> None:
+    def _change(self, gesture: Hashable = None, **fields: Any) -> None:
         if note := self._chosen():
-            self._put(replace(note, **fields))
+            self._put(replace(note, **fields), gesture=gesture)
 
     def _remove(self) -> None:
         if self._chosen():
             self._put()
 
-    def _put(self, *instead: Mark) -> None:
+    def _put(self, *instead: Mark, gesture: Hashable = None) -> None:
         notes, index = self._session.state.notes, self.list.currentRow()
-        self._session.update(notes=(*notes[:index], *instead, *notes[index + 1 :]))
+        notes = (*notes[:index], *instead, *notes[index + 1 :])
+        self._session.set_state(replace(self._session.state, notes=notes), gesture)
 
     def _go_there(self) -> None:
         if note := self._chosen():

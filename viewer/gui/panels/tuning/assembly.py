@@ -17,15 +17,16 @@ from viewer.gui.panels.tuning.script_editor import ScriptEditor
 from viewer.gui.panels.tuning.targets_panel import TargetsPanel
 from viewer.gui.panels.tuning.tune_tab import TuneTab
 from viewer.gui.shell import Shell
+from viewer.gui.undo import Undo
 
 
 class TuningPanels(QObject):
     """Adds the tuning pages and their menu entries to the shell."""
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, undo: Undo) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
-        self.controller = TuningController(shell)
+        self.controller = TuningController(shell, undo)
         controller, actions = self.controller, dict[str, QAction]()
         self._actions = actions
         """The menu entries, by the titles of their buttons in the Tune tab."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,6 +15,7 @@ from viewer.core.layer import Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.world import World
 from viewer.gui.shell import Shell
+from viewer.gui.undo import Undo
 from viewer.render.style import Mode
 
 _CONTEXT = 70  # characters on each side of a number, since a file may be one long line
@@ -57,7 +57,7 @@ class TuningController(QObject):
     draft_changed = Signal(object)
     """The unsaved work is now this `Draft`, which may include typing that is not yet an edit."""
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, undo: Undo) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
         self._reader = shell.runner(watched=False)
@@ -77,19 +77,11 @@ class TuningController(QObject):
             lambda: bool(session.document.edits),
             lambda: shell.setWindowModified(bool(session.document.edits)),
         )
-        undo = shell.add_action(
-            "Edit", "Undo", "Ctrl+Z", "Undo the last change of a knob or script", partial(self._step, True)
-        )
-        redo = shell.add_action(
-            "Edit", "Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "Make it again", partial(self._step, False)
-        )
-        reset = shell.add_action(
-            "Edit", "Reset", "", "Go back to the saved files", lambda: self.redraft(Draft())
-        )
-        shell.enable_when(lambda: bool(self.history.past), undo)
-        shell.enable_when(lambda: bool(self.history.future), redo)
-        shell.enable_when(lambda: bool(session.document.edits), reset)
-        self.steps = (undo, redo, reset)
+        undo.about_to_step.connect(self.flushing)
+        undo.edits_changed.connect(lambda: self.draft_changed.emit(self.history.now))
+        tip = "Drop the unsaved changes, and go back to the saved files"
+        self.reset = shell.add_action("Edit", "Reset", "", tip, lambda: self.redraft(Draft()))
+        shell.enable_when(lambda: bool(session.document.edits), self.reset)
 
     @property
     def history(self) -> History:
@@ -183,9 +175,12 @@ class TuningController(QObject):
         edits = {file: text for file, text in draft.edits.items() if text != saved.get(file)}
         self.redraft(Draft().changed(edits, draft.originals))
 
-    def forget(self) -> None:
-        """Drop the edits, which have been saved or discarded."""
-        self._session.document.history = History()
+    def forget(self, saved: bool) -> None:
+        """Drop the edits, which have been `saved` or else discarded. Undo still leads to what was before."""
+        if saved:
+            self.history.mark_saved()
+        else:
+            self.history.record(Draft())
         self.draft_changed.emit(self.history.now)
         self._session.document.reload(edits={})
         self.settled.emit()
@@ -205,12 +200,6 @@ class TuningController(QObject):
             Problem(cause, file, severity=Severity.WARNING) for file in self.conflicts
         )
         self._session.announce()
-
-    def _step(self, back: bool) -> None:
-        self.flushing.emit()
-        self.history.step(back)
-        self.draft_changed.emit(self.history.now)
-        self._session.document.edit(self.history.now.edits)
 
     def _set_knobs(self, knob_set: KnobSet | None) -> None:
         self.knob_set, self._turned = knob_set, None

@@ -75,7 +75,10 @@ class Proposals:
         answer = ask(self._shell, "Make the weights act", offer.text, list(offer.edits), *parts)
         if answer and self._apply(world, offer.edits[answer]):
             if answer != LEVEL:
-                self._session.show_layer(world.roles[Role.BIOMES])
+                session, biomes = self._session, world.roles[Role.BIOMES]
+                session.adopt(
+                    session.state.with_layer(world, {}, biomes)
+                )  # so that one undo takes the edit back
                 self._show_weights()
             self._shell.say(
                 "Nothing is saved yet. X compares it with the saved files, and Ctrl+Z takes it back."

@@ -74,7 +74,9 @@ class Saving:
             source = self._session.state.source
             world = self._session.world
             below = source.locations if isinstance(world, EditableWorld) and world.saves_overlay else ()
-            self._session.open(replace(source, locations=(*below, str(copy))), self._session.state)
+            self._session.open(
+                replace(source, locations=(*below, str(copy))), self._session.state, is_copy=True
+            )
 
     def settle(self) -> bool:
         """Ask about the edits before a world is left, and return whether they were saved or given up."""
@@ -119,7 +121,7 @@ class Saving:
             if answer == CARRY:
                 self._carrier.start(lambda _: _carried(world, draft), self._controller.redraft)
             return False, None
-        self._controller.forget()
+        self._controller.forget(saved=answer != DISCARD)
         return True, copy
 
     def _ask_folder(self, name: str) -> Path | None:

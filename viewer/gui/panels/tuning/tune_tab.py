@@ -63,7 +63,7 @@ class TuneTab(QWidget):
             set_role(link, "link")
             links.addWidget(link)
         fit, save = (self._button(title, push_button) for title in ("Fit", "Save"))
-        last = row(*map(action_button, self._controller.steps), None, fit, save)
+        last = row(action_button(self._controller.reset, "mdi6.restore", "Reset"), None, fit, save)
         self.setLayout(
             column(first, self.figures, links, self.notice, self.knobs.search, self.knobs, last, margin=8)
         )
