@@ -156,7 +156,8 @@ class View:
         names, notes = changed_fields(old, new) - {"source", "comparison"}, self.state.notes
         kept = (note for note in new.notes if note in notes or note not in old.notes)
         merged = tuple(dict.fromkeys((*kept, *(note for note in notes if note not in old.notes))))
-        self.adopt(replace(self.state, **{name: getattr(new, name) for name in names} | {"notes": merged}))
+        state = replace(self.state, **{name: getattr(new, name) for name in names})
+        self.adopt(replace(state, notes=merged))
 
 
 def _with_only(state: ViewState, earlier: ViewState, name: str, mode: Mode) -> ViewState:

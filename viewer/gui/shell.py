@@ -105,7 +105,13 @@ class Shell(QMainWindow):
         self.session.document.reload_requested.connect(self._withdraw_map_failure)
         self.session.workers.surveyor.failed.connect(self.show_error)
         self.toolbar, self.map_bar = ToolBar("tools", _TOOL_GROUPS), ToolBar("map_bar", _MAP_GROUPS)
-        self.addToolBar(self.toolbar)
+        # Both bars lie in plain layouts: Qt crashes if one leaves the window's own during `restoreState`.
+        self._top, frame = column(self.toolbar), self.addToolBar("Tools")
+        self._top.setSpacing(0)
+        frame.setObjectName("top")
+        frame.setMovable(False)
+        frame.toggleViewAction().setVisible(False)
+        frame.addWidget(holder(self._top))
         self._middle = column(self.map_bar, self.canvas, grow=self.canvas)
         self._middle.setSpacing(0)
         self.setCentralWidget(holder(self._middle))
@@ -154,13 +160,8 @@ class Shell(QMainWindow):
         self.setCorner(
             Qt.Corner.BottomLeftCorner, areas.BottomDockWidgetArea if narrow else areas.LeftDockWidgetArea
         )
-        if narrow and self.map_bar.parent() is not self:
-            self.addToolBarBreak()
-            self.addToolBar(self.map_bar)
-        elif not narrow and self.map_bar.parent() is self:
-            self.removeToolBar(self.map_bar)
-            self._middle.insertWidget(0, self.map_bar)
-        self.map_bar.show()
+        if narrow != (self._top.indexOf(self.map_bar) >= 0):
+            (self._top if narrow else self._middle).insertWidget(int(narrow), self.map_bar)
 
     def add_action(
         self,

@@ -20,7 +20,7 @@ class ToolBar(QToolBar):
         super().__init__(movable=False, iconSize=QSize(16, 16), toolButtonStyle=_LABELLED)
         self._refit = delayed_call(self, 0, self._fit)
         self.setObjectName(name)
-        self.toggleViewAction().setVisible(False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.ends: dict[str, QAction] = {}
         """By group, the action before which its controls go."""
         self._labelled: dict[str, list[QToolButton]] = {group: [] for group in groups}

@@ -58,4 +58,4 @@ def _slopes(mode: Mode, values: NDArray[Any]) -> Pixels:
 
 
 def _ramped(shares: NDArray[Any], colors: Pixels) -> Pixels:
-    return colors.take((np.nan_to_num(shares).clip(0, 1) * (RAMP_SIZE - 1)).astype(np.intp))
+    return np.asarray(colors[(np.nan_to_num(shares).clip(0, 1) * (RAMP_SIZE - 1)).astype(np.intp)])

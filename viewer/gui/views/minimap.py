@@ -73,14 +73,14 @@ class Minimap(QWidget):
 
     def _view_box(self, own: Viewport) -> QRectF:
         """Return the map's area in this widget. One that lies outside it is kept at its edge."""
-        area, pixels = self._shell.canvas.viewport.area, Fraction(self.width(), own.width)
+        area, pixels = self._shell.canvas.viewport.area, self.width() / own.width
         x, z = area.x + Fraction(area.width, 2), area.z + Fraction(area.height, 2)
-        across = min(max((x / own.scale - own.left) * pixels, 0), self.width())
-        down = min(max((z / own.scale - own.top) * pixels, 0), self.height())
-        sides = (min(side / own.scale * pixels, 4 * self.width()) for side in (area.width, area.height))
-        width, height = (max(float(side), _SMALLEST_FRAME) for side in sides)
+        across = min(max(float(x / own.scale - own.left) * pixels, 0), self.width())
+        down = min(max(float(z / own.scale - own.top) * pixels, 0), self.height())
+        sides = (float(side / own.scale) * pixels for side in (area.width, area.height))
+        width, height = (min(max(side, _SMALLEST_FRAME), 4 * self.width()) for side in sides)
         box = QRectF(0, 0, width, height)
-        box.moveCenter(QPointF(float(across), float(down)))
+        box.moveCenter(QPointF(across, down))
         return box
 
     def _follow(self) -> None:

@@ -175,7 +175,7 @@ class TuningController(QObject):
         edits = {file: text for file, text in draft.edits.items() if text != saved.get(file)}
         self.redraft(Draft().changed(edits, draft.originals))
 
-    def forget(self, saved: bool) -> None:
+    def forget(self, saved: bool = False) -> None:
         """Drop the edits, which have been `saved` or else discarded. Undo still leads to what was before."""
         if saved:
             self.history.mark_saved()
