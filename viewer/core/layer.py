@@ -68,6 +68,8 @@ class StoredTile:
     """Relative to the set's folder, with / between its parts."""
     area: Area
     """The blocks that the file covers, with any overlap."""
+    scale: int = 1
+    """How many of the layer's cells one of the file's own pixels spans. It is more for a coarser tile."""
 
 
 @dataclass(frozen=True)

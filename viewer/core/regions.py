@@ -38,19 +38,19 @@ def joined(spans: Iterable[range]) -> list[range]:
 
 def disjoint(areas: Sequence[Area]) -> tuple[Area, ...]:
     """The same region without overlaps, in rows from the north-west. A full rectangle comes out as one."""
-    return tuple(_area(xs, zs) for zs, row in _rows(areas) for xs in row)
+    return tuple(area_of(xs, zs) for zs, row in _rows(areas) for xs in row)
 
 
 def islands(areas: Sequence[Area]) -> list[tuple[Area, ...]]:
     """The same region in connected pieces, largest first. Touching at a corner does not connect."""
     rows = _rows(areas)
-    neighbours: dict[Area, list[Area]] = {_area(xs, zs): [] for zs, row in rows for xs in row}
+    neighbours: dict[Area, list[Area]] = {area_of(xs, zs): [] for zs, row in rows for xs in row}
     for (upper_zs, upper), (zs, row) in pairwise(rows):
         for xs in row if upper_zs.stop == zs.start else ():
             first = bisect_right(upper, xs.start, key=lambda span: span.stop)
             for above in upper[first : bisect_left(upper, xs.stop, key=lambda span: span.start)]:
-                neighbours[_area(xs, zs)].append(_area(above, upper_zs))
-                neighbours[_area(above, upper_zs)].append(_area(xs, zs))
+                neighbours[area_of(xs, zs)].append(area_of(above, upper_zs))
+                neighbours[area_of(above, upper_zs)].append(area_of(xs, zs))
     found = []
     for start in list(neighbours):
         island, waiting = [], [start]
@@ -79,5 +79,5 @@ def _rows(areas: Sequence[Area]) -> list[tuple[range, list[range]]]:
     return rows
 
 
-def _area(xs: range, zs: range) -> Area:
+def area_of(xs: range, zs: range) -> Area:
     return Area(xs.start, zs.start, xs.stop - xs.start, zs.stop - zs.start)

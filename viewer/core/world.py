@@ -157,10 +157,10 @@ class World(ABC):
                 found[name] = None if value == NO_CATEGORY else layer.categories[value]
         return found
 
-    def read_tile(self, layer: str, tile: StoredTile) -> NDArray[Any]:
+    def read_tile(self, layer: str, tile: StoredTile, area: Area | None = None) -> NDArray[Any]:
         """Read one of a layer's `tiles` as placed, [z, x] in full precision, with its own copy of overlaps.
 
-        Its area is the array's shape times a whole number of blocks, which may differ from tile to tile.
+        There is one value to a pixel of the set's finest tiles. `area` chooses a part of the tile, in blocks.
         """
         raise InputError("is not made of tiles", self.name)
 

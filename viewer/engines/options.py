@@ -131,12 +131,21 @@ class NeedsOption(InputError):
 
     `choices` are values for it, likeliest first. `reason` names no flag, so that a dialog can show it.
     `pattern` shows the form of an answer, such as "W H", where the choices are only guesses.
+    `assumed` is what earlier versions took for granted, which a view that they saved still gets.
     """
 
     def __init__(
-        self, reason: str, file: str, option: str, choices: Iterable[object] = (), pattern: str = ""
+        self,
+        reason: str,
+        file: str,
+        option: str,
+        choices: Iterable[object] = (),
+        pattern: str = "",
+        *,
+        assumed: object = None,
     ) -> None:
         self.reason, self.option, self.choices = reason, option, tuple(choices)
+        self.assumed = assumed
         examples = " or ".join(flag(option, choice) for choice in self.choices)
         if pattern:
             examples = flag(option, pattern) + (f", such as {examples}" if examples else "")

@@ -49,11 +49,14 @@ class OverlayWorld(World):
     over: World
     pairs: Mapping[str, _Pair]
 
+    def read_tile(self, layer: str, tile: StoredTile, area: Area | None = None) -> NDArray[Any]:
+        return self.over.read_tile(layer.removeprefix(EXPORT_PREFIX), tile, area)
+
+    def details_at(self, x: int, z: int) -> dict[str, str]:
+        return self.base.details_at(x, z) | self.over.details_at(x, z)
+
     def faults_at(self, x: int, z: int, y: int | None = None) -> list[Problem]:
         return self.base.faults_at(x, z, y)
-
-    def read_tile(self, layer: str, tile: StoredTile) -> NDArray[Any]:
-        return self.over.read_tile(layer.removeprefix(EXPORT_PREFIX), tile)
 
     def common_faults(self) -> list[Problem]:
         return self.base.common_faults()
@@ -131,6 +134,8 @@ def overlay(
         home=over.extent,
         path=over.path,
         read_with=over.read_with,
+        block_metres=over.block_metres,
+        wrap=over.wrap,
         seed=base.seed,
         grids=_grids(base, over),
         roles=base.roles,

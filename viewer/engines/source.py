@@ -9,12 +9,12 @@ from typing import Any
 from pydantic_core import core_schema
 
 from viewer.core.editing import with_knobs
-from viewer.core.problems import InputError, did_you_mean
+from viewer.core.problems import InputError, did_you_mean, warning
 from viewer.core.progress import Progress, silent
 from viewer.core.stored import Items
 from viewer.core.world import World
 from viewer.engines.engine import Engine, Group, Location, OpenRequest
-from viewer.engines.options import OptionField, Options, Pairing
+from viewer.engines.options import NeedsOption, OptionField, Options, Pairing, flag
 from viewer.engines.overlay import overlay
 from viewer.engines.registry import bundled_worlds, engine_for, engines, option_groups
 
@@ -35,6 +35,8 @@ class Source:
     """The groups of options that differ from their defaults. Use `options` and `with_options`."""
     given: frozenset[str] = field(default=frozenset(), compare=False)
     """Names the options that the user spelt out, even as their defaults. It is not stored."""
+    restored: bool = field(default=False, compare=False)
+    """Whether it was read from a saved view, which must open even if later versions have more to ask."""
 
     def options(self, kind: type[Group]) -> Group:
         return OpenRequest((), groups=self.groups).options(kind)
@@ -110,7 +112,14 @@ class Source:
             return replace(self, locations=_DEFAULT).open(progress)
         requests = sorted(self.requests().items(), key=lambda pair: pair[0].reads_exports)
         self._require_one_world(requests)
-        world, *exports = (engine.open(request, progress) for engine, request in requests)
+        try:
+            world, *exports = (engine.open(request, progress) for engine, request in requests)
+        except NeedsOption as question:
+            if not self.restored or question.assumed is None:
+                raise
+            world = self.with_options(**{question.option: question.assumed}).open(progress)
+            cause = f"{question.reason}; the saved view assumes {flag(question.option, question.assumed)}"
+            return replace(world, problems=(*world.problems, warning(cause, question.problem.file)))
         world, pairing = with_knobs(world, dict(self.knobs)), self.options(Pairing)
         if exports:
             return overlay(world, exports[0], dict(pairing.pairs), pairing.gain, pairing.offset)
@@ -152,7 +161,8 @@ def _to_stored(source: Source) -> Any:
 
 def _from_stored(stored: Any) -> Source:
     groups = (getattr(stored, kind.key) for kind in option_groups())
-    return Source(stored.locations, stored.seed, stored.knobs, frozenset(g for g in groups if g.changed()))
+    changed = frozenset(group for group in groups if group.changed())
+    return Source(stored.locations, stored.seed, stored.knobs, changed, restored=True)
 
 
 def is_bundled(location: str) -> bool:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from viewer.core.files import require_replaceable, require_writable_folder, writing
 from viewer.core.problems import InputError
+from viewer.engines.engine import Engine
 from viewer.engines.source import Source
 
 _OWN_FILES = "seamscope-*.toml"  # such as targets, which are read but are not among `World.files`
@@ -54,15 +55,26 @@ def _named_files(source: Source) -> Iterator[Path]:
         for place in (location for location in request.locations if isinstance(location, Path)):
             yield place
             yield from (file for file in place.glob("*") if _matches(file, (*engine.patterns, _OWN_FILES)))
+            yield from engine.members(place)
 
 
 def _would_join(target: Path, source: Source) -> bool:
     """Whether the file would be read as a part of one of the source's folders of exports."""
     return any(
-        _matches(target, engine.patterns) and _identity(target.parent) == _identity(request.path)
+        _matches(target, engine.patterns)
+        and _identity(target.parent) in map(_identity, _folders_read(engine, request.path))
         for engine, request in source.requests().items()
         if engine.reads_exports and request.path.is_dir()
     )
+
+
+def _folders_read(engine: Engine, root: Path) -> set[Path]:
+    """Return a world's folder, and the subfolders that hold its files, as those of z/x/y tiles do."""
+    holders = {file.parent for file in engine.members(root)}
+    return {
+        root,
+        *(folder for each in holders for folder in (each, *each.parents) if folder.is_relative_to(root)),
+    }
 
 
 def _matches(file: Path, patterns: Iterable[str]) -> bool:

@@ -65,20 +65,20 @@ def test_odd_tiles_of_noise_are_a_question(tmp_path):
 
 def test_a_duplicated_edge_is_not_hidden(tmp_path):
     save_tiles(tmp_path, cut(heights(94, 94), 31, 1))
-    world = open_raster(tmp_path)
-    assert world.bounds.width == 96
-    assert "--shared-edges" in world.problems[0].cause
+    with pytest.raises(NeedsOption, match="--shared-edges or --no-shared-edges"):
+        open_raster(tmp_path)
+    assert open_raster(tmp_path, RasterOptions(shared_edges=False)).bounds.width == 96
     assert open_raster(tmp_path, RasterOptions(shared_edges=True)).bounds.width == 94
 
 
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize("shared", [0, 1])
-def test_upside_down_sets_are_noticed(tmp_path, look, shared):
+def test_sets_that_are_numbered_from_the_south_are_placed_by_their_edges(tmp_path, look, shared):
     field = LOOKS[look](192 + shared)
     save_tiles(tmp_path, {(i, 2 - j): tile for (i, j), tile in cut(field, 64, shared).items()}, NPY)
-    with pytest.raises(NeedsOption, match=r"upside down.*--tile-order east-north") as asked:
-        open_raster(tmp_path)
-    assert_array_equal(whole(open_raster(tmp_path, RasterOptions(tile_order=asked.value.choices[0]))), field)
+    world = open_raster(tmp_path)
+    assert_array_equal(whole(world), field)
+    assert "--tile-order east-north" in world.problems[0].cause
 
 
 def test_files_stored_bottom_up(tmp_path):

@@ -84,10 +84,10 @@ def test_sixteen_bit_colour_keeps_its_bits(tmp_path):
     assert_allclose(whole(world), COLORS @ [0.2126, 0.7152, 0.0722])
 
 
-def test_equal_channels_are_grey_and_transparency_is_a_gap(tmp_path):
+def test_equal_channels_are_grey_and_a_cut_out_is_a_gap(tmp_path):
     grey = (HEIGHTS >> 12).astype(np.uint8)
     alpha = np.where(FLOATS > 100, 0, 255).astype(np.uint8)
-    world = open_raster(save(tmp_path / "a.png", np.dstack([grey, grey, grey, alpha])))
+    world = open_raster(save(tmp_path / "a.png", np.dstack([grey & alpha] * 3 + [alpha])))
     assert list(world.layers) == ["a"]
     assert_array_equal(whole(world), np.where(alpha, grey, np.nan))
 

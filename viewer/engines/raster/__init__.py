@@ -9,8 +9,9 @@ from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.core.world import World
 from viewer.engines.engine import Engine, OpenRequest
-from viewer.engines.raster.formats import SUFFIXES
+from viewer.engines.raster.formats import FORMAT_NAMES, SUFFIXES, suffix_of
 from viewer.engines.raster.formats.raw import TYPES_BY_SUFFIX
+from viewer.engines.raster.listing import TILE_FOLDERS
 from viewer.engines.raster.names import find_sets, is_raster
 from viewer.engines.raster.options import RAW_OPTIONS, TILE_OPTIONS, RasterOptions
 
@@ -21,7 +22,7 @@ class RasterEngine(Engine):
     """The engine for exported pictures, terrain files and folders of tiles."""
 
     name = "raster"
-    title = "a raster or a folder of tiles"
+    title = f"a raster ({FORMAT_NAMES}) or a folder of tiles"
     priority = -10  # any other world's folder may hold a picture
     patterns = tuple(f"*{suffix}" for suffix in SUFFIXES)
     options = (RasterOptions,)
@@ -36,7 +37,7 @@ class RasterEngine(Engine):
         return open_raster(request.path, request.options(RasterOptions), progress)
 
     def members(self, root: Path) -> Iterable[Path]:
-        return walk_files(root, _FILES)
+        return walk_files(root, _FILES, TILE_FOLDERS)
 
     def applicable_options(self, request: OpenRequest) -> Collection[str]:
         names = set(super().applicable_options(request))
@@ -44,8 +45,8 @@ class RasterEngine(Engine):
             sets = find_sets(request.path)
         except InputError:  # opening will say what is wrong
             return names
-        if not any(found.tiled for found in sets):
+        if len(sets) == 1 and not sets[0].tiled:
             names -= TILE_OPTIONS
-        if not any(found.first.suffix.lower() in TYPES_BY_SUFFIX for found in sets):
+        if not any(suffix_of(found.first) in TYPES_BY_SUFFIX for found in sets):
             names -= RAW_OPTIONS
         return names

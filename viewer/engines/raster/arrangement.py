@@ -1,7 +1,8 @@
 """Which tile goes where, and which way round."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from viewer.engines.raster.store import WINDOW_BYTES
 from viewer.engines.raster.tiles import Tiles
 
 
-@dataclass(frozen=True)
-class Joint:
+class Neighbours(NamedTuple):
     """Two neighbouring tiles, by their files' indexes. `place` is the column and row of `after`."""
 
     axis: Axis
@@ -33,23 +33,28 @@ class Arrangement:
     flip_x: bool
     flip_z: bool
 
-    def joints(self) -> Iterator[Joint]:
+    def joints(self) -> Iterator[Neighbours]:
         for (column, row), index in self.places.items():
             if west := self.places.get((column - 1, row)):
-                yield Joint("x", (column, row), west, index)
+                yield Neighbours("x", (column, row), west, index)
             if north := self.places.get((column, row - 1)):
-                yield Joint("z", (column, row), north, index)
+                yield Neighbours("z", (column, row), north, index)
 
-    def lines(self, joint: Joint, depth: int) -> Pixels:
-        """The `depth` lines on each side of a joint, in order across it, as [line, along, channel]."""
-        before = self._rim(joint.before, joint.axis, slice(-depth, None))
-        return np.concatenate([before, self._rim(joint.after, joint.axis, slice(depth))])
+    def pixels(self, index: Index) -> Pixels:
+        """Return a view of a tile's [row, column, channel], the way round that it lies on the map."""
+        return self.tiles.tile(index)[:: -1 if self.flip_z else 1, :: -1 if self.flip_x else 1]
+
+    def copies(self, joint: Neighbours, depth: int) -> tuple[Pixels, Pixels]:
+        """Return each tile's copy of the `depth` lines that they share, as [line, along, channel]."""
+        return self._rim(joint.before, joint.axis, slice(-depth, None)), self._rim(
+            joint.after, joint.axis, slice(depth)
+        )
 
     def _rim(self, index: Index, axis: Axis, lines: slice) -> Pixels:
-        tile = self.tiles.tile(index)[:: -1 if self.flip_z else 1, :: -1 if self.flip_x else 1]
-        if axis == "z":
+        tile = self.pixels(index)
+        if axis == "z" or tile.nbytes <= WINDOW_BYTES:
             self.tiles.store.touch(min(tile.nbytes, WINDOW_BYTES))
-            return tile[lines]
+            return (tile if axis == "z" else tile.swapaxes(0, 1))[lines]
         parts = []
         for rows in bands(len(tile), tile[0].nbytes, WINDOW_BYTES):
             self.tiles.store.touch(len(rows) * tile[0].nbytes)
@@ -58,20 +63,21 @@ class Arrangement:
 
 
 def arrange(
-    family: Iterable[Tiles], order: str, flip_x: bool = False, flip_z: bool = False
+    family: Sequence[Tiles], order: str, flip_x: bool = False, flip_z: bool = False
 ) -> list[Arrangement]:
-    """Mirrors within the columns and rows that the sets fill together, so that they stay over each other."""
+    """Place sets alike. They are mirrored within the area that they fill together, and so stay in line."""
     swapped = is_row_first(order)
     turned = {tiles: {index[::-1] if swapped else index: index for index in tiles.starts} for tiles in family}
     columns, rows = zip(*(place for places in turned.values() for place in places), strict=True)
-    across = _mirror(columns, ("west" in order) != flip_x)
-    down = _mirror(rows, ("north" in order) != flip_z)
+    zoom = family[0].headers.files.zoom
+    across = _mirror(columns, ("west" in order) != flip_x, zoom)
+    down = _mirror(rows, ("north" in order) != flip_z, zoom)
     return [
         Arrangement(tiles, {(across[i], down[j]): index for (i, j), index in places.items()}, flip_x, flip_z)
         for tiles, places in turned.items()
     ]
 
 
-def _mirror(numbers: tuple[int, ...], mirrored: bool) -> dict[int, int]:
-    ends = min(numbers) + max(numbers)
+def _mirror(numbers: tuple[int, ...], mirrored: bool, zoom: int | None) -> dict[int, int]:
+    ends = min(numbers) + max(numbers) if zoom is None else 2**zoom - 1
     return {number: ends - number if mirrored else number for number in numbers}

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -9,12 +10,16 @@ from numpy.typing import NDArray
 
 from viewer.core.grid import Area
 from viewer.core.layer import StoredTile
-from viewer.core.regions import disjoint
+from viewer.core.regions import area_of, disjoint
 from viewer.core.shared_edges import EdgeMismatch
 from viewer.core.world import is_missing
-from viewer.engines.raster.arrangement import Arrangement, Joint
+from viewer.engines.raster.arrangement import Arrangement, Neighbours
+from viewer.engines.raster.decoders import LayerDecoder
 from viewer.engines.raster.formats.image import Pixels, bands
+from viewer.engines.raster.names import Index
+from viewer.engines.raster.sizes import coarseness
 from viewer.engines.raster.store import WINDOW_BYTES
+from viewer.engines.raster.tiles import Tiles
 
 Integers = NDArray[np.int64]
 Piece = tuple[tuple[slice, slice], Pixels, NDArray[np.bool_] | None]
@@ -22,33 +27,36 @@ Piece = tuple[tuple[slice, slice], Pixels, NDArray[np.bool_] | None]
 
 _SAMPLES_WORTH_A_SLICE = 1024
 _GATHERED_SAMPLES = 1 << 17
+_LOSSY_NOISE = 4  # of 255; the mean by which compression alone parts two copies of an edge
 
 
 class MosaicAxis:
     """One axis of a mosaic. A lane is a column or row that has tiles; the gaps between lanes take no room."""
 
     def __init__(
-        self, lengths: dict[int, int], pitch: int, origin: int, scale: int, shared: bool, flip: bool
+        self, lengths: dict[int, int], pitch: int, origin: int, scale: int, overlap: int, flip: bool
     ):
         self.numbers = sorted(lengths)
         self.lengths = np.array([lengths[number] for number in self.numbers])
         self.pitch, self.scale, self._flip = pitch, scale, flip
         first, last = self.numbers[0], self.numbers[-1]
         # A short lane is the first after mirroring, and must still meet the next.
-        inset = pitch + shared - lengths[first] if last > first else 0
+        inset = pitch + overlap - lengths[first] if last > first else 0
         self.start = origin + (first * pitch + inset) * scale
         self._starts = np.array([max(0, (number - first) * pitch - inset) for number in self.numbers])
-        self._kept = self.lengths - shared
-        self._kept[-1] += shared  # the far edge has no second copy
+        self._kept = self.lengths - overlap
+        self._kept[-1] += overlap  # the far edge has no second copy
         self.extent = int(self._starts[-1] + self._kept[-1]) * scale
         self.lanes = {number: lane for lane, number in enumerate(self.numbers)}
+        self.kept_blocks, self.file_blocks = (
+            {number: self._blocks(lane, int(counts[lane])) for number, lane in self.lanes.items()}
+            for counts in (self._kept, self.lengths)
+        )
+        """The blocks that each lane shows, and those that its files cover with their overlap."""
 
-    def first_block(self, number: int) -> int:
-        return self.start + int(self._starts[self.lanes[number]]) * self.scale
-
-    def length(self, number: int) -> int:
-        """The blocks that a lane covers."""
-        return int(self._kept[self.lanes[number]]) * self.scale
+    def _blocks(self, lane: int, pixels: int) -> range:
+        start = self.start + int(self._starts[lane]) * self.scale
+        return range(start, start + pixels * self.scale)
 
     def within(self, blocks: range) -> tuple[int, Integers]:
         """How many of the blocks lie before the mosaic, and the distances from its start of those inside."""
@@ -77,29 +85,63 @@ class MosaicAxis:
 class Mosaic:
     """A tile set in its place on the map, which finds the pixel under any block."""
 
-    def __init__(self, arrangement: Arrangement, shared: bool) -> None:
-        self.arrangement, self.tiles, self.shared = arrangement, arrangement.tiles, shared
-        headers = self.tiles.headers
-        images = {place: headers.images[index] for place, index in arrangement.places.items()}
+    def __init__(
+        self,
+        name: str,
+        arrangement: Arrangement,
+        originals: Tiles,
+        decoders: list[LayerDecoder],
+        digest: str,
+        overlap: int,
+        scale: int,
+    ) -> None:
+        self.name, self.decoders, self.overlap = name, decoders, overlap
+        self.arrangement, self.tiles, self.originals = arrangement, arrangement.tiles, originals
+        headers, places = self.tiles.headers, arrangement.places
+        images = {place: headers.images[index] for place, index in places.items()}
         widths = {column: image.width for (column, _), image in images.items()}
         heights = {row: image.height for (_, row), image in images.items()}
-        (width, height), at = headers.tile_size, headers.placement
-        self.x = MosaicAxis(widths, width - shared, at.x, at.blocks_per_pixel, shared, arrangement.flip_x)
-        self.z = MosaicAxis(heights, height - shared, at.z, at.blocks_per_pixel, shared, arrangement.flip_z)
+        width, height = headers.tile_size
+        at = replace(headers.placement, blocks_per_pixel=headers.placement.blocks_per_pixel * scale)
+        self.x = MosaicAxis(widths, width - overlap, at.x, at.blocks_per_pixel, overlap, arrangement.flip_x)
+        self.z = MosaicAxis(heights, height - overlap, at.z, at.blocks_per_pixel, overlap, arrangement.flip_z)
         self.bounds = Area(self.x.start, self.z.start, self.x.extent, self.z.extent)
-        placing = (self.tiles.digest, at, shared, arrangement.flip_x, arrangement.flip_z, arrangement.places)
+        # Saved views hold digests that were made when tiles either shared an edge or did not.
+        shared = bool(overlap) if overlap < 2 else overlap
+        placing = (digest, at, shared, arrangement.flip_x, arrangement.flip_z, places)
         self.digest = hashlib.sha256(repr(placing).encode()).hexdigest()
         starts = {
             self.z.lanes[row] * len(widths) + self.x.lanes[column]: self.tiles.starts[index]
-            for (column, row), index in arrangement.places.items()
+            for (column, row), index in places.items()
         }
         self._keys, self._starts = np.array(sorted(starts.items())).T.copy()
-        self.files = {
-            StoredTile(image.path.name, self._file_area(*place)): arrangement.places[place]
-            for place, image in images.items()
-            if headers.files.tiled
-        }
-        self.areas = disjoint([self._tile_area(*place) for place in images])
+        self._is_lossy = any(image.lossy for image in images.values())
+        self.files = dict(map(self._stored_tile, places)) if headers.files.tiled else {}
+        """The index of each tile. A lone image has none."""
+        self.stored_tiles = tuple(self.files)
+        shown = (area_of(self.x.kept_blocks[column], self.z.kept_blocks[row]) for column, row in places)
+        self.areas = disjoint([area for area in shown if area.width and area.height])
+
+    def file_at(self, x: int, z: int) -> str:
+        """Return the name of the file whose pixel a block shows, or nothing."""
+        column, row = (
+            int(axis.locate(axis.distances([at]))[0][0]) for axis, at in ((self.x, x), (self.z, z))
+        )
+        index = self.arrangement.places.get((self.x.numbers[column], self.z.numbers[row]))
+        return self.tiles.headers.images[index].name if index and min(column, row) >= 0 else ""
+
+    def placed_pixels(self, tile: StoredTile, area: Area) -> Pixels:
+        """Return a view of a tile's own pixels within an area of it, as they lie on the map."""
+        rows, columns = (
+            slice((start - corner) // self.x.scale, -((corner - start - length) // self.x.scale))
+            for start, length, corner in (
+                (area.z, area.height, tile.area.z),
+                (area.x, area.width, tile.area.x),
+            )
+        )
+        pixels = self.arrangement.pixels(self.files[tile])[rows]
+        self.tiles.store.touch(pixels.nbytes)
+        return pixels[:, columns]
 
     def covers(self, xs: range, zs: range) -> bool:
         """Whether every block of the grid is sure to have a pixel."""
@@ -134,33 +176,36 @@ class Mosaic:
         """The pixel at each block, and where there is none."""
         return self._gather(*self.x.locate(self.x.distances(xs)), *self.z.locate(self.z.distances(zs)))
 
-    def mismatches(self, joint: Joint) -> Iterator[EdgeMismatch]:
-        """Where the two copies of a shared edge both have a value, but not the same."""
-        lines = self.arrangement.lines(joint, 1)
-        x, z = self.x.first_block(joint.place[0]), self.z.first_block(joint.place[1])
+    def mismatches(self, joint: Neighbours) -> Iterator[EdgeMismatch]:
+        """Yield where the two copies of a joint's overlap both have a value, but not the same."""
+        first, second = self.arrangement.copies(joint, self.overlap)
+        if first.tobytes() == second.tobytes():
+            return
+        if self._is_lossy and np.abs(first.astype(np.float64) - second).mean() < _LOSSY_NOISE:
+            return
+        x, z = self.x.kept_blocks[joint.place[0]].start, self.z.kept_blocks[joint.place[1]].start
         border, start = (x, z) if joint.axis == "x" else (z, x)
-        for reading in self.tiles.readings:
-            if reading.layer.parent:
-                continue
-            copies = reading.read(lines)
-            differing = np.flatnonzero((copies[0] != copies[1]) & ~is_missing(copies).any(axis=0))
-            if len(differing):
-                differences = np.diff(copies[:, differing].astype(np.float64), axis=0)
-                size = 1.0 if reading.layer.categories else float(np.abs(differences).max())
-                first, stop = (
-                    start + int(pixel) * self.x.scale for pixel in (differing[0], differing[-1] + 1)
-                )
-                yield EdgeMismatch(reading.layer.name, joint.axis, border, first, stop, size)
+        for decoder in self.decoders:
+            copies = decoder.read(np.stack([first, second]))
+            differs = (copies[0] != copies[1]) & ~is_missing(copies).any(axis=0)
+            if len(along := np.flatnonzero(differs.any(axis=0))):
+                differences = np.diff(copies[:, differs].astype(np.float64), axis=0)
+                size = 1.0 if decoder.layer.categories else float(np.abs(differences).max())
+                begin, end = (start + int(pixel) * self.x.scale for pixel in (along[0], along[-1] + 1))
+                yield EdgeMismatch(decoder.layer.name, joint.axis, border, begin, end, size)
 
-    def _file_area(self, column: int, row: int) -> Area:
-        width, height = self.x.lengths[self.x.lanes[column]], self.z.lengths[self.z.lanes[row]]
-        corner = self.x.first_block(column), self.z.first_block(row)
-        return Area(*corner, int(width) * self.x.scale, int(height) * self.z.scale)
-
-    def _tile_area(self, column: int, row: int) -> Area:
-        return Area(
-            self.x.first_block(column), self.z.first_block(row), self.x.length(column), self.z.length(row)
+    def _stored_tile(self, place: Index) -> tuple[StoredTile, Index]:
+        index, headers = self.arrangement.places[place], self.originals.headers
+        image, area = (
+            headers.images[index],
+            area_of(self.x.file_blocks[place[0]], self.z.file_blocks[place[1]]),
         )
+        scale = (
+            coarseness((image.width, image.height), headers.tile_size, self.overlap)
+            if headers.sizing.is_mixed
+            else 1
+        )
+        return StoredTile(image.name, area, scale), index
 
     def _gather(
         self, lanes_x: Integers, columns: Integers, lanes_z: Integers, rows: Integers

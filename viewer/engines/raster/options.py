@@ -1,5 +1,6 @@
 """What a user can say about a raster."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,7 +21,9 @@ TILE_ORDERS = (
     "south-west",
     "north-west",
 )
-TILE_OPTIONS = {"tile_order", "shared_edges"}
+ENCODINGS = ("terrain-rgb", "terrarium", "rg16", "gr16", "none")
+WRAPS = ("x", "z", "both")
+TILE_OPTIONS = {"tile_order", "shared_edges", "tile_overlap", "assemble"}
 RAW_OPTIONS = {"raw_size", "raw_type", "byte_order"}
 _tile_option = partial(option, needs="a folder of tiles")
 _raw_option = partial(option, needs="a headerless raster")
@@ -51,12 +54,42 @@ class RasterOptions(Options):
         None, "Value that means none", "A value that means none.", "VALUE", placeholder="none", read=_number
     )
     categorical: bool | None = option(None, "Values are ids", "Whether the values are ids.")
+    encoding: str | None = option(
+        None, "Heights packed in colours", "terrain-rgb, terrarium, rg16, gr16 or none.", "NAME", ENCODINGS
+    )
+    cut_out: bool | None = option(
+        None, "Alpha hides pixels", "Whether pixels with an alpha of 0 have no value."
+    )
+    height_range: tuple[float, float] | None = option(
+        None,
+        "Height of black and white (m)",
+        "The heights of black and white, in metres.",
+        "LOW HIGH",
+        placeholder="such as 0 600",
+    )
+    pixel_size: float | None = option(
+        None, "Pixel size (m)", "The side of a pixel, in metres.", "METRES", placeholder="such as 2"
+    )
+    wrap: str | None = option(
+        None,
+        "Opposite edges must meet",
+        "Which opposite edges must meet: x, z or both.",
+        "AXES",
+        WRAPS,
+        placeholder="no",
+    )
+    assemble: bool = _tile_option(
+        True, "Join files as tiles", "Whether files are joined as tiles, or each is a layer."
+    )
     tile_order: str | None = _tile_option(
         None, "Tile indexes grow", "How tile indexes grow, such as east-north.", "WAYS", TILE_ORDERS
     )
     """Which ways a tile's two indexes grow before any flip, with north at the top of each file."""
     shared_edges: bool | None = _tile_option(
         None, "Tiles share their edges", "Whether tiles repeat their neighbours' edges."
+    )
+    tile_overlap: int | None = _tile_option(
+        None, "Pixels that tiles overlap", "How many pixels neighbouring tiles repeat.", "N"
     )
     raw_size: tuple[int, int] | None = _raw_option(
         None, "Raw width and height", "The width and height of a headerless file.", "W H"
@@ -76,9 +109,26 @@ class RasterOptions(Options):
             raise InputError(f"--blocks-per-pixel must be {allowed}, not {scale}")
         if (size := self.raw_size) and min(size) < 1:
             raise InputError(f"--raw-size must be at least 1 by 1, not {size[0]} by {size[1]}")
+        if self.tile_overlap is not None and not (
+            isinstance(self.tile_overlap, int) and self.tile_overlap >= 0
+        ):
+            raise InputError(f"--tile-overlap must be a whole number, 0 or more, not {self.tile_overlap}")
+        if (span := self.height_range) and not 0 < span[1] - span[0] < math.inf:
+            raise InputError(
+                f"--height-range must run from a lower height to a higher one, not {span[0]:g} to {span[1]:g}"
+            )
+        if self.pixel_size is not None and not 0 < self.pixel_size < math.inf:
+            raise InputError(f"--pixel-size must be more than 0, not {self.pixel_size:g}")
+
+    @property
+    def overlap(self) -> int | None:
+        """The overlap that is asked for by either option."""
+        if self.tile_overlap is None and self.shared_edges is not None:
+            return int(self.shared_edges)
+        return self.tile_overlap
 
     def reading_flags(self) -> list[str]:
-        """Those that change how the pixels are read, and not only where they are put."""
+        """List the flags that change how the pixels are read, and not only where they are put."""
         changed = self.changed().items()
         return [flag(name, value) for name, value in changed if name not in ("origin", "blocks_per_pixel")]
 

@@ -1,54 +1,85 @@
 """A set's tiles, decoded but not yet placed."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from viewer.core.progress import Progress
 from viewer.engines.raster.formats import read_bands
-from viewer.engines.raster.formats.image import Pixels
+from viewer.engines.raster.formats.image import Pixels, bands
 from viewer.engines.raster.headers import Headers
 from viewer.engines.raster.names import Index
-from viewer.engines.raster.readings import LayerDecoder, PixelStatistics
-from viewer.engines.raster.store import PixelStore
+from viewer.engines.raster.store import WINDOW_BYTES, PixelStore
+
+_SAMPLED_RUNS, _RUN_PIXELS = 256, 256
 
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
-    """The decoded pixels of one set, and the layers that they make."""
+    """The decoded pixels of one set. They can be read once their store is sealed."""
 
     headers: Headers
     store: PixelStore
     offset: int
     starts: dict[Index, int]
     """Each tile's first pixel in `pixels`."""
-    readings: list[LayerDecoder]
-    digest: str
 
     @cached_property
     def pixels(self) -> Pixels:
-        """All of them as [pixel, channel], tile after tile. The store must be sealed."""
+        """All of them as [pixel, channel], tile after tile."""
         headers = self.headers
         return self.store.array(self.offset, headers.pixel_count, len(headers.channels), headers.dtype)
 
     def tile(self, index: Index) -> Pixels:
-        """A view of [row, column, channel], as in the file."""
+        """Return a view of [row, column, channel], as in the file."""
         image, start = self.headers.images[index], self.starts[index]
         return self.pixels[start : start + image.width * image.height].reshape(image.height, image.width, -1)
 
+    def pieces(self, progress: Progress, doing: str) -> Iterator[Pixels]:
+        """Yield every pixel once, in pieces of [pixel, channel] that fit in memory."""
+        for piece in bands(len(self.pixels), self.pixels.strides[0]):
+            progress(piece.start / len(self.pixels), doing)
+            self.store.touch(len(piece) * self.pixels.strides[0])
+            yield self.pixels[piece.start : piece.stop]
 
-def decode(headers: Headers, store: PixelStore, categorical: bool | None, progress: Progress) -> Tiles:
-    survey = PixelStatistics(headers, categorical)
-    digest = hashlib.sha256(repr((headers.dtype.name, headers.channels)).encode())
+    def sample(self) -> Pixels:
+        """Return runs of neighbouring pixels from all over the set, as [run, pixel, channel]."""
+        if len(self.pixels) <= _SAMPLED_RUNS * _RUN_PIXELS:
+            return self.pixels[None]
+        starts = np.random.default_rng(0).integers(len(self.pixels) - _RUN_PIXELS, size=(_SAMPLED_RUNS, 1))
+        taken = self.store.take(self.pixels, (starts + np.arange(_RUN_PIXELS)).ravel())
+        return taken.reshape(_SAMPLED_RUNS, _RUN_PIXELS, -1)
+
+    def regrouped(self, headers: Headers) -> "Tiles":
+        """Return one or all of these tiles under other headers, such as with other indexes."""
+        by_name = {image.name: self.starts[index] for index, image in self.headers.images.items()}
+        first = min(by_name[image.name] for image in headers.images.values())
+        starts = {index: by_name[image.name] - first for index, image in headers.images.items()}
+        return Tiles(headers, self.store, self.offset + first * self.pixels.strides[0], starts)
+
+    def digest(self, progress: Progress) -> str:
+        headers = self.headers
+        digest = hashlib.sha256(repr((headers.dtype.name, headers.channels)).encode())
+        for done, (index, image) in enumerate(headers.images.items()):
+            digest.update(repr((index, image.width, image.height)).encode())
+            tile = self.tile(index)
+            for rows in bands(image.height, tile.strides[0], WINDOW_BYTES):
+                progress((done + rows.start / image.height) / len(headers.images), "Checking the pixels")
+                self.store.touch(len(rows) * tile.strides[0])
+                digest.update(tile[rows.start : rows.stop].data)
+        return digest.hexdigest()
+
+
+def decode(headers: Headers, store: PixelStore, progress: Progress) -> Tiles:
+    """Decode every file of a set into the store."""
     offset, starts, done, total = store.begin_array(), {}, 0, headers.pixel_count
     for index, image in headers.images.items():
         starts[index] = done
-        digest.update(repr((index, image.width, image.height)).encode())
         for band in read_bands(image):
-            progress(done / total, f"Reading {image.path.name}")
-            pixels = headers.conform(band, image)
-            survey.add(pixels)
-            digest.update(pixels.data)
-            store.append(pixels)
-            done += len(pixels) * image.width
-    return Tiles(headers, store, offset, starts, survey.readings(), digest.hexdigest())
+            progress(done / total, f"Reading {image.name}")
+            store.append(headers.conform(band, image))
+            done += len(band) * image.width
+    return Tiles(headers, store, offset, starts)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -11,35 +12,61 @@ from viewer.engines.raster.formats import raw
 from viewer.engines.raster.formats.image import Image, Pixels
 from viewer.engines.raster.options import RasterOptions
 
-_READERS = {".png": "png", ".tif": "tiff", ".tiff": "tiff", ".exr": "exr", ".npy": "npy"}
+_PREFERRED = {".png": "png", ".tif": "tiff", ".tiff": "tiff", ".exr": "exr", ".npy": "npy"}
+_READERS = {
+    **_PREFERRED,
+    **dict.fromkeys((".jpg", ".jpeg", ".tga", ".bmp", ".webp"), "pictures"),
+    ".dds": "dds",
+    ".pgm": "netpbm",
+    ".ppm": "netpbm",
+    ".pngraw": "png",
+    ".hgt": "hgt",
+    ".asc": "ascii_grid",
+}
 SUFFIXES = (*_READERS, *raw.TYPES_BY_SUFFIX)
+PREFERRED_SUFFIXES = (*_PREFERRED, *raw.TYPES_BY_SUFFIX)
+"""Beside a file of these formats, one of another is likely a preview or a side file."""
+FORMAT_NAMES = (
+    "PNG, TIFF, EXR, JPEG, TGA, BMP, WebP, DDS, PGM, PPM, .npy, .hgt, .asc, .raw, .r8, .r16 or .r32"
+)
 
 # Without a handler, their complaints would reach stderr beside the message that says the same.
 for _library in ("tifffile", "imagecodecs"):
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
-def read_headers(paths: Sequence[Path], options: RasterOptions) -> Iterator[Image]:
-    """The files of one set. Those that have no header are all given the same layout."""
+def suffix_of(name: str) -> str:
+    """Return a file name's suffix in lower case."""
+    return name[name.rfind(".") :].lower() if "." in name else ""
+
+
+def read_headers(folder: Path, names: Sequence[str], options: RasterOptions) -> Iterator[Image]:
+    """Read the headers of one set's files. Those that have none are all given the same layout."""
     layout = None
-    for path in paths:
-        with _blaming(path):
-            if not path.stat().st_size:
+    modules = {
+        suffix: import_module(f"{__name__}.{_READERS[suffix]}")
+        for suffix in _READERS.keys() & map(suffix_of, names)
+    }
+    for name in names:
+        with _blaming(name):
+            if not (path := folder / name).stat().st_size:
                 raise InputError("is empty")
-            if reader := _READERS.get(path.suffix.lower()):
-                image = import_module(f"{__name__}.{reader}").read_header(path)
+            if module := modules.get(suffix_of(name)):
+                image = module.read_header(path)
             else:
-                layout = layout or raw.find_layout(
-                    [p for p in paths if p.suffix.lower() not in _READERS], options
-                )
+                headerless = [
+                    folder / each for each in ([] if layout else names) if suffix_of(each) not in modules
+                ]
+                layout = layout or raw.find_layout(headerless, options)
                 image = layout.image(path)
+            image = replace(image, name=name)
         yield image
 
 
 def read_bands(image: Image) -> Iterator[Pixels]:
-    """Arrays of [row, column, channel], from top to bottom, which together are exactly the image."""
+    """Yield arrays of [row, column, channel], from top to bottom, which together are exactly the image."""
     rows = 0
-    with _blaming(image.path):
+    with _blaming(image.name):
         for band in image.decode():
             rows += len(band)
             yield band.reshape(len(band), image.width, len(image.channels))
@@ -48,14 +75,16 @@ def read_bands(image: Image) -> Iterator[Pixels]:
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _blaming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         if error.problem.file:
             raise
-        raise InputError(error.problem.cause, path.name, detail=error.problem.detail) from error
+        raise InputError(
+            error.problem.cause, name, error.problem.line, detail=error.problem.detail
+        ) from error
     except Exception as error:  # on damaged files, the decoders raise every kind there is
         if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"cannot be read: {error.strerror}", path.name) from error
-        raise InputError("is damaged or truncated", path.name, detail=str(error)) from error
+            raise InputError(f"cannot be read: {error.strerror}", name) from error
+        raise InputError("is damaged or truncated", name, detail=str(error)) from error

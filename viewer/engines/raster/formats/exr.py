@@ -1,10 +1,12 @@
 """The data window of an OpenEXR file's first part, through the one interface that reads rows on demand."""
 
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import OpenEXR
@@ -13,6 +15,8 @@ from viewer.core.problems import InputError
 from viewer.engines.raster.formats.image import ALPHA, GREY, RGB, Image, Pixels, bands
 
 _TYPES = (np.uint32, np.float16, np.float32)
+_HEADER_BYTES = 1 << 20
+_CHANNEL = re.compile(rb"([^\0]+)\0(.).{15}", re.DOTALL)
 _STDERR = 2
 _stderr_lock = threading.Lock()
 
@@ -22,24 +26,25 @@ def read_header(path: Path) -> Image:
         if stream.read(4) != b"v/1\x01":
             raise InputError("is not an EXR file, whatever its name says")
     with _quietly():
-        # These go first: they raise on a name that is not UTF-8, where `InputFile.header` would crash.
         parts = OpenEXR.File(str(path), header_only=True).parts
-        names = _channel_names([channel.name for channel in parts[0].header["channels"]])
+        header = parts[0].header
+        if header["type"] in (OpenEXR.deepscanline, OpenEXR.deeptile):
+            raise InputError("is a deep EXR, with many values to a pixel; save it as a flat one")
+        full = [channel.name for channel in header["channels"] if channel.xSampling == channel.ySampling == 1]
         with closing(OpenEXR.InputFile(str(path))) as file:
-            header, complete = file.header(), file.isComplete()
-    if not complete:
-        raise InputError("is truncated: some of its rows are missing")
-    if any((channel.xSampling, channel.ySampling) != (1, 1) for channel in header["channels"].values()):
+            if not file.isComplete():
+                raise InputError("is truncated: some of its rows are missing")
+    if not full:
         raise InputError("has subsampled channels; save it with every channel at full size")
-    types = {name: np.dtype(_TYPES[channel.type.v]) for name, channel in header["channels"].items()}
-    window = header["dataWindow"]
-    width, height = window.max.x - window.min.x + 1, window.max.y - window.min.y + 1
-    dtype = np.result_type(np.float32, *types.values())
+    names, types = _channel_names(full), _channel_types(path)
+    (left, top), (right, bottom) = (corner.tolist() for corner in header["dataWindow"])
+    width, height = right - left + 1, bottom - top + 1
+    dtype = np.result_type(np.float32, *(types[name] for name in names))
 
     def decode() -> Iterator[Pixels]:
         with closing(OpenEXR.InputFile(str(path))) as file:
             for rows in bands(height, width * len(names) * dtype.itemsize):
-                first, last = window.min.y + rows[0], window.min.y + rows[-1]
+                first, last = top + rows[0], top + rows[-1]
                 with _quietly():
                     contents = file.channels(list(names), scanLine1=first, scanLine2=last)
                 planes = [
@@ -48,7 +53,17 @@ def read_header(path: Path) -> Image:
                 yield np.stack(planes, axis=-1).reshape(len(rows), width, -1)
 
     unread = f"has {len(parts)} parts; only the first is shown" if len(parts) > 1 else ""
+    if len(full) < len(types):
+        unread = "has subsampled channels; only those at full size are shown"
     return Image(path, width, height, dtype, tuple(names.values()), decode, unread=unread)
+
+
+def _channel_types(path: Path) -> dict[str, np.dtype[Any]]:
+    """Read the channel list. The library gives types only with all pixels, or in a call that can crash."""
+    with path.open("rb") as stream:
+        _, _, rest = stream.read(_HEADER_BYTES).partition(b"channels\0chlist\0")
+    listed = rest[4 : 4 + int.from_bytes(rest[:4], "little")]
+    return {name.decode(): np.dtype(_TYPES[code[0]]) for name, code in _CHANNEL.findall(listed)}
 
 
 def _channel_names(stored: list[str]) -> dict[str, str]:

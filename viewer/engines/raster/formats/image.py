@@ -1,5 +1,6 @@
 """What the readers of all formats have in common."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,25 @@ BAND_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
+class Georeference:
+    """Where a file says that its north-west corner lies on a map, and a pixel's size in the map's units."""
+
+    west: float
+    north: float
+    pixel_width: float
+    pixel_height: float
+    in_metres: bool = False
+
+    @staticmethod
+    def checked(
+        west: float, north: float, width: float, height: float, in_metres: bool = False
+    ) -> "Georeference | None":
+        """Return None unless the numbers describe a picture with north at the top."""
+        is_sound = math.isfinite(west + north + width + height) and min(width, height) > 0
+        return Georeference(west, north, width, height, in_metres) if is_sound else None
+
+
+@dataclass(frozen=True)
 class Image:
     """One file's checked header, and the way to decode its pixels."""
 
@@ -34,6 +54,12 @@ class Image:
     warning: str = ""
     unread: str = ""
     """Says what else the file holds, if it holds more than this image."""
+    georeference: Georeference | None = None
+    unit: str = ""
+    lossy: bool = False
+    """Whether its compression changed the values."""
+    name: str = ""
+    """Its path within the folder that was opened."""
 
     def __post_init__(self) -> None:
         if self.dtype.kind not in "uif" or self.dtype.itemsize > 8:

@@ -31,6 +31,7 @@ _IHDR = struct.Struct(">IIBBxx?")
 _GREY, _PALETTE = 0, 3
 _SAMPLES = {_GREY: 1, 2: 3, _PALETTE: 1, 4: 2, 6: 4}
 _BEST_DEFLATE_RATIO = 1032
+_SMALL_BYTES = 4 << 20  # up to here it is quicker to decode an image whole
 _NOTE_PREFIX = PNG_KEYWORD.encode() + b"\0"
 
 
@@ -108,7 +109,7 @@ class _Png:
 
     @property
     def is_streamed(self) -> bool:
-        return not self.interlaced and self.depth >= 8
+        return not self.interlaced and self.depth >= 8 and self.height * self.row_bytes > _SMALL_BYTES
 
     def decode(self) -> Iterator[Pixels]:
         for band in self._streamed() if self.is_streamed else self._whole():

@@ -29,6 +29,7 @@ _EXCERPTS, _EXCERPT_BYTES = 8, 1 << 19
 _SMOOTH = 0.35
 """The roughness below which samples are plainly a map."""
 _MAX_ASPECT = 16
+_WIDENING_ERROR = 3
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,9 @@ class _Evidence:
         sides = {name: math.isqrt(self.length // np.dtype(name).itemsize) for name in types}
         fitting = [name for name in types if sides[name] ** 2 * np.dtype(name).itemsize == self.length]
         # 8-bit values that were widened to 16 repeat each byte, and would pass for an 8-bit map.
-        widened = fitting == ["uint16"] and np.array_equal(self.excerpts[:, ::2], self.excerpts[:, 1::2])
-        plain = self._plain_type(fitting if widened else types)
+        # No 8-bit map is twice as wide as 513, or as another side that game engines use.
+        is_wide = fitting == ["uint16"] and ((sides["uint16"] - 1).bit_count() == 1 or self._is_widened())
+        plain = self._plain_type(fitting if is_wide else types)
         if not fitting or (plain and plain not in fitting):
             reason = (
                 f"has no header, and its {self.length:,} bytes are no square of "
@@ -133,6 +135,8 @@ class _Evidence:
             return big, ""
         if self._roughness(little) < self._roughness(big) / 1.5 or np.abs(self._values(little)).max() < 256:
             return little, ""
+        if name == "uint16" and self._is_widened():  # either order gives nearly the same values
+            return little, ""
         if self._roughness(big) < _SMOOTH or np.abs(self._values(big)).max() < 256:
             reason = "has no header, and makes a map in either byte order, with different values"
             raise NeedsOption(reason, self.file, "byte_order", BYTE_ORDERS)
@@ -156,6 +160,16 @@ class _Evidence:
         signed = np.dtype(np.int16).newbyteorder(dtype.byteorder)
         leaps = [np.abs(np.diff(self._values(reading))).max(initial=0) > 49152 for reading in (dtype, signed)]
         return signed if leaps == [True, False] and self._values(signed).min() < -1 else dtype
+
+    def _is_widened(self) -> bool:
+        """Whether the two bytes of each sample are equal, but for the rounding of an engine's own heights."""
+        first, second = self.excerpts[:, ::2].astype(int), self.excerpts[:, 1::2].astype(int)
+        within = np.abs(first - second)
+        is_rounding = (
+            within.max() <= _WIDENING_ERROR
+            and within.mean() < np.abs(first[:, 1:] - second[:, :-1]).mean() / 2
+        )
+        return not within.any() or bool(is_rounding)
 
     def _doubt_floats(self, name: str) -> list[np.dtype[Any]]:
         if self.options.raw_type:

@@ -16,6 +16,7 @@ from viewer.engines.raster.formats.image import (
     ALPHA,
     GREY,
     RGB,
+    Georeference,
     Image,
     Pixels,
     bands,
@@ -27,6 +28,12 @@ from viewer.engines.raster.formats.image import (
 )
 
 _GDAL_NO_DATA = 42113
+_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS = 33550, 33922, 34264, 34735
+_MODEL_KEY, _PROJECTION_KEY, _UNIT_KEY = 1024, 3072, 3076
+_PROJECTED, _METRE = 1, 9001
+_UTM = range(32601, 32761)
+_WEB_MERCATOR = 3857  # its metres are true only at the equator
+_LOSSY = (tifffile.COMPRESSION.JPEG, tifffile.COMPRESSION.OJPEG)
 _ALPHAS = (tifffile.EXTRASAMPLE.ASSOCALPHA, tifffile.EXTRASAMPLE.UNASSALPHA)
 
 
@@ -39,19 +46,39 @@ def read_header(path: Path) -> Image:
             raise InputError("is not a flat image of integers or floats")
         placement = read_note(page.description)
         if (no_data := page.tags.valueof(_GDAL_NO_DATA)) is not None:
-            placement = replace(placement, no_data=float(no_data))
+            placement = replace(placement, no_data=float(no_data.replace(",", ".")))
         dtype = np.dtype(np.uint8) if _has_palette(page) or page.dtype == bool else page.dtype
         more = any(_is_another_image(other, page) for other in islice(tiff.pages, 1, None))
         unread = "holds several images; only the first is shown" if more else ""
         decode = partial(_decode, path)
-        image = Image(
-            path, page.imagewidth, page.imagelength, dtype, _channels(page), decode, placement, unread=unread
+        image = Image(path, page.imagewidth, page.imagelength, dtype, _channels(page), decode, placement)
+        image = replace(
+            image, unread=unread, georeference=_georeference(page.tags), lossy=page.compression in _LOSSY
         )
         require_length(path, max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))))
         if not page.is_final:
             size = _segment_shape(page)[0] * max(page.imagewidth, page.tilewidth) * page.samplesperpixel
             require_small_piece(size * page.dtype.itemsize, "a strip", "save it in smaller strips or tiles")
         return image
+
+
+def _georeference(tags: Any) -> Georeference | None:
+    """Read where a GeoTIFF lies. One that is rotated, or whose tags are damaged, lies nowhere."""
+    scale, tie, matrix, directory = (
+        np.ravel(tags.valueof(code, ())).tolist()
+        for code in (_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS)
+    )
+    keys = dict(zip(directory[4::4], directory[7::4], strict=False))
+    unit = keys.get(_UNIT_KEY, _METRE if keys.get(_PROJECTION_KEY) in _UTM else None)
+    in_metres = (
+        keys.get(_MODEL_KEY) == _PROJECTED and unit == _METRE and keys.get(_PROJECTION_KEY) != _WEB_MERCATOR
+    )
+    if len(scale) >= 2 and len(tie) == 6:
+        west, north = tie[3] - tie[0] * scale[0], tie[4] + tie[1] * scale[1]
+        return Georeference.checked(west, north, scale[0], scale[1], in_metres)
+    if len(matrix) == 16 and matrix[1] == matrix[4] == 0:
+        return Georeference.checked(matrix[3], matrix[7], matrix[0], -matrix[5], in_metres)
+    return None
 
 
 def _is_another_image(page: Any, first: Any) -> bool:
@@ -68,7 +95,9 @@ def _channels(page: Any) -> tuple[str, ...]:
         return RGB
     count = page.samplesperpixel
     is_color = page.photometric in (tifffile.PHOTOMETRIC.RGB, tifffile.PHOTOMETRIC.YCBCR)
-    alpha = ALPHA if page.extrasamples and page.extrasamples[0] in _ALPHAS else ()
+    # Photoshop saves a colour picture's alpha channel as a sample of no stated meaning.
+    has_alpha = (is_color and count == 4) or (page.extrasamples and page.extrasamples[0] in _ALPHAS)
+    alpha = ALPHA if has_alpha else ()
     if not (is_color or alpha):
         return numbered_channels(count)
     named = (RGB if is_color else GREY) + alpha

@@ -1,0 +1,41 @@
+"""How many lines of pixels neighbouring tiles both hold."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from viewer.engines.options import NeedsOption
+from viewer.engines.raster.edges import EdgeFit
+from viewer.engines.raster.sizes import Size
+
+_LEAST_NEIGHBOURLY, _MOST_NEIGHBOURLY = 0.6, 1.6
+
+
+def find_overlap(fits: Sequence[EdgeFit], tile_size: Size, file: str) -> int:
+    """Return the overlap that the joints show, or else the size. Raises `NeedsOption` if in doubt."""
+    width, height = tile_size
+    fits = [fit for fit in fits if not fit.is_one_sided]
+    neighbours = [fit for fit in fits if not fit.overlap and _is_neighbourly(fit.level)]
+    against = sum(
+        not fit.overlap and (_is_neighbourly(fit.level) or _is_neighbourly(fit.shape)) for fit in fits
+    )
+    for overlap, copies in Counter(fit.overlap for fit in fits if fit.overlap).most_common(1):
+        if copies > against:
+            if overlap > 1 or width % 16 or height % 16:
+                return overlap
+            reason = (
+                f"each tile repeats its neighbour's edge, which in tiles of {width} × {height} "
+                "may be meant, or may be a fault of the export"
+            )
+            raise NeedsOption(reason, file, "shared_edges", [True, False], assumed=False)
+    if not all(side >= 5 and (side - 1).bit_count() == 1 for side in tile_size):
+        return 0
+    if len(neighbours) <= 0.75 * len(fits):
+        return 1
+    if sum(fit.continues for fit in neighbours) > len(neighbours) / 2:
+        return 0
+    reason = f"tiles of {width} × {height} usually share edges, but these differ as neighbouring rows do"
+    raise NeedsOption(reason, file, "shared_edges", [True, False])
+
+
+def _is_neighbourly(ratio: float) -> bool:
+    return _LEAST_NEIGHBOURLY < ratio < _MOST_NEIGHBOURLY

@@ -1,0 +1,191 @@
+"""From decoded sets to mosaics: the order of their tiles, their overlap, and their scale."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from viewer.core.layer import Kind
+from viewer.core.problems import InputError, Problem, warning
+from viewer.engines.raster.arrangement import Arrangement, arrange
+from viewer.engines.raster.decoders import LayerDecoder
+from viewer.engines.raster.edges import EdgeFit, EdgeReader
+from viewer.engines.raster.headers import Headers
+from viewer.engines.raster.mosaic import Mosaic
+from viewer.engines.raster.name_patterns import Convention
+from viewer.engines.raster.names import has_neighbours
+from viewer.engines.raster.options import TILE_ORDERS, RasterOptions
+from viewer.engines.raster.ordering import Ordering, choose_order, gather
+from viewer.engines.raster.overlap import find_overlap
+from viewer.engines.raster.tiles import Tiles
+
+_PLAINLY_POSITIONS = 16  # no export skips so many tiles evenly
+
+
+@dataclass(frozen=True, eq=False)
+class DecodedSet:
+    """A set with its layers, ready to be placed."""
+
+    name: str
+    tiles: Tiles
+    """All at the finest resolution."""
+    originals: Tiles
+    """As their files hold them."""
+    decoders: list[LayerDecoder]
+
+    @property
+    def headers(self) -> Headers:
+        return self.tiles.headers
+
+    @property
+    def edges(self) -> EdgeReader:
+        return EdgeReader(self.tiles, self.decoders[0].read, self.decoders[0].layer.kind is Kind.CATEGORY)
+
+
+def place(
+    sets: Sequence[DecodedSet], digests: Sequence[str], options: RasterOptions, problems: list[Problem]
+) -> list[Mosaic]:
+    """Place each set, and add to `problems` what the user should know of that.
+
+    Sets of one tile size are placed alike, so that a flat mask follows the heights beside it.
+    """
+    sets = _closed_up(sets)
+    orders, fits = _orders([each for each in sets if each.headers.files.tiled], options, problems)
+    overlaps: dict[DecodedSet, int] = {}
+    for family in _grouped(orders, lambda each: (each.headers.tile_size, each.headers.sizing.overlap)):
+        overlaps |= dict.fromkeys(
+            family, _overlap(family[0].headers, [fit for each in family for fit in fits.get(each, ())])
+        )
+    arrangements: dict[DecodedSet, Arrangement] = {}
+    for family in _grouped(
+        sets, lambda each: (each.headers.tile_size, orders.get(each), each.headers.files.zoom)
+    ):
+        order = orders.get(family[0], options.tile_order or TILE_ORDERS[0])
+        arranged = arrange([each.tiles for each in family], order, options.flip_x, options.flip_z)
+        arrangements |= zip(family, arranged, strict=True)
+    scales = _scales(overlaps, problems)
+    return [
+        Mosaic(
+            each.name,
+            arrangements[each],
+            each.originals,
+            each.decoders,
+            digest,
+            overlaps.get(each, 0),
+            scales.get(each, 1),
+        )
+        for each, digest in zip(sets, digests, strict=True)
+    ]
+
+
+def _grouped(sets: Iterable[DecodedSet], key: Callable[[DecodedSet], Hashable]) -> list[list[DecodedSet]]:
+    groups = defaultdict(list)
+    for each in sets:
+        groups[key(each)].append(each)
+    return list(groups.values())
+
+
+def _closed_up(sets: Sequence[DecodedSet]) -> list[DecodedSet]:
+    """Turn the numbers of tiles that are named by their position, as in map_x512_y1024, into indexes."""
+    closed: dict[DecodedSet, DecodedSet] = {}
+    named = (each for each in sets if each.headers.files.convention not in (None, Convention.ON_A_MAP))
+    for family in _grouped(named, lambda each: frozenset(each.tiles.starts)):
+        indexes = family[0].tiles.starts
+        steps = [math.gcd(*(value - values[0] for value in values)) for values in zip(*indexes, strict=True)]
+        across, down = (step or max(*steps, 1) for step in steps)
+        if has_neighbours(indexes) or not has_neighbours({(i // across, j // down) for i, j in indexes}):
+            continue
+        divided = [
+            replace(e, tiles=_divided(e.tiles, across, down), originals=_divided(e.originals, across, down))
+            for e in family
+        ]
+        evidence = gather([each.edges for each in divided])
+        sides = evidence.of(max(TILE_ORDERS, key=evidence.score))
+        if all(side.fits_in_shape and (side.fits_in_level or len(side.fits) > 1) for side in sides) or (
+            min(across, down) >= _PLAINLY_POSITIONS and len(indexes) > 2
+        ):
+            closed |= zip(family, divided, strict=True)
+    return [closed.get(each, each) for each in sets]
+
+
+def _divided(tiles: Tiles, across: int, down: int) -> Tiles:
+    images = {(i // across, j // down): image for (i, j), image in tiles.headers.images.items()}
+    return tiles.regrouped(replace(tiles.headers, images=images))
+
+
+def _orders(
+    sets: Sequence[DecodedSet], options: RasterOptions, problems: list[Problem]
+) -> tuple[dict[DecodedSet, str], dict[DecodedSet, list[EdgeFit]]]:
+    """Return each set's tile order, and under the first set of each family the fits of its joints."""
+    found, fits = [], {}
+    # One tool may store its raw files from the south, and its pictures from the north.
+    for family in _grouped(
+        sets, lambda each: (each.headers.sizing, each.headers.files.convention, each.headers.is_headerless)
+    ):
+        headers = family[0].headers
+        orders, convention = headers.sizing.orders, headers.files.convention or Convention.XY
+        ordering = Ordering(orders[0], True)
+        if len(orders) > 1 or headers.sizing.overlap is None:
+            evidence = gather([each.edges for each in family])
+            if len(orders) > 1:
+                ordering = choose_order(evidence, orders, convention, headers.files.first)
+            fits[family[0]] = evidence.fits(ordering.order)
+        found.append((family, convention, ordering))
+    chosen: dict[DecodedSet, str] = {}
+    for family, convention, ordering in found:
+        headers = family[0].headers
+        leads = [
+            (f[0], o.order)
+            for f, c, o in found
+            if c is convention and o.is_confirmed and o.order in headers.sizing.orders
+        ]
+        if leads and not ordering.is_confirmed:
+            ordering = Ordering(leads[0][1], False)
+        notes = [ordering.note] if ordering.note else []
+        if leads and leads[0][1] != ordering.order:
+            notes.append(
+                f"its tiles fit in another order than those of {leads[0][0].name}, "
+                "so the two maps are mirrored or turned against each other"
+            )
+        problems += (warning(note, headers.files.first) for note in notes)
+        chosen |= dict.fromkeys(family, ordering.order)
+    return chosen, fits
+
+
+def _overlap(headers: Headers, fits: Sequence[EdgeFit]) -> int:
+    shortest = min(min(image.width, image.height) for image in headers.images.values())
+    if (overlap := headers.sizing.overlap) is None:
+        return find_overlap(fits, headers.tile_size, headers.files.first)
+    if overlap > 1 and (overlap > shortest or overlap >= min(headers.tile_size)):
+        raise InputError(
+            f"has tiles of {shortest} pixels, which cannot overlap by {overlap}", headers.files.first
+        )
+    return min(overlap, min(headers.tile_size) - 1)
+
+
+def _scales(overlaps: dict[DecodedSet, int], problems: list[Problem]) -> dict[DecodedSet, int]:
+    """Return the size of each set's pixels in those of the finest, so that all cover the same area."""
+    pitches = {
+        each: [side - overlap for side in each.headers.tile_size] for each, overlap in overlaps.items()
+    }
+    if not pitches:
+        return {}
+    finest = max(pitches, key=lambda each: pitches[each])
+    deepest = max(each.headers.files.zoom or 0 for each in pitches)
+    scales = {}
+    for each, pitch in pitches.items():
+        factor = pitches[finest][0] // pitch[0]
+        if [side * factor for side in pitch] != pitches[finest] or (
+            factor > 1 and not _cover_alike(each, finest)
+        ):
+            factor = 1
+            cause = f"its tiles differ in size from those of {finest.name}, so the two do not line up"
+            problems.append(warning(cause, each.headers.files.first))
+        zoom = each.headers.files.zoom
+        scales[each] = factor << (0 if zoom is None else deepest - zoom)
+    return scales
+
+
+def _cover_alike(coarse: DecodedSet, fine: DecodedSet) -> bool:
+    """Whether smaller tiles are the same tiles at a lower resolution, and not more tiles of the same map."""
+    return coarse.headers.files.zoom is not None or coarse.tiles.starts.keys() <= fine.tiles.starts.keys()
