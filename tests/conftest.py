@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.reference import REFERENCE, SHARED
-from viewer.app.warm_up import PIXELS, SEAMS, warm_up
+from viewer.app.warm_up import PIXELS, RELIEF, SEAMS, warm_up
 from viewer.core.problems import InputError
 from viewer.core.progress import silent
 from viewer.core.system_libraries import require_qt
@@ -61,7 +61,7 @@ def pytest_configure():
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Compile the kernels before the workers start, since each would compile its own."""
-    warm_up(silent, PIXELS, SEAMS, *(module for engine in engines() for module in engine.kernels))
+    warm_up(silent, PIXELS, RELIEF, SEAMS, *(module for engine in engines() for module in engine.kernels))
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects

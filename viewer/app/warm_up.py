@@ -17,6 +17,7 @@ from viewer.render.state import ViewState
 
 # Modules that offer `is_compiled` and `warm_up`.
 PIXELS = "viewer.render.kernels"
+RELIEF = "viewer.render.relief.kernels"
 SEAMS = "viewer.analysis.seams.warm_up"
 _ORDINARY_EXITS = (0, 1, 2)
 FIRST_COMPILE = "Compiling for this computer. This happens once, and takes up to half a minute."

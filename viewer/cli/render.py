@@ -12,6 +12,19 @@ from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source, warn_of_unused_options
 from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems, warn
+from viewer.cli.view_options import (
+    Clay,
+    Exaggeration,
+    InPanes,
+    LightAngles,
+    OrbitAngles,
+    PaneSeeds,
+    Relief,
+    Shadows,
+    require_panes,
+    with_kind,
+    with_lighting,
+)
 from viewer.core.files import atomic_stream
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
@@ -20,8 +33,9 @@ from viewer.engines.source import Source
 from viewer.render.camera import Camera
 from viewer.render.loaded_view import LoadedView
 from viewer.render.recipe import Recipe, RenderRequest, checked_size
-from viewer.render.state import ViewState
+from viewer.render.state import Comparison, ViewState
 from viewer.render.style import Mode
+from viewer.render.view_kinds import ViewKind
 from viewer.report.command import with_flags
 from viewer.report.destination import check_destination
 from viewer.report.files import read_views
@@ -47,18 +61,26 @@ def render(
     ticks: Annotated[bool, Option("--ticks", help="Mark the grids with ticks, not lines.")] = False,
     bare: Annotated[bool, Option("--bare", help="Leave out the legend, scale bar and caption.")] = False,
     y: Y = None,
+    light: LightAngles = None,
+    relief: Relief = None,
+    shadows: Shadows = None,
+    clay: Clay = None,
+    panes: InPanes = False,
+    pane_seeds: PaneSeeds = None,
+    orbit: OrbitAngles = None,
+    exaggeration: Exaggeration = None,
     view: Annotated[
         Path | None, Option(metavar="FILE", help="Start from a saved picture, view or report.")
     ] = None,
     shot: Annotated[int, Option(metavar="N", help="Which of a report's shots.")] = 1,
     before: Annotated[
-        Names, Option(metavar="WORLD", help="The other world of a saved comparison. Repeats.")
+        Names, Option(metavar="WORLD", help="The other world of a saved comparison, or of --panes. Repeats.")
     ] = None,
 ) -> None:
-    """Draw a map to a PNG file, without a display. It is 1600 by 900 pixels unless told otherwise."""
+    """Draw a map, panes or 3D view to a PNG file, without a display. By default it is 1600 by 900."""
     if out.suffix.lower() != ".png":
         raise InputError("the picture is a PNG, so its name must end in .png", str(out))
-    if not view and (before or shot != 1):
+    if not view and ((before and not panes) or shot != 1):
         raise InputError("--shot and --before need --view, the file that holds the shot")
     require_qt(window=False)
     from viewer.render.qt.headless import start_headless
@@ -66,6 +88,12 @@ def render(
 
     recipe = _recipe(view, shot) if view else None
     state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
+    if before and not recipe:
+        baseline_source = replace(source, locations=tuple(before), knobs=()).absolute()
+        state = replace(state, comparison=Comparison(baseline_source, Path(before[-1]).name))
+    state = with_lighting(
+        with_kind(state, panes, pane_seeds, orbit, exaggeration), light, relief, shadows, clay
+    )
     if not source.locations:
         warn_of_unused_options(replace(source, locations=state.source.locations))
     sources = [state.source, *([state.comparison.source] if state.comparison else [])]
@@ -80,23 +108,26 @@ def render(
         check_destination(out, inputs=[*world.files, *(baseline.files if baseline else ())])
         state = replace(
             state,
-            camera=framed(state.camera if recipe else Camera.over(world, *size), world, center, scale),
             styles=() if layer else state.styles,
             y=state.y if y is None else height_of(y),
             ticks_only=ticks or state.ticks_only,
         )
         layers = [(name, mode) for mode, names in asked.items() for name in names or ()]
-        request = RenderRequest(
-            LoadedView(world, with_flags(state, world, layers, grid or []), baseline),
-            *size,
-            captioned=not bare,
-        )
+        state = with_flags(state, world, layers, grid or [])
+        if panes or pane_seeds:
+            require_panes(world, state)
+        layout = LoadedView(world, state, baseline).layout(*size)
+        camera = state.camera if recipe else Camera.over(world, layout.width, layout.height)
+        state = replace(state, camera=framed(camera, world, center, scale))
+        request = RenderRequest(LoadedView(world, state, baseline), *size, captioned=not bare)
         if recipe:
             request = replace(request, ratio=recipe.ratio, captioned=recipe.captioned and not bare)
         start_headless()
         with atomic_stream(out) as stream:
             fault = write_picture(stream, request, progress)
 
+    if (state.light or state.kind is ViewKind.TERRAIN) and not state.relief_layer(world):
+        warn(f"{world.name} has no heights, so it is drawn flat; --shade NAME takes a layer as its relief")
     faults = world.faults_at(*fault, state.y) if fault else []
     report_problems(
         [*(recipe.differences(request.view) if recipe else ()), *skipped, *world.problems, *faults]

@@ -119,6 +119,11 @@ class Viewport:
         last_x, last_z = self.block_at(self.width - 1, self.height - 1)
         return Area(x, z, last_x - x + 1, last_z - z + 1)
 
+    def box_of(self, tile: Tile) -> tuple[int, int, int, int]:
+        """Return the top, bottom, left and right of what the view shows of one of its tiles."""
+        top, left = tile.row * TILE - self.top, tile.column * TILE - self.left
+        return max(top, 0), min(top + TILE, self.height), max(left, 0), min(left + TILE, self.width)
+
     def tiles(self, scale: Fraction, margin: int = 0) -> tuple[Tile, ...]:
         """The tiles of some scale that cover the view and a margin of view pixels, central ones first."""
         numerator, denominator = (self.scale / (scale * TILE)).as_integer_ratio()

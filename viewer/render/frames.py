@@ -18,6 +18,9 @@ from viewer.core.progress import Progress, silent
 from viewer.render.camera import Viewport
 from viewer.render.hatching import flag_outdated, hatch_failed, hatch_outdated, is_outdated, unflagged
 from viewer.render.kernels import Indexes, Pixels, fill_gaps, lay_squares
+from viewer.render.relief.heights import HeightTiles, TileRelief
+from viewer.render.relief.lighting import light_tile
+from viewer.render.relief.terrain import HeightField, join_terrain
 from viewer.render.spec import BACKGROUND, RenderSpec
 from viewer.render.tiles.compositor import TileImage, draw_tile
 from viewer.render.tiles.gradual import GradualTile
@@ -29,6 +32,7 @@ IMAGE_BUDGET = 96 << 20
 GREY_AFTER = 0.8
 """Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
 _PREVIEW_COARSENESS = 4
+_LIT_BUDGET = 40 << 20  # apart, so that a moving light pushes no colours out
 _GRADUAL_BUDGET = 48 << 20
 _CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
 _NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
@@ -50,6 +54,8 @@ class Frame:
     """Whether the world or its styles have changed, and the map has yet to catch up."""
     failed: bool = False
     """Whether some of its tiles could not be computed. They do not count as done."""
+    terrain: HeightField | None = None
+    """In a 3D view, the heights that the pixels are draped on."""
 
 
 class _Mosaic(NamedTuple):
@@ -67,22 +73,64 @@ class TileRenderer:
     def __init__(self) -> None:
         self.values = ValueTiles()
         self._cache: ByteCache[TileImage] = ByteCache(IMAGE_BUDGET)
+        self.heights = HeightTiles(self.values)
+        self._lit: ByteCache[TileImage] = ByteCache(_LIT_BUDGET)
         self._gradual: ByteCache[GradualTile] = ByteCache(_GRADUAL_BUDGET)
 
-    def cached(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
-        return {tile: image for tile in tiles if (image := self._cache.get((spec.key, tile)))}
+    def cached(
+        self, spec: RenderSpec, tiles: Iterable[Tile], partly_lit: bool = False
+    ) -> dict[Tile, TileImage]:
+        """Return the tiles that need no sampling. Lighting is quick, and is done here and now.
+
+        Those that may be `partly_lit` need not have the heights around them, and so may lack shadows.
+        """
+        key = spec.unlit.key
+        colors = {tile: image for tile in tiles if (image := self._cache.get((key, tile)))}
+        if not spec.light:
+            return colors
+        return {
+            tile: self._lighted(spec, colors[tile], relief)
+            for tile, relief in self.heights.cached_relief(spec, colors).items()
+            if partly_lit or not relief.lacking
+        }
 
     def get(self, spec: RenderSpec, tile: Tile) -> TileImage:
+        """Return a finished tile, sampling whatever it needs. Call it from a worker."""
+        if spec.light:
+            return self._lighted(spec, self.get(spec.unlit, tile), self.heights.relief(spec, tile))
         image = self._cache.get((spec.key, tile))
         if image is None:
             image = draw_tile(spec, tile, self.values)
+            if spec.relief:
+                self.heights.get(spec, tile)
             self._cache.put((spec.key, tile), image)
+        return image
+
+    def cached_terrain(self, spec: RenderSpec, viewport: Viewport) -> HeightField:
+        """Join the heights that need no sampling. Previews stand in for the others."""
+        if not spec.relief:
+            return HeightField(viewport, np.zeros((viewport.height, viewport.width), np.float32))
+        scales = (viewport.scale, viewport.scale * _PREVIEW_COARSENESS)
+        return join_terrain(viewport, *(self.heights.cached(spec, viewport.tiles(scale)) for scale in scales))
+
+    def final_terrain(self, spec: RenderSpec, viewport: Viewport) -> HeightField:
+        """Join a viewport's heights, sampling any that `final_frame` has not left in the cache."""
+        if not spec.relief:
+            return self.cached_terrain(spec, viewport)
+        tiles = {tile: self.heights.get(spec, tile) for tile in viewport.tiles(viewport.scale)}
+        return join_terrain(viewport, tiles, {})
+
+    def _lighted(self, spec: RenderSpec, colors: TileImage, relief: TileRelief) -> TileImage:
+        assert spec.light and spec.relief
+        if (image := self._lit.get(key := (spec.key, relief.tile, relief.lacking))) is None:
+            pixels = light_tile(colors.pixels, relief, spec.light, spec.relief.opacity)
+            self._lit.put(key, image := replace(colors, pixels=pixels))
         return image
 
     def drafts(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
         """Return the tiles that `advance` has drawn in part. A draft may outlast its finished tile."""
         wanted = tiles if spec.chunk else ()
-        return {tile: image for tile in wanted if (image := self._cache.get((spec.key, tile, "draft")))}
+        return {tile: image for tile in wanted if (image := self._cache.get((spec.unlit.key, tile, "draft")))}
 
     def advance(self, spec: RenderSpec, tile: Tile, centre: tuple[int, int]) -> None:
         """Work on a tile of slow layers for one short turn, from the block `centre` outwards."""
@@ -104,7 +152,7 @@ class TileRenderer:
         if spec.chunk:  # its sketch could not be stopped in time
             return
         pool = ThreadPoolExecutor(worker_count())
-        wait([pool.submit(self.get, spec, tile) for tile in _sketch(viewport)], seconds)
+        wait([pool.submit(self.get, spec.unlit, tile) for tile in _sketch(viewport)], seconds)
         pool.shutdown(wait=False, cancel_futures=True)
 
     def final_frame(self, spec: RenderSpec, viewport: Viewport, progress: Progress = silent) -> Frame:
@@ -184,8 +232,13 @@ class LiveFrames:
             self._settled_scale, self._changed_at = viewport.scale, None
         self._last = frame
         frame = self._with_hatching(frame, [tile for tile in missing if (spec.key, tile) in failed])
+        # Colours come first. The heights around them, which only cast shadows, are sampled after that.
+        shadows, spec = self._jobs(spec, missing if spec.light else ()), spec.unlit
+        if shadows:
+            colored = self._tile_renderer.cached(spec, missing)
+            missing = [tile for tile in missing if tile not in colored]
         if spec.chunk:
-            return frame, self._gradual_jobs(spec, viewport, missing)
+            return frame, self._gradual_jobs(spec, viewport, missing) or shadows
 
         # Recolouring is quick, and a blurred preview of it would only flicker.
         slow = any(not self._tile_renderer.values.has(spec.layers, tile, spec.y) for tile in missing)
@@ -195,8 +248,10 @@ class LiveFrames:
         self._previews_due = any(tile not in known for tile in previews)
         if not self._previews_due:
             self._overtaken, catching_up = None, {}
-        wanted = (tile for tile in (*previews, *missing, *around) if tile not in known)
-        return frame, {**catching_up, **self._jobs(spec, wanted)}
+        wanted, spare = (
+            (tile for tile in each if tile not in known) for each in ((*previews, *missing), around)
+        )
+        return frame, {**catching_up, **self._jobs(spec, wanted), **shadows, **self._jobs(spec, spare)}
 
     def _jobs(self, spec: RenderSpec, tiles: Iterable[Tile]) -> Jobs:
         return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}
@@ -222,9 +277,9 @@ class LiveFrames:
             self._overtaken = None
             return {}
         tiles = viewport.tiles(viewport.scale * _PREVIEW_COARSENESS)
-        ready = self._tile_renderer.cached(self._overtaken, tiles)
+        ready = self._tile_renderer.cached(self._overtaken, tiles, partly_lit=True)
         if len(ready) < len(tiles):
-            return self._jobs(self._overtaken, (tile for tile in tiles if tile not in ready))
+            return self._jobs(self._overtaken.unlit, (tile for tile in tiles if tile not in ready))
         whole = _frame(viewport, {}, 0.0, self._last.categories)
         _fill(whole, _holes(viewport, viewport.tiles(viewport.scale)), _mosaic_of(ready))
         self._last = replace(whole, pixels=flag_outdated(whole.pixels))
@@ -261,6 +316,9 @@ class LiveFrames:
 
     def _fallbacks(self, spec: RenderSpec, viewport: Viewport, preview_scale: Fraction) -> Iterator[_Mosaic]:
         """Yield what may fill a frame's holes: other scales, finest first, and then the last frame."""
+        cached = partial(self._tile_renderer.cached, spec, partly_lit=True)
+        if spec.light and (images := cached(viewport.tiles(viewport.scale))):
+            yield _mosaic_of(images)
         if drafts := self._tile_renderer.drafts(spec, viewport.tiles(viewport.scale)):
             yield _mosaic_of(drafts)
         scales = {preview_scale}
@@ -268,11 +326,11 @@ class LiveFrames:
             scales |= {settled, settled * _PREVIEW_COARSENESS}
         for scale in sorted(scales):
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
-            if images := self._tile_renderer.cached(spec, viewport.tiles(scale)) if usable else None:
+            if usable and (images := cached(viewport.tiles(scale))):
                 yield _mosaic_of(images)
         if drafts := self._tile_renderer.drafts(spec, viewport.tiles(preview_scale)):
             yield _mosaic_of(drafts)
-        if images := self._tile_renderer.cached(spec, _sketch(viewport)):
+        if images := cached(_sketch(viewport)):
             yield _mosaic_of(images)
         if last := self._last:
             yield _Mosaic(last.pixels, last.viewport.scale, last.viewport.left, last.viewport.top)
@@ -336,9 +394,7 @@ def _mosaic_of(images: Mapping[Tile, TileImage]) -> _Mosaic:
 
 def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:
     """Return where tiles lie in the frame, as [tile, (top, bottom, left, right, pixels)]."""
-    corners = [(tile.row * TILE - viewport.top, tile.column * TILE - viewport.left) for tile in tiles]
-    holes = np.array([(top, top + TILE, left, left + TILE) for top, left in corners], np.intp)
-    holes = holes.clip(0, (viewport.height, viewport.height, viewport.width, viewport.width))
+    holes = np.array([viewport.box_of(tile) for tile in tiles], np.intp)
     return np.column_stack([holes, (holes[:, 1] - holes[:, 0]) * (holes[:, 3] - holes[:, 2])])
 
 

@@ -25,6 +25,8 @@ class TypicalChange(NamedTuple):
 
     rise: float
     bend: float
+    is_whole: bool
+    """Whether its values are whole numbers, as the heights of blocks are."""
 
 
 def value_ranges(world: World, names: Sequence[str]) -> dict[str, tuple[float, float]]:
@@ -87,7 +89,8 @@ def typical_change(world: World, layer: Layer, distance: int, beside: Sequence[L
     with np.errstate(all="ignore"):
         rise = _large(east - centre)
         # A straight ramp bends only by rounding, which must not be magnified into a pattern.
-        return TypicalChange(rise, max(_large(east - 2 * centre + west, rise), rise * 1e-5))
+        bend = max(_large(east - 2 * centre + west, rise), rise * 1e-5)
+        return TypicalChange(rise, bend, not np.nan_to_num(centre % 1).any())
 
 
 def _places(areas: Sequence[Area]) -> tuple[list[int], list[int]]:

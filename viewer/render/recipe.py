@@ -129,7 +129,8 @@ class RenderRequest:
 
     @property
     def viewport(self) -> Viewport:
-        return Viewport(self.view.state.camera, self.width, self.height)
+        """The area that the picture shows, which for panes is that of each pane."""
+        return self.view.viewport(self.width, self.height)
 
     @property
     def places(self) -> dict[str, str]:

@@ -6,15 +6,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from viewer.core.formatting import block_text, counted, round_step, scale_text, short_block_text
+from viewer.core.layer import Role
 from viewer.core.world import World
 from viewer.render.frames import Frame
 from viewer.render.grid_lines import GridLines, grid_lines, level_colors
 from viewer.render.kernels import Pixels
 from viewer.render.legend import LegendEntry, Swatch, layer_entries
 from viewer.render.marks import Mark, PlacedMark, place_mark
+from viewer.render.relief.terrain import Projection
 from viewer.render.spec import FAULT, RenderSpec
 from viewer.render.state import ViewState
 
+GRIDS_TITLE = "grids"
 _SCALE_BAR = 140  # logical pixels, at most
 _UPDATING, _FAILED = "Updating…", "The red stripes could not be drawn. F5 tries again."
 
@@ -44,6 +47,8 @@ class Scene:
     sides: tuple[ComparisonSide, ...] = ()
     notice: str = ""
     """Why the window's map is not final. A file's always is."""
+    projection: Projection | None = None
+    """In a 3D view, the terrain and camera by which the pixels, grids and marks are draped."""
 
 
 def build_scene(
@@ -65,7 +70,7 @@ def build_scene(
     if frame.fault:
         legend.insert(0, LegendEntry("errors", swatches=(Swatch(f"#{FAULT & 0xFFFFFF:06x}", "no value"),)))
     if grids and state.legend:
-        legend.append(LegendEntry("grids", swatches=tuple(map(_grid_key, grids))))
+        legend.append(LegendEntry(GRIDS_TITLE, swatches=tuple(map(_grid_key, grids))))
     bar_blocks = int(Fraction(f"{round_step(max(float(viewport.scale) * _SCALE_BAR * ratio, 1)):.0e}"))
     return Scene(
         frame.pixels,
@@ -98,4 +103,14 @@ def _caption(world: World, spec: RenderSpec, frame: Frame) -> tuple[str, ...]:
     if spec.uses_y and (spec.y is not None or world.surface_name):
         place.append(world.surface_name if spec.y is None else f"y {block_text(spec.y)}")
     seed = [] if world.seed is None else [f"seed {world.seed}"]
-    return (world.name, *world.variant, *seed, *place, scale_text(camera.scale))
+    relief = spec.relief.layer if spec.relief else world.roles.get(Role.HEIGHT)
+    odd_relief = "" if relief == world.roles.get(Role.HEIGHT) else f"relief of {relief}"
+    light = f"light from {spec.light.azimuth:.0f}°, {spec.light.elevation:.0f}° high" if spec.light else ""
+    return (
+        world.name,
+        *world.variant,
+        *seed,
+        *place,
+        scale_text(camera.scale),
+        *filter(None, (odd_relief, light)),
+    )

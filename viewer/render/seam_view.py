@@ -3,8 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from viewer.analysis.seams import Finding, SeamKind
-from viewer.core.grid import GridLevel
+from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.layer import Kind
 from viewer.core.world import World
 from viewer.render.camera import Camera, nearest_zoom
@@ -12,9 +14,14 @@ from viewer.render.marks import Mark, Shape
 from viewer.render.profile import Block
 from viewer.render.state import Ranges, ViewState
 from viewer.render.style import Mode
+from viewer.render.view_kinds import RAKING_ELEVATION, Light, Orbit, ViewKind, clamped
 
 BREAK, CREASE, INTENDED = "#ff5c7a", "#ffc857", "#9fb3c8"
 _PIXELS_A_CELL = 6
+_PIXELS_A_CELL_IN_3D = 16
+_WALL_RISES = 3  # in 3D, the height that a step is exaggerated to, in commonly steep rises
+_EXAGGERATIONS = (1.0, 2.5)  # more would make spikes of the ground around it
+_ASIDE, _TILT = 35, 28  # degrees: a wall is seen at an angle, and from low down
 _REACH = 24  # samples on each side of the border
 
 
@@ -43,11 +50,87 @@ def finding_view(state: ViewState, world: World, ranges: Ranges, finding: Findin
     # A gradient or curvature view of this very layer is the artist's choice of magnifying glass.
     styles = (replace(style, visible=style.visible and style.layer == layer.name) for style in state.styles)
     state = replace(state, camera=camera, styles=tuple(styles), ticks_only=True, comparison=None)
+    state = replace(state, kind=ViewKind.MAP) if state.kind is ViewKind.PANES else state
     is_ground = layer.kind is not Kind.CATEGORY and finding.kind is not SeamKind.MISSING_HALO_IN_NORMALS
     modes = [Mode.COLOR, Mode.SHADE] if is_ground else [Mode.COLOR]
     if not any(style.visible and style.mode in (Mode.GRADIENT, Mode.CURVATURE) for style in state.styles):
         state = state.with_layers(world, ranges, [(layer.name, mode) for mode in modes])
     return state.with_grid(world, _grid_text(finding.level, state, world)) if finding.level else state
+
+
+def light_across(light: Light | None, axis: Axis) -> Light:
+    """Turn a light so that it rakes across the borders that are crossed along an axis."""
+    light = light or Light()
+    return replace(
+        light, azimuth=270.0 if axis == "x" else 0.0, elevation=min(light.elevation, RAKING_ELEVATION)
+    )
+
+
+def border_axis(state: ViewState, world: World, area: Area) -> Axis | None:
+    """Return the axis that crosses the coarsest border in an area, and of those the nearest to the camera.
+
+    Only the grids that are shown count, if any is.
+    """
+    levels = state.levels(world)
+    spans: dict[Axis, tuple[int, int, int]] = {
+        "x": (area.x, area.width, state.camera.block[0]),
+        "z": (area.z, area.height, state.camera.block[1]),
+    }
+    for level in reversed([level for level in levels if level.name in state.grids] or levels):
+        borders = [
+            (abs(border - centre), axis)
+            for axis, (start, size, centre) in spans.items()
+            for border in (level.border(axis, level.index(axis, centre) + after) for after in (0, 1))
+            if start < border < start + size
+        ]
+        if borders:
+            return min(borders)[1]
+    return None
+
+
+def raking_view(state: ViewState, world: World, ranges: Ranges, finding: Finding) -> ViewState:
+    """Show a finding as clay under a low light from its higher side, so that a step casts a shadow.
+
+    A seam between categories has no relief, and gets the plain `finding_view`.
+    """
+    state = finding_view(replace(state, kind=ViewKind.MAP), world, ranges, finding)
+    if not has_relief(world, finding):
+        return state
+    light = Light((_lower_side(world, finding, state.y) + 180) % 360, RAKING_ELEVATION, clay=True)
+    return replace(state.with_relief(world, finding.layer), light=light)
+
+
+def terrain_view(state: ViewState, world: World, ranges: Ranges, finding: Finding) -> ViewState:
+    """Show a finding in 3D from its lower side, so that a step faces the eye as a wall."""
+    state = replace(finding_view(state, world, ranges, finding), kind=ViewKind.TERRAIN)
+    if not has_relief(world, finding):
+        return state
+    layer, side = world.layer(finding.layer), _lower_side(world, finding, state.y)
+    exaggeration = round(clamped(_WALL_RISES / (finding.contrast or 1), _EXAGGERATIONS), 1)
+    return replace(
+        state.with_relief(world, layer.name),
+        camera=replace(state.camera, scale=nearest_zoom(layer.cell / _PIXELS_A_CELL_IN_3D)),
+        light=Light((side - _ASIDE) % 360, clay=True),
+        orbit=Orbit((side + 180 + _ASIDE) % 360, _TILT, exaggeration),
+    )
+
+
+def has_relief(world: World, finding: Finding) -> bool:
+    """Tell whether a finding's layer can be lit as heights."""
+    return world.layer(finding.layer).kind is not Kind.CATEGORY
+
+
+def _lower_side(world: World, finding: Finding, y: int | None) -> float:
+    """Return the bearing of the side that the step leads down to. It samples four blocks."""
+    cell = world.layer(finding.layer).cell
+    east, south = (cell, 0) if finding.axis == "x" else (0, cell)
+    xs, zs = (
+        [start + step * way for step in (-2, -1, 0, 1)]
+        for start, way in zip(finding.place, (east, south), strict=True)
+    )
+    before, own, after = np.diff(world.sample_points([finding.layer], xs, zs, y)[finding.layer])
+    rising = 270.0 if finding.axis == "x" else 0.0
+    return (rising + 180) % 360 if own < (before + after) / 2 else rising
 
 
 def _grid_text(level: GridLevel, state: ViewState, world: World) -> str:

@@ -1,15 +1,19 @@
 """A world and the styles that it is drawn in: all that a tile's pixels depend on."""
 
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from hashlib import blake2b
 
 from viewer.core.layer import Layer
 from viewer.core.world import World
-from viewer.render.state import ViewState
+from viewer.render.state import OVER_CLAY, ViewState
 from viewer.render.style import Mode, Style
+from viewer.render.view_kinds import FACTORS, Light, ViewKind, clamped
 
 BACKGROUND = 0xFF1B1F26
+CLAY = 0xFFB0ABA3
 FAULT = 0xFFFF00C8
 GRADIENT_COLORMAP = "magma"
 CURVATURE_COLORMAP = "below and above"
@@ -24,6 +28,17 @@ class RenderSpec:
     def __init__(self, world: World, state: ViewState) -> None:
         self.world = world
         shown = [style for style in state.styles if style.visible and style.layer in world.layers]
+        light = _light(state)
+        shading = [style for style in shown if style.mode is Mode.SHADE]
+        if state.kind is ViewKind.TERRAIN and not shading and (name := state.relief_layer(world)):
+            shown += (shading := [Style(name, Mode.SHADE)])
+        self.relief = _at_scale(shading[-1], world, state.camera.scale) if light and shading else None
+        """The shading that the movable light takes over. The compositor leaves it out."""
+        self.light = light if self.relief else None
+        if self.light and self.light.clay:
+            shown = [style for style in shown if style.mode in OVER_CLAY]
+        self.on_clay = bool(self.relief) or (state.kind is ViewKind.PANES and bool(shown))
+        """Whether clay shows where the layers are transparent."""
         self.styles = tuple(_at_scale(style, world, state.camera.scale) for style in shown)
         self.highlighted = state.highlighted
         names = (name for style in self.styles for name in (style.layer, *world.layers[style.layer].channels))
@@ -32,20 +47,44 @@ class RenderSpec:
         """The side of a chunk, if a layer is slow to make and so is drawn gradually. Otherwise 0."""
         self.uses_y = any(layer.uses_y for layer in self.layers)
         self.y = state.y if self.uses_y else None
-        self._chosen = (shown, self.y, self.highlighted)
+        self._chosen = (shown, self.y, self.highlighted, self.on_clay)
         # Faults are drawn only within the bounds, and a stored layer's shading may be measured over them.
         place = (world.bounds, [layer.stored for layer in self.layers])
         content = (self.styles, list(map(_drawn_from, self.layers)), self.y, self.highlighted, place)
-        self.key = blake2b(ascii(content).encode(), digest_size=16).digest()
+        self._colors_key = blake2b(
+            ascii((content, self.relief, self.on_clay)).encode(), digest_size=16
+        ).digest()
+        self.key = self._colors_key + (repr(self.light).encode() if self.light else b"")
+
+    @property
+    def unlit(self) -> "RenderSpec":
+        """The same colours and heights before they are lit. Moving the light leaves its key as it is."""
+        return self._without_light if self.light else self
+
+    @cached_property
+    def _without_light(self) -> "RenderSpec":
+        unlit = copy(self)
+        unlit.light, unlit.key = None, self._colors_key
+        return unlit
 
     def shows_same(self, other: "RenderSpec") -> bool:
-        """Whether both draw one picture, though a zoom may have put a coarser layer in another's place."""
-        return self.key == other.key or (self.world is other.world and self._chosen == other._chosen)
+        """Whether both draw the same layers, though in another light, or with coarser ones from afar."""
+        return self._colors_key == other._colors_key or (
+            self.world is other.world and self._chosen == other._chosen
+        )
 
     @property
     def top_layer(self) -> str:
         """The topmost layer in colour, which is what the map is mostly about. Empty if there is none."""
         return next((style.layer for style in reversed(self.styles) if style.mode is Mode.COLOR), "")
+
+
+def _light(state: ViewState) -> Light | None:
+    """Return a view's light. A terrain always has one, and its shading steepens with its heights."""
+    if state.kind is not ViewKind.TERRAIN:
+        return state.light
+    light = state.light or Light()
+    return replace(light, strength=clamped(light.strength * state.orbit.exaggeration, FACTORS))
 
 
 def _drawn_from(layer: Layer) -> tuple[object, ...]:

@@ -18,8 +18,11 @@ from viewer.engines.source import Source
 from viewer.render.camera import Camera
 from viewer.render.marks import Mark
 from viewer.render.style import Mode, Style, default_style, modes_for
+from viewer.render.view_kinds import Light, Orbit, Panes, ViewKind
 
 Ranges = dict[str, tuple[float, float]]
+OVER_CLAY = (Mode.SHADE, Mode.CONTOURS)
+"""The modes that have no colours of their own. They stay on clay, and lie over every pane."""
 
 
 class CompareMode(StrEnum):
@@ -64,6 +67,11 @@ class ViewState:
     comparison: Comparison | None = None
     notes: Items[Mark] = ()
     """What the user has drawn on the map."""
+    kind: ViewKind = ViewKind.MAP
+    light: Light | None = None
+    """Takes over the topmost shading. Without it, a map has the fixed hill shading."""
+    panes: Panes = field(default_factory=Panes)
+    orbit: Orbit = field(default_factory=Orbit)
 
     def roles(self, world: World) -> dict[Role, str]:
         return {**_map_roles(world), **{role: name for role, name in self.bindings if name in world.layers}}
@@ -101,10 +109,35 @@ class ViewState:
         while place and others[place - 1].z_order > style.z_order and not others[place - 1].covers:
             place -= 1
         others.insert(place, replace(style, visible=True))
-        return replace(self, styles=tuple(others))
+        light = replace(self.light, clay=False) if self.light and mode not in OVER_CLAY else self.light
+        return replace(self, styles=tuple(others), light=light)
 
     def with_layers(self, world: World, ranges: Ranges, wanted: Iterable[tuple[str, Mode]]) -> "ViewState":
         return reduce(lambda state, entry: state.with_layer(world, ranges, *entry), wanted, self)
+
+    def relief_layer(self, world: World) -> str:
+        """Name the layer whose heights are lit: the topmost shaded one, or else the world's own, if any."""
+        shaded = (
+            style.layer for style in reversed(self.styles) if style.visible and style.mode is Mode.SHADE
+        )
+        names = (*shaded, self.roles(world).get(Role.HEIGHT, ""))
+        known = (world.layers[name] for name in names if name in world.layers)
+        return next((layer.name for layer in known if Mode.SHADE in modes_for(layer)), "")
+
+    def with_relief(self, world: World, name: str) -> "ViewState":
+        """Shade one layer and no other. With no name, none is shaded."""
+        styles = (replace(each, visible=False) if each.mode is Mode.SHADE else each for each in self.styles)
+        state = replace(self, styles=tuple(styles))
+        return state.with_layer(world, {}, name, Mode.SHADE) if name else state
+
+    def with_light(self, world: World, light: Light) -> "ViewState":
+        """Switch the light on. If no layer is shaded, the heights are, or else the top numeric layer."""
+        state = replace(self, light=light)
+        shown = [style for style in reversed(self.styles) if style.visible and style.layer in world.layers]
+        if any(style.mode is Mode.SHADE for style in shown):
+            return state
+        numeric = (style.layer for style in shown if Mode.SHADE in modes_for(world.layers[style.layer]))
+        return state.with_relief(world, self.relief_layer(world) or next(numeric, ""))
 
     def without_layer(self, name: str) -> "ViewState":
         """Hide a layer's colours. They are not removed, so that they come back as they were."""

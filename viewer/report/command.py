@@ -1,16 +1,18 @@
 """The command that draws a shot again, and the view that plain flags describe."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from viewer.core.problems import InputError
 from viewer.core.world import World
 from viewer.engines.source import Source
 from viewer.render.layer_statistics import value_ranges
+from viewer.render.panes import overview_layers
 from viewer.render.recipe import Recipe, RenderRequest
-from viewer.render.state import ViewState, first_layers
+from viewer.render.state import OVER_CLAY, ViewState, first_layers
 from viewer.render.style import Mode
+from viewer.render.view_kinds import Light, Orbit, PaneContent, Panes, ViewKind
 from viewer.report.model import Figure
 
 _FLAGS = {Mode.COLOR: "--layer", Mode.SHADE: "--shade", Mode.CONTOURS: "--contours"}
@@ -19,12 +21,28 @@ _FLAGS = {Mode.COLOR: "--layer", Mode.SHADE: "--shade", Mode.CONTOURS: "--contou
 def with_flags(
     state: ViewState, world: World, layers: Sequence[tuple[str, Mode]], grids: Iterable[str]
 ) -> ViewState:
-    """Add these grids and layers to a view. If none is in colour, the world's usual ones lie beneath."""
+    """Add these grids and layers to a view. If none is in colour, the world's usual ones lie beneath.
+
+    Panes of layers keep the order in which they are given, and by default are the terrain and the main masks.
+    """
+    light = state.light
+    by_layer = state.kind is ViewKind.PANES and state.panes.content is PaneContent.LAYERS
     for text in grids:
         state = state.with_grid(world, text)
     colored = state.styles or any(mode is Mode.COLOR for _, mode in layers)
-    wanted = [*([] if colored else first_layers(world)), *layers]
-    return state.with_layers(world, value_ranges(world, [name for name, _ in wanted]), wanted)
+    wanted = [
+        *([] if colored else overview_layers(world, state) if by_layer else first_layers(world)),
+        *layers,
+    ]
+    state = state.with_layers(world, value_ranges(world, [name for name, _ in wanted]), wanted)
+    if by_layer:
+        order = {
+            entry: number
+            for number, entry in enumerate(sorted(wanted, key=lambda each: each[1] in OVER_CLAY))
+        }
+        styles = sorted(state.styles, key=lambda style: order.get((style.layer, style.mode), -1))
+        state = replace(state, styles=tuple(styles))
+    return state.with_light(world, light) if light else state
 
 
 def plain_arguments(request: RenderRequest, recipe: Recipe) -> tuple[str, ...]:
@@ -35,6 +53,8 @@ def plain_arguments(request: RenderRequest, recipe: Recipe) -> tuple[str, ...]:
     grids = tuple(level.name for level in view.levels(world) if level.name in view.grids)
     named = Source(source.locations, source.seed, knobs=source.knobs)
     plain = ViewState(named, view.camera.at(x, z), y=view.y, ticks_only=view.ticks_only)
+    view = _as_flagged(view)
+    plain = replace(plain, kind=view.kind, light=view.light, panes=view.panes, orbit=view.orbit)
     try:
         world.require_inside(x, z)
         plain = with_flags(plain, world, layers, grids)
@@ -53,8 +73,35 @@ def plain_arguments(request: RenderRequest, recipe: Recipe) -> tuple[str, ...]:
         *(word for name, mode in layers for word in (_FLAGS[mode], name)),
         *(word for name in grids for word in ("--grid", name)),
         *(["--ticks"] if view.ticks_only and grids else []),
+        *_kind_flags(view),
         *([] if request.captioned else ["--bare"]),
     )
+
+
+def _as_flagged(view: ViewState) -> ViewState:
+    """Reset the settings that a view's kind does not use, as flags would leave them."""
+    by_seed = view.kind is ViewKind.PANES and view.panes.content is PaneContent.SEEDS and view.panes.seeds
+    orbit = view.orbit if view.kind is ViewKind.TERRAIN else Orbit()
+    return replace(view, panes=view.panes if by_seed else Panes(), orbit=orbit)
+
+
+def _kind_flags(view: ViewState) -> Iterator[str]:
+    if view.kind is ViewKind.PANES:
+        yield "--panes"
+        yield from (word for seed in view.panes.seeds for word in ("--pane-seed", str(seed)))
+    elif view.kind is ViewKind.TERRAIN:
+        yield from ("--3d", _number(view.orbit.turn), _number(view.orbit.tilt))
+        if view.orbit.exaggeration != Orbit.exaggeration:
+            yield from ("--exaggeration", _number(view.orbit.exaggeration))
+    if light := view.light:
+        yield from ("--light", _number(light.azimuth), _number(light.elevation))
+        if light.strength != Light.strength:
+            yield from ("--relief", _number(light.strength))
+        yield from ["--no-shadows"] * (not light.shadows) + ["--clay"] * light.clay
+
+
+def _number(value: float) -> str:
+    return repr(value).removesuffix(".0")
 
 
 def render_command(figure: Figure, recipe: Recipe, file: str, number: int) -> str:

@@ -15,6 +15,7 @@ from viewer.core.table import Table
 from viewer.render.camera import Camera, Viewport
 from viewer.render.frames import TileRenderer
 from viewer.render.layer_statistics import value_ranges
+from viewer.render.panes import MASK_ROLES
 from viewer.render.profile import sample_profile
 from viewer.render.qt.png import image_pixels, write_picture
 from viewer.render.qt.profile_figure import profile_image
@@ -29,7 +30,6 @@ from viewer.report.model import Entry, Figure, ImageStore, Line, picture_name
 OVERVIEW_SIZE = (1280, 720)
 _CLOSE_UP_SIZE = (640, 400)
 _OVERVIEW_SCALE = Fraction(16)
-_MASKS = (Role.TEMPERATURE, Role.RAINFALL, Role.DESERT, Role.BADLANDS, Role.MOUNTAINS)
 
 
 def placement(request: RenderRequest) -> str:
@@ -128,7 +128,7 @@ class FigureRenderer:
                 self.shot(request.showing(colored), layer_title(world, biomes), part(progress, 0.4, 0.5))
             )
         entries = [Entry("Overview", figures=tuple(maps), raster=placement(request))]
-        names = dict.fromkeys(world.roles[role] for role in _MASKS if role in world.roles)
+        names = dict.fromkeys(world.roles[role] for role in MASK_ROLES if role in world.roles)
         # Small enough for two to fit across a page with legends that can still be read.
         small = replace(request, width=-(-request.width * 3 // 8), height=-(-request.height * 5 // 12))
         whole = Camera.over(world, small.width, small.height)

@@ -11,6 +11,7 @@ from viewer.core.formatting import block_text, counted, in_words, scale_text, va
 from viewer.core.table import Bars, Table
 from viewer.render.recipe import EDITS_LEFT_OUT, Recipe
 from viewer.render.state import CompareMode
+from viewer.render.view_kinds import ViewKind
 from viewer.report.command import render_command
 from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic
 
@@ -249,6 +250,8 @@ def _shown(figure: Figure, name: str, command: str = "") -> ReportFigure:
 
 def _comparison_key(recipe: Recipe) -> str:
     if not (comparison := recipe.view.comparison) or not recipe.baseline:
+        return ""
+    if recipe.view.kind is not ViewKind.MAP:  # each pane, and a terrain, has its own title
         return ""
     before, after = f"{recipe.baseline} “{comparison.title}”", f"{recipe.world} “now”"
     if comparison.mode is CompareMode.DIFFERENCE:

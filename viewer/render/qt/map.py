@@ -1,4 +1,4 @@
-"""A scene as an image. The window and every file get theirs from here, so they cannot differ."""
+"""The scene of one map as an image."""
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF
@@ -24,6 +24,12 @@ def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int 
     image = QImage(scene.pixels.shape[1], scene.pixels.shape[0], QImage.Format.Format_RGB32)
     pixels = np.frombuffer(image.bits(), np.uint32).reshape(scene.pixels.shape)
     copy_under_lines(pixels, scene.pixels, () if scene.ticks_only else scene.grids, top)
+    draw_overlays(image, scene, captioned, top, height)
+    return image
+
+
+def draw_overlays(image: QImage, scene: Scene, captioned: bool, top: int = 0, height: int = 0) -> None:
+    """Paint a scene's ticks, marks and text over an image."""
     whole = QRect(0, 0, image.width(), height or image.height())
     view = QRectF(0, 0, whole.width() / scene.ratio, whole.height() / scene.ratio)
     with QPainter(image) as painter:
@@ -40,7 +46,6 @@ def scene_image(scene: Scene, captioned: bool = True, top: int = 0, height: int 
         draw_labels(painter, scene.grids, view, scene.ratio, cards)
         if scene.notice:
             _draw_notice(painter, scene.notice, view, cards)
-    return image
 
 
 def _draw_notice(painter: QPainter, notice: str, view: QRectF, cards: list[QRectF]) -> None:
@@ -54,6 +59,8 @@ def _draw_notice(painter: QPainter, notice: str, view: QRectF, cards: list[QRect
 
 def _draw_cards(painter: QPainter, scene: Scene, view: QRectF) -> list[QRectF]:
     """Draw the legend and the caption: side by side, or in a narrow picture one above the other."""
+    if not scene.caption:
+        return [draw_legend(painter, scene.legend, view, scene.ratio)]
     if view.width() >= 2.1 * _CAPTION_ROOM:
         legend = draw_legend(painter, scene.legend, view, scene.ratio)
         return [legend, draw_caption(painter, scene, view.adjusted(0, 0, -legend.width() - 10, 0))]

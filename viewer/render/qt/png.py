@@ -1,4 +1,4 @@
-"""Writing a view as a PNG that carries its recipe. It is drawn in bands, so it may be of any size."""
+"""Writing a view as a PNG that carries its recipe. A map is drawn in bands, so it may be of any size."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,15 +9,19 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from viewer.core.png import write_png
+from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.render.camera import Viewport
 from viewer.render.frames import Frame, TileRenderer
 from viewer.render.kernels import Pixels
 from viewer.render.qt.map import scene_image
+from viewer.render.qt.views import view_image
 from viewer.render.recipe import PNG_KEYWORD, RenderRequest, to_json
 from viewer.render.tiles.tile import TILE
+from viewer.render.view_kinds import ViewKind
 
 IN_ONE_PIECE = 1 << 24  # pixels
+MAX_IN_ONE_PIECE = 1 << 25
 _BAND = 2 * TILE
 
 
@@ -29,13 +33,29 @@ def write_picture(
 ) -> tuple[int, int] | None:
     """Write the picture, and return a block at which a layer failed, if any. Call from a worker."""
     frames: list[Frame] = []
-    bands = _bands(request, frames, tile_renderer, progress)
+    draw = _bands if request.view.state.kind is ViewKind.MAP else _one_piece
+    bands = draw(request, frames, tile_renderer, progress)
     write_png(stream, request.width, request.height, bands, PNG_KEYWORD, to_json(request.recipe()))
-    return frames[-1].fault
+    return next((frame.fault for frame in reversed(frames) if frame.fault), None)
 
 
 def image_pixels(image: QImage) -> Pixels:
     return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()).copy()
+
+
+def _one_piece(
+    request: RenderRequest, frames: list[Frame], tile_renderer: TileRenderer | None, progress: Progress
+) -> Iterator[Pixels]:
+    """Yield a picture of panes or of a terrain, which cannot be drawn in bands, and keep its `frames`."""
+    view, size = request.view, (request.width, request.height)
+    if request.width * request.height > MAX_IN_ONE_PIECE:
+        raise InputError(
+            f"a picture of panes or in 3D may have {MAX_IN_ONE_PIECE:,} pixels, such as 7680 by 4320; "
+            "only a single map can be larger"
+        )
+    frames += view.final_frames(view.viewport(*size), tile_renderer or TileRenderer(), progress)
+    pixels = image_pixels(view_image(view.scenes(frames, size, request.ratio), size, request.captioned))
+    yield from np.split(pixels, range(_BAND, len(pixels), _BAND))
 
 
 def _bands(

@@ -14,7 +14,7 @@ from viewer.core.world import Samples, World, is_missing
 from viewer.render.colormaps import category_palette, muted, pack, ramp
 from viewer.render.kernels import Floats, Indexes, Pixels, blend_colors, blend_ramp, hill_light
 from viewer.render.layer_statistics import typical_change
-from viewer.render.spec import BACKGROUND, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
+from viewer.render.spec import BACKGROUND, CLAY, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
 from viewer.render.style import Mode, Style, muted_ground
 from viewer.render.tiles.gradual import GradualTile
 from viewer.render.tiles.tile import TILE, Tile
@@ -78,8 +78,11 @@ def draw_tile(
     share, sampled = (min(draft.share, _ALMOST), draft.sampled.copy()) if draft else (1.0, None)
     compositor = _TileCompositor(spec, tile, values, draft.samples if draft else {})
     with np.errstate(all="ignore"):
+        if spec.on_clay:
+            compositor.lay_clay()
         for style in spec.styles:
-            compositor.draw(style)
+            if style != spec.relief:
+                compositor.draw(style)
     fault = compositor.mark_faults()
     categories = {
         layer.name: CategoryCounts(compositor.spread(compositor.samples[layer.name])[_INNER], layer)
@@ -101,6 +104,11 @@ class _TileCompositor:
         others = [layer for layer in spec.layers if layer.name not in given]
         self.samples: Samples = given | values.get(spec.world, others, tile, spec.y)
         self.canvas: Pixels = np.full((TILE + 2, TILE + 2), BACKGROUND, np.uint32)
+
+    def lay_clay(self) -> None:
+        """Cover the canvas wherever a layer has a value."""
+        gaps = np.logical_and.reduce([is_missing(values) for values in self.samples.values()])
+        np.copyto(self.canvas, np.uint32(CLAY), where=self.spread(~gaps))
 
     def draw(self, style: Style) -> None:
         layer, strength = self._world.layers[style.layer], round(style.opacity * 256)

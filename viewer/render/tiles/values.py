@@ -1,6 +1,7 @@
 """Tiles of values, cached by content: after an edit, layers that did not change are not computed again."""
 
 from collections.abc import Hashable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from viewer.core.cache import ByteCache
 from viewer.core.layer import Layer
 from viewer.core.world import Samples, World
-from viewer.render.tiles.tile import Tile
+from viewer.render.tiles.tile import TILE, Tile
 
 BUDGET = 176 << 20
 
@@ -44,6 +45,17 @@ class ValueTiles:
                 found[name] = values.copy()  # a view would keep its siblings alive, outside the budget
                 self.put(world.layers[name], tile, y, found[name], shift)
         return found
+
+    def value_at(self, layer: Layer, scale: Fraction, x: int, z: int, y: int | None) -> float | None:
+        """Return the value at the pixel (x, z) from the world's origin, if its tile is cached."""
+        (column, across), (row, down) = divmod(x, TILE), divmod(z, TILE)
+        tile = Tile(scale.as_integer_ratio(), column, row)
+        if (values := self._cache.get(_key(layer, tile, y, (0, 0)))) is None:
+            return None
+        (_, columns), (_, rows) = tile.axes()
+        if columns is None or rows is None:
+            return float(values[down + 1, across + 1])
+        return float(values[rows[down + 1], columns[across + 1]])
 
     def put(
         self, layer: Layer, tile: Tile, y: int | None, values: NDArray[Any], shift: tuple[int, int] = (0, 0)

@@ -1,0 +1,47 @@
+"""Finding the straight steps in heights, so that a low light can draw them bolder than they are tall.
+
+A seam is often lower than the ground's own bumps. What gives it away is that it goes on: the rise across it
+stands out from the rises on both sides, with the same sign, row after row. Slopes, ridges and creases give 0,
+and so does any pixel that has no step of its own, so a line is never drawn longer than it is.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viewer.render.relief.kernels import LIMIT, Heights
+
+Steps = NDArray[np.int8]
+"""[axis, z, x]: how clearly a pixel lies a step above its west and its north neighbour, from -127 to 127."""
+
+MARGIN = 16
+"""How far along a step, to each side, it must hold."""
+_ROUGHNESS = 0.3  # the share of the ground's own unevenness that a step must exceed
+_PLAIN_AT = 0.025  # the height beyond that, in pixels, at which a step is drawn in full
+
+
+def find_steps(window: Heights) -> Steps:
+    """Find the steps of all but the outer `MARGIN` pixels of a window."""
+    heights = np.where(window > -LIMIT, window, np.nan)
+    return np.rint(127 * np.stack([_steps_down(heights.T).T, _steps_down(heights)])).astype(np.int8)
+
+
+def _steps_down(heights: Heights) -> Heights:
+    """Rate the steps from each row to the next, from -1 to 1."""
+    rises, rows = np.diff(heights, axis=0), len(heights) - 2 * MARGIN
+    first, before, own, after, last = (rises[MARGIN - 1 + shift :][:rows] for shift in range(-2, 3))
+    excess = np.nan_to_num(own - (before + after) / 2)
+    roughness = _ROUGHNESS * (np.abs(before - first) + np.abs(last - after)) + np.abs(after - before) / 2
+    # Where smooth noise changes its curvature, there is an excess too. That is no step.
+    bend = np.nan_to_num(last - after - before + first) / 2
+    mean = _along(excess)
+    sign = np.sign(mean)
+    held = np.minimum(np.abs(mean) - _along(np.nan_to_num(roughness)), sign * _along(excess + bend))
+    return np.asarray(sign * (np.minimum(held, sign * excess[:, MARGIN:-MARGIN]) / _PLAIN_AT).clip(0, 1))
+
+
+def _along(values: NDArray[Any]) -> Heights:
+    """Average over `MARGIN` columns to each side."""
+    sums = np.pad(values, ((0, 0), (1, 0))).cumsum(axis=1, dtype=np.float64)
+    return np.asarray((sums[:, 2 * MARGIN + 1 :] - sums[:, : -2 * MARGIN - 1]) / (2 * MARGIN + 1), np.float32)
