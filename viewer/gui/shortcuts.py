@@ -11,6 +11,8 @@ _BY_HAND = (
     ("Drag, or two fingers", "Pan"),
     ("Wheel, pinch, double click", "Zoom at the cursor"),
     ("Click", "Pin a block, so that its values stay in sight"),
+    ("Ctrl+drag", "Move the light"),
+    ("Drag, in 3D", "Orbit. The right or middle button pans"),
     ("Shift+drag", "Draw a profile line"),
     ("H, held", "Hide the grids and marks"),
     ("Esc", "Dismiss a message, put down a tool, or clear the pin and the profile"),

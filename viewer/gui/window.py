@@ -34,6 +34,7 @@ from viewer.gui.undo import Undo
 from viewer.gui.views.grid_controls import GridControls
 from viewer.gui.views.legend_button import LegendButton
 from viewer.gui.views.navigation import Navigation
+from viewer.gui.views.switch import ViewSwitch
 
 _SMALL_SCREEN = 1500  # pixels across; there the map needs all of it
 _KEY_REPEAT_MS = 60
@@ -60,6 +61,7 @@ class MainWindow(Shell):
         self.profile = ProfilePanel(self)
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.add_button(self.seams.find_action, "Find seams", "mdi6.magnify-scan")
+        self.view_switch = ViewSwitch(self, lambda: self.seams.selected)
         self.tuning = TuningPanels(self, self.undo)
         self.recovery = Recovery(self, self.tuning.controller)
         self.note_sync = NoteSync(self)

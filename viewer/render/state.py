@@ -21,6 +21,8 @@ from viewer.render.style import Mode, Style, default_style, modes_for
 from viewer.render.view_kinds import Light, Orbit, Panes, ViewKind
 
 Ranges = dict[str, tuple[float, float]]
+AS_SAVED = "as saved"
+"""The title of a comparison with the files on disk."""
 OVER_CLAY = (Mode.SHADE, Mode.CONTOURS)
 """The modes that have no colours of their own. They stay on clay, and lie over every pane."""
 

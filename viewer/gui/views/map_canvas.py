@@ -6,24 +6,30 @@ from dataclasses import replace
 from itertools import chain
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.gui.session import Session
 from viewer.gui.tasks import delayed_call
 from viewer.gui.views.map_filling import MapFilling
+from viewer.gui.views.pane_cursor import draw_pane_cursors, pane_values
+from viewer.gui.views.refining import Refiner
 from viewer.render.camera import Viewport
-from viewer.render.frames import GREY_AFTER, Frame, LiveFrames
+from viewer.render.frames import GREY_AFTER, Frame
+from viewer.render.live_view import LiveView
 from viewer.render.loaded_view import LoadedView
 from viewer.render.marks import Mark, Shape
+from viewer.render.profile import Block
 from viewer.render.qt.cards import FAINT_INK
 from viewer.render.qt.fonts import font
-from viewer.render.qt.map import scene_image
+from viewer.render.qt.views import view_image
 from viewer.render.recipe import RenderRequest
-from viewer.render.scene import Scene
+from viewer.render.relief.terrain import Projection
 from viewer.render.spec import BACKGROUND
+from viewer.render.tiles.scheduler import Jobs
 
 _TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the workers
+_UNREFINED = 0.99  # how far along a terrain counts as that has all its tiles
 
 
 class MapCanvas(QWidget):
@@ -34,10 +40,15 @@ class MapCanvas(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.frame: Frame | None = None
+        """The latest frame: of several, the one that is least far along."""
+        self.projection: Projection | None = None
+        """In 3D, the camera of the latest frame."""
+        self._cursor: QPointF | None = None
+        self._refiner = Refiner(self)
         self._session = session
         self._notice = ""
         self._overlays_hidden = self._moved = False
-        self._live = [LiveFrames(session.document.tile_renderer) for _ in ("now", "before")]
+        self._live = LiveView(session.document.tile_renderer)
         self._workers = session.workers
         self._repaint = delayed_call(self, _TILE_REPAINT_MS, self.update)
         self.filling = MapFilling(self)
@@ -50,8 +61,7 @@ class MapCanvas(QWidget):
         session.document.reload_requested.connect(self.update)
         session.workers.tile_done.connect(self._repaint_soon)
         session.changed.connect(self.update)
-        for live in self._live:
-            session.opened.connect(live.forget)
+        session.opened.connect(self._live.forget)
         session.workers.loader.progressed.connect(self._show_progress)
         session.workers.loader.idle.connect(
             lambda: self._show_progress(
@@ -64,15 +74,38 @@ class MapCanvas(QWidget):
         self.setMinimumSize(320, 200)
 
     @property
-    def viewport(self) -> Viewport:
+    def pixel_size(self) -> tuple[int, int]:
         ratio = self.devicePixelRatioF()
-        return Viewport(
-            self._session.state.camera, math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
-        )
+        return math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
+
+    @property
+    def viewport(self) -> Viewport:
+        """The area in view. For panes, that is the area of each."""
+        return self._session.view.viewport(*self.pixel_size)
 
     def pixel_at(self, position: QPointF) -> tuple[int, int]:
+        """Return the device pixel of the widget at a position."""
         ratio = self.devicePixelRatioF()
         return math.floor(position.x() * ratio), math.floor(position.y() * ratio)
+
+    def map_pixel_at(self, position: QPointF) -> tuple[int, int] | None:
+        """Return the pixel of `viewport` that is shown at a position. Beside a terrain, none is."""
+        x, y = self.pixel_at(position)
+        if self.projection:
+            return self.projection.to_terrain(x + 0.5, y + 0.5)
+        layout = self._session.view.layout(*self.pixel_size)
+        left, top = layout.corner(layout.nearest(x, y))
+        return x - left, y - top
+
+    def block_at(self, position: QPointF) -> Block | None:
+        viewport = self.projection.terrain.viewport if self.projection else self.viewport
+        return viewport.block_at(*pixel) if (pixel := self.map_pixel_at(position)) else None
+
+    def follow_cursor(self, position: QPointF | None) -> None:
+        """Tell the panes where the mouse is, so that each can show that place."""
+        self._cursor = position
+        if len(self._live.specs) > 1 and self._session.view.panes:
+            self.update()
 
     def hide_overlays(self, hidden: bool) -> None:
         """Hide or show the grids and marks, as a held key does."""
@@ -81,43 +114,41 @@ class MapCanvas(QWidget):
 
     def request(self) -> RenderRequest:
         """Return the view as it is now, with the marks of every panel among its notes."""
-        session, viewport = self._session, self.viewport
+        session = self._session
         state = replace(session.state, notes=(*session.state.notes, *self._marks()))
         state = replace(state, grids=(), notes=()) if self._overlays_hidden else state
         view, ratio = replace(session.view, state=state), self.devicePixelRatioF()
-        return RenderRequest(
-            view, viewport.width, viewport.height, ratio, saved=session.document.loaded.saved
-        )
+        return RenderRequest(view, *self.pixel_size, ratio, saved=session.document.loaded.saved)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._session.is_open:
             self._paint_notice()
             return
         self._repaint.stop()  # this frame has every tile that has arrived
-        view, viewport = self._session.view, self.viewport
+        view = self._session.view
+        viewport = view.viewport(*self.pixel_size)
+        self._session.map_size = viewport.width, viewport.height
         moved = self.frame is not None and self.frame.viewport.camera != viewport.camera
         gliding, self._moved = moved and self._moved, moved
-        drawn = [
-            live.frame(spec, viewport, self._workers.scheduler.failed)
-            for live, spec in zip(self._live, reversed(view.specs), strict=False)
-        ]
-        frames = [frame for frame, _ in reversed(drawn)]
+        frames, jobs = self._live.frames(view, viewport, self._workers.scheduler.failed)
         self.frame = min(reversed(frames), key=lambda frame: frame.done)
         if any(frame.updating and not frame.failed for frame in frames):
             self._grey_out.start()
-        image = scene_image(self._scene(view, frames))
-        image.setDevicePixelRatio(self.devicePixelRatioF())
+        image, refining = self._image(view, frames)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image)
-        jobs = {key: job for _, wanted in drawn for key, job in wanted.items()}
-        shown = (viewport, [spec.key for spec in view.specs])
-        if not self.filling.goes_on(shown, self.frame, any(spec.chunk for spec in view.specs)):
+            if self._cursor is not None and len(view.panes) > 1:
+                self._paint_cursors(painter, view, viewport, self._cursor)
+        jobs, specs = {**refining, **jobs}, self._live.specs
+        shown = (viewport, [spec.key for spec in specs])
+        if not self.filling.goes_on(shown, self.frame, any(spec.chunk for spec in specs)):
             jobs = {}
         self._workers.request_tiles(self, jobs, spare_a_core=gliding)
         self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._session.map_size = (self.viewport.width, self.viewport.height)
+        viewport = self.viewport
+        self._session.map_size = viewport.width, viewport.height
 
     def _marks(self) -> list[Mark]:
         session = self._session
@@ -126,9 +157,33 @@ class MapCanvas(QWidget):
             marks.append(Mark(Shape.PIN, *session.pinned, *session.pinned))
         return marks
 
-    def _scene(self, view: LoadedView, frames: Sequence[Frame]) -> Scene:
-        scene = view.scene(frames, self.devicePixelRatioF(), self._marks())
-        return replace(scene, grids=(), marks=()) if self._overlays_hidden else scene
+    def _image(self, view: LoadedView, frames: Sequence[Frame]) -> tuple[QImage, Jobs]:
+        """Paint the frames. A terrain is a draft until the job that is returned with it has refined it."""
+        size, ratio, marks = self.pixel_size, self.devicePixelRatioF(), tuple(self._marks())
+        scenes = view.scenes(frames, size, ratio, marks, self._live.specs)
+        scenes = [replace(scene, grids=(), marks=()) for scene in scenes] if self._overlays_hidden else scenes
+        self.projection = scenes[0].projection
+
+        def paint(draft: bool = False) -> QImage:
+            image = view_image(scenes, size, draft=draft)
+            image.setDevicePixelRatio(ratio)
+            return image
+
+        if not self.projection or frames[0].done < 1:
+            return paint(draft=True), {}
+        key = (view.specs[0].key, scenes[0].caption, view.state, marks, size, ratio, self._overlays_hidden)
+        refined, jobs = self._refiner.picture(key, paint)
+        self.frame = frames[0] if refined else replace(frames[0], done=_UNREFINED)
+        return refined or paint(draft=True), jobs
+
+    def _paint_cursors(
+        self, painter: QPainter, view: LoadedView, viewport: Viewport, position: QPointF
+    ) -> None:
+        if pixel := self.map_pixel_at(position):
+            texts = pane_values(
+                self._live.specs, self._session.document.tile_renderer.values, viewport, pixel
+            )
+            draw_pane_cursors(painter, view.layout(*self.pixel_size), pixel, texts, self.devicePixelRatioF())
 
     def _paint_notice(self) -> None:
         with QPainter(self) as painter:

@@ -1,6 +1,7 @@
 """The mouse and the trackpad over the map."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -9,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 from viewer.gui.session import Session
 from viewer.gui.views.map_canvas import MapCanvas
 from viewer.render.camera import ZOOMS, nearest_zoom, next_zoom
+from viewer.render.view_kinds import TILTS, ViewKind, clamped
 
 Block = tuple[int, int]
 DragTool = Callable[[Block, Block, bool], object]
@@ -17,10 +19,11 @@ DragTool = Callable[[Block, Block, bool], object]
 NOTCH = 2**0.5  # the zoom of one click of the wheel
 _CLICK_SLACK = 4
 _HISTORY_BUTTONS = (Qt.MouseButton.BackButton, Qt.MouseButton.ForwardButton)
+_DEGREES_A_PIXEL = 0.3  # of a drag that orbits
 
 
 class Pointer(QObject):
-    """Turns the mouse's events on a map into panning, zooming, pinning and the drags of tools."""
+    """Turns the mouse's events on a map into panning, orbiting, zooming, pinning and the drags of tools."""
 
     moved = Signal()
     tool_changed = Signal()
@@ -30,9 +33,13 @@ class Pointer(QObject):
         self.tool: DragTool | None = None
         """Takes the next drag, in place of panning."""
         self.shift_tool: DragTool | None = None
+        self.control_drag: Callable[[QPointF], None] | None = None
+        """Follows a drag that begins with Ctrl held."""
         self.grips: list[Callable[[float], Callable[[float], None] | None]] = []
         """Each is asked at a press, with the mouse's x, whether it wants to follow the drag."""
-        self._gripped: Callable[[float], None] | None = None
+        self._gripped: Callable[[QPointF], None] | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._last_block = (0, 0)
         self._session, self._canvas = session, canvas
         self._position: QPointF | None = None
         self._pressed: QPointF | None = None
@@ -45,7 +52,7 @@ class Pointer(QObject):
     @property
     def block(self) -> Block | None:
         """The block under the mouse."""
-        return None if self._position is None else self._block_at(self._position)
+        return None if self._position is None else self._canvas.block_at(self._position)
 
     @property
     def subject(self) -> Block:
@@ -67,7 +74,8 @@ class Pointer(QObject):
         if scale == camera.scale and not 1 / NOTCH < factor < NOTCH:
             scale = next_zoom(scale, closer=factor > 1)
         middle = viewport.width // 2, viewport.height // 2
-        column, row = middle if around is None else self._canvas.pixel_at(around)
+        pixel = None if around is None else self._canvas.map_pixel_at(around)
+        column, row = pixel or middle
         self._session.update(camera=camera.zoomed(scale, column - middle[0], row - middle[1]))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -91,14 +99,19 @@ class Pointer(QObject):
                 self.zoom(2, event.position())
         elif kind == QEvent.Type.Leave:
             self._position = None
+            self._canvas.follow_cursor(None)
             self.moved.emit()
         return False
 
     def _block_at(self, position: QPointF) -> Block:
-        return self._canvas.viewport.block_at(*self._canvas.pixel_at(position))
+        """Return the block for a tool. A drag that leaves a terrain stays where it last met it."""
+        self._last_block = self._canvas.block_at(position) or self._last_block
+        return self._last_block
 
-    def _grip_at(self, position: QPointF) -> Callable[[float], None] | None:
-        return next(filter(None, (grip(position.x()) for grip in self.grips)), None)
+    def _grip_at(self, position: QPointF) -> Callable[[QPointF], None] | None:
+        grips = self.grips if self._session.state.kind is ViewKind.MAP else ()
+        follow = next(filter(None, (grip(position.x()) for grip in grips)), None)
+        return (lambda to: follow(to.x())) if follow else None
 
     def _scroll(self, event: QWheelEvent) -> None:
         """Two fingers on a trackpad pan, and with Ctrl they zoom. A wheel zooms."""
@@ -113,14 +126,23 @@ class Pointer(QObject):
 
     def _pan(self, start: QPointF, end: QPointF) -> None:
         (from_x, from_y), (to_x, to_y) = self._canvas.pixel_at(start), self._canvas.pixel_at(end)
-        self._session.update(camera=self._session.state.camera.panned(from_x - to_x, from_y - to_y))
+        right, down = from_x - to_x, from_y - to_y
+        if projection := self._canvas.projection:
+            right, down = map(round, projection.ground_shift(right, down))
+        self._session.update(camera=self._session.state.camera.panned(right, down))
+
+    def _orbit(self, by: QPointF) -> None:
+        orbit, degrees = self._session.state.orbit, by * _DEGREES_A_PIXEL
+        turn, tilt = round(orbit.turn + degrees.x(), 1) % 360, round(orbit.tilt + degrees.y(), 1)
+        self._session.update(orbit=replace(orbit, turn=round(turn, 1), tilt=clamped(tilt, TILTS)))
 
     def _press(self, event: QMouseEvent) -> None:
         self._position = self._pressed = event.position()
-        self._dragged = False
-        self._gripped = self._grip_at(event.position())
+        self._dragged, self._button = False, event.button()
+        is_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        self._gripped = self.control_drag if is_control else self._grip_at(event.position())
         tool = self.shift_tool if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self.tool
-        if tool and event.button() == Qt.MouseButton.LeftButton:
+        if tool and event.button() == Qt.MouseButton.LeftButton and self.block:
             self._drawing = tool, self._block_at(event.position())
 
     def _move(self, position: QPointF) -> None:
@@ -130,7 +152,7 @@ class Pointer(QObject):
             tool(start, self._block_at(position), False)
         elif self._pressed is not None and self._gripped:
             self._dragged = True
-            self._gripped(position.x())
+            self._gripped(position)
         elif self._pressed is None and not self.tool:
             self._canvas.setCursor(
                 Qt.CursorShape.SplitHCursor if self._grip_at(position) else Qt.CursorShape.ArrowCursor
@@ -139,7 +161,11 @@ class Pointer(QObject):
             self._dragged |= (position - self._pressed).manhattanLength() > _CLICK_SLACK
             if self._dragged:
                 self._canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._pan(previous, position)
+            if self._canvas.projection and self._button == Qt.MouseButton.LeftButton:
+                self._orbit(position - previous if self._dragged else QPointF())
+            else:
+                self._pan(previous, position)
+        self._canvas.follow_cursor(position)
         self.moved.emit()
 
     def _release(self, event: QMouseEvent) -> None:
@@ -150,4 +176,4 @@ class Pointer(QObject):
             tool, start = drawing
             tool(start, self._block_at(event.position()), True)
         elif clicked and event.button() == Qt.MouseButton.LeftButton:
-            self._session.pin(self._block_at(event.position()))
+            self._session.pin(self._canvas.block_at(event.position()))

@@ -22,11 +22,10 @@ from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
 from viewer.gui.widgets import ElidedLabel, column, combo_box, menu_button, row, small_button
-from viewer.render.state import CompareMode, Comparison
+from viewer.render.state import AS_SAVED, CompareMode, Comparison
 
 _BLINK_MS = 600
 _GRIP = 12
-_AS_SAVED = "as saved"
 
 
 class ComparePanel(QWidget):
@@ -84,15 +83,15 @@ class ComparePanel(QWidget):
         if self._comparison:
             self._stop()
         elif self._session.is_open:
-            self._begin(_AS_SAVED, self._session.state.source, self._session.document.loaded.saved)
+            self._begin(AS_SAVED, self._session.state.source, self._session.document.loaded.saved)
 
     def _end_with_edits(self) -> None:
         """Stop comparing with the saved files once the edits are saved, as both sides are then alike."""
-        if self._comparison and self._comparison.title == _AS_SAVED:
+        if self._comparison and self._comparison.title == AS_SAVED:
             self._stop()
 
     def _follow_files(self) -> None:
-        if self._comparison and self._comparison.title == _AS_SAVED:
+        if self._comparison and self._comparison.title == AS_SAVED:
             loaded = self._session.document.loaded
             self._session.compare(replace(self._comparison, source=loaded.source), loaded.saved)
 

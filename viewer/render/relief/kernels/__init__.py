@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 from viewer.compute.jit.precompiled import Kernel
 
 Heights = NDArray[np.float32]
+Pixels = NDArray[np.uint32]
+Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
 
 GAP = np.float32(-1e30)  # not NaN, so that it loses every comparison of heights
 LIMIT = np.float32(1e15)

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from viewer.compute.jit.compiler import helper, inline, routine
 from viewer.compute.jit.machine_types import pointer_to
-from viewer.render.kernels import Floats, Indexes, Pixels
-from viewer.render.relief.kernels import GAP, LIMIT, Heights
+from viewer.render.relief.kernels import GAP, LIMIT, Floats, Heights, Indexes, Pixels
 
 _ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
 _PENUMBRA = np.float32(1.5)  # how far below the horizon a pixel is fully in shadow

@@ -9,8 +9,7 @@ import math
 import numpy as np
 
 from viewer.compute.jit.compiler import inline, routine
-from viewer.render.kernels import Floats, Indexes, Pixels
-from viewer.render.relief.kernels import LIMIT, Heights
+from viewer.render.relief.kernels import LIMIT, Floats, Heights, Indexes, Pixels
 
 _WALL, _SIDE = 0xFFB07A52, 0xFF8A7F76
 _MOST_WALL = 215  # of 256: a wall keeps a little of the colour above it

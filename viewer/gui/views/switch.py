@@ -1,0 +1,132 @@
+"""Switching between the map, the panes and the 3D view, and switching the light on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, QPointF, QRectF
+from PySide6.QtGui import QAction
+
+from viewer.analysis.seams import Finding
+from viewer.gui.shell import Shell
+from viewer.gui.views.light_card import LightCard
+from viewer.gui.views.light_dial import light_at
+from viewer.gui.views.pane_controls import PaneControls
+from viewer.render.seam_view import border_axis, light_across, terrain_view
+from viewer.render.view_kinds import Light, ViewKind
+
+_SKY = 0.6  # of the map's shorter side: how far from its centre a dragged light reaches the horizon
+_NO_HEIGHTS = "This world has no heights. Choose a layer under Heights, at the top right."
+
+
+class ViewSwitch(QObject):
+    """The toolbar buttons, menu entries and keys for the three kinds of view and for the light."""
+
+    def __init__(self, shell: Shell, chosen_finding: Callable[[], Finding | None]) -> None:
+        super().__init__(shell)
+        self._shell, self._session, self._chosen_finding = shell, shell.session, chosen_finding
+        self._opener = shell.runner(watched=False)
+        self._last_light = Light()
+        self._raked_at: object = None
+        session = self._session
+        shell.menus["View"].addSeparator()
+        flat = self._add_kind(
+            "Map", "", "Show one map", ViewKind.MAP, lambda: self.panes.leave_for(ViewKind.MAP)
+        )
+        side_by_side = self._add_kind(
+            "Panes", "J", "Show several maps side by side", ViewKind.PANES, lambda: self.panes.toggle()
+        )
+        tip = "Orbit the area in view as a relief. A seam that is chosen opens as a wall"
+        terrain = self._add_kind("3D", "O", tip, ViewKind.TERRAIN, self._toggle_terrain)
+        shell.add_button(flat, "Map", "mdi6.map-outline", "views")
+        button = shell.add_button(side_by_side, "Panes", "mdi6.view-grid-outline", "views")
+        shell.add_button(terrain, "3D", "mdi6.rotate-orbit", "views")
+        self.panes: PaneControls = PaneControls(shell, button)
+        tip = "Light the relief with a sun that you can move. A low sun shows seams"
+        light = shell.add_action(
+            "View",
+            "Light",
+            "Shift+Y",
+            tip,
+            self._toggle_light,
+            checked=lambda: session.state.light is not None,
+        )
+        tip = (
+            "Lower the light and turn it across the border in view. Each further press turns it by a quarter"
+        )
+        across = shell.add_action("View", "Light across the border", "Y", tip, self._rake)
+        shell.menus["View"].addSeparator()
+        shell.add_button(light, "Light", "mdi6.white-balance-sunny", "views")
+        shell.enable_when(lambda: session.is_open, flat, side_by_side, terrain, across)
+        shell.enable_when(lambda: session.is_open and session.state.kind is not ViewKind.TERRAIN, light)
+        self.card = LightCard(shell, across)
+        shell.pointer.control_drag = self._drag_light
+        session.watch(chosen_finding, self._follow_finding)
+        session.opened.connect(self._opener.cancel)
+
+    def _add_kind(self, title: str, key: str, tip: str, kind: ViewKind, act: Callable[[], None]) -> QAction:
+        return self._shell.add_action(
+            "View", title, key, tip, act, checked=lambda: self._session.state.kind is kind
+        )
+
+    def _finding_in_view(self) -> Finding | None:
+        finding, area = self._chosen_finding(), self._shell.canvas.viewport.area
+        is_there = finding and finding.layer in self._session.world.layers and area.contains(*finding.place)
+        return finding if is_there else None
+
+    def _toggle_terrain(self) -> None:
+        session = self._session
+        if session.state.kind is ViewKind.TERRAIN:
+            self._opener.cancel()
+            session.update(kind=ViewKind.MAP)
+            return
+        self.panes.leave_for(ViewKind.TERRAIN)
+        self._follow_finding()
+        if session.spec.relief:
+            self._shell.say("Drag to orbit, drag with the right button to pan, and scroll to zoom.")
+        else:
+            self._shell.say(_NO_HEIGHTS)
+
+    def _follow_finding(self) -> None:
+        """In 3D, turn to face the chosen finding. Which way that is has to be sampled."""
+        session = self._session
+        state, world, ranges = session.state, session.world, session.document.loaded.ranges
+        if state.kind is ViewKind.TERRAIN and (finding := self._finding_in_view()):
+            self._opener.start(
+                lambda _: terrain_view(state, world, ranges, finding),
+                lambda facing: session.set_state(facing) if session.state == state else None,
+            )
+
+    def _set_light(self, light: Light) -> None:
+        session = self._session
+        session.set_state(session.state.with_light(session.world, light))
+        if not session.spec.relief:
+            self._shell.say(_NO_HEIGHTS)
+
+    def _toggle_light(self) -> None:
+        if light := self._session.state.light:
+            self._last_light = light
+            self._session.update(light=None)
+        else:
+            self._set_light(self._last_light)
+
+    def _drag_light(self, position: QPointF) -> None:
+        state, room = self._session.state, QRectF(self._shell.canvas.rect())
+        radius = _SKY * min(room.width(), room.height())
+        north = state.orbit.turn if state.kind is ViewKind.TERRAIN else 0
+        self._set_light(light_at(state.light or self._last_light, position - room.center(), radius, north))
+
+    def _rake(self) -> None:
+        state, finding = self._session.state, self._finding_in_view()
+        if state.light and self._raked_at == (state.camera, state.light):
+            light = replace(state.light, azimuth=(state.light.azimuth + 90) % 360)
+        else:
+            axis = (
+                finding.axis
+                if finding
+                else border_axis(state, self._session.world, self._shell.canvas.viewport.area)
+            )
+            light = light_across(state.light or self._last_light, axis or "x")
+        self._raked_at = state.camera, light
+        side = ("north", "east", "south", "west")[round(light.azimuth / 90) % 4]
+        self._shell.say(f"The light rakes from the {side}. Y turns it by a quarter.")
+        self._set_light(light)
