@@ -88,11 +88,11 @@ class TileRenderer:
         colors = {tile: image for tile in tiles if (image := self._cache.get((key, tile)))}
         if not spec.light:
             return colors
-        return {
-            tile: self._lighted(spec, colors[tile], relief)
-            for tile, relief in self.heights.cached_relief(spec, colors).items()
-            if partly_lit or not relief.lacking
-        }
+        lit = {tile: image for tile in colors if (image := self._lit.get((spec.key, tile, 0)))}
+        for tile, relief in self.heights.cached_relief(spec, colors.keys() - lit.keys()).items():
+            if partly_lit or not relief.lacking:
+                lit[tile] = self._lighted(spec, colors[tile], relief)
+        return {tile: lit[tile] for tile in colors if tile in lit}
 
     def get(self, spec: RenderSpec, tile: Tile) -> TileImage:
         """Return a finished tile, sampling whatever it needs. Call it from a worker."""
@@ -120,11 +120,28 @@ class TileRenderer:
         tiles = {tile: self.heights.get(spec, tile) for tile in viewport.tiles(viewport.scale)}
         return join_terrain(viewport, tiles, {})
 
+    def relit(self, spec: RenderSpec, viewport: Viewport) -> Frame | None:
+        """Light a whole frame at once and cache nothing, as suits a light on the move.
+
+        It returns None if that would have to sample.
+        """
+        tiles = viewport.tiles(viewport.scale)
+        colors = self.cached(spec.unlit, tiles)
+        reliefs = [each for each in self.heights.cached_relief(spec, colors).values() if not each.lacking]
+        if not (spec.light and spec.relief) or len(reliefs) < len(tiles):
+            return None
+        frame = _frame(viewport, colors, 1.0, {})
+        for relief in reliefs:
+            corner = relief.tile.row * TILE - viewport.top, relief.tile.column * TILE - viewport.left
+            light_tile(frame.pixels, relief, spec.light, spec.relief.opacity, *corner)
+        return frame
+
     def _lighted(self, spec: RenderSpec, colors: TileImage, relief: TileRelief) -> TileImage:
         assert spec.light and spec.relief
         if (image := self._lit.get(key := (spec.key, relief.tile, relief.lacking))) is None:
-            pixels = light_tile(colors.pixels, relief, spec.light, spec.relief.opacity)
-            self._lit.put(key, image := replace(colors, pixels=pixels))
+            image = replace(colors, pixels=colors.pixels.copy())
+            light_tile(image.pixels, relief, spec.light, spec.relief.opacity)
+            self._lit.put(key, image)
         return image
 
     def drafts(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
@@ -214,7 +231,15 @@ class LiveFrames:
             self._changed_at = self._clock()
             if self._previews_due:
                 self._overtaken = self._overtaken or self._spec
+        is_light_moving = spec.light and self._spec and self._spec.light != spec.light
         self._spec = spec
+        if (
+            is_light_moving
+            and self._changed_at is None
+            and (lit := self._tile_renderer.relit(spec, viewport))
+        ):
+            self._last = lit
+            return lit, {}
         catching_up = self._catch_up(viewport)
         tiles = viewport.tiles(viewport.scale)
         ready = self._tile_renderer.cached(spec, tiles)
@@ -225,18 +250,17 @@ class LiveFrames:
         if drafts := self._tile_renderer.drafts(spec, missing):
             listed = _frame(viewport, ready | drafts, 0.0, {}).categories
         begun = sum(draft.share for draft in drafts.values())
-        frame = _frame(viewport, ready, (len(ready) + begun) / len(tiles), listed)
-        if missing:
-            self._fill_holes(spec, frame, _holes(viewport, missing), preview_scale)
-        else:
+        partly_lit = self._tile_renderer.cached(spec, missing, partly_lit=True) if spec.light else {}
+        frame = _frame(viewport, ready | partly_lit, (len(ready) + begun) / len(tiles), listed)
+        if uncolored := [tile for tile in missing if tile not in partly_lit]:
+            self._fill_holes(spec, frame, _holes(viewport, uncolored), preview_scale)
+        elif not missing:
             self._settled_scale, self._changed_at = viewport.scale, None
         self._last = frame
         frame = self._with_hatching(frame, [tile for tile in missing if (spec.key, tile) in failed])
         # Colours come first. The heights around them, which only cast shadows, are sampled after that.
         shadows, spec = self._jobs(spec, missing if spec.light else ()), spec.unlit
-        if shadows:
-            colored = self._tile_renderer.cached(spec, missing)
-            missing = [tile for tile in missing if tile not in colored]
+        missing = uncolored
         if spec.chunk:
             return frame, self._gradual_jobs(spec, viewport, missing) or shadows
 
@@ -317,8 +341,6 @@ class LiveFrames:
     def _fallbacks(self, spec: RenderSpec, viewport: Viewport, preview_scale: Fraction) -> Iterator[_Mosaic]:
         """Yield what may fill a frame's holes: other scales, finest first, and then the last frame."""
         cached = partial(self._tile_renderer.cached, spec, partly_lit=True)
-        if spec.light and (images := cached(viewport.tiles(viewport.scale))):
-            yield _mosaic_of(images)
         if drafts := self._tile_renderer.drafts(spec, viewport.tiles(viewport.scale)):
             yield _mosaic_of(drafts)
         scales = {preview_scale}
@@ -355,10 +377,8 @@ def _frame(viewport: Viewport, images: Mapping[Tile, TileImage], done: float, li
     counts: defaultdict[str, list[Indexes]] = defaultdict(list)
     for tile, image in images.items():
         for name in image.categories.keys() - listed.keys():
-            top, left = viewport.top - tile.row * TILE, viewport.left - tile.column * TILE
-            rows = range(max(top, 0), min(top + viewport.height, TILE))
-            columns = range(max(left, 0), min(left + viewport.width, TILE))
-            counts[name].append(image.categories[name].within(rows, columns))
+            top, bottom, left, right = _part_in(viewport, tile)
+            counts[name].append(image.categories[name].within(range(top, bottom), range(left, right)))
     categories = {name: _total(parts) for name, parts in counts.items()}
     fault = next((image.fault for image in images.values() if image.fault), None)
     return Frame(viewport, pixels, done, {**categories, **listed}, fault if done == 1 else None)
@@ -390,6 +410,13 @@ def _mosaic_of(images: Mapping[Tile, TileImage]) -> _Mosaic:
     left, top = min(columns) * TILE, min(rows) * TILE
     width, height = (max(columns) + 1) * TILE - left, (max(rows) + 1) * TILE - top
     return _Mosaic(_lay_tiles(images, left, top, width, height), Fraction(*ratios[0]), left, top)
+
+
+def _part_in(viewport: Viewport, tile: Tile) -> tuple[int, int, int, int]:
+    """Return the part of a tile that a viewport shows."""
+    top, bottom, left, right = viewport.box_of(tile)
+    down, across = viewport.top - tile.row * TILE, viewport.left - tile.column * TILE
+    return top + down, bottom + down, left + across, right + across
 
 
 def _holes(viewport: Viewport, tiles: Iterable[Tile]) -> Indexes:

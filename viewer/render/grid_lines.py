@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from viewer.core.formatting import short_block_text
@@ -57,6 +58,7 @@ def _own_color(level: GridLevel) -> str:
     return "#" + bytes(round(255 * share) for share in hsv_to_rgb((hue + 0.2) % 1, 0.42, 1)).hex()
 
 
+@lru_cache(maxsize=32)  # panes share their lines, and a light or an orbit leaves them as they are
 def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -> GridLines:
     """Find a level's lines in a view. `ratio` is device pixels per logical pixel."""
     spacing = float(min(level.pitch_x, level.pitch_z) / viewport.scale) / ratio

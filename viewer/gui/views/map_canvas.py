@@ -22,7 +22,7 @@ from viewer.render.marks import Mark, Shape
 from viewer.render.profile import Block
 from viewer.render.qt.cards import FAINT_INK
 from viewer.render.qt.fonts import font
-from viewer.render.qt.views import view_image
+from viewer.render.qt.views import draw_panes, view_image
 from viewer.render.recipe import RenderRequest
 from viewer.render.relief.terrain import Projection
 from viewer.render.spec import BACKGROUND
@@ -134,11 +134,8 @@ class MapCanvas(QWidget):
         self.frame = min(reversed(frames), key=lambda frame: frame.done)
         if any(frame.updating and not frame.failed for frame in frames):
             self._grey_out.start()
-        image, refining = self._image(view, frames)
         with QPainter(self) as painter:
-            painter.drawImage(0, 0, image)
-            if self._cursor is not None and len(view.panes) > 1:
-                self._paint_cursors(painter, view, viewport, self._cursor)
+            refining = self._paint_view(painter, view, frames)
         jobs, specs = {**refining, **jobs}, self._live.specs
         shown = (viewport, [spec.key for spec in specs])
         if not self.filling.goes_on(shown, self.frame, any(spec.chunk for spec in specs)):
@@ -157,29 +154,43 @@ class MapCanvas(QWidget):
             marks.append(Mark(Shape.PIN, *session.pinned, *session.pinned))
         return marks
 
-    def _image(self, view: LoadedView, frames: Sequence[Frame]) -> tuple[QImage, Jobs]:
-        """Paint the frames. A terrain is a draft until the job that is returned with it has refined it."""
+    def _paint_view(self, painter: QPainter, view: LoadedView, frames: Sequence[Frame]) -> Jobs:
+        """Paint the frames. A terrain is a draft until the job that is returned has refined it."""
         size, ratio, marks = self.pixel_size, self.devicePixelRatioF(), tuple(self._marks())
         scenes = view.scenes(frames, size, ratio, marks, self._live.specs)
         scenes = [replace(scene, grids=(), marks=()) for scene in scenes] if self._overlays_hidden else scenes
         self.projection = scenes[0].projection
+        if len(scenes) > 1:  # straight onto the widget, which saves a copy of the whole picture
+            painter.scale(1 / ratio, 1 / ratio)
+            draw_panes(painter, scenes, size)
+            painter.resetTransform()
+            self._paint_cursors(painter, view, frames[0].viewport)
+            return {}
 
         def paint(draft: bool = False) -> QImage:
             image = view_image(scenes, size, draft=draft)
             image.setDevicePixelRatio(ratio)
             return image
 
-        if not self.projection or frames[0].done < 1:
-            return paint(draft=True), {}
-        key = (view.specs[0].key, scenes[0].caption, view.state, marks, size, ratio, self._overlays_hidden)
-        refined, jobs = self._refiner.picture(key, paint)
-        self.frame = frames[0] if refined else replace(frames[0], done=_UNREFINED)
-        return refined or paint(draft=True), jobs
+        refined: QImage | None = None
+        jobs: Jobs = {}
+        if self.projection and frames[0].done == 1:
+            key = (
+                view.specs[0].key,
+                scenes[0].caption,
+                view.state,
+                marks,
+                size,
+                ratio,
+                self._overlays_hidden,
+            )
+            refined, jobs = self._refiner.picture(key, paint)
+            self.frame = frames[0] if refined else replace(frames[0], done=_UNREFINED)
+        painter.drawImage(0, 0, refined or paint(draft=True))
+        return jobs
 
-    def _paint_cursors(
-        self, painter: QPainter, view: LoadedView, viewport: Viewport, position: QPointF
-    ) -> None:
-        if pixel := self.map_pixel_at(position):
+    def _paint_cursors(self, painter: QPainter, view: LoadedView, viewport: Viewport) -> None:
+        if self._cursor is not None and (pixel := self.map_pixel_at(self._cursor)):
             texts = pane_values(
                 self._live.specs, self._session.document.tile_renderer.values, viewport, pixel
             )

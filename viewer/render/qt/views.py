@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from viewer.render.kernels import Pixels
 from viewer.render.marks import PlacedMark, Shape
@@ -17,7 +17,7 @@ from viewer.render.qt.map import draw_overlays, scene_image
 from viewer.render.relief.terrain import Projection
 from viewer.render.scene import Scene
 
-_GUTTER_COLOR = 0xFF0E1014
+_GUTTER_COLOR = QColor("#0e1014")
 _UPRIGHT = (Shape.PIN, Shape.TEXT)  # the other shapes are draped
 _COMPASS = 25  # its radius, in logical pixels
 _NORTH = QColor("#ff6b6b")
@@ -31,12 +31,23 @@ def view_image(
         return _terrain_image(scenes[0], projection, captioned, draft)
     if len(scenes) == 1:
         return scene_image(scenes[0], captioned)
-    image, layout = QImage(*size, QImage.Format.Format_RGB32), PaneLayout.fitting(len(scenes), *size)
-    image.fill(_GUTTER_COLOR)
+    image = QImage(*size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        for number, scene in enumerate(scenes):
-            painter.drawImage(*layout.corner(number), scene_image(scene, captioned))
+        draw_panes(painter, scenes, size, captioned)
     return image
+
+
+def draw_panes(
+    painter: QPainter, scenes: Sequence[Scene], size: tuple[int, int], captioned: bool = True
+) -> None:
+    """Paint panes and the gutters between them, with a painter that counts in device pixels."""
+    layout, gutters = PaneLayout.fitting(len(scenes), *size), QRegion(0, 0, *size)
+    for number, scene in enumerate(scenes):
+        painter.drawImage(*layout.corner(number), scene_image(scene, captioned))
+        gutters -= QRegion(*layout.corner(number), layout.width, layout.height)
+    painter.setClipRegion(gutters)
+    painter.fillRect(0, 0, *size, _GUTTER_COLOR)
+    painter.setClipping(False)
 
 
 def _terrain_image(scene: Scene, projection: Projection, captioned: bool, draft: bool) -> QImage:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ class TileRelief(NamedTuple):
     @property
     def lacking(self) -> int:
         """How many of its parts are not known yet."""
-        return sum(part is None for part in (self.steps, *self.heights.values()))
+        return (self.steps is None) + len(self.heights) - len([*filter(None, self.heights.values())])
 
     def fill(self, window: Heights, top: int, left: int) -> None:
         """Copy the heights into a window, with the tile's corner at `top` and `left`."""
@@ -134,6 +134,7 @@ def join_heights(
     lay_heights(window, np.array(squares, np.intp), np.array(offsets), TILE)
 
 
+@lru_cache(maxsize=1024)
 def _surroundings(tile: Tile) -> list[Tile]:
     ratio, column, row, thinning = tile
     return [Tile(ratio, column + x, row + z, thinning) for z in (-1, 0, 1) for x in (-1, 0, 1)]

@@ -4,6 +4,7 @@ Each pixel depends only on the heights within a fixed reach of it, so tiles meet
 """
 
 import math
+import threading
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,13 +24,23 @@ _NO_STEPS = np.zeros((2, TILE, TILE), np.int8)
 _EXPOSURE_FLOOR = 0.2  # keeps a very low light from turning every slope black or white
 
 
+class _Scratch(threading.local):
+    """Each thread's room for three windows of heights. Fresh memory would take longer than the lighting."""
+
+    def __init__(self) -> None:
+        self.room = np.empty(3 * (2 * TILE) ** 2, np.float32)
+
+
+_SCRATCH = _Scratch()
+
+
 class _ShadowPlan(NamedTuple):
     """The window of heights that a tile's shadows come from, and the passes of `raise_horizon` over it."""
 
     shape: tuple[int, int]
     top: int
     left: int
-    """Where the tile begins in the window."""
+    """Where the lit part begins in the window."""
     passes: Indexes
     rates: Floats
 
@@ -40,17 +51,24 @@ def sun_direction(light: Light) -> tuple[float, float]:
     return round(math.sin(azimuth), 9), round(-math.cos(azimuth), 9)
 
 
-def light_tile(colors: Pixels, relief: TileRelief, light: Light, opacity: float) -> Pixels:
-    """Return a lit copy of a tile's colours. Neighbours whose heights are not known cast no shadows."""
-    plan = _shadow_plan(light)
-    window, horizon, spare = np.empty((3, *plan.shape), np.float32)
-    relief.fill(window, plan.top, plan.left)
+def light_tile(
+    pixels: Pixels, relief: TileRelief, light: Light, opacity: float, top: int = 0, left: int = 0
+) -> None:
+    """Light a tile's colours in place. Its corner lies at `top` and `left` in the pixels, or outside them.
+
+    Neighbours whose heights are not known cast no shadows.
+    """
+    first, start = max(-top, 0), max(-left, 0)  # the tile's first row and column among the pixels
+    height, width = min(TILE, pixels.shape[0] - top) - first, min(TILE, pixels.shape[1] - left) - start
+    plan = _shadow_plan(light, height, width)
+    window, horizon, spare = _SCRATCH.room[: 3 * math.prod(plan.shape)].reshape(3, *plan.shape)
+    relief.fill(window, plan.top - first, plan.left - start)
     if light.shadows:
         raise_horizon(horizon, spare, window, plan.passes, plan.rates)
-    lit, steps = np.empty_like(colors), _NO_STEPS if relief.steps is None else relief.steps
-    horizon = horizon if light.shadows else window
-    light_pixels(lit, colors, steps, window, horizon, plan.top, plan.left, _light_numbers(light, opacity))
-    return lit
+    steps = _NO_STEPS if relief.steps is None else relief.steps
+    horizon, numbers = horizon if light.shadows else window, _light_numbers(light, opacity)
+    corners = (top + first, left + start, first, start, plan.top, plan.left)
+    light_pixels(pixels, steps, window, horizon, numbers, np.array([height, width, *corners], np.intp))
 
 
 @lru_cache(maxsize=8)
@@ -73,13 +91,13 @@ def _light_numbers(light: Light, opacity: float) -> Heights:
     return np.array(numbers, np.float32)
 
 
-@lru_cache(maxsize=8)
-def _shadow_plan(light: Light) -> _ShadowPlan:
+@lru_cache(maxsize=32)
+def _shadow_plan(light: Light, height: int, width: int) -> _ShadowPlan:
     """Plan the passes from the last to the first, since each must cover all that the later ones read."""
     east, south = sun_direction(light)
     length = 1 / max(abs(east), abs(south))  # of a step that crosses one whole row or column
     drop = length * math.tan(math.radians(min(light.elevation, 89.9))) / light.strength
-    top, bottom, left, right = 0, TILE, 0, TILE
+    top, bottom, left, right = 0, height, 0, width
     passes, rates = [], []
     for stride in reversed(_STRIDES if light.shadows else ()):
         x, z = round(stride * east * length, 6), round(stride * south * length, 6)

@@ -23,7 +23,7 @@ _PERSPECTIVE = 0.22  # how much nearer than its centre the slab's nearest corner
 _FILL_ACROSS, _FILL_DOWN, _HEADROOM = 0.49, 0.52, 0.14  # shares of the picture, and of the radius
 _MOST_ZOOM = 1.5  # a small world is enlarged no more than this, or it would blur
 _WALL_SLOPE = 0.7  # a sheer rise of this many pixels begins to take the colour of a wall
-_DRAFT_STRIDE, _FINE_STRIDE = 1.5, 0.4  # in pixels of the picture
+_DRAFT_STRIDE, _FINE_STRIDE = 2.2, 0.4  # in pixels of the picture
 _STRIP = 128  # columns that are refined at once
 _SURVEY = 8  # the terrain's extremes are sought at every so many pixels
 _SKY_TOP, _SKY_BOTTOM = (44, 52, 66), (19, 22, 28)
@@ -154,7 +154,10 @@ class Projection:
         """List what `march_columns` needs, for columns from `left` on and `density` samples to a pixel."""
         stride = (_DRAFT_STRIDE if density == 1 else _FINE_STRIDE) / self.zoom
         centre = (self._centre[0] - 0.5, self._centre[1] - 0.5)  # the kernel counts from a pixel's middle
-        origin = ((self._origin[0] - left) * density - 0.5, self._origin[1] * density + 0.5)
+        origin = (
+            (self._origin[0] - left) * (2 if density == 2 else 0.5) - 0.5,
+            self._origin[1] * density + 0.5,
+        )
         rises = (self.zoom * density, self._foreshortening, self._depth_rise, self._height_rise)
         rest = (self._middle, self._floor, self._reach, stride, _WALL_SLOPE, *sun_direction(self._light))
         return np.array([*centre, *self._ahead, *origin, *rises, *rest])

@@ -33,6 +33,6 @@ def warm_up() -> None:
     lay_heights(heights, table, numbers, 2)
     enlarge_heights(heights, heights, table, 4, 1.0, 0.0)
     raise_horizon(heights, heights, heights, table, numbers.reshape(-1, 2))
-    light_pixels(pixels, pixels, np.zeros((2, 2, 2), np.int8), heights, heights, 2, 2, heights[0])
+    light_pixels(pixels, np.zeros((2, 2, 2), np.int8), heights, heights, heights[0], np.zeros(8, np.intp))
     march_columns(pixels, pixels[0], np.zeros((2, 2), np.intp), heights, pixels, numbers, 0)
     halve(pixels, pixels[:0], 0)

@@ -6,7 +6,7 @@ The inner loops run over slices from 0 and stay in float32, so that they become 
 from typing import Any
 
 import numpy as np
-from numba import carray, float32, int32
+from numba import carray, float32, int32, uint32
 from numpy.typing import NDArray
 
 from viewer.compute.jit.compiler import helper, inline, routine
@@ -18,7 +18,7 @@ _PENUMBRA = np.float32(1.5)  # how far below the horizon a pixel is fully in sha
 _GLINT = np.float32(2.8)  # the sunlight on a step that faces the sun
 _SOFTNESS = np.float32(0.9)  # how soon bright slopes stop getting brighter
 # Brightness beyond the knee is squeezed, or lit snow would be flat white and hide its relief.
-_KNEE, _HEADROOM = np.float32(185), np.float32(85)
+_KNEE, _SQUEEZE = np.float32(200), np.float32(0.32)
 _SKY, _FILL, _GLOW = np.float32(0.74), np.float32(0.26), np.float32(0.55)
 # Red, green and blue. The sky is cool and the sun warm, and together they leave flat ground as it is.
 _SKY_TINT = (np.float32(0.44), np.float32(0.47), np.float32(0.55))
@@ -108,32 +108,28 @@ def _rise(before: np.float32, own: np.float32, after: np.float32) -> np.float32:
 @inline
 def _channel(color: np.int32, shift: int, gain: np.float32, opacity: np.float32) -> Any:
     plain = float32(int32(color >> shift & 0xFF))
-    value = _clip(plain * gain, _ZERO, LIMIT)
-    over = value - _KNEE
-    value = _KNEE + _HEADROOM * over / (over + _HEADROOM) if over > _ZERO else value
+    value = _clip(plain * gain, _ZERO, _KNEE + (plain * gain - _KNEE) * _SQUEEZE)
     return int32(int32(_clip(plain + (value - plain) * opacity + _HALF, _ZERO, float32(255))) << shift)
 
 
 @routine
 def light_pixels(
-    lit: Pixels,
-    colors: Pixels,
-    steps: NDArray[np.int8],
-    heights: Heights,
-    horizon: Heights,
-    top: int,
-    left: int,
-    light: Heights,
+    pixels: Pixels, steps: NDArray[np.int8], heights: Heights, horizon: Heights, light: Heights, part: Indexes
 ) -> None:
-    """Light the colours and steps that lie at `top` and `left` in the heights, which reach a pixel further.
+    """Light a part of the pixels, in place.
 
+    The part is its height and width, and then its top and left in the pixels, the steps and the heights.
+    Those reach a pixel further on each side.
     The light is its direction (east, south, up), the exposure, the relief's strength, the opacity, and how
     much one unit of a step along x and along z brightens its pixel.
     """
     east, south, up, exposure = light[0], light[1], light[2], light[3]
     strength, opacity, bold_x, bold_z = light[4], light[5], light[6], light[7]
-    for j in range(lit.shape[0]):
-        row, source, steps_x, steps_z, z = lit[j], colors[j], steps[0, j], steps[1, j], top + j
+    hardness = strength / _PENUMBRA
+    height, width, pixel_top, pixel_left, step_top, step_left, top, left = part
+    for j in range(height):
+        row, z = pixels[pixel_top + j, pixel_left : pixel_left + width], top + j
+        steps_x, steps_z = steps[0, step_top + j, step_left:], steps[1, step_top + j, step_left:]
         here, shade = heights[z, left:], horizon[z, left:]
         to_west, to_east = heights[z, left - 1 :], heights[z, left + 1 :]
         to_north, to_south = heights[z - 1, left:], heights[z + 1, left:]
@@ -145,14 +141,14 @@ def light_pixels(
             facing = -(rise_x * east + rise_z * south) * level
             sun = _clip((facing + up * level) * exposure, _ZERO, LIMIT)
             sun = sun * (_ONE + _SOFTNESS) / (_ONE + sun * _SOFTNESS)
-            sun *= _clip(_ONE - (shade[i] - own) * strength / _PENUMBRA, _ZERO, _ONE)
+            sun *= _clip(_ONE - (shade[i] - own) * hardness, _ZERO, _ONE)
             # The sky is brightest on the sun's side, which keeps the relief readable within shadows.
             sky = _SKY + _FILL * level + facing * _GLOW
             step = _clip(float32(steps_x[i]) * bold_x + float32(steps_z[i]) * bold_z, -_ONE, _ONE)
             kept = _ONE - abs(step)  # a step is drawn in its own light, whatever falls around it
             sky, sun = sky * kept + abs(step) * _HALF, sun * kept + _clip(step, _ZERO, _ONE) * _GLINT
-            share, color = opacity if own > -LIMIT else _ZERO, int32(source[i])
+            share, color = opacity if own > -LIMIT else _ZERO, int32(row[i])
             red = _channel(color, 16, sky * _SKY_TINT[0] + sun * _SUN_TINT[0], share)
             green = _channel(color, 8, sky * _SKY_TINT[1] + sun * _SUN_TINT[1], share)
             blue = _channel(color, 0, sky * _SKY_TINT[2] + sun * _SUN_TINT[2], share)
-            row[i] = 0xFF000000 | red | green | blue
+            row[i] = uint32(0xFF000000 | red | green | blue)

@@ -24,6 +24,18 @@ def _mix(first: int, second: int, share: int) -> int:
 
 
 @inline
+def _fill(row: Pixels, color: int) -> None:
+    for i in range(len(row)):
+        row[i] = color
+
+
+@inline
+def _put(picture: Pixels, row: int, column: int, wide: int, color: int) -> None:
+    picture[np.uint64(row), np.uint64(column * wide)] = color
+    picture[np.uint64(row), np.uint64(column * wide + wide - 1)] = color
+
+
+@inline
 def _upright(color: int, facing: float) -> int:
     """Shade an upright face by how much it faces the sun, from -1 to 1."""
     return _mix(color, 0xFF0A0C14, int(80 - 70 * facing))
@@ -62,7 +74,7 @@ def _wall(heights: Heights, x: float, z: float, sun_x: float, sun_z: float) -> t
 def march_columns(
     picture: Pixels, sky: Pixels, columns: Indexes, heights: Heights, colors: Pixels, lens: Floats, fine: int
 ) -> None:
-    """Draw the terrain over a sky of one colour to a row. Colours are interpolated only if it is `fine`.
+    """Draw the terrain over a sky of one colour to a row. Unless it is `fine`, columns are two pixels wide.
 
     `columns` is room for two numbers to a column: its highest row so far, and the last step that met the
     terrain. `lens` holds what `Projection.lens` lists.
@@ -71,17 +83,18 @@ def march_columns(
     zoom, foreshortening, depth_rise, height_rise, middle, floor = lens[6:12]
     radius, stride, steep, sun_x, sun_z = lens[12:17]
     for j in range(picture.shape[0]):
-        picture[j, :] = sky[j]
+        _fill(picture[j], sky[j])
+    wide = 2 - fine
     tops, met = columns[0], columns[1]
     tops[:], met[:] = picture.shape[0], -2
     last_x, last_z = heights.shape[1] - 1.001, heights.shape[0] - 1.001
     for step in range(math.ceil(2 * radius / stride) if radius > 0 else 0):
         depth = step * stride - radius
         size = zoom / (1 + depth * foreshortening)
-        step_x, step_z = -ahead_z / size, ahead_x / size
+        step_x, step_z = -ahead_z * wide / size, ahead_x * wide / size
         start_x = centre_x + depth * ahead_x - origin_x * step_x
         start_z = centre_z + depth * ahead_z - origin_x * step_z
-        first, end = _within(start_x, step_x, last_x, 0.0, picture.shape[1] - 0.5)
+        first, end = _within(start_x, step_x, last_x, 0.0, picture.shape[1] // wide - 0.5)
         first, end = _within(start_z, step_z, last_z, first, end)
         level, lift = origin_y - (depth * depth_rise - middle * height_rise) * size, height_rise * size
         for column in range(math.ceil(first), math.floor(end) + 1 if first < end else 0):
@@ -110,7 +123,9 @@ def march_columns(
                 facing = -sun_x * np.sign(ahead_x) if faces_x else -sun_z * np.sign(ahead_z)
                 bottom, side = level - floor * lift, _upright(_SIDE, facing)
                 for j in range(row, int(min(bottom, top))):
-                    picture[j, i] = _mix(side, 0xFF0A0C14, int(80 * (j - row) / (bottom - row)))
+                    _put(
+                        picture, j, column, wide, _mix(side, 0xFF0A0C14, int(80 * (j - row) / (bottom - row)))
+                    )
                 continue
             if fine:
                 color = _mix(
@@ -120,14 +135,14 @@ def march_columns(
                 )
             else:
                 color = int(colors[np.uint64(int(z + 0.5)), np.uint64(int(x + 0.5))])
-            if top - row > stride * depth_rise * size + 1:  # more than level ground would cover
+            if top - row > stride * depth_rise * size + wide:  # more than level ground would cover
                 wall, share = 0, 0.0
                 for back in (0.0, stride / 2, stride):
                     found, sheer = _wall(heights, x - back * ahead_x, z - back * ahead_z, sun_x, sun_z)
                     wall, share = (found, sheer / steep - 1) if sheer / steep - 1 > share else (wall, share)
                 color = _mix(color, wall, int(min(share, 1.0) * _MOST_WALL))
             for j in range(row, top):
-                picture[np.uint64(j), i] = color
+                _put(picture, j, column, wide, color)
 
 
 @routine
