@@ -44,7 +44,8 @@ class _FactorSlider(QWidget):
         )
         name, self._figure = plain_label(title), ElidedLabel("faint")
         name.setFixedWidth(44)
-        self._figure.setFixedWidth(36)
+        self._figure.setSizePolicy(name.sizePolicy())
+        self._figure.setFixedWidth(34)
         self._figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(name, self.slider, self._figure, grow=self.slider))
 
@@ -81,7 +82,7 @@ class LightCard(QFrame):
                 row(self.shadows, None, self.clay),
                 self.strength,
                 self.exaggeration,
-                row(plain_label("Heights"), self.layer, grow=self.layer),
+                row(plain_label("Layer"), self.layer, grow=self.layer),
                 action_button(across, "mdi6.weather-sunset", "Across the border"),
             )
         )

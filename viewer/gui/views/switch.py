@@ -15,7 +15,7 @@ from viewer.render.seam_view import border_axis, light_across, terrain_view
 from viewer.render.view_kinds import Light, ViewKind
 
 _SKY = 0.6  # of the map's shorter side: how far from its centre a dragged light reaches the horizon
-_NO_HEIGHTS = "This world has no heights. Choose a layer under Heights, at the top right."
+_NO_HEIGHTS = "This world has no heights. Choose a layer to take as its relief, at the top right."
 
 
 class ViewSwitch(QObject):

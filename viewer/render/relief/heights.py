@@ -14,12 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from viewer.core.cache import ByteCache
+from viewer.core.grid import Axis
 from viewer.core.layer import Layer
 from viewer.render.kernels import Floats
 from viewer.render.layer_statistics import typical_change
 from viewer.render.relief.interpolation import APRON, enlarge
 from viewer.render.relief.kernels import GAP, LIMIT, Heights, lay_heights
-from viewer.render.relief.steps import MARGIN, Steps, find_steps
+from viewer.render.relief.steps import MARGIN, Steps, find_steps, rate_steps
 from viewer.render.spec import RenderSpec
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
@@ -27,6 +28,7 @@ from viewer.render.tiles.values import ValueTiles
 BUDGET, _STEPS_BUDGET = 80 << 20, 36 << 20
 _STEEPNESS = 0.5  # the slope that a layer's commonly steep ground is given
 _BLOCKY_RISE = 3  # whole heights that change by no more than this are blocks, and not a rounded slope
+_BORDER_SPACING = 48  # pixels between borders, below which there are too many to read one by one
 _FURTHEST = float(LIMIT) / 100  # so that no sum of a few heights is taken for a gap
 
 
@@ -103,7 +105,10 @@ class HeightTiles:
         relief = TileRelief(tile, {each: self.get(spec, each) for each in _surroundings(tile)}, None)
         if (steps := self._steps.get(key := (_source(spec), tile))) is None:
             relief.fill(window := np.empty((TILE + 2 * MARGIN,) * 2, np.float32), MARGIN, MARGIN)
-            self._steps.put(key, steps := find_steps(window))
+            with np.errstate(all="ignore"):
+                steps = find_steps(window)
+                _add_border_steps(steps, spec, tile)
+            self._steps.put(key, steps)
         return relief._replace(steps=steps)
 
     def _sample(self, spec: RenderSpec, tile: Tile) -> HeightTile:
@@ -143,7 +148,30 @@ def _surroundings(tile: Tile) -> list[Tile]:
 def _source(spec: RenderSpec) -> Hashable:
     assert spec.relief
     layer, world = spec.world.layers[spec.relief.layer], spec.world
-    return layer.digest, spec.y if layer.uses_y else None, world.bounds, layer.stored
+    return layer.digest, spec.y if layer.uses_y else None, world.bounds, layer.stored and world.grids
+
+
+def _add_border_steps(steps: Steps, spec: RenderSpec, tile: Tile) -> None:
+    """Read a stored layer cell by cell across its grids' borders, since from afar a step is missed."""
+    assert spec.relief
+    world, scale, layer = spec.world, int(tile.scale), spec.world.layers[spec.relief.layer]
+    if not layer.stored or scale != tile.scale or scale <= layer.cell:
+        return
+    gain = _STEEPNESS / typical_change(world, layer, layer.cell).rise
+    starts: dict[Axis, int] = {"x": tile.column * TILE, "z": tile.row * TILE}
+    for (axis, start), beside, lines in zip(
+        starts.items(), reversed(starts.values()), (steps[0].T, steps[1]), strict=True
+    ):
+        along = range((beside - MARGIN) * scale, (beside + TILE + MARGIN) * scale, scale)
+        levels = (level for level in world.grids if level.pitch(axis) >= _BORDER_SPACING * scale)
+        span = (start - 1) * scale + 1, (start + TILE - 1) * scale + 1
+        for border in {border for level in levels for border in level.borders(axis, *span)}:
+            across = [border + cells * layer.cell for cells in range(-3, 3) for _ in along]
+            xs, zs = (across, [*along] * 6) if axis == "x" else ([*along] * 6, across)
+            values = world.sample_points([layer.name], xs, zs, spec.y)[layer.name].reshape(6, -1)
+            lines[-(-border // scale) - start] = rate_steps(
+                np.where(np.isfinite(values), values, np.nan) * gain
+            )[0]
 
 
 def _enlarged(spec: RenderSpec, layer: Layer, tile: Tile, step: int, blocky: bool) -> Floats:

@@ -50,6 +50,7 @@ def _excess(rises: Floats) -> Floats:
     return np.asarray(rises - rises.clip(np.minimum(before, after), np.maximum(before, after)))
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def _wall_shares(values: Floats) -> Floats:
     """Return how much of each excess between two rows is a wall, from 0 to 1."""
     rises = _rises(values)

@@ -24,13 +24,17 @@ _PLAIN_AT = 0.025  # the height beyond that, in pixels, at which a step is drawn
 def find_steps(window: Heights) -> Steps:
     """Find the steps of all but the outer `MARGIN` pixels of a window."""
     heights = np.where(window > -LIMIT, window, np.nan)
-    return np.rint(127 * np.stack([_steps_down(heights.T).T, _steps_down(heights)])).astype(np.int8)
+    across_x, across_z = (rate_steps(each[MARGIN - 3 : 2 - MARGIN]) for each in (heights.T, heights))
+    return np.stack([across_x.T, across_z])
 
 
-def _steps_down(heights: Heights) -> Heights:
-    """Rate the steps from each row to the next, from -1 to 1."""
-    rises, rows = np.diff(heights, axis=0), len(heights) - 2 * MARGIN
-    first, before, own, after, last = (rises[MARGIN - 1 + shift :][:rows] for shift in range(-2, 3))
+def rate_steps(heights: NDArray[Any]) -> Steps:
+    """Rate the step up to each row from the one before, with NaN for a gap.
+
+    The first three rows, the last two, and `MARGIN` columns on each side are only read.
+    """
+    rises = np.diff(heights, axis=0)
+    first, before, own, after, last = (rises[shift : len(rises) - 4 + shift] for shift in range(5))
     excess = np.nan_to_num(own - (before + after) / 2)
     roughness = _ROUGHNESS * (np.abs(before - first) + np.abs(last - after)) + np.abs(after - before) / 2
     # Where smooth noise changes its curvature, there is an excess too. That is no step.
@@ -38,7 +42,8 @@ def _steps_down(heights: Heights) -> Heights:
     mean = _along(excess)
     sign = np.sign(mean)
     held = np.minimum(np.abs(mean) - _along(np.nan_to_num(roughness)), sign * _along(excess + bend))
-    return np.asarray(sign * (np.minimum(held, sign * excess[:, MARGIN:-MARGIN]) / _PLAIN_AT).clip(0, 1))
+    share = (np.minimum(held, sign * excess[:, MARGIN:-MARGIN]) / _PLAIN_AT).clip(0, 1)
+    return np.asarray(np.rint(127 * sign * share), np.int8)
 
 
 def _along(values: NDArray[Any]) -> Heights:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 
 import numpy as np
 
@@ -54,8 +55,9 @@ def join_terrain(
 ) -> HeightField:
     """Join the tiles of a viewport. Missing ones are enlarged from `previews` of a coarser scale."""
     heights, wanted = np.empty((viewport.height, viewport.width), np.float32), viewport.tiles(viewport.scale)
-    first = next(iter((*tiles.values(), *previews.values())), None)
-    base, gain = (first.base, first.gain) if first else (0.0, 0.0)
+    base = gain = 0.0
+    for tile, first in islice(chain(tiles.items(), previews.items()), 1):
+        base, gain = (each * float(tile.scale / viewport.scale) for each in (first.base, first.gain))
     join_heights(heights, ((tile, tiles.get(tile)) for tile in wanted), viewport.left, viewport.top, base)
     missing = {tile for tile in wanted if tile not in tiles}
     for coarse, preview in previews.items():

@@ -84,7 +84,7 @@ def march_columns(
     radius, stride, steep, sun_x, sun_z = lens[12:17]
     for j in range(picture.shape[0]):
         _fill(picture[j], sky[j])
-    wide = 2 - fine
+    wide, probes = 2 - fine, math.ceil(stride)
     tops, met = columns[0], columns[1]
     tops[:], met[:] = picture.shape[0], -2
     last_x, last_z = heights.shape[1] - 1.001, heights.shape[0] - 1.001
@@ -137,7 +137,8 @@ def march_columns(
                 color = int(colors[np.uint64(int(z + 0.5)), np.uint64(int(x + 0.5))])
             if top - row > stride * depth_rise * size + wide:  # more than level ground would cover
                 wall, share = 0, 0.0
-                for back in (0.0, stride / 2, stride):
+                for probe in range(probes + 1):  # back over the stride, passing over no pixel
+                    back = stride * probe / probes
                     found, sheer = _wall(heights, x - back * ahead_x, z - back * ahead_z, sun_x, sun_z)
                     wall, share = (found, sheer / steep - 1) if sheer / steep - 1 > share else (wall, share)
                 color = _mix(color, wall, int(min(share, 1.0) * _MOST_WALL))
