@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gui.driver import Driver
-from viewer.app.warm_up import PIXELS, SEAMS, warm_up
+from viewer.app.warm_up import PIXELS, RELIEF, SEAMS, warm_up
 from viewer.core.progress import silent
 from viewer.engines.minecraft import MinecraftEngine
 from viewer.gui.theme import apply_theme
@@ -10,7 +10,7 @@ from viewer.gui.theme import apply_theme
 @pytest.fixture(scope="session")
 def themed(qapp):
     apply_theme(qapp)
-    warm_up(silent, PIXELS, SEAMS, *MinecraftEngine.kernels)
+    warm_up(silent, PIXELS, RELIEF, SEAMS, *MinecraftEngine.kernels)
 
 
 @pytest.fixture

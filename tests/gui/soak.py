@@ -1,4 +1,4 @@
-"""A seeded soak of the real window: random pans, zooms, toggles, knob moves, reloads and world changes.
+"""A seeded soak of the real window: random pans, zooms, toggles, lights, panes, orbits, edits and worlds.
 
     python -m tests.gui.soak [STEPS [SEED]]
 
@@ -20,6 +20,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
+from tests.images import pixels_of
 from viewer.app.settings import Settings
 from viewer.engines.registry import bundled_worlds
 from viewer.engines.source import Source
@@ -28,7 +29,9 @@ from viewer.gui.tasks import Runner
 from viewer.gui.theme import apply_theme
 from viewer.gui.window import MainWindow
 from viewer.render.frames import TileRenderer
+from viewer.render.qt.views import view_image
 from viewer.render.state import CompareMode
+from viewer.render.view_kinds import Light, Orbit, ViewKind
 
 CHECK_EVERY = 100
 KEYS = [
@@ -45,6 +48,7 @@ KEYS = [
     "Ctrl+R",
 ]
 KEYS += ["Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+5", "Ctrl+Z", "Ctrl+Y", "Ctrl+C", "Ctrl+T"]
+KEYS += ["J", "O", "Y", "Shift+J", "Shift+Y"] * 2
 KEYS += [f"Shift+{key}" for key in ("S", "C", "L", "N", "W", "X", "Left", "Right", "Up", "Down")]
 
 
@@ -66,6 +70,7 @@ class Soak:
     def step(self) -> None:
         moves = {self.pan: 30, self.zoom: 12, self.press: 30, self.turn: 12, self.point: 6, self.save: 4}
         moves |= {self.change_world: 2, self.scan: 1, self.export: 1, self.leap: 1, self.resize: 1}
+        moves |= {self.move_light: 6, self.orbit: 5, self.show_seeds: 1}
         self.random.choices(list(moves), list(moves.values()))[0]()
         self.wait(self.random.choice((0, 0, 0.005, 0.03)))
         if "itself failed" in (text := self.window.banner.details.toPlainText()):
@@ -79,6 +84,24 @@ class Soak:
 
     def zoom(self) -> None:
         self.window.pointer.zoom(2 ** self.random.uniform(-2, 2), QPointF(100, 100))
+
+    def move_light(self) -> None:
+        if self.session.state.is_lit:
+            angles, switches = (
+                (self.random.uniform(1, top) for top in (360, 90)),
+                self.random.choices((0, 1), k=2),
+            )
+            self.session.update(light=Light(*angles, 4 ** self.random.uniform(-1, 1), *map(bool, switches)))
+
+    def orbit(self) -> None:
+        angles = (self.random.uniform(5, top) for top in (360, 90))
+        self.session.update(orbit=Orbit(*angles, 4 ** self.random.uniform(-1, 1)))
+        self.window.canvas.block_at(QPointF(200, 200))
+
+    def show_seeds(self) -> None:
+        if self.session.world.seed is not None:
+            seeds = self.random.sample(range(10, 40), self.random.randint(1, 8))
+            self.window.view_switch.panes.show_seeds(" ".join(map(str, seeds)))
 
     def leap(self) -> None:
         self.session.update(
@@ -125,14 +148,16 @@ class Soak:
         self.cancel()
 
     def export(self) -> None:
-        request = replace(self.window.canvas.request(), width=16384, height=16384)
+        request = replace(self.window.canvas.request(), width=16384, height=2048)
+        if request.view.state.kind is ViewKind.MAP:
+            request = replace(request, height=16384)
         self.window.screenshots.save(request, self.folder / "never.png")
         self.wait(self.random.uniform(0, 0.2))
         self.cancel()
 
     def cancel(self) -> None:
         for runner in self.window.findChildren(Runner):
-            if runner is not self.session.workers.loader:
+            if runner not in (self.session.workers.loader, self.window.canvas.compiler):
                 runner.cancel()
 
     def wait(self, seconds: float) -> None:
@@ -157,10 +182,14 @@ class Soak:
             self.session.compare(None, None)
         self.cancel()
         self.settle()
-        frame = self.window.canvas.frame
-        fresh = self.session.view.final_frames(frame.viewport, TileRenderer())[-1]
+        self.window.banner.hide()
+        self.window.notice.hide()
+        request = self.window.canvas.request()
+        view, size = request.view, (request.width, request.height)
+        scenes = view.scenes(view.final_frames(request.viewport, TileRenderer()), size, request.ratio)
+        fresh, seen = pixels_of(view_image(scenes, size)), pixels_of(self.window.canvas.grab().toImage())
         # A last bit may differ between tiles that were computed with other layers beside them.
-        if (stale := (frame.pixels != fresh.pixels).mean()) > 1e-4:
+        if (stale := (seen != fresh).mean()) > 1e-4:
             self.faults.append(f"{stale:.2%} of the map is stale in {self.session.state}")
         if litter := [path.name for path in self.folder.iterdir() if path.suffix == ".png"]:
             self.faults.append(f"a cancelled export left {litter}")

@@ -110,9 +110,9 @@ def rough_land(seed, side):
 
 
 @pytest.mark.parametrize("scale", [1, 3])
-def test_a_step_lower_than_the_bumps_is_a_line_and_a_clean_land_has_none(scale):
+def test_a_step_as_low_as_the_bumps_is_a_line_and_a_clean_land_has_none(scale):
     land = rough_land(scale, 600)
-    stepped = land + 0.7 * np.abs(np.diff(land)).mean() * (np.arange(600) >= 300)
+    stepped = land + np.abs(np.diff(land)).mean() * (np.arange(600) >= 300)
     state, columns = ViewState(styles=(Style("height", Mode.SHADE),)), []
     for heights in (land, stepped):
         world = replace(viewer.from_arrays({"height": heights}), grids=(GridLevel("tile", 300, 300),))

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from viewer.app.stale_knobs import without_stale_knobs
-from viewer.app.warm_up import open_baseline, open_ready
+from viewer.app.warm_up import RELIEF, open_baseline, open_ready
 from viewer.cli.framing import USUAL_SIZE, Center, Scale, Size, framed
 from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source, warn_of_unused_options
@@ -35,7 +35,6 @@ from viewer.render.loaded_view import LoadedView
 from viewer.render.recipe import Recipe, RenderRequest, checked_size
 from viewer.render.state import Comparison, ViewState
 from viewer.render.style import Mode
-from viewer.render.view_kinds import ViewKind
 from viewer.report.command import with_flags
 from viewer.report.destination import check_destination
 from viewer.report.files import read_views
@@ -104,7 +103,8 @@ def render(
     asked = {Mode.COLOR: layer, Mode.SHADE: shade, Mode.CONTOURS: contours}
     with progress_bar() as progress:
         state, skipped = without_stale_knobs(state, progress, dict(source.knobs)) if recipe else (state, [])
-        world, baseline = open_ready(state.source, progress), open_baseline(state, progress)
+        world = open_ready(state.source, progress, *[RELIEF] * state.is_lit)
+        baseline = open_baseline(state, progress)
         check_destination(out, inputs=[*world.files, *(baseline.files if baseline else ())])
         state = replace(
             state,
@@ -126,7 +126,7 @@ def render(
         with atomic_stream(out) as stream:
             fault = write_picture(stream, request, progress)
 
-    if (state.light or state.kind is ViewKind.TERRAIN) and not state.relief_layer(world):
+    if state.is_lit and not state.relief_layer(world):
         warn(f"{world.name} has no heights, so it is drawn flat; --shade NAME takes a layer as its relief")
     faults = world.faults_at(*fault, state.y) if fault else []
     report_problems(

@@ -121,6 +121,8 @@ class Shell(QMainWindow):
         self._activity = Activity()
         self._activity.follow(self.session.workers.loader)
         self._activity.follow(self.canvas.filling)
+        self._activity.follow(self.canvas.compiler)
+        self.canvas.compiler.failed.connect(self.show_error)
         self.canvas.filling.stopped.connect(lambda: self.say("Stopped. Move the map, or press F5, to go on."))
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)

@@ -75,6 +75,14 @@ class ViewState:
     panes: Panes = field(default_factory=Panes)
     orbit: Orbit = field(default_factory=Orbit)
 
+    @property
+    def is_lit(self) -> bool:
+        """Whether it has the movable light, as a 3D view always does."""
+        return self.light is not None or self.kind is ViewKind.TERRAIN
+
+    def without_light(self) -> "ViewState":
+        return replace(self, light=None, kind=ViewKind.MAP if self.kind is ViewKind.TERRAIN else self.kind)
+
     def roles(self, world: World) -> dict[Role, str]:
         return {**_map_roles(world), **{role: name for role, name in self.bindings if name in world.layers}}
 

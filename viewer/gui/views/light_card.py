@@ -150,7 +150,7 @@ class LightCard(QFrame):
     def _place(self) -> None:
         state = self._session.state
         self.exaggeration.setVisible(state.kind is ViewKind.TERRAIN)
-        self.setVisible(self._session.is_open and (state.kind is ViewKind.TERRAIN or state.light is not None))
+        self.setVisible(self._session.is_open and state.is_lit)
         top = max((each.geometry().bottom() for each in self._above if each.isVisible()), default=0)
         self.adjustSize()
         self.move(self._canvas.geometry().topRight() + QPoint(-_WIDTH - _INSET, top + _INSET))

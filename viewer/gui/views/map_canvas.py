@@ -9,8 +9,9 @@ from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from viewer.app.warm_up import RELIEF, warm_up
 from viewer.gui.session import Session
-from viewer.gui.tasks import delayed_call
+from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.views.map_filling import MapFilling
 from viewer.gui.views.pane_cursor import draw_pane_cursors, pane_values
 from viewer.gui.views.refining import Refiner
@@ -45,6 +46,10 @@ class MapCanvas(QWidget):
         """In 3D, the camera of the latest frame."""
         self._cursor: QPointF | None = None
         self._refiner = Refiner(self)
+        self.compiler = Runner(self)
+        """Readies the kernels for light and 3D when they are first needed. Until then the map is plain."""
+        self.compiler.idle.connect(self._end_compiling)
+        self._has_relief_kernels = False
         self._session = session
         self._notice = ""
         self._overlays_hidden = self._moved = False
@@ -126,11 +131,16 @@ class MapCanvas(QWidget):
             return
         self._repaint.stop()  # this frame has every tile that has arrived
         view = self._session.view
+        if is_waiting := view.state.is_lit and not self._has_relief_kernels:
+            view = replace(view, state=view.state.without_light())
+            if not self.compiler.busy:
+                self.compiler.start(lambda progress: warm_up(progress, RELIEF), self._accept_kernels)
         viewport = view.viewport(*self.pixel_size)
         self._session.map_size = viewport.width, viewport.height
         moved = self.frame is not None and self.frame.viewport.camera != viewport.camera
         gliding, self._moved = moved and self._moved, moved
         frames, jobs = self._live.frames(view, viewport, self._workers.scheduler.failed)
+        frames = [replace(frame, done=0.0) for frame in frames] if is_waiting else frames
         self.frame = min(reversed(frames), key=lambda frame: frame.done)
         if any(frame.updating and not frame.failed for frame in frames):
             self._grey_out.start()
@@ -153,6 +163,14 @@ class MapCanvas(QWidget):
         if session.pinned:
             marks.append(Mark(Shape.PIN, *session.pinned, *session.pinned))
         return marks
+
+    def _accept_kernels(self, _: None) -> None:
+        self._has_relief_kernels = True
+
+    def _end_compiling(self) -> None:
+        """Show the lit view, or go back to the plain map if compiling was cancelled or has failed."""
+        state = self._session.state
+        self._session.set_state(state if self._has_relief_kernels else state.without_light())
 
     def _paint_view(self, painter: QPainter, view: LoadedView, frames: Sequence[Frame]) -> Jobs:
         """Paint the frames. A terrain is a draft until the job that is returned has refined it."""
