@@ -86,7 +86,10 @@ def plan_panes(world: World, state: ViewState) -> list[Pane]:
     # Clay would make every pane the same.
     state = replace(state, light=state.light and replace(state.light, clay=False))
     return [
-        Pane(_title(world, style), replace(state, styles=(replace(style, opacity=1.0), *shared)))
+        Pane(
+            style.label(world.layers[style.layer]),
+            replace(state, styles=(replace(style, opacity=1.0), *shared)),
+        )
         for style in pane_styles(world, state)[-MAX_PANES:]
     ] or [Pane("", state)]
 
@@ -109,8 +112,3 @@ def reseeded(world: World, seed: int) -> World:
 
 def is_reseeded(world: World, seed: int) -> bool:
     return (world, seed) in _RESEEDED
-
-
-def _title(world: World, style: Style) -> str:
-    name = world.layers[style.layer].title or style.layer
-    return name if style.mode is Mode.COLOR else f"{name} {style.mode}"

@@ -129,7 +129,7 @@ class LightCard(QFrame):
         self.layer.setPlaceholderText(_NO_RELIEF)
         for name, layer in self._session.world.layers.items():
             if Mode.SHADE in modes_for(layer):
-                self.layer.addItem(name, name)
+                self.layer.addItem(layer.label, name)
         self._refresh()
 
     def _refresh(self) -> None:

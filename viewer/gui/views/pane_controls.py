@@ -40,6 +40,7 @@ class PaneControls(QObject):
         button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         shell.add_button(overview, "All masks", "mdi6.view-module-outline", "views")
         session.opened.connect(self._forget)
+        session.watch(lambda: session.state.kind, self._forget_outside_panes)
         session.watch(self._left_out, self._tell_left_out)
 
     def toggle(self) -> None:
@@ -119,6 +120,10 @@ class PaneControls(QObject):
 
     def _forget(self) -> None:
         self._on_map = None
+
+    def _forget_outside_panes(self) -> None:
+        if self._session.state.kind is not ViewKind.PANES:
+            self._forget()
 
     def _left_out(self) -> int:
         state, world = self._session.state, self._session.world
