@@ -26,21 +26,35 @@ def probe(
         world = open_ready(source, progress)
         names = [world.layer(name).name for name in layer or ()]
         (x, z), level = block_in(world, at), height_of(y)
-        found = world.probe(x, z, level, names or None)
+        found, details = world.probe(x, z, level, names or None), world.details_at(x, z)
     values = {name: _present(value) for name, value in found.items()}
+    units = {name: unit for name in values if (unit := world.layers[name].unit)}
     cells = zip(address(world.grids, "x", x)[1:], address(world.grids, "z", z)[1:], strict=True)
     digits = {grid.name: list(map(str, cell)) for grid, cell in zip(world.grids, cells, strict=True)}
     indexes = {grid.name: [str(grid.index("x", x)), str(grid.index("z", z))] for grid in world.grids}
     where = {"world": world.name, "seed": world.seed, "x": x, "z": z, "y": level}
     if json:
         place = {key: None if value is None else str(value) for key, value in where.items()}
-        print_json({**place, "cells": indexes, "address": digits, "values": values})
+        print_json(
+            {
+                **place,
+                "cells": indexes,
+                "address": digits,
+                "values": values,
+                "units": units,
+                "details": details,
+            }
+        )
     else:
         print(", ".join(f"{key} {value}" for key, value in where.items() if value is not None))
         for title, numbers in (("from the origin", indexes), ("each within the next", digits)):
             if numbers:
                 print(f"{title}:", "; ".join(f"{name} {', '.join(cell)}" for name, cell in numbers.items()))
-        print_table([(name, "no value" if value is None else str(value)) for name, value in values.items()])
+        rows = [
+            (name, "no value" if v is None else f"{v} {units.get(name, '')}".strip())
+            for name, v in values.items()
+        ]
+        print_table([*rows, *details.items()])
 
     faults = world.faults_at(x, z, level) if None in values.values() else []
     report_problems([*world.problems, *faults])

@@ -53,6 +53,11 @@ def scale_text(scale: Fraction) -> str:
     return f"{amount} block{'' if scale == 1 else 's'} a pixel"
 
 
+def length_text(metres: float) -> str:
+    """Write a distance in metres, or from 10,000 of them in kilometres."""
+    return measure_text(metres / 1000, "km") if abs(metres) >= 10_000 else measure_text(metres, "m")
+
+
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, such as "1 seam" or "1,200 edges"."""
     return f"{short_block_text(count)} {noun}{'' if count == 1 else 's'}"
@@ -73,3 +78,8 @@ def round_step(at_most: float) -> float:
     """The largest of 1, 2 or 5 times a power of ten that fits."""
     power = 10.0 ** math.floor(math.log10(at_most))
     return max((digit * power for digit in (1, 2, 5) if digit * power <= at_most), default=power)
+
+
+def with_unit(title: str, unit: str) -> str:
+    """Write the title of an axis or column, such as "Height (m)"."""
+    return f"{title} ({unit})" if unit else title

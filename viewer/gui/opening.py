@@ -125,10 +125,10 @@ class Opening(QObject):
             )
             shell.enable_when(lambda: session.is_open and not session.world.extent, over)
         tip = "Change the raster's origin, scale, flips and so on"
-        again = shell.add_action(
+        self.raster_options = shell.add_action(
             "File", "Raster options…", "", tip, lambda: self._ask_options(session.state.source)
         )
-        shell.enable_when(lambda: session.world.extent is not None, again)
+        shell.enable_when(lambda: session.world.extent is not None, self.raster_options)
         session.document.open_failed.connect(shell.queued(self._ask_what_is_open))
 
     def _start_folder(self) -> str:

@@ -17,6 +17,7 @@ from viewer.gui.opening import Opening
 from viewer.gui.palette import CommandPalette
 from viewer.gui.panels.check.problems import Problems
 from viewer.gui.panels.layers.panel import LayerPanel
+from viewer.gui.panels.placement import PlacementView
 from viewer.gui.panels.profile import ProfilePanel
 from viewer.gui.panels.readout import Readout
 from viewer.gui.panels.report.note_sync import NoteSync
@@ -56,7 +57,8 @@ class MainWindow(Shell):
         self.grids = GridControls(self)
         self.navigation = Navigation(self)
         self.layers = LayerPanel(self)
-        self.readout = Readout(self, self.layers.list)
+        self.placement = PlacementView(self, self.opening.raster_options)
+        self.readout = Readout(self, self.layers.list, self.placement)
         self.legend = LegendButton(self)
         self.profile = ProfilePanel(self)
         self.seams = SeamPanel(self, self.opening, self.profile)

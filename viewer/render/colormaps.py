@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from viewer.core.layer import Layer
 
+SPLAT_COLORS = ((222, 78, 66), (76, 175, 96), (66, 126, 226), (244, 216, 104))
+"""The materials in a splat map's red, green, blue and alpha."""
 RAMP_SIZE = 1024
 _FOG, _FOGGED = 205, 0.84  # what is not highlighted pales, since many biomes are nearly black
 # Of 256: what muted ground keeps of its colour and of its brightness, and how much lighter it is made.
@@ -65,3 +67,10 @@ def category_palette(layer: Layer, highlighted: Sequence[str]) -> NDArray[np.uin
     if (others := np.array([name not in highlighted for name in layer.categories])).sum() < len(others):
         colors[others] += (_FOG - colors[others]) * _FOGGED
     return np.vstack([np.column_stack([colors, np.full(len(colors), 255)]), (0, 0, 0, 0)]).astype(np.uint8)
+
+
+def picture_colors(layer: Layer, shares: NDArray[np.floating]) -> NDArray[np.uint32]:
+    """Turn a picture's [..., channel], from 0 to 1, into colours. A splat map's materials are mixed."""
+    shares = np.nan_to_num(shares).clip(0, 1)
+    rgb = shares @ np.array(SPLAT_COLORS[: shares.shape[-1]]) if layer.picture == "splat" else 255 * shares
+    return pack(np.dstack([np.rint(rgb).clip(0, 255), np.full(rgb.shape[:-1], 255)]))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from viewer.core.formatting import measure_text, value_text
 from viewer.core.layer import Kind, Layer
-from viewer.render.colormaps import category_palette, muted, pack, ramp
+from viewer.render.colormaps import SPLAT_COLORS, category_palette, muted, pack, ramp
 from viewer.render.spec import CURVATURE_COLORMAP, GRADIENT_COLORMAP, RenderSpec
 from viewer.render.style import Mode, Style, muted_ground
 
@@ -96,8 +96,16 @@ def _entry(layer: Layer, style: Style) -> LegendEntry:
         return LegendEntry(title, ramp(GRADIENT_COLORMAP), ("flat", "steep"))
     if style.mode is Mode.CURVATURE:
         return LegendEntry(title, ramp(CURVATURE_COLORMAP), ("hollow", "crest"))
+    if style.mode is Mode.COLOR and layer.picture == "splat":
+        materials = zip(SPLAT_COLORS[: len(layer.channels)], ("red", "green", "blue", "alpha"), strict=False)
+        return LegendEntry(
+            title,
+            swatches=tuple(
+                Swatch(f"#{bytes(color).hex()}", f"weight in {name}") for color, name in materials
+            ),
+        )
     if style.mode is Mode.SHADE or layer.channels:
-        return LegendEntry(title)
+        return LegendEntry(title, note="normal map" * (layer.picture == "normal"))
     edges = layer.cutoff_edges if style.cutoffs else ()
     return LegendEntry(
         title,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.core.formatting import counted, short_block_text, value_text
+from viewer.core.formatting import counted, length_text, short_block_text, value_text
 from viewer.core.grid import Axis, GridLevel
 from viewer.core.layer import NO_CATEGORY, Kind, Layer, Rgb
 from viewer.core.world import Samples, World
@@ -57,10 +57,15 @@ class Profile:
     """The block just past the seam that it crosses, if it is about one."""
     tile_curves: tuple[TileCurve, ...] = ()
     """For a seam between two files, each one's own values without their trend."""
+    block_metres: float | None = None
 
     @property
     def spacing(self) -> float:
         return float(self.distances[1] - self.distances[0])
+
+    def distance_text(self, distance: float) -> str:
+        """Label a distance that is in metres if a block's size is known, and otherwise in blocks."""
+        return length_text(distance) if self.block_metres else value_text(distance, 6)
 
     @property
     def caption(self) -> str:
@@ -68,11 +73,18 @@ class Profile:
         (x, z), (last_x, last_z) = (map(short_block_text, self.blocks[end]) for end in (0, -1))
         if self.seam:
             way = "east" if z == last_z else "south"
-            return "Blocks {} of the border at x {}, z {}".format(way, *map(short_block_text, self.seam))
-        thinned = "" if self.every_block else f", sampled every {value_text(self.spacing, 2)}"
-        return (
-            f"{counted(round(self.distances[-1]), 'block')} from ({x}; {z}) to ({last_x}; {last_z}){thinned}"
+            unit = "Metres" if self.block_metres else "Blocks"
+            return "{} {} of the border at x {}, z {}".format(unit, way, *map(short_block_text, self.seam))
+        thinned = (
+            ""
+            if self.every_block
+            else f", sampled every {value_text(self.spacing, 2)}{' blocks' * bool(self.block_metres)}"
         )
+        blocks = float(self.distances[-1])
+        length = (
+            length_text(blocks * self.block_metres) if self.block_metres else counted(round(blocks), "block")
+        )
+        return f"{length} from ({x}; {z}) to ({last_x}; {last_z}){thinned}"
 
     def bands(self, layer: Layer) -> Iterator[CategoryRun]:
         """A categorical layer's stretches of one category."""
@@ -131,6 +143,7 @@ def sample_profile(
         steps.step == 1,
         seam,
         tile_curves(world, layers[0], "x" if across else "z", seam, longest // 2) if seam else (),
+        world.block_metres,
     )
 
 

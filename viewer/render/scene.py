@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from viewer.core.formatting import block_text, counted, round_step, scale_text, short_block_text
+from viewer.core.formatting import block_text, counted, length_text, round_step, scale_text, short_block_text
 from viewer.core.layer import Role
 from viewer.core.world import World
 from viewer.render.frames import Frame
@@ -71,7 +71,6 @@ def build_scene(
         legend.insert(0, LegendEntry("errors", swatches=(Swatch(f"#{FAULT & 0xFFFFFF:06x}", "no value"),)))
     if grids and state.legend:
         legend.append(LegendEntry(GRIDS_TITLE, swatches=tuple(map(_grid_key, grids))))
-    bar_blocks = int(Fraction(f"{round_step(max(float(viewport.scale) * _SCALE_BAR * ratio, 1)):.0e}"))
     return Scene(
         frame.pixels,
         ratio,
@@ -79,11 +78,20 @@ def build_scene(
         state.ticks_only,
         tuple(placed for mark in marks if (placed := place_mark(mark, viewport))),
         tuple(legend),
-        float(bar_blocks / viewport.scale),
-        counted(bar_blocks, "block"),
+        *_scale_bar(world, viewport.scale, ratio),
         _caption(world, spec, frame),
         notice=_FAILED if frame.failed else _UPDATING if frame.updating else "",
     )
+
+
+def _scale_bar(world: World, scale: Fraction, ratio: float) -> tuple[float, str]:
+    """Return the length in pixels of a round distance, and its label."""
+    most = float(scale) * _SCALE_BAR * ratio
+    if world.block_metres:
+        metres = round_step(most * world.block_metres)
+        return metres / world.block_metres / float(scale), length_text(metres)
+    blocks = int(Fraction(f"{round_step(max(most, 1)):.0e}"))
+    return float(blocks / scale), counted(blocks, "block")
 
 
 def _grid_key(grid: GridLines) -> Swatch:

@@ -89,7 +89,7 @@ def _light(state: ViewState) -> Light | None:
 
 def _drawn_from(layer: Layer) -> tuple[object, ...]:
     """All of a layer that its pixels depend on. The digest stands for its values and for where they lie."""
-    colors = (layer.categories, layer.category_colors, layer.channels)
+    colors = (layer.categories, layer.category_colors, layer.channels, layer.picture)
     return layer.name, layer.digest, layer.kind, layer.cell, layer.has_gaps, layer.cutoffs, colors
 
 

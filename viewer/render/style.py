@@ -123,7 +123,7 @@ def default_style(
     return Style(
         layer.name,
         mode,
-        opacity=_OVER_OTHERS if covers else 1.0,
+        opacity=_OVER_OTHERS if covers and not layer.picture else 1.0,
         colormap=colormap,
         low=low,
         high=high,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from viewer.core.grid import Area
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
-from viewer.render.colormaps import RAMP_SIZE, category_palette, pack, ramp
+from viewer.render.colormaps import RAMP_SIZE, category_palette, pack, picture_colors, ramp
 from viewer.render.kernels import Pixels
 from viewer.render.spec import CURVATURE_COLORMAP, GRADIENT_COLORMAP
 from viewer.render.style import Mode, Style
@@ -39,7 +39,7 @@ def _colors(layer: Layer, style: Style, samples: Samples) -> Pixels:
     if layer.kind is Kind.CATEGORY:
         return pack(category_palette(layer, ())).take(samples[layer.name])
     if layer.channels:
-        return pack(255 * np.dstack([*map(shares, layer.channels), np.ones((HEIGHT, WIDTH))]))
+        return picture_colors(layer, np.dstack([*map(shares, layer.channels)]))
     return _ramped(shares(layer.name), ramp(style.colormap, style.fade_in))
 
 

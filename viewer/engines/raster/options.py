@@ -22,6 +22,7 @@ TILE_ORDERS = (
     "north-west",
 )
 ENCODINGS = ("terrain-rgb", "terrarium", "rg16", "gr16", "none")
+_SMALLEST_PIXEL, _LARGEST_PIXEL = 1e-6, 1e9  # metres
 WRAPS = ("x", "z", "both")
 TILE_OPTIONS = {"tile_order", "shared_edges", "tile_overlap", "assemble"}
 RAW_OPTIONS = {"raw_size", "raw_type", "byte_order"}
@@ -117,8 +118,8 @@ class RasterOptions(Options):
             raise InputError(
                 f"--height-range must run from a lower height to a higher one, not {span[0]:g} to {span[1]:g}"
             )
-        if self.pixel_size is not None and not 0 < self.pixel_size < math.inf:
-            raise InputError(f"--pixel-size must be more than 0, not {self.pixel_size:g}")
+        if self.pixel_size is not None and not _SMALLEST_PIXEL <= self.pixel_size <= _LARGEST_PIXEL:
+            raise InputError(f"--pixel-size must be from 0.000001 to 1,000,000,000, not {self.pixel_size:g}")
 
     @property
     def overlap(self) -> int | None:

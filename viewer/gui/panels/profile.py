@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
-from viewer.core.formatting import value_text
+from viewer.core.formatting import measure_text
 from viewer.core.progress import Progress
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import ElidedLabel, column, row
@@ -142,5 +142,5 @@ class ProfilePanel(QWidget):
             for layer in self.profile.layers:
                 value = self.profile.values[layer.name][index]
                 titles = (*layer.category_labels, None)
-                texts.append(value_text(titles[value] if layer.categories else float(value)))
+                texts.append(measure_text(titles[value] if layer.categories else float(value), layer.unit))
             self._mark(*self.line, Mark(Shape.PIN, *block, *block, " · ".join(texts)))

@@ -56,7 +56,7 @@ class _LabelTable(QGridLayout):
 class Readout(QWidget):
     """The page that shows the block under the cursor. It also gives the layer list its values."""
 
-    def __init__(self, shell: Shell, layers: LayerList) -> None:
+    def __init__(self, shell: Shell, layers: LayerList, placement: QWidget) -> None:
         super().__init__()
         self._shell, self._session, self._layers = shell, shell.session, layers
         self._prober = shell.runner(watched=False)
@@ -79,7 +79,7 @@ class Readout(QWidget):
         advice = plain_label(
             "Click the map to pin a block, so that its values stay in sight.", "heading", wrap=True
         )
-        self.setLayout(column(heading, self._address, shown, self.facts, None, advice, margin=8))
+        self.setLayout(column(heading, self._address, shown, self.facts, placement, None, advice, margin=8))
         shell.add_tab("Values", self, "Ctrl+1", "The place under the cursor, and its values")
         shell.pointer.moved.connect(self._refresh)
         self._session.changed.connect(self._refresh)

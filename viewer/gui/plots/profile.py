@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor
 
-from viewer.core.formatting import value_text
+from viewer.core.formatting import with_unit
 from viewer.core.layer import Kind, Layer
 from viewer.gui.plots.base import style_axes
 from viewer.render.colormaps import category_palette
@@ -57,8 +57,10 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         row.setMouseEnabled(y=False)
         row.getAxis("left").setWidth(_AXIS_WIDTH)
         row.getAxis("left").setStyle(maxTickLevel=0)
-        row.getAxis("bottom").tickStrings = lambda values, *_: [
-            value_text(value, 6) if value else "border" if profile.seam else "0 blocks" for value in values
+        start = "border" if profile.seam else "0 m" if profile.block_metres else "0 blocks"
+        row.getAxis("bottom").setScale(profile.block_metres or 1)
+        row.getAxis("bottom").tickStrings = lambda values, scale, _: [
+            profile.distance_text(value * scale) if value else start for value in values
         ]
         return row
 
@@ -100,7 +102,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             )
             row.setAutoVisible(y=True)
         _draw_borders(row, profile)
-        _label(layer.name, color).setParentItem(row.getViewBox())
+        _label(with_unit(layer.name, layer.unit), color).setParentItem(row.getViewBox())
         return row
 
     def _point(self, place: QPointF) -> None:

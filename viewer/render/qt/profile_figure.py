@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from viewer.core.formatting import round_step, value_text
+from viewer.core.formatting import round_step, value_text, with_unit
 from viewer.core.layer import Kind, Layer
 from viewer.render.profile import Profile
 from viewer.render.qt.cards import BLUE, FAINT_INK, TILE_COLORS, draw_text, fitted, text_width
@@ -31,15 +31,22 @@ def profile_image(profile: Profile) -> QImage:
     layer, first, last = profile.layers[0], float(profile.distances[0]), float(profile.distances[-1])
     x_of = _across(_PLOT, first, last)
     with _painting(image) as painter:
-        draw_text(painter, _PLOT.left(), 7, fitted(layer.title or layer.name, _PLOT.width() / 2), _CURVE)
+        draw_text(
+            painter,
+            _PLOT.left(),
+            7,
+            fitted(with_unit(layer.title or layer.name, layer.unit), _PLOT.width() / 2),
+            _CURVE,
+        )
         if layer.kind is Kind.CATEGORY:
             _draw_strip(painter, profile, layer, x_of)
         else:
             values = profile.values[layer.name].astype(float)
             _draw_curve(painter, profile.distances, values, x_of, _draw_scale(painter, _PLOT, values), _CURVE)
         _draw_borders(painter, profile, x_of)
-        for distance in round_ticks(first, last, 6):
-            _draw_centred(painter, x_of(distance), _PLOT.bottom() + 4, value_text(distance, 6))
+        size = profile.block_metres or 1
+        for distance in round_ticks(first * size, last * size, 6):
+            _draw_centred(painter, x_of(distance / size), _PLOT.bottom() + 4, profile.distance_text(distance))
         _draw_centred(painter, _PLOT.center().x(), _PLOT.bottom() + 23, profile.caption)
         if curves := profile.tile_curves:
             plot = QRectF(_PLOT.left(), _HEIGHT + _TITLE, _PLOT.width(), _TILES_HEIGHT - 2 * _TITLE)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
-from viewer.render.colormaps import category_palette, muted, pack, ramp
+from viewer.render.colormaps import category_palette, muted, pack, picture_colors, ramp
 from viewer.render.kernels import Floats, Indexes, Pixels, blend_colors, blend_ramp, hill_light
 from viewer.render.layer_statistics import typical_change
 from viewer.render.spec import BACKGROUND, CLAY, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
@@ -144,11 +144,11 @@ class _TileCompositor:
             palette = toned(pack(category_palette(layer, spec.highlighted)))
             blend_colors(self.canvas, self.spread(palette.take(values)), strength)
         elif layer.channels:
-            rgb = [
-                (self.samples[name] - style.low) * (255 / (style.high - style.low)) for name in layer.channels
-            ]
-            rgba = np.nan_to_num(np.stack([*rgb, ~np.isnan(values) * 255.0], axis=-1)).clip(0, 255)
-            blend_colors(self.canvas, self.spread(toned(pack(np.rint(rgba)))), strength)
+            shares = (np.dstack([self.samples[name] for name in layer.channels]) - style.low) / (
+                style.high - style.low
+            )
+            colors = picture_colors(layer, shares) * ~np.isnan(values)
+            blend_colors(self.canvas, self.spread(toned(colors)), strength)
         else:
             self._ramp(values, style.low, style.high, toned(ramp(style.colormap, style.fade_in)), strength)
         if style.cutoffs:
