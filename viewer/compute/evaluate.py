@@ -1,6 +1,8 @@
 """Evaluates graphs at blocks. Any thread may call anything here, and the work runs without the GIL."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 from threading import Condition, Lock
 from typing import Any
@@ -14,7 +16,7 @@ from viewer.compute.interpreter import build_table, run_tape
 from viewer.compute.jit.layout import COORDINATE, CORNER_WORDS, HEADER_WORDS, MASK, PATCH, TABLE_SIZE
 from viewer.compute.jit.precompiled import unusable_compiler
 from viewer.compute.jit.routines import Bound
-from viewer.compute.tape import REQUEST_Y, build_tape
+from viewer.compute.tape import REQUEST_Y, Tape, build_tape
 
 Integers = Sequence[int] | NDArray[Any]
 
@@ -29,8 +31,19 @@ class Program:
     def __init__(self, outputs: Sequence[Node]) -> None:
         self._output_count = len(outputs)
         self._tape = build_tape(outputs)
-        tables = [_table(field, salt) for field, salt in self._tape.table_seeds]
-        self._tables = np.array(tables, np.uint16).reshape(-1, TABLE_SIZE)
+        self._tables = _tables(self._tape)
+
+    def with_seeds(self, world: int, fields: Mapping[int, int]) -> "Program":
+        """Return this program with another world seed in its noises, and new field seeds for the old."""
+        other, calls = copy(self), self._tape.calls.copy()
+        calls["world"], calls["field"] = (
+            world,
+            np.array([fields[int(old)] for old in calls["field"]], np.uint64),
+        )
+        table_seeds = [(fields[field], salt) for field, salt in self._tape.table_seeds]
+        other._tape = replace(self._tape, calls=calls, table_seeds=table_seeds)
+        other._tables = _tables(other._tape)
+        return other
 
     def on_grid(self, xs: range, zs: range, y: int = 0, dtype: DTypeLike = np.float64) -> NDArray[Any]:
         """Evaluates at a grid of blocks, into an array [output, z, x] of float32 or float64."""
@@ -98,6 +111,10 @@ def _bound(routine: Routine) -> Bound:
     Tables are large, so they stay here, under a budget, and not in graphs or programs.
     """
     return Bound(routine.code, routine.tables())
+
+
+def _tables(tape: Tape) -> NDArray[np.uint16]:
+    return np.array([_table(*seeds) for seeds in tape.table_seeds], np.uint16).reshape(-1, TABLE_SIZE)
 
 
 @lru_cache(maxsize=1024)

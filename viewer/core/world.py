@@ -2,7 +2,7 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -179,6 +179,14 @@ class World(ABC):
     def reseeded(self, seed: int) -> "World":
         """The same world from another seed."""
         raise InputError("has no seed", self.name)
+
+    def seed_sampler(
+        self, layers: Sequence[str], xs: range, zs: range, y: int | None = None
+    ) -> Callable[[int], Samples]:
+        """Return a function that samples one grid for any seed. Engines override it to share the setup."""
+        return lambda seed: self.reseeded(seed).sample(
+            layers, xs.start, zs.start, len(xs), len(zs), xs.step, y
+        )
 
     def _resolve(self, names: Iterable[str]) -> list[Layer]:
         return [self.layer(name) for name in dict.fromkeys([names] if isinstance(names, str) else names)]

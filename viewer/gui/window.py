@@ -24,6 +24,7 @@ from viewer.gui.panels.report.note_sync import NoteSync
 from viewer.gui.panels.report.tray import Tray
 from viewer.gui.panels.report.views import SavedViews
 from viewer.gui.panels.seams.panel import SeamPanel
+from viewer.gui.panels.seeds import add_seed_gallery
 from viewer.gui.panels.tuning.assembly import TuningPanels
 from viewer.gui.panels.tuning.recovery import Recovery
 from viewer.gui.screenshots import Screenshots
@@ -65,6 +66,7 @@ class MainWindow(Shell):
         self.add_button(self.seams.find_action, "Find seams", "mdi6.magnify-scan")
         self.view_switch = ViewSwitch(self, lambda: self.seams.selected)
         self.tuning = TuningPanels(self, self.undo)
+        self.seeds = add_seed_gallery(self)
         self.recovery = Recovery(self, self.tuning.controller)
         self.note_sync = NoteSync(self)
         self.screenshots = Screenshots(self)

@@ -1,7 +1,7 @@
 """A pack's Lua fields as graphs, and those that have none."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from viewer.compute.graph import Node
@@ -10,6 +10,7 @@ from viewer.engines.omnigrid.definition import Definition
 from viewer.engines.omnigrid.folder import PackFolder
 from viewer.engines.omnigrid.lua import lower_field
 from viewer.engines.omnigrid.lua.lowered import LoweredField
+from viewer.engines.omnigrid.schema import FieldDef
 from viewer.engines.omnigrid.seeds import field_seeds
 
 MAX_SECONDS = 15
@@ -51,6 +52,17 @@ def lower_fields(pack: Definition, folder: PackFolder, seed: int) -> Fields:
         except InputError as error:
             fields.broken[field.id] = error.problem
     return fields
+
+
+def ignores_seed(field: FieldDef, texts: Mapping[str, str], seed: int) -> bool:
+    """Whether a field's graph is the same whatever its function gets as its `seed` argument."""
+    how = texts[field.script], field.script, field.function, field_seeds(seed, field.salt)
+    is_3d = field.dimension == "3d"
+    try:
+        plain, opened = (lower_field(*how, is_3d=is_3d, any_seed=any_seed) for any_seed in (False, True))
+    except InputError:
+        return False
+    return (plain.value, plain.locals) == (opened.value, opened.locals)
 
 
 def _script(pack: Definition, folder: PackFolder, index: int) -> str:

@@ -3,7 +3,7 @@
 from viewer.compute.graph import Seeds
 
 _WRAP = 2**64
-_TERRAIN_SALT = 0xB10B1E7E22A1D5E5
+TERRAIN_SALT = 0xB10B1E7E22A1D5E5
 
 
 def field_seeds(world: int, salt: int) -> Seeds:
@@ -11,7 +11,7 @@ def field_seeds(world: int, salt: int) -> Seeds:
 
 
 def terrain_seeds(world: int) -> Seeds:
-    return field_seeds(world, _TERRAIN_SALT)
+    return field_seeds(world, TERRAIN_SALT)
 
 
 def biome_salt(biome_id: str) -> int:

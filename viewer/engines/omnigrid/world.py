@@ -1,7 +1,7 @@
 """Opens a pack as a world. The knobs are a whole feature, and are imported when first used."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -9,20 +9,24 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from viewer.compute.explain import ExplainedBlock
-from viewer.compute.graph_world import GraphWorld
+from viewer.compute.graph_world import GraphWorld, as_samples
 from viewer.core.editing import EDITED, Conversion, EditableWorld, Knob
 from viewer.core.explanation import Explanation
 from viewer.core.grid import Area, GridLevel
 from viewer.core.problems import InputError, Problem
+from viewer.core.world import Samples
 from viewer.engines.omnigrid.checks import check
 from viewer.engines.omnigrid.definition import Definition, read_definition
 from viewer.engines.omnigrid.explanations import explain_layer
-from viewer.engines.omnigrid.fields import lower_fields
+from viewer.engines.omnigrid.fields import ignores_seed, lower_fields
 from viewer.engines.omnigrid.folder import PackFolder
 from viewer.engines.omnigrid.idle import idle_parameters
 from viewer.engines.omnigrid.layers import PackLayers
 from viewer.engines.omnigrid.lua.lowered import LoweredField
+from viewer.engines.omnigrid.seeds import TERRAIN_SALT, field_seeds
 
 if TYPE_CHECKING:
     from viewer.engines.omnigrid.knobs.index import KnobIndex
@@ -62,6 +66,26 @@ class PackWorld(GraphWorld, EditableWorld):
 
     def reseeded(self, seed: int) -> "PackWorld":
         return replace(self._reopened({}, seed), variant=self.variant)
+
+    def seed_sampler(
+        self, layers: Sequence[str], xs: range, zs: range, y: int | None = None
+    ) -> Callable[[int], Samples]:
+        """Keep one program for all seeds, unless a script computes with its `seed` argument."""
+        assert self.seed is not None
+        own, chosen = self.seed, self._resolve(layers)
+        fields = [field for field in self.definition.worldgen.value.fields if field.id in self.fields]
+        if not all(ignores_seed(field, self.texts, own) for field in fields):
+            return super().seed_sampler(layers, xs, zs, y)
+        program = self._program(self._nodes_of(chosen, y), y)
+        salts = [TERRAIN_SALT, *(field.salt for field in fields)]
+        old = [field_seeds(own, salt).field for salt in salts]
+
+        def sample(seed: int) -> Samples:
+            new = (field_seeds(seed % 2**64, salt).field for salt in salts)
+            reseeded = program.with_seeds(seed % 2**64, dict(zip(old, new, strict=True)))
+            return as_samples(chosen, reseeded.on_grid(xs, zs, y or 0, np.float32))
+
+        return sample
 
     def explain(self, layer: str, x: int, z: int, y: int | None = None) -> Explanation:
         return explain_layer(ExplainedBlock(self, self.texts, x, z, y), self.definition, layer)

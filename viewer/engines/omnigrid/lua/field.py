@@ -28,13 +28,16 @@ _PREAMBLE_CAUSES = {
 }
 
 
-def lower_field(source: str, file: str, function: str, seeds: Seeds, *, is_3d: bool) -> LoweredField:
+def lower_field(
+    source: str, file: str, function: str, seeds: Seeds, *, is_3d: bool, any_seed: bool = False
+) -> LoweredField:
     """Lowers a field's function to a graph.
 
     Raises InputError if the field has no value anywhere. Results are cached; any thread may call this.
     `source` is the script's bytes as UTF-8 with surrogate escapes, and `file` its name in messages.
+    With `any_seed`, the function gets an unknown integer as its argument.
     """
-    outcome = _outcome(source, file, function, seeds, is_3d)
+    outcome = _outcome(source, file, function, seeds, is_3d, any_seed)
     if isinstance(outcome, Problem):
         raise InputError(outcome.cause, file, outcome.line, detail=outcome.detail)
     return outcome
@@ -45,13 +48,16 @@ def _weight(outcome: LoweredField | Problem) -> int:
 
 
 @cached(LRUCache(_CACHED_OPERATIONS, getsizeof=_weight), lock=Lock())
-def _outcome(source: str, file: str, function: str, seeds: Seeds, is_3d: bool) -> LoweredField | Problem:
+def _outcome(
+    source: str, file: str, function: str, seeds: Seeds, is_3d: bool, any_seed: bool
+) -> LoweredField | Problem:
     """Returns the field or its problem.
 
     Refusals are cached too, since an endless script is the slowest of all.
     """
     try:
-        lowered = FieldLowering(parse(without_preamble(source)), file, function, seeds, is_3d).within_limits()
+        script = parse(without_preamble(source))
+        lowered = FieldLowering(script, file, function, seeds, is_3d, any_seed).within_limits()
     except InputError as error:
         return error.problem
     return replace(lowered, problems=(*_preamble_problems(source, file), *lowered.problems))
@@ -72,6 +78,7 @@ class FieldLowering:
     function: str
     seeds: Seeds
     is_3d: bool
+    any_seed: bool = False
 
     def within_limits(self, rounds: int = limits.ROUNDS[0]) -> LoweredField:
         """Lowers the field, unrolling as far as the limits allow. Its errors name no file."""
@@ -105,7 +112,7 @@ class FieldLowering:
         return replace(lowered, problems=(*lowered.problems, self._warning(cause, machine.unordered_line)))
 
     def _lower(self, machine: Machine) -> LoweredField:
-        state = FieldState(machine, self.script, self.function, is_3d=self.is_3d)
+        state = FieldState(machine, self.script, self.function, is_3d=self.is_3d, any_seed=self.any_seed)
         try:
             lowered = self._first_call(state)
             machine.memo_epoch = 0

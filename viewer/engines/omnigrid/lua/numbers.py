@@ -103,7 +103,7 @@ def to_float(value: Numeric) -> Numeric:
     return Number(value.real, value.span, shift=value.shift) if isinstance(value, Number) else float(value)
 
 
-def _from_bits(bits: Node, bounds: Bounds) -> Number:
+def from_bits(bits: Node, bounds: Bounds) -> Number:
     if bounds[0] < MIN_INTEGER or bounds[1] > MAX_INTEGER:
         bounds = ALL_INTEGERS
     return Number(Node(Op.TO_FLOAT, (bits,)), Span(float(bounds[0]), float(bounds[1])), TRUE, bounds, bits)
@@ -197,7 +197,7 @@ def ring_op(op: Op, left: Numeric, right: Numeric) -> Numeric:
         signed = op is Op.MUL and (_gives_negative_zero(a, b) or _gives_negative_zero(b, a))
         return _shifted(_with_subtype(floats, whole, bounds, negative_zero=signed), op, a, b)
     bits = Node(integer_op, (integer_node(left), integer_node(right)))
-    return _by_subtype(whole, _from_bits(bits, bounds), floats)
+    return _by_subtype(whole, from_bits(bits, bounds), floats)
 
 
 def _shift_of(value: Number) -> Shift:
@@ -246,7 +246,7 @@ def negate(value: Numeric) -> Numeric:
     if value.is_small:
         return _with_subtype(floats, value.is_integer, bounds, negative_zero=True)
     bits = Node(Op.INT_SUB, (integer(0), value.integer_node()))
-    return _by_subtype(value.is_integer, _from_bits(bits, bounds), floats)
+    return _by_subtype(value.is_integer, from_bits(bits, bounds), floats)
 
 
 def absolute(value: Numeric) -> Numeric:
@@ -258,7 +258,7 @@ def absolute(value: Numeric) -> Numeric:
         return _with_subtype(floats, value.is_integer, bounds, negative_zero=False)
     bits = value.integer_node()
     bits = select(less(value, 0), Node(Op.INT_SUB, (integer(0), bits)), bits)
-    return _by_subtype(value.is_integer, _from_bits(bits, bounds), floats)
+    return _by_subtype(value.is_integer, from_bits(bits, bounds), floats)
 
 
 def floor_divide(left: Numeric, right: Numeric) -> Numeric:
@@ -278,7 +278,7 @@ def floor_divide(left: Numeric, right: Numeric) -> Numeric:
     if a.is_small and b.is_small:
         return _with_subtype(lift(floats), whole, bounds, negative_zero=b.bounds[0] < 0)
     bits = Node(Op.INT_DIV, (integer_node(left), integer_node(right)))
-    return _by_subtype(whole, _from_bits(bits, bounds), lift(floats))
+    return _by_subtype(whole, from_bits(bits, bounds), lift(floats))
 
 
 def modulo(left: Numeric, right: Numeric) -> Numeric:
@@ -293,7 +293,7 @@ def modulo(left: Numeric, right: Numeric) -> Numeric:
     bounds = min(b.bounds[0] + 1, 0), max(b.bounds[1] - 1, 0)
     if not (a.is_small and b.is_small):
         bits = Node(Op.INT_MOD, (integer_node(left), integer_node(right)))
-        return _by_subtype(whole, _from_bits(bits, bounds), floats)
+        return _by_subtype(whole, from_bits(bits, bounds), floats)
     if whole is not TRUE:
         return _with_subtype(floats, whole, bounds, negative_zero=a.bounds[0] < 0)
     rest = a.real - Node(Op.FLOOR, (a.real / b.real,)) * b.real  # far cheaper than FMOD
@@ -312,7 +312,7 @@ def bitwise(op: Op, left: Numeric, right: Numeric) -> Numeric:
     if isinstance(left, int) and isinstance(right, int):
         return known.INTEGER_OPS[op](left, right)
     bits = Node(op, (integer_node(left), integer_node(right)))
-    return _from_bits(bits, _bitwise_bounds(op, lift(left).bounds, lift(right).bounds))
+    return from_bits(bits, _bitwise_bounds(op, lift(left).bounds, lift(right).bounds))
 
 
 def _bitwise_bounds(op: Op, a: Bounds, b: Bounds) -> Bounds:
@@ -361,7 +361,7 @@ def to_integer(value: Numeric) -> tuple[Node, Numeric]:
     bounds = _whole_part(value.span)
     result = _with_subtype(value, TRUE, bounds, negative_zero=True)
     if value.may_round:
-        return either(value.is_integer, is_whole), _from_bits(_whole_bits(value), ALL_INTEGERS)
+        return either(value.is_integer, is_whole), from_bits(_whole_bits(value), ALL_INTEGERS)
     return is_whole, result
 
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from functools import partial, reduce
 
-from viewer.compute.graph import FALSE, NAN, TRUE, Node, Seeds, negation, select
+from viewer.compute.graph import FALSE, NAN, TRUE, Node, Seeds, Z, negation, select
+from viewer.compute.jit.ops import Op
 from viewer.core.problems import InputError, did_you_mean
 from viewer.engines.omnigrid.lua import numbers, operators
 from viewer.engines.omnigrid.lua.calls import call
@@ -19,11 +20,16 @@ from viewer.engines.omnigrid.lua.statements import Declare, DeclareFunction
 from viewer.engines.omnigrid.lua.tables import raw_length
 from viewer.engines.omnigrid.lua.values import Function, LuaTable, Plain, Value, first, is_number, type_name
 
+_ANY_SEED = numbers.from_bits(Node(Op.TO_INT, (Z,)), (0, 2**63 - 1))  # no script can read z
+
 
 class FieldState:
     """A loaded script. Its errors name no file."""
 
-    def __init__(self, machine: Machine, script: Prototype, name: str, *, is_3d: bool) -> None:
+    def __init__(
+        self, machine: Machine, script: Prototype, name: str, *, is_3d: bool, any_seed: bool
+    ) -> None:
+        self._any_seed = any_seed
         self.machine = machine
         self.trace = Trace()
         self.noise = NoiseCall(is_3d=is_3d)
@@ -70,7 +76,7 @@ class FieldState:
         self.trace.restart()
         self._doubtful_returns.clear()
         machine.refill()
-        argument = seeds.field % 2**63
+        argument = _ANY_SEED if self._any_seed else seeds.field % 2**63
         results: list[Value] = []
         machine.line = self.line
         machine.attempt(lambda: results.extend(self._call(argument)))
@@ -83,7 +89,7 @@ class FieldState:
             raise self._last_error()
         return self._finite(numbers.lift(result))
 
-    def _call(self, argument: int) -> list[Value]:
+    def _call(self, argument: numbers.Numeric) -> list[Value]:
         results = call(self.machine, self.function, [argument])
         return results if isinstance(self.function, Closure) else self._checked(first(results))
 
