@@ -94,6 +94,8 @@ class Shell(QMainWindow):
         self.session = Session(Workers(self))
         self.canvas = MapCanvas(self.session)
         self.pointer = Pointer(self.session, self.canvas)
+        self.seam_tools = row()
+        """Buttons that engines add to the Seams panel."""
         self.banner = Banner()
         self._over_map = column(self.banner, None, margin=26)
         self.canvas.setLayout(self._over_map)

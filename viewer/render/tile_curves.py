@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.analysis.seams.plan import oriented
 from viewer.core.grid import Axis
 from viewer.core.layer import Kind, Layer, StoredTile
 from viewer.core.world import World
@@ -40,10 +41,10 @@ def tile_curves(
     pair = next(((a, b) for a, b in pairs if spans[b].start - near <= border <= spans[a].stop + near), None)
     if not pair or layer.kind is Kind.CATEGORY or spans[pair[0]].stop < spans[pair[1]].start:
         return ()
-    (before, cell), (after, other_cell) = (_lines(world, layer, tile, axis, along) for tile in pair)
+    cell, (before, after) = layer.cell, (_lines(world, layer, tile, axis, along) for tile in pair)
     shared = (spans[pair[0]].stop - spans[pair[1]].start) // cell
     count = min(reach // cell + (shared + 1) // 2, before.shape[1], after.shape[1])
-    if cell != other_cell or len(before) != len(after) or count < shared + 4:
+    if count < shared + 4:
         return ()
     before, after = before[:, -count:], after[:, :count]
     step, middle = _step(before, after, shared), len(before) // 2
@@ -60,13 +61,13 @@ def _span(tile: StoredTile, axis: Axis) -> range:
     return range(area.x, area.x + area.width) if axis == "x" else range(area.z, area.z + area.height)
 
 
-def _lines(world: World, layer: Layer, tile: StoredTile, axis: Axis, along: int) -> tuple[Floats, int]:
-    """A tile's lines across the border, with the profile's own in the middle, and its blocks to a pixel."""
-    values = world.read_tile(layer.name, tile)
-    cell = tile.area.width // values.shape[1]
-    values, start = (values, tile.area.z) if axis == "x" else (values.T, tile.area.x)
-    rows = np.arange(-_LINES, _LINES + 1) + (along - start) // cell
-    return values[rows.clip(0, len(values) - 1)], cell
+def _lines(world: World, layer: Layer, tile: StoredTile, axis: Axis, along: int) -> Floats:
+    """A tile's lines across the border, with the profile's own in the middle."""
+    span = _span(tile, "z" if axis == "x" else "x")[:: layer.cell]
+    rows = (np.arange(-_LINES, _LINES + 1) + (along - span.start) // layer.cell).clip(0, len(span) - 1)
+    strip = range(span[rows[0]], span[rows[-1]] + layer.cell)
+    values = world.read_tile(layer.name, tile, oriented(axis, _span(tile, axis), strip))
+    return np.asarray((values if axis == "x" else values.T)[rows - rows[0]])
 
 
 def _step(before: Floats, after: Floats, shared: int) -> float:

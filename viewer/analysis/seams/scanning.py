@@ -91,7 +91,7 @@ def scan(
     complete = not any(site.is_sample for site in visited)
     areas = list(dict.fromkeys(held for site in visited for held in site.held))
     findings = list(once_a_picture(world, findings))
-    if any(world.layers[found.layer].tiles for found in findings):
+    if world.edge_mismatches or any(world.layers[found.layer].tiles for found in findings):
         from viewer.analysis.seams.tile_faults.findings import with_tile_faults  # it loads SciPy
 
         findings = with_tile_faults(world, findings, examined, wanted, part(progress, 1, 1))

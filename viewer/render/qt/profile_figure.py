@@ -56,7 +56,7 @@ def profile_image(profile: Profile) -> QImage:
 
 def tile_curves_image(curves: Sequence[TileCurve], width: int, height: int, scaled_for: Floats) -> QImage:
     """Draw two tiles' curves alone, on a scale that holds the values `scaled_for`."""
-    image, plot = _blank_image(width, height), QRectF(56, _TITLE, width - 66, height - 2 * _TITLE)
+    image, plot = _blank_image(width, height), QRectF(64, _TITLE, width - 74, height - 2 * _TITLE)
     with _painting(image) as painter:
         _draw_tile_curves(
             painter, plot, curves, _across(plot, curves[0].distances[0], curves[-1].distances[-1]), scaled_for

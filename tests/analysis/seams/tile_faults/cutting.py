@@ -69,7 +69,7 @@ def save(folder, tiles, name="h"):
     return folder
 
 
-def write_export(folder, seed):
+def write_export(folder, *arguments):
     """The seven-map export of the conformance data."""
-    runpy.run_path(str(REFERENCE / "inputs" / "export_tiles.py"))["write"](folder, seed)
+    runpy.run_path(str(REFERENCE / "inputs" / "export_tiles.py"))["write"](folder, *arguments)
     return folder

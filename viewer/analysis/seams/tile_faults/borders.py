@@ -21,6 +21,8 @@ _OVER_ROUGHNESS = np.array([[2.5], [3.0], [6.0]])
 _OVER_ROUNDING = np.array([[0.9], [0.8], [0.7]])
 _OVER_BACKGROUND = np.array([[2.5], [2.5], [1.25]])
 _LEAST_ROUGHNESS = 0.01  # of the relief, so that a perfect plane's inner lines do not set a tolerance of 0
+# A usual misfit above both this share of the relief and so many steps of rounding is a fault, not noise.
+_MOST_NOISE, _MOST_ROUNDINGS = 0.3, 3
 _MANY_VALUES = 16  # with fewer, as in a hard mask, the gaps between them are no sign of rounding
 
 
@@ -140,7 +142,8 @@ class Borders:
             own = own.corrected(matching_levels([own], [replace(other, at_limit=own.at_limit)]))
             left.append(sizes(other.values - own.values)[[0, 1, 1]])
         usual = np.quantile(left, 0.4, axis=0, method="lower")
-        return np.asarray(_OVER_BACKGROUND * np.minimum(usual, self.relief))
+        is_noise = usual[0] <= np.maximum(_MOST_NOISE * self.relief, _MOST_ROUNDINGS * self.rounding)
+        return np.asarray(_OVER_BACKGROUND * usual * is_noise)
 
 
 def _spaced(items: Sequence[T]) -> Sequence[T]:

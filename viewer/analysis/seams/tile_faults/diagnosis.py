@@ -53,7 +53,7 @@ class TileFault:
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class TileDiagnosis:
     """The faulty files of one tile set."""
 
     tile_set: TileSet
@@ -71,11 +71,11 @@ class Diagnosis:
 
 def diagnose(
     tile_set: TileSet, is_suspect: Callable[[Joint], bool] = lambda _: True, progress: Progress = silent
-) -> Diagnosis:
+) -> TileDiagnosis:
     """Find the faulty files. A misfit that no correction explains counts only at a suspect joint."""
     borders = Borders(tile_set, part(progress, 0, 0.5))
     if not borders.joints:
-        return Diagnosis(tile_set, (), borders.summaries, ())
+        return TileDiagnosis(tile_set, (), borders.summaries, ())
     islands = refine_levels(borders, find_islands(borders, part(progress, 0.5, 0.9)))
     corrections = _proved(
         borders, {tile: each for island in islands for tile, each in island.items()}, is_suspect
@@ -102,7 +102,7 @@ def diagnose(
                     is_certain,
                 )
             )
-    return Diagnosis(tile_set, tuple(faults), borders.summaries, borders.relief.tolist())
+    return TileDiagnosis(tile_set, tuple(faults), borders.summaries, borders.relief.tolist())
 
 
 def _proved(borders: Borders, corrections: Island, is_suspect: Callable[[Joint], bool]) -> Island:
@@ -138,12 +138,15 @@ def _proved(borders: Borders, corrections: Island, is_suspect: Callable[[Joint],
     if is_most:  # a tile that needs little is still a part of the same answer
         kept = {tile for tile in corrected if fitting.intersection(borders.joints_of(tile))}
     # Skipped rows and missing halos leave small steps that follow the slope. An offset fits some by chance.
-    if not borders.tile_set.overlap and (is_most or len(fitting) < _MOSTLY_SOUND * len(borders.joints)):
-        small = {tile for tile in kept if _is_small_rescale(borders, tile, corrections)}
-        if not is_most:
-            kept -= small
-        elif 2 * len(small) > len(kept):
+    if not borders.tile_set.overlap:
+        small = {tile for tile in corrected if _is_small_rescale(borders, tile, corrections)}
+        is_rare = len(small) <= max(1, len(corrections) / 3) and len(fitting) >= _MOSTLY_SOUND * len(
+            borders.joints
+        )
+        if is_most and 2 * len(small & kept) > len(kept):
             kept = set()
+        elif not (is_most or is_rare):
+            kept -= small
     return {tile: each if tile in kept else borders.as_stored for tile, each in corrections.items()}
 
 

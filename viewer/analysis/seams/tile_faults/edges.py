@@ -37,6 +37,8 @@ class Edge:
 
 def mean(values: Floats) -> Floats:
     """The mean along the first axis, of the values that are known. It is 0 if none is."""
+    if len(values) and not np.isnan(total := values.sum(axis=0)).any():
+        return np.asarray(total / len(values))
     known = ~np.isnan(values)
     return np.asarray(np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
 
@@ -52,8 +54,9 @@ def spread(values: Floats) -> Floats:
 def run_means(values: Floats) -> Floats:
     """The mean of each `RUN` samples along the first axis, or NaN where one is missing."""
     starts = np.arange(0, max(len(values) - RUN, 0) + 1, RUN)
-    counts = np.diff(starts, append=len(values)).reshape(-1, *[1] * (values.ndim - 1))
-    return np.asarray(np.add.reduceat(values, starts) / counts)
+    means = np.add.reduceat(values, starts) / RUN
+    means[-1] *= RUN / (len(values) - starts[-1])  # the last run takes the rest
+    return np.asarray(means)
 
 
 def sizes(differences: Floats) -> Floats:
@@ -71,6 +74,16 @@ def excess(one: Edge, other: Edge) -> Floats:
 
 def fits(one: Edge, other: Edge) -> bool:
     return bool(excess(one, other).max() <= 1)
+
+
+def are_unlike(one: Edge, other: Edge) -> bool:
+    """A quick test of two edges, true only if in some channel no levels could make them fit."""
+    x, y = one.values - one.values.mean(axis=0), other.values - other.values.mean(axis=0)
+    xx, xy, yy = ((a * b).mean(axis=0) for a, b in ((x, x), (x, y), (y, y)))
+    # The share of either's variance that a straight line through the two leaves, against the tolerated share.
+    left = xx * yy - xy * xy
+    allowed = np.maximum(one.tolerance[0] ** 2 * yy, other.tolerance[0] ** 2 * xx)
+    return bool((left > 2 * allowed).any()) and not (one.at_limit.any() or other.at_limit.any())
 
 
 def matching_levels(own: Sequence[Edge], others: Sequence[Edge]) -> list[Levels]:

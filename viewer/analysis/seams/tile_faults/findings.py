@@ -1,6 +1,6 @@
 """The scan's findings in tile sets, with the file to blame and what is wrong with it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import replace
 
 from viewer.analysis.seams.finding import Evidence, Finding
@@ -8,7 +8,7 @@ from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding
 from viewer.analysis.seams.plan import padded
 from viewer.analysis.seams.tile_faults.correction import UNTURNED, Correction
-from viewer.analysis.seams.tile_faults.diagnosis import Diagnosis, Misfit, TileFault, diagnose
+from viewer.analysis.seams.tile_faults.diagnosis import Misfit, TileDiagnosis, TileFault, diagnose
 from viewer.analysis.seams.tile_faults.sentences import fault_sentence, group_sentence, whole_set_sentence
 from viewer.analysis.seams.tile_faults.tile_set import Joint, TileSet, tile_sets
 from viewer.core.grid import Area
@@ -20,6 +20,15 @@ _NEAR = 3  # pixels from a tile's border within which a finding is about that bo
 _MOST_NAMED = 3  # files in one sentence
 _MOST_LISTED = 50  # faulty files of one map; more are one finding
 _LEAST_RELIEF = 1e-3  # of a seam's size, so that its contrast on flat ground is a number
+# Faults of the rows beside every border, which no single file's correction accounts for.
+_OF_ROWS = (
+    SeamKind.SKIPPED_EDGE,
+    SeamKind.DUPLICATED_EDGE,
+    SeamKind.WRAPPED_EDGE,
+    SeamKind.CRACK,
+    SeamKind.MISSING_HALO,
+    SeamKind.MISSING_HALO_IN_NORMALS,
+)
 _OWN_LEVELS = "It was probably levelled or exported on its own, with another range of values than the rest."
 _TURNED = "It was probably saved by another tool, or with another setting for the direction of its rows."
 _MEND = (
@@ -35,7 +44,8 @@ def with_tile_faults(
     Other findings on tiles' borders get their files. `layers` and `area` are what was scanned.
     """
     findings = list(findings)
-    for diagnosis in diagnose_seams(world, findings, progress):
+    differing = {edge.layer for edge in world.edge_mismatches if edge.layer in layers}
+    for diagnosis in diagnose_seams(world, findings, progress, differing):
         exact = [
             found
             for fault in diagnosis.faults
@@ -49,12 +59,15 @@ def with_tile_faults(
     return findings
 
 
-def diagnose_seams(world: World, findings: Sequence[Finding], progress: Progress) -> Iterator[Diagnosis]:
-    """Diagnose each tile set in which one of these findings lies on a border between tiles."""
+def diagnose_seams(
+    world: World, findings: Sequence[Finding], progress: Progress, also: Set[str] = frozenset()
+) -> Iterator[TileDiagnosis]:
+    """Diagnose each tile set in which one of these findings lies between tiles, and `also` these layers'."""
     suspects = {
         tile_set: joints
         for tile_set in tile_sets(world)
         if (joints := {joint for found in findings for joint in joints_under(tile_set, found)})
+        or any(layer.name in also for layer in tile_set.channels)
     }
     for tile_set, stage in shared_among(progress, list(suspects)):
         yield diagnose(tile_set, suspects[tile_set].__contains__, stage)
@@ -89,7 +102,7 @@ def _as_seen(exact: Finding, findings: Sequence[Finding]) -> Finding:
     return replace(exact, kind=SeamKind.WALL) if is_wall else exact
 
 
-def _reviewed(diagnosis: Diagnosis, found: Finding) -> Finding | None:
+def _reviewed(diagnosis: TileDiagnosis, found: Finding) -> Finding | None:
     """The finding with the files that nothing explains, or None if exact faults account for it."""
     tile_set = diagnosis.tile_set
     if not (joints := joints_under(tile_set, found)):
@@ -102,7 +115,12 @@ def _reviewed(diagnosis: Diagnosis, found: Finding) -> Finding | None:
     ]
     if not own:
         beside = tuple(tile_set.tiles[tile].name for tile in joints[0].tiles)
-        return None if joints[0] in explained else replace(found, files=found.files or beside)
+        is_elsewhere_too = found.whole_grid and found.kind in _OF_ROWS and 2 * len(explained) < len(joints)
+        return (
+            None
+            if joints[0] in explained and not is_elsewhere_too
+            else replace(found, files=found.files or beside)
+        )
     own.sort(key=lambda fault: (-len(fault.unexplained), -fault.unexplained[0].size))
     tiles = [fault.tile for fault in own]
     tiles += (fault.unexplained[0].joint.other(fault.tile) for fault in own if not fault.is_certain)
@@ -110,7 +128,8 @@ def _reviewed(diagnosis: Diagnosis, found: Finding) -> Finding | None:
     left = [misfit for fault in own for misfit in fault.unexplained]
     if any(fault.correction for fault in diagnosis.faults if joints[0] in (m.joint for m in fault.explained)):
         found = _measured(diagnosis, found, left, range(len(tile_set.channels)))
-    if len(own) > _MOST_NAMED:
+    # A fault of the whole grid, or one whose cause is known, is better told by its kind.
+    if len(own) > (1 if found.whole_grid else _MOST_NAMED) or found.own_cause or found.kind is SeamKind.LOD:
         return found
     return replace(
         found, blame=group_sentence(diagnosis, own) if own[1:] else fault_sentence(diagnosis, own[0])
@@ -118,7 +137,7 @@ def _reviewed(diagnosis: Diagnosis, found: Finding) -> Finding | None:
 
 
 def _exact_finding(
-    world: World, diagnosis: Diagnosis, fault: TileFault, correction: Correction, layers: Collection[str]
+    world: World, diagnosis: TileDiagnosis, fault: TileFault, correction: Correction, layers: Collection[str]
 ) -> Finding | None:
     """None if the fault is in no channel that was scanned."""
     tile_set = diagnosis.tile_set
@@ -162,7 +181,7 @@ def _exact_finding(
 
 
 def _measured(
-    diagnosis: Diagnosis, found: Finding, misfits: Sequence[Misfit], channels: Sequence[int]
+    diagnosis: TileDiagnosis, found: Finding, misfits: Sequence[Misfit], channels: Sequence[int]
 ) -> Finding:
     """The finding with the place, size and extent of these misfits, in the channel that shows them best."""
     tile_set = diagnosis.tile_set
@@ -189,7 +208,7 @@ def _measured(
     )
 
 
-def _merged(diagnosis: Diagnosis, exact: Sequence[Finding]) -> Sequence[Finding]:
+def _merged(diagnosis: TileDiagnosis, exact: Sequence[Finding]) -> Sequence[Finding]:
     """Where half the files or more are wrong, the fault is the whole set's."""
     is_most = len(exact) > 2 and 2 * len(exact) >= len(diagnosis.summaries)
     if not is_most and len(exact) <= _MOST_LISTED:

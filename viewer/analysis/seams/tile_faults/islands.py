@@ -14,7 +14,7 @@ import numpy as np
 
 from viewer.analysis.seams.tile_faults.borders import Borders
 from viewer.analysis.seams.tile_faults.correction import SAME, TURNS, Correction, Levels, Turn
-from viewer.analysis.seams.tile_faults.edges import Edge, excess, fits, matching_levels, mean
+from viewer.analysis.seams.tile_faults.edges import Edge, are_unlike, excess, fits, matching_levels, mean
 from viewer.analysis.seams.tile_faults.tile_set import Joint
 from viewer.core.progress import Progress
 
@@ -157,7 +157,9 @@ class _Grower:
                 rank = (-len(fitting), not is_plain, correction.complexity, sum(excesses))
                 if not best or rank < best[0]:
                     best = rank, proofs, correction
-                if is_plain and len(fitting) == len(joints):
+                if len(fitting) == len(joints) and (
+                    is_plain or proofs >= (1 if borders.tile_set.overlap else 2)
+                ):
                     break
         if not best:
             return None
@@ -168,9 +170,11 @@ class _Grower:
     def _candidates(self, tile: int, joints: Sequence[Joint], others: Sequence[Edge]) -> Iterator[Correction]:
         yield self.plain
         for turn in self._borders.turns_for(tile):
-            yield replace(self.plain, turn=turn)
-            if not self._borders.tile_set.holds_ids:
-                yield from self._levelled(turn, [self._borders.edge(tile, j, turn) for j in joints], others)
+            own = [self._borders.edge(tile, joint, turn) for joint in joints]
+            if 2 * sum(map(are_unlike, own, others)) <= len(joints):
+                yield replace(self.plain, turn=turn)
+                if not self._borders.tile_set.holds_ids:
+                    yield from self._levelled(turn, own, others)
 
     def _levelled(self, turn: Turn, own: Sequence[Edge], others: Sequence[Edge]) -> Iterator[Correction]:
         """Yield levels from all edges of the right shape, and from all but one, which may be faulty too."""

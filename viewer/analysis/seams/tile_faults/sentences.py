@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from viewer.analysis.seams.tile_faults.correction import UNTURNED, Correction, Levels, Turn
-from viewer.analysis.seams.tile_faults.diagnosis import Diagnosis, Misfit, TileFault
+from viewer.analysis.seams.tile_faults.diagnosis import Misfit, TileDiagnosis, TileFault
 from viewer.core.formatting import in_words, measure_text, value_text
 from viewer.core.layer import Layer
 
@@ -21,7 +21,7 @@ _TURNS = {
 _NEGLIGIBLE = 0.02  # of what a gain does at the tile's extremes: an offset below it is not worth a mention
 
 
-def fault_sentence(diagnosis: Diagnosis, fault: TileFault) -> str:
+def fault_sentence(diagnosis: TileDiagnosis, fault: TileFault) -> str:
     """Such as "Height_x2_y1.png is 0.4% steeper and 39 higher than its neighbours", without a full stop."""
     name = diagnosis.tile_set.tiles[fault.tile].name
     if not fault.is_certain:
@@ -30,7 +30,7 @@ def fault_sentence(diagnosis: Diagnosis, fault: TileFault) -> str:
     return f"{name} {fault_phrase(diagnosis, fault)}"
 
 
-def fault_phrase(diagnosis: Diagnosis, fault: TileFault) -> str:
+def fault_phrase(diagnosis: TileDiagnosis, fault: TileFault) -> str:
     """The sentence without the file's name."""
     phrases = list(_exact_phrases(diagnosis, fault.tile, fault.correction)) if fault.correction else []
     if fault.unexplained:
@@ -41,14 +41,14 @@ def fault_phrase(diagnosis: Diagnosis, fault: TileFault) -> str:
     return ", and ".join(phrases)
 
 
-def group_sentence(diagnosis: Diagnosis, faults: Sequence[TileFault]) -> str:
+def group_sentence(diagnosis: TileDiagnosis, faults: Sequence[TileFault]) -> str:
     """One sentence for several files that nothing explains."""
     names = in_words([diagnosis.tile_set.tiles[fault.tile].name for fault in faults])
     misfits = [misfit for fault in faults for misfit in fault.unexplained]
     return f"{names} do not fit their neighbours{_amount(diagnosis, misfits)}"
 
 
-def whole_set_sentence(diagnosis: Diagnosis, faults: Sequence[TileFault]) -> str:
+def whole_set_sentence(diagnosis: TileDiagnosis, faults: Sequence[TileFault]) -> str:
     """One sentence for a set in which many files need a correction."""
     name, worst = diagnosis.tile_set.layer.name, faults[0]
     corrections = {fault.correction for fault in faults}
@@ -65,7 +65,7 @@ def whole_set_sentence(diagnosis: Diagnosis, faults: Sequence[TileFault]) -> str
     return f"{len(faults):,} tiles of {name} are wrong; {fault_sentence(diagnosis, worst)}"
 
 
-def _exact_phrases(diagnosis: Diagnosis, tile: int, correction: Correction) -> Iterator[str]:
+def _exact_phrases(diagnosis: TileDiagnosis, tile: int, correction: Correction) -> Iterator[str]:
     channels = diagnosis.tile_set.channels
     if correction.turn != UNTURNED:
         yield _TURNS[correction.turn]
@@ -85,7 +85,7 @@ def _exact_phrases(diagnosis: Diagnosis, tile: int, correction: Correction) -> I
         yield f"is {', '.join(parts)} than its neighbours"
 
 
-def _change(diagnosis: Diagnosis, tile: int, channel: int, levels: Levels) -> str:
+def _change(diagnosis: TileDiagnosis, tile: int, channel: int, levels: Levels) -> str:
     """Such as "0.4% steeper and 39 higher". The offset is that of the tile's mean."""
     summary = diagnosis.summaries[tile]
     stretch = 1 / levels.gain - 1
@@ -99,7 +99,7 @@ def _change(diagnosis: Diagnosis, tile: int, channel: int, levels: Levels) -> st
     return " and ".join(parts)
 
 
-def _neighbours(diagnosis: Diagnosis, fault: TileFault) -> str:
+def _neighbours(diagnosis: TileDiagnosis, fault: TileFault) -> str:
     sides = sorted(misfit.joint.side_of(fault.tile) for misfit in fault.unexplained)
     noun = f"its neighbour{'s' * (len(sides) > 1)}"
     if len(sides) == len(diagnosis.tile_set.joints_of[fault.tile]):
@@ -107,7 +107,7 @@ def _neighbours(diagnosis: Diagnosis, fault: TileFault) -> str:
     return f"{noun} to the {in_words([side.name.lower() for side in sides])}"
 
 
-def _amount(diagnosis: Diagnosis, misfits: Sequence[Misfit]) -> str:
+def _amount(diagnosis: TileDiagnosis, misfits: Sequence[Misfit]) -> str:
     tile_set = diagnosis.tile_set
     size = measure_text(max(misfit.size for misfit in misfits), tile_set.channels[0].unit, 2)
     return "" if tile_set.holds_ids else f", by up to {size}"

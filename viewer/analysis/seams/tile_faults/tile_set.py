@@ -56,7 +56,7 @@ class TileSet:
     @property
     def holds_ids(self) -> bool:
         """Whether values are only names, so that none lies between two others."""
-        return self.layer.kind is Kind.CATEGORY and not self.layer.picture
+        return self.layer.kind is Kind.CATEGORY
 
     def shape(self, tile: int) -> tuple[int, int]:
         area = self.tiles[tile].area
@@ -116,10 +116,9 @@ def tile_sets(world: World) -> Iterator[TileSet]:
         if len(layer.tiles) > 1:
             by_files[layer.tiles[0].name].append(layer)
     for layers in by_files.values():
-        parts = [layer for layer in layers if layer.parent]
-        # A picture's own values are made from its colours. A grey one with alpha is a channel itself.
-        picture = next((layer for layer in layers if len(parts) > 1 and layer.name == parts[0].parent), None)
-        channels = [layer for layer in layers if layer is not picture]
+        picture = next((layer for layer in layers if layer.channels), None)
+        shown = picture.channels if picture else ()
+        channels = [each for each in layers if each.name in shown or not (each.parent or each is picture)]
         yield TileSet(layers[0].tiles, channels, partial(_read, world, channels), layers[0].cell, picture)
 
 

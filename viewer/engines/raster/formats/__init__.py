@@ -40,6 +40,11 @@ def suffix_of(name: str) -> str:
     return name[name.rfind(".") :].lower() if "." in name else ""
 
 
+def reader_name(name: str) -> str:
+    """Name the module that reads a file."""
+    return _READERS.get(suffix_of(name), "raw")
+
+
 def read_headers(folder: Path, names: Sequence[str], options: RasterOptions) -> Iterator[Image]:
     """Read the headers of one set's files. Those that have none are all given the same layout."""
     layout = None

@@ -19,7 +19,8 @@ _ENTRY = re.compile(
 )
 
 
-def read_header(path: Path) -> Image:
+def read_entries(path: Path) -> tuple[dict[str, float], int]:
+    """Return the header's values by their keys, and where the header ends."""
     with path.open("rb") as stream:
         start = stream.read(_HEADER_BYTES)
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
@@ -31,6 +32,11 @@ def read_header(path: Path) -> Image:
             entries[key] = (int if key in ("ncols", "nrows") else float)(found[2].replace(b",", b"."))
         except ValueError:
             raise InputError(f"{key} is not a number", line=start.count(b"\n", 0, offset) + 1) from None
+    return entries, offset
+
+
+def read_header(path: Path) -> Image:
+    entries, offset = read_entries(path)
     if not {"ncols", "nrows"} <= entries.keys():
         raise InputError("is not an Esri ASCII grid, which begins with ncols and nrows")
     width, height = int(entries["ncols"]), int(entries["nrows"])

@@ -58,7 +58,23 @@ _BY_DXGI_FORMAT = {
 _DXGI_BY_OLD_CODE = {36: 11, 111: 54, 112: 34, 113: 10, 114: 41, 115: 16, 116: 2}
 
 
+class Surface(NamedTuple):
+    """What a DDS header says. Compressed pixels have no `samples`."""
+
+    width: int
+    height: int
+    offset: int
+    samples: _PixelLayout | None
+    has_more: bool
+
+
 def read_header(path: Path) -> Image:
+    width, height, offset, samples, has_more = read_surface(path)
+    image = _plain(path, offset, width, height, samples) if samples else pictures.read_header(path)
+    return replace(image, unread="holds several pictures; only the first is shown" if has_more else "")
+
+
+def read_surface(path: Path) -> Surface:
     with path.open("rb") as stream:
         magic, height, width, flags, code, bits, *masks, shape = _HEADER.unpack(
             read_exactly(stream, 0, _HEADER.size)
@@ -73,12 +89,13 @@ def read_header(path: Path) -> Image:
             samples, has_more = _BY_DXGI_FORMAT.get(number), has_more or kind & _EXTENDED_CUBE or count > 1
         else:
             samples = _BY_DXGI_FORMAT.get(_DXGI_BY_OLD_CODE.get(int.from_bytes(code, "little"), 0))
-        image = _plain(path, stream.tell(), width, height, samples) if samples else pictures.read_header(path)
-    return replace(image, unread="holds several pictures; only the first is shown" if has_more else "")
+        return Surface(width, height, stream.tell(), samples, bool(has_more))
 
 
 def _by_masks(bits: int, masks: list[int]) -> _PixelLayout | None:
     """Find the layout of a pixel whose channels are whole bytes or words."""
+    if bits == 8 and masks[0] > 0xFF:  # as Pillow writes grey
+        return _PixelLayout("u1", "y")
     used = {mask: letter for mask, letter in zip(masks, "rgba", strict=False) if mask}
     if len(set(used.values()) - {"a"}) <= 1 and used:
         used[next(iter(used))] = "y"

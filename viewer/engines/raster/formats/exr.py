@@ -36,7 +36,7 @@ def read_header(path: Path) -> Image:
                 raise InputError("is truncated: some of its rows are missing")
     if not full:
         raise InputError("has subsampled channels; save it with every channel at full size")
-    names, types = _channel_names(full), _channel_types(path)
+    names, types = channel_names(full), _channel_types(path)
     (left, top), (right, bottom) = (corner.tolist() for corner in header["dataWindow"])
     width, height = right - left + 1, bottom - top + 1
     dtype = np.result_type(np.float32, *(types[name] for name in names))
@@ -66,7 +66,7 @@ def _channel_types(path: Path) -> dict[str, np.dtype[Any]]:
     return {name.decode(): np.dtype(_TYPES[code[0]]) for name, code in _CHANNEL.findall(listed)}
 
 
-def _channel_names(stored: list[str]) -> dict[str, str]:
+def channel_names(stored: list[str]) -> dict[str, str]:
     """From the file's names to those of an `Image`, in the order that it wants."""
     if len(stored) == 1:
         return {stored[0]: GREY[0]}

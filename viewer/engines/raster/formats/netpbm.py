@@ -15,10 +15,16 @@ _HEADER_BYTES = 1 << 16
 _HEADER = re.compile(rb"P([2356])" + rb"(?:\s|#[^\r\n]*+)++(\d{1,9})" * 3 + rb"\s")
 
 
-def read_header(path: Path) -> Image:
+def match_header(path: Path) -> re.Match[bytes]:
+    """Find the header. Its groups are the kind, the width, the height and the highest value."""
     with path.open("rb") as stream:
         if not (header := _HEADER.match(stream.read(_HEADER_BYTES))):
             raise InputError("is truncated, or is not a PGM or PPM file")
+    return header
+
+
+def read_header(path: Path) -> Image:
+    header = match_header(path)
     kind, width, height, highest = map(int, header.groups())
     if not 0 < highest < 2**16:
         raise InputError(f"is damaged: its highest value must be from 1 to 65,535, not {highest:,}")

@@ -36,7 +36,7 @@ _TGA_ALPHA_BITS = 17  # the header byte whose low half counts them
 
 
 def read_header(path: Path) -> Image:
-    with _open(path) as picture, path.open("rb") as stream:
+    with open_picture(path) as picture, path.open("rb") as stream:
         start, (width, height) = stream.read(4096), picture.size
         is_grey = picture.mode in ("1", "L", "LA")
         mode = ("L" if is_grey else "RGB") + "A" * picture.has_transparency_data
@@ -58,7 +58,7 @@ def read_header(path: Path) -> Image:
     return image
 
 
-def _open(path: Path) -> ImageFile:
+def open_picture(path: Path) -> ImageFile:
     kind = _CLASSES[path.suffix.lower()]
     try:
         return kind(path)
@@ -68,7 +68,7 @@ def _open(path: Path) -> ImageFile:
 
 
 def _decode(path: Path, mode: str, dtype: np.dtype[np.generic]) -> Iterator[Pixels]:
-    with _open(path) as picture:
+    with open_picture(path) as picture:
         for rows in bands(picture.height, picture.width * len(mode)):
             band = picture.crop((0, rows.start, picture.width, rows.stop)).convert(mode)
             yield np.frombuffer(band.tobytes(), dtype).reshape(len(rows), -1)

@@ -76,7 +76,11 @@ class SeamPanel(QWidget):
         self._details = self._build_details(
             [small_button(sign, step.toolTip(), step.trigger) for sign, step in zip("↑↓", steps, strict=True)]
         )
-        start = row(push_button("Find seams", find.toolTip(), find.trigger, primary=True), self.where)
+        start = row(
+            push_button("Find seams", find.toolTip(), find.trigger, primary=True),
+            self.where,
+            shell.seam_tools,
+        )
         layout = column(
             start,
             row(self.layers, self.grids),

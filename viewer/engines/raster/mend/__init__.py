@@ -1,0 +1,1 @@
+"""A corrected copy of a tile set. `plan` decides what changes, and `copying` writes and checks the copy."""
