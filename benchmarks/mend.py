@@ -74,7 +74,7 @@ def outcomes(seed: int) -> Iterator[tuple[bool, str]]:
 def costs() -> None:
     with tempfile.TemporaryDirectory() as folder:
         world = viewer.open_world(write_export(Path(folder, "in")))
-        scan(world, layers="Height")  # loads the kernels
+        scan(world)  # loads the kernels
         start = time.process_time()
         scan(viewer.open_world(world.path))
         middle = time.process_time()

@@ -15,7 +15,6 @@ from viewer.core.problems import InputError, did_you_mean
 BAD_INPUT, INTERNAL_ERROR = 2, 3
 COMMANDS = {
     **{name: name for name in ("view", "render", "probe", "seams", "coverage", "seeds", "check", "tune")},
-    **{name: name for name in ("view", "render", "probe", "seams", "coverage", "check", "tune")},
     "mend": "engines.mend",
     "conflicts": "engines.conflicts",
     "allocate": "engines.allocate",
