@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -160,3 +161,25 @@ def test_the_legend_counts_only_what_is_in_view():
     )
     frame = draw(world, Style("v"), x=-100, size=(480, 600))  # x from -340 to 139
     assert frame.categories["v"] == {0: 440 * 600, 1: 40 * 600}
+
+
+def test_shading_shows_before_a_slow_layer_is_sampled(monkeypatch):
+    hills = formula_world(lambda x, z: (x * x + z * z) % 997)
+    slow = replace(hills.layers["v"], name="slow", digest="slow", slow=True)
+    world = replace(hills, layers={**hills.layers, "slow": slow})
+    asked, sample = set(), type(world)._sample_grid
+
+    def noting(self, layers, *rest):
+        asked.update(layer.name for layer in layers)
+        return sample(self, layers, *rest)
+
+    monkeypatch.setattr(type(world), "_sample_grid", noting)
+    spec = look_of(world, replace(GREY, layer="slow"), Style("v", Mode.SHADE))
+    frames, viewport = LiveFrames(TileRenderer()), Viewport(Camera(), 300, 200)
+    frame, jobs = frames.frame(spec, viewport)
+    while (frame.pixels == BACKGROUND).any():
+        next(iter(jobs.values()))()
+        frame, jobs = frames.frame(spec, viewport)
+    assert asked == {"v"} and frame.done == 0 and len(np.unique(frame.pixels)) > 10
+    final = TileRenderer().final_frame(spec, viewport)
+    assert np.array_equal(settle(frames, spec, viewport).pixels, final.pixels)

@@ -116,6 +116,8 @@ class Layer:
     """A coarser layer that looks the same, and is far cheaper, once a pixel covers one of its cells."""
     chunking: Chunking | None = None
     """How it is cut up, if its values are slow to make and come a whole chunk at a time."""
+    slow: bool = False
+    """Whether it takes much longer than the height does, so that a map shows its shading first."""
     on_demand: bool = False
     """Read only when it is asked for by name, which may then fail."""
     file: str = ""

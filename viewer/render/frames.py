@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from viewer.core.cache import ByteCache
+from viewer.core.parallel import worker_count
 from viewer.core.progress import Progress, silent
 from viewer.render.camera import Viewport
 from viewer.render.hatching import flag_outdated, hatch_failed, hatch_outdated, is_outdated, unflagged
@@ -24,7 +25,7 @@ from viewer.render.relief.terrain import HeightField, join_terrain
 from viewer.render.spec import BACKGROUND, RenderSpec
 from viewer.render.tiles.compositor import TileImage, draw_tile
 from viewer.render.tiles.gradual import GradualTile
-from viewer.render.tiles.scheduler import Jobs, Scheduler, worker_count
+from viewer.render.tiles.scheduler import Jobs, Scheduler
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
 
@@ -34,6 +35,7 @@ GREY_AFTER = 0.8
 _PREVIEW_COARSENESS = 4
 _LIT_BUDGET = 40 << 20  # apart, so that a moving light pushes no colours out
 _GRADUAL_BUDGET = 48 << 20
+_BLANK_CHECK = 16  # pixels between those that are looked at to find blank areas
 _CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
 _NOTHING = np.full((1, 1), BACKGROUND, np.uint32)
 
@@ -258,6 +260,9 @@ class LiveFrames:
             self._settled_scale, self._changed_at = viewport.scale, None
         self._last = frame
         frame = self._with_hatching(frame, [tile for tile in missing if (spec.key, tile) in failed])
+        first_jobs: Jobs = {}
+        if uncolored and spec.shading_alone:
+            frame, first_jobs = self._with_shading(spec.shading_alone, frame, _holes(viewport, uncolored))
         # Colours come first. The heights around them, which only cast shadows, are sampled after that.
         shadows, spec = self._jobs(spec, missing if spec.light else ()), spec.unlit
         missing = uncolored
@@ -275,7 +280,19 @@ class LiveFrames:
         wanted, spare = (
             (tile for tile in each if tile not in known) for each in ((*previews, *missing), around)
         )
-        return frame, {**catching_up, **self._jobs(spec, wanted), **shadows, **self._jobs(spec, spare)}
+        jobs = {**first_jobs, **catching_up, **self._jobs(spec, wanted), **shadows, **self._jobs(spec, spare)}
+        return frame, jobs
+
+    def _with_shading(self, shading: RenderSpec, frame: Frame, holes: Indexes) -> tuple[Frame, Jobs]:
+        """Show the bare terrain where a frame has nothing yet, and list the jobs that this needs."""
+        if not (frame.pixels[::_BLANK_CHECK, ::_BLANK_CHECK] == BACKGROUND).any():
+            return frame, {}
+        tiles = frame.viewport.tiles(frame.viewport.scale * _PREVIEW_COARSENESS)
+        if ready := self._tile_renderer.cached(shading, tiles):
+            frame = replace(frame, pixels=np.where(frame.pixels == BACKGROUND, np.uint32(0), frame.pixels))
+            _fill(frame, holes, _mosaic_of(ready))
+            frame.pixels[frame.pixels == 0] = BACKGROUND
+        return frame, self._jobs(shading, (tile for tile in tiles if tile not in ready))
 
     def _jobs(self, spec: RenderSpec, tiles: Iterable[Tile]) -> Jobs:
         return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}

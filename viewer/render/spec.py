@@ -26,7 +26,7 @@ class RenderSpec:
     """
 
     def __init__(self, world: World, state: ViewState) -> None:
-        self.world = world
+        self.world, self._state = world, state
         shown = [style for style in state.styles if style.visible and style.layer in world.layers]
         light = _light(state)
         shading = [style for style in shown if style.mode is Mode.SHADE]
@@ -66,6 +66,17 @@ class RenderSpec:
         unlit = copy(self)
         unlit.light, unlit.key = None, self._colors_key
         return unlit
+
+    @cached_property
+    def shading_alone(self) -> "RenderSpec | None":
+        """The shaded heights on clay, if they can be shown well before a slow layer is."""
+        layers = self.world.layers
+        shading = tuple(
+            each for each in self.styles if each.mode is Mode.SHADE and not layers[each.layer].slow
+        )
+        if not (shading and any(layer.slow for layer in self.layers)):
+            return None
+        return RenderSpec(self.world, replace(self._state, styles=shading, light=None, kind=ViewKind.PANES))
 
     def shows_same(self, other: "RenderSpec") -> bool:
         """Whether both draw the same layers, though in another light, or with coarser ones from afar."""

@@ -110,6 +110,7 @@ class PackLayers:
         pack = self._pack
         top = find_top(pack, self._fields, weights, height)
         blocks = [pack.blocks[name] for name in placed_blocks(pack)]
+        slow = any(step.type == "volume" for step in pack.passes)
         has_ground = any(
             step.type == "fill_below" and not (step.mask_field or step.biome) for step in pack.passes
         )
@@ -123,8 +124,11 @@ class PackLayers:
             category_titles=tuple(block.title for block in blocks),
             category_colors=tuple(map(block_color, blocks)),
             has_gaps=not has_ground,
+            slow=slow,
         )
-        self._add(TOP_Y, top.y, Kind.HEIGHT, _TERRAIN, title="Top block's y", has_gaps=not has_ground)
+        self._add(
+            TOP_Y, top.y, Kind.HEIGHT, _TERRAIN, title="Top block's y", has_gaps=not has_ground, slow=slow
+        )
 
     def _add_fields(self) -> None:
         kinds, taken = _field_kinds(self._pack), set(self._names.values())

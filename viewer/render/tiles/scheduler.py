@@ -5,17 +5,13 @@ import sys
 from collections.abc import Callable, Hashable, Mapping
 from threading import Condition, Thread
 
+from viewer.core.parallel import worker_count
 from viewer.core.progress import cancel_when
 
 Jobs = Mapping[Hashable, Callable[[], object]]
 """Jobs by the key of what they make, most wanted first."""
 
-MAX_WORKERS = 8
 _NICENESS = 10
-
-
-def worker_count() -> int:
-    return min(os.cpu_count() or 1, MAX_WORKERS)
 
 
 class Scheduler:
