@@ -7,11 +7,10 @@ import pytest
 from hypothesis import settings
 
 from tests.reference import REFERENCE, SHARED
-from viewer.app.warm_up import PIXELS, RELIEF, SEAMS, warm_up
+from viewer.app.warm_up import all_kernels, warm_up
 from viewer.core.problems import InputError
 from viewer.core.progress import silent
 from viewer.core.system_libraries import require_qt
-from viewer.engines.registry import engines
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # Not the user's own cache, but the same at each run, so that the kernels are compiled once.
@@ -61,7 +60,7 @@ def pytest_configure():
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Compile the kernels before the workers start, since each would compile its own."""
-    warm_up(silent, PIXELS, RELIEF, SEAMS, *(module for engine in engines() for module in engine.kernels))
+    warm_up(silent, *all_kernels())
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects

@@ -1,10 +1,15 @@
 """The start of the `seamscope` command."""
 
+import gc
 import os
 import signal
 
+# Objects made between collections. The usual 700 has the libraries' objects searched again and again.
+_COLLECT_AFTER = 50_000
+
 
 def main() -> None:
+    gc.set_threshold(_COLLECT_AFTER)
     # Nothing needs tidying yet, and a library may turn an interrupt of its import into another error.
     usual = signal.signal(signal.SIGINT, lambda number, _: os._exit(128 + number))
     from viewer.cli import main as run_command

@@ -12,6 +12,7 @@ from viewer.compute.jit.precompiled import unusable_compiler
 from viewer.core.paths import cache_folder
 from viewer.core.progress import Progress, silent
 from viewer.core.world import World
+from viewer.engines.registry import engines
 from viewer.engines.source import Source
 from viewer.render.state import ViewState
 
@@ -32,6 +33,12 @@ def open_ready(source: Source, progress: Progress, *more: str) -> World:
     world = source.open(progress)
     warm_up(progress, PIXELS, *more)
     return world
+
+
+def all_kernels() -> list[str]:
+    """List every module that has kernels to compile, those of a first map first."""
+    own = (module for engine in engines() for module in engine.kernels)
+    return list(dict.fromkeys([PIXELS, *own, RELIEF, SEAMS]))
 
 
 def open_baseline(state: ViewState | None, progress: Progress = silent) -> World | None:
@@ -55,7 +62,7 @@ def _compile_apart(modules: list[str], progress: Progress) -> None:
     with ExitStack() as running:
         compilers = []
         for name in modules:
-            # Numba makes millions of objects, and collecting them would take a sixth of its time.
+            # Numba makes millions of objects, and a short-lived process need not collect them.
             command = [sys.executable, "-c", f"import gc; gc.disable(); import {name}; {name}.warm_up()"]
             compiler = subprocess.Popen(
                 command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

@@ -11,6 +11,7 @@ from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches
 from viewer.analysis.coverage.scope import SampleDomain, square
 from viewer.analysis.coverage.survey import CoverageSamples
+from viewer.analysis.sampling import sample_in_strips
 from viewer.core.grid import Area
 from viewer.core.progress import Progress, shared_among, silent
 from viewer.core.regions import block_count, enclosing, islands
@@ -23,7 +24,6 @@ _USUAL_REACHES = range(128, 2048 + 1)
 _REACHES = [2**power for power in range(25)]
 _REACH_SAMPLES = 128
 _TILES_ACROSS = 4
-_SAMPLES_IN_A_STRIP = 2**17
 _MOST_PADDING = 8  # times the samples asked for, which bounds the memory for long, bent pieces of data
 
 
@@ -128,15 +128,8 @@ def sample_area(
     world: World, layers: Sequence[str], area: Area, step: int, y: int | None, progress: Progress
 ) -> Samples:
     """Sample an area in strips, so that the work can be cancelled."""
-    width, height = -(-area.width // step), -(-area.height // step)
-    rows = max(1, _SAMPLES_IN_A_STRIP // width)
-    strips = []
-    for row in range(0, height, rows):
-        progress(row / height, "Finding patches")
-        strips.append(
-            world.sample(layers, area.x, area.z + row * step, width, min(rows, height - row), step, y)
-        )
-    return {name: np.concatenate([strip[name] for strip in strips]) for name in strips[0]}
+    xs, zs = range(area.x, area.x + area.width, step), range(area.z, area.z + area.height, step)
+    return sample_in_strips(world, layers, xs, zs, y, progress, "Finding patches")
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from viewer.analysis.coverage.conditions import Condition, Flags
 from viewer.analysis.coverage.estimate import Estimate, ratio_of_batches, unseen_share
 from viewer.analysis.coverage.scope import SampleDomain, Scope, choose_domain
+from viewer.analysis.sampling import workers_for
 from viewer.core.grid import Area
+from viewer.core.parallel import parallel_map
 from viewer.core.progress import Progress, silent
 from viewer.core.regions import block_count
 from viewer.core.world import Samples, World
@@ -91,10 +93,16 @@ def sample_domain(
     world: World, layers: Sequence[str], domain: SampleDomain, samples: int, progress: Progress = silent
 ) -> CoverageSamples:
     lattices = tuple(_lattices(domain.parts or (domain.area,), samples))
+
+    def sample(job: tuple[World, Lattice]) -> Samples:
+        seeded, (xs, zs) = job
+        return seeded.sample(layers, xs.start, zs.start, len(xs), len(zs), xs.step, domain.y)
+
     tiles: list[Samples] = []
-    for seeded, (xs, zs) in product(domain.worlds(world), lattices):
+    progress(0.0, "Measuring shares")
+    for tile in parallel_map(sample, product(domain.worlds(world), lattices), workers_for(world, layers)):
         progress(len(tiles) / len(lattices) / len(domain.seeds), "Measuring shares")
-        tiles.append(seeded.sample(layers, xs.start, zs.start, len(xs), len(zs), xs.step, domain.y))
+        tiles.append(tile)
     joined = {
         name: np.concatenate([tile.pop(name).ravel() for tile in tiles]).reshape(len(domain.seeds), -1)
         for name in dict.fromkeys(layers)

@@ -1,22 +1,26 @@
 """The one pass over a world's samples, patch by patch."""
 
+import operator
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kernels.layout import BEND, CHAIN, LIVE, RUN, SEGMENT, Floats
+from viewer.analysis.sampling import sample_in_strips, workers_for
+from viewer.analysis.seams.kernels.layout import BEND, CHAIN, LIVE, RUN, SEGMENT
 from viewer.analysis.seams.lines import ROWS, Lines, LineSurvey, Mask, Numbers
 from viewer.analysis.seams.patches import ScanPatch
 from viewer.analysis.seams.plan import AXES, ScanSite, other, span
 from viewer.analysis.seams.sections import as_numbers
 from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
+from viewer.core.parallel import parallel_map
 from viewer.core.progress import Progress
 from viewer.core.regions import block_count, enclosing
 from viewer.core.world import World
@@ -42,6 +46,7 @@ def survey(
     seen: dict[str, set[float]] = {layer.name: set() for layer in layers}
     resolution = 0.0 if layers[0].stored or layers[0].areas else _COMPUTED_RESOLUTION
     cell, done, total = layers[0].cell, 0, sum(block_count(site.held) for site in sites)
+    workers = workers_for(world, parts)
     for site in sites:
         frame = {axis: _Samples.of(site, axis, at, cell) for axis, at in zip(AXES, corner, strict=True)}
         tallies = {
@@ -50,10 +55,11 @@ def survey(
         patches, size = _patches(site, frame), block_count(site.held)
         for number, (rows, columns) in enumerate(patches):
             progress((done + size * number / len(patches)) / total, "Looking for seams")
-            x, z = frame["x"].block(columns.whole.start), frame["z"].block(rows.whole.start)
-            sampled = world.sample(parts, x, z, len(columns.whole), len(rows.whole), cell, y)
-            for name, samples in sampled.items():
-                tallies[name].add(as_numbers(samples), {"x": columns, "z": rows}, resolution)
+            xs, zs = frame["x"].blocks_of(columns.whole), frame["z"].blocks_of(rows.whole)
+            sampled = sample_in_strips(world, parts, xs, zs, y)
+            cuts: dict[Axis, _Cut] = {"x": columns, "z": rows}
+            adding = [partial(tallies[name].add, each, cuts, resolution) for name, each in sampled.items()]
+            list(parallel_map(operator.call, adding, workers))
         done += size
         for name, tally in tallies.items():
             parts[name].extend(tally.lines())
@@ -97,6 +103,9 @@ class _Samples:
 
     def block(self, index: int) -> int:
         return self.blocks.start + index * self.blocks.step
+
+    def blocks_of(self, indexes: range) -> range:
+        return range(self.block(indexes.start), self.block(indexes.stop), self.blocks.step)
 
     def cores(self, longest: int) -> list[range]:
         """Equal parts, so that no patch is a sliver. Each starts a whole number of segments in."""
@@ -154,7 +163,8 @@ class _Tally:
         self._chains: dict[Axis, list[NDArray[Any]]] = {axis: [np.zeros(0, CHAIN)] for axis in self.site.axes}
         self._is_full = len(self.site.held) == 1
 
-    def add(self, values: Floats, cuts: Mapping[Axis, _Cut], resolution: float) -> None:
+    def add(self, samples: NDArray[Any], cuts: Mapping[Axis, _Cut], resolution: float) -> None:
+        values = as_numbers(samples)
         core = values[cuts["z"].inner, cuts["x"].inner]
         known = np.isfinite(core)
         self._is_full &= bool(known.all())

@@ -23,7 +23,7 @@ class OmniGridEngine(Engine):
     title = "an OmniGrid pack (with worldgen.json)"
     priority = 30
     patterns = (WORLDGEN, "*.lua")
-    kernels = ("viewer.compute.evaluate",)
+    kernels = ("viewer.compute.evaluate", "viewer.compute.kernels", f"{__name__}.kernels")
     bundled = MappingProxyType({name: DATA / "worlds" / name for name in ("broad", "classic")})
 
     def detect(self, location: Path) -> bool:
