@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from viewer.analysis.tuning.weights import biome_shares, fit_weights, shares_table
+from viewer.analysis.tuning.weights import BiomeShares, biome_shares, fit_weights, shares_table
 from viewer.core.editing import with_knobs
 from viewer.engines.omnigrid.world import open_pack
 from viewer.engines.registry import bundled_worlds
@@ -47,3 +47,10 @@ def test_the_loss_with_the_file_s_weights_is_shown(widened):
     table = shares_table(found, dict.fromkeys(found.after, conversion.weights))
     _, now, file, weight, same, _ = next(row for row in table.rows if row[0] == "Desert")
     assert "(-4" in file and weight == "1.7" and same == now
+
+
+def test_the_worst_loss_is_the_largest_in_proportion_even_for_a_rare_biome():
+    found = BiomeShares(
+        ("Rare", "Common", "Rest"), (0.001, 0.1, 0.899), {"x": (0.00012, 0.024, 0.97588)}, None
+    )
+    assert [sentence.split()[0] for sentence in found.worst_loss("x").split(". ")] == ["Rare", "Common"]

@@ -111,3 +111,18 @@ def test_the_first_pack_that_is_added_brings_its_own_version(start, tmp_path):
         dialog = StackDialog(app.window, Source((named,)), app.session.world)
         dialog.add(str(tmp_path))
         assert dialog.source.open().version == version
+
+
+def test_the_climate_plot_names_its_boxes_and_can_be_made_large(start):
+    app = start("minecraft")
+    app.press("Shift+W")
+    app.settle()
+    plot = app.window.engines["minecraft"].climate_space.panel.plot
+    small = plot.height()
+    app.press("Shift+Z")
+    app.wait(lambda: plot.height() > small)
+    names = [label for label in plot.names if label.isVisible()]
+    assert len(names) > 3
+    for label in names:
+        biome = plot.plane.biome_at(label.pos().x(), label.pos().y())
+        assert label.toPlainText().split() == plot.plane.layer.category_labels[biome].split()

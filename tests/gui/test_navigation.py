@@ -115,7 +115,7 @@ def test_the_minimap_shows_the_surroundings_and_a_click_goes_there(start):
     app.window.layers.overview.set_folded(False)
     app.wait(lambda: minimap.frame)
     around = minimap.frame.viewport
-    assert around.area.width > 3 * app.canvas.viewport.area.width
+    assert around.area.width > 2 * app.canvas.viewport.area.width
     QTest.mouseClick(minimap, Qt.MouseButton.LeftButton, pos=QPoint(20, 30))
     assert app.state.camera.block == around.block_at(20, 30)
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+import tomllib
 
 import numpy as np
 import pytest
@@ -209,12 +210,12 @@ def test_targets_are_typed_checked_fitted_and_saved(controller, answers, tmp_pat
     )
     app.wait(lambda: ":4:" in panel.status.text())
     panel.box.setPlainText(panel.box.toPlainText().replace("dessert", "desert"))
-    app.wait(lambda: panel.results.tables)
-    assert panel.results.tables[0].rows[0][:2] == ("Half", "missed")
+    app.wait(lambda: panel.evaluation)
+    assert panel.evaluation.table().rows[0][:2] == ("Half", "missed")
     answers += ["Apply", saving.SAVE]
     app.press("F9")
     app.settle()
-    assert panel.results.tables[0].rows[0][1].startswith("met")
+    assert panel.evaluation.table().rows[0][1].startswith("met")
     app.press("Ctrl+S")
     assert (
         "Half" in (pack / "seamscope-targets.toml").read_text()
@@ -376,3 +377,36 @@ def test_coverage_begins_with_the_tuned_mask(controller):
     app.press("F7")
     app.settle()
     assert app.tuning.coverage.panel.tables.tables[0].rows[0][0] == "desert_mask > 0.1"
+
+
+def test_the_form_edits_a_target_and_the_map_outlines_its_band(controller, tmp_path):
+    app = controller(write_pack(tmp_path / "p", desert="return noise2(0.002, 1)"))
+    app.session.update(legend=False)
+    app.press("F10")
+    panel = app.tuning.targets.panel
+    panel.add.click()
+    for box, text in (
+        (panel.form.where.above, "0.1"),
+        (panel.form.where.up_to, "0.3"),
+        (panel.form.low, "20%"),
+    ):
+        app.enter(box, text)
+    (target,) = tomllib.loads(app.tuning.controller.targets_text)["target"]
+    assert target == {"name": "Desert 1", "share": "0.1 < desert <= 0.3", "min": "20%"}
+    app.enter(panel.form.high, "10%")
+    assert "greater than" in panel.status.text() and "10%" not in app.tuning.controller.targets_text[-30:]
+    outlined, view = app.seen()[:100], app.canvas.viewport
+    values = app.session.world.sample(["desert"], *view.block_at(0, 0), view.width, 100, int(view.scale))[
+        "desert"
+    ]
+    app.tuning.controller.outline(None)
+    changed = (app.seen()[:100] != outlined).reshape(100, view.width, -1).any(axis=2)
+    assert changed[(values > 0.1) & (values <= 0.3)].all() and not changed[values > 0.4].any()
+
+
+def test_knobs_are_ordered_by_their_effect(controller, tmp_path):
+    body = "local FAINT, STRONG, MILD = 0.5, 0.5, 0.5\n"
+    body += "return FAINT / 90 - STRONG + MILD / 3 + noise2(0.01, 1)"
+    app = controller(write_pack(tmp_path / "p", desert=body))
+    names = [name for name in app.tuning.tab.panel.knobs.rows if name.partition(".")[2].isupper()]
+    assert names == ["desert.STRONG", "desert.MILD", "desert.FAINT"]

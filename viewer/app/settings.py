@@ -38,7 +38,7 @@ class Settings:
     def remembering(self, view: ViewState) -> "Settings":
         if view.source.is_transient:
             return self
-        view = replace(view, comparison=None, notes=())
+        view = replace(view, comparison=None, notes=(), outline="")
         others = (old for old in self.recent if old.source.locations != view.source.locations)
         return replace(self, recent=(view, *others)[:MAX_RECENT])
 

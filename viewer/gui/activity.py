@@ -17,10 +17,10 @@ class Activity(QWidget):
         self._working: dict[Runner | MapFilling, tuple[float, str]] = {}
         self._text = plain_label(role="faint")
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setFixedSize(120, 10)
-        self.setLayout(
-            row(None, self._text, self._bar, small_button("Cancel", "Stop this work", self._cancel))
-        )
+        self._bar.setFixedSize(120, 6)
+        cancel = small_button("Cancel", "Stop this work", self._cancel)
+        cancel.setFixedHeight(20)  # or the status bar would grow, and the map would be laid out again
+        self.setLayout(row(None, self._text, self._bar, cancel))
         self._reveal = delayed_call(self, _PATIENCE_MS, self.show)
         self.hide()
 

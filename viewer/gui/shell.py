@@ -125,7 +125,9 @@ class Shell(QMainWindow):
         self._activity.follow(self.canvas.filling)
         self._activity.follow(self.canvas.compiler)
         self.canvas.compiler.failed.connect(self.show_error)
-        self.canvas.filling.stopped.connect(lambda: self.say("Stopped. Move the map, or press F5, to go on."))
+        self.canvas.filling.stopped.connect(
+            lambda: self.say(hint("Stopped. Move the map, or press F5, to go on."))
+        )
         self.statusBar().addPermanentWidget(self._activity)
         self.statusBar().setSizeGripEnabled(False)
         self._panel_buttons, buttons = row(), QWidget()
@@ -245,6 +247,8 @@ class Shell(QMainWindow):
     def hide_drawer(self, panel: QWidget) -> None:
         if self.drawers.currentWidget() is panel:
             self.bottom.hide()
+            for layout in filter(None, (self.layout(), self._middle)):
+                layout.activate()  # at once, since the next world is fitted to the map's size
             self.canvas.setFocus()
 
     def offer_when(self, condition: Callable[[], bool], panel: QWidget, *actions: QAction) -> None:

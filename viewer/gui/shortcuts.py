@@ -1,9 +1,10 @@
 """The shortcut sheet, made from the menus so that it cannot fall behind them."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem
 
+from viewer.gui.keys import hint
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import column
 
@@ -14,6 +15,7 @@ _BY_HAND = (
     ("Ctrl+drag", "Move the light"),
     ("Drag, in 3D", "Orbit. The right or middle button pans"),
     ("Shift+drag", "Draw a profile line"),
+    ("Alt+click on an eye", "Show that layer alone"),
     ("H, held", "Hide the grids and marks"),
     ("Esc", "Dismiss a message, put down a tool, or clear the pin and the profile"),
 )
@@ -21,7 +23,7 @@ _BY_HAND = (
 
 def shortcut_sheet(shell: Shell) -> dict[str, list[tuple[str, str, str]]]:
     """List each menu's entries: their keys, their names and what they do."""
-    sheet = {"On the map": [(keys, "", what) for keys, what in _BY_HAND]}
+    sheet = {"On the map": [(hint(keys), "", what) for keys, what in _BY_HAND]}
     for title, menu in shell.menus.items():
         sheet[title] = [_entry(action) for action in menu.actions() if action.data()]
     return sheet
@@ -46,5 +48,5 @@ def show_shortcuts(shell: Shell) -> None:
     dialog.setWindowTitle("Keys and mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(tree, margin=10))
-    dialog.resize(980, 620)
+    dialog.resize(QSize(980, 620).boundedTo(shell.size() * 0.9))
     dialog.show()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTextBrowser
 from viewer.core.table import Table
 from viewer.gui.theme import ink
 
-_VERDICT_INKS = {"met": "good", "missed": "bad", "met, narrowly": "caution", "missed, narrowly": "bad"}
+VERDICT_INKS = {"met": "good", "missed": "bad", "met, narrowly": "caution", "missed, narrowly": "bad"}
 
 
 class TablesView(QTextBrowser):
@@ -51,7 +51,7 @@ def _table(table: Table) -> Iterator[str]:
     for number, cells in enumerate((table.headings, *table.rows)):
         yield f"<tr bgcolor='{ink('stripe')}'>" if number % 2 else "<tr>"
         for cell in cells:
-            name = _VERDICT_INKS.get(cell) if number else "faint"
+            name = VERDICT_INKS.get(cell) if number else "faint"
             color = f"color: {ink(name)};" if name else ""
             yield f"<td style='{color} padding-right: 14px; white-space: pre'>{escape(cell)}</td>"
         yield "</tr>"

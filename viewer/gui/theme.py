@@ -29,6 +29,7 @@ _INKS = {
     "accent": ("#2f6fb8", "#2f6fb8"),
     "on_accent": ("#ffffff", "#ffffff"),
     "link": ("#7cc7ff", "#0b5cad"),
+    "pink": ("#ff9ccf", "#b0306f"),
     "good": ("#7fe0b0", "#0a7047"),
     "caution": ("#ffc857", "#8f5a00"),
     "bad": ("#ff9aa2", "#b3202f"),
@@ -49,6 +50,11 @@ _ROLES = {
 def ink(name: str) -> str:
     """Return a colour of the present theme."""
     return _INKS[name][QApplication.palette().window().color().lightness() > 128]
+
+
+def legible(color: str) -> QColor:
+    """Return a colour that was chosen for the dark map, darkened if the theme's paper is light."""
+    return QColor(color).darker(190) if QColor(ink("paper")).lightness() > 128 else QColor(color)
 
 
 def apply_theme(app: QApplication, theme: Theme = Theme.SYSTEM) -> None:

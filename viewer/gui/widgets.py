@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QStyledItemDelegate,
@@ -196,6 +197,15 @@ def swatch_icon(color: QColor | str) -> QIcon:
         painter.setBrush(QColor(color))
         painter.drawRoundedRect(9, 9, 30, 30, 7, 7)
     return QIcon(pixmap)
+
+
+def scrolled(page: QWidget) -> QScrollArea:
+    """Return a page in a frameless area, which scrolls when the window is too low for it."""
+    area = _without_focus(QScrollArea(widgetResizable=True))
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(page)
+    return area
 
 
 def holder(layout: QLayout) -> QWidget:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from viewer.app.settings import Settings, Theme, save_settings
 from viewer.core.problems import InputError
 from viewer.gui.engines import ENGINE_PANELS
+from viewer.gui.keys import hint
 from viewer.gui.log_viewing import LogViewing
 from viewer.gui.opening import Opening
 from viewer.gui.palette import CommandPalette
@@ -95,7 +96,9 @@ class MainWindow(Shell):
         self.session.opened.connect(self._remember)
         self._restore_layout()
         self.canvas.setFocus()
-        self.say("Drag to pan, scroll to zoom, 1 to 8 for layers, F6 to find seams. F1 lists every key.")
+        self.say(
+            hint("Drag to pan, scroll to zoom, 1 to 8 for layers, F6 to find seams. F1 lists every key.")
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_H:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from viewer.core.formatting import measure_text, value_text
 from viewer.core.layer import Kind, Layer
 from viewer.render.colormaps import SPLAT_COLORS, category_palette, muted, pack, ramp
-from viewer.render.spec import CURVATURE_COLORMAP, GRADIENT_COLORMAP, RenderSpec
+from viewer.render.spec import CURVATURE_COLORMAP, GRADIENT_COLORMAP, OUTLINE, RenderSpec
 from viewer.render.style import Mode, Style, muted_ground
 
 
@@ -40,6 +40,10 @@ class LegendEntry:
 def layer_entries(spec: RenderSpec, categories: Mapping[str, Counter[int]]) -> list[LegendEntry]:
     """List the layers that can be seen, top first, with the categories that are in the view."""
     layers, entries = spec.world.layers, []
+    if spec.outline:
+        entries.append(
+            LegendEntry("Outlined", swatches=(Swatch(f"#{OUTLINE & 0xFFFFFF:06x}", str(spec.outline)),))
+        )
     ground = muted_ground(spec.styles, layers, spec.highlighted)
     for style in _in_sight(spec.styles, layers):
         layer = layers[style.layer]

@@ -17,9 +17,9 @@ from viewer.render.relief.terrain import Projection
 from viewer.render.spec import FAULT, RenderSpec
 from viewer.render.state import ViewState
 
-GRIDS_TITLE = "grids"
+GRIDS_TITLE = "Grids"
 _SCALE_BAR = 140  # logical pixels, at most
-_UPDATING, _FAILED = "Updating…", "The red stripes could not be drawn. F5 tries again."
+_UPDATING, _FAILED = "Updating…", "The red stripes could not be drawn. File > Reload tries again."
 
 
 class ComparisonSide(NamedTuple):
@@ -68,7 +68,7 @@ def build_scene(
     ]
     legend = layer_entries(spec, frame.categories) if state.legend else []
     if frame.fault:
-        legend.insert(0, LegendEntry("errors", swatches=(Swatch(f"#{FAULT & 0xFFFFFF:06x}", "no value"),)))
+        legend.insert(0, LegendEntry("Errors", swatches=(Swatch(f"#{FAULT & 0xFFFFFF:06x}", "no value"),)))
     if grids and state.legend:
         legend.append(LegendEntry(GRIDS_TITLE, swatches=tuple(map(_grid_key, grids))))
     return Scene(

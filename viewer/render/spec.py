@@ -6,7 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from hashlib import blake2b
 
+from viewer.analysis.coverage import Condition, parse_condition
 from viewer.core.layer import Layer
+from viewer.core.problems import InputError
 from viewer.core.world import World
 from viewer.render.state import OVER_CLAY, ViewState
 from viewer.render.style import Mode, Style
@@ -14,6 +16,7 @@ from viewer.render.view_kinds import FACTORS, Light, ViewKind, clamped
 
 BACKGROUND = 0xFF1B1F26
 CLAY = 0xFFB0ABA3
+OUTLINE = 0xFF19F0FF
 FAULT = 0xFFFF00C8
 GRADIENT_COLORMAP = "magma"
 CURVATURE_COLORMAP = "below and above"
@@ -41,16 +44,19 @@ class RenderSpec:
         """Whether clay shows where the layers are transparent."""
         self.styles = tuple(_at_scale(style, world, state.camera.scale) for style in shown)
         self.highlighted = state.highlighted
+        self.outline = _outline(world, state.outline)
+        outlined = [world.layers[name] for name in self.outline.layers] if self.outline else []
+        marked = (self.highlighted, self.outline, [layer.digest for layer in outlined])
         names = (name for style in self.styles for name in (style.layer, *world.layers[style.layer].channels))
         self.layers = tuple(world.layers[name] for name in dict.fromkeys(names))
         self.chunk = max((layer.chunking.chunk for layer in self.layers if layer.chunking), default=0)
         """The side of a chunk, if a layer is slow to make and so is drawn gradually. Otherwise 0."""
-        self.uses_y = any(layer.uses_y for layer in self.layers)
+        self.uses_y = any(layer.uses_y for layer in (*self.layers, *outlined))
         self.y = state.y if self.uses_y else None
-        self._chosen = (shown, self.y, self.highlighted, self.on_clay)
+        self._chosen = (shown, self.y, marked, self.on_clay)
         # Faults are drawn only within the bounds, and a stored layer's shading may be measured over them.
         place = (world.bounds, [layer.stored for layer in self.layers])
-        content = (self.styles, list(map(_drawn_from, self.layers)), self.y, self.highlighted, place)
+        content = (self.styles, list(map(_drawn_from, self.layers)), self.y, marked, place)
         self._colors_key = blake2b(
             ascii((content, self.relief, self.on_clay)).encode(), digest_size=16
         ).digest()
@@ -96,6 +102,14 @@ def _light(state: ViewState) -> Light | None:
         return state.light
     light = state.light or Light()
     return replace(light, strength=clamped(light.strength * state.orbit.exaggeration, FACTORS))
+
+
+def _outline(world: World, text: str) -> Condition | None:
+    """Read a view's outline. The other side of a comparison may lack its layers, and then has none."""
+    try:
+        return parse_condition(text, world) if text else None
+    except InputError:
+        return None
 
 
 def _drawn_from(layer: Layer) -> tuple[object, ...]:

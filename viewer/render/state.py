@@ -66,6 +66,8 @@ class ViewState:
     """The number keys that the user has given other layers."""
     highlighted: Items[str] = ()
     """Category ids. In a layer that has any of them, the others are dimmed."""
+    outline: Annotated[str, Field(max_length=10_000)] = ""
+    """A condition, such as a target's, whose places are outlined."""
     comparison: Comparison | None = None
     notes: Items[Mark] = ()
     """What the user has drawn on the map."""

@@ -35,13 +35,17 @@ class BiomeShares:
     domain: SampleDomain
 
     def worst_loss(self, edit: str) -> str:
-        """A sentence on the biome that loses the largest part of its area. Empty if none loses much."""
-        losses = [
-            (new / old, f"{biome} shrinks from {percent(old)} to {percent(new)} of the world.")
+        """Name the biome that loses the largest part of its area, or nothing if none loses much.
+
+        If that one is rare, the worst loss that also shows on the map is named after it.
+        """
+        losses = sorted(
+            (new / old, old - new, f"{biome} shrinks from {percent(old)} to {percent(new)} of the world.")
             for biome, old, new in zip(self.biomes, self.before, self.after[edit], strict=True)
-            if old - new > max(_NOTABLE_LOSS * old, _NOTABLE_SHARE)
-        ]
-        return min(losses)[1] if losses else ""
+            if old - new > _NOTABLE_LOSS * old
+        )
+        notable = [text for _, lost, text in losses if lost > _NOTABLE_SHARE]
+        return " ".join(dict.fromkeys([losses[0][2], notable[0]])) if notable else ""
 
 
 def fit_weights(world: EditableWorld, conversion: Conversion, progress: Progress = silent) -> list[float]:

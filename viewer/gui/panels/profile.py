@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 from viewer.core.formatting import measure_text
 from viewer.core.progress import Progress
 from viewer.gui.shell import Shell
+from viewer.gui.theme import legible
 from viewer.gui.widgets import ElidedLabel, column, row
 from viewer.render.marks import Mark, Shape
 from viewer.render.profile import Block, Profile, sample_profile
-from viewer.render.qt.cards import PLOT_PAPER
 
 if TYPE_CHECKING:
     from viewer.gui.plots.profile import ProfilePlot
@@ -49,7 +49,10 @@ class ProfilePanel(QWidget):
         shell.pointer.shift_tool = self._drag
         shell.add_button(draw, "Profile", "mdi6.chart-line-variant", "measure")
         session = self._session
-        session.watch(lambda: (session.spec.layers, session.spec.y, session.state.own_grids), self._sample)
+        session.watch(
+            lambda: (session.spec.layers, session.spec.y, session.state.own_grids, shell.settings.theme),
+            self._sample,
+        )
         session.opened.connect(self._put_away)
         shell.before_leaving.append(self._make_room)
         shell.escaped.connect(self._put_away)
@@ -132,8 +135,8 @@ class ProfilePanel(QWidget):
         self.plot.show_profile(profile)
         self.plot.show()
         self._summary.setText(profile.caption)
-        key = "<span style='color: {}; background: {}'>&nbsp;¦ {}&nbsp;</span>".format
-        keys = (key(each.color, PLOT_PAPER, escape(each.level)) for each in profile.borders)
+        key = "<span style='color: {}'>&nbsp;¦ {}&nbsp;</span>".format
+        keys = (key(legible(each.color).name(), escape(each.level)) for each in profile.borders)
         self._key.setText(" &nbsp; ".join(keys))
 
     def _point(self, index: int) -> None:

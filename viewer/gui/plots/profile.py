@@ -4,42 +4,41 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 
 from viewer.core.formatting import with_unit
 from viewer.core.layer import Kind, Layer
-from viewer.gui.plots.base import style_axes
+from viewer.gui.plots.base import plot_label, style_axes
+from viewer.gui.theme import ink, legible
 from viewer.render.colormaps import category_palette
 from viewer.render.profile import Profile
-from viewer.render.qt.cards import AMBER, BLUE, PLOT_PAPER, TILE_COLORS
-from viewer.render.qt.fonts import font
+from viewer.render.qt.cards import TILE_COLORS
 
-_CURVES = (BLUE, AMBER, "#ff9ccf", "#8ee6b8")
+_CURVES = ("link", "caution", "pink", "good")
 _DOTS_UP_TO = 130
 _AXIS_WIDTH = 62
 _STRIP_HEIGHT = 24  # above curves, which need the room
 _NAMED_SHARE = 1 / 10  # of the line; a narrower band has no room for its name
-_LABEL_FILL = QColor(20, 24, 31, 200)
 
 
 class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """A stack of plots along one line of the map."""
 
+    _profile: Profile | None = None
+    _paper = ""
     pointed = Signal(object)
     """The index of the sample under the mouse."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.setBackground(PLOT_PAPER)
         self.ci.setContentsMargins(2, 6, 10, 0)
         self.ci.setSpacing(4)
-        self._profile: Profile | None = None
         self.rows: list[pg.PlotItem] = []
         self.scene().sigMouseMoved.connect(self._point)
 
     def show_profile(self, profile: Profile) -> None:
-        self._profile = profile
+        self._profile, self._paper = profile, ink("paper")
+        self.setBackground(self._paper)
         self.clear()
         layers = sorted(profile.layers, key=lambda layer: layer.kind is not Kind.CATEGORY)
         self.rows = [self._add_row(profile, layer, number) for number, layer in enumerate(layers)]
@@ -67,21 +66,31 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def _add_tile_row(self, profile: Profile) -> pg.PlotItem:
         row = self._new_row(profile, len(self.rows))
         names = []
-        for curve, color in zip(profile.tile_curves, TILE_COLORS, strict=True):
+        for curve, bright in zip(profile.tile_curves, TILE_COLORS, strict=True):
+            color = legible(bright).name()
             known = np.isfinite(curve.values)
             dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": color}
             row.plot(curve.distances[known], curve.values[known], pen=color, antialias=True, **dots)
             names.append(f"<span style='color: {color}'>{escape(curve.file)}</span>")
         _draw_borders(row, profile)
-        (label := _label("", "white")).setHtml(
-            f"<span style='color: white'>{' and '.join(names)}, without the slope</span>"
+        (label := plot_label("")).setHtml(
+            f"<span style='color: {ink('text')}'>{' and '.join(names)}, without the slope</span>"
         )
         label.setParentItem(row.getViewBox())
         return row
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            QTimer.singleShot(0, self, self._restyle)  # Qt is still going through its widgets
+
+    def _restyle(self) -> None:
+        if self._profile and self._paper != ink("paper"):
+            self.show_profile(self._profile)
+
     def _add_row(self, profile: Profile, layer: Layer, number: int) -> pg.PlotItem:
         row = self._new_row(profile, number)
-        color = _CURVES[number % len(_CURVES)]
+        color = ink(tone := _CURVES[number % len(_CURVES)])
         if layer.kind is Kind.CATEGORY:
             _draw_strip(row, profile, layer)
             if all(each.kind is Kind.CATEGORY for each in profile.layers):
@@ -102,7 +111,7 @@ class ProfilePlot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             )
             row.setAutoVisible(y=True)
         _draw_borders(row, profile)
-        _label(with_unit(layer.name, layer.unit), color).setParentItem(row.getViewBox())
+        plot_label(with_unit(layer.label, layer.unit), tone).setParentItem(row.getViewBox())
         return row
 
     def _point(self, place: QPointF) -> None:
@@ -123,20 +132,14 @@ def _draw_strip(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
 def _name_bands(row: pg.PlotItem, profile: Profile, layer: Layer) -> None:
     for band in profile.bands(layer):
         if band.stop - band.start >= _NAMED_SHARE * np.ptp(profile.distances):
-            label = _label(band.title, "white", anchor=(0.5, 0.5))
+            label = plot_label(band.title, anchor=(0.5, 0.5))
             label.setPos((band.start + band.stop) / 2, 0.5)
             row.addItem(label, ignoreBounds=True)
 
 
-def _label(text: str, color: str, anchor: tuple[float, float] = (0, 0)) -> pg.TextItem:
-    label = pg.TextItem(text, color, anchor=anchor, fill=_LABEL_FILL)
-    label.setFont(font(11))
-    return label
-
-
 def _draw_borders(row: pg.PlotItem, profile: Profile) -> None:
     for borders in profile.borders:
-        color = QColor(borders.color)
+        color = legible(borders.color)
         color.setAlpha(150)
         for distance in borders.distances:
             row.addItem(

@@ -24,12 +24,14 @@ def density_image(scatter: Scatter, across: Span, up: Span) -> NDArray[np.uint8]
 
 
 class ScatterPlot(Plot):
-    """A density plot of two layers, with a ring at one block's values."""
+    """A density plot of two layers, with a dot at one block's values."""
 
     def __init__(self) -> None:
         super().__init__()
         self.image = pg.ImageItem()
-        self.here = pg.ScatterPlotItem(symbol="o", size=11, pen=pg.mkPen("#ffffff", width=2), brush=None)
+        self.here = pg.ScatterPlotItem(
+            symbol="o", size=10, pen=pg.mkPen("#000000", width=1.5), brush="#ffffff"
+        )
         self.addItem(self.image)
         self.addItem(self.here)
         self.setMouseEnabled(False, False)

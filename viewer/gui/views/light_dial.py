@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRadialGradient
 from PySide6.QtWidgets import QWidget
 
+from viewer.gui.keys import hint
 from viewer.gui.theme import ink
 from viewer.render.view_kinds import ELEVATIONS, Light, clamped
 
@@ -36,7 +37,9 @@ class LightDial(QWidget):
         self._light, self._north = Light(), 0.0
         self.setFixedSize(_SIDE, _SIDE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip("Drag the sun. Near the rim it is low, and rakes. Ctrl+drag does this on the map.")
+        self.setToolTip(
+            hint("Drag the sun. Near the rim it is low, and rakes. Ctrl+drag does this on the map.")
+        )
 
     def show_light(self, light: Light, north: float) -> None:
         self._light, self._north = light, north

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.app.warm_up import RELIEF, warm_up
+from viewer.gui.keys import hint
 from viewer.gui.session import Session
 from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.views.map_filling import MapFilling
@@ -70,7 +71,7 @@ class MapCanvas(QWidget):
         session.workers.loader.progressed.connect(self._show_progress)
         session.workers.loader.idle.connect(
             lambda: self._show_progress(
-                0, "Open a world with Ctrl+O, or drop one here. F5 tries the last one again."
+                0, hint("Open a world with Ctrl+O, or drop one here. F5 tries the last one again.")
             )
         )
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

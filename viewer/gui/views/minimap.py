@@ -16,7 +16,7 @@ from viewer.render.spec import BACKGROUND, RenderSpec
 from viewer.render.state import ViewState
 
 _HEIGHT = 140
-_VIEWS_ACROSS = 4  # how many views of the map fit side by side in it
+_VIEWS_ACROSS = 3.5  # how many views of the map fit side by side in it
 _SMALLEST_FRAME = 7  # pixels, so that a close view of a large raster can still be found
 _REST_MS = 400  # so that a map in motion keeps all the processors
 

@@ -17,6 +17,7 @@ _SWATCH = 17  # a swatch and the space after it
 _NARROWEST, _WIDEST = 150, 330
 _ONE_COLUMN_UP_TO = 6
 _MOST_OF_HEIGHT, _MOST_OF_AREA = 0.42, 0.1  # beyond these shares of the picture, long lists are cut
+_MOST_OF_SMALL = 0.22  # beyond this share of a small picture, the lowest layers are left out
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF, ratio: float) -> QRectF:
@@ -29,6 +30,9 @@ def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF,
     while rows > 3 and _total_height(entries, width, rows) > tallest:
         rows = min(rows - 1, int(available / LINE))
     while entries and _total_height(entries, width, rows) > available:
+        entries = entries[:-1]
+    most = _MOST_OF_SMALL * room.width() * room.bottom() / max(width, 1)
+    while len(entries) > 1 and _total_height(entries, width, rows) > most:
         entries = entries[:-1]
     if not entries or width < _NARROWEST / 2:
         return QRectF()

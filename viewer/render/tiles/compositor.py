@@ -9,12 +9,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.analysis.coverage import Condition
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import Samples, World, is_missing
 from viewer.render.colormaps import category_palette, muted, pack, picture_colors, ramp
 from viewer.render.kernels import Floats, Indexes, Pixels, blend_colors, blend_ramp, hill_light
 from viewer.render.layer_statistics import typical_change
-from viewer.render.spec import BACKGROUND, CLAY, CURVATURE_COLORMAP, FAULT, GRADIENT_COLORMAP, RenderSpec
+from viewer.render.spec import (
+    BACKGROUND,
+    CLAY,
+    CURVATURE_COLORMAP,
+    FAULT,
+    GRADIENT_COLORMAP,
+    OUTLINE,
+    RenderSpec,
+)
 from viewer.render.style import Mode, Style, muted_ground
 from viewer.render.tiles.gradual import GradualTile
 from viewer.render.tiles.tile import TILE, Tile
@@ -32,6 +41,7 @@ _LIGHT = np.concatenate(
 )
 _ALMOST = 0.999
 _THINNING = 4
+_TINT = 120  # of 256; enough to tell which side of an outline is meant
 _INNER = np.s_[1:-1, 1:-1]
 
 
@@ -83,6 +93,8 @@ def draw_tile(
         for style in spec.styles:
             if style != spec.relief:
                 compositor.draw(style)
+    if spec.outline:
+        compositor.outline_condition(spec.outline)
     fault = compositor.mark_faults()
     categories = {
         layer.name: CategoryCounts(compositor.spread(compositor.samples[layer.name])[_INNER], layer)
@@ -122,6 +134,16 @@ class _TileCompositor:
             self._ramp(_edges(values) * 0.9, 0.0, 1.0, ramp(GRADIENT_COLORMAP), strength)
         else:
             self._derivative(layer, style.mode, strength)
+
+    def outline_condition(self, condition: Condition) -> None:
+        """Tint and outline the places where a condition holds."""
+        layers = [self._world.layers[name] for name in condition.layers]
+        samples = self._values.get(self._world, layers, self._tile, self._spec.y)
+        holds = self.spread(condition.holds(self._world, samples))
+        fails = self.spread(condition.known(samples)) & ~holds
+        blend_colors(self.canvas, holds * np.uint32(OUTLINE), _TINT)
+        inner, outer = holds & _beside(fails), fails & _beside(holds)
+        blend_colors(self.canvas, inner * np.uint32(OUTLINE) | outer * np.uint32(_OUTLINE_SHADOW), 256)
 
     def mark_faults(self) -> tuple[int, int] | None:
         """Chequer the pixels at which a layer has failed, and name one such block."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.gui.engines.minecraft.plane_panel import PlanePanel
 from viewer.gui.engines.minecraft.slices import BiomePlane, vertical_section
+from viewer.gui.keys import hint
 from viewer.gui.panels.profile import ProfilePanel
 from viewer.gui.shell import Shell
 from viewer.render.marks import Mark, Shape
@@ -57,4 +58,4 @@ class SectionPanel(PlanePanel):
         plot.name_axes("blocks along the line", "y" if world.climate.has_true_depth else "− depth")
         ground_note = "The white line is the estimated ground." if ground is not None else ""
         note = ground_note if world.climate.has_true_depth else "By depth, as true y needs the game's jar."
-        self.note.setText(f"{note} Shift+drag on the map draws another line.")
+        self.note.setText(hint(f"{note} Shift+drag on the map draws another line."))

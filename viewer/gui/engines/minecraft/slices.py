@@ -35,6 +35,19 @@ class BiomePlane:
     def colors(self, highlighted: Sequence[str] = ()) -> NDArray[np.uint8]:
         return category_palette(self.layer, highlighted)[self.biomes]
 
+    def largest_boxes(self) -> dict[int, tuple[float, float, float, float]]:
+        """Find a large box within each biome: its centre, width and height, as shares of the plane's."""
+        wide, across = _runs(self.biomes)
+        tall, up = (each.T for each in _runs(self.biomes.T))
+        # A box around a sample reaches only as far as the nearer end of each run.
+        columns, rows = np.indices(self.biomes.shape)
+        wide, tall = wide - 2 * abs(columns + 0.5 - across), tall - 2 * abs(rows + 0.5 - up)
+        scale, boxes = np.tile(self.biomes.shape, 2), {}
+        for biome in np.unique(self.biomes[self.biomes >= 0]).tolist():
+            at = np.unravel_index(np.where(self.biomes == biome, wide * tall, 0).argmax(), wide.shape)
+            boxes[biome] = tuple(np.array([at[0] + 0.5, at[1] + 0.5, wide[at], tall[at]]) / scale)
+        return boxes
+
     def biome_at(self, across: float, up: float) -> int | None:
         left, bottom, width, height = self.box
         shares = (across - left) / width, (up - bottom) / height
@@ -97,6 +110,15 @@ def vertical_section(
     entries = nearest(world.parameters, np.rint(points * SCALE).reshape(-1, len(AXES))).entries
     biomes = _as_categories(world, world.parameters, entries).reshape(_COLUMNS, -1)
     return BiomePlane(biomes, layer, (0, -_DEPTHS[0], length, _DEPTHS[0] - _DEPTHS[1])), None
+
+
+def _runs(values: Integers) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return the length and the middle of the run of equal values that each lies in, along the first axis."""
+    places, edges = np.indices(values.shape)[0], np.ones((len(values) + 1, values.shape[1]), bool)
+    edges[1:-1] = values[1:] != values[:-1]
+    starts = np.maximum.accumulate(np.where(edges[:-1], places, 0))
+    stops = np.minimum.accumulate(np.where(edges[1:], places + 1, len(values))[::-1])[::-1]
+    return (stops - starts).astype(float), (starts + stops) / 2
 
 
 def _as_categories(world: MinecraftWorld, parameters: ParameterList, entries: Integers) -> Integers:

@@ -15,12 +15,13 @@ from viewer.app.warm_up import SEAMS, warm_up
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
+from viewer.gui.keys import hint
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import column, plain_label, row, set_role, small_button
 
-_UNCHECKED = "The world has not been checked. F8 checks it."
+_UNCHECKED = hint("The world has not been checked. F8 checks it.")
 _CHECKING = "Checking…"
-_OUTDATED = "The world has changed since this check. F8 checks it again."
+_OUTDATED = hint("The world has changed since this check. F8 checks it again.")
 _REFUSED = "the last change does not work, so the last good map was checked"
 
 
@@ -33,7 +34,9 @@ class CheckPanel(QWidget):
         self.verdict = plain_label(_UNCHECKED, wrap=True)
         self.findings = QPlainTextEdit(readOnly=True)
         self.findings.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        button = small_button("Check", "Check the world as it is shown (F8)", self.start)
+        button = small_button(
+            "Check", "Check the world as it is shown (F8)", self.start, "mdi6.clipboard-check-outline"
+        )
         heading = row(self.verdict, button, grow=self.verdict)
         self.setLayout(column(heading, self.findings, margin=6))
         self._runner.failed.connect(self._fail)

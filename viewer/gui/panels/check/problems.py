@@ -27,6 +27,7 @@ class Problems(QObject):
         self._finder = shell.runner(watched=False)
         self._button = small_button("", "Show the world's problems", self._show)
         set_role(self._button, "bad")
+        self._button.setFixedHeight(20)
         shell.statusBar().insertPermanentWidget(1, self._button)
         self.check = Page(lambda: CheckPanel(shell))
         tip = "Look for problems, idle parameters, missed targets and seams"

@@ -60,6 +60,8 @@ class RowPainter(QStyledItemDelegate):
         painter.fillRect(picture, _NO_MASK)
         if image := self._image_of(row):
             painter.drawImage(picture, image)
+        else:
+            icon("mdi6.image-outline", "disabled").paint(painter, _square(picture, picture.center().x() - 7))
         key = _square(box, box.right() - FOLD_WIDTH - 14)
         words = QRect(box)
         words.setLeft(picture.right() + 8)

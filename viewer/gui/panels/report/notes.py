@@ -27,6 +27,12 @@ from viewer.render.marks import MAX_LABEL, Mark, Shape
 
 _MAX_NOTES = 500
 _COLORS = {"yellow": "#ffe14d", "red": "#ff5c7a", "blue": "#56d4ff", "green": "#7dffb8", "white": "#ffffff"}
+_ICONS = {
+    Shape.PIN: "mdi6.map-marker-outline",
+    Shape.ARROW: "mdi6.arrow-top-right",
+    Shape.BOX: "mdi6.square-outline",
+    Shape.TEXT: "mdi6.format-text",
+}
 _TOOLS = {
     Shape.PIN: ("Shift+I", "Click on the map to set a pin"),
     Shape.ARROW: ("Shift+R", "Drag on the map to draw an arrow"),
@@ -60,11 +66,14 @@ class Notes(QWidget):
         self._color.activated.connect(lambda: self._change(color=self._color.currentData()))
         self._editor = QWidget()
         move = small_button(
-            "Move", "Drag on the map to shift the chosen note", lambda: shell.pointer.use(self._move)
+            "",
+            "Drag on the map to shift the chosen note",
+            lambda: shell.pointer.use(self._move),
+            "mdi6.cursor-move",
         )
-        self.remove = small_button("Remove", "Remove the chosen note", self._remove)
+        self.remove = small_button("", "Remove the chosen note", self._remove, "mdi6.delete-outline")
         self._editor.setLayout(column(self.list, row(self.label, move, self.remove)))
-        buttons = [action_button(self._add_tool(shape)) for shape in _TOOLS]
+        buttons = [action_button(self._add_tool(shape), _ICONS[shape]) for shape in _TOOLS]
         heading = plain_label("Notes on the map", "heading")
         self.setLayout(column(heading, row(*buttons, None, self._color), self._editor))
         self._session.watch(lambda: self._session.state.notes, self._list_notes)

@@ -18,7 +18,17 @@ from viewer.gui.panels.report.saving import ask_path
 from viewer.gui.panels.report.tray_list import TrayList
 from viewer.gui.panels.report.views import SavedViews
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import check_box, column, line_edit, plain_label, push_button, row, small_button
+from viewer.gui.widgets import (
+    check_box,
+    column,
+    holder,
+    line_edit,
+    plain_label,
+    push_button,
+    row,
+    scrolled,
+    small_button,
+)
 from viewer.render.marks import Mark, Shape
 from viewer.render.recipe import RenderRequest
 from viewer.report.building import collected_report, full_report
@@ -69,22 +79,20 @@ class Tray(QWidget):
         self.title = line_edit("The report's title")
         self.whole = check_box("Also check the whole world")
         self.whole.setToolTip("Adds an overview, the main masks, coverage, targets, problems and seams")
-        adding = push_button("Add the view", add.toolTip(), add.trigger)
-        writing = push_button("Write…", write.toolTip(), write.trigger)
-        clear = small_button("Empty…", "Remove everything from the tray", self._ask_to_empty)
-        layout = column(
-            row(adding, None, self.entries.undo, clear),
-            self.entries,
-            self.notes,
-            plain_label("The report", "heading"),
-            self.title,
-            self.whole,
-            row(writing, None, small_button("Recheck…", again.toolTip(), again.trigger)),
-            margin=6,
-            grow=self.entries,
+        adding = push_button("Add the view", add.toolTip(), add.trigger, picture="mdi6.camera-plus-outline")
+        writing = push_button(
+            "Write the report…", write.toolTip(), write.trigger, True, "mdi6.file-document-outline"
         )
-        self.setLayout(layout)
+        clear = small_button(
+            "", "Remove everything from the tray", self._ask_to_empty, "mdi6.delete-sweep-outline"
+        )
+        heading, last = row(adding, None, self.entries.undo, clear), plain_label("The report", "heading")
+        parts = column(self.entries, self.notes, last, self.title, self.whole, grow=self.entries)
+        recheck = small_button("Recheck…", again.toolTip(), again.trigger, "mdi6.refresh")
+        self.setLayout(column(heading, scrolled(holder(parts)), row(writing, None, recheck), margin=8))
         shell.add_tab("Report", self, "Ctrl+4", "The report tray, and notes on the map")
+        shell.add_button(add, "To report", "mdi6.file-plus-outline", "share")
+        shell.add_button(write, "Write report", "mdi6.file-document-outline", "share")
         shell.enable_when(lambda: self._session.is_open, add, write, again, adding, writing)
         shell.before_leaving.append(self._keep_typing)
         shell.finding_reported.connect(self.add_finding)
@@ -97,7 +105,7 @@ class Tray(QWidget):
         x, z = map(short_block_text, self._session.state.camera.block)
         world = self._session.world
         layer = world.layers.get(self._session.spec.top_layer)
-        usual = "" if title else f"{(layer.title or layer.name) if layer else world.name} at x {x}, z {z}"
+        usual = "" if title else f"{layer.label if layer else world.name} at x {x}, z {z}"
         self._add(
             lambda renderer, request, progress: renderer.view(
                 request, title or usual, note, tables, progress

@@ -13,6 +13,8 @@ from viewer.report.entry_store import StoredEntry
 from viewer.report.model import Entry
 
 _KEEP_AFTER_MS = 400
+_RETAKE_TIP = "Replace its picture by the view as it is now"
+_EMPTY = "Nothing is collected yet. Add views, seams and figures here, then write them as one report."
 _ID = Qt.ItemDataRole.UserRole
 
 
@@ -38,26 +40,27 @@ class TrayList(QWidget):
         self.title = line_edit("Title", "Tab goes on to the note. Enter or Esc returns to the map.")
         self.title.returnPressed.connect(self._end_typing)
         self.note = QPlainTextEdit(placeholderText="What is wrong here?", tabChangesFocus=True)
-        self.note.setFixedHeight(62)
+        self.note.setFixedHeight(54)
         self._pause = delayed_call(self, _KEEP_AFTER_MS, self._keep_words)
         self.title.textEdited.connect(lambda: self._pause.start())
         self.note.textChanged.connect(self._pause.start)
         self.buttons = {
-            text: small_button(text, tip, act)
-            for text, tip, act in (
-                ("↑", "Move it up", lambda: self._move(later=False)),
-                ("↓", "Move it down", lambda: self._move(later=True)),
-                ("Show", "Go back to its view", self.show_wanted.emit),
-                ("Retake", "Replace its picture by the view as it is now", self.retake_wanted.emit),
-                ("Remove", "Take it out of the tray", self._remove),
-            )
+            "↑": small_button("", "Move it up", lambda: self._move(later=False), "mdi6.arrow-up"),
+            "↓": small_button("", "Move it down", lambda: self._move(later=True), "mdi6.arrow-down"),
+            "Show": small_button(
+                "Show", "Go back to its view", self.show_wanted.emit, "mdi6.map-search-outline"
+            ),
+            "Retake": small_button(
+                "Retake", _RETAKE_TIP, self.retake_wanted.emit, "mdi6.camera-retake-outline"
+            ),
+            "Remove": small_button("", "Take it out of the tray", self._remove, "mdi6.delete-outline"),
         }
         up, down, *others = self.buttons.values()
         self._filled = QWidget()
         self._filled.setLayout(column(self.list, row(up, down, None, *others), self.title, self.note))
-        self._hint = plain_label("The tray is empty. Insert adds the view to it.", "faint", wrap=True)
+        self._hint = plain_label(_EMPTY, "faint", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.undo = small_button("Undo remove", "", model.undo_removal)
+        self.undo = small_button("Put back", "", model.undo_removal, "mdi6.undo")
         self.setLayout(column(self._hint, self._filled))
         model.changed.connect(self._list_entries)
         self._list_entries()

@@ -21,7 +21,7 @@ from viewer.engines.source import Source
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
-from viewer.gui.widgets import ElidedLabel, column, combo_box, menu_button, row, small_button
+from viewer.gui.widgets import ElidedLabel, column, combo_box, menu_button, report_button, row, small_button
 from viewer.render.state import AS_SAVED, CompareMode, Comparison
 
 _BLINK_MS = 600
@@ -46,14 +46,13 @@ class ComparePanel(QWidget):
         self.mode.addItems(list(CompareMode))
         self.mode.textActivated.connect(lambda mode: self._set_mode(CompareMode(mode)))
         shell.enable_when(lambda: self._comparison is not None, self.mode)
-        pick = menu_button("Compare with…", "Choose what counts as “before”")
+        pick = menu_button("Compare with…", "Choose what counts as “before”", "mdi6.compare")
         pick.menu().addActions(baselines)
-        report = small_button(
-            "To report",
-            "Add the comparison to the report",
+        report = report_button(
+            "the comparison",
             lambda: shell.comparison_reported.emit(self.tables.tables),
         )
-        stop = small_button("Stop", "Stop comparing (X)", self._stop)
+        stop = small_button("Stop", "Stop comparing (X)", self._stop, "mdi6.close")
         heading = row(pick, self.mode, self._title, report, stop, grow=self._title)
         self.setLayout(column(heading, self.tables, margin=4))
         shell.pointer.grips.append(self._grip)

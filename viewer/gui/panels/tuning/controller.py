@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from viewer.analysis.coverage import nearest_patch, passing
+from viewer.analysis.coverage import Condition, nearest_patch, passing
 from viewer.analysis.targets import Target, parse_targets
 from viewer.analysis.targets.reading import FILE_NAME
 from viewer.app.history import Draft, History
@@ -14,6 +14,7 @@ from viewer.core.editing import EditableWorld, Knob, differs_only_by_knobs, knob
 from viewer.core.layer import Kind, Layer, Role
 from viewer.core.problems import InputError, Problem, Severity
 from viewer.core.world import World
+from viewer.gui.keys import hint
 from viewer.gui.shell import Shell
 from viewer.gui.undo import Undo
 from viewer.render.style import Mode
@@ -71,6 +72,7 @@ class TuningController(QObject):
         self.knob_set: KnobSet | None = None
         session = self._session
         session.opened.connect(self._begin)
+        shell.escaped.connect(lambda: self.outline(None))
         session.watch(lambda: session.spec.styles, self._follow_map)
         session.watch(lambda: self.conflicts, self._warn)
         session.watch(
@@ -140,6 +142,11 @@ class TuningController(QObject):
         self.subject = subject
         self._session.announce()
 
+    def outline(self, condition: Condition | None) -> None:
+        """Outline on the map where a condition holds, or nothing."""
+        if (text := str(condition or "")) != self._session.state.outline:
+            self._session.update(outline=text)
+
     def read_knobs(self) -> None:
         """Read the knobs in the background, unless the edits are only turns of them."""
         loaded = self._session.document.loaded
@@ -195,7 +202,7 @@ class TuningController(QObject):
                 self._targets_fault = str(error)
 
     def _warn(self) -> None:
-        cause = "has changed on disk, but the map shows your unsaved version. Ctrl+S offers ways on"
+        cause = hint("has changed on disk, but the map shows your unsaved version. Ctrl+S shows your choices")
         self._session.document.remarks = tuple(
             Problem(cause, file, severity=Severity.WARNING) for file in self.conflicts
         )

@@ -29,7 +29,7 @@ from viewer.gui.panels.report.saving import ask_path
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
-from viewer.gui.widgets import column, combo_box, plain_label, row, small_button
+from viewer.gui.widgets import column, combo_box, plain_label, report_button, row, small_button
 
 if TYPE_CHECKING:
     from viewer.gui.plots.histogram import HistogramPlot
@@ -49,14 +49,14 @@ class CoveragePanel(QWidget):
         self.where = combo_box("What the figures are for")
         self.other = combo_box("A second mask, to measure the overlap with")
         self.where.addItems([WORLD, VIEW])
-        self.other.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.other.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.other.setMinimumContentsLength(16)
         self.tables, self._halves = TablesView(), QSplitter()
         self._halves.addWidget(self.tables)
         self._halves.setStretchFactor(0, 1)
-        export = small_button("Export…", exporting.toolTip(), exporting.trigger)
-        report = small_button(
-            "To report",
-            "Add the figures to the report",
+        export = small_button("Export…", exporting.toolTip(), exporting.trigger, "mdi6.export")
+        report = report_button(
+            "the figures",
             lambda: shell.tables_reported.emit("Coverage", self._noted()),
         )
         heading = row(
@@ -83,7 +83,9 @@ class CoveragePanel(QWidget):
 
     def _list_masks(self) -> None:
         self.other.clear()
-        self.other.addItems([NOTHING, *self._masks()])
+        self.other.addItem(NOTHING)
+        for name in self._masks():
+            self.other.addItem(self._session.world.layers[name].label, name)
 
     def _wanted(self) -> tuple[object, ...]:
         return (
@@ -102,7 +104,7 @@ class CoveragePanel(QWidget):
 
     def _measure(self) -> None:
         world, subject, scope = self._session.world, self._controller.subject, self._scope()
-        bands, pair = bands_of(self._controller.targets), [subject, self.other.currentText()]
+        bands, pair = bands_of(self._controller.targets), [subject, self.other.currentData()]
         overlaps = []
         if self.other.currentIndex() > 0 and subject in world.layers:
             overlaps.append((passing(world.layer(pair[0]))[0], passing(world.layer(pair[1]))[0]))

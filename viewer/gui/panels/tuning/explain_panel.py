@@ -115,7 +115,7 @@ class ClimatePlot(QWidget):
 
     @property
     def _axes(self) -> tuple[str, str]:
-        return self.across.currentText(), self.up.currentText()
+        return self.across.currentData() or "", self.up.currentData() or ""
 
     def _list_layers(self) -> None:
         world, roles = self._session.world, self._session.state.roles(self._session.world)
@@ -125,10 +125,11 @@ class ClimatePlot(QWidget):
             if layer.kind is not Kind.CATEGORY and not layer.on_demand
         ]
         for number, (box, role) in enumerate(((self.across, Role.TEMPERATURE), (self.up, Role.RAINFALL))):
-            wanted = (box.currentText(), roles.get(role), *names[number:], *names)
+            wanted = (box.currentData(), roles.get(role), *names[number:], *names)
             box.clear()
-            box.addItems(names)
-            box.setCurrentText(next((name for name in wanted if name and name in names), ""))
+            for name in names:
+                box.addItem(world.layers[name].label, name)
+            box.setCurrentIndex(next((names.index(name) for name in wanted if name and name in names), -1))
 
     def _sample(self) -> None:
         world, axes, ranges = self._session.world, self._axes, self._session.document.loaded.ranges
@@ -151,8 +152,8 @@ class ClimatePlot(QWidget):
                 self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 self._layout.insertWidget(1, self.plot, 1)
             self.plot.show_density(image, *spans)
-            self.plot.name_axes(*axes)
-            self._key.setText(f"Amber: {condition}. Ring: the clicked block.")
+            self.plot.name_axes(*(world.layers[name].label for name in axes))
+            self._key.setText(f"Amber: {condition}. Dot: the clicked block.")
             self._locate()
 
         self._sampler.start(sample, show, interrupt=False)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel
 
 from viewer.analysis.coverage import QUICK, measure_coverage, percent
@@ -11,6 +11,7 @@ from viewer.analysis.coverage.measuring import MASKS
 from viewer.analysis.targets import Target, evaluate_targets
 from viewer.core.progress import Progress
 from viewer.core.world import World
+from viewer.gui.keys import hint
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
@@ -20,14 +21,18 @@ Row = tuple[str, str, str, str]
 
 _MOST_TARGETS = 6
 _ONLY_ESTIMATES = "Estimates on one seed. F8 checks in full."
+_TIP = "Quick estimates for the whole world. Click a target to outline it on the map."
 
 
 class LiveFigures(QLabel):
     """Quick estimates of the tuned layer's shares and of the targets."""
 
+    shown = Signal()
+
     def __init__(self, shell: Shell, controller: TuningController) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.setToolTip("Quick estimates for the whole world, on this seed. Coverage (F7) measures closely.")
+        self.setToolTip(hint(_TIP))
+        self.linkActivated.connect(self._outline)
         self.rows: list[Row] = []
         self._session, self._controller = shell.session, controller
         self._measurer = shell.runner(watched=False)
@@ -62,18 +67,28 @@ class LiveFigures(QLabel):
 
         self._measurer.start(measure, self._show, interrupt=False)
 
+    def _outline(self, link: str) -> None:
+        for target in self._controller.targets[int(link) :][:1]:
+            is_shown = str(target.condition) == self._session.state.outline
+            self._controller.outline(None if is_shown else target.condition)
+
     def _show(self, rows: list[Row]) -> None:
-        self.rows, cells = rows, []
+        self.rows, cells, targets = rows, [], [target.name for target in self._controller.targets]
+        link = f"color: {ink('link')}; text-decoration: none"
         for name, figure, remark, figure_ink in rows:
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self.width() - 120)
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self.width() - 112)
+            text = escape(short)
+            if name in targets:
+                text = f"<a href='{targets.index(name)}' style='{link}'>{text}</a>"
             color = f"color: {ink(figure_ink)}" if figure_ink else ""
             cells.append(
-                f"<tr><td style='white-space: pre'>{escape(short)}</td>"
+                f"<tr><td style='white-space: pre'>{text}</td>"
                 f"<td align='right' style='{color}'>{escape(figure)}</td>"
                 f"<td align='right' nowrap style='color: {ink('faint')}'>{escape(remark)}</td></tr>"
             )
-        note = f"<div style='color: {ink('faint')}'>{_ONLY_ESTIMATES}</div>" * bool(rows)
+        note = f"<div style='color: {ink('faint')}'>{hint(_ONLY_ESTIMATES)}</div>" * bool(rows)
         self.setText(f"<table width='100%'>{''.join(cells)}</table>{note}")
+        self.shown.emit()
 
 
 def _shares(world: World, subject: str, y: int | None) -> dict[str, float]:

@@ -18,6 +18,7 @@ from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part
 from viewer.core.table import Table
 from viewer.core.world import World
+from viewer.gui.keys import hint
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.saving import ask, changes_box
 from viewer.gui.shell import Shell
@@ -71,7 +72,7 @@ class Proposals:
         if offer.shares:
             parts.insert(0, tables := TablesView())
             tables.show_tables([offer.shares])
-            tables.setMinimumHeight(_TABLE_HEIGHT)
+            tables.setMinimumHeight(min(_TABLE_HEIGHT, self._shell.height() // 5))
         answer = ask(self._shell, "Make the weights act", offer.text, list(offer.edits), *parts)
         if answer and self._apply(world, offer.edits[answer]):
             if answer != LEVEL:
@@ -81,7 +82,7 @@ class Proposals:
                 )  # so that one undo takes the edit back
                 self._show_weights()
             self._shell.say(
-                "Nothing is saved yet. X compares it with the saved files, and Ctrl+Z takes it back."
+                hint("Nothing is saved yet. X compares it with the saved files, and Ctrl+Z takes it back.")
             )
 
     def _apply(self, made_for: EditableWorld, texts: Mapping[str, str]) -> bool:

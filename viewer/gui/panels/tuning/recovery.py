@@ -12,6 +12,7 @@ from viewer.app.recovery import RecoveryCopy, RecoveryStore
 from viewer.app.world_identity import world_places
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
+from viewer.gui.keys import hint
 from viewer.gui.notice import Notice
 from viewer.gui.panels.tuning import saving
 from viewer.gui.panels.tuning.controller import TuningController
@@ -171,7 +172,7 @@ class Recovery(QObject):
             self._id = earlier
             raise
         self._controller.restore(Draft(copy.edits, copy.originals))
-        self._shell.say("The changes are back. Ctrl+S saves them.")
+        self._shell.say(hint("The changes are back. Ctrl+S saves them."))
 
 
 def _new_id() -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import unified_diff
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from viewer.app.history import Draft
@@ -52,7 +53,7 @@ def ask(parent: QWidget, title: str, text: str, answers: list[str], *parts: QWid
     buttons = dialog_buttons(dialog, *answers)
     buttons.clicked.connect(lambda button: chosen.append(button.text()))
     dialog.setLayout(column(plain_label(text, wrap=True), *parts, buttons, margin=12))
-    dialog.resize(900, 200 + 190 * len(parts))
+    dialog.resize(QSize(900, 200 + 190 * len(parts)).boundedTo(parent.window().size() * 0.95))
     buttons.setFocus()
     accepted = dialog.exec()
     dialog.deleteLater()

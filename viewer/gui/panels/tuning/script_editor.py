@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from viewer.analysis.targets.reading import FILE_NAME
+from viewer.gui.keys import hint
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.file_box import FileBox
 from viewer.gui.shell import Shell
@@ -59,5 +60,5 @@ class ScriptEditor(QWidget):
         self._show_place()
 
     def _show_place(self) -> None:
-        state = "unsaved: Ctrl+S saves" if self._is_unsaved else "as saved"
+        state = hint("unsaved: Ctrl+S saves") if self._is_unsaved else "as saved"
         self._place.setText(f"line {self.box.textCursor().blockNumber() + 1}  ·  {state}")
