@@ -132,6 +132,13 @@ def test_tiles_of_their_own_ranges_become_one_map_that_fits_the_format(mend, tmp
         assert np.abs(load(tmp_path / "out", place) - (tile - 0.2) / 0.6 * FULL["uint16"]).max() < 2
 
 
+def test_tiles_that_are_all_transposed_hide_their_shared_edges_and_are_restored(mend, tmp_path):
+    truth = tiles_of(3)
+    save(tmp_path / "in", {place: tile.T for place, tile in truth.items()})
+    mend("--tile-order", "east-south")
+    assert all(np.array_equal(load(tmp_path / "out", place), tile) for place, tile in truth.items())
+
+
 def test_packed_heights_in_nested_folders_with_side_files(mend, tmp_path):
     truth = {place: ((tile * 3000 + 32768) * 256).astype(np.uint32) for place, tile in tiles_of(4, 0).items()}
     for (i, j), tile in (truth | {(2, 1): truth[2, 1] + 256 * 256}).items():

@@ -118,10 +118,20 @@ class Borders:
         """The weights that leave the least on lines inside the tiles, where there is no seam."""
         depth = min(len(strip) for strip in self._strips.values())
         usable = [weights for weights in _ESTIMATORS if 2 * len(weights) <= depth]
-        if self.tile_set.overlap or self.tile_set.holds_ids:
+        if self.tile_set.overlap or self.tile_set.holds_ids or any(map(self._repeats_edges, TURNS[1:])):
             return usable[0]
         scale = np.maximum(self.relief, self.rounding)
         return min(usable, key=lambda weights: sum((_roughness(s, weights)[1] / scale).sum() for s in strips))
+
+    def _repeats_edges(self, turn: Turn) -> bool:
+        """Whether most tiles share an edge once all are turned, which could not be seen as they lay."""
+
+        def outer_row(tile: int, joint: Joint) -> Floats:
+            source, backwards = turn.source(joint.side_of(tile))
+            return self._strips[tile, source][0, :: -1 if backwards else 1]
+
+        pairs = [[outer_row(tile, joint) for tile in joint.tiles] for joint in _spaced(self.joints)]
+        return 2 * sum(np.array_equal(a, b) and bool(np.ptp(a, axis=0).any()) for a, b in pairs) > len(pairs)
 
     def _edge(self, strip: Floats) -> Edge:
         """An edge whose values are still [row, along, channel], from the outside in."""
