@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from viewer.analysis.seams.finding import Finding
+from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.plan import FADE, padded
 from viewer.core.world import World
 
@@ -17,8 +18,10 @@ def once_a_picture(world: World, findings: Sequence[Finding]) -> Iterator[Findin
         by_picture[pictures.get(found.layer, found.layer)].append(found)
     for left in by_picture.values():
         while left:
-            clear = max(found.size for found in left) / 2
-            chosen = next(found for found in left if found.size >= clear)
+            first = [found for found in left if found.whole_grid] or left
+            first = [found for found in first if found.kind is not SeamKind.UNKNOWN] or first
+            clear = max(found.size for found in first) / 2
+            chosen = next(found for found in first if found.size >= clear)
             same = [found for found in left if _stands_for(chosen, found, world.layer(chosen.layer).cell)]
             yield replace(chosen, also_in=tuple(dict.fromkeys(found.layer for found in same)))
             left[:] = (found for found in left if found is not chosen and found not in same)
@@ -27,6 +30,7 @@ def once_a_picture(world: World, findings: Sequence[Finding]) -> Iterator[Findin
 def _stands_for(found: Finding, other: Finding, cell: int) -> bool:
     return (
         found.layer != other.layer
-        and (found.level, found.whole_grid, found.crease) == (other.level, other.whole_grid, other.crease)
+        and (found.level, found.crease) == (other.level, other.crease)
+        and found.whole_grid >= other.whole_grid
         and padded(found.extent, FADE * cell).holds(other.extent)
     )

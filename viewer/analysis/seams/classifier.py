@@ -3,26 +3,27 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from viewer.analysis.seams import exact_repeats, walls
+from viewer.analysis.seams.border import FaultyBorder
 from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.edges import FALSE_ALARMS, Run, Runs
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.folding import SMALLEST_PITCH, Scores
 from viewer.analysis.seams.grids import GridFault, faulty_grids
 from viewer.analysis.seams.kernels.layout import SEGMENT
-from viewer.analysis.seams.kinds import RULES, SeamKind, mirror, precision_loss
+from viewer.analysis.seams.kinds import SeamKind, mirror, precision_loss, sign_break, step
 from viewer.analysis.seams.levels import coarsest_holding, finest_first, found_level
-from viewer.analysis.seams.lines import LineSurvey, Mask, Numbers
+from viewer.analysis.seams.lines import Mask, Numbers
+from viewer.analysis.seams.scanned import MOST_STRETCHES, ScannedLayer
 from viewer.analysis.seams.sections import Probe, Stretch
-from viewer.core.grid import Area, GridLevel
+from viewer.core.grid import GridLevel
 from viewer.core.regions import enclosing
 
-_MOST_SPOTS = 12
 _WIDEST_EVEN_STAIR = 8  # samples
 _FAR_STEEPER = 20  # than the ground beside it
 _FAR_HIGHER = 8  # than the usual jump of a faulty grid
@@ -39,13 +40,8 @@ _LAYERS_IN_A_PACK = 100  # they share one allowance of false alarms, however man
 
 
 @dataclass(frozen=True)
-class SeamClassifier:
-    """Turns one layer's survey into findings."""
-
-    probe: Probe
-    survey: LineSurvey
-    levels: Sequence[GridLevel]
-    discover: bool
+class SeamClassifier(ScannedLayer):
+    """Finds a layer's faulty grids, and the walls that they do not account for."""
 
     def findings(self) -> list[Finding]:
         if exact_repeats.is_rounded_ramp(self.probe, self.survey):
@@ -54,6 +50,9 @@ class SeamClassifier:
         scores = Scores(self.survey, self.probe.categorical)
         # A mirror shows every chance feature twice, which would pass for a grid.
         faults = faulty_grids(self.probe, scores, self.levels, self.discover and not mirrors)
+        self.notes.extend(_lattice_note(self.probe, fault) for fault in faults if fault.is_lattice)
+        lattices = [fault.level for fault in faults if fault.is_lattice and fault.level not in self.levels]
+        faults = [fault for fault in faults if not fault.is_lattice]
         if not any(fault.kind in _REPEATING for fault in faults) and (stairs := self._stairs()):
             return [stairs]  # every riser is a break, so other seams are sought apart
         chances = self._chances(faults)
@@ -63,13 +62,20 @@ class SeamClassifier:
             [fault.level for fault in whole if fault.kind is not SeamKind.CREASE], 2
         )
         unexplained &= ~self._runs.beside(mirrors)
+        unexplained |= self._runs.above_the_rest(self.levels, ~unexplained) & self._hidden_by_guess(whole)
+        unexplained &= ~self._runs.near(lattices, 2) | self._runs.near(self.levels, 0)
         for level, chance in chances.items():
             for kind, seam in walls.seams_of(self._runs.notable(chance, unexplained), level):
-                found.append(self._local(kind, seam, level))
+                wall = self._local(kind, seam, level)
+                found += [] if any(_is_same(wall, other) for other in found) else [wall]
                 unexplained &= ~self._runs.beside_runs(seam)
         return found + [
             line for line in self._single_lines(mirrors) if not any(_hides(other, line) for other in found)
         ]
+
+    def _hidden_by_guess(self, whole: Sequence[GridFault]) -> bool:
+        """Whether only discovered grids are faulty. They may not hide a wall on a known border."""
+        return bool(whole) and not any(fault.level in self.levels for fault in whole)
 
     @cached_property
     def _runs(self) -> Runs:
@@ -124,15 +130,15 @@ class SeamClassifier:
         in_square = first.is_sample and first is self.survey.sites[0]
         extent = first.area if in_square else enclosing([site.area for site in self.survey.sites])
         edges = count_edges(self.probe, self.survey, fault.level)
-        return self._finding(
+        return self.finding(
             fault.kind, fault.level, fault.stretches, extent, edges, fault.fold.chance, whole_grid=True
         )
 
     def _outstanding(self, whole: Sequence[GridFault]) -> Iterator[Finding]:
         """A faulty grid does not account for a wall that is far higher than its own jumps."""
         for fault in whole:
-            if fault.kind in (*_FAINT, SeamKind.STEP):
-                highest = self._runs.highest(self._runs.near([fault.level], 0), 4 * _MOST_SPOTS)
+            if fault.kind in (*_FAINT, SeamKind.STEP, SeamKind.UNKNOWN):
+                highest = self._runs.highest(self._runs.near([fault.level], 0), 4 * MOST_STRETCHES)
                 least = _FAR_HIGHER * self.probe.usual_jump(fault.stretches)
                 higher = [
                     run
@@ -147,13 +153,25 @@ class SeamClassifier:
         holding = coarsest_holding(
             [*self.levels, *([level] if level else [])], borders, self.probe.layer.cell
         )
-        worst = sorted(sure, key=lambda run: -run.size)[:_MOST_SPOTS]
+        worst = sorted(sure, key=lambda run: -run.size)[:MOST_STRETCHES]
         stretches = [_stretch(run) for run in worst]
         extent, edges = (
             enclosing([run.area for run in seam]),
             walls.count_faulty_edges(seam, holding or level),
         )
-        return self._finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
+        found = self.finding(kind, holding, stretches, extent, edges, walls.chance_of(seam))
+        if kind is SeamKind.WALL and holding not in self.levels and self._is_origin(seam):
+            return replace(found, kind=SeamKind.SIGN_BREAK, own_cause=sign_break.ORIGIN_CAUSE)
+        return found
+
+    def _is_origin(self, seam: Sequence[Run]) -> bool:
+        """Whether a seam is a cross whose four quarters are not just tiles with ranges of their own."""
+        if not sign_break.is_cross(walls.arm_shares(seam)):
+            return False
+        lines = {run.lines.axis: Stretch.of(run.lines, run.line) for run in seam}
+        quarters = replace(_ZERO, offset_x=lines["x"].border, offset_z=lines["z"].border)
+        border = FaultyBorder(self.probe, quarters, list(lines.values()))
+        return not (border.has_shape and step.is_rescaled(border))
 
     def _stairs(self) -> Finding | None:
         """Stairs on a grid are steps if they are wide. Among categories, narrow ones are only cells."""
@@ -167,7 +185,7 @@ class SeamClassifier:
         if any(precision_loss.is_cracked(self.probe, stretch) for stretch in stretches):
             return None
         extent = enclosing([part.area(int(risers[0]), int(risers[-1])) for part, risers in stairs.items()])
-        return self._finding(
+        return self.finding(
             SeamKind.PRECISION_LOSS, None, stretches, extent, sum(map(len, stairs.values())), _EXACT
         )
 
@@ -184,35 +202,24 @@ class SeamClassifier:
         for kind, places in by_kind.items():
             borders = ((part.axis, part.across[line]) for part, line in places)
             level = coarsest_holding(self.levels, borders, self.probe.layer.cell)
-            stretches = [Stretch.of(part, line) for part, line in places[:_MOST_SPOTS]]
+            stretches = [Stretch.of(part, line) for part, line in places[:MOST_STRETCHES]]
             extent = enclosing([part.area(line, line) for part, line in places])
-            yield self._finding(kind, level, stretches, extent, len(places), _EXACT)
+            yield self.finding(kind, level, stretches, extent, len(places), _EXACT)
 
-    def _finding(
-        self,
-        kind: SeamKind,
-        level: GridLevel | None,
-        stretches: Sequence[Stretch],
-        extent: Area,
-        edges: int,
-        chance: float,
-        whole_grid: bool = False,
-    ) -> Finding:
-        return Finding(
-            layer=self.probe.layer.name,
-            kind=kind,
-            level=level,
-            extent=extent,
-            whole_grid=whole_grid,
-            edges=edges,
-            confidence=1 - chance,
-            categorical=self.probe.categorical,
-            **self.probe.worst_spot(stretches, RULES[kind].shape)._asdict(),
-        )
+
+def _lattice_note(probe: Probe, fault: GridFault) -> str:
+    return (
+        f"{probe.layer.parent or probe.layer.name} has a pattern on the {fault.level.title} grid, but no sharp "
+        "break. It is taken for the lattice of a noise."
+    )
 
 
 def _stretch(run: Run) -> Stretch:
     return Stretch.of(run.lines, run.line, run.start, run.stop)
+
+
+def _is_same(found: Finding, other: Finding) -> bool:
+    return not other.whole_grid and other.place == found.place
 
 
 def _hides(found: Finding, line: Finding) -> bool:

@@ -1,11 +1,12 @@
 """Borders along which a line or two have no data, though there is some on both sides."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from viewer.analysis.seams.counting import count_edges
-from viewer.analysis.seams.finding import Finding
+from viewer.analysis.seams.finding import Evidence, Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import finest_first, found_level
 from viewer.analysis.seams.lines import Lines, LineSurvey
@@ -17,6 +18,7 @@ _MOST_BORDERS = 12
 _FEWEST_GAPS = 3  # any two lie on some grid
 _REACH = 3
 _LEAST_ROWS = 16
+_HOLE = 1000.0  # the highest contrast that any finding has; a hole shows in any light
 
 
 def cracks(probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discover: bool) -> list[Finding]:
@@ -29,7 +31,8 @@ def cracks(probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discov
             chosen = np.unique(np.linspace(0, len(lines) - 1, min(len(lines), _MOST_BORDERS), dtype=int))
             spots = [_gap(probe, Stretch.of(*survey.locate(index))) for index in lines[chosen]]
             if len(found := list(filter(None, spots))) > 0.75 * len(spots):
-                return [_finding(probe, level, survey, *found[0])]
+                evidence = Evidence.KNOWN_BORDER if level in levels else Evidence.DISCOVERED
+                return [replace(_finding(probe, level, survey, *found[0]), evidence=evidence)]
     return []
 
 
@@ -78,5 +81,5 @@ def _finding(
         whole_grid=True,
         edges=count_edges(probe, survey, level, _REACH),
         size=width,
-        contrast=width,
+        contrast=_HOLE,
     )

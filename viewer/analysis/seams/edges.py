@@ -35,6 +35,7 @@ _STRAIGHTS = Tail(3, 0.12), Tail(3, 0.6)  # of the straightness's root
 _CORNERS = Tail(3, 0.4), Tail(3, 1.2)
 _LONE_HEIGHTS = Tail(3, 0.7), Tail(3, 3.6)
 _LONE_CORNERS = Tail(4, 0.6), Tail(4, 1.8)
+_FAR_HIGHER = 2
 _MANY_CLIFFS = 100
 _BEYOND_DOUBT = 30  # a height
 _HIGH, _CORNERED = 8, 7  # the scores of a run that may suggest a grid
@@ -96,6 +97,11 @@ class Runs:
         for run in runs:
             marked[near[(np.abs(index - run.index) <= 2) & (start < run.stop) & (run.start < stop)]] = True
         return marked
+
+    def above_the_rest(self, levels: Sequence[GridLevel], among: Mask) -> Mask:
+        """The runs on these levels' borders that are far higher than all the others among some."""
+        own, sizes = self.near(levels, 0), self._table["size"]
+        return np.asarray(own & (sizes > _FAR_HIGHER * sizes[among & ~self.near(levels, 2)].max(initial=0)))
 
     def striking_on(self, level: GridLevel, controls: Mask, doubt: float = 0) -> Numbers:
         """Each run's chance as a fault of this level. `doubt` is the chance that the level is a fluke."""

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from itertools import groupby
 
 from viewer.analysis.seams.kinds import RULES, SeamKind
-from viewer.core.formatting import block_text, counted, listed, value_text
+from viewer.core.formatting import block_text, counted, listed, measure_text
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.problems import Problem
 from viewer.core.regions import block_count, islands
@@ -120,7 +120,7 @@ class Finding:
     @property
     def size_text(self) -> str:
         """Empty for categories, which differ or do not."""
-        return "" if self.categorical else f"{value_text(self.size, 3)} {self.unit}".rstrip()
+        return "" if self.categorical else measure_text(self.size, self.unit, 3)
 
     @property
     def summary(self) -> str:

@@ -19,6 +19,8 @@ _FALSE_ALARMS = 1e-5  # for all the folds of one layer; low, because line scores
 _REACH = 32  # phases on each side that serve as controls
 _MOST_LINE_SCORE = 12.0  # so that one wall cannot pass for a grid
 _MOST_PROPOSALS = 32  # more than one site can make
+# Every pitch costs a pass over the lines, so a strip's pitches are bounded by its width to keep that linear.
+_LONG_PITCH, _ANY_PITCH = 2, 256
 _CENTRED = (Signal.FLAT, Signal.STEEP, Signal.BROKEN)
 _LEAD = 0.45  # of the score needed, by which the border must also beat the best other phase
 
@@ -75,7 +77,8 @@ class Scores:
     def _fits(self, pair: int) -> list[tuple[GridLevel, float, int]]:
         """The grids that fit one site, each with its fit and the largest pitch that was tried."""
         xs, zs = (part.across for part in self.survey.parts[pair : pair + 2])
-        largest, cell = max(len(xs), len(zs), 2 * SMALLEST_PITCH) // 2, xs.step
+        shorter, longer = sorted((len(xs), len(zs)))
+        largest, cell = min(max(longer // 2, SMALLEST_PITCH), max(_LONG_PITCH * shorter, _ANY_PITCH)), xs.step
         fits: dict[GridLevel, float] = {}
         for signal, scores in self.of.items():
             (best_x, phase_x), (best_z, phase_z) = (

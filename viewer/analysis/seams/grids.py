@@ -8,6 +8,7 @@ import numpy as np
 from viewer.analysis.seams.border import BORDER, FaultyBorder
 from viewer.analysis.seams.folding import SMALLEST_PITCH, Fold, Scores
 from viewer.analysis.seams.kinds import SeamKind, kind_of, sign_break
+from viewer.analysis.seams.lattices import is_lattice
 from viewer.analysis.seams.levels import finest_first, found_level, lies_on, nests
 from viewer.analysis.seams.lines import Indexes
 from viewer.analysis.seams.plan import span
@@ -19,6 +20,7 @@ _SECTIONS = 12
 _MOST_PARTS = 64
 _CAUTION = 300  # the best of very many grids is found in the scores' tails, which are longer than normal
 _GOLDEN = 0.618
+_FAR_HIGHER = 2
 _SURE = 8  # standard deviations
 _UNUSUAL = 0.25  # of the usual step; a smaller excess does not show where the border is
 _PART_OF_IT = 0.4  # of the largest excess, that another line of the same fault has
@@ -34,13 +36,15 @@ class GridFault:
     kind: SeamKind
     stretches: Sequence[Stretch]
     """Some of its worst borders."""
+    is_lattice: bool
+    """Whether it only stands out as a noise's lattice does, and so is no seam."""
 
 
 def faulty_grids(
     probe: Probe, scores: Scores, levels: Sequence[GridLevel], discover: bool
 ) -> list[GridFault]:
     """A grid counts only if it is still faulty without the borders of those found before it."""
-    search = _Search(probe, scores)
+    search = _Search(probe, scores, levels)
     for level in reversed(finest_first(levels)):
         search.try_level(level, len(levels))
     if not discover and not search.faults:
@@ -50,14 +54,15 @@ def faulty_grids(
     # Rounding toward zero breaks the cells of a noise, whatever the chunks' size is.
     if discover or (scores.survey.side < 0).any():
         for level, tried in scores.proposals():
-            search.try_proposal(level, tried, levels, only_below_zero=not discover)
-    faults = [fault for fault in search.faults if not any(_repeats(fault, finer) for finer in search.faults)]
+            search.try_proposal(level, tried, only_below_zero=not discover)
+    faults = [fault for fault in search.faults if not search.is_accounted_for(fault)]
     # Where every chunk is the same, so is every chance feature of it, and each would pass for a grid.
     return [fault for fault in faults if fault.kind is SeamKind.REPEAT][:1] or faults
 
 
 class _Search:
-    def __init__(self, probe: Probe, scores: Scores) -> None:
+    def __init__(self, probe: Probe, scores: Scores, known: Sequence[GridLevel]) -> None:
+        self._known = known
         self.faults: list[GridFault] = []
         self._probe, self._scores, self._survey = probe, scores, scores.survey
         self._explained = np.zeros(len(self._survey.live), bool)
@@ -66,9 +71,7 @@ class _Search:
         if fold := self._fold(level, tried):
             self._accept(level, fold, self._worst(fold.signal, fold.lines, -fold.shift))
 
-    def try_proposal(
-        self, level: GridLevel, tried: float, known: Sequence[GridLevel], only_below_zero: bool
-    ) -> None:
+    def try_proposal(self, level: GridLevel, tried: float, only_below_zero: bool) -> None:
         fold = self._fold(level, tried * _CAUTION)
         if (
             not fold
@@ -82,12 +85,20 @@ class _Search:
         # An axis that shows no fault takes the other's pitch and offset.
         x, z = by_axis[0][0], by_axis[-1][0]
         level = found_level(level.pitch(x.axis), level.pitch(z.axis), x.border, z.border)
-        level = next((own for own in known if nests(own, level) and nests(level, own)), level)
+        level = next((own for own in self._known if nests(own, level) and nests(level, own)), level)
         self._accept(
             level,
             fold,
             [stretch for stretches in by_axis for stretch in stretches[: _SECTIONS // len(by_axis)]],
         )
+
+    def is_accounted_for(self, fault: GridFault) -> bool:
+        """Whether a finer grid has the same fault. A known grid with far higher jumps has one of its own."""
+        finer = [other for other in self.faults if _repeats(fault, other)]
+        if finer and fault.level in self._known and not any(other.level in self._known for other in finer):
+            own, *others = (self._probe.usual_jump(each.stretches) for each in (fault, *finer))
+            return own < _FAR_HIGHER * max(others)
+        return bool(finer)
 
     def _faulty_axes(self, fold: Fold) -> list[Indexes]:
         """The fold's lines by axis. On a clean axis they are only the best of many chance fits."""
@@ -102,12 +113,11 @@ class _Search:
         return self._scores.fold(borders[~self._explained[borders]], pitch, tried)
 
     def _accept(self, level: GridLevel, fold: Fold, stretches: Sequence[Stretch]) -> None:
-        kind = (
-            SeamKind.SIGN_BREAK
-            if self._is_below_zero(fold)
-            else kind_of(FaultyBorder(self._probe, level, stretches, fold.signal))
+        border = FaultyBorder(self._probe, level, stretches, fold.signal)
+        kind = SeamKind.SIGN_BREAK if self._is_below_zero(fold) else kind_of(border)
+        self.faults.append(
+            GridFault(level, fold, kind, stretches, is_lattice(border, kind, level in self._known))
         )
-        self.faults.append(GridFault(level, fold, kind, stretches))
         self._explained |= self._survey.near(level, fold.signal.width + 1)
 
     def _worst(self, signal: Signal, lines: Indexes, shift: int) -> list[Stretch]:

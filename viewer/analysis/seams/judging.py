@@ -3,19 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from viewer.analysis.seams.built import without_built_shapes
+from viewer.analysis.seams.chains import Chains
 from viewer.analysis.seams.classifier import SeamClassifier
 from viewer.analysis.seams.counting import count_edges
 from viewer.analysis.seams.cracks import cracks
+from viewer.analysis.seams.cuts import with_cuts
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.folding import SMALLEST_PITCH
 from viewer.analysis.seams.framing import Framed, in_cells, reframed
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.kinds.precision_loss import stair_risers
+from viewer.analysis.seams.known_borders import with_known_borders
 from viewer.analysis.seams.lines import LineSurvey
 from viewer.analysis.seams.mismatches import with_mismatches
 from viewer.analysis.seams.plan import FADE, ScanSite, is_cut_off
 from viewer.analysis.seams.rims import rim_walls
+from viewer.analysis.seams.scanned import ScannedLayer
 from viewer.analysis.seams.sections import Probe
+from viewer.analysis.seams.storage import storage_of, without_blocks
+from viewer.analysis.seams.tears import with_tears
+from viewer.analysis.seams.uneven import with_uneven_grid
+from viewer.analysis.seams.wrapping import wrap_breaks
 from viewer.core.formatting import block_text
 from viewer.core.grid import Area, GridLevel
 from viewer.core.progress import Progress, part
@@ -32,6 +41,7 @@ class Judged:
     findings: Sequence[Finding]
     omissions: Sequence[str]
     examined: bool
+    notes: Sequence[str] = ()
 
     @property
     def is_uniform(self) -> bool:
@@ -55,7 +65,11 @@ def judge(
         where = "" if area.holds(probe.world.extent or probe.world.bounds) else " in this area"
         return Judged(probe, survey, (), [f"the layer {name} has no values{where}"], False)
     framed = reframed(Framed(probe, survey), levels, part(progress, 0, 0.8))
-    found = SeamClassifier(*framed, levels, discover=not given).findings()
+    storage = storage_of(probe, survey)
+    if storage.jpeg:
+        framed = Framed(framed.probe, without_blocks(framed.survey, storage.jpeg))
+    layer = SeamClassifier(*framed, levels, not given, [*storage.notes], bool(storage.jpeg))
+    found = layer.findings()
     omissions = [
         f"the {level.title} grid is too fine to test in the layer {name}"
         for level in given
@@ -65,10 +79,20 @@ def judge(
         more, is_hidden = _besides_stairs(framed, levels, not given, part(progress, 0.8, 1))
         found += more
         omissions += [f"uneven stairs may hide other seams in the layer {name}"] * is_hidden
+    else:
+        found = _with_faint_seams(layer, found)
     found += list(rim_walls(*framed, levels, not given, found))
+    found = [*without_built_shapes(layer, found), *wrap_breaks(layer, area)]
+    found = with_mismatches(layer, area, sites, found)
+    if storage.jpeg:
+        found = [each for each in found if not storage.jpeg.accounts_for(each)]
     findings = [
-        replace(each, cut_off=is_cut_off(probe.world, each.extent, sites, FADE * cell, probe.layer.stored))
-        for each in with_mismatches(probe, area, sites, found)
+        replace(
+            each,
+            unit=probe.layer.unit,
+            cut_off=is_cut_off(probe.world, each.extent, sites, FADE * cell, probe.layer.stored),
+        )
+        for each in found
     ]
     findings += cracks(probe, survey, levels, discover=not given)
     examined = not all(_is_small(site.area, cell) for site in sites)
@@ -76,7 +100,16 @@ def judge(
         omissions = [f"the layer {name} is too small to test"]
     elif small := [site for site in sites if probe.layer.stored and _is_small(site.whole, cell)]:
         omissions.append(f"the layer {name} is too small to test {_places(small)}")
-    return Judged(probe, survey, findings, omissions, examined)
+    return Judged(probe, survey, findings, omissions, examined, layer.notes)
+
+
+def _with_faint_seams(layer: ScannedLayer, found: Sequence[Finding]) -> list[Finding]:
+    """Add what folding and runs cannot see. Each search knows what the ones before it have found."""
+    chains = Chains(layer.survey)
+    found = with_cuts(layer, chains, found)
+    found = with_known_borders(layer, found)
+    found = with_tears(layer, chains, found)
+    return with_uneven_grid(layer, chains, found)
 
 
 def _besides_stairs(

@@ -19,8 +19,8 @@ Numbers = NDArray[np.float64]
 Indexes = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
-CLIFFS, CLIFF_BULK, ROWS = range(MEASURES, MEASURES + 3)
-"""A profile's rows are those of `measure_lines`, then the two that `trace_runs` adds up."""
+CLIFFS, CLIFF_BULK, STRAIGHT, ROWS = range(MEASURES, MEASURES + 4)
+"""A profile's rows are those of `measure_lines`, then the three that `trace_runs` adds up."""
 BUSY = 2.5
 """A line whose shares add up to this varies in at least three segments, and usually in five."""
 GAP = 40

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.analysis.seams.kernels.chains import trace_chains
-from viewer.analysis.seams.kernels.layout import CHAIN, RUN, Floats, Hits
+from viewer.analysis.seams.kernels.layout import CHAIN, MEASURES, RUN, Floats, Hits
 from viewer.analysis.seams.kernels.lines import doubled, measure_lines, transpose
 from viewer.analysis.seams.kernels.runs import trace_runs
-from viewer.analysis.seams.lines import Numbers
+from viewer.analysis.seams.lines import ROWS, Numbers
 from viewer.analysis.seams.plan import AXES, other
 from viewer.core.grid import Axis
 
@@ -42,7 +42,7 @@ class ScanPatch:
     def across(self, axis: Axis) -> tuple[Numbers, NDArray[Any]]:
         """A profile and runs, as `Lines` holds them."""
         values, _, hits, noise = self._traced[axis]
-        cliffs, crossing = np.zeros((2, values.shape[1])), self._traced[other(axis)].hits
+        cliffs, crossing = np.zeros((ROWS - MEASURES, values.shape[1])), self._traced[other(axis)].hits
         runs = trace_runs(values, self._categorical, hits, noise, crossing, cliffs).view(RUN)[:, 0]
         if self._categorical:
             cliffs = cliffs[:, ::2]
@@ -50,9 +50,7 @@ class ScanPatch:
         return np.vstack([self._measured[axis].profile, cliffs]), runs
 
     def chains(self, axis: Axis) -> NDArray[Any]:
-        """The chains among its inner samples. Categories have none, since every boundary would be one."""
-        if self._categorical:
-            return np.zeros(0, CHAIN)
+        """The chains among its inner samples."""
         rows, lines = self._inner[other(axis)], self._inner[axis]
         place = rows.start, rows.stop, lines.start, lines.stop
         return trace_chains(self._measured[axis].values, self._resolution, *place).view(CHAIN)[:, 0]

@@ -6,12 +6,12 @@ from itertools import product
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from viewer.analysis.seams.finding import Finding
+from viewer.analysis.seams.finding import Evidence, Finding
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import coarsest_holding
 from viewer.analysis.seams.lines import Lines, LineSurvey, Numbers
 from viewer.analysis.seams.plan import FADE, padded, span
-from viewer.analysis.seams.sections import Probe, Stretch, mean_size
+from viewer.analysis.seams.sections import Probe, Stretch, mean_size, rounding_of
 from viewer.analysis.seams.survey import RIM
 from viewer.core.grid import GridLevel
 
@@ -53,7 +53,7 @@ def _wall(
             discover and usual and not is_frame
         )
         lasting = _lasting(steps[:, depth])
-        if is_tested and len(high := np.flatnonzero(lasting > _FAR_HIGHER * usual + _rounding(section))):
+        if is_tested and len(high := np.flatnonzero(lasting > _FAR_HIGHER * usual + rounding_of(section))):
             first = (along.start - lines.along.start) // along.step
             x, z = Stretch(lines.axis, across[line], along).place(int(lasting.argmax()) + _SHORTEST // 2)
             size = float(lasting.max())
@@ -69,6 +69,7 @@ def _wall(
                 edges=1,
                 size=size,
                 contrast=size / max(mean_size(steps[:, RIM:]), 1e-3 * size),
+                evidence=Evidence.KNOWN_BORDER if level else Evidence.DISCOVERED,
                 categorical=probe.categorical,
             )
     return None
@@ -77,7 +78,3 @@ def _wall(
 def _lasting(steps: Numbers) -> Numbers:
     """The lowest step in each stretch of the shortest length."""
     return np.asarray(sliding_window_view(steps, _SHORTEST).min(1))
-
-
-def _rounding(section: Numbers) -> float:
-    return 4 * float(np.finfo(np.float32).eps) * mean_size(section)

@@ -106,6 +106,7 @@ def scan(
         omissions=tuple(omissions) or (() if chosen else ("there are no layers",)),
         uniform=tuple(name for name, each in examined.items() if each.is_uniform),
         only_grids=bool(given),
+        notes=tuple(dict.fromkeys(note for each in judged for note in each.notes)),
         problems=tuple(problems),
     )
     if isinstance(world, ReviewsSeams):

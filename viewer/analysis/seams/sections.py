@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from viewer.analysis.seams.kernels.layout import Floats
 from viewer.analysis.seams.lines import Lines, Numbers
 from viewer.analysis.seams.plan import oriented
-from viewer.core.grid import Axis
+from viewer.core.grid import Area, Axis
 from viewer.core.layer import Kind, Layer
 from viewer.core.world import World, is_missing
 
@@ -37,6 +37,18 @@ class Stretch(NamedTuple):
         """Without a `stop`, it lies where the line has data, and `start` counts from there."""
         along = lines.stored_along(line) if stop is None else lines.along
         return cls(lines.axis, lines.across[line], along[start:stop][:LONGEST])
+
+    @classmethod
+    def whole(cls, lines: Lines, line: int) -> "Stretch":
+        """All of the line that has data, however long that is."""
+        return cls(lines.axis, lines.across[line], lines.stored_along(line))
+
+    @property
+    def area(self) -> Area:
+        """The blocks on both sides of it."""
+        cell, first = self.along.step, self.along.start
+        across = range(self.border - cell, self.border + cell)
+        return oriented(self.axis, across, range(first, first + len(self.along) * cell))
 
     def place(self, row: int) -> tuple[int, int]:
         return (self.border, self.along[row]) if self.axis == "x" else (self.along[row], self.border)
@@ -67,7 +79,7 @@ class Probe:
     @property
     def is_normal_map(self) -> bool:
         """Whether the layer is a channel of a normal map."""
-        return getattr(self.world.layers.get(self.layer.parent), "picture", "") == "normal"
+        return self.world.layers.get(self.layer.parent, self.layer).picture == "normal"
 
     def section(self, stretch: Stretch, reach: int = REACH) -> Numbers:
         """[along, across], with the border before column `reach`."""
@@ -135,3 +147,8 @@ def as_numbers(samples: NDArray[Any]) -> Floats:
 def mean_size(values: Numbers) -> float:
     known = np.abs(values[np.isfinite(values)])
     return float(known.mean()) if known.size else 0.0
+
+
+def rounding_of(values: Numbers) -> float:
+    """The difference that float32's rounding can make among such values. It is never quite 0."""
+    return 4 * float(np.finfo(np.float32).eps) * mean_size(values) + 1e-300

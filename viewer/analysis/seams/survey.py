@@ -49,9 +49,7 @@ def survey(
     workers = workers_for(world, parts)
     for site in sites:
         frame = {axis: _Samples.of(site, axis, at, cell) for axis, at in zip(AXES, corner, strict=True)}
-        tallies = {
-            layer.name: _Tally(site, frame, layer.kind is Kind.CATEGORY, seen[layer.name]) for layer in layers
-        }
+        tallies = {layer.name: _Tally(site, frame, layer, seen[layer.name]) for layer in layers}
         patches, size = _patches(site, frame), block_count(site.held)
         for number, (rows, columns) in enumerate(patches):
             progress((done + size * number / len(patches)) / total, "Looking for seams")
@@ -152,7 +150,7 @@ class _Tally:
 
     site: ScanSite
     frame: Mapping[Axis, _Samples]
-    categorical: bool
+    layer: Layer
     seen: set[float]
     """Some of the layer's values: two, as soon as it has two."""
     _patches: list[Mapping[Axis, _Cut]] = field(default_factory=list)
@@ -161,6 +159,10 @@ class _Tally:
         self._profiles = {axis: np.zeros((ROWS, len(self.frame[axis].blocks))) for axis in self.site.axes}
         self._runs: dict[Axis, list[NDArray[Any]]] = {axis: [np.zeros(0, RUN)] for axis in self.site.axes}
         self._chains: dict[Axis, list[NDArray[Any]]] = {axis: [np.zeros(0, CHAIN)] for axis in self.site.axes}
+        # Every boundary between categories would be a chain, and a pack's noise is the engine's own.
+        self._has_chains = self.layer.kind is not Kind.CATEGORY and bool(
+            self.layer.stored or self.layer.chunking
+        )
         self._is_full = len(self.site.held) == 1
 
     def add(self, samples: NDArray[Any], cuts: Mapping[Axis, _Cut], resolution: float) -> None:
@@ -175,13 +177,18 @@ class _Tally:
             self.seen.update((float(some.min()), float(some.max())))
         self._patches.append(cuts)
         patch = ScanPatch(
-            values, self.categorical, resolution, {axis: cut.inner for axis, cut in cuts.items()}
+            values,
+            self.layer.kind is Kind.CATEGORY,
+            resolution,
+            {axis: cut.inner for axis, cut in cuts.items()},
         )
         for axis, total in self._profiles.items():
             across, along = cuts[axis], cuts[other(axis)]
             profile, runs = patch.across(axis)
             total[:, across.core.start : across.core.stop] += profile[:, across.inner]
-            self._chains[axis].append(chains := patch.chains(axis))
+            self._chains[axis].append(
+                chains := patch.chains(axis) if self._has_chains else np.zeros(0, CHAIN)
+            )
             for table in (runs, chains):
                 table["line"] += across.whole.start
                 table["start"] += along.whole.start

@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from viewer.analysis.seams.edges import FALSE_ALARMS, Run
 from viewer.analysis.seams.kinds import SeamKind, sign_break, wall
 from viewer.analysis.seams.plan import AXES, other, span
@@ -87,6 +89,21 @@ def _kind(runs: Sequence[Run], level: GridLevel | None) -> SeamKind:
     if sign_break.is_along_zero(at_zero, total, pitch, side):
         return SeamKind.SIGN_BREAK
     return SeamKind.WALL if wall.is_wall(total, _lines(runs), pitch, side) else SeamKind.CLIPPED_FEATURE
+
+
+def arm_shares(runs: Sequence[Run]) -> list[float]:
+    """For a seam on one line of each axis, the faulty share of each arm of that cross. Otherwise nothing."""
+    lines = {(run.lines.axis, run.line) for run in runs}
+    if sorted(axis for axis, _ in lines) != list(AXES):
+        return []
+    shares = []
+    for axis, _ in lines:
+        own = [run for run in runs if run.lines.axis == axis]
+        faulty = np.zeros(len(own[0].lines.along), bool)
+        for run in own:
+            faulty[run.start : run.stop] = True
+        shares += [float(arm.mean()) for arm in np.split(faulty, [dict(lines)[other(axis)]])]
+    return shares
 
 
 def count_faulty_edges(runs: Sequence[Run], level: GridLevel | None) -> int:

@@ -40,7 +40,10 @@ _CHAIN_FIELDS = (
     "scatter",  # the root mean square of its distance from the straight line
     "size",  # the mean jump
     "level",  # the share of its rows in which one side does not change at all
+    "shape",  # one of the three below
 )
 CHAIN = np.dtype([(name, np.float64) for name in _CHAIN_FIELDS])
 """Sharp jumps that follow each other from row to row, on any course."""
+STEP, RIDGE, FOLD = 1, 2, 3
+"""A chain's shape: a jump, a jump and one back on the next line, or a faint but sharp turn."""
 CHAIN_WIDTH = len(_CHAIN_FIELDS)

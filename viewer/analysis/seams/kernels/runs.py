@@ -25,6 +25,7 @@ _MOST_CONTRAST = 20.0
 _MARGIN = 1.3  # by which a run must be higher than what surrounds it
 _END_ROWS, _END_LINES = 6, 4  # how far around an end other jumps are sought
 _CURVE = 6  # at a parabola's tip, a run is less than 5 times as long as the next one
+_COMMON_LENGTH = 8  # at two samples a cell; any boundary is straight for so long
 _SHORTEST_CROSSING = 64  # a run whose ends are out of sight tells little unless it is long
 
 
@@ -35,7 +36,8 @@ def trace_runs(
     """A row with the fields of `RUN` for each run that is at all unusual.
 
     `crossing` holds the hits of the transposed patch. Each line's runs that are far above the noise are
-    counted in `cliffs[0]`, and their sizes to the `CLIFF_POWER` are added to `cliffs[1]`.
+    counted in `cliffs[0]`, and their sizes to the `CLIFF_POWER` are added to `cliffs[1]`. Among categories,
+    `cliffs[2]` sums the length that is straighter than a boundary's curve accounts for.
     """
     segments, columns = hits.shape
     found = []
@@ -52,6 +54,11 @@ def trace_runs(
                 if size > _CLIFF * noise[peak // SEGMENT, line]:
                     cliffs[0, line] += 1
                     cliffs[1, line] += size**CLIFF_POWER
+                if categorical and stop - start > _COMMON_LENGTH:
+                    follow = max(
+                        _follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1)
+                    )
+                    cliffs[2, line] += max(stop - start - _COMMON_LENGTH - follow, 0) / 2
                 if not _is_plain(values, categorical, hits, crossing, line, start, stop, peak):
                     run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
                     if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:

@@ -41,6 +41,7 @@ _IN_ORDER = (
     # These are told by the shape of the ground across the border.
     crease.RULE,
     missing_halo_in_normals.RULE,
+    clipped_feature.RULE,
     missing_halo.RULE,
     skipped_edge.RULE,
     step.RULE,
@@ -49,7 +50,6 @@ _IN_ORDER = (
     mirror.RULE,
     precision_loss.RULE,
     wall.RULE,
-    clipped_feature.RULE,
     diagonal.RULE,
     wrap.RULE,
     edge_mismatch.RULE,

@@ -13,7 +13,7 @@ _NEARLY_ALL = 0.9  # lines further off also cross the blank lines of the other a
 def blank_lines(border: FaultyBorder) -> int:
     """Count the lines at the border that hold one value throughout, as an unwritten buffer does."""
     known = border.values[np.isfinite(border.values).all(1)]
-    if not len(known) or border.beside().max() <= _STEEP:
+    if not len(known):
         return 0
     same = (known == np.median(known, axis=0)).mean(0)
     is_alone = same[[REACH - 3, REACH + 2]].max() < _NEARLY_ALL
@@ -23,7 +23,8 @@ def blank_lines(border: FaultyBorder) -> int:
 def fits(border: FaultyBorder) -> bool:
     """Normals that point straight up on both sides were set so on purpose, for want of neighbours."""
     blank = blank_lines(border)
-    return blank == 1 or (blank == 2 and not border.probe.is_normal_map)
+    is_flattened = blank == 2 and border.probe.is_normal_map
+    return bool(blank and border.beside().max() > _STEEP and not is_flattened)
 
 
 RULE = SeamRule(

@@ -10,7 +10,7 @@ _INSIDE = 2  # samples from a border, where a cell's own slope is taken
 
 
 def fits(border: FaultyBorder) -> bool:
-    if not border.has_shape or border.signal is Signal.DAMPED:
+    if not border.has_shape or border.signal in (Signal.DAMPED, Signal.FLAT):
         return False
     if border.signal is Signal.TURNED:
         return True

@@ -1,44 +1,59 @@
 """A diagonal tear: the layer jumps along straight lines that follow neither axis."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
+from viewer.analysis.seams.kernels.layout import STEP
 from viewer.analysis.seams.lines import Mask, Numbers
 
 _STRAIGHT = 0.36  # samples of scatter; rounding a straight line to samples gives 0.29
-_SHORTEST = 20  # samples; any curve is straight for less
 _NOTABLE = 10  # samples; shorter chains are noise, and count neither way
 _LEVEL = 0.7  # of a chain's rows; a roof or a plateau has a flat side, and a tear has not
-_SLANTED = 2.5  # samples that a tear must move sideways
-_PARALLEL = np.radians(2)
+_SLANTED = 2.0  # samples that a tear must move sideways
+_BINS = 60  # of directions; parallel chains lie in two that adjoin
 _DIRECTIONS = 3  # a simplex lattice has no more
-_DOMINANT = 0.45  # of the length of all chains
-_ENOUGH = 48  # samples of slanted tears in all
+_LONG, _ENOUGH = 20, 40  # samples, of one tear and of all; any curve is straight for less
+_DOMINANT = 0.45  # of the length of all chains, where the tears are few
+_MANY, _MOSTLY, _SOME = 10, 0.65, 0.15  # tears, and their share of the straight chains and of all
+_CROSSING = 0.3  # the sine of the least angle between two directions of a lattice
 _BEYOND_DOUBT = 192  # samples; no cliff is straight for so long
 
 
-def tears_among(lengths: Numbers, angles: Numbers, scatter: Numbers, level: Numbers) -> Mask:
+def tears_among(lengths: Numbers, angles: Numbers, chains: NDArray[Any]) -> Mask:
     """Choose the chains that are tears. Angles are in radians, from either axis.
 
     Cliffs curve, and the sides of polygons point every way. A lattice tears along a few directions only.
     """
-    straight = (scatter < _STRAIGHT) & (lengths >= _SHORTEST) & (level < _LEVEL)
+    notable = lengths >= _NOTABLE
+    straight = notable & (chains["scatter"] < _STRAIGHT) & (chains["level"] < _LEVEL)
     slanted = lengths * np.abs(np.sin(2 * angles)) / 2 > _SLANTED
     parallel = np.zeros(len(lengths), bool)
     for _ in range(_DIRECTIONS):
         parallel |= _largest_family(lengths, angles, straight & ~parallel)
-    if lengths[parallel].sum() < _DOMINANT * lengths[lengths >= _NOTABLE].sum():
-        parallel = straight & (lengths >= _BEYOND_DOUBT)
+    own, total = lengths[parallel].sum(), lengths[notable].sum()
     tears: Mask = parallel & slanted
-    return tears & bool(lengths[tears].sum() >= _ENOUGH)
+    # A vast contour is straight too. It crosses no other, and may be a mere fold where two masks meet.
+    if not parallel.any() or np.abs(np.sin(angles[parallel] - angles[parallel][0])).max() < _CROSSING:
+        straight &= chains["shape"] == STEP
+        tears &= straight
+    are_long = lengths[tears & (lengths >= _LONG)].sum() >= _ENOUGH and own > _DOMINANT * total
+    are_many = tears.sum() >= _MANY and own > max(_MOSTLY * lengths[straight].sum(), _SOME * total)
+    return (
+        tears
+        if are_long or are_many
+        else straight & slanted & (lengths >= _BEYOND_DOUBT) & (chains["shape"] == STEP)
+    )
 
 
 def _largest_family(lengths: Numbers, angles: Numbers, among: Mask) -> Mask:
     """The chains of the direction that has the greatest length."""
-    bins = round(np.pi / _PARALLEL)
-    places = (angles % np.pi / np.pi * bins).astype(int) % bins
-    totals = np.bincount(places[among], lengths[among], bins)
-    return np.asarray(among & ((places - np.argmax(totals + np.roll(totals, -1))) % bins < 2))
+    # Half a bin is added, so that the axes and the diagonals do not lie between two.
+    places = (angles % np.pi / np.pi * _BINS + 0.5).astype(int) % _BINS
+    totals = np.bincount(places[among], lengths[among], _BINS)
+    return np.asarray(among & ((places - np.argmax(totals + np.roll(totals, -1))) % _BINS < 2))
 
 
 RULE = SeamRule(

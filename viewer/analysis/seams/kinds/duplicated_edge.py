@@ -1,16 +1,17 @@
 """A duplicated edge: nothing changes across the border."""
 
 from viewer.analysis.seams.border import FaultyBorder
+from viewer.analysis.seams.kinds.crack import blank_lines
 from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
 from viewer.analysis.seams.signals import Signal
 
 _FLAT = 0.05  # of the steps beside it
-_ORDINARY = 1.6  # times the usual step; two blank lines are equal too, but have steep sides
+_ORDINARY = 1.6  # times the usual step
 
 
 def fits(border: FaultyBorder) -> bool:
     is_flat = border.signal is Signal.FLAT or border.across <= _FLAT * border.beside().min()
-    return bool(is_flat and border.beside().mean() < _ORDINARY)
+    return bool(is_flat and border.beside().mean() < _ORDINARY and not blank_lines(border))
 
 
 RULE = SeamRule(

@@ -9,6 +9,7 @@ from viewer.analysis.seams.sections import AWAY
 
 _LEVELLED = 0.86  # of the usual step, beside the border
 _HIGHEST_RISE = 6  # times the usual step, that levelling can leave to the border
+_HIGHEST_SCARP = 10  # likewise for erosion, which moves a little soil and not whole hills
 _WITH_THE_SLOPE = 0.6  # a correlation
 _WITH_THE_GROUND = 0.25  # a correlation; erosion moves soil by the slope, but also by what lies upstream
 _DISTURBED = 1.2  # times the usual bending, or as much less, near the border
@@ -33,7 +34,7 @@ def _is_blurred(border: FaultyBorder) -> bool:
 
 def _is_eroded(border: FaultyBorder) -> bool:
     """No gain and offset removes the jump, and it follows the ground or disturbs it near the border."""
-    if not border.jumps or skipped_edge.fits(border) or step.fits(border):
+    if not border.jumps or border.across > _HIGHEST_SCARP or skipped_edge.fits(border) or step.fits(border):
         return False
     steps = border.steps[np.isfinite(border.steps).all(1)]
     jump, slope = step.excess(steps, BORDER), steps[:, AWAY].mean(1)

@@ -12,7 +12,7 @@ _FAINT = 0.2  # of the faulty borders' mean score, that the sound ones may reach
 _CLEAR = 2  # standard deviations, that three in four of the faulty borders must reach
 _NEARLY_ALL = 0.9  # of a seam's length
 _LONG = 0.15  # of the line at zero; a feature may be clipped there as on any other border
-_WHOLE = 0.6  # of a line, since the two sides agree by chance along the rest
+_WHOLE = 0.4  # of a line, since the two sides agree by chance along the rest
 
 ORIGIN_CAUSE = (
     "The map breaks along one whole row and one whole column. If they cross at the generator's origin, "
@@ -36,8 +36,8 @@ def is_along_zero(at_zero: int, length: int, pitch: int, side: int) -> bool:
 
 
 def is_cross(shares: Sequence[float]) -> bool:
-    """Whether a seam's one row and one column, of which these shares are faulty, run right across the map."""
-    return len(shares) == 2 and min(shares) > _WHOLE
+    """Whether a seam's one row and one column run right across the map. Each half of each has a share."""
+    return len(shares) == 4 and min(shares) > _WHOLE
 
 
 RULE = SeamRule(

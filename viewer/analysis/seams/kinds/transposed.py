@@ -7,6 +7,7 @@ from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
 from viewer.analysis.seams.plan import other
 from viewer.analysis.seams.sections import AWAY, LONGEST, Stretch, mean_size
 
+_SPOILT = 2  # times the usual step; a transposed chunk is sound right up to its edge
 _HEALED = 0.6  # of the break, at most, may remain
 _ORDINARY = 1.2  # times the sum of two usual steps, so that a chance gain is no proof
 
@@ -14,7 +15,7 @@ _ORDINARY = 1.2  # times the sum of two usual steps, so that a chance gain is no
 def fits(border: FaultyBorder) -> bool:
     """Flipped back, one chunk's last row would meet the next chunk's first row."""
     probe, level = border.probe, border.level
-    if not level or (pitch := level.pitch_x) != level.pitch_z:
+    if not level or (pitch := level.pitch_x) != level.pitch_z or border.beside().min() > _SPOILT:
         return False
     broken = healed = usual = 0.0
     for stretch in border.stretches:
