@@ -41,7 +41,7 @@ class Review:
             "problem": self.problems,
             "idle parameter": () if self.allow_idle else self.idle,
             "missed target": self.targets.missed if self.targets else (),
-            "seam": [finding.summary for finding in self.scan.findings if not finding.intended],
+            "seam": [finding.lead for finding in self.scan.findings if not finding.intended],
         }
         return {noun: list(map(str, each)) for noun, each in found.items() if each}
 

@@ -1,9 +1,7 @@
 """Marking a seam as intended, for the window and the command alike."""
 
-from dataclasses import replace
-
 from viewer.analysis.seams import Finding, Scan
-from viewer.analysis.seams.intended import apply_marks, load_marks, mark, marks_file, unmark
+from viewer.analysis.seams.intended import mark, marks_file, unmark, with_marks
 from viewer.core.problems import InputError
 from viewer.core.saving import is_bundled
 from viewer.core.world import World
@@ -15,4 +13,4 @@ def intend_seam(world: World, found: Scan, finding: Finding, intended: bool) -> 
         raise InputError("is built in, so it has no folder of its own to keep marks in", world.name)
     file = marks_file(world.path)
     (mark if intended else unmark)(file, finding, world=world)
-    return replace(found, findings=tuple(apply_marks(found.findings, load_marks(file, world))))
+    return with_marks(found, world)

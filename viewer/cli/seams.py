@@ -56,9 +56,14 @@ def seams(
 
 
 def print_scan(found: Scan) -> None:
+    """Print the tickets, then the table, each cause with its remedy once, the notes and the verdict."""
+    seams = [(number, finding) for number, finding in enumerate(found.findings, 1) if not finding.intended]
+    tickets = [f"{number}. {finding.lead}." for number, finding in seams if finding.blame]
+    if tickets:
+        print(*tickets, sep="\n", end="\n\n")
     print_tables(found.tables())
-    for kind, cause in {
-        finding.kind: finding.cause for finding in found.findings if not finding.intended
-    }.items():
-        print(f"{kind.capitalize()}: {cause}")
+    for kind, advice in dict.fromkeys((finding.kind, finding.advice) for _, finding in seams):
+        print(f"{kind.capitalize()}: {advice}")
+    for note in found.notes:
+        print(f"Note: {note}")
     print(found.verdict)

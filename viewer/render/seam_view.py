@@ -17,6 +17,8 @@ from viewer.render.style import Mode
 from viewer.render.view_kinds import RAKING_ELEVATION, Light, Orbit, ViewKind, clamped
 
 BREAK, CREASE, INTENDED = "#ff5c7a", "#ffc857", "#9fb3c8"
+FOUND_GRID = "found"
+"""The name under which a discovered grid is shown. Scans leave it out, since no user chose it."""
 _PIXELS_A_CELL = 6
 _PIXELS_A_CELL_IN_3D = 16
 _WALL_RISES = 3  # in 3D, the height that a step is exaggerated to, in commonly steep rises
@@ -55,7 +57,7 @@ def finding_view(state: ViewState, world: World, ranges: Ranges, finding: Findin
     modes = [Mode.COLOR, Mode.SHADE] if is_ground else [Mode.COLOR]
     if not any(style.visible and style.mode in (Mode.GRADIENT, Mode.CURVATURE) for style in state.styles):
         state = state.with_layers(world, ranges, [(layer.name, mode) for mode in modes])
-    return state.with_grid(world, _grid_text(finding.level, state, world)) if finding.level else state
+    return _with_level(state, world, finding.level) if finding.level else state
 
 
 def light_across(light: Light | None, axis: Axis) -> Light:
@@ -133,7 +135,10 @@ def _lower_side(world: World, finding: Finding, y: int | None) -> float:
     return (rising + 180) % 360 if own < (before + after) / 2 else rising
 
 
-def _grid_text(level: GridLevel, state: ViewState, world: World) -> str:
+def _with_level(state: ViewState, world: World, level: GridLevel) -> ViewState:
+    """Show a finding's grid. One that the scan discovered takes the place of the last such."""
     if level in state.levels(world):
-        return level.name
-    return f"{level.name}={level.pitch_x}x{level.pitch_z}+{level.offset_x},{level.offset_z}"
+        return state.with_grid(world, level.name)
+    others = tuple(text for text in state.own_grids if not text.startswith(f"{FOUND_GRID}="))
+    text = f"{FOUND_GRID}={level.pitch_x}x{level.pitch_z}+{level.offset_x},{level.offset_z}"
+    return replace(state, own_grids=others).with_grid(world, text)

@@ -28,9 +28,11 @@ def seam_issue(finding: Finding, world: World) -> Issue:
         finding.place,
         None if finding.whole_grid else (area.x, area.z, area.width, area.height),
     )
-    text = layer_title(world, finding.layer) + finding.summary.removeprefix(finding.layer)
+    summary = layer_title(world, finding.layer) + finding.summary.removeprefix(finding.layer)
+    facts = f"{summary}. " * bool(finding.blame) + f"It is {finding.severity}."
+    text = finding.lead if finding.blame else summary
     status = Status.INTENDED if finding.intended else None
-    return Issue(Topic.SEAM, text, seam=seam, cause=finding.cause, status=status)
+    return Issue(Topic.SEAM, text, seam=seam, cause=f"{facts} {finding.advice}", status=status)
 
 
 def problem_issue(problem: Problem) -> Issue:

@@ -124,6 +124,12 @@ class Finding:
 
     @property
     def summary(self) -> str:
+        """Its layer, kind, place and size in one line."""
+        return f"{self.layer}: {self.description}{' (intended)' if self.intended else ''}"
+
+    @property
+    def description(self) -> str:
+        """Such as "wall on 4 edges of the tile grid, up to 12 m at x 128, z 40"."""
         grid = f" of the {self.level.name} grid" if self.level else ""
         where = self.course or (
             f"all over{grid.removeprefix(' of')}"
@@ -132,10 +138,12 @@ class Finding:
         )
         size = f"up to {self.size_text}" if self.size_text else "worst"
         also = f", and also in {' and '.join(self.also_in)}" if self.also_in else ""
-        return (
-            f"{self.layer}: {self.noun} {where}, {size} at x {block_text(self.x)}, z {block_text(self.z)}"
-            f"{also}{' (intended)' if self.intended else ''}"
-        )
+        return f"{self.noun} {where}, {size} at x {block_text(self.x)}, z {block_text(self.z)}{also}"
+
+    @property
+    def advice(self) -> str:
+        """Its cause and then its remedy."""
+        return f"{self.cause} {self.remedy}"
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -262,7 +270,7 @@ def _row(number: int, found: Finding) -> tuple[str, ...]:
     return (
         str(number),
         ", ".join((found.layer, *found.also_in)),
-        found.kind,
+        "unknown cause" if found.kind is SeamKind.UNKNOWN else found.kind,
         found.level_name or "none",
         f"{block_text(found.x)} {block_text(found.z)}",
         "the whole grid" if found.whole_grid else sides,

@@ -1,5 +1,6 @@
 """Seams that are there on purpose, kept in a small file beside the world so that checks pass."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields, replace
@@ -13,11 +14,12 @@ import tomlkit
 from pydantic import ConfigDict, Field, ValidationError, with_config
 from tomlkit.exceptions import ParseError, TOMLKitError
 
-from viewer.analysis.seams.finding import Finding, worst_first
+from viewer.analysis.seams.finding import Finding, Scan, worst_first
 from viewer.analysis.seams.kinds import SeamKind
 from viewer.analysis.seams.levels import found_level
 from viewer.analysis.seams.plan import padded
 from viewer.core.files import read_text, write_atomically
+from viewer.core.formatting import block_text, counted
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX
 from viewer.core.parsing import parse_grid
@@ -32,12 +34,24 @@ _GROWTH = 3  # a mark covers a seam up to this many times its size
 _DRIFT = 16  # blocks by which a seam's ends may differ from one scan to the next
 _WORLDWIDE = (SeamKind.SIGN_BREAK, SeamKind.PRECISION_LOSS)
 _UNNAMED = (SeamKind.WALL, SeamKind.CLIPPED_FEATURE, SeamKind.EDGE_MISMATCH, SeamKind.STEP)
-# By a mark's kind: a short piece of a wall is taken for a clipped feature, and the rest are special cases.
+_ONE_FILE = (SeamKind.STEP, SeamKind.MIRROR, SeamKind.TRANSPOSED, SeamKind.FLIPPED_CHANNEL)
+_LOCAL = (
+    SeamKind.WALL,
+    SeamKind.CLIPPED_FEATURE,
+    SeamKind.WRAPPED_EDGE,
+    SeamKind.SIGN_BREAK,
+    SeamKind.DIAGONAL,
+)
+_HALOS = (SeamKind.MISSING_HALO, SeamKind.MISSING_HALO_IN_NORMALS)
+# By a mark's kind, the more exact names that the same seam may get with more in view, or in a later release.
 _ALSO_COVERED = {
-    SeamKind.WALL: (SeamKind.CLIPPED_FEATURE,),
-    SeamKind.CLIPPED_FEATURE: (SeamKind.WALL,),
+    SeamKind.WALL: (*_LOCAL, *_ONE_FILE, *_HALOS),
+    SeamKind.CLIPPED_FEATURE: _LOCAL,
     SeamKind.SIGN_BREAK: (SeamKind.MIRROR,),
-    SeamKind.STEP: (SeamKind.MISSING_HALO, SeamKind.CRACK, SeamKind.UNKNOWN),
+    SeamKind.STEP: (*_HALOS, SeamKind.CRACK, SeamKind.CLIPPED_FEATURE, SeamKind.EDGE_MISMATCH, SeamKind.LOD),
+    SeamKind.EDGE_MISMATCH: (*_ONE_FILE, *_HALOS, SeamKind.LOD),
+    SeamKind.DUPLICATED_EDGE: (SeamKind.MISSING_HALO_IN_NORMALS, SeamKind.CRACK),
+    SeamKind.MISSING_HALO: _HALOS,
 }
 
 
@@ -84,19 +98,42 @@ class IntendedSeam:
 
     def is_about(self, finding: Finding) -> bool:
         """Whether it is the same seam, whatever its size is now."""
-        if _own_name(finding.layer) != _own_name(self.layer):
-            return False
-        # The fault that is named in a file is the wall or mismatch that an earlier scan saw around it.
-        is_named = bool(finding.blame) and self.kind in _UNNAMED
-        if not is_named and finding.kind not in (self.kind, *_ALSO_COVERED.get(self.kind, ())):
+        if not self.is_in_layer_of(finding) or not self.is_kind_of(finding):
             return False
         if self.grid is not None:
-            return finding.whole_grid and finding.level is not None and _shape(finding.level) == self.grid
+            return finding.whole_grid and self._is_on_grid_of(finding)
         if self.area is None:
             return True
         shared = padded(Area(*self.area), _DRIFT).intersection(finding.extent)
         # A seam that was only partly in view when it was marked may prove longer.
         return shared == finding.extent or (self.cut_off and shared is not None)
+
+    def is_in_layer_of(self, finding: Finding) -> bool:
+        """Whether it names the finding's layer, another channel that shows it, or their picture."""
+        names = (finding.layer, *finding.also_in, re.sub(r"\.[rgba]$", "", finding.layer))
+        return _own_name(self.layer) in map(_own_name, names)
+
+    def is_kind_of(self, finding: Finding) -> bool:
+        if finding.kind is SeamKind.UNKNOWN:
+            return self.kind is not SeamKind.CREASE
+        return finding.kind in (self.kind, *_ALSO_COVERED.get(self.kind, ()))
+
+    def why_not(self, finding: Finding) -> str:
+        """Say why it does not cover a finding that it was probably meant for. Otherwise it says nothing."""
+        seam = f"the {finding.kind} at x {block_text(finding.x)}, z {block_text(finding.z)}"
+        if self.is_about(finding):
+            return f"{seam} has grown to {finding.size:.3g}, more than {_GROWTH} times its size"
+        if not (self.is_in_layer_of(finding) and self._is_on_grid_of(finding)):
+            return ""
+        if finding.whole_grid:
+            return f"its kind is {self.kind}, but the seam on that grid is of the kind {finding.kind}"
+        return (
+            f"`grid` stands for a fault of the whole grid, but {seam} lies on {counted(finding.edges, 'edge')} "
+            f"only. Give `area = {json.dumps(list(map(str, astuple(finding.extent))))}` instead"
+        )
+
+    def _is_on_grid_of(self, finding: Finding) -> bool:
+        return finding.level is not None and _shape(finding.level) == self.grid
 
 
 def marks_file(world: Path) -> Path:
@@ -106,16 +143,24 @@ def marks_file(world: Path) -> Path:
 
 def load_marks(path: Path, world: World | None = None) -> list[IntendedSeam]:
     """The marks in a file; none if there is no such file. A grid's name needs the world."""
-    return read_marks(path, world)[0]
+    return list(_read(path, world).marks.values())
 
 
-def read_marks(path: Path, world: World | None) -> tuple[list[IntendedSeam], list[Problem]]:
-    """The marks, and a warning for each that names a layer or grid which the world lacks.
+def with_marks(found: Scan, world: World) -> Scan:
+    """Set `intended` on the seams that the world's owner has marked, and warn of marks that miss their aim.
 
-    Such a mark is no error, since the layer may only be missing from this export.
+    A mark that names a missing layer is no error, since the layer may only be missing from this export.
     """
-    _, marks, problems = _read(path, world)
-    return list(marks.values()), problems
+    if not world.path:
+        return replace(found, findings=tuple(worst_first(found.findings)))
+    contents = _read(path := marks_file(world.path), world)
+    findings = apply_marks(found.findings, list(contents.marks.values()))
+    problems = list(contents.problems)
+    for index, known in contents.marks.items():
+        reasons = (known.why_not(each) for each in findings if not each.intended)
+        if not any(map(known.covers, findings)) and (cause := next(filter(None, reasons), "")):
+            problems.append(_unused(cause, path, contents.lines[index]))
+    return replace(found, findings=tuple(findings), problems=tuple(problems))
 
 
 def apply_marks(findings: Iterable[Finding], marks: Sequence[IntendedSeam]) -> list[Finding]:
@@ -127,7 +172,7 @@ def apply_marks(findings: Iterable[Finding], marks: Sequence[IntendedSeam]) -> l
 
 def mark(path: Path, finding: Finding, note: str = "", world: World | None = None) -> None:
     """Record that the seam is intended. If it has outgrown an earlier mark, that one's size is raised."""
-    document, marks, _ = _read(path, world)
+    document, marks, *_ = _read(path, world)
     if any(known.covers(finding) for known in marks.values()):
         return
     entry = as_plain(IntendedSeam.of(finding, note), defaults=False)
@@ -141,7 +186,7 @@ def mark(path: Path, finding: Finding, note: str = "", world: World | None = Non
 
 def unmark(path: Path, finding: Finding, world: World | None = None) -> None:
     """Remove every mark that covers the seam. Comments stay, since one may be about the next mark."""
-    document, marks, _ = _read(path, world)
+    document, marks, *_ = _read(path, world)
     covering = [index for index, known in marks.items() if known.covers(finding)]
     if not covering:
         return
@@ -169,6 +214,7 @@ class _Contents(NamedTuple):
     marks: dict[int, IntendedSeam]
     """By their place among the file's tables."""
     problems: list[Problem]
+    lines: dict[int, int | None]
 
 
 def _read(path: Path, world: World | None) -> _Contents:
@@ -189,15 +235,17 @@ def _read(path: Path, world: World | None) -> _Contents:
         stray = next(iter(content), "[intended]")
         raise InputError(f"may hold only a version and [[intended]] tables, not {stray!r}", str(path))
     headers = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[", line)]
-    contents = _Contents(document, {}, [])
+    contents = _Contents(document, {}, [], {})
     for index, (entry, line) in enumerate(zip(entries, chain(headers, repeat(None)), strict=False)):
         if world and isinstance(entry, dict) and (cause := _resolve(entry, world)):
-            contents.problems.append(
-                Problem(f"this mark is unused: {cause}", path.name, line, Severity.WARNING)
-            )
+            contents.problems.append(_unused(cause, path, line))
         else:
-            contents.marks[index] = _mark(entry, path, line)
+            contents.marks[index], contents.lines[index] = _mark(entry, path, line), line
     return contents
+
+
+def _unused(cause: str, path: Path, line: int | None) -> Problem:
+    return Problem(f"this mark is unused: {cause}", path.name, line, Severity.WARNING)
 
 
 def _resolve(entry: dict[str, object], world: World) -> str:

@@ -1,7 +1,6 @@
 """A whole scan: what to look at, then each layer's survey and verdict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import Protocol, runtime_checkable
 
@@ -16,9 +15,11 @@ from viewer.analysis.seams.arguments import (
     wanted_area,
 )
 from viewer.analysis.seams.channels import once_a_picture
+from viewer.analysis.seams.files import with_files
 from viewer.analysis.seams.finding import Scan
-from viewer.analysis.seams.intended import apply_marks, marks_file, read_marks
+from viewer.analysis.seams.intended import load_marks, marks_file, with_marks
 from viewer.analysis.seams.plan import ScanSite, computed_sites, stored_sites
+from viewer.analysis.seams.sections import Probe
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import EXPORT_PREFIX, Layer
 from viewer.core.progress import Progress, part, shared_among, silent
@@ -52,11 +53,11 @@ def scan(
     """
     # These load Numba, which reading a finding or the intended seams does not need.
     from viewer.analysis.seams.judging import judge
-    from viewer.analysis.seams.sections import Probe
     from viewer.analysis.seams.survey import survey
 
     require_world(world)
-    marks, problems = read_marks(marks_file(world.path), world) if world.path else ([], [])
+    if world.path:
+        load_marks(marks_file(world.path), world)  # a bad file is refused before the long work
     given, names, wanted = given_levels(world, grid), given_names(layers), wanted_area(world, area)
     # Or else a fault between a raster's tiles would be missed, or blamed on a grid that shares some borders.
     levels = list(dict.fromkeys([*given, *(world.grids if world.extent or not given else ())]))
@@ -90,7 +91,7 @@ def scan(
     visited = [site for _, sites in plans for site in sites]
     complete = not any(site.is_sample for site in visited)
     areas = list(dict.fromkeys(held for site in visited for held in site.held))
-    findings = list(once_a_picture(world, findings))
+    findings = [with_files(world, found) for found in once_a_picture(world, findings)]
     if world.edge_mismatches or any(world.layers[found.layer].tiles for found in findings):
         from viewer.analysis.seams.tile_faults.findings import with_tile_faults  # it loads SciPy
 
@@ -107,11 +108,10 @@ def scan(
         uniform=tuple(name for name, each in examined.items() if each.is_uniform),
         only_grids=bool(given),
         notes=tuple(dict.fromkeys(note for each in judged for note in each.notes)),
-        problems=tuple(problems),
     )
     if isinstance(world, ReviewsSeams):
         result = world.review_seams(result, wanted, part(progress, 1, 1))
-    return replace(result, findings=tuple(apply_marks(result.findings, marks)))
+    return with_marks(result, world)
 
 
 def _plans(

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
 from viewer.analysis.seams.kernels.layout import STEP
+from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
 from viewer.analysis.seams.lines import Mask, Numbers
 
 _STRAIGHT = 0.36  # samples of scatter; rounding a straight line to samples gives 0.29

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from viewer.analysis.seams import Finding, Scan, scan
 from viewer.app.warm_up import SEAMS, warm_up
-from viewer.core.formatting import counted, short_block_text
+from viewer.core.formatting import counted, listed, short_block_text
 from viewer.core.grid import Area
 from viewer.core.progress import Progress
 from viewer.engines.source import Source
@@ -29,13 +29,14 @@ from viewer.gui.widgets import (
 )
 from viewer.render.marks import Mark, Shape
 from viewer.render.profile import Block
-from viewer.render.seam_view import finding_color, finding_line, finding_marks, finding_view
+from viewer.render.seam_view import FOUND_GRID, finding_color, finding_line, finding_marks, finding_view
 
 WHOLE, VIEW, CHOSEN = "the whole world", "this view", "an area that I drag"
 ALL_LAYERS, SHOWN_LAYERS = "all layers", "the shown layers"
 ANY_GRID, SHOWN_GRIDS = "any grid", "the shown grids"
 _MOST_MARKED = 200
 _MOST_PROBLEMS = 3
+_MOST_FILES = 2
 _INTRODUCTION = "Looks for breaks along chunk and tile borders, and says what usually causes them."
 
 
@@ -57,6 +58,7 @@ class SeamPanel(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSpacing(1)
+        self.list.setWordWrap(True)
         self.list.setIconSize(QSize(12, 12))
         self.list.itemClicked.connect(self._fly)
 
@@ -141,10 +143,10 @@ class SeamPanel(QWidget):
             if self.layers.currentText() == SHOWN_LAYERS
             else None
         )
-        levels = state.levels(world)
+        levels = [level for level in state.levels(world) if level.name != FOUND_GRID]
         shown = [level for level in levels if level.name in state.grids]
         only = shown if self.grids.currentText() == SHOWN_GRIDS else None
-        if state.own_grids and not only:
+        if set(levels) != set(world.grids) and not only:
             world = replace(world, grids=tuple(levels))  # which are tested while others are still sought
 
         def work(progress: Progress) -> Scan:
@@ -164,7 +166,9 @@ class SeamPanel(QWidget):
                     self.list.setCurrentItem(item)
         if scan:
             line = scan.verdict + " N flies to each." * bool(findings)
-            self.verdict.setText("\n".join([line, *map(str, scan.problems[:_MOST_PROBLEMS])]))
+            self.verdict.setText(
+                "\n".join([line, *scan.notes[:_MOST_PROBLEMS], *map(str, scan.problems[:_MOST_PROBLEMS])])
+            )
         self.list.setVisible(bool(findings))
         self._example_button.setVisible(not findings)
         self._describe()
@@ -172,12 +176,15 @@ class SeamPanel(QWidget):
     def _add_item(self, index: int, finding: Finding, above: Finding | None) -> QListWidgetItem:
         if not above or above.section != finding.section:
             QListWidgetItem(finding.section.upper(), self.list).setFlags(Qt.ItemFlag.NoItemFlags)
-        where = "everywhere" if finding.whole_grid else counted(finding.edges, "edge")
+        where = finding.course or ("everywhere" if finding.whole_grid else counted(finding.edges, "edge"))
         size = finding.size_text and f"size {finding.size_text}"
-        second = " · ".join(filter(None, (finding.level.title if finding.level else "", where, size)))
+        second = " · ".join(
+            filter(None, (finding.severity, size, finding.level.title if finding.level else "", where))
+        )
+        first = finding.blame or f"{finding.layer}: {finding.noun}"
         item = QListWidgetItem(
             swatch_icon(finding_color(finding)),
-            f"{index + 1}. {finding.layer}: {finding.kind}\n{second}",
+            f"{index + 1}. {first}\n{second}",
             self.list,
         )
         item.setData(Qt.ItemDataRole.UserRole, index)
@@ -187,10 +194,13 @@ class SeamPanel(QWidget):
         finding = self.selected
         self._details.setVisible(finding is not None)
         if finding:
-            self.cause.setText(finding.cause)
+            self.cause.setText(finding.advice)
             place = f"x {short_block_text(finding.x)}, z {short_block_text(finding.z)}"
             also = f" Also in {' and '.join(finding.also_in)}." if finding.also_in else ""
-            self.facts.setText(f"Worst at {place}. Confidence {finding.confidence:.1%}.{also}")
+            files = f" Files: {listed(finding.files, _MOST_FILES)}." * bool(
+                finding.files and not finding.blame
+            )
+            self.facts.setText(f"{finding.layer}: {finding.noun}, worst at {place}.{also}{files}")
             self.intended.setChecked(finding.intended)
         self._mark()
 
@@ -240,7 +250,8 @@ class SeamPanel(QWidget):
 
     def _copy(self) -> None:
         if finding := self.selected:
-            QGuiApplication.clipboard().setText(f"{finding.summary}. {finding.cause}")
+            lines = ". ".join(dict.fromkeys((finding.lead, finding.summary)))
+            QGuiApplication.clipboard().setText(f"{lines}. {finding.advice}")
             self._shell.say("Copied the finding.")
 
     def _example(self) -> None:
