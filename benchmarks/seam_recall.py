@@ -1,28 +1,37 @@
-"""How many planted seams the scan finds and names, and how often it cries wolf.
+"""How many planted seams the scan finds and names, and how many false alarms it gives.
 
-python -m benchmarks.seam_recall [ROUNDS]
+python -m benchmarks.seam_recall [ROUNDS [SEED]]
 
 The thresholds were set on other seeds than these.
 """
 
+import json
 import sys
+import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 from matplotlib import cbook
 
+from tests.analysis.seams import reported_faults as reported
 from tests.analysis.seams.fields import MAKES, STYLES, Array, array_world, eroded, finish, ground, voronoi
 from tests.analysis.seams.planted_biomes import BIOME_MAKES, CELLS, BiomeMap, in_cells, is_at
 from tests.analysis.seams.planted_faults import FAULTS, Engine
-from viewer import find_seams
-from viewer.analysis.seams import Finding
+from tests.reference import REFERENCE
+from viewer import World, open_world
+from viewer.analysis.seams import Finding, SeamKind, scan
 
-SEED = 9_000_001
+SEED = int(sys.argv[2]) if sys.argv[2:] else 17_000_003
 PITCHES = (16, 24, 32, 48, 64)
 SIZES = (256, 256, 384, 384, 512, 512, 512, 1024)
 STALE_WIDTHS = (8, 32)  # in cells of a biome map
+
+
+def findings_of(world: World, grid: list[int] | None = None) -> Sequence[Finding]:
+    return scan(world, grid).findings
 
 
 def engines(rounds: int) -> Iterator[Engine]:
@@ -34,7 +43,7 @@ def engines(rounds: int) -> Iterator[Engine]:
             yield Engine(MAKES[turn % len(MAKES)], style, size, pitch, seed, late=turn // len(MAKES) % 2 == 1)
 
 
-def hits(engine: Engine, values: Array, findings: list[Finding]) -> list[Finding]:
+def hits(engine: Engine, values: Array, findings: Sequence[Finding]) -> list[Finding]:
     """Those whose extent holds a sample that the fault changed, so that a false alarm is no success."""
     changed = values != engine.clean()[: len(values), : len(values)]
     corners = ((found, found.extent.x - engine.origin, found.extent.z - engine.origin) for found in findings)
@@ -51,7 +60,7 @@ def recall(rounds: int) -> None:
         for name, (kind, plant) in FAULTS.items():
             values = plant(engine)
             given, blind = (
-                hits(engine, values, find_seams(engine.world(values), grid))
+                hits(engine, values, findings_of(engine.world(values), grid))
                 for grid in ([engine.pitch], None)
             )
             for row in (name, "all", engine.style):
@@ -68,6 +77,74 @@ def recall(rounds: int) -> None:
         cases = counts[row, "cases"]
         shares = (f"{counts[row, column] / cases:.1%}" for column in ("found", "named", "once", "blind"))
         print(f"| {row} | {cases} | {' | '.join(shares)} |")
+
+
+def reported_cases(rounds: int) -> Iterator[tuple[str, bool, bool]]:
+    """Faults of the kinds in public bug reports, scanned with no options: was each found, and named?"""
+    for turn in range(rounds):
+        for name, (kinds, make) in reported.REPORTED.items():
+            found = findings_of(make(np.random.default_rng(SEED + turn)))
+            yield name, bool(found), bool(found) and found[0].kind in kinds
+        with tempfile.TemporaryDirectory() as folder:
+            tiles = reported.coarser_neighbours(Path(folder), np.random.default_rng(SEED + turn), False)
+            found = findings_of(open_world(tiles))
+            yield "lod", bool(found), bool(found) and found[0].kind is SeamKind.LOD
+        with tempfile.TemporaryDirectory() as folder:
+            faulty = reported.seven_maps(folder, np.random.default_rng(SEED + turn))
+            blamed = [each.files[0] for each in findings_of(open_world(folder))]
+            yield "seven-map export", faulty <= set(blamed), sorted(faulty) == sorted(blamed)
+
+
+def conformance_cases() -> Iterator[tuple[str, bool, bool]]:
+    """The conformance rasters that have a fault of a stated kind."""
+    for case in json.loads((REFERENCE / "rasters" / "cases.json").read_bytes()):
+        if kinds := case.get("want_kinds"):
+            flags = [*case["args"], *case.get("answer", ())]
+            options = {flag[2:]: value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
+            found = findings_of(open_world(REFERENCE / "rasters" / case["path"], **options))
+            yield "rebuilt from the reports", bool(found), any(each.kind in kinds for each in found)
+
+
+def reported_recall(rounds: int) -> None:
+    cases = list(reported_cases(rounds))
+    cases += [("all", found, named) for _, found, named in cases] + list(conformance_cases())
+    print("| as reported | cases | found | named rightly |\n|---|--:|--:|--:|")
+    for row in dict.fromkeys(name for name, *_ in cases):
+        own = np.array([results for name, *results in cases if name == row])
+        print(f"| {row} | {len(own)} | {' | '.join(f'{share:.1%}' for share in own.mean(0))} |")
+
+
+def lookalikes(rounds: int) -> Iterator[tuple[str, World]]:
+    for turn in range(rounds):
+        for _, make in reported.REPORTED.values():
+            yield (
+                "the reported kinds, without the fault",
+                make(np.random.default_rng(SEED + turn), faulty=False),
+            )
+        for name, make in reported.LOOKALIKES.items():
+            yield name, make(np.random.default_rng(SEED + turn))
+        rng = np.random.default_rng(SEED + turn)
+        elevation = np.rot90(cbook.get_sample_data("jacksboro_fault_dem.npz")["elevation"], turn).astype(
+            float
+        )
+        elevation, tile = elevation[rng.integers(64) :, rng.integers(64) :], int(rng.integers(48, 160))
+        vectors = reported.normals(elevation / 60)[1:-1, 1:-1]
+        jpeg = reported.through_jpeg(reported.stored(elevation, 8), rng.integers(50, 96))
+        for world in (
+            reported.heights(elevation, tile),
+            reported.heights(jpeg),
+            reported.grey(reported.shade(vectors, rng), tile),
+            reported.normal_map(vectors, tile),
+        ):
+            yield "real elevation as tiles, JPEG, shading and normals", world
+
+
+def lookalike_alarms(rounds: int) -> None:
+    cases = [(name, bool(findings_of(world))) for name, world in lookalikes(rounds)]
+    print("| seamless | cases | false alarms |\n|---|--:|--:|")
+    for row in dict.fromkeys(name for name, _ in cases):
+        own = [is_alarm for name, is_alarm in cases if name == row]
+        print(f"| {row} | {len(own)} | {sum(own)} |")
 
 
 def clean_fields(rounds: int) -> Iterator[tuple[str, Array, int]]:
@@ -93,7 +170,7 @@ def false_alarms(rounds: int) -> None:
     for name, values, pitch in clean_fields(rounds):
         counts[name, "cases"] += 1
         for column, grid in (("given", [pitch]), ("blind", None)):
-            counts[name, column] += bool(find_seams(array_world(values), grid))
+            counts[name, column] += bool(findings_of(array_world(values), grid))
     print("| seamless | cases | false alarms | with no grid |\n|---|--:|--:|--:|")
     for name in dict.fromkeys(name for name, _ in counts):
         print(
@@ -109,14 +186,14 @@ def biomes(rounds: int) -> None:
         for width, cell, given in product(STALE_WIDTHS, CELLS, (True, False)):
             grid, how = ([width * cell], "with the grid") if given else (None, "with no grid")
             values, chunk = biome_map.stale(width)
-            findings = find_seams(in_cells(values, cell), grid)
+            findings = findings_of(in_cells(values, cell), grid)
             counts[f"stale chunk of {width} cells, {how}", cell] += any(
                 is_at(found, chunk, cell) for found in findings
             )
         for pitch, cell in product((*STALE_WIDTHS, None), CELLS):
             grid, how = ([pitch * cell], f"a grid of {pitch} cells") if pitch else (None, "no grid")
             counts[f"false alarms, with {how}", cell] += bool(
-                find_seams(in_cells(biome_map.clean, cell), grid)
+                findings_of(in_cells(biome_map.clean, cell), grid)
             )
     print(f"| biome maps | cases | {' | '.join(f'cells of {cell}' for cell in CELLS)} |")
     print("|---|--:|" + "--:|" * len(CELLS))
@@ -130,7 +207,7 @@ def smallest_step(engine: Engine, whole: bool) -> float:
     clean, chunk = engine.clean(), np.arange(engine.size) // engine.pitch
     raised = (chunk + chunk[:, None]) % 2 if whole else (chunk == 5) & (chunk[:, None] == 5)
     usual, step = np.abs(np.diff(clean)).mean(), 64.0
-    while step > 1e-4 and find_seams(engine.world(clean + step * usual * raised), [engine.pitch]):
+    while step > 1e-4 and findings_of(engine.world(clean + step * usual * raised), [engine.pitch]):
         step /= 2**0.5
     return step * 2**0.5
 
@@ -145,10 +222,7 @@ def sensitivity() -> None:
 
 if __name__ == "__main__":
     rounds = int(sys.argv[1]) if sys.argv[1:] else 32
-    recall(rounds)
-    print()
-    false_alarms(rounds)
-    print()
-    biomes(rounds)
-    print()
+    for table in (recall, reported_recall, false_alarms, lookalike_alarms, biomes):
+        table(rounds)
+        print(flush=True)
     sensitivity()

@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy import ndimage
 
 import viewer
-from tests.analysis.seams.fields import STYLES, array_world, finish, ground
+from tests.analysis.seams.fields import STYLES, array_world, finish, ground, voronoi
 from viewer import find_seams
 from viewer.analysis.seams import scan
 
@@ -45,6 +46,20 @@ def rasters(folder: Path) -> None:
         print(f"| {style} | {gradient * 1e3:.0f} ms | {ratios} |")
 
 
+def shapes() -> None:
+    """Categories are compared with the gradient of as many float32 values, and a strip with a square."""
+    rng = np.random.default_rng(1)
+    field = ground("gradient", False, SIDE // 2, rng).astype(np.float32)
+    gradient = seconds(partial(np.gradient, field))
+    for name, ids in (("bands", finish("categories")(field)), ("Voronoi cells", voronoi(SIDE // 2, rng))):
+        print(f"{name}: {seconds(partial(scan, array_world(ids))) / gradient:.1f}× numpy.gradient")
+    square, strip = (
+        seconds(partial(scan, array_world(ndimage.gaussian_filter(rng.random(shape, np.float32), 3))), 2)
+        for shape in ((2530, 2530), (32, 200_000))
+    )
+    print(f"a 32 × 200,000 strip: {strip / square:.1f}× a square of as many samples")
+
+
 def memory() -> None:
     """The values are 8-bit, and are made before the count starts."""
     tile = finish("8-bit")(ground("gradient", False, SIDE, np.random.default_rng(1))).astype(np.uint8)
@@ -64,5 +79,6 @@ def packs() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         rasters(Path(scratch))
+    shapes()
     memory()
     packs()

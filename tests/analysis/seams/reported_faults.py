@@ -5,6 +5,7 @@ also takes `faulty`, and gives the same world without the fault if that is false
 """
 
 import io
+import runpy
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -14,6 +15,7 @@ from PIL import Image
 from scipy import ndimage, spatial
 
 from tests.analysis.seams.fields import MAKES, array_world, ground
+from tests.reference import REFERENCE
 from viewer.analysis.seams import SeamKind
 from viewer.core.grid import GridLevel
 from viewer.core.layer import Kind, Layer
@@ -154,8 +156,15 @@ def shade(vectors, rng):
 
 
 def shaded_alone(rng, faulty=True):
-    tile, size = tiling(rng)
-    return grey(shade(by_tile(steep(rng, size), tile if faulty else size, normals), rng), tile)
+    """It is drawn again while the fault is under 0.8 of the change between neighbours, where no eye sees it."""
+    while True:
+        (tile, size), seed = tiling(rng), rng.integers(2**31)
+        field = steep(rng, size)
+        wrong, right = (
+            shade(by_tile(field, each, normals), np.random.default_rng(seed)) for each in (tile, size)
+        )
+        if np.abs(wrong - right)[:, tile].mean() > 0.8 * np.abs(np.diff(right)).mean():
+            return grey(wrong if faulty else right, tile)
 
 
 def brushed(mistake, rng, faulty=True):
@@ -207,6 +216,35 @@ def resized_chunks(rng, faulty=True):
     chunks = ((np.arange(size) + rng.uniform(0, pitch)) / pitch).astype(int)
     offsets = rng.normal(0, rng.uniform(0.1, 0.4), (32, 32))[np.ix_(chunks, chunks)]
     return heights(stored(terrain(rng, size) + offsets * faulty, 16))
+
+
+def write_tiles(folder, field, tile, shared=0, change=lambda values, column, row: values):
+    for column, row in np.ndindex(len(field) // tile, len(field) // tile):
+        values = field[row * tile :][: tile + shared, column * tile :][:, : tile + shared]
+        pixels = np.round(change(values, column, row)).astype(np.uint16)
+        Image.fromarray(pixels).save(folder / f"height_x{column}_y{row}.png")
+    return folder
+
+
+def coarser_neighbours(folder, rng, is_resampled):
+    """A fine tile among coarse ones, which are stored as they are or at the fine one's size."""
+    stride = int(rng.choice([2, 4, 8]))
+    weights = np.maximum(1 - np.abs(np.arange(65)[:, None] / stride - np.arange(64 // stride + 1)), 0)
+
+    def coarser(values, column, row):
+        nodes = values[::stride, ::stride]
+        return values if (column, row) == (1, 1) else weights @ nodes @ weights.T if is_resampled else nodes
+
+    return write_tiles(folder, stored(terrain(rng, 193), 16), 64, 1, coarser)
+
+
+def seven_maps(folder, rng, tile=128):
+    """The export of the conformance data, with its two faults in any tiles. Returns the faulty files."""
+    write = runpy.run_path(str(REFERENCE / "inputs" / "export_tiles.py"))["write"]
+    write.__globals__.update(SIDE=4 * tile + 1, TILE=tile)
+    levelled, flipped = map(tuple, rng.integers(0, 4, (2, 2)).tolist())
+    write(folder, int(rng.integers(2**31)), levelled, flipped)
+    return {"Height_x{}_y{}.png".format(*levelled), "Normal_x{}_y{}.png".format(*flipped)}
 
 
 HALO = (SeamKind.MISSING_HALO,)

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
 
 import viewer
 from tests.analysis.seams.reported_faults import (
@@ -10,11 +9,14 @@ from tests.analysis.seams.reported_faults import (
     REPORTED,
     banded,
     by_tile,
+    coarser_neighbours,
     heights,
+    seven_maps,
     stored,
     terrain,
     through_jpeg,
     unwrapped,
+    write_tiles,
 )
 from viewer.analysis.seams import Evidence, SeamKind, SeamSeverity, scan
 from viewer.analysis.seams.intended import marks_file
@@ -28,14 +30,6 @@ def seeded(seed=1):
 
 def kinds(world, *grid):
     return [found.kind for found in scan(world, grid).findings]
-
-
-def write_tiles(folder, field, tile, shared=0, change=lambda values, column, row: values):
-    for column, row in np.ndindex(len(field) // tile, len(field) // tile):
-        values = field[row * tile :][: tile + shared, column * tile :][:, : tile + shared]
-        pixels = np.round(change(values, column, row)).astype(np.uint16)
-        Image.fromarray(pixels).save(folder / f"height_x{column}_y{row}.png")
-    return folder
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -109,14 +103,7 @@ def test_a_discovered_grid_neither_hides_nor_outranks_other_evidence():
 
 @pytest.mark.parametrize("is_resampled, kind", [(False, SeamKind.LOD), (True, SeamKind.EDGE_MISMATCH)])
 def test_a_coarser_neighbour_is_told_by_its_straight_edge(tmp_path, is_resampled, kind):
-    def coarser(values, column, row):
-        if (column, row) == (1, 1):
-            return values
-        weights = np.maximum(1 - np.abs(np.arange(65)[:, None] / 4 - np.arange(17)), 0)
-        return weights @ values[::4, ::4] @ weights.T if is_resampled else values[::4, ::4]
-
-    write_tiles(tmp_path, stored(terrain(seeded(), 193, rough=True), 16), 64, 1, coarser)
-    found = scan(viewer.open_world(tmp_path, shared_edges=True)).findings[0]
+    found = scan(viewer.open_world(coarser_neighbours(tmp_path, seeded(), is_resampled))).findings[0]
     assert (found.kind, found.evidence) == (kind, Evidence.CERTAIN) and "levels of detail" in found.cause
 
 
@@ -138,3 +125,10 @@ def test_a_mark_of_a_whole_grid_says_why_it_does_not_cover_one_wall(tmp_path):
     marks_file(tmp_path).write_text(mark + problem.cause.split("`")[-2])
     again = scan(viewer.open_world(tmp_path))
     assert again.findings[0].intended and not again.problems
+
+
+@pytest.mark.slow
+def test_a_seven_map_export_has_exactly_its_two_faults(tmp_path):
+    faulty = seven_maps(tmp_path, seeded())
+    found = viewer.find_seams(viewer.open_world(tmp_path))
+    assert sorted(each.files[0] for each in found) == sorted(faulty)

@@ -17,6 +17,7 @@ _STRIKING = 7  # a run's score
 _JOINED = 12  # samples between the runs of one shape
 _MOST_ROUNDS = 32
 _SMALLEST = 12  # samples along a side
+_WHOLE = 0.9  # of the map's sides; stairs or steps all over it are no shape
 _FEWEST_SIDES, _FEWEST_TERRACES = 3, 3
 _EVEN = 2.0  # times its scatter along a side, that a terrace's height must be
 _LEVEL = 0.9  # of a side's samples
@@ -40,11 +41,10 @@ def without_built_shapes(layer: ScannedLayer, found: Sequence[Finding]) -> list[
         )
         if not (is_doubtful and is_within):
             kept.append(each)
-    layer.notes.extend(
-        f"The straight sides around x {block_text(box.x + box.width // 2)}, z {block_text(box.z + box.height // 2)} "
-        f"in {layer.probe.layer.name} are taken for a built shape, not for a seam."
-        for box in shapes
-    )
+    for shape in shapes:
+        x, z = block_text(shape.x + shape.width // 2), block_text(shape.z + shape.height // 2)
+        name = layer.probe.layer.name
+        layer.notes.append(f"The straight sides around x {x}, z {z} in {name} are taken for a built shape.")
     return kept
 
 
@@ -66,7 +66,8 @@ def _outline(survey: LineSurvey, found: Finding) -> Area | None:
         if not len(near):
             return None
         low, high = near[:, :2].min(0), near[:, 2:].max(0)
-    if not _SMALLEST <= min(high - low) <= max(high - low) <= LONGEST:
+    fills_map = (high - low > _WHOLE * np.array([len(xs), len(zs)])).all()
+    if fills_map or not _SMALLEST <= min(high - low) <= max(high - low) <= LONGEST:
         return None
     (left, top), (width, height) = low.astype(int).tolist(), (high - low).astype(int).tolist()
     return Area(xs.start + left * xs.step, zs.start + top * zs.step, width * xs.step, height * zs.step)
@@ -79,7 +80,8 @@ def _is_built(layer: ScannedLayer, box: Area, found: Finding) -> bool:
     values = layer.probe.section(middle, half)
     sides = [np.rot90(values, turns) for turns in range(4)]
     terraces = np.array([_terraces(side) for side in sides])
-    if (np.count_nonzero(terraces >= _FEWEST_TERRACES, axis=0) >= _FEWEST_SIDES).any():
+    one_way = terraces >= np.maximum(_FEWEST_TERRACES, _FEWEST_TERRACES * terraces[:, ::-1])
+    if (one_way.sum(0) >= _FEWEST_SIDES).any():
         return True
     # A chunk that was never filled is level too, but it lies on a grid.
     x, z = layer.corner

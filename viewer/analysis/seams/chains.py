@@ -34,7 +34,7 @@ class Chains:
         """The survey's index of the line at each chain's middle."""
 
     def lines(self, chain: int) -> Lines:
-        return self._survey.parts[self._part[chain]]
+        return self._survey.parts[int(self._part[chain])]
 
     def stretch(self, chain: int, shift: int = 0) -> Stretch:
         """The part of a line that a chain on one line follows, or of the line `shift` after it."""

@@ -1,4 +1,4 @@
-"""Does a known border differ from the lines beside it? A direct test, for grids with too few borders to fold."""
+"""A direct test of whether a known border differs from the lines beside it, for too few borders to fold."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -43,8 +43,7 @@ def contrast_of(sections: Sequence[Numbers]) -> Contrast | None:
     owners = np.repeat(np.arange(len(whole)), [len(section) // _BLOCK for section in whole])
     values = np.concatenate(whole)
     blocks = values.reshape(len(owners), _BLOCK, values.shape[1])
-    live = np.isfinite(blocks).all((1, 2))
-    live[live] = np.ptp(blocks[live], axis=2).any(1)
+    live = np.isfinite(blocks).all((1, 2)) & (blocks != blocks[..., :1]).any((1, 2))
     if np.count_nonzero(live) < _FEWEST_BLOCKS:
         return None
     blocks, owners = blocks[live], owners[live]

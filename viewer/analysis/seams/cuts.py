@@ -9,7 +9,7 @@ from viewer.analysis.seams.chains import Chains
 from viewer.analysis.seams.finding import Finding
 from viewer.analysis.seams.kinds import SeamKind, crack, wrapped_edge
 from viewer.analysis.seams.levels import coarsest_holding, found_level
-from viewer.analysis.seams.lines import STRAIGHT, Indexes, Mask
+from viewer.analysis.seams.lines import STRAIGHT, Mask
 from viewer.analysis.seams.plan import FADE, padded
 from viewer.analysis.seams.scanned import MOST_STRETCHES, ScannedLayer
 from viewer.analysis.seams.sections import Stretch
@@ -83,21 +83,20 @@ def _cut_categories(layer: ScannedLayer) -> Iterator[Finding]:
         faulty.update(
             borders[odds * expected(straight[borders], controls, _STRAIGHTS) < _FALSE_ALARMS].tolist()
         )
-    if faulty:
-        worst = sorted(faulty, key=lambda index: -straight[index])
-        stretches = [_straight_part(layer, index) for index in worst[:MOST_STRETCHES]]
-        level = coarsest_holding(layer.levels, (stretch[:2] for stretch in stretches), cell)
-        extent = _extent([Stretch.whole(*survey.locate(index)) for index in worst])
-        yield layer.finding(SeamKind.CLIPPED_FEATURE, level, stretches, extent, len(worst))
+    by_line = [_straight_parts(layer, index) for index in sorted(faulty, key=lambda index: -straight[index])]
+    # One straight boundary alone may be a polygon's side.
+    if cuts := [cut for parts in by_line if len(parts) > 1 for cut in parts]:
+        level = coarsest_holding(layer.levels, (cut[:2] for cut in cuts), cell)
+        yield layer.finding(SeamKind.CLIPPED_FEATURE, level, cuts[:MOST_STRETCHES], _extent(cuts), len(cuts))
 
 
-def _straight_part(layer: ScannedLayer, index: int) -> Stretch:
-    """The longest row of changes on a line."""
+def _straight_parts(layer: ScannedLayer, index: int) -> list[Stretch]:
+    """The long rows of changes on a line, longest first."""
     line = Stretch.whole(*layer.survey.locate(index))
     changes = layer.probe.steps(layer.probe.section(line, reach=1))[:, 0] > 0
-    ends: Indexes = np.flatnonzero(np.diff(np.r_[False, changes, False])).reshape(-1, 2)
-    start, stop = ends[np.diff(ends).argmax()].tolist()
-    return line._replace(along=line.along[start:stop])
+    ends = np.flatnonzero(np.diff(np.r_[False, changes, False])).reshape(-1, 2).tolist()
+    parts = (line._replace(along=line.along[start:stop]) for start, stop in ends if stop - start >= _SHORTEST)
+    return sorted(parts, key=lambda part: -len(part.along))
 
 
 def _marked(layer: ScannedLayer, levels: Sequence[GridLevel]) -> Mask:

@@ -1,4 +1,4 @@
-"""The files that hold a seam. Where it lies between tiles, `tile_faults` then works out which one is wrong."""
+"""The files that hold a seam. Between tiles, `tile_faults` then works out which one is wrong."""
 
 from dataclasses import replace
 

@@ -45,7 +45,7 @@ _LOCAL = (
 _HALOS = (SeamKind.MISSING_HALO, SeamKind.MISSING_HALO_IN_NORMALS)
 # By a mark's kind, the more exact names that the same seam may get with more in view, or in a later release.
 _ALSO_COVERED = {
-    SeamKind.WALL: (*_LOCAL, *_ONE_FILE, *_HALOS),
+    SeamKind.WALL: (*_LOCAL, *_HALOS),
     SeamKind.CLIPPED_FEATURE: _LOCAL,
     SeamKind.SIGN_BREAK: (SeamKind.MIRROR,),
     SeamKind.STEP: (*_HALOS, SeamKind.CRACK, SeamKind.CLIPPED_FEATURE, SeamKind.EDGE_MISMATCH, SeamKind.LOD),
@@ -116,6 +116,8 @@ class IntendedSeam:
     def is_kind_of(self, finding: Finding) -> bool:
         if finding.kind is SeamKind.UNKNOWN:
             return self.kind is not SeamKind.CREASE
+        if finding.blame and finding.kind in _ONE_FILE and self.kind in _LOCAL:
+            return True  # the wall around a tile, which is now put down to its file
         return finding.kind in (self.kind, *_ALSO_COVERED.get(self.kind, ()))
 
     def why_not(self, finding: Finding) -> str:
@@ -127,8 +129,9 @@ class IntendedSeam:
             return ""
         if finding.whole_grid:
             return f"its kind is {self.kind}, but the seam on that grid is of the kind {finding.kind}"
+        edges = counted(finding.edges, "edge")
         return (
-            f"`grid` stands for a fault of the whole grid, but {seam} lies on {counted(finding.edges, 'edge')} "
+            f"`grid` stands for a fault of the whole grid, but {seam} lies on {edges} "
             f"only. Give `area = {json.dumps(list(map(str, astuple(finding.extent))))}` instead"
         )
 

@@ -86,7 +86,7 @@ def _finding(layer: ScannedLayer, edges: Sequence[EdgeMismatch]) -> Finding:
     if not pairs or not all(map(lambda pair, edge: _is_lod(probe, pair, edge), pairs, edges)):
         return found
     # Files of one size are no longer at different levels, so there the level is only the likely cause.
-    is_mixed = any(len({getattr(tile, "scale", 1) for tile in pair}) > 1 for pair in pairs)
+    is_mixed = any(len({tile.scale for tile in pair}) > 1 for pair in pairs)
     kind = SeamKind.LOD if is_mixed else found.kind
     return replace(found, kind=kind, own_cause=lod.CAUSE, own_remedy=lod.REMEDY)
 

@@ -1,4 +1,4 @@
-"""What a file's format has done to its values: JPEG's blocks, and 8 bits in a deeper file. Neither is a seam."""
+"""What a file's format has done to its values: JPEG's blocks, or 8 bits in a deeper file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +25,7 @@ _QUANTA = np.arange(2, 41)
 _PERIODIC, _SURE = 0.45, 4.5  # the mean cosine of a term over its quantum, and that in deviations
 _FEWEST_TERMS = 2
 _LEAST_QUANTUM, _ROUNDING = 2.0, 2.0  # in levels: that of a fine JPEG, and what decoding adds to a jump
+_WORST = 2  # times the tolerance, that the worst spot of a whole grid of blocks reaches
 _PEAK = 4  # times the tolerance, that single samples are off by
 _COSINES = np.cos(np.outer(np.arange(BLOCK), np.arange(BLOCK) + 0.5) * np.pi / BLOCK) / 2
 _COSINES[0] /= np.sqrt(2)
@@ -41,7 +42,9 @@ class Jpeg:
 
     def accounts_for(self, found: Finding) -> bool:
         """Whether compression alone could make a finding. Two copies of an edge may differ both ways."""
-        return found.size <= self.tolerance * (_PEAK if found.evidence is Evidence.CERTAIN else 1)
+        is_guess = found.evidence is Evidence.DISCOVERED and found.whole_grid
+        factor = _PEAK if found.evidence is Evidence.CERTAIN else _WORST if is_guess else 1
+        return found.size <= factor * self.tolerance
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,7 @@ def storage_of(probe: Probe, survey: LineSurvey) -> Storage:
     grain, name = float(np.diff(levels).min()), probe.layer.parent or probe.layer.name
     notes = []
     if len(levels) >= _FEWEST_LEVELS and grain >= _COARSE and not (levels % 1).any():
-        notes.append(
-            f"{name} holds only 8 bits, though its file has room for more, so gentle slopes are banded."
-        )
+        notes.append(f"{name} holds only 8 bits in a deeper file, so gentle slopes are banded.")
     channels = probe.world.layers[name].channels[: len(_LUMA)]
     if len(channels) == len(_LUMA):
         colours = [_windows(replace(probe, layer=probe.world.layers[each]), places) for each in channels]
@@ -76,14 +77,13 @@ def storage_of(probe: Probe, survey: LineSurvey) -> Storage:
     if not quantum and not probe.layer.file.lower().endswith((".jpg", ".jpeg")):
         return Storage(None, notes)
     tolerance = grain * (max(quantum, _LEAST_QUANTUM) + _ROUNDING) * (2 if channels else 1)
-    notes.append(
-        f"{name} has JPEG's 8-pixel blocks. They are no seams, but can hide a step of up to {measure_text(tolerance, probe.layer.unit, 3)}."
-    )
+    size = measure_text(tolerance, probe.layer.unit, 3)
+    notes.append(f"{name} has JPEG's 8-pixel blocks. They are no seams, but can hide a step of up to {size}.")
     return Storage(Jpeg(tolerance, frames), notes)
 
 
 def without_blocks(survey: LineSurvey, jpeg: Jpeg) -> LineSurvey:
-    """Take out what all lines of one place in a block have in common, and the jumps that compression makes."""
+    """Take out what lines at one place in a block have in common, and the jumps that compression makes."""
     return LineSurvey([_evened(lines, jpeg) for lines in survey.parts], survey.distinct)
 
 

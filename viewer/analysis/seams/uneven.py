@@ -12,7 +12,7 @@ from viewer.analysis.seams.border import FaultyBorder, share_of
 from viewer.analysis.seams.chains import Chains
 from viewer.analysis.seams.finding import Evidence, Finding
 from viewer.analysis.seams.kinds import SeamKind, clipped_feature, kind_of
-from viewer.analysis.seams.lattices import is_lattice
+from viewer.analysis.seams.lattices import PROVED, is_lattice
 from viewer.analysis.seams.lines import Indexes, Mask, Numbers
 from viewer.analysis.seams.scanned import MOST_STRETCHES, ScannedLayer
 from viewer.analysis.seams.sections import Stretch
@@ -121,6 +121,8 @@ def _refined(pitch: float, by_axis: Sequence[Indexes]) -> float:
 
 def _is_explained(layer: ScannedLayer, lines: Indexes, found: Sequence[Finding], fit: _Fit) -> bool:
     """Whether the lines are those of JPEG's blocks, or of a grid or a wall that was found already."""
+    if any(each.whole_grid and each.kind in PROVED for each in found):
+        return True
     is_known = any(each.whole_grid or each.kind is SeamKind.WALL for each in found)
     if fit.is_whole_number and (is_known or (layer.has_jpeg_blocks and round(fit.pitch) % BLOCK == 0)):
         return True

@@ -62,7 +62,7 @@ def trace_chains(
 
 @routine
 def _changes(values: Floats) -> tuple[float, float]:
-    """The least change between neighbours, which in a rounded field is the rounding step; and the mean one."""
+    """The least change between neighbours, which is a rounded field's rounding step; and the mean one."""
     least, total, count = np.inf, 0.0, 0
     for row in range(0, len(values), _SAMPLED_ROWS):
         for column in range(1, values.shape[1]):
@@ -99,6 +99,7 @@ def _mark(thirds: Floats, row: Floats, floor: np.float32, faint: np.float32, mar
         low, high = _LEAST_LOBE * size, _MOST_LOBE * size
         is_jump = (size > _CONTRAST * noise) & (size > least) & (low < first) & (first < high)
         is_jump &= (low < second) & (second < _RIDGE_LOBE * size)
+        is_jump &= (second < high) | (size > least + least)  # a ridge of one rounding step makes 3
         shape = np.int32(STEP) if second < high else np.int32(RIDGE)
         marks[i] = np.int8((shape if middle > 0 else -shape) if is_jump else fold)
 

@@ -27,7 +27,7 @@ def _is_blurred(border: FaultyBorder) -> bool:
     if RAISED < border.across < _HIGHEST_RISE and beside < _LEVELLED * max(further, 1):
         return True
     # A blur may be too wide for the levelling to show in a section.
-    jump, slope = border.averaged[:, BORDER], border.averaged[:, AWAY].mean(1)
+    jump, slope = border.averaged[:, BORDER], np.median(border.averaged[:, AWAY], axis=1)
     is_high = border.across > skipped_edge.HIGHEST
     return bool(is_high and beside < 1 and correlation(jump, slope) > _WITH_THE_SLOPE)
 
