@@ -156,7 +156,7 @@ def shade(vectors, rng):
 
 
 def shaded_alone(rng, faulty=True):
-    """It is drawn again while the fault is under 0.8 of the change between neighbours, where no eye sees it."""
+    """It is drawn again while the fault is under 0.8 of the change between neighbours."""
     while True:
         (tile, size), seed = tiling(rng), rng.integers(2**31)
         field = steep(rng, size)

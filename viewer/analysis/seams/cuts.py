@@ -56,7 +56,7 @@ def _cut_shapes(layer: ScannedLayer, chains: Chains) -> Iterator[Finding]:
         on_border & (chains.lengths >= _SHORTEST) & (_COMPARABLE * chains.table["size"] > natural)
     )
     cuts = cuts[np.argsort(-chains.table["size"][cuts])]
-    stretches = [chains.stretch(chain, int(shifts[chain])) for chain in cuts]
+    stretches = [chains.stretch(chain, int(shifts[chain])) for chain in cuts.tolist()]
     groups = join([stretch.area for stretch in stretches], FADE * cell)
     for group in groups if len(groups) <= MOST_LISTED else [list(range(len(cuts)))]:
         own = [stretches[index] for index in group]

@@ -63,7 +63,7 @@ def _seam_on(layer: ScannedLayer, level: GridLevel) -> Finding | None:
     # A valley may follow a few borders, so a crease needs the evidence of a whole fold.
     if (kind := kind_of(border)) is SeamKind.CREASE or is_lattice(border, kind, is_known=True):
         return None
-    varying = max(np.count_nonzero(np.isfinite(contrast.by_section)), min(len(edges), _FEWEST_EDGES))
+    varying = max(int(np.isfinite(contrast.by_section).sum()), min(len(edges), _FEWEST_EDGES))
     if len(faulty) < _MOST * varying:
         extent = enclosing([edge.area for edge in faulty])
         kind = SeamKind.WALL if kind in (SeamKind.STEP, SeamKind.TRANSPOSED) else kind

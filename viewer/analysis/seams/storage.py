@@ -137,11 +137,12 @@ def _quantum(windows: Numbers) -> float:
     """
     bends = [np.nan_to_num(np.abs(np.diff(windows, 3, axis))).sum((0, 3 - axis)) for axis in (1, 2)]
     found = tuple((int(each[: 7 * BLOCK].reshape(-1, BLOCK).sum(0).argmax()) + 2) % BLOCK for each in bends)
+    rows, columns = np.transpose(_LOW)
     for top, left in dict.fromkeys([(0, 0), found]):
         side = (_WINDOW - max(top, left)) // BLOCK
         cut = windows[:, top : top + side * BLOCK, left : left + side * BLOCK]
         blocks = cut.reshape(-1, side, BLOCK, side, BLOCK).swapaxes(2, 3).reshape(-1, BLOCK, BLOCK)
-        terms = (_COSINES @ blocks[np.isfinite(blocks).all((1, 2))] @ _COSINES.T)[:, *zip(*_LOW, strict=True)]
+        terms = (_COSINES @ blocks[np.isfinite(blocks).all((1, 2))] @ _COSINES.T)[:, rows, columns]
         # A regular shape has the same few terms again and again, which fit some quantum by chance.
         quanta = [each for term in np.unique(np.abs(terms).round(2), axis=0).T if (each := _step_of(term))]
         if len(quanta) >= _FEWEST_TERMS:
