@@ -1,9 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 import viewer
 from tests.engines.minecraft.mods.claims import renamed, write_mod, write_pack
+from viewer.engines.minecraft.climate.box_tree import nearest
 
 
 def test_conflicts_exits_with_1_only_on_findings(seamscope):
@@ -37,7 +39,11 @@ def test_derived_claims_allocate_as_their_pack_merges(seamscope, tmp_path):
     assert seamscope("conflicts", pack, "--derive", tmp_path / "claims").status == 0
     derived = viewer.open_world(tmp_path / "claims", remedy="allocate").parameters
     assert "sands:erg" in derived.biome_ids
-    assert derived.digest == viewer.open_world(pack, remedy="allocate", merge=True).parameters.digest
+    merged = viewer.open_world(pack, remedy="allocate", merge=True).parameters
+    points = np.random.default_rng(0).integers(-9000, 9000, (2000, 6)) * [1, 1, 1, 1, 0, 1]
+    first, second = (nearest(each, points) for each in (derived, merged))
+    for ours, theirs, tied in zip(first.entries, second.entries, first.tied | second.tied, strict=True):
+        assert tied or derived.biome(ours) == merged.biome(theirs)
 
 
 def test_the_report_compares_the_remedies(seamscope, tmp_path):

@@ -23,7 +23,8 @@ from viewer.engines.minecraft.mods.boxes import (
 from viewer.engines.minecraft.mods.claims import Claim
 from viewer.engines.minecraft.mods.climates import Climates, is_divisible
 from viewer.engines.minecraft.mods.cuts import Pieces, stable_cuts, wished_cells
-from viewer.engines.minecraft.mods.modding import VANILLA, Claimed
+from viewer.engines.minecraft.mods.merging import merged_packs
+from viewer.engines.minecraft.mods.modding import VANILLA, Claimed, unclaimed
 from viewer.engines.minecraft.mods.options import ModOptions
 from viewer.engines.minecraft.mods.sheets import can_be_sheets, sheets
 from viewer.engines.minecraft.world import MinecraftWorld
@@ -44,13 +45,19 @@ class _Entries(NamedTuple):
 
 def piled(world: MinecraftWorld, base: ParameterList, claims: Sequence[Claim]) -> Claimed:
     """The list with every wish added whole, as by mods that know of no other."""
+    start = merged_packs(world, claims, None) or unclaimed(base)
+    if all(claim.source for claim in claims):
+        return start
+    base = start.parameters
     parts, bounds = [_unreplaced(base, claims)], hull(base.boxes)
     for index, claim in enumerate(claims):
+        if claim.source:
+            continue
         wish = np.where(np.abs(claim.wish) == REACH, bounds, claim.wish)
         wish[..., 1] = wish.max(axis=-1)
         for depth in [claim.depth] if claim.depth else [(0, 0), (SCALE, SCALE)]:
             parts.append(_claimed(at_depth(wish, *depth), 0, index))
-    return _listed(world, base, claims, _joined(parts), True)
+    return _listed(world, start, claims, _joined(parts), True)
 
 
 def allocated(
@@ -65,7 +72,9 @@ def allocated(
 
     The `claims` are in the order of their keys. Surface claims and cave claims do not compete.
     """
-    entries, is_stable = _whole(base), True
+    if len({id(claim.source) for claim in claims}) == 1 and (alone := merged_packs(world, claims, None)):
+        return alone
+    cuts, is_stable = {}, True
     for in_caves in (False, True):
         pool = [
             index for index, claim in enumerate(claims) if bool(claim.depth) == in_caves and len(claim.wish)
@@ -76,11 +85,18 @@ def allocated(
         progress(0, "Dividing the climate")
         if options.balance or not (pieces := stable_cuts(competitors, climates, options)):
             pieces, is_stable = balanced_cuts(competitors, climates, options, progress), False
-        pieces = Pieces(pieces.boxes, np.array([*pool, VANILLA])[pieces.owners])
-        entries = _hollowed(base, entries, pieces, claims) if in_caves else _painted(base, pieces)
+        cuts[in_caves] = Pieces(pieces.boxes, np.array([*pool, VANILLA])[pieces.owners])
+    start = merged_packs(world, claims, cuts, progress) or unclaimed(base)
+    entries = _whole(start.parameters)
+    own = np.array([*(VANILLA if claim.source else index for index, claim in enumerate(claims)), VANILLA])
+    for in_caves, pieces in cuts.items():
+        pieces = pieces._replace(owners=own[pieces.owners])  # those of packs are in the list already
+        if (pieces.owners != VANILLA).any():
+            listed = start.parameters
+            entries = _hollowed(listed, entries, pieces, claims) if in_caves else _painted(listed, pieces)
     if is_stable and len(entries.boxes) > len(base) + _MOST_ADDED:
         return allocated(world, base, claims, climates, replace(options, balance=True), progress)
-    return _listed(world, base, claims, entries, is_stable)
+    return _listed(world, start, claims, entries, is_stable)
 
 
 def deferring(world: MinecraftWorld, claimed: Claimed) -> ParameterList:
@@ -95,7 +111,7 @@ def deferring(world: MinecraftWorld, claimed: Claimed) -> ParameterList:
 
 def _unreplaced(base: ParameterList, claims: Sequence[Claim]) -> _Entries:
     """The list, less what claims replace on the surface."""
-    replacing = [claim for claim in claims if claim.replaces and not claim.depth]
+    replacing = [claim for claim in claims if claim.replaces and not claim.depth and not claim.source]
     if not (found := replacing and wished_cells(replacing)):
         return _whole(base)
     owners = np.array([0 if competitors else VANILLA for _, competitors in found])
@@ -182,11 +198,13 @@ def _joined(parts: Sequence[_Entries]) -> _Entries:
 
 
 def _listed(
-    world: MinecraftWorld, base: ParameterList, claims: Sequence[Claim], entries: _Entries, is_stable: bool
+    world: MinecraftWorld, start: Claimed, claims: Sequence[Claim], entries: _Entries, is_stable: bool
 ) -> Claimed:
+    base = start.parameters
     biomes = [
         base.biome(source) if owner == VANILLA else claims[owner].biome
         for source, owner in zip(entries.sources.tolist(), entries.owners.tolist(), strict=True)
     ]
     parameters = world.ranked(entries.boxes, entries.offsets, biomes, base.pack, base.file)
-    return Claimed(parameters, tuple(claims), entries.owners, is_stable)
+    owners = np.where(entries.owners == VANILLA, start.owners[entries.sources], entries.owners)
+    return Claimed(parameters, tuple(claims), owners, is_stable)

@@ -160,12 +160,50 @@ def stacked(groups: Sequence[Integers]) -> tuple[Integers, Integers]:
 def without(boxes: Integers, hole: Integers) -> Integers:
     """What is left of the boxes, without one other."""
     is_hit = ((boxes[..., 0] < hole[:, 1]) & (boxes[..., 1] > hole[:, 0])).all(axis=1)
-    rest = []
-    for spans in boxes[is_hit]:
-        for axis, end in np.argwhere((hole - spans) * [1, -1] > 0).tolist():
-            rest.append(spans.copy())
-            rest[-1][axis, 1 - end] = spans[axis, end] = hole[axis, end]
-    return np.concatenate([boxes[~is_hit], np.reshape(rest, (-1, len(AXES), 2)).astype(np.int64)])
+    return np.concatenate([boxes[~is_hit], _around(boxes[is_hit], hole)[0]])
+
+
+def subtracted(
+    boxes: Integers, kinds: Integers, holes: Integers, hole_kinds: Integers
+) -> tuple[Integers, Integers]:
+    """What is left of the boxes without the holes of their own kind, and the box that each part comes from.
+
+    Parts share their faces with a hole. Beside a hole that is flat, they end one unit short of it.
+    """
+    shared, own, hole = intersections(boxes, holes)
+    is_hole = kinds[own] == hole_kinds[hole]
+    order = np.argsort(-np.log1p(np.ptp(shared[is_hole], axis=2)).sum(axis=1), kind="stable")  # largest first
+    own, hole, origins = own[is_hole][order], hole[is_hole][order], np.arange(len(boxes))
+    done = []
+    while len(own):
+        hit, first, which = np.unique(own, return_index=True, return_inverse=True)
+        is_clear = ~np.isin(np.arange(len(boxes)), hit)
+        done.append((boxes[is_clear], origins[is_clear]))
+        parts, parents = _around(boxes[hit], holes[hole[first]])
+        # Each hole of a box is tried again on each of its parts.
+        counts = np.bincount(parents, minlength=len(hit))[which]
+        starts = np.searchsorted(parents, which) - np.cumsum(counts) + counts
+        own, hole = np.repeat(starts, counts) + np.arange(counts.sum()), np.repeat(hole, counts)
+        (low, high), (hole_low, hole_high) = _insides(parts), _insides(holes)
+        meets = ((low[:, own] <= hole_high[:, hole]) & (high[:, own] >= hole_low[:, hole])).all(axis=0)
+        boxes, origins, own, hole = parts, origins[hit][parents], own[meets], hole[meets]
+    return np.concatenate([each for each, _ in done] + [boxes]), np.concatenate(
+        [e for _, e in done] + [origins]
+    )
+
+
+def _around(boxes: Integers, holes: Integers) -> tuple[Integers, Integers]:
+    """The parts of each box that lie around its own hole, with the rising index of their box."""
+    rest, inside = boxes.copy(), common(boxes, holes)
+    parts = np.empty((len(boxes), len(AXES), 2, len(AXES), 2), np.int64)
+    for axis in range(len(AXES)):
+        is_flat = inside[:, axis, 0] == inside[:, axis, 1]
+        for end in (0, 1):
+            parts[:, axis, end] = rest
+            parts[:, axis, end, axis, 1 - end] = inside[:, axis, end] + is_flat * (2 * end - 1)
+        rest[:, axis] = inside[:, axis]
+    exists = boxes != inside
+    return parts[exists], np.nonzero(exists)[0]
 
 
 def box_text(spans: Integers, usual: Integers) -> str:

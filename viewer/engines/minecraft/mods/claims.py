@@ -1,7 +1,8 @@
 """What a mod asks for."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
@@ -39,6 +40,10 @@ class Claim:
     replaces: bool = False
     """Whether vanilla gives up its part of the wish, as it does in a pack that changes its list."""
     line: int | None = None
+    source: ParameterList | None = None
+    """The pack's list, if the claim was derived from one. Merging takes its boxes from there."""
+    entries: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+    """Its own entries in `source`."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -94,10 +99,14 @@ def derived_mod(parameters: ParameterList, vanilla: ParameterList | None) -> Mod
     placed, replaces = common(boxes, USUAL), is_new.copy()
     placed[:, DEPTH] = np.where(is_on_surface(boxes)[:, None], 0, boxes[:, DEPTH])
     replaces[is_new] = covered(placed[is_new], np.unique(placed[~is_new], axis=0)) < 0.5
-    claims = [
-        Claim(parameters.biome_ids[biome], wish, depth=depth, mod=parameters.pack, replaces=whole)
-        for biome in np.unique(parameters.biomes[is_new])
-        for whole in (True, False)
-        for wish, depth in wishes_of(boxes[is_new & (parameters.biomes == biome) & (replaces == whole)])
-    ]
+    claims, name = [], parameters.pack
+    for biome, whole, on_surface in product(
+        np.unique(parameters.biomes[is_new]), (True, False), (True, False)
+    ):
+        is_own = (
+            is_new & (parameters.biomes == biome) & (replaces == whole) & (is_on_surface(boxes) == on_surface)
+        )
+        for wish, depth in wishes_of(boxes[is_own]):
+            claim = Claim(parameters.biome_ids[biome], wish, depth=depth, mod=name, replaces=whole)
+            claims.append(replace(claim, source=parameters, entries=np.flatnonzero(is_own)))
     return Mod(parameters.pack, tuple(claims), file=parameters.file)

@@ -75,6 +75,12 @@ class Climates:
             found[start:stop] |= inside
         return np.flatnonzero(found)
 
+    def any_within(self, boxes: Integers) -> bool:
+        """Whether any point lies in any of the boxes. It tries the likeliest box first."""
+        masses = self.mass(boxes)
+        likeliest = np.argsort(-masses, kind="stable")[: np.count_nonzero(masses)]
+        return any(len(self.within(boxes[index, None])) for index in likeliest)
+
     def edges(self, axis: int, span: Sequence[int] | Integers, shares: NDArray[np.float64]) -> Integers:
         """The values below which these shares of the climate within the span lie."""
         values, (low, high) = self._sorted[axis], span

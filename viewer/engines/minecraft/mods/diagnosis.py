@@ -30,7 +30,7 @@ from viewer.engines.minecraft.mods.boxes import (
     meets_any,
 )
 from viewer.engines.minecraft.mods.claims import entries_of, inherited
-from viewer.engines.minecraft.mods.climates import as_points
+from viewer.engines.minecraft.mods.climates import Climates, as_points
 from viewer.engines.minecraft.mods.findings import Conflict, ConflictKind, Diagnosis
 from viewer.engines.minecraft.mods.formatting import share_text, some
 from viewer.engines.minecraft.mods.gaps import Gaps, find_gaps
@@ -146,13 +146,18 @@ class _Examination:
         found = BoxOverlaps(self._list, sides, progress)
         is_old = (names[keys % len(names)] == _GAME)[found.pairs].all(axis=1)
         contested = np.flatnonzero(self.is_contested)
-        for pairs, listed in ((found.pairs[~is_old], self.findings), (found.pairs[is_old], self.information)):
+        new = found.pairs[~is_old]
+        shows = found.on_land(new, self._land)
+        for pairs, listed in ((new[shows], self.findings), (found.pairs[is_old], self.information)):
             points = contested if listed is self.findings else contested[:0]
             worst = found.measured(pairs, self.points[points], self._winners[points], MOST_OVERLAPS)
             listed += [self._overlap(each, points) for each in worst]
             if len(pairs) > len(worst):
                 more = f"{len(pairs) - len(worst):,} more pairs of biomes overlap, on no more of the map"
                 listed.append(Conflict(ConflictKind.OVERLAP, more))
+        if idle := len(new) - int(shows.sum()):
+            text = f"{counted(idle, 'pair')} of biomes only touch, or overlap where there is no land"
+            self.information.append(Conflict(ConflictKind.OVERLAP, text))
 
     def _overlap(self, overlap: BoxOverlap, points: Integers) -> Conflict:
         entries = list(overlap.entries)
@@ -198,19 +203,17 @@ class _Examination:
         holes = nearest(among, surface[bare]).entries
         counts = np.bincount(holes, minlength=len(gaps.boxes))
         order = np.argsort(-counts, kind="stable")
-        self.findings += [self._gap(gaps.boxes[hole], bare[holes == hole]) for hole in order[:MOST_GAPS]]
+        on_land = order[counts[order] > 0]
+        self.findings += [self._gap(gaps.boxes[hole], bare[holes == hole]) for hole in on_land[:MOST_GAPS]]
         text = f"at the surface {counted(len(order), 'gap')} hold {share_text(gaps.share)} of the volume"
         text += f" and {share_text(len(bare) / len(surface))} of the map{_doubt(gaps)}"
-        text += f"; the largest {MOST_GAPS} are listed" * (len(order) > MOST_GAPS)
+        text += f"; the largest {MOST_GAPS} are listed" * (len(on_land) > MOST_GAPS)
         self.information.append(Conflict(ConflictKind.GAP, text, share=len(bare) / len(surface)))
 
     def _gap(self, spans: Integers, inside: Integers) -> Conflict:
-        counts = self._counts_in(
-            self._list, self.points[inside] if len(inside) else spans.sum(axis=1)[None] // 2
-        )
-        fillers = _commonest(counts)
+        fillers = _commonest(self._counts_in(self._list, self.points[inside]))
         text = f"no box covers {box_text(spans, USUAL)}; it is filled by {some(fillers)}"
-        place = self._place(inside[0]) if len(inside) else self._most_similar(spans)
+        place = self._place(inside[0])
         share = len(inside) / len(self.points)
         return Conflict(ConflictKind.GAP, text, tuple(fillers), (self._list.pack,), share, place, spans)
 
@@ -280,6 +283,10 @@ class _Examination:
         mods = np.array([*(claim.mod for claim in claimed.claims), self._list.pack])[claimed.owners]
         is_old: Flags = inherited(self._list, self._vanilla) & (claimed.owners == VANILLA)
         return np.where(is_old, _GAME, mods)
+
+    @cached_property
+    def _land(self) -> Climates:
+        return Climates(self._list, self.points)
 
     @cached_property
     def _underground(self) -> Integers:

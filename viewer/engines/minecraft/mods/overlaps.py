@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from viewer.core.progress import Progress, part
-from viewer.engines.minecraft.climate.model import Integers, ParameterList
-from viewer.engines.minecraft.mods.boxes import FLAT_AXES, Flags, common, overlapping
+from viewer.engines.minecraft.climate.model import DEPTH, Integers, ParameterList
+from viewer.engines.minecraft.mods.boxes import FLAT_AXES, Flags, common, intersections, overlapping
+from viewer.engines.minecraft.mods.climates import Climates
 
 _MOST_POINTS = 12_000
+_MOST_TESTED = 5000  # pairs; any more are taken to show
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,19 @@ class BoxOverlaps:
             found.append(np.unique((first * self._count + second)[biomes[first] < biomes[second]]))
         self.pairs = np.column_stack(np.divmod(np.unique(np.concatenate(found)), self._count))
         """[n, 2]: sides of different biomes that overlap."""
+
+    def on_land(self, pairs: Integers, land: Climates) -> Flags:
+        """Which pairs do more than touch, in a climate that some of the land has."""
+        boxes, found = self._parameters.boxes, np.zeros(len(pairs), bool)
+        sides = np.split(self._by_side, np.cumsum(np.bincount(self._sides))[:-1])
+        for index, (first, second) in enumerate(pairs[:_MOST_TESTED].tolist()):
+            self._progress(0.6, "Measuring overlaps")
+            shared, ours, theirs = intersections(boxes[sides[first]], boxes[sides[second]])
+            depths = boxes[sides[first]][ours, DEPTH], boxes[sides[second]][theirs, DEPTH]
+            shared = shared[~(_touches(*depths) | _touches(*depths[::-1]))]
+            found[index] = land.any_within(shared) if len(land) else len(shared) > 0
+        found[_MOST_TESTED:] = True
+        return found
 
     def measured(self, pairs: Integers, points: Integers, winners: Integers, most: int) -> list[BoxOverlap]:
         """The `most` pairs that hold most of these contested points, each of which has a winning entry."""
@@ -109,6 +124,12 @@ class BoxOverlaps:
         rows, near, meets = next(overlapping(boxes[ours], boxes[theirs]))
         row, column = np.argwhere(meets)[0]
         return int(ours[rows[row]]), int(theirs[near[column]])
+
+
+def _touches(thick: Integers, flat: Integers) -> Flags:
+    """Whether a range of depth just ends at a flat box underground, as a cave may at the surface's copy."""
+    is_end = (thick == flat[:, :1]).any(axis=1) & (flat[:, 0] > 0)
+    return np.asarray(is_end & (flat[:, 0] == flat[:, 1]) & (thick[:, 0] < thick[:, 1]))
 
 
 def _least(keys: Integers, values: Integers) -> dict[int, int]:

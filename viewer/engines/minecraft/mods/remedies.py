@@ -117,5 +117,7 @@ def _regions(
     for number, mod in enumerate(mods):
         progress(number / len(mods), f"Making the list of {mod.name}")
         lists.append(allocated(world, setup.base, claims_of([mod]), climates, alone))
-        regions.append(Region(mod.name, mod.region_weight, lists[-1].parameters, deferring(world, lists[-1])))
+        # A pack may also remove entries, so none of its list defers to vanilla.
+        own = lists[-1].parameters if mod.claims[0].source else deferring(world, lists[-1])
+        regions.append(Region(mod.name, mod.region_weight, lists[-1].parameters, own))
     return lists, Regions(tuple(regions), options.region_size, options.remedy is Remedy.REGIONS)

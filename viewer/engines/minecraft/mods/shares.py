@@ -131,6 +131,8 @@ def _pool(
     shares = []
     for (index, claim), wish, asked in zip(pool.items(), wishes, rights, strict=True):
         boxes = claimed.parameters.boxes[claimed.owners == index]
+        is_open_air = boxes[:, DEPTH, 0] <= 0  # a merge leaves a pack what lies beneath its rival's surface
+        boxes = boxes[is_open_air] if is_open_air.any() else boxes
         got = len(climates.within(united(at_depth(boxes, 0, 0))))
         reason = _reason(claim, len(wish), asked, got, climates, claimed.is_stable)
         shares.append(ClaimShare(claim, len(wish) * scale, asked * scale, got * scale, reason))
@@ -154,8 +156,10 @@ def _with_spread(
         is_own = [claim is share.claim for claim in claimed.claims]
         won = owners[level :: len(depths)] == is_own.index(True)
         expected, got = share.got / part * len(won), float(won.mean()) * part
-        if share.claim.replaces or abs(won.sum() - expected) <= max(
-            TOLERANCE * expected, 5 * math.sqrt(expected)
+        if (
+            share.claim.replaces
+            or share.claim.source
+            or abs(won.sum() - expected) <= max(TOLERANCE * expected, 5 * math.sqrt(expected))
         ):
             yield share
         else:
@@ -173,7 +177,9 @@ def _reason(claim: Claim, wished: int, asked: float, got: int, climates: Climate
         return f"its climate occurs at none of {climates.total:,} places, or lies beyond the list's boxes"
     if not asked:
         return "vanilla's floor leaves it nothing"
-    if abs(got - asked) <= TOLERANCE * asked:
+    if abs(got - asked) <= TOLERANCE * asked or (
+        claim.source and got > asked
+    ):  # its rival lies at other depths
         return ""
     if abs(got - asked) <= 5 * math.sqrt(asked) or asked < 1:
         return f"its share is too small to be cut reliably: {asked:.0f} of {climates.total:,} places"
