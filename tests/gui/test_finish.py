@@ -47,7 +47,8 @@ def test_nothing_falls_off_a_full_hd_screen_at_double_size(start, world):
         }
         for button in set(page.findChildren(QAbstractButton)) - scrolling:
             box = QRect(button.mapTo(page, button.rect().topLeft()), button.size())
-            assert page.rect().contains(box) or not button.isVisible(), button.text() or button.toolTip()
+            is_whole = page.rect().contains(box) and box.width() >= button.sizeHint().width() - 4
+            assert is_whole or not button.isVisible(), button.text() or button.toolTip()
     for bar in (window.toolbar, window.map_bar):
         assert bar.sizeHint().width() <= 960
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.views.map_filling import MapFilling
-from viewer.gui.widgets import plain_label, row, small_button
+from viewer.gui.widgets import STATUS_BUTTON_HEIGHT, plain_label, row, small_button
 
 _PATIENCE_MS = 250  # quicker work is over before a bar could be read
 
@@ -19,7 +19,7 @@ class Activity(QWidget):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedSize(120, 6)
         cancel = small_button("Cancel", "Stop this work", self._cancel)
-        cancel.setFixedHeight(20)  # or the status bar would grow, and the map would be laid out again
+        cancel.setFixedHeight(STATUS_BUTTON_HEIGHT)
         self.setLayout(row(None, self._text, self._bar, cancel))
         self._reveal = delayed_call(self, _PATIENCE_MS, self.show)
         self.hide()

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 IS_MAC = sys.platform == "darwin"
 # A Mac needs Fn for the first of these, and keeps Cmd+M for itself. Qt's Ctrl is the Command key there.
 _ON_A_MAC = {
-    **{f"F{number}": f"Ctrl+Alt+{number % 10}" for number in range(2, 11)},
+    **{f"{shift}F{key}": f"Ctrl+Alt+{shift}{key % 10}" for key in range(2, 11) for shift in ("", "Shift+")},
     "F1": "?",
     "F12": "P",
     "Del": "Backspace",

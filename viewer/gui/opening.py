@@ -61,7 +61,7 @@ class Opening(QObject):
         shell.add_control(plain_label("  Seed", "faint"), "world")
         shell.add_control(self.seed, "world")
         dice = shell.add_action("File", "Random seed", "Ctrl+R", "Try a random seed", self._random_seed)
-        shell.add_button(dice, "", "mdi6.dice-multiple-outline", "world")
+        shell.add_button(dice, "", "mdi6.dice-5-outline", "world")
         shell.menus["File"].addSeparator()
         shell.enable_when(lambda: self._session.world.seed is not None, self.seed, dice)
         self._session.watch(lambda: (self._session.world, self._session.document.refusal), self._show_world)

@@ -63,6 +63,7 @@ class CommandPalette(QFrame):
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(2, QHeaderView.ResizeMode.ResizeToContents)
         self.list.setColumnWidth(0, 235)
+        self.list.setMinimumHeight(1)
         self.list.itemClicked.connect(self._run)
         self.setLayout(column(self.search, self.list, margin=6))
         tip = "Find any command or layer by its name"
@@ -77,7 +78,6 @@ class CommandPalette(QFrame):
         self._commands = [*menus, *self._of_layers()]
         self.search.clear()
         self._list()
-        self.resize(min(_WIDTH, shell.width() - 40), min(_HEIGHT, shell.height() - 80))
         self.move(shell.mapToGlobal(QPoint((shell.width() - self.width()) // 2, 60)))
         self.show()
         self.search.setFocus()
@@ -128,6 +128,12 @@ class CommandPalette(QFrame):
             self.list.setCurrentItem(first)
         else:
             QTreeWidgetItem(self.list, ["Nothing has that name."]).setDisabled(True)
+        needed = (
+            self.list.sizeHintForRow(0) * self.list.topLevelItemCount() + self.search.sizeHint().height() + 22
+        )
+        self.setFixedSize(
+            min(_WIDTH, self._shell.width() - 40), min(needed, _HEIGHT, self._shell.height() - 80)
+        )
 
     def _run(self) -> None:
         if self.listed:

@@ -51,7 +51,7 @@ class Screenshots(QObject):
             with atomic_stream(path) as stream:
                 write_picture(stream, request, progress, self._shell.session.document.tile_renderer)
 
-        self._shell.run_once(save, lambda _: self._shell.say(f"Saved {path}"))
+        self._shell.run_once(save, lambda _: self._shell.tell_saved(path))
 
     def _save_at_once(self) -> None:
         first = suggested_path(self._shell, ".png")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -16,6 +17,7 @@ from viewer.gui.activity import Activity
 from viewer.gui.banner import Banner
 from viewer.gui.keys import hint, platform_keys
 from viewer.gui.notice import Notice
+from viewer.gui.saved_file import SavedFile
 from viewer.gui.session import Session, Workers
 from viewer.gui.tasks import Runner
 from viewer.gui.toolbar import GAP, ToolBar
@@ -129,6 +131,8 @@ class Shell(QMainWindow):
             lambda: self.say(hint("Stopped. Move the map, or press F5, to go on."))
         )
         self.statusBar().addPermanentWidget(self._activity)
+        self.saved_file = SavedFile()
+        self.statusBar().addPermanentWidget(self.saved_file)
         self.statusBar().setSizeGripEnabled(False)
         self._panel_buttons, buttons = row(), QWidget()
         self._panel_buttons.setSpacing(0)
@@ -314,6 +318,11 @@ class Shell(QMainWindow):
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def tell_saved(self, path: Path) -> None:
+        """Say that a picture, report or table was saved, and offer to open it."""
+        self.say(f"Saved {path}")
+        self.saved_file.offer(path)
 
     def prompt(self, text: str) -> None:
         """Say what the pointer's tool expects, until that tool is put down."""

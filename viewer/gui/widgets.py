@@ -31,6 +31,7 @@ from viewer.gui.icons import icon
 from viewer.gui.keys import hint
 
 ICON_SIZE = QSize(16, 16)
+STATUS_BUTTON_HEIGHT = 20  # with a taller one the status bar would grow, and the map would shrink
 Box = TypeVar("Box", bound=QBoxLayout)
 Control = TypeVar("Control", bound=QWidget)
 Part = QWidget | QLayout | None
@@ -196,7 +197,9 @@ def swatch_icon(color: QColor | str) -> QIcon:
         painter.setPen(QPen(QColor(0, 0, 0, 110), 3))
         painter.setBrush(QColor(color))
         painter.drawRoundedRect(9, 9, 30, 30, 7, 7)
-    return QIcon(pixmap)
+    swatch = QIcon(pixmap)
+    swatch.addPixmap(pixmap, QIcon.Mode.Selected)  # which Qt would tint
+    return swatch
 
 
 def scrolled(page: QWidget) -> QScrollArea:
@@ -218,6 +221,17 @@ def holder(layout: QLayout) -> QWidget:
 def row(*parts: Part, grow: Part = None) -> QHBoxLayout:
     """Lay parts side by side. Spare room goes to each None, and to the part `grow`."""
     return _filled(QHBoxLayout(), parts, 0, grow)
+
+
+def tile_row(*buttons: QToolButton) -> QHBoxLayout:
+    """Fill a row with buttons that have their text under their icon, so that many fit into a panel."""
+    for button in buttons:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        set_role(button, "tile")
+    layout = row(*buttons)
+    layout.setSpacing(2)
+    return layout
 
 
 def column(*parts: Part, margin: int = 0, grow: Part = None) -> QVBoxLayout:

@@ -23,7 +23,7 @@ class PlacementView(QWidget):
         self.picture, self.summary = QLabel(), plain_label(wrap=True)
         self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.picture.setMinimumHeight(1)  # so that a small screen need not make room for it
-        button = small_button("Change…", change.toolTip(), change.trigger)
+        button = small_button("Change…", change.toolTip(), change.trigger, "mdi6.cog-outline")
         self.setLayout(column(row(plain_label("Tiles", "heading"), None, button), self.summary, self.picture))
         self.hide()
         self._session.watch(lambda: self._session.world, self._draw)

@@ -1,5 +1,6 @@
 """What is under the cursor: the block, its address at each level, and the layers' values."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -133,12 +134,10 @@ class Readout(QWidget):
 
     def _show_values(self, world: World, found: tuple[Values, Mapping[str, str]]) -> None:
         values, details = found
-        self._layers.show_values(
-            {name: _text(world.layers[name], value, 5) for name, value in values.items()}
-        )
+        self._layers.show_values({name: _text(world.layers[name], values, 5) for name in values})
         names = (style.layer for style in reversed(self._session.state.styles) if style.visible)
         shown = [world.layers[name] for name in dict.fromkeys(names) if name in values][:_MOST_VALUES]
-        lines = [(layer.label, _text(layer, values[layer.name], 9)) for layer in shown]
+        lines = [(layer.label, _text(layer, values, 9)) for layer in shown]
         self.facts.fill([*lines, *((title.capitalize(), text) for title, text in details.items())])
 
     def _show_address(self, levels: list[GridLevel], block: tuple[int, int]) -> None:
@@ -158,7 +157,11 @@ class Readout(QWidget):
         self._shell.say(f"Copied {text}")
 
 
-def _text(layer: Layer, value: float | str | None, digits: int) -> str:
+def _text(layer: Layer, values: Values, digits: int) -> str:
+    """Write a layer's value: a category's title, a number with its unit, or a picture's channels."""
+    value = values[layer.name]
+    if layer.channels and values.keys() >= set(layer.channels) and not math.isnan(float(value or 0)):
+        return "  ".join(measure_text(values[name], "", 3) for name in layer.channels)
     if isinstance(value, str):
         return layer.category_labels[layer.categories.index(value)]
     return "no value" if value is None else measure_text(value, layer.unit, digits)

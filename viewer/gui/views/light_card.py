@@ -89,7 +89,7 @@ class LightCard(QFrame):
         self._fold = flat_button(
             "mdi6.chevron-up", "Fold these controls away, or unfold them", self._toggle_fold
         )
-        heading = row(plain_label("LIGHT", "heading"), self._angles, self._fold, grow=self._angles)
+        heading = row(plain_label("Light"), self._angles, self._fold, grow=self._angles)
         self.setLayout(column(heading, self._body, margin=8))
         self.setFixedWidth(_WIDTH)
         self.setAutoFillBackground(True)  # so that Qt need not paint it again with every frame of the map

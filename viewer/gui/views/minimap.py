@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from viewer.gui.shell import Shell
@@ -14,8 +14,11 @@ from viewer.render.camera import Camera, Viewport, nearest_zoom
 from viewer.render.frames import Frame
 from viewer.render.spec import BACKGROUND, RenderSpec
 from viewer.render.state import ViewState
+from viewer.render.style import Mode
+from viewer.render.view_kinds import ViewKind
 
 _HEIGHT = 140
+_DIMMING = QColor(20, 24, 31, 60)
 _VIEWS_ACROSS = 3.5  # how many views of the map fit side by side in it
 _SMALLEST_FRAME = 7  # pixels, so that a close view of a large raster can still be found
 _REST_MS = 400  # so that a map in motion keeps all the processors
@@ -46,10 +49,14 @@ class Minimap(QWidget):
             if frame := self.frame:
                 size = frame.viewport.width, frame.viewport.height
                 painter.drawImage(self.rect(), QImage(frame.pixels.data, *size, QImage.Format.Format_RGB32))
+                box = self._view_box(frame.viewport).intersected(QRectF(self.rect()).adjusted(1, 1, -1, -1))
+                painter.setClipRegion(QRegion(self.rect()) - QRegion(box.toRect()))
+                painter.fillRect(self.rect(), _DIMMING)
+                painter.setClipping(False)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 for color, width in ((QColor(0, 0, 0, 170), 3.5), (QColor("white"), 1.5)):
                     painter.setPen(QPen(color, width))
-                    painter.drawRect(self._view_box(frame.viewport))
+                    painter.drawRect(box)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragging = True
@@ -120,7 +127,10 @@ class Minimap(QWidget):
         if session.spec.chunk:
             self._keep_widest(shown, viewport)
             return
-        styles = tuple(replace(style, cutoffs=False) for style in state.styles)  # outlines would fill it
+        visible = [style for style in state.styles if style.visible]
+        if state.kind is ViewKind.PANES:  # whose layers would hide each other here
+            visible = [style for style in visible if style is visible[0] or style.mode is Mode.SHADE]
+        styles = tuple(replace(style, cutoffs=False) for style in visible)  # outlines would fill it
         spec = RenderSpec(session.world, ViewState(state.source, viewport.camera, styles, state.y))
         if self._drawn != (spec.key, viewport):
             self._drawn = spec.key, viewport

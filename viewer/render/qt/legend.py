@@ -17,12 +17,17 @@ _SWATCH = 17  # a swatch and the space after it
 _NARROWEST, _WIDEST = 150, 330
 _ONE_COLUMN_UP_TO = 6
 _MOST_OF_HEIGHT, _MOST_OF_AREA = 0.42, 0.1  # beyond these shares of the picture, long lists are cut
+_MOST_OF_WIDTH = 0.4
 _MOST_OF_SMALL = 0.22  # beyond this share of a small picture, the lowest layers are left out
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF, ratio: float) -> QRectF:
     """Draw the legend in the bottom right corner of `room`, shortened to fit, and return its place."""
-    widest = min(_WIDEST, room.width() - 2 * (MARGIN + _PADDING))
+    widest = min(
+        _WIDEST,
+        max(room.width() * _MOST_OF_WIDTH, _NARROWEST + _SWATCH),
+        room.width() - 2 * (MARGIN + _PADDING),
+    )
     width = min(max([_NARROWEST, *map(_natural_width, entries)]), widest)
     rows = max((len(entry.swatches) for entry in entries), default=0)
     available = room.height() - 2 * (MARGIN + _PADDING) - LINE

@@ -5,7 +5,7 @@ from html import escape
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
 
 from viewer.analysis.coverage import Is, Search, nearest_patch
 from viewer.core.layer import Layer
@@ -17,7 +17,16 @@ from viewer.engines.minecraft.worldgen.documents import short_id
 from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 from viewer.gui.theme import ink
-from viewer.gui.widgets import column, plain_label, plain_tip, row, slider, small_button, swatch_icon
+from viewer.gui.widgets import (
+    column,
+    line_edit,
+    plain_label,
+    plain_tip,
+    row,
+    slider,
+    small_button,
+    swatch_icon,
+)
 
 _ID = Qt.ItemDataRole.UserRole
 _BANDS = {"temperature": "T", "humidity": "H", "continentalness": "C", "erosion": "E"}
@@ -40,7 +49,8 @@ class BiomesTab(QWidget):
         self.depth_slider.setToolTip("The depth parameter: 0 at the ground, and 1 about 128 blocks below it")
         self._depth_text.setFixedWidth(32)
         self.depth_slider.valueChanged.connect(self._set_depth)
-        self.search = QLineEdit(placeholderText="Search biomes", clearButtonEnabled=True)
+        self.search = line_edit("Search biomes", picture="mdi6.magnify")
+        self.search.setClearButtonEnabled(True)
         self.legend = QListWidget()
         self.legend.setIconSize(QSize(14, 14))
         self.legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -55,8 +65,8 @@ class BiomesTab(QWidget):
 
         heading = row(
             self.game,
-            small_button("Change…", change.toolTip(), change.trigger),
-            small_button("/tp", teleport.toolTip(), teleport.trigger),
+            small_button("Change…", change.toolTip(), change.trigger, "mdi6.cog-outline"),
+            small_button("/tp", teleport.toolTip(), teleport.trigger, "mdi6.content-copy"),
         )
         heading.setStretch(0, 1)
         hint = plain_label("Click to highlight, double click to go there.", "faint")

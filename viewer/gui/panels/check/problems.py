@@ -7,7 +7,7 @@ from viewer.core.problems import Problem, Severity
 from viewer.gui.page import Page
 from viewer.gui.panels.check.panel import CheckPanel
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import set_role, small_button
+from viewer.gui.widgets import STATUS_BUTTON_HEIGHT, set_role, small_button
 
 _HEADINGS = {
     Severity.ERROR: "Some layers cannot be computed. The others are right.",
@@ -27,7 +27,7 @@ class Problems(QObject):
         self._finder = shell.runner(watched=False)
         self._button = small_button("", "Show the world's problems", self._show)
         set_role(self._button, "bad")
-        self._button.setFixedHeight(20)
+        self._button.setFixedHeight(STATUS_BUTTON_HEIGHT)
         shell.statusBar().insertPermanentWidget(1, self._button)
         self.check = Page(lambda: CheckPanel(shell))
         tip = "Look for problems, idle parameters, missed targets and seams"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QToolTip
 
 from viewer.core.layer import Role
 from viewer.gui.keys import hint
-from viewer.gui.panels.layers.row_painter import EYE_WIDTH, FOLD_WIDTH, RowPainter
+from viewer.gui.panels.layers.row_painter import EYE_WIDTH, RowPainter, fold_left
 from viewer.gui.panels.layers.rows import LayerRow, layer_rows
 from viewer.gui.panels.layers.stack import LayerStack
 from viewer.gui.panels.layers.thumbnails import Thumbnails
@@ -78,7 +78,9 @@ class LayerList(QListView):
         place, self._dragging = event.position().toPoint(), False
         if not (row := self.row_at(place)) or event.button() != Qt.MouseButton.LeftButton:
             return
-        if not row.layer or (row.unfolded is not None and place.x() > self.viewport().width() - FOLD_WIDTH):
+        if not row.layer or (
+            row.unfolded is not None and place.x() > fold_left(row, self.viewport().width())
+        ):
             self._flipped ^= {row.identity}
             self._list()
         elif place.x() < EYE_WIDTH:
@@ -90,7 +92,7 @@ class LayerList(QListView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         row = self.row_at(event.position().toPoint())
-        if row and row.layer and EYE_WIDTH <= event.position().x() <= self.viewport().width() - FOLD_WIDTH:
+        if row and row.layer and EYE_WIDTH <= event.position().x() <= fold_left(row, self.viewport().width()):
             self._shell.guarded(lambda: self._stack.toggle(row))()
         else:
             self.mousePressEvent(event)

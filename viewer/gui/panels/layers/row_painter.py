@@ -13,10 +13,10 @@ from viewer.render.qt.fonts import font, metrics
 from viewer.render.style import Mode
 
 Index = QModelIndex | QPersistentModelIndex
-EYE_WIDTH, FOLD_WIDTH = 28, 22
+EYE_WIDTH, _FOLD_WIDTH, _KEY_WIDTH = 28, 22, 22
 _HEIGHT, _HEADING_HEIGHT, _INDENT = 34, 24, 12
 _THUMBNAIL = QSize(42, 28)
-_NO_MASK = QColor("#4a4f58")  # what shows through a mask's thumbnail
+_NO_MASK = QColor("#868a91")  # what shows through a mask's thumbnail
 
 
 class RowPainter(QStyledItemDelegate):
@@ -41,7 +41,7 @@ class RowPainter(QStyledItemDelegate):
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         if not row.layer:
             painter.fillRect(box, ink("window"))
-            _draw_text(painter, box.adjusted(8, 0, -FOLD_WIDTH, 0), row.title, "faint", 11)
+            _draw_text(painter, box.adjusted(8, 0, -_FOLD_WIDTH, 0), row.title, "faint", 11)
         else:
             if option.state & QStyle.StateFlag.State_Selected:
                 painter.fillRect(box, ink("chosen"))
@@ -50,7 +50,7 @@ class RowPainter(QStyledItemDelegate):
             self._draw_layer(painter, box, row)
         if row.unfolded is not None:
             arrow = "mdi6.chevron-down" if row.unfolded else "mdi6.chevron-right"
-            icon(arrow, "faint").paint(painter, _square(box, box.right() - FOLD_WIDTH + 3))
+            icon(arrow, "faint").paint(painter, _square(box, fold_left(row, box.right()) + 3))
         painter.restore()
 
     def _draw_layer(self, painter: QPainter, box: QRect, row: LayerRow) -> None:
@@ -61,11 +61,11 @@ class RowPainter(QStyledItemDelegate):
         if image := self._image_of(row):
             painter.drawImage(picture, image)
         else:
-            icon("mdi6.image-outline", "disabled").paint(painter, _square(picture, picture.center().x() - 7))
-        key = _square(box, box.right() - FOLD_WIDTH - 14)
+            icon("mdi6.image-outline", "paper").paint(painter, _square(picture, picture.center().x() - 7))
+        key = _square(box, box.right() - _KEY_WIDTH + 2)
         words = QRect(box)
         words.setLeft(picture.right() + 8)
-        words.setRight(key.left() - 4 if row.key else box.right() - FOLD_WIDTH)
+        words.setRight(fold_left(row, box.right()) - 2)
         _draw_text(
             painter, words.adjusted(0, 2, 0, -16) if row.mode is Mode.COLOR else words, row.title, "text", 12
         )
@@ -75,6 +75,11 @@ class RowPainter(QStyledItemDelegate):
             painter.drawRoundedRect(key.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
             painter.setPen(ink("faint"))
             painter.drawText(key, Qt.AlignmentFlag.AlignCenter, str(row.key))
+
+
+def fold_left(row: LayerRow, right: int) -> int:
+    """Return where a row's fold arrow and number key begin. Without either, that is its right end."""
+    return right - _KEY_WIDTH * bool(row.key) - _FOLD_WIDTH * (row.unfolded is not None)
 
 
 def _square(box: QRect, left: int) -> QRect:

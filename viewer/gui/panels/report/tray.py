@@ -148,7 +148,7 @@ class Tray(QWidget):
 
         # Beside the tray's queue, once that has caught up, so that a long review does not hold up new shots.
         self.model.run(
-            lambda _: None, lambda: self._shell.run_once(write, lambda _: self._shell.say(f"Saved {path}"))
+            lambda _: None, lambda: self._shell.run_once(write, lambda _: self._shell.tell_saved(path))
         )
 
     def _add(self, make: EntryMaker, offered_title: str = "") -> None:
@@ -160,7 +160,7 @@ class Tray(QWidget):
         def added() -> None:
             if not self.entries.isAncestorOf(self._shell.focusWidget() or self):
                 self.entries.list.setCurrentRow(len(self.model.contents) - 1)
-            self._shell.say(f"Added to the report tray (Ctrl+4), which now holds {len(self.model.contents)}.")
+            self._shell.say(f"Added to the Report tab, which now holds {len(self.model.contents)}.")
 
         if offered_title:
             self.model.expect(id, offered_title, add, added)
@@ -235,7 +235,7 @@ class Tray(QWidget):
                 report = recheck(earlier, request, renderer, progress, targets=targets)
                 write_report(replace(report, title=title or report.title), images, path)
 
-            self._shell.run_once(write, lambda _: self._shell.say(f"Saved {path}"))
+            self._shell.run_once(write, lambda _: self._shell.tell_saved(path))
 
     def _agrees(self, title: str, question: str) -> bool:
         buttons = QMessageBox.StandardButton

@@ -159,4 +159,4 @@ class CoveragePanel(QWidget):
                 else:
                     write_csv(path, tables)
 
-            self._shell.run_once(write, lambda _: self._shell.say(f"Saved {path}"))
+            self._shell.run_once(write, lambda _: self._shell.tell_saved(path))

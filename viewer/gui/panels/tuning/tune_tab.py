@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
 from viewer.analysis.tuning.effects import knob_effects
 from viewer.core.editing import Conversion, EditableWorld
@@ -19,8 +19,8 @@ from viewer.gui.widgets import (
     plain_label,
     row,
     scrolled,
-    set_role,
     small_button,
+    tile_row,
 )
 
 _PAGES = ("Coverage", "Explain", "Targets", "Script", "Compare")
@@ -82,13 +82,8 @@ class TuneTab(QWidget):
     def _lay_out(self) -> None:
         caution = plain_label("Biome weights do nothing.", "caution")
         self.notice.setLayout(row(caution, None, self._button("Convert…")))
-        first, pages = row(self.subject, self._button("Nearest"), grow=self.subject), row()
-        pages.setSpacing(2)
-        for button in map(self._button, _PAGES):
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            set_role(button, "tile")
-            pages.addWidget(button)
+        first = row(self.subject, self._button("Nearest"), grow=self.subject)
+        pages = tile_row(*map(self._button, _PAGES))
         self._estimates = scrolled(self.figures)
         self.figures.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.figures.shown.connect(self._fit_estimates)

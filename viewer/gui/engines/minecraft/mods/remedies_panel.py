@@ -27,7 +27,7 @@ from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
 from viewer.gui.tables import TablesView
-from viewer.gui.widgets import ElidedLabel, column, row, small_button
+from viewer.gui.widgets import ElidedLabel, column, report_button, row, small_button
 from viewer.render.camera import Camera
 from viewer.render.colormaps import category_palette
 from viewer.report.engine_entries import draw_entry
@@ -63,13 +63,13 @@ class RemediesPanel(QDialog):
         self.figures, note = TablesView(), ElidedLabel("faint")
         note.setText("Regions need a mod in the game. Allocation needs only a data pack.")
         note.setToolTip(NEEDS_A_MOD)
-        self.report = small_button("To report", "Add the maps and figures to the report", self._report)
+        self.report = report_button("the maps and figures", self._report)
         below = row(note, self.report)
         below.setStretchFactor(note, 1)
         layout = column(row(*self.maps.values()), self.figures, below, margin=8)
         layout.setStretchFactor(self.figures, 1)
         self.setLayout(layout)
-        self.resize(900, 640)
+        self.resize(QSize(900, 640).boundedTo(shell.size() * 0.95))
         self._session.watch(self.applies, self.hide)
         shell.watch_while_shown(self, self._subject, self._compare)
         self._session.watch(lambda: self._session.state.source.options(ModOptions).remedy, self._mark)

@@ -25,7 +25,7 @@ from viewer.gui.engines.minecraft.mods.remedies_panel import RemediesPanel
 from viewer.gui.engines.minecraft.mods.results import ResultTree
 from viewer.gui.engines.minecraft.page import minecraft_world
 from viewer.gui.shell import Shell
-from viewer.gui.widgets import check_box, column, plain_label, row, small_button
+from viewer.gui.widgets import check_box, column, plain_label, report_button, row, small_button, tile_row
 from viewer.render.camera import Camera
 from viewer.report.engine_entries import draw_entry
 
@@ -63,16 +63,19 @@ class ModsTab(QWidget):
         space.sliced.connect(self._mark)
 
     def _buttons(self, actions: "ModActions") -> QHBoxLayout:
-        claims, menu = small_button("Claims", "Add, draw or derive claims"), QMenu(self)
+        claims, menu = (
+            small_button("Claims", "Add, draw or derive claims", picture="mdi6.shape-rectangle-plus"),
+            QMenu(self),
+        )
         menu.addActions([actions.add, actions.draw, actions.derive])
         claims.setMenu(menu)
         claims.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        compare = small_button("Compare", actions.compare.toolTip(), actions.compare.trigger)
-        export = small_button("Export…", actions.export.toolTip(), actions.export.trigger)
+        compare = small_button("Compare", actions.compare.toolTip(), actions.compare.trigger, "mdi6.compare")
+        export = small_button("Export…", actions.export.toolTip(), actions.export.trigger, "mdi6.export")
         self._shell.enable_when(self.remedies.applies, compare, actions.compare)
         self._shell.enable_when(self._has_claims, export, actions.export)
-        report = small_button("To report", "Add the findings to the report", self._report)
-        return row(claims, compare, export, report, None)
+        report = report_button("the findings", self._report)
+        return tile_row(claims, compare, export, report)
 
     def _has_claims(self) -> bool:
         return bool((world := minecraft_world(self._shell)) and world.modding.claims)
