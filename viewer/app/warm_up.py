@@ -49,14 +49,14 @@ def open_baseline(state: ViewState | None, progress: Progress = silent) -> World
 def warm_up(progress: Progress, *modules: str) -> None:
     if missing := [name for name in dict.fromkeys(modules) if not import_module(name).is_compiled()]:
         if can_keep():
-            _compile_apart(missing, progress)
+            compile_apart(missing, progress)
         else:
             progress(0.0, f"Compiling. Every start does this, since {cache_folder()} cannot be written.")
     for name in modules:
         import_module(name).warm_up()
 
 
-def _compile_apart(modules: list[str], progress: Progress) -> None:
+def compile_apart(modules: list[str], progress: Progress) -> None:
     """Compile in child processes. In this one, Numba would stall the window and could not be cancelled."""
     home = Path(__file__).resolve().parents[2]  # so that `viewer` is never a folder of the user's
     with ExitStack() as running:
