@@ -45,7 +45,7 @@ def scan(
     y: int | None = None,
     progress: Progress = silent,
 ) -> Scan:
-    """Look for seams, and say what was examined and what was not. Runs on the calling thread.
+    """Look for seams, and say what was examined and what was not. It uses every core.
 
     `grid` lists levels by name, by pitch in blocks, or as a text such as "48+8". Without it the world's own
     levels are tested, and others are discovered. `area` is an `Area` or (x, z, width, height). The seams that
