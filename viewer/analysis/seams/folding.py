@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from statistics import NormalDist
 
 import numpy as np
@@ -50,6 +50,7 @@ class Scores:
         self._weights = np.sqrt(survey.live)
         self.of = {signal: _standardised(survey, signal) for signal in self._shares}
         """In standard deviations; 0 where nothing varies."""
+        self._all = np.array(list(self.of.values()))
 
     def fold(self, borders: Indexes, pitch: int, tried: float) -> Fold | None:
         """The first sign that these borders are faulty, as one of `tried` sets. `pitch` is in samples.
@@ -59,10 +60,21 @@ class Scores:
         borders = borders[self.survey.live[borders] > 0]
         groups = (borders, *self.survey.by_axis(borders))
         tests = tried * len(self.of) * len(groups) * 3
+        needed = -NormalDist().inv_cdf(_FALSE_ALARMS / tests)
         folds = (
-            self._test(group, pitch, signal, tests) for group in groups if len(group) for signal in self.of
+            self._test(group, pitch, signal, tests, needed)
+            for group in groups
+            if len(group)
+            for signal in self._promising(group, needed)
         )
         return next(filter(None, folds), None) if pitch >= SMALLEST_PITCH else None
+
+    def _promising(self, borders: Indexes, needed: float) -> Iterator[Signal]:
+        """The signals whose plain sums reach the score needed. Folding them properly can only lower that."""
+        lines = borders[:, None] + np.arange(-1, 2)
+        weights = self._weights[lines]
+        sums = (self._all[:, lines] * weights).sum(1) / np.sqrt(np.maximum((weights**2).sum(0), 1))
+        return compress(self.of, sums.max(1) >= needed)
 
     def proposals(self) -> Iterator[tuple[GridLevel, float]]:
         """The grids that fit any site best, best first, each with the number that it was chosen from."""
@@ -100,8 +112,7 @@ class Scores:
                 fits[level] = max(fits.get(level, 0), fit * (1 if signal in _CENTRED else 0.7))
         return [(level, fit, largest) for level, fit in fits.items() if fit > 4]
 
-    def _test(self, borders: Indexes, pitch: int, signal: Signal, tests: float) -> Fold | None:
-        needed = -NormalDist().inv_cdf(_FALSE_ALARMS / tests)
+    def _test(self, borders: Indexes, pitch: int, signal: Signal, tests: float, needed: float) -> Fold | None:
         # Rounding toward zero, or a lattice, can put the fault one line to either side.
         middle = self._folded(signal, borders[:, None] + np.arange(-1, 2))
         shift = int(np.argmax(middle + np.array([0, 1, 0]))) - 1

@@ -1,14 +1,15 @@
 """One patch's profiles and runs, across each axis."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.analysis.seams.kernels.categories import mark_boundaries
 from viewer.analysis.seams.kernels.chains import trace_chains
 from viewer.analysis.seams.kernels.layout import CHAIN, MEASURES, RUN, Floats, Hits
-from viewer.analysis.seams.kernels.lines import doubled, measure_lines, transpose
+from viewer.analysis.seams.kernels.lines import measure_lines, transpose
 from viewer.analysis.seams.kernels.runs import trace_runs
 from viewer.analysis.seams.lines import ROWS, Numbers
 from viewer.analysis.seams.plan import AXES, other
@@ -19,13 +20,6 @@ from viewer.core.grid import Axis
 _HEIGHT, _STRAIGHTNESS, _ONE_CORNER, _TWO_CORNERS = 0.15, 0.7, 0.55, 1.75
 
 
-class _Measured(NamedTuple):
-    values: Floats
-    profile: Floats
-    hits: Hits
-    noise: Floats
-
-
 class ScanPatch:
     """The measured lines of one patch. Its profiles take in only the `inner` samples along each line."""
 
@@ -33,37 +27,31 @@ class ScanPatch:
         self, values: Floats, categorical: bool, resolution: float, inner: Mapping[Axis, slice]
     ) -> None:
         self._categorical, self._resolution, self._inner = categorical, resolution, inner
-        both = values, transpose(values)
-        self._measured = self._traced = _measure(both, categorical, resolution, inner)
-        if categorical:  # at two samples a cell, no boundary hides the one beside it
-            larger = list(map(doubled, both))
-            self._traced = _measure(larger, categorical, resolution, dict.fromkeys(AXES, slice(0, 0)))
+        self._values = dict(zip(AXES, (values, transpose(values)), strict=True))
+        self._profiles: dict[Axis, Floats] = {}
+        self._marks: dict[Axis, tuple[Hits, Floats]] = {}
+        for axis, turned in self._values.items():
+            along = inner[other(axis)]
+            self._profiles[axis], hits, noise = measure_lines(
+                turned, categorical, resolution, along.start, along.stop
+            )
+            self._marks[axis] = mark_boundaries(turned) if categorical else (hits, noise)
 
     def across(self, axis: Axis) -> tuple[Numbers, NDArray[Any]]:
         """A profile and runs, as `Lines` holds them."""
-        values, _, hits, noise = self._traced[axis]
-        cliffs, crossing = np.zeros((ROWS - MEASURES, values.shape[1])), self._traced[other(axis)].hits
+        values, (hits, noise) = self._values[axis], self._marks[axis]
+        cliffs, crossing = np.zeros((ROWS - MEASURES, hits.shape[1])), self._marks[other(axis)][0]
         runs = trace_runs(values, self._categorical, hits, noise, crossing, cliffs).view(RUN)[:, 0]
         if self._categorical:
             cliffs = cliffs[:, ::2]
             _rescale_to_cells(runs)
-        return np.vstack([self._measured[axis].profile, cliffs]), runs
+        return np.vstack([self._profiles[axis], cliffs]), runs
 
     def chains(self, axis: Axis) -> NDArray[Any]:
         """The chains among its inner samples."""
         rows, lines = self._inner[other(axis)], self._inner[axis]
         place = rows.start, rows.stop, lines.start, lines.stop
-        return trace_chains(self._measured[axis].values, self._resolution, *place).view(CHAIN)[:, 0]
-
-
-def _measure(
-    both: Sequence[Floats], categorical: bool, resolution: float, inner: Mapping[Axis, slice]
-) -> dict[Axis, _Measured]:
-    return {
-        axis: _Measured(turned, *measure_lines(turned, categorical, resolution, along.start, along.stop))
-        for axis, turned in zip(AXES, both, strict=True)
-        for along in [inner[other(axis)]]
-    }
+        return trace_chains(self._values[axis], self._resolution, *place).view(CHAIN)[:, 0]
 
 
 def _rescale_to_cells(runs: NDArray[Any]) -> None:

@@ -19,6 +19,7 @@ _DEPTH = 32  # samples from the edge, whose steps are the measure
 _SHORTEST = 15  # samples along the edge
 _FAR_HIGHER = 3  # than nearly every step further in
 _NEARLY_EVERY = 0.999
+_MOST = 0.98  # of two lines' steps; what lies above is still more than a thousandth of all that are read
 
 
 def rim_walls(
@@ -41,6 +42,12 @@ def _wall(
     if not at_the_edge or len(along) < _SHORTEST:
         return None
     reach = min(_DEPTH, len(across)) // 2
+    rim = probe.section(Stretch(lines.axis, across[-RIM if is_far else RIM], along), RIM)
+    outer = np.abs(np.nan_to_num(probe.steps(rim[:, ::-1] if is_far else rim)))
+    # Nearly always the lines just inside already show that the rim is no higher, and the rest is not read.
+    inside = np.quantile(outer[:, RIM:], _MOST, method="lower")
+    if max(_lasting(outer[:, depth]).max() for depth in range(RIM)) <= _FAR_HIGHER * inside:
+        return None
     section = probe.section(Stretch(lines.axis, across[-reach if is_far else reach], along), reach)
     steps = np.abs(np.nan_to_num(probe.steps(section[:, ::-1] if is_far else section)))
     usual = float(np.quantile(steps[:, RIM:], _NEARLY_EVERY, method="higher"))
@@ -77,4 +84,4 @@ def _wall(
 
 def _lasting(steps: Numbers) -> Numbers:
     """The lowest step in each stretch of the shortest length."""
-    return np.asarray(sliding_window_view(steps, _SHORTEST).min(1))
+    return np.asarray(sliding_window_view(np.ascontiguousarray(steps), _SHORTEST).T.min(0))

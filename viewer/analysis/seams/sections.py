@@ -140,13 +140,16 @@ class Probe:
 def as_numbers(samples: NDArray[Any]) -> Floats:
     """Convert samples to float32, with NaN for no value in categorical layers too."""
     if samples.dtype.kind != "f":
-        return np.where(is_missing(samples), np.float32(np.nan), samples.astype(np.float32))
+        numbers = samples.astype(np.float32)
+        numbers[is_missing(samples)] = np.nan
+        return numbers
     return np.require(samples, np.float32, ["C", "W"])
 
 
 def mean_size(values: Numbers) -> float:
-    known = np.abs(values[np.isfinite(values)])
-    return float(known.mean()) if known.size else 0.0
+    """The mean absolute value of the finite numbers, or 0 if there are none."""
+    known = np.isfinite(values)
+    return float(np.abs(values).sum(where=known)) / max(int(np.count_nonzero(known)), 1)
 
 
 def rounding_of(values: Numbers) -> float:

@@ -27,6 +27,7 @@ from viewer.core.world import World
 
 _PATCH = 1024
 _THIN_PATCH = 256  # where the data fills less than half of its site
+_STRIP_PATCH = 8192  # along a narrow strip, whose patches would otherwise be many and tiny
 _APRON = 2 * SEGMENT
 RIM = 3  # a map's outermost lines are often clamped or padded, so they have a test of their own
 _COMPUTED_RESOLUTION = 1e-9  # a script's own rounding errors are not relative to its result
@@ -124,7 +125,9 @@ class _Samples:
 def _patches(site: ScanSite, frame: Mapping[Axis, _Samples]) -> list[tuple[_Cut, _Cut]]:
     """The rows and columns of each patch that has data, found without visiting those that have none."""
     is_thin = 2 * block_count(site.held) < block_count([site.area])
-    cores = {axis: frame[axis].cores(_THIN_PATCH if is_thin else _PATCH) for axis in AXES}
+    is_strip = min(len(samples.blocks) for samples in frame.values()) <= _PATCH**2 // _STRIP_PATCH
+    longest = _THIN_PATCH if is_thin else _STRIP_PATCH if is_strip else _PATCH
+    cores = {axis: frame[axis].cores(longest) for axis in AXES}
     starts = {axis: [frame[axis].block(core.start) for core in cores[axis]] for axis in AXES}
 
     def touched(area: Area, axis: Axis) -> range:

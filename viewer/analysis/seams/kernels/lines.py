@@ -53,19 +53,6 @@ def transpose(values: Floats) -> Floats:
 
 
 @kernel
-def doubled(values: Floats) -> Floats:
-    """Repeat every row and every column."""
-    larger = np.empty((2 * values.shape[0], 2 * values.shape[1]), np.float32)
-    for row in range(len(values)):
-        source, upper, lower = values[row], larger[2 * row], larger[2 * row + 1]
-        for column in range(len(source)):
-            upper[2 * column] = upper[2 * column + 1] = source[column]
-        for column in range(len(upper)):
-            lower[column] = upper[column]
-    return larger
-
-
-@kernel
 def measure_lines(
     values: Floats, categorical: bool, resolution: float, first_row: int, last_row: int
 ) -> tuple[Floats, Hits, Floats]:

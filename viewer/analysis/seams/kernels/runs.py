@@ -49,14 +49,15 @@ def trace_runs(
             while bits := bits & -1 << min(max(traced[line] - top, 0), SEGMENT):
                 start, stop = run_through(hits, line, top + trailing_zeros(bits))
                 traced[line] = stop
-                peak = _peak(values, categorical, line, start, stop)
+                peak = start + 1 if categorical else _peak(values, categorical, line, start, stop)
                 size = abs(_jump_at(values, categorical, peak, line, 0, 1))
                 if size > _CLIFF * noise[peak // SEGMENT, line]:
                     cliffs[0, line] += 1
                     cliffs[1, line] += size**CLIFF_POWER
                 if categorical and stop - start > _COMMON_LENGTH:
                     follow = max(
-                        _follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1)
+                        _follow(values, categorical, hits, line, start - 1, -1),
+                        _follow(values, categorical, hits, line, stop, 1),
                     )
                     cliffs[2, line] += max(stop - start - _COMMON_LENGTH - follow, 0) / 2
                 if not _is_plain(values, categorical, hits, crossing, line, start, stop, peak):
@@ -71,10 +72,24 @@ def trace_runs(
 
 
 @inline
+def _at(values: Floats, categorical: bool, row: int, column: int) -> np.float32:
+    """One sample. Categories are read as if every row and column were doubled."""
+    return np.float32(values[row >> categorical, column >> categorical])
+
+
+@inline
+def _rows(values: Floats, categorical: bool) -> int:
+    return len(values) << categorical
+
+
+@inline
 def _jump_at(values: Floats, categorical: bool, row: int, column: int, down: int, right: int) -> float:
     """The jump on arriving at a sample by a move of (down, right)."""
-    a, b = values[row - 2 * down, column - 2 * right], values[row - down, column - right]
-    c, d = values[row, column], values[row + down, column + right]
+    a, b = (
+        _at(values, categorical, row - 2 * down, column - 2 * right),
+        _at(values, categorical, row - down, column - right),
+    )
+    c, d = _at(values, categorical, row, column), _at(values, categorical, row + down, column + right)
     before, after = difference(a, b, categorical), difference(c, d, categorical)
     return np.float64(jump(before, difference(b, c, categorical), after))
 
@@ -102,7 +117,7 @@ def _is_plain(
     if abs(here + _jump_at(values, categorical, peak + 1, line, 0, 1)) < _ALIKE * abs(here):
         return True
     for end in (start, stop):
-        if may_turn(crossing, line, min(end, len(values) - 1)) and (
+        if may_turn(crossing, line, min(end, _rows(values, categorical) - 1)) and (
             _arm(values, categorical, crossing, line, end, abs(here), _LEAST_SCORE) == _LEAST_SCORE
         ):
             return False
@@ -134,13 +149,16 @@ def _judge(
     hidden_ends = _is_hidden(values, categorical, line, start - 1, size) + _is_hidden(
         values, categorical, line, stop, size
     )
-    follow = max(_follow(values, hits, line, start - 1, -1), _follow(values, hits, line, stop, 1))
+    follow = max(
+        _follow(values, categorical, hits, line, start - 1, -1),
+        _follow(values, categorical, hits, line, stop, 1),
+    )
     height = _height(values, categorical, line, start, stop, size, level)
     clear = size > _MARGIN**2 * level  # the lines of a noise's lattice are straight too, but faint
     straightness = float(length - _CURVE * follow) * clear
     if follow > _LEAST_SCORE:
         height *= min(END_WEIGHT / length, 1.0)
-    if hidden_ends and length < min(_SHORTEST_CROSSING * (3 - hidden_ends), len(values)):
+    if hidden_ends and length < min(_SHORTEST_CROSSING * (3 - hidden_ends), _rows(values, categorical)):
         seen = (2 - hidden_ends) / 2
         height, straightness = seen * height * min(0.75 * END_WEIGHT / length, 1.0), straightness * seen
     return (
@@ -183,15 +201,18 @@ def _typical_jump(values: Floats, categorical: bool, hits: Hits, line: int, star
 
 
 @inline
-def _in_sight(values: Floats, line: int, row: int) -> bool:
-    return 0 <= row < len(values) and math.isfinite(values[row, line] - values[row, line - 1])
+def _in_sight(values: Floats, categorical: bool, line: int, row: int) -> bool:
+    return 0 <= row < _rows(values, categorical) and math.isfinite(
+        _at(values, categorical, row, line) - _at(values, categorical, row, line - 1)
+    )
 
 
 @routine
 def _is_hidden(values: Floats, categorical: bool, line: int, row: int, size: float) -> int:
     """1 if a run does not truly end before this row, but leaves the data or is drowned by noise beside it."""
     return int(
-        not _in_sight(values, line, row) or abs(_jump_at(values, categorical, row, line, 0, 1)) > 0.9 * size
+        not _in_sight(values, categorical, line, row)
+        or abs(_jump_at(values, categorical, row, line, 0, 1)) > 0.9 * size
     )
 
 
@@ -226,11 +247,17 @@ def _around(
     That is the least by which two of them differ, if at all: in a rounded field, the rounding step.
     """
     nearby, grain = 0.0, np.inf
-    first, last = max(line - _END_LINES, 1), min(line + _END_LINES, values.shape[1] - 1)
-    for row in range(top, min(max(top + way * rows, -1), len(values)), way):
+    first, last = max(line - _END_LINES, 1), min(line + _END_LINES, (values.shape[1] << categorical) - 1)
+    for row in range(top, min(max(top + way * rows, -1), _rows(values, categorical)), way):
         highest, lowest, total, count, before = -np.inf, np.inf, 0.0, 0, np.nan
         for other in range(first, last + 1):
-            step = float(difference(values[row, other - 1], values[row, other], categorical))
+            step = float(
+                difference(
+                    _at(values, categorical, row, other - 1),
+                    _at(values, categorical, row, other),
+                    categorical,
+                )
+            )
             if other != line and math.isfinite(step):
                 highest, lowest, total, count = max(highest, step), min(lowest, step), total + step, count + 1
                 grain = abs(step - before) if _ALIKE * size < abs(step - before) < grain else grain
@@ -245,13 +272,16 @@ def _around(
 
 
 @routine
-def _follow(values: Floats, hits: Hits, line: int, row: int, way: int) -> int:
+def _follow(values: Floats, categorical: bool, hits: Hits, line: int, row: int, way: int) -> int:
     """How far a run on the next line carries on from this row. One that goes out of sight may be endless."""
     longest = 0
     for other in (line - 1, line + 1):
-        count = streak(hits, other, row, way, len(values))
+        count = streak(hits, other, row, way, _rows(values, categorical))
         longest = max(
-            longest, count if not count or _in_sight(values, other, row + way * count) else len(values)
+            longest,
+            count
+            if not count or _in_sight(values, categorical, other, row + way * count)
+            else _rows(values, categorical),
         )
     return longest
 
@@ -262,7 +292,7 @@ def _arm(
 ) -> int:
     """How far, up to `limit`, jumps of one sign and a like size lead away sideways just above this row."""
     longest = 0
-    for way in range(-1, 2 if row < len(values) else -1, 2):
+    for way in range(-1, 2 if row < _rows(values, categorical) else -1, 2):
         first, count, before = line + min(way, 0), 0, 0.0
         while count < limit and is_hit(crossing, row, first + way * count):
             here = _jump_at(values, categorical, row, first + way * count, 1, 0)
