@@ -145,3 +145,24 @@ def test_an_export_over_its_pack_opens_on_the_difference(start, tmp_path):
     assert [style.layer for style in app.session.spec.styles] == ["difference:height"]
     assert app.state.camera.block == (32, 32)
     assert app.session.world.probe(20, 10)["difference:height"] == pytest.approx(3)
+
+
+def test_flying_to_a_discovered_grid_does_not_change_the_next_scan(start, tmp_path):
+    rows, columns = np.indices((192, 192))
+    np.save(file := tmp_path / "height.npy", hills(192, 192) + 3 * ((rows // 24 + columns // 24) % 2))
+    app, scans = start(file), []
+    for _ in range(2):
+        app.press("F6")
+        app.settle()
+        scans.append(app.window.seams.scan)
+        app.press("N")
+        app.settle()
+    assert scans[0] == scans[1] and scans[0].discovered and app.state.grids == ("found",)
+
+
+def test_the_list_leads_with_the_faulty_file_and_gives_the_severity(start, tiles):
+    app = start(tiles)
+    app.press("F6")
+    app.settle()
+    first, second = app.window.seams.list.item(1).text().splitlines()
+    assert first.startswith("1. height_x2_y1.npy is 9") and second.startswith("glaring")

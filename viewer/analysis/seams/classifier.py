@@ -51,7 +51,9 @@ class SeamClassifier(ScannedLayer):
         # A mirror shows every chance feature twice, which would pass for a grid.
         faults = faulty_grids(self.probe, scores, self.levels, self.discover and not mirrors)
         self.notes.extend(_lattice_note(self.probe, fault) for fault in faults if fault.is_lattice)
-        lattices = [fault.level for fault in faults if fault.is_lattice and fault.level not in self.levels]
+        self.lattices.extend(
+            each.level for each in faults if each.is_lattice and each.level not in self.levels
+        )
         faults = [fault for fault in faults if not fault.is_lattice]
         if not any(fault.kind in _REPEATING for fault in faults) and (stairs := self._stairs()):
             return [stairs]  # every riser is a break, so other seams are sought apart
@@ -63,7 +65,7 @@ class SeamClassifier(ScannedLayer):
         )
         unexplained &= ~self._runs.beside(mirrors)
         unexplained |= self._runs.above_the_rest(self.levels, ~unexplained) & self._hidden_by_guess(whole)
-        unexplained &= ~self._runs.near(lattices, 2) | self._runs.near(self.levels, 0)
+        unexplained &= ~self._runs.near(self.lattices, 2) | self._runs.near(self.levels, 0)
         for level, chance in chances.items():
             for kind, seam in walls.seams_of(self._runs.notable(chance, unexplained), level):
                 wall = self._local(kind, seam, level)

@@ -45,7 +45,7 @@ def _cut_shapes(layer: ScannedLayer, chains: Chains) -> Iterator[Finding]:
     """In a layer without cliffs, a sharp jump that keeps to a border is a seam however short it is."""
     cell = layer.probe.layer.cell
     levels = [level for level in layer.levels if min(level.pitch_x, level.pitch_z) >= _NARROWEST * cell]
-    if layer.discover and not layer.levels:
+    if layer.discover and not (layer.levels or layer.lattices or layer.probe.is_normal_map):
         levels = [found_level(_USUAL_PITCH * cell, _USUAL_PITCH * cell, *layer.corner)]
     borders = _marked(layer, levels)
     # A ridge is one sample wide, and its chain follows its first side. The border may be its second.

@@ -15,7 +15,7 @@ MOST_STRETCHES = 12
 
 @dataclass(frozen=True)
 class ScannedLayer:
-    """A layer with its survey and its known grids. Searches add to its `notes`."""
+    """A layer with its survey and its known grids. Searches add to its `notes` and `lattices`."""
 
     probe: Probe
     survey: LineSurvey
@@ -24,6 +24,8 @@ class ScannedLayer:
     """Whether lines off the known grids are tested too."""
     notes: list[str] = field(default_factory=list)
     has_jpeg_blocks: bool = False
+    lattices: list[GridLevel] = field(default_factory=list)
+    """The discovered grids that proved to be a noise's lattice, so that no later search finds them again."""
 
     @property
     def corner(self) -> tuple[int, int]:

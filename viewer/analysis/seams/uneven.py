@@ -42,7 +42,7 @@ class _Fit(NamedTuple):
 def with_uneven_grid(layer: ScannedLayer, chains: Chains, found: Sequence[Finding]) -> list[Finding]:
     """Add a grid of any pitch that the broken lines fit. It takes the place of the walls on those lines."""
     survey = layer.survey
-    if not (layer.discover and layer.probe.layer.stored and survey.pairs):
+    if not (layer.discover and layer.probe.layer.stored and survey.pairs) or layer.probe.is_normal_map:
         return list(found)
     straight = chains.on_one_line & chains.is_step
     straight &= chains.lengths[straight].sum() > _MOSTLY * chains.lengths[chains.is_step].sum()
@@ -121,7 +121,8 @@ def _refined(pitch: float, by_axis: Sequence[Indexes]) -> float:
 
 def _is_explained(layer: ScannedLayer, lines: Indexes, found: Sequence[Finding], fit: _Fit) -> bool:
     """Whether the lines are those of JPEG's blocks, or of a grid or a wall that was found already."""
-    if any(each.whole_grid and each.kind in PROVED for each in found):
+    on_lattice = any(layer.survey.near(level, 2)[lines].mean() > _NEARLY_ALL for level in layer.lattices)
+    if on_lattice or any(each.whole_grid and each.kind in PROVED for each in found):
         return True
     is_known = any(each.whole_grid or each.kind is SeamKind.WALL for each in found)
     if fit.is_whole_number and (is_known or (layer.has_jpeg_blocks and round(fit.pitch) % BLOCK == 0)):
