@@ -24,12 +24,13 @@ CASES = {
     "tiff-tiles": (".tif", 1024, 0),
     "one-png": (".png", SIDE, 0),
     "one-tiff": (".tif", SIDE, 0),
+    "one-jpeg": (".jpg", SIDE, 0),
 }
 
 
 def write(folder: Path, suffix: str, pitch: int, shared: int) -> None:
     across, down = np.random.default_rng(0).normal(size=(2, SIDE + 1)).cumsum(axis=1) * 20 + 16000
-    kind = np.uint16 if suffix == ".png" else np.float32
+    kind = np.float32 if suffix == ".tif" else np.uint16
     for j, i in np.ndindex(SIDE // pitch, SIDE // pitch):
         row, column = (
             line[n * pitch :][: pitch + shared].astype(kind) for line, n in ((across, i), (down, j))
@@ -37,6 +38,8 @@ def write(folder: Path, suffix: str, pitch: int, shared: int) -> None:
         tile, path = row + column[:, None], folder / f"height_x{i}_y{j}{suffix}"
         if suffix == ".png":
             path.write_bytes(imagecodecs.png_encode(tile, level=1))
+        elif suffix == ".jpg":
+            path.write_bytes(imagecodecs.jpeg8_encode((tile >> 8).astype(np.uint8)))
         else:
             tifffile.imwrite(path, tile)
 

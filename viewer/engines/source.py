@@ -130,7 +130,10 @@ class Source:
         if unknown := [location for location in map(locate, self.locations) if location not in detected]:
             *titles, last = (engine.title for engine in engines() if not engine.transient)
             raise InputError(f"is not {'; '.join(titles)}; or {last}", str(unknown[0]))
-        if len(exports := self.exports) > 1:
+        exports = [
+            place for engine, request in requests if engine.reads_exports for place in request.locations
+        ]
+        if len(exports) > 1:
             raise InputError("give one raster, or else the folder that holds them all", str(exports[1]))
         others = [(engine, request) for engine, request in requests if not engine.reads_exports]
         for engine, request in others:

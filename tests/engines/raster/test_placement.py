@@ -164,7 +164,14 @@ def test_textures_that_repeat_stay_layers(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "names", ["h_512x512 h_1024x1024", "shot_2024-01-05 shot_2024-02-06", "r_1990 r_1991"]
+    "names",
+    [
+        "h_512x512 h_1024x1024",
+        "shot_2024-01-05 shot_2024-02-06",
+        "r_1990 r_1991",
+        "map_1.2.3 map_2.0.7",
+        "surface_1 surface_2",
+    ],
 )
 def test_sizes_and_dates_are_no_places(tmp_path, names):
     for number, name in enumerate(names.split()):
@@ -177,11 +184,12 @@ def test_tiles_with_a_gap_between_them_keep_it(tmp_path):
     assert open_raster(save_tiles(tmp_path, {i: tiles[i] for i in [(0, 0), (2, 0)]})).bounds.width == 96
 
 
+@pytest.mark.parametrize("own", ["Terrain", "Island", f"Terrain_0_0_{guid(0, 0)}"])
 @pytest.mark.parametrize("first", [(0, 0), (1, 1)])
-def test_the_first_unity_terrain_has_no_position_in_its_name(tmp_path, first):
+def test_the_first_unity_terrain_has_no_position_in_its_name(tmp_path, first, own):
     def name(i, j):
         x, z = 1000 * (i - first[0]), 1000 * (j - first[1])
-        return f"Terrain_({x:.2f}, 0.00, {z:.2f})_heightmap" if x or z else "Terrain_heightmap"
+        return f"Terrain_({x:.2f}, 0.00, {z:.2f})_heightmap" if x or z else f"{own}_heightmap"
 
     field = heights(97, 97)
     world = open_raster(write(tmp_path, cut(field, 32, 1), name, "east-north"))

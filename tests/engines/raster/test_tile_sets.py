@@ -151,3 +151,15 @@ def test_every_block_has_its_pixel(data):
     points = world.sample_points(["a"], [left + a for a, _ in blocks], [top + b for _, b in blocks])
     assert_array_equal(points["a"], wanted)
     assert world.sample_points(["a"], [], [])["a"].shape == (0,)
+
+
+def test_tiles_that_are_decoded_side_by_side_keep_their_places_and_their_errors(tmp_path):
+    field = np.arange(400 * 600, dtype=np.float32).reshape(400, 600) ** 0.5
+    assert_array_equal(whole(open_raster(save_tiles(tmp_path, cut(field, 200), "a_x{i}_y{j}.tif"))), field)
+    (folder := tmp_path / "damaged").mkdir()
+    path = save_tiles(folder, cut((field * 100).astype(np.uint16), 200)) / "height_x1_y1.png"
+    content = bytearray(path.read_bytes())
+    content[200] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(InputError, match=r"^height_x1_y1\.png: is damaged"):
+        open_raster(folder)

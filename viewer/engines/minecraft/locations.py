@@ -1,5 +1,6 @@
 """Telling Minecraft's worlds from others."""
 
+import os
 import re
 from pathlib import Path
 
@@ -55,9 +56,16 @@ def packs_in(folder: Path) -> list[Path]:
 
     Archives count only beside a pack's folder or each other, since any folder may hold a stray zip.
     """
-    entries = sorted(folder.glob("[!.]*"), key=lambda path: path.name.casefold())
+    if not folder.is_dir():
+        return []
+    with os.scandir(folder) as listing:  # by name alone at first, since it may hold thousands of tiles
+        visible = [entry for entry in listing if not entry.name.startswith(".")]
+    wanted = (
+        entry for entry in visible if entry.is_dir() or entry.name.lower().endswith((*ARCHIVES, ".toml"))
+    )
+    entries = sorted(map(Path, wanted), key=lambda path: path.name.casefold())
     folders = [path for path in entries if (path / METADATA).is_file()]
     if any(path.suffix.lower() == ".toml" for path in entries):  # claims, perhaps with their exports
         return folders if len(folders) == 1 else []
     packs = [path for path in entries if path in folders or is_archive(path)]
-    return packs if folders or packs == entries else []
+    return packs if folders or len(packs) == len(visible) else []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import islice
 from pathlib import Path
 
 from viewer.core.files import walk_files
@@ -11,7 +12,8 @@ from viewer.core.world import World
 from viewer.engines.engine import Engine, OpenRequest
 from viewer.engines.raster.formats import FORMAT_NAMES, SUFFIXES, suffix_of
 from viewer.engines.raster.formats.raw import TYPES_BY_SUFFIX
-from viewer.engines.raster.listing import TILE_FOLDERS
+from viewer.engines.raster.limits import MAX_FILES
+from viewer.engines.raster.listing import TILE_FOLDERS, rasters_in
 from viewer.engines.raster.names import find_sets, is_raster
 from viewer.engines.raster.options import RAW_OPTIONS, TILE_OPTIONS, RasterOptions
 
@@ -41,12 +43,11 @@ class RasterEngine(Engine):
 
     def applicable_options(self, request: OpenRequest) -> Collection[str]:
         names = set(super().applicable_options(request))
+        path = request.path
         try:
-            sets = find_sets(request.path)
-        except InputError:  # opening will say what is wrong
+            files = list(islice(rasters_in(path), MAX_FILES)) if path.is_dir() else [path.name]
+            if len(files) == 1 and not find_sets(path)[0].tiled:
+                names -= TILE_OPTIONS
+        except (InputError, OSError):  # opening will say what is wrong
             return names
-        if len(sets) == 1 and not sets[0].tiled:
-            names -= TILE_OPTIONS
-        if not any(suffix_of(found.first) in TYPES_BY_SUFFIX for found in sets):
-            names -= RAW_OPTIONS
-        return names
+        return names if TYPES_BY_SUFFIX.keys() & map(suffix_of, files) else names - RAW_OPTIONS

@@ -9,7 +9,7 @@ from viewer.engines.raster.formats.image import Pixels
 
 Known = NDArray[np.bool_]
 _SPLAT_NAME = re.compile("splat|weight|alphamap|control", re.IGNORECASE)
-_NORMAL_NAME = re.compile("normal|(?<![a-z])(nrm|norm?|n$)", re.IGNORECASE)
+_NORMAL_NAME = re.compile("normal(?!i[sz])|(?<![a-z])(nrm|norm?|n$)(?![a-z])", re.IGNORECASE)
 _SUM_SLACK, _LENGTH_SLACK = 0.03, 0.12
 _FEW_COLORS = 16  # so few are never a gradient
 _FEW_LEVELS = 32

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 from viewer.engines.options import NeedsOption
 from viewer.engines.raster.formats import suffix_of
@@ -29,7 +30,7 @@ def named_set(
 ) -> Headers:
     """Check a set that names have made. It takes from `strays` the one tile whose name has no place."""
     if files.convention is Convention.NORTHWARD:
-        images = images | _unnumbered_tile(files, images, strays)
+        images = images | _unnumbered_tile(images, strays)
     if options.tile_order is None and len(images) > 1 and (grid := map_grid(list(images.values()))):
         corner = min(i for i, _ in images), min(j for _, j in images)
         return _on_map(files, grid, options, corner)
@@ -102,12 +103,19 @@ def _on_map(files: FileSet, grid: MapGrid, options: RasterOptions, corner: Index
     return check_headers(replace(files, convention=Convention.ON_A_MAP), images, options, grid.overlap)
 
 
-def _unnumbered_tile(files: FileSet, images: dict[Index, Image], strays: list[Image]) -> dict[Index, Image]:
+def _unnumbered_tile(images: dict[Index, Image], strays: list[Image]) -> dict[Index, Image]:
     """Find Unity's first terrain. Only its neighbours have positions in their names."""
     usual = next(iter(images.values()))
-    form = (suffix_of(usual.name), usual.width, usual.height, usual.dtype)
-    namesakes = [image for image in strays if lone(image.name).name == files.name and "(" in usual.name]
-    if not (found := [i for i in namesakes if (suffix_of(i.name), i.width, i.height, i.dtype) == form]):
+    head, bracket, tail = (
+        usual.name.partition("(")[0].rstrip("_ "),
+        "(" in usual.name,
+        usual.name.rpartition(")")[2],
+    )
+    form, has_tail = (usual.width, usual.height, usual.dtype), tail != Path(usual.name).suffix
+    namesakes = [
+        i for i in strays if bracket and i.name.endswith(tail) and (has_tail or i.name.startswith(head))
+    ]
+    if len(found := [image for image in namesakes if (image.width, image.height, image.dtype) == form]) != 1:
         return {}
     lanes = [sorted({index[axis] for index in images}) for axis in (0, 1)]
     box = [range(numbers[0], numbers[-1] + 1) for numbers in lanes]

@@ -97,6 +97,12 @@ class LayerFinder:
             if categorical
             else _PALETTE_SIZE
         )
+        if (
+            most_keys
+            and len(np.unique(keys_of(self._sample[~gaps.missing(self._sample, 0)], self._is_color)))
+            > most_keys
+        ):
+            most_keys = 0
         weights = packing.weights if packing else {}
         statistics = measure_pixels(self._tiles, gaps, most_keys, weights, progress)
         for _ in range(_MOST_FILLS if self._options.no_data is None else 0):

@@ -27,7 +27,7 @@ _COMPARED = 6  # files, since every side of each is compared with every side of 
 _SMOOTH = 0.3  # a rougher edge fits nearly any other
 _CLOSE = 1.5  # stricter than `FITS`, since so many pairs are tried
 _SHORTEST_SIDE = 16
-_TILE_WORD = re.compile("tile|chunk|cube|face|sky ?box")
+_TILE_WORD = re.compile(r"\b(tile|chunk|cube ?(map)?|face|sky ?box)\b")
 _CUBE_FACE = re.compile(
     r"\b(p|n|pos|neg|positive|negative) ?[xyz]\b|\b[xyz] ?(p|n|pos|neg)\b|\b(front|back|ft|bk)\b"
 )
@@ -41,7 +41,7 @@ def resolve(tiles: Tiles, options: RasterOptions) -> list[Tiles]:
     names = [" ".join(words_of(image)).casefold() for image in images]
     says_so = is_named_alike and (
         all(map(_TILE_WORD.search, names))
-        or (len(names) > 2 and sum(map(bool, map(_CUBE_FACE.search, names))) > 1)
+        or (len(names) > 3 and sum(map(bool, map(_CUBE_FACE.search, names))) > 1)
     )
     if (meet or says_so) and (joined := _in_rows(tiles, options)):
         return [joined]

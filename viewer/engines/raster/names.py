@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, pairwise
@@ -108,15 +108,34 @@ def has_neighbours(indexes: Collection[Index]) -> bool:
     return any((i + 1, j) in indexes or (i, j + 1) in indexes for i, j in indexes)
 
 
+def spacing(indexes: Collection[Index]) -> Index:
+    """Return the steps between tiles that may be named by their position. (1, 1) if no steps join any."""
+    if not has_neighbours(indexes):
+        steps = [math.gcd(*(value - values[0] for value in values)) for values in zip(*indexes, strict=True)]
+        across, down = (step or max(*steps, 1) for step in steps)
+        if has_neighbours({(i // across, j // down) for i, j in indexes}):
+            return across, down
+    return 1, 1
+
+
 def _is_raster_file(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and path.is_file()
 
 
 def _tile_sets(files: list[str], folder_name: str) -> Iterator[FileSet]:
-    groups = _merged([group for pattern in find_patterns(files) for group in _groups(pattern)])
+    groups = [group for pattern in find_patterns(files) for group in _groups(pattern)]
+    groups = _merged(groups, lambda group: (group.head.casefold(), group.tail.casefold(), group.zoom))
+    groups = _merged(groups, lambda group: (group.head.casefold(), group.convention, group.zoom))
     # One pair of bare numbers is as likely a date or a size, unless another set has a tile there.
+    has_zooms = any(group.zoom is not None and len(group.tiles) > 1 for group in groups)
     sure = {
-        index for g in groups if g.convention is Convention.XY or len(g.indexes) > 1 for index in g.indexes
+        index
+        for group in groups
+        if group.convention is Convention.XY
+        or len(group.indexes) > 1
+        or "/" in group.tiles[0][1]
+        or (has_zooms and group.zoom is not None)
+        for index in group.indexes
     }
     for group in sorted(groups, key=lambda group: (-(group.zoom or 0), min(file for _, file in group.tiles))):
         if group.tiles[0][0] in sure:
@@ -133,16 +152,17 @@ def _groups(pattern: NamePattern) -> Iterator[_Group]:
     if "/" in first.file and "/" not in "".join(first.texts[min(pattern.columns) + 1 :]):
         return  # its folder has no part in its place
     indexes = _whole_indexes([pattern.place(name) for name in pattern.names])
-    if not indexes or (
-        "x" in first.texts[1:] and not pattern.is_labelled and not has_neighbours(set(indexes))
-    ):
-        return  # such as 512x512 and 1024x1024
+    if not indexes:
+        return
     tiles = list(zip(indexes, pattern.names, strict=True))
     others = [column for column in range(len(first.fields)) if column not in pattern.columns]
     varying = [column for column in others if len({name.fields[column] for name in pattern.names}) > 1]
     is_pyramid = zoom is not None and zoom in varying and _differ_in_place(tiles, zoom)
     keys = [column for column in varying if (is_pyramid and column == zoom) or _tells_apart(tiles, column)]
     dropped = [column for column in varying if column not in keys]
+    is_scattered = not has_neighbours(set(indexes)) and spacing(set(indexes)) == (1, 1)
+    if is_scattered and not pattern.is_labelled and (dropped or "x" in first.texts[1:]):
+        return  # such as two versions, or 512x512 and 1024x1024
     if zoom is not None and (is_pyramid or (zoom not in keys and first.texts[zoom + 1] in ("/", "-"))):
         dropped.append(zoom)
     maps = defaultdict(list)
@@ -173,30 +193,33 @@ def _differ_in_place(tiles: Sequence[tuple[Index, SplitName]], column: int) -> b
 
 def _whole_indexes(places: Sequence[tuple[float, float]]) -> list[Index]:
     """Turn positions with decimals into indexes. The list is empty if they lie on no grid."""
-    axes = []
-    for values in zip(*places, strict=True):
+    axes = list(zip(*places, strict=True))
+    gaps = [min((b - a for a, b in pairwise(sorted(set(values)))), default=math.inf) for values in axes]
+    for axis, values in enumerate(axes):
         if any(isinstance(value, float) for value in values):
-            distinct = sorted(set(values))
-            step = min((b - a for a, b in pairwise(distinct)), default=math.inf)
-            steps = [(value - distinct[0]) / step for value in values]
+            low, step = min(values), gaps[axis] if gaps[axis] < math.inf else min(gaps)
+            steps = [(value - low) / step for value in values]
             if not all(each < 2**53 and abs(each - round(each)) <= _OFF_LATTICE for each in steps):
                 return []
-            values = tuple(round(each) + math.floor(distinct[0] / step + _OFF_LATTICE) for each in steps)
-        axes.append(values)
+            axes[axis] = tuple(round(each) + math.floor(low / step + _OFF_LATTICE) for each in steps)
     return list(zip(*axes, strict=True))
 
 
-def _merged(groups: list[_Group]) -> list[_Group]:
-    """Join neighbouring tiles that each have a word of their own, as in tile_0_0_forest and tile_0_1_lake."""
-    by_head = defaultdict(list)
+def _merged(groups: list[_Group], key: Callable[[_Group], Hashable]) -> list[_Group]:
+    """Join the groups with one key if their tiles adjoin and never coincide.
+
+    Each tile may have a word of its own, as in tile_0_0_forest. Unity mixes indexes and positions in one map.
+    """
+    by_key = defaultdict(list)
     for group in groups:
-        by_head[group.head.casefold(), group.convention, group.zoom].append(group)
+        by_key[key(group)].append(group)
     merged = []
-    for alike in by_head.values():
+    for alike in by_key.values():
         tiles = [tile for group in alike for tile in group.tiles]
-        indexes = {index for index, _ in tiles}
+        indexes, largest = {index for index, _ in tiles}, max(alike, key=lambda group: len(group.tiles))
         if len(alike) > 1 and len(indexes) == len(tiles) and has_neighbours(indexes):
-            merged.append(replace(alike[0], tail="", tiles=tiles))
+            tail = largest.tail if all(group.tail == largest.tail for group in alike) else ""
+            merged.append(replace(largest, tail=tail, tiles=tiles))
         else:
             merged += alike
     return merged

@@ -56,7 +56,7 @@ def open_raster(
         reason = f"is not a map of at most {MAX_CATEGORIES:,} colours or values, so it cannot be categorical"
         raise NeedsOption(reason, sets[0].first, "categorical", [False])
     progress(1, "Done")
-    folder = (path if path.is_dir() else path.parent).absolute()
+    paths = {image.name: image.path for each in decoded for image in each.headers.images.values()}
     return RasterWorld(
         name=path.resolve().name if path.is_dir() else path.stem,
         digest=digest_of([(name, layer.digest) for name, layer in layers.items()]),
@@ -70,7 +70,7 @@ def open_raster(
         problems=(*reader.problems, *_grouped(reader.unread)),
         unread=tuple(reader.unread),
         broken=reader.broken,
-        files=tuple(folder / name for name in names),
+        files=tuple(paths.get(name) or path.absolute() / name for name in names),
         block_metres=_block_metres(mosaics, options),
         wrap=options.wrap or "",
         shared_edges=compared,

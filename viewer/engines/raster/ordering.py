@@ -99,6 +99,8 @@ def choose_order(
     if len(best) > 1 or is_thin:
         reason = "the tiles' edges do not fit as their names suggest, and do not plainly show another order"
         raise NeedsOption(reason, file, "tile_order", [*best[:3], usual], assumed=usual)
+    if convention is Convention.UNLABELLED and not is_row_first(best[0]):  # the names claimed no direction
+        return Ordering(best[0], True)
     return Ordering(
         best[0],
         True,

@@ -1,6 +1,5 @@
 """From decoded sets to mosaics: the order of their tiles, their overlap, and their scale."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from viewer.engines.raster.edges import EdgeFit, EdgeReader
 from viewer.engines.raster.headers import Headers
 from viewer.engines.raster.mosaic import Mosaic
 from viewer.engines.raster.name_patterns import Convention
-from viewer.engines.raster.names import has_neighbours
+from viewer.engines.raster.names import spacing
 from viewer.engines.raster.options import TILE_ORDERS, RasterOptions
 from viewer.engines.raster.ordering import Ordering, choose_order, gather
 from viewer.engines.raster.overlap import find_overlap
@@ -91,9 +90,8 @@ def _closed_up(sets: Sequence[DecodedSet]) -> list[DecodedSet]:
     named = (each for each in sets if each.headers.files.convention not in (None, Convention.ON_A_MAP))
     for family in _grouped(named, lambda each: frozenset(each.tiles.starts)):
         indexes = family[0].tiles.starts
-        steps = [math.gcd(*(value - values[0] for value in values)) for values in zip(*indexes, strict=True)]
-        across, down = (step or max(*steps, 1) for step in steps)
-        if has_neighbours(indexes) or not has_neighbours({(i // across, j // down) for i, j in indexes}):
+        across, down = spacing(indexes)
+        if across == down == 1:
             continue
         divided = [
             replace(e, tiles=_divided(e.tiles, across, down), originals=_divided(e.originals, across, down))
@@ -101,9 +99,12 @@ def _closed_up(sets: Sequence[DecodedSet]) -> list[DecodedSet]:
         ]
         evidence = gather([each.edges for each in divided])
         sides = evidence.of(max(TILE_ORDERS, key=evidence.score))
-        if all(side.fits_in_shape and (side.fits_in_level or len(side.fits) > 1) for side in sides) or (
-            min(across, down) >= _PLAINLY_POSITIONS and len(indexes) > 2
-        ):
+        fit = all(side.fits_in_shape for side in sides)
+        if min(across, down) >= _PLAINLY_POSITIONS:
+            are_positions = fit or len(indexes) > 2
+        else:
+            are_positions = fit and all(side.fits_in_level or len(side.fits) > 1 for side in sides)
+        if are_positions:
             closed |= zip(family, divided, strict=True)
     return [closed.get(each, each) for each in sets]
 

@@ -77,7 +77,10 @@ class SetReader:
         return list(map(self._alone, strays))
 
     def _images(self, files: FileSet, progress: Progress) -> dict[Index, Image]:
-        folder, images = self.path if self.path.is_dir() else self.path.parent, dict[Index, Image]()
+        folder, images = (
+            (self.path if self.path.is_dir() else self.path.parent).absolute(),
+            dict[Index, Image](),
+        )
         indexes = sorted(files.files, key=lambda index: index[::-1])
         for index, image in zip(
             indexes, read_headers(folder, [files.files[i] for i in indexes], self.options), strict=True

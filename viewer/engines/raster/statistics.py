@@ -138,9 +138,10 @@ def weighted_sum(pixels: Pixels, weights: Mapping[int, float]) -> Pixels:
 
 
 def _is_grey(pixels: Pixels, tint: int) -> bool:
-    green = pixels[:, 1:2]
-    others = pixels[:, 0:3:2]
-    return bool((np.abs(others.astype(np.int16) - green) <= tint).all() if tint else (others == green).all())
+    red, green, blue = pixels[:, :3].T
+    if not tint:
+        return np.array_equal(red, green) and np.array_equal(blue, green)
+    return all((np.abs(other.astype(np.int32) - green) <= tint).all() for other in (red, blue))
 
 
 def _range(values: Pixels) -> Range | None:

@@ -1,7 +1,10 @@
 """A set's tiles, decoded but not yet placed."""
 
 import hashlib
-from collections.abc import Iterator
+import os
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +12,14 @@ import numpy as np
 
 from viewer.core.progress import Progress
 from viewer.engines.raster.formats import read_bands
-from viewer.engines.raster.formats.image import Pixels, bands
+from viewer.engines.raster.formats.image import Image, Pixels, bands
 from viewer.engines.raster.headers import Headers
 from viewer.engines.raster.names import Index
 from viewer.engines.raster.store import WINDOW_BYTES, PixelStore
 
 _SAMPLED_RUNS, _RUN_PIXELS = 256, 256
+_WORTH_A_THREAD = 64 << 10  # bytes; smaller files would only make the threads wait for each other
+_MOST_AT_ONCE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +81,23 @@ class Tiles:
 def decode(headers: Headers, store: PixelStore, progress: Progress) -> Tiles:
     """Decode every file of a set into the store."""
     offset, starts, done, total = store.begin_array(), {}, 0, headers.pixel_count
-    for index, image in headers.images.items():
-        starts[index] = done
-        for band in read_bands(image):
-            progress(done / total, f"Reading {image.name}")
-            store.append(headers.conform(band, image))
-            done += len(band) * image.width
+    with closing(_decoded(list(headers.images.values()))) as decoded:
+        for (index, image), parts in zip(headers.images.items(), decoded, strict=True):
+            starts[index] = done
+            for band in parts:
+                progress(done / total, f"Reading {image.name}")
+                store.append(headers.conform(band, image))
+                done += len(band) * image.width
     return Tiles(headers, store, offset, starts)
+
+
+def _decoded(images: list[Image]) -> Generator[Iterable[Pixels], None, None]:
+    """Yield each file's bands. Files of middling size are decoded a few at a time, on several cores."""
+    largest = max(image.width * image.height * len(image.channels) * image.dtype.itemsize for image in images)
+    if len(images) == 1 or not _WORTH_A_THREAD <= largest <= WINDOW_BYTES:
+        yield from map(read_bands, images)
+        return
+    count = min(_MOST_AT_ONCE, 2 * WINDOW_BYTES // largest)
+    with ThreadPoolExecutor(min(count, os.cpu_count() or 1)) as pool:
+        for first in range(0, len(images), count):
+            yield from pool.map(lambda image: list(read_bands(image)), images[first : first + count])

@@ -138,6 +138,8 @@ class Readout(QWidget):
         names = (style.layer for style in reversed(self._session.state.styles) if style.visible)
         shown = [world.layers[name] for name in dict.fromkeys(names) if name in values][:_MOST_VALUES]
         lines = [(layer.label, _text(layer, values, 9)) for layer in shown]
+        hidden = {f"{name} file" for name in world.layers} - {f"{e.parent or e.name} file" for e in shown}
+        details = {title: text for title, text in details.items() if title not in hidden}
         self.facts.fill([*lines, *((title.capitalize(), text) for title, text in details.items())])
 
     def _show_address(self, levels: list[GridLevel], block: tuple[int, int]) -> None:

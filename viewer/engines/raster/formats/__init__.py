@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -64,7 +63,7 @@ def read_headers(folder: Path, names: Sequence[str], options: RasterOptions) -> 
                 ]
                 layout = layout or raw.find_layout(headerless, options)
                 image = layout.image(path)
-            image = replace(image, name=name)
+        image.name = name
         yield image
 
 

@@ -38,7 +38,7 @@ class Georeference:
         return Georeference(west, north, width, height, in_metres) if is_sound else None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Image:
     """One file's checked header, and the way to decode its pixels."""
 
@@ -59,7 +59,7 @@ class Image:
     lossy: bool = False
     """Whether its compression changed the values."""
     name: str = ""
-    """Its path within the folder that was opened."""
+    """Its path within the folder that was opened, which `read_headers` fills in."""
 
     def __post_init__(self) -> None:
         if self.dtype.kind not in "uif" or self.dtype.itemsize > 8:

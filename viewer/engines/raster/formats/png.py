@@ -23,12 +23,12 @@ from viewer.engines.raster.formats.image import (
     Pixels,
     bands,
     read_exactly,
-    require_length,
     require_small_piece,
 )
 
 _IHDR = struct.Struct(">IIBBxx?")
 _GREY, _PALETTE = 0, 3
+_BYTE, _WORD = np.dtype(np.uint8), np.dtype(np.uint16)
 _SAMPLES = {_GREY: 1, 2: 3, _PALETTE: 1, 4: 2, 6: 4}
 _BEST_DEFLATE_RATIO = 1032
 _SMALL_BYTES = 4 << 20  # up to here it is quicker to decode an image whole
@@ -46,7 +46,8 @@ def read_header(path: Path) -> Image:
     count = (3 if color_type == _PALETTE else png.samples) + png.has_transparency
     placement = read_note(chunks.get(b"tEXt", b"").removeprefix(_NOTE_PREFIX).decode("latin-1"))
     image = Image(path, width, height, png.dtype, PICTURE_CHANNELS[count], png.decode, placement)
-    require_length(path, height * width * png.samples * depth // 8 // _BEST_DEFLATE_RATIO)
+    if sum(map(len, spans)) < height * width * png.samples * depth // 8 // _BEST_DEFLATE_RATIO:
+        raise InputError("is truncated: it is too short for its size")
     if not png.is_streamed:
         require_small_piece(height * png.row_bytes, "an image", "save it with 8 or 16 bits, not interlaced")
     return image
@@ -80,7 +81,7 @@ def _read_chunks(path: Path) -> tuple[dict[bytes, bytes], list[range]]:
     return chunks, spans
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Png:
     path: Path
     width: int
@@ -97,7 +98,7 @@ class _Png:
 
     @property
     def dtype(self) -> np.dtype[np.uint8 | np.uint16]:
-        return np.dtype(np.uint16) if self.depth == 16 else np.dtype(np.uint8)
+        return _WORD if self.depth == 16 else _BYTE
 
     @property
     def row_bytes(self) -> int:
