@@ -14,7 +14,7 @@ import viewer
 from benchmarks.timing import best_times, print_table
 
 ACROSS, PITCH = 100, 32
-TARGET = 3
+TARGET = 3  # times the decoding
 
 
 def main() -> None:

@@ -13,6 +13,8 @@ from viewer.engines.raster.options import is_row_first
 from viewer.engines.raster.store import WINDOW_BYTES
 from viewer.engines.raster.tiles import Tiles
 
+_SMALL_TILE_BYTES = 1 << 16
+
 
 class Neighbours(NamedTuple):
     """Two neighbouring tiles, by their files' indexes. `place` is the column and row of `after`."""
@@ -39,6 +41,31 @@ class Arrangement:
                 yield Neighbours("x", (column, row), west, index)
             if north := self.places.get((column, row - 1)):
                 yield Neighbours("z", (column, row), north, index)
+
+    def unequal_joints(self, joints: Sequence[Neighbours], depth: int) -> list[Neighbours]:
+        """Leave out the joints whose two copies are the same, if small tiles can be compared in bulk."""
+        tiles, (width, height) = self.tiles, self.tiles.headers.tile_size
+        tile_bytes = width * height * tiles.pixels.strides[0]
+        if len(tiles.pixels) != len(self.places) * width * height or tile_bytes > _SMALL_TILE_BYTES:
+            return list(joints)
+        stack = tiles.pixels.reshape(len(self.places), height, width, -1)
+        stack, unequal = (
+            stack[:, :: -1 if self.flip_z else 1, :: -1 if self.flip_x else 1],
+            list[Neighbours](),
+        )
+        for axis, lines in ("x", stack.swapaxes(1, 2)), ("z", stack):
+            along = [joint for joint in joints if joint.axis == axis]
+            pairs = np.array([(tiles.starts[j.before], tiles.starts[j.after]) for j in along]) // (
+                width * height
+            )
+            for batch in bands(len(along), 2 * tile_bytes, WINDOW_BYTES):
+                tiles.store.touch(WINDOW_BYTES)
+                before, after = pairs[batch.start : batch.stop].T
+                differs = (lines[before, -depth:] != lines[after, :depth]).any(axis=(1, 2, 3))
+                unequal += (along[batch.start + number] for number in np.flatnonzero(differs))
+        return (
+            sorted(unequal, key={joint: n for n, joint in enumerate(joints)}.__getitem__) if unequal else []
+        )
 
     def pixels(self, index: Index) -> Pixels:
         """Return a view of a tile's [row, column, channel], the way round that it lies on the map."""

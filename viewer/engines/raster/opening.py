@@ -14,6 +14,7 @@ from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import enclosing
 from viewer.core.shared_edges import EdgeMismatch
 from viewer.engines.options import NeedsOption
+from viewer.engines.raster.arrangement import Neighbours
 from viewer.engines.raster.decoders import LayerDecoder
 from viewer.engines.raster.heights import in_metres
 from viewer.engines.raster.listing import unread_in
@@ -91,14 +92,16 @@ def _grouped(unread: Sequence[Problem]) -> list[Problem]:
 
 
 def _compare_edges(mosaics: Sequence[Mosaic], progress: Progress) -> tuple[int, tuple[EdgeMismatch, ...]]:
-    joints = [
-        (mosaic, joint) for mosaic in mosaics if mosaic.overlap for joint in mosaic.arrangement.joints()
-    ]
+    """Return how many edges are stored twice, and where their copies differ."""
+    count, unequal = 0, list[tuple[Mosaic, Neighbours]]()
+    for mosaic in (mosaic for mosaic in mosaics if mosaic.overlap):
+        count += len(joints := list(mosaic.arrangement.joints()))
+        unequal += ((mosaic, joint) for joint in mosaic.arrangement.unequal_joints(joints, mosaic.overlap))
     mismatches: list[EdgeMismatch] = []
-    for done, (mosaic, joint) in enumerate(joints):
-        progress(done / len(joints), "Comparing shared edges")
+    for done, (mosaic, joint) in enumerate(unequal):
+        progress(done / len(unequal), "Comparing shared edges")
         mismatches += mosaic.mismatches(joint)
-    return len(joints), tuple(mismatches)
+    return count, tuple(mismatches)
 
 
 def _sources(mosaics: Sequence[Mosaic]) -> dict[str, tuple[Mosaic, LayerDecoder]]:

@@ -73,13 +73,15 @@ def measure_pixels(
     keys = keys_of(tiles.pixels[:0], gaps.is_color) if most_keys else None
     tint = _LOSSY_TINT * any(image.lossy for image in tiles.headers.images.values())
     for pixels in tiles.pieces(progress, _DOING):
-        known = pixels
-        for channel in reversed(range(len(ranges))):
+        known, spans = pixels, [_range(plane) for plane in pixels.T]
+        may_lack = gaps.fills or gaps.alpha is not None or not np.isfinite(np.array(spans)).all()
+        for channel in reversed(range(len(ranges)) if may_lack else ()):
             if not (gaps.is_color and channel < 2):  # a colour's channels are missing together
                 missing = gaps.missing(pixels, channel)
                 known = pixels[~missing] if missing.any() else pixels
-            occur |= known is not pixels
-            ranges[channel] = _union(ranges[channel], _range(known[:, channel]))
+            if known is not pixels:
+                occur, spans[channel] = True, _range(known[:, channel])
+        ranges = list(map(_union, ranges, spans))
         is_grey = is_grey and (not gaps.is_color or _is_grey(known, tint))
         if weights:
             packed = _union(packed, _range(weighted_sum(known, weights)))
