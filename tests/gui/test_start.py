@@ -4,6 +4,7 @@ from tests.robustness.children import output_of
 
 LATER = {
     *("numba", "scipy", "pyqtgraph"),
+    "viewer.analysis.tuning",
     "viewer.engines.omnigrid.knobs",
     "viewer.engines.minecraft.world",
     "viewer.engines.minecraft.mods.allocation",

@@ -1,6 +1,7 @@
 """The tuning feature's pages and menu entries."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
@@ -11,13 +12,15 @@ from viewer.gui.panels.tuning.comparing import ComparePanel
 from viewer.gui.panels.tuning.controller import TuningController
 from viewer.gui.panels.tuning.coverage_panel import CoveragePanel
 from viewer.gui.panels.tuning.explain_panel import ExplainPanel
-from viewer.gui.panels.tuning.proposals import Proposals
 from viewer.gui.panels.tuning.saving import Saving
 from viewer.gui.panels.tuning.script_editor import ScriptEditor
 from viewer.gui.panels.tuning.targets_panel import TargetsPanel
-from viewer.gui.panels.tuning.tune_tab import TuneTab
 from viewer.gui.shell import Shell
 from viewer.gui.undo import Undo
+
+if TYPE_CHECKING:  # these bring the fit, which the first map does not need
+    from viewer.gui.panels.tuning.proposals import Proposals
+    from viewer.gui.panels.tuning.tune_tab import TuneTab
 
 
 class TuningPanels(QObject):
@@ -30,7 +33,7 @@ class TuningPanels(QObject):
         controller, actions = self.controller, dict[str, QAction]()
         self._actions = actions
         """The menu entries, by the titles of their buttons in the Tune tab."""
-        self.tab = Page(lambda: TuneTab(shell, controller, actions))
+        self.tab = Page(self._tab)
         self.targets = Page(lambda: TargetsPanel(shell, controller, actions["Suggest"]))
         self.coverage = Page(lambda: CoveragePanel(shell, controller, actions["Export…"]))
         self.editor = Page(lambda: ScriptEditor(shell, controller))
@@ -128,5 +131,12 @@ class TuningPanels(QObject):
         return not self._session.document.edits or self.saving.settle()
 
     @cached_property
-    def proposals(self) -> Proposals:
+    def proposals(self) -> "Proposals":
+        from viewer.gui.panels.tuning.proposals import Proposals
+
         return Proposals(self._shell, self.controller, self._freed, self._show_weights)
+
+    def _tab(self) -> "TuneTab":
+        from viewer.gui.panels.tuning.tune_tab import TuneTab
+
+        return TuneTab(self._shell, self.controller, self._actions)
