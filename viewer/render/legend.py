@@ -35,6 +35,8 @@ class LegendEntry:
     swatches: tuple[Swatch, ...] = ()
     """The most important come first, since a long list is cut."""
     note: str = ""
+    is_minor: bool = False
+    """Whether a few swatches are enough, as for greyed ground, whose colours are hard to tell apart."""
 
 
 def layer_entries(spec: RenderSpec, categories: Mapping[str, Counter[int]]) -> list[LegendEntry]:
@@ -51,7 +53,7 @@ def layer_entries(spec: RenderSpec, categories: Mapping[str, Counter[int]]) -> l
             swatches = _swatches(
                 layer, categories.get(layer.name, Counter()), spec.highlighted, style is ground
             )
-            entries.append(LegendEntry(layer.label, swatches=swatches))
+            entries.append(LegendEntry(layer.label, swatches=swatches, is_minor=style is ground))
         elif style.mode is not Mode.SHADE or len(spec.styles) == 1:
             entry = _entry(layer, style)
             entries.append(

@@ -16,13 +16,15 @@ _RAMP = 10
 _SWATCH = 17  # a swatch and the space after it
 _NARROWEST, _WIDEST = 150, 330
 _ONE_COLUMN_UP_TO = 6
+_MINOR_ROWS = 3
+_ROOM_FOR_TWO = 290  # from this width on, cutting a few long names is better than listing half as many
 _MOST_OF_HEIGHT, _MOST_OF_AREA = 0.42, 0.1  # beyond these shares of the picture, long lists are cut
 _MOST_OF_WIDTH = 0.4
 _MOST_OF_SMALL = 0.22  # beyond this share of a small picture, the lowest layers are left out
 
 
 def draw_legend(painter: QPainter, entries: Sequence[LegendEntry], room: QRectF, ratio: float) -> QRectF:
-    """Draw the legend in the bottom right corner of `room`, shortened to fit, and return its place."""
+    """Draw the legend in the bottom right corner of `room` to fit, and return its place."""
     widest = min(
         _WIDEST,
         max(room.width() * _MOST_OF_WIDTH, _NARROWEST + _SWATCH),
@@ -72,11 +74,12 @@ def _natural_width(entry: LegendEntry) -> float:
 
 
 def _columns(entry: LegendEntry, width: float, rows: int) -> list[Sequence[Swatch]]:
-    swatches = list(entry.swatches)
-    count = 2 if len(swatches) > _ONE_COLUMN_UP_TO and width >= 1.5 * _column_width(entry) else 1
-    if len(swatches) > count * rows:
-        kept = swatches[: count * rows - 1]
-        swatches = [*kept, Swatch("", f"+{len(swatches) - len(kept)} more")]
+    swatches = entry.swatches
+    fits_twice = len(swatches) > _ONE_COLUMN_UP_TO and width >= min(2 * _column_width(entry), _ROOM_FOR_TWO)
+    count = 2 if fits_twice else 1
+    lines = count * (min(rows, _MINOR_ROWS) if entry.is_minor else rows)
+    if len(swatches) > lines:
+        swatches = (*swatches[: lines - 1], Swatch("", f"+{len(swatches) - lines + 1} more"))
     length = ceil(len(swatches) / count)
     return [swatches[column * length : (column + 1) * length] for column in range(count)]
 

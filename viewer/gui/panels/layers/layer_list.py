@@ -13,9 +13,11 @@ from viewer.gui.panels.layers.rows import LayerRow, layer_rows
 from viewer.gui.panels.layers.stack import LayerStack
 from viewer.gui.panels.layers.thumbnails import Thumbnails
 from viewer.gui.shell import Shell
+from viewer.gui.tasks import delayed_call
 from viewer.gui.widgets import line_edit, plain_tip
 from viewer.render.style import Mode
 
+_VALUES_MS = 60  # values that change faster cannot be read, and drawing them would cost the map frames
 _EYE_TIP = "Show or hide it. Alt+click shows it alone."
 
 
@@ -32,6 +34,7 @@ class LayerList(QListView):
         """By layer, the text of its value at the cursor."""
         self._flipped: set[tuple[str, str]] = set()
         self._dragging = False
+        self._repaint = delayed_call(self, _VALUES_MS, self.viewport().update)
         self._lines = QStringListModel(self)
         self.thumbnails = Thumbnails(shell, self._rows_in_sight)
         self.search = line_edit("Search layers", "Enter shows the first one found (Ctrl+F)", "mdi6.magnify")
@@ -72,7 +75,8 @@ class LayerList(QListView):
 
     def show_values(self, values: Mapping[str, str]) -> None:
         self.values = values
-        self.viewport().update()
+        if not self._repaint.isActive():
+            self._repaint.start()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place, self._dragging = event.position().toPoint(), False
