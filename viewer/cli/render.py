@@ -13,6 +13,7 @@ from viewer.cli.options import Y, height_of
 from viewer.cli.source_options import takes_source, warn_of_unused_options
 from viewer.cli.terminal import exit_on_errors, progress_bar, report_problems, warn
 from viewer.cli.view_options import (
+    Borders,
     Clay,
     Exaggeration,
     InPanes,
@@ -21,6 +22,7 @@ from viewer.cli.view_options import (
     PaneSeeds,
     Relief,
     Shadows,
+    as_border_sheet,
     require_panes,
     with_kind,
     with_lighting,
@@ -66,6 +68,7 @@ def render(
     clay: Clay = None,
     panes: InPanes = False,
     pane_seeds: PaneSeeds = None,
+    borders: Borders = False,
     orbit: OrbitAngles = None,
     exaggeration: Exaggeration = None,
     view: Annotated[
@@ -76,11 +79,13 @@ def render(
         Names, Option(metavar="WORLD", help="The other world of a saved comparison, or of --panes. Repeats.")
     ] = None,
 ) -> None:
-    """Draw a map, panes or 3D view to a PNG file, without a display. By default it is 1600 by 900."""
+    """Draw a map, panes, a 3D view or a border sheet to a PNG file. By default it is 1600 by 900."""
     if out.suffix.lower() != ".png":
         raise InputError("the picture is a PNG, so its name must end in .png", str(out))
     if not view and ((before and not panes) or shot != 1):
         raise InputError("--shot and --before need --view, the file that holds the shot")
+    if borders and (panes or pane_seeds or orbit):
+        raise InputError("--borders cannot be combined with --panes or --3d")
     require_qt(window=False)
     from viewer.render.qt.headless import start_headless
     from viewer.render.qt.png import write_picture
@@ -116,6 +121,7 @@ def render(
         state = with_flags(state, world, layers, grid or [])
         if panes or pane_seeds:
             require_panes(world, state)
+        state = as_border_sheet(world, state) if borders else state
         layout = LoadedView(world, state, baseline).layout(*size)
         camera = state.camera if recipe else Camera.over(world, layout.width, layout.height)
         state = replace(state, camera=framed(camera, world, center, scale))

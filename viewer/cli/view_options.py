@@ -9,6 +9,7 @@ from typer import Option
 from viewer.core.parsing import parse_seed
 from viewer.core.problems import InputError
 from viewer.core.world import World
+from viewer.render.border_sheet import plan_sheet
 from viewer.render.panes import pane_content, pane_styles
 from viewer.render.state import ViewState
 from viewer.render.view_kinds import (
@@ -38,6 +39,7 @@ Relief = Annotated[float | None, _option("--relief", "FACTOR", "How strong the l
 Shadows = Annotated[bool | None, _option("--shadows/--no-shadows", None, "Cast shadows. Default: yes.")]
 Clay = Annotated[bool | None, _option("--clay/--no-clay", None, "Light the relief without its colours.")]
 InPanes = Annotated[bool, _option("--panes", None, "A pane for each --layer. Default: terrain and masks.")]
+Borders = Annotated[bool, _option("--borders", None, "Close-ups where the borders of each --grid cross.")]
 PaneSeeds = Annotated[list[str] | None, _option("--pane-seed", "SEED", "Add a pane of this seed. Repeats.")]
 OrbitAngles = Annotated[
     Angles, _option("--3d", "TURN TILT", "Look this many degrees clockwise from north, and down.")
@@ -69,6 +71,12 @@ def with_kind(
         raise InputError("--exaggeration needs --3d; on a map, --relief makes the relief stronger")
     exaggeration = _within(exaggeration, FACTORS, "--exaggeration")
     return replace(state, orbit=_changed(state.orbit, exaggeration=exaggeration))
+
+
+def as_border_sheet(world: World, state: ViewState) -> ViewState:
+    if not plan_sheet(world, state):
+        raise InputError("no border of a grid lies within it; name one with --grid", world.name)
+    return replace(state, kind=ViewKind.BORDERS)
 
 
 def with_lighting(

@@ -45,6 +45,7 @@ _DOCK_ICONS = {
     Qt.DockWidgetArea.BottomDockWidgetArea: "mdi6.dock-bottom",
 }
 _NARROW = 1560  # pixels; below this the map alone is too narrow for its toolbar
+_WHOLE_WIDTH = Qt.AlignmentFlag(0)
 _MESSAGE_MS = 8000
 T = TypeVar("T")
 
@@ -223,8 +224,8 @@ class Shell(QMainWindow):
         self._panel_buttons.insertWidget(0, button)
         return dock
 
-    def add_notice(self, notice: Notice) -> None:
-        self._over_map.insertWidget(self._over_map.count() - 1, notice)
+    def add_notice(self, notice: QWidget, side: Qt.AlignmentFlag = _WHOLE_WIDTH) -> None:
+        self._over_map.insertWidget(self._over_map.count() - 1, notice, 0, side)
 
     def add_tab(self, title: str, panel: QWidget, key: str, tip: str) -> QAction:
         """Add a page to the side panel, and return the action that brings it to the front."""

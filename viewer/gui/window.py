@@ -1,5 +1,6 @@
 """The main window: every feature in its place, and what is kept when it closes."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -34,8 +35,11 @@ from viewer.gui.shortcuts import show_shortcuts
 from viewer.gui.tasks import Runner, delayed_call
 from viewer.gui.theme import apply_theme, style_window
 from viewer.gui.undo import Undo
+from viewer.gui.views.border_sheet import BorderSheet
 from viewer.gui.views.grid_controls import GridControls
+from viewer.gui.views.grid_hint import GridHint
 from viewer.gui.views.legend_button import LegendButton
+from viewer.gui.views.loupe import Loupe
 from viewer.gui.views.navigation import Navigation
 from viewer.gui.views.switch import ViewSwitch
 
@@ -66,6 +70,8 @@ class MainWindow(Shell):
         self.seams = SeamPanel(self, self.opening, self.profile)
         self.add_button(self.seams.find_action, "Find seams", "mdi6.magnify-scan")
         self.view_switch = ViewSwitch(self, lambda: self.seams.selected)
+        self.loupe, self.grid_hint = Loupe(self), GridHint(self)
+        self.border_sheet = BorderSheet(self, self.view_switch.panes)
         self.tuning = TuningPanels(self, self.undo)
         self.seeds = add_seed_gallery(self)
         self.recovery = Recovery(self, self.tuning.controller)
@@ -86,7 +92,13 @@ class MainWindow(Shell):
         self.log_viewing = LogViewing(self)
 
         # A held key repeats as releases and presses, which a busy X server does not always flag.
-        self._released = delayed_call(self, _KEY_REPEAT_MS, partial(self.canvas.hide_overlays, False))
+        self._held: dict[int, Callable[[bool], None]] = {
+            Qt.Key.Key_H: self.canvas.hide_overlays,
+            Qt.Key.Key_Z: self.loupe.hold,
+        }
+        self._released = {
+            key: delayed_call(self, _KEY_REPEAT_MS, partial(hold, False)) for key, hold in self._held.items()
+        }
         self._is_shut_down = False
         self._saver = Runner(self)
         self._saver.failed.connect(lambda error: self.warn(f"The view and settings cannot be kept. {error}"))
@@ -101,21 +113,22 @@ class MainWindow(Shell):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_H:
-            self._released.stop()
-            self.canvas.hide_overlays(True)
+        if event.key() in self._held and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._released[event.key()].stop()
+            self._held[event.key()](True)
         elif event.key() == Qt.Key.Key_Escape:
             self._escape()
         else:
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_H:
-            self._released.start()
+        if event.key() in self._held:
+            self._released[event.key()].start()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange:  # the release of a held key may go to another window
-            self.canvas.hide_overlays(False)
+            for release in self._released.values():
+                release.start()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -222,11 +222,17 @@ class LiveFrames:
         self._spec = self._last = self._settled_scale = self._changed_at = self._overtaken = None
 
     def frame(
-        self, spec: RenderSpec, viewport: Viewport, failed: Container[Hashable] = ()
+        self,
+        spec: RenderSpec,
+        viewport: Viewport,
+        failed: Container[Hashable] = (),
+        *,
+        is_small: bool = False,
     ) -> tuple[Frame, Jobs]:
         """The best picture that there is now, and the jobs that would improve it.
 
-        `failed` holds the keys of earlier jobs that raised an error.
+        `failed` holds the keys of earlier jobs that raised an error. A close-up that `is_small` asks for no
+        previews and no surroundings, which would cost many times as much as its own tiles.
         """
         if self._spec and self._last and not spec.shows_same(self._spec):
             self._last = replace(self._last, pixels=flag_outdated(self._last.pixels))
@@ -268,6 +274,8 @@ class LiveFrames:
         missing = uncolored
         if spec.chunk:
             return frame, self._gradual_jobs(spec, viewport, missing) or shadows
+        if is_small:
+            return frame, {**self._jobs(spec, missing), **shadows}
 
         # Recolouring is quick, and a blurred preview of it would only flicker.
         slow = any(not self._tile_renderer.values.has(spec.layers, tile, spec.y) for tile in missing)

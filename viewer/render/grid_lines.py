@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from viewer.core.grid import Axis, GridLevel
 from viewer.render.camera import Viewport
 
 # Spacings in logical pixels, between which a grid fades in.
-_GONE, _FULL = 5, 28
+_GONE, _LABELLED, _FULL = 5, 12, 28
+_FAINTEST = 0.4  # a grid that is drawn at all can be seen
 _LABEL_ROOM: dict[Axis, int] = {"x": 130, "z": 60}
 
 _NAMED_COLORS = {
@@ -58,13 +60,21 @@ def _own_color(level: GridLevel) -> str:
     return "#" + bytes(round(255 * share) for share in hsv_to_rgb((hue + 0.2) % 1, 0.42, 1)).hex()
 
 
-@lru_cache(maxsize=32)  # panes share their lines, and a light or an orbit leaves them as they are
+def _spacing(level: GridLevel, scale: Fraction, ratio: float) -> float:
+    return float(min(level.pitch_x, level.pitch_z) / scale) / ratio
+
+
+def is_too_dense(level: GridLevel, scale: Fraction, ratio: float) -> bool:
+    return _spacing(level, scale, ratio) <= _GONE
+
+
+@lru_cache(maxsize=64)  # panes share their lines, and a light or an orbit leaves them as they are
 def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -> GridLines:
     """Find a level's lines in a view. `ratio` is device pixels per logical pixel."""
-    spacing = float(min(level.pitch_x, level.pitch_z) / viewport.scale) / ratio
-    strength = min(max((spacing - _GONE) / (_FULL - _GONE), 0.0), 1.0)
-    if not strength:
+    if is_too_dense(level, viewport.scale, ratio):
         return GridLines(level, color, 0.0, (), (), ())
+    spacing = _spacing(level, viewport.scale, ratio)
+    strength = min(_FAINTEST + (1 - _FAINTEST) * (spacing - _GONE) / (_FULL - _GONE), 1.0)
     area = viewport.area
     pixels: dict[Axis, tuple[int, ...]] = {}
     labels: list[GridLabel] = []
@@ -78,6 +88,6 @@ def grid_lines(level: GridLevel, color: str, viewport: Viewport, ratio: float) -
         # Every 2nd, 4th, ... index, so that labels keep to their lines while the map moves.
         stride = 1 << int(_LABEL_ROOM[axis] / spacing).bit_length()
         for border, pixel in zip(borders, pixels[axis], strict=True):
-            if (index := level.index(axis, border)) % stride == 0 and strength > 0.3:
+            if (index := level.index(axis, border)) % stride == 0 and spacing > _LABELLED:
                 labels.append(GridLabel(axis, pixel, f"{level.title} {short_block_text(index)}"))
     return GridLines(level, color, strength, pixels["x"], pixels["z"], tuple(labels))

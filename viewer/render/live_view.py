@@ -48,7 +48,8 @@ class LiveView:
         keys = [(name, names[:number].count(name)) for number, name in enumerate(names)]
         self._maps = {key: self._maps.get(key) or LiveFrames(self._tile_renderer) for key in keys}
         drawn = [
-            self._maps[key].frame(spec, viewport, failed) for key, spec in zip(keys, self.specs, strict=True)
+            self._maps[key].frame(spec, own, failed, is_small=view.state.kind is ViewKind.BORDERS)
+            for key, spec, own in zip(keys, self.specs, view.viewports(viewport), strict=False)
         ]
         for turn in zip_longest(*(wanted.items() for _, wanted in drawn)):  # so that all fill in together
             jobs.update(filter(None, turn))

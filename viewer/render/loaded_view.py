@@ -1,9 +1,10 @@
 """A view with its worlds opened: all that is needed to draw it, in a window or for a file."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from viewer.core.formatting import value_text
 from viewer.core.layer import Kind
 from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World
+from viewer.render.border_sheet import plan_sheet
 from viewer.render.camera import Viewport
 from viewer.render.comparison import CHANGE, change_world, comparable
 from viewer.render.frames import Frame, TileRenderer
@@ -41,8 +43,10 @@ class LoadedView:
 
     @cached_property
     def panes(self) -> list[Pane]:
-        """What each pane shows. Other kinds of view have none."""
+        """What each pane, or each close-up of a border sheet, shows. Other kinds of view have none."""
         state = self.state if self.baseline else replace(self.state, comparison=None)
+        if state.kind is ViewKind.BORDERS:
+            return plan_sheet(self.world, state)
         return plan_panes(self.world, state) if state.kind is ViewKind.PANES else []
 
     @cached_property
@@ -78,6 +82,12 @@ class LoadedView:
         return Viewport(
             replace(camera, scale=camera.scale * shrink), -(-width // shrink), -(-height // shrink)
         )
+
+    def viewports(self, viewport: Viewport) -> Iterator[Viewport]:
+        """Yield the area of each map in turn. Only the close-ups of a border sheet have their own cameras."""
+        if self.panes and self.state.kind is ViewKind.BORDERS:
+            return (replace(viewport, camera=pane.state.camera) for pane in self.panes)
+        return repeat(viewport)
 
     def scenes(
         self,
@@ -121,8 +131,8 @@ class LoadedView:
         """Draw a frame for each of `specs`. It is slow, since it computes every missing tile."""
         share = 1 / len(self.specs)
         frames = [
-            tile_renderer.final_frame(spec, viewport, part(progress, number * share, (number + 1) * share))
-            for number, spec in enumerate(self.specs)
+            tile_renderer.final_frame(spec, own, part(progress, number * share, (number + 1) * share))
+            for number, (spec, own) in enumerate(zip(self.specs, self.viewports(viewport), strict=False))
         ]
         if self.state.kind is ViewKind.TERRAIN:
             return [replace(frames[0], terrain=tile_renderer.final_terrain(self.specs[0], viewport))]
@@ -142,11 +152,12 @@ class LoadedView:
     ) -> list[Scene]:
         """Build a scene for each pane. What all have in common is said once, in the bottom left one."""
         layout, scenes = self.layout(*size), []
-        captioned = (len(frames) - 1) // layout.columns * layout.columns
+        is_sheet = self.state.kind is ViewKind.BORDERS  # whose close-ups have no room for a caption
+        captioned = None if is_sheet else (len(frames) - 1) // layout.columns * layout.columns
         for number, (pane, spec, frame) in enumerate(zip(self.panes, specs, frames, strict=True)):
             scene = build_scene(spec.world, spec, pane.state, frame, ratio, marks)
-            sides = (ComparisonSide(pane.title, 0, layout.width),) if pane.title else ()
-            if number:
+            sides = (ComparisonSide(pane.title, 0, layout.width, is_sheet),) if pane.title else ()
+            if number or is_sheet:
                 grids = tuple(replace(grid, labels=()) for grid in scene.grids)
                 legend = tuple(entry for entry in scene.legend if entry.title != GRIDS_TITLE)
                 scene = replace(scene, grids=grids, legend=legend)

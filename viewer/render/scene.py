@@ -28,6 +28,8 @@ class ComparisonSide(NamedTuple):
     title: str
     left: int
     right: int
+    in_corner: bool = False
+    """Whether the title keeps out of the way of ticks, in a small picture without labels."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def _grid_key(grid: GridLines) -> Swatch:
     pitches = dict.fromkeys((grid.level.pitch_x, grid.level.pitch_z))
     text = f"{grid.level.title}, {' × '.join(map(short_block_text, pitches))}"
     if not grid.strength:
-        text += " (zoom in)"
+        text += " (too dense to draw)"
     elif not grid.columns and not grid.rows:
         text += " (none here)"
     return Swatch(grid.color, text)

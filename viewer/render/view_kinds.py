@@ -19,11 +19,12 @@ Factor = Annotated[float, Field(ge=FACTORS[0], le=FACTORS[1])]
 
 
 class ViewKind(StrEnum):
-    """The way in which a view shows its area: as one map, as several side by side, or as a 3D terrain."""
+    """What a view is: one map, several side by side, a 3D terrain, or the border sheet."""
 
     MAP = "map"
     PANES = "panes"
     TERRAIN = "3d"
+    BORDERS = "borders"
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,8 @@ def _kind_flags(view: ViewState) -> Iterator[str]:
     if view.kind is ViewKind.PANES:
         yield "--panes"
         yield from (word for seed in view.panes.seeds for word in ("--pane-seed", str(seed)))
+    elif view.kind is ViewKind.BORDERS:
+        yield "--borders"
     elif view.kind is ViewKind.TERRAIN:
         yield from ("--3d", _number(view.orbit.turn), _number(view.orbit.tilt))
         if view.orbit.exaggeration != Orbit.exaggeration:

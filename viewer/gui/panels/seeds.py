@@ -36,7 +36,7 @@ def add_seed_gallery(shell: Shell) -> "Page[SeedGallery]":
     """Add the gallery to the bottom panel, for the worlds that have other seeds."""
     page, session = Page(partial(SeedGallery, shell)), shell.session
     action = shell.add_drawer("Seeds", page, "Ctrl+Shift+F", "Find the seeds that have the most of something")
-    shell.add_button(action, "", "mdi6.view-grid-outline", "world")
+    shell.add_button(action, "", "mdi6.image-search-outline", "world")
     shell.offer_when(lambda: session.world.seed is not None and not session.world.extent, page, action)
     return page
 

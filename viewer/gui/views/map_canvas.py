@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
@@ -29,6 +29,7 @@ from viewer.render.recipe import RenderRequest
 from viewer.render.relief.terrain import Projection
 from viewer.render.spec import BACKGROUND
 from viewer.render.tiles.scheduler import Jobs
+from viewer.render.view_kinds import ViewKind
 
 _TILE_REPAINT_MS = 30  # repainting for every tile would take a core from the workers
 _UNREFINED = 0.99  # how far along a terrain counts as that has all its tiles
@@ -103,8 +104,12 @@ class MapCanvas(QWidget):
         left, top = layout.corner(layout.nearest(x, y))
         return x - left, y - top
 
+    def pane_at(self, position: QPointF) -> int:
+        return self._session.view.layout(*self.pixel_size).nearest(*self.pixel_at(position))
+
     def block_at(self, position: QPointF) -> Block | None:
         viewport = self.projection.terrain.viewport if self.projection else self.viewport
+        viewport = next(islice(self._session.view.viewports(viewport), self.pane_at(position), None))
         return viewport.block_at(*pixel) if (pixel := self.map_pixel_at(position)) else None
 
     def follow_cursor(self, position: QPointF | None) -> None:
@@ -143,6 +148,8 @@ class MapCanvas(QWidget):
         frames, jobs = self._live.frames(view, viewport, self._workers.scheduler.failed)
         frames = [replace(frame, done=0.0) for frame in frames] if is_waiting else frames
         self.frame = min(reversed(frames), key=lambda frame: frame.done)
+        if view.state.kind is ViewKind.BORDERS:
+            self.frame = replace(self.frame, viewport=viewport)
         if any(frame.updating and not frame.failed for frame in frames):
             self._grey_out.start()
         with QPainter(self) as painter:
@@ -209,7 +216,8 @@ class MapCanvas(QWidget):
         return jobs
 
     def _paint_cursors(self, painter: QPainter, view: LoadedView, viewport: Viewport) -> None:
-        if self._cursor is not None and (pixel := self.map_pixel_at(self._cursor)):
+        is_shared = view.state.kind is ViewKind.PANES
+        if is_shared and self._cursor is not None and (pixel := self.map_pixel_at(self._cursor)):
             texts = pane_values(
                 self._live.specs, self._session.document.tile_renderer.values, viewport, pixel
             )

@@ -17,7 +17,9 @@ def draw_sides(painter: QPainter, sides: Sequence[ComparisonSide], view: QRectF,
         left, right = side.left / ratio, side.right / ratio
         title = fitted(side.title, right - left - 30)
         box = tag_box(left + 8, _TOP, title)
-        if len(sides) == 1:
+        if side.in_corner:
+            box = tag_box(3, 3, title := fitted(side.title, right - left - 16))
+        elif len(sides) == 1:
             box.moveLeft(view.center().x() - box.width() / 2)
         elif number == 0:
             box.moveRight(right - 8)

@@ -1,5 +1,6 @@
 """Grid lines, ticks and their labels."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +13,8 @@ from viewer.render.kernels import Pixels, copy_with_lines
 from viewer.render.qt.cards import draw_tag, tag_box
 from viewer.render.qt.image_cache import stamp
 
-_UNDER_COARSER = 0.45  # so that the coarsest level stands out
+_DASH = 9  # device pixels of each level's colour, on a line that several share
+_UNDER_COARSER = 0.65  # so that the coarsest level stands out
 _TICK = 12
 _CROSS = 3
 _CROSSES_AT_MOST = 600
@@ -35,23 +37,39 @@ def copy_under_lines(pixels: Pixels, source: Pixels, grids: Sequence[GridLines],
         inks[number] = color, first, len(columns)
         rows[number, [y + shift - top for y in grid.rows if 0 <= y + shift - top < height]] = 1
     copy_with_lines(pixels, source, inks, np.array(columns, np.intp), rows)
+    _dash_shared(pixels, [(grid.color, grid.columns) for grid in in_view], 0, top)
+    _dash_shared(pixels.T, [(grid.color, grid.rows) for grid in in_view], top, 0)
+
+
+def _dash_shared(pixels: Pixels, levels: Sequence[tuple[str, Sequence[int]]], left: int, top: int) -> None:
+    """Repaint each column that several levels share with dashes of all their colours."""
+    colors_at, columns_of = defaultdict(list), defaultdict(list)
+    for color, columns in levels if len(levels) > 1 else ():
+        for column in columns:
+            colors_at[column - left].append(color)
+    for column, colors in colors_at.items():
+        if len(colors) > 1 and 0 <= column < pixels.shape[1]:
+            columns_of[tuple(colors)].append(column)
+    for shared, columns in columns_of.items():
+        palette = np.array([QColor(color).rgb() for color in shared], np.uint32)
+        pixels[:, columns] = palette[(np.arange(len(pixels)) + top) // _DASH % len(shared), None]
 
 
 def draw_ticks(painter: QPainter, grids: Sequence[GridLines], size: QRect, ratio: float) -> None:
     """Draw the grids as ticks, in whole device pixels so that all are equally sharp."""
     painter.setPen(Qt.PenStyle.NoPen)
-    for grid in grids:
-        bars = _ticks(grid, size, ratio)
+    for number, grid in reversed(list(enumerate(grids))):
+        bars = _ticks(grid, size, ratio * (1 + number / 2))  # longer, so that a finer level hides none
         for ink, shift in _inks(grid, 1.0):
             painter.setBrush(ink)
             painter.drawRects([bar.translated(shift, shift) for bar in bars])
 
 
 def _inks(grid: GridLines, strength: float) -> list[tuple[QColor, int]]:
-    """List a line's colours with their shifts: first a shadow, which keeps it visible on snow."""
+    """List a line's colours with their shifts: first a dark edge, which keeps it visible on snow."""
     color, shadow = QColor(grid.color), QColor(0, 0, 0)
     color.setAlphaF(grid.strength * strength * 0.95)
-    shadow.setAlphaF(grid.strength * strength * 0.45)
+    shadow.setAlphaF(grid.strength * strength * 0.7)
     return [(shadow, 1), (color, 0)]
 
 
