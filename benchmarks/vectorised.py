@@ -36,14 +36,14 @@ def compiled_kernels() -> dict[str, tuple[str, int]]:
     kinds = [precompiled.kind_of(argument) for argument in request.call_args.args]
     interpreter = compiler.compiled("viewer.compute.interpreter.run", "run", kinds).library.get_asm_str()
     perlin = compiler.compiled(
-        "viewer.engines.minecraft.kernels.perlin", "perlin_planes", routines.PARAMETERS
+        "viewer.engines.minecraft.worldgen.kernels.perlin", "perlin_double", routines.PARAMETERS
     ).library.get_asm_str()
     return {
         "arithmetic": (function(interpreter, "run"), len(FORMULAS)),
         "pow": (function(interpreter, "power"), 3),
         "2D noise, compact": (function(interpreter, "sum_by_point"), 1),
         "2D noise, scattered": (function(interpreter, "simplex2"), 2),
-        "Perlin planes": (function(perlin, "perlin_planes"), 2),
+        "Perlin noise": (function(perlin, "perlin_double"), 3),
     }
 
 

@@ -70,7 +70,7 @@ def first_state(earlier: ViewState | None, loaded: Loaded, size: tuple[int, int]
 
 
 def load(source: Source, progress: Progress) -> Loaded:
-    plain = replace(source, knobs=())
+    plain = replace(source.without_idle_fields(), knobs=())
     saved = open_ready(plain, progress)
     edits = saved.turned(dict(source.knobs)) if source.knobs and isinstance(saved, EditableWorld) else {}
     return with_edits(_with_targets(Loaded(plain, saved, saved)), edits)

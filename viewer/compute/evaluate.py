@@ -1,6 +1,6 @@
 """Evaluates graphs at blocks. Any thread may call anything here, and the work runs without the GIL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
@@ -43,6 +43,12 @@ class Program:
         table_seeds = [(fields[field], salt) for field, salt in self._tape.table_seeds]
         other._tape = replace(self._tape, calls=calls, table_seeds=table_seeds)
         other._tables = _tables(other._tape)
+        return other
+
+    def with_routines(self, change: Callable[[Routine], Routine]) -> "Program":
+        """Returns the same program with other tables, without building its tape again."""
+        other = copy(self)
+        other._tape = replace(self._tape, routines=[(at, change(each)) for at, each in self._tape.routines])
         return other
 
     def on_grid(self, xs: range, zs: range, y: int = 0, dtype: DTypeLike = np.float64) -> NDArray[Any]:

@@ -1,7 +1,8 @@
 """How an engine declares its options. The flags, the dialog and the stored form are all made from that."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from types import MappingProxyType
 from typing import Any, ClassVar, get_args, get_origin
 
 from viewer.core.parsing import parse_block, parse_float
@@ -91,10 +92,12 @@ class Options:
     """What the options apply to, to end the warning "--flag has no effect without …"."""
     remembered: ClassVar[bool] = False
     """Whether the window applies them again when the same files are opened later."""
+    before_stored: ClassVar[Mapping[str, Any]] = MappingProxyType({})
+    """Plain fields, which have no flag, with the value that each has in a file from before it was stored."""
 
     @classmethod
     def described(cls) -> Iterator[OptionField]:
-        for each in fields(cls):
+        for each in (each for each in fields(cls) if Option in each.metadata):
             parts = get_args(each.type)
             kind = parts[0] if type(None) in parts else each.type
             yield OptionField(each.name, each.metadata[Option], each.default, kind)

@@ -1,11 +1,12 @@
 """Which world is meant, as a plain value, and the opening of it by the engines that it names."""
 
 import os
-from dataclasses import dataclass, field, make_dataclass, replace
+from dataclasses import dataclass, field, fields, make_dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import BeforeValidator
 from pydantic_core import core_schema
 
 from viewer.core.editing import with_knobs
@@ -45,7 +46,7 @@ class Source:
         """Return this source with some options changed. Raises `TypeError` for a name that no engine has."""
         groups = []
         for kind in option_groups():
-            own = {each.name: values.pop(each.name) for each in kind.described() if each.name in values}
+            own = {each.name: values.pop(each.name) for each in fields(kind) if each.name in values}
             groups.append(replace(self.options(kind), **own))
         if values:
             raise TypeError(f"there is no option {', '.join(values)}")
@@ -106,6 +107,17 @@ class Source:
         is_overlay = 0 < len(self.exports) < len(self.locations)
         return names | {each.name for each in Pairing.described() if is_overlay}
 
+    def without_idle_fields(self) -> "Source":
+        """Return the source without those of an older file's `before_stored` values that have no effect."""
+        defaults = {
+            name: getattr(type(group), name)
+            for group in self.groups
+            for name in group.before_stored
+            if name in group.changed()
+        }
+        idle = defaults.keys() - self.applicable_options() if defaults else ()
+        return self.with_options(**{name: defaults[name] for name in idle}) if idle else self
+
     def open(self, progress: Progress = silent) -> World:
         """Open the world. An export that is named beside another world is laid over it."""
         if not self.locations:
@@ -154,8 +166,15 @@ class Source:
 def _stored_form() -> Any:
     own: list[Any] = [("locations", Items[str], _DEFAULT), ("seed", str | None, None)]
     own += [("knobs", Items[tuple[str, float]], ())]
-    groups = [(kind.key, kind, kind()) for kind in option_groups()]
+    groups = [(kind.key, _stored_group(kind), kind(**kind.before_stored)) for kind in option_groups()]
     return make_dataclass("Source", [*own, *groups], frozen=True)
+
+
+def _stored_group(kind: type[Options]) -> Any:
+    def completed(values: object) -> object:
+        return {**kind.before_stored, **values} if isinstance(values, dict) else values
+
+    return Annotated[kind, BeforeValidator(completed)] if kind.before_stored else kind
 
 
 def _to_stored(source: Source) -> Any:
@@ -165,7 +184,9 @@ def _to_stored(source: Source) -> Any:
 def _from_stored(stored: Any) -> Source:
     groups = (getattr(stored, kind.key) for kind in option_groups())
     changed = frozenset(group for group in groups if group.changed())
-    return Source(stored.locations, stored.seed, stored.knobs, changed, restored=True)
+    source = Source(stored.locations, stored.seed, stored.knobs, changed, restored=True)
+    # What other locations hold is known only when they are opened.
+    return source.without_idle_fields() if all(map(is_bundled, source.locations)) else source
 
 
 def is_bundled(location: str) -> bool:

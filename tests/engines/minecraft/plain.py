@@ -3,7 +3,7 @@
 import numpy as np
 
 from viewer.engines.minecraft.worldgen.generators import Xoroshiro
-from viewer.engines.minecraft.worldgen.noises import draw_lattice
+from viewer.engines.minecraft.worldgen.noises import draw_lattices
 
 GRADIENTS = np.array(
     [
@@ -28,11 +28,11 @@ def lerp(t, a, b):
 def perlin(lattice, *place):
     moved = [
         at - np.floor(at / 2**25 + 0.5) * 2**25 + start
-        for at, start in zip(place, lattice.origin, strict=True)
+        for at, start in zip(place, lattice["origin"], strict=True)
     ]
     i, j, k = (np.floor(at).astype(np.int64) for at in moved)
     u, v, w = (at - np.floor(at) for at in moved)
-    order = lattice.permutation.astype(np.int64)
+    order = lattice["permutation"].astype(np.int64)
 
     def corner(a, b, c):
         pick = order[(order[(order[(i + a) & 255] + j + b) & 255] + k + c) & 255] & 15
@@ -51,7 +51,7 @@ def noise(seed, name, first, amplitudes, x, y, z):
     for k in (1.0, 1.0181268882175227):
         family, total = generator.fork(), 0.0
         for i in nonzero:
-            f, lattice = 2.0 ** (first + i), draw_lattice(family(f"octave_{first + i}"))
+            f, lattice = 2.0 ** (first + i), draw_lattices([family(f"octave_{first + i}")])[0]
             total += (
                 amplitudes[i]
                 * perlin(lattice, x * k * f, y * k * f, z * k * f)

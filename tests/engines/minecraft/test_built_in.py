@@ -13,17 +13,16 @@ from viewer.engines.minecraft.options import MinecraftOptions, seed_of
 from viewer.engines.minecraft.packs.versions import VERSIONS
 from viewer.engines.minecraft.world import open_minecraft
 from viewer.engines.minecraft.worldgen.generators import Legacy, Xoroshiro, hashed_seed
-from viewer.engines.minecraft.worldgen.noises import draw_lattice
+from viewer.engines.minecraft.worldgen.noises import draw_lattices
 
 
 def test_generators_give_the_games_numbers():
     generator = Xoroshiro.seeded(SEED)
     assert (generator.word(), generator.word()) == (0xCD569041C7C440BA, 0x356D27BB2F39AD6B)
-    lattice = draw_lattice(Xoroshiro.seeded(SEED).fork()("minecraft:temperature").fork()("octave_-10"))
-    assert lattice.origin == (107.07968809754419, 121.18830651993375, 239.4413108887239)
-    assert lattice.permutation[:6].tolist() == [93, 180, 34, 167, 133, 119]
-    legacy = Legacy(SEED)
-    assert (legacy.fraction(), legacy.below(255)) == (0.6599297847448217, 59)
+    lattice = draw_lattices([Xoroshiro.seeded(SEED).fork()("minecraft:temperature").fork()("octave_-10")])[0]
+    assert tuple(lattice["origin"]) == (107.07968809754419, 121.18830651993375, 239.4413108887239)
+    assert lattice["permutation"][:6].tolist() == [93, 180, 34, 167, 133, 119]
+    assert draw_lattices([Legacy(SEED)])[0]["origin"][0] == 0.6599297847448217 * 256
     assert hashed_seed(SEED) == 0x47F24EB125CC2093
 
 
@@ -41,7 +40,7 @@ def test_a_known_cell(built_in):
     # The nearest edge to another biome is that of temperature, at 0.55.
     assert reading.parameters.biome(reading.runner_up) == "minecraft:lukewarm_ocean"
     assert reading.margin == pytest.approx(0.0851) == built_in.probe(401, -797)["margin"]
-    assert reading.teleport == "/execute in minecraft:overworld run tp @s 401 ~ -797"
+    assert reading.teleport == "/execute in minecraft:overworld run tp @s 401 64 -797"
     assert "lukewarm_ocean is 0.0851 farther" in built_in.explain("biome", 401, -797).sentence
 
 
@@ -83,15 +82,17 @@ def test_later_versions_add_biomes(version, cherry, pale):
     assert (names.count("minecraft:cherry_grove"), names.count("minecraft:pale_garden")) == (cherry, pale)
 
 
-def test_without_terrain_depth_is_a_choice_and_a_y_has_none(built_in):
-    assert not built_in.climate.has_true_depth
-    assert Role.HEIGHT not in built_in.roles
-    assert math.isnan(built_in.probe(0, 0, -30)["depth"])
+def test_the_built_in_world_has_true_depth_and_a_ground(built_in):
+    assert built_in.probe(22399, 28995, -26)["biome"] == "minecraft:dripstone_caves"
+    assert built_in.probe(400, -800)[built_in.roles[Role.HEIGHT]] == pytest.approx(128 * (1 - 0.62375))
+
+
+def test_without_a_y_depth_is_a_choice(built_in):
     deep = open_minecraft(["minecraft:1.21.4"], SEED, MinecraftOptions(depth=0.5))
     assert deep.probe(0, 0)["depth"] == 0.5
     caves = deep.layers["biome"].categories.index("minecraft:dripstone_caves")
     assert caves in deep.sample(["biome"], step=64, width=64, height=64)["biome"]
-    assert caves not in built_in.sample(["biome"], step=64, width=64, height=64, y=-30)["biome"]
+    assert caves not in built_in.sample(["biome"], step=64, width=64, height=64)["biome"]
 
 
 @pytest.mark.parametrize("y", [None, 5])
@@ -156,7 +157,7 @@ def test_digests_follow_the_values(built_in):
 @pytest.mark.parametrize(
     ("location", "options", "message"),
     [
-        ("minecraft:1.17", {}, "knows 1.18 to 1.21.11"),
+        ("minecraft:1.17", {}, "knows 1.18 to 26.3"),
         ("minecraft", {"preset": "large"}, "no world preset 'large'"),
         ("minecraft", {"dimension": "the_end"}, "no multi-noise dimension 'the_end'"),
         ("minecraft", {"depth": math.nan}, "from -2 to 2"),

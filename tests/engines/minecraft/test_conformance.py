@@ -6,17 +6,27 @@ import pytest
 
 from tests.reference import REFERENCE
 from viewer.compute.evaluate import Program
-from viewer.compute.graph import Y
+from viewer.compute.graph import Y, constant
 from viewer.engines.minecraft.climate import blocks
 from viewer.engines.minecraft.climate.model import AXES, SCALE
 from viewer.engines.minecraft.climate.regions import terrablender_region
 from viewer.engines.minecraft.options import MinecraftOptions, seed_of
+from viewer.engines.minecraft.packs.stack import Reader
 from viewer.engines.minecraft.world import open_minecraft
+from viewer.engines.minecraft.worldgen.documents import JsonDocument
+from viewer.engines.minecraft.worldgen.noise_files import read_noise
+from viewer.engines.minecraft.worldgen.noises import Randomness
+from viewer.engines.minecraft.worldgen.seeding import with_seed
 
 OPTIONS = {
     "large-biomes": MinecraftOptions(preset="large_biomes"),
     "nether": MinecraftOptions(dimension="nether"),
+    "26.2-nether": MinecraftOptions(dimension="nether"),
+    "undergarden": MinecraftOptions(dimension="undergarden:undergarden"),
 }
+NEWER = ["26.2", "26.2-nether", "26.3", "tectonic-2.4", "larion", "undergarden"]
+GAME = ["vanilla", "1.18", "large-biomes", "nether", *NEWER[:3]]
+PACKS = ["oceania", *NEWER[3:]]
 
 
 def expected(name):
@@ -32,22 +42,79 @@ def probes(world, cases):
         )
 
 
-@pytest.mark.parametrize("name", ["vanilla", "1.18", "large-biomes", "nether", "oceania", "all-types"])
+def check(world, name):
+    """The oracle of 26.3 computes in double precision, and the newer files do not settle ties."""
+    slack = int(name == "26.3")
+    for case, found in probes(world, expected(name)["cases"]):
+        for axis, value in case.get("climate", {}).items():
+            assert abs(round(found[axis] * SCALE) - value) <= slack, case
+        assert found["biome"] in (case.get("tied", [case["biome"]]) if name in NEWER else [case["biome"]]), (
+            case
+        )
+        assert found["tied"] == case.get("tie", found["tied"]), case
+
+
+@pytest.mark.parametrize("name", [*GAME, *PACKS, "all-types"])
 def test_every_value_and_biome_is_exact(game, name):
     data = expected(name)
     world = open_minecraft([game / pack for pack in data["packs"]], options=OPTIONS.get(name))
     assert world.version == data["version"]
-    for case, found in probes(world, data["cases"]):
-        assert {axis: round(found[axis] * SCALE) for axis in AXES} == case["climate"], case
-        assert (found["biome"], found["tied"]) == (case["biome"], case["tie"]), case
+    check(world, name)
 
 
-@pytest.mark.parametrize("name", ["vanilla", "1.18", "large-biomes", "nether"])
-def test_the_built_in_world_has_the_games_climate(name):
-    data = expected(name)
-    world = open_minecraft([f"minecraft:{data['version']}"], options=OPTIONS.get(name))
-    for case, found in probes(world, data["cases"]):
-        assert all(round(found[axis] * SCALE) == case["climate"][axis] for axis in AXES if axis != "depth")
+@pytest.mark.parametrize("name", GAME)
+def test_the_built_in_world_is_exact_at_every_y(name):
+    check(open_minecraft([f"minecraft:{expected(name)['version']}"], options=OPTIONS.get(name)), name)
+
+
+@pytest.mark.parametrize("name", PACKS)
+def test_real_packs_need_no_game_files(game, name):
+    check(open_minecraft([game / name], options=OPTIONS.get(name)), name)
+
+
+@pytest.mark.parametrize("version", ["1.21.11", "26.1", "26.2"])
+def test_newer_files_keep_their_nether_under_any_game_version(game, version):
+    options = MinecraftOptions(version, dimension="nether")
+    check(open_minecraft([game / "vanilla-26.2"], options=options), "26.2-nether")
+
+
+@pytest.mark.parametrize("version", ["26.1", "26.3"])
+def test_the_nether_has_not_changed(version):
+    check(open_minecraft([f"minecraft:{version}"], options=OPTIONS["nether"]), "26.2-nether")
+
+
+@pytest.fixture(params=["built in", "files"])
+def newest(request):
+    is_built_in = request.param == "built in"
+    return open_minecraft(
+        ["minecraft:26.3" if is_built_in else request.getfixturevalue("game") / "vanilla-26.3-rebuilt"]
+    )
+
+
+def test_single_precision_noise_is_exact_to_the_bit(newest):
+    data, reader = expected("26.3-float32"), Reader(newest.inputs.stack, {})
+    for case in data["noise"]:
+        name = JsonDocument("", "", json.dumps(case["noise"])).root
+        noise = read_noise(reader, name, Randomness(), lambda value: value).at(*map(constant, case["at"]))
+        assert with_seed(Program([noise]), int(data["noise_seed"])).at_points([0], [0])[0, 0] == case["value"]
+
+
+def test_single_precision_decides_where_double_differs(newest):
+    for case in expected("26.3-float32")["cells_where_double_differs"]:
+        found = newest.reseeded(int(case["seed"])).probe(case["x"], case["z"], layers=AXES)
+        assert {axis: round(found[axis] * SCALE) for axis in case["climate"]} == case["climate"]
+
+
+@pytest.mark.parametrize("preset", ["normal", "large_biomes", "amplified"])
+@pytest.mark.parametrize(("version", "files"), [("1.18.2", "vanilla-1.18.2"), ("1.21.4", "vanilla")])
+def test_the_built_in_terrain_is_the_games(game, version, files, preset):
+    options = MinecraftOptions(preset=preset)
+    ours, theirs = (open_minecraft([each], 7, options) for each in (f"minecraft:{version}", game / files))
+    names = ["depth", "height", *(name for name in ours.layers if ":" in name and name in theirs.layers)]
+    assert "minecraft:overworld/factor" in names
+    found = [world.sample(names, -30_000, -30_000, 96, 96, 613, 40, precise=True) for world in (ours, theirs)]
+    for name in names:
+        np.testing.assert_allclose(found[0][name], found[1][name], 0, 1e-13, err_msg=name)
 
 
 @pytest.mark.parametrize("name", ["vanilla", "1.18", "large-biomes", "nether"])
@@ -64,12 +131,10 @@ def test_the_built_in_list_gives_the_games_biome_for_the_games_climate(name):
 
 def test_every_function_type_is_exact_on_the_built_in_world():
     world = open_minecraft(["minecraft:1.21.4", REFERENCE / "minecraft" / "all-types"])
-    for case, found in probes(world, expected("all-types")["cases"]):
-        # Its depth calls the game's own terrain, which is not built in.
-        assert all(round(found[axis] * SCALE) == case["climate"][axis] for axis in AXES if axis != "depth")
+    check(world, "all-types")
 
 
-@pytest.mark.parametrize("name", ["vanilla", "1.18", "nether"])
+@pytest.mark.parametrize("name", ["vanilla", "1.18", "nether", "26.2", "26.3"])
 def test_the_built_in_list_is_the_games(game, name):
     data = expected(name)
     world = open_minecraft([f"minecraft:{data['version']}"], options=OPTIONS.get(name))
@@ -80,13 +145,6 @@ def test_the_built_in_list_is_the_games(game, name):
     assert list(map(ours.biome, range(len(ours)))) == [theirs["biomes"][index] for index in rows[:, 13]]
 
 
-def test_a_pack_with_its_own_terrain_needs_no_game_files(game):
-    world = open_minecraft([game / "oceania"])
-    assert (world.version, world.climate.has_true_depth) == ("1.20.2", True)
-    for case, found in probes(world, expected("oceania")["cases"][:50]):
-        assert (found["biome"], round(found["depth"] * SCALE)) == (case["biome"], case["climate"]["depth"])
-
-
 def test_seed_text():
     for case in expected("extras")["seed_text"]:
         assert seed_of(case["text"]) == int(case["seed"])
@@ -95,15 +153,19 @@ def test_seed_text():
 def test_block_to_cell():
     for case in expected("extras")["block_to_cell"]:
         x, y, z = case["block"]
-        corner = Program(blocks.chosen_cell(blocks.jitter(int(case["seed"]), Y))).at_points([x], [z], y)
+        corner = with_seed(Program(blocks.chosen_cell(blocks.jitter(Y))), int(case["seed"])).at_points(
+            [x], [z], y
+        )
         assert (corner[:, 0] / 4).tolist() == case["cell"]
 
 
 def test_terrablender_regions():
     for case in expected("extras")["regions"]:
         xs, zs, regions = np.array(case["cells"]).T
-        node = terrablender_region(int(case["seed"]), case["weights"], case["size"])
-        assert np.array_equal(Program([node]).at_points(4 * xs + 3, 4 * zs)[0], regions)
+        node = terrablender_region(case["weights"], case["size"])
+        assert np.array_equal(
+            with_seed(Program([node]), int(case["seed"])).at_points(4 * xs + 3, 4 * zs)[0], regions
+        )
 
 
 def test_the_ground_is_where_depth_passes_zero(vanilla):

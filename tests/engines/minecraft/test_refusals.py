@@ -36,8 +36,11 @@ CHAIN = {function_file(f"f{number or ''}"): json.dumps(f"demo:f{number + 1}") fo
         ),
         ({}, r"overworld.json:\d+: demo:f is missing: no pack has data/demo/"),
         ({F: '"demo:g"', function_file("g"): '"demo:f"'}, "g.json:1: .*cycle: demo:f → demo:g → demo:f"),
-        ({F: {"type": "add", "left": 1, "right": 2}}, "'left' belongs to a newer format"),
-        ({F: {"type": "interval_select"}}, "newer format"),
+        ({F: {"type": "add", "left": 1}}, r"has no 'argument2' \(from 26.3 on, 'right'\)"),
+        ({F: {"type": "interval_select", "thresholds": [0], "functions": [1]}}, "need 2 functions, not 1"),
+        ({F: {"type": "end_outer_islands"}}, "end_outer_islands is not supported"),
+        ({F: {"type": "lithostitched:fast_noise"}}, "exists only in a mod"),
+        ({F: {"type": "slice", "axis": "w", "coordinate": 0, "input": 0}}, "'axis' must be one of x, y, z"),
         ({F: {"type": "abs"}}, "has no 'argument'"),
         ({F: {"type": "clamp", "input": 0, "min": "low", "max": 1}}, "f.json:4: 'min' must be a number"),
         (
@@ -52,8 +55,11 @@ CHAIN = {function_file(f"f{number or ''}"): json.dumps(f"demo:f{number + 1}") fo
         ({OVERWORLD: dimension([entry("demo:a", depth=3)])}, "'depth' must be from -2 to 2"),
         ({OVERWORLD: dimension([entry("Demo:A")])}, "'biome' must be an id"),
         ({OVERWORLD: {"generator": {"type": "flat"}}}, "generator is minecraft:flat"),
-        ({OVERWORLD: dimension(), TEMPERATURE: {"base_octave": -7}}, "temperature.json:2: .*newer format"),
-        ({"pack.mcmeta": {"pack": {"min_format": [101, 1]}}}, "pack format 101 is newer"),
+        (
+            {OVERWORLD: dimension(), TEMPERATURE: {"base_octave": -7, "amplitude_modifiers": [1, 1]}},
+            "temperature.json:3: has 2 amplitude_modifiers, but its octave_count is 1",
+        ),
+        ({"pack.mcmeta": {"pack": {"min_format": [122, 1]}}}, "pack format 122 is newer"),
         ({"pack.mcmeta": {"filter": {"block": [{"path": "("}]}}}, "no regular expression"),
     ],
 )
@@ -63,8 +69,8 @@ def test_the_file_and_the_cause_are_named(tmp_path, files, message):
 
 
 def test_a_pack_that_needs_more_asks_for_the_jar(tmp_path):
-    with pytest.raises(NeedsGameFiles, match=r"overworld/offset.json.*jar"):
-        open_pack(tmp_path, {OVERWORLD: dimension(erosion="minecraft:overworld/offset")})
+    with pytest.raises(NeedsGameFiles, match=r"caves/noodle.json.*jar"):
+        open_pack(tmp_path, {OVERWORLD: dimension(erosion="minecraft:overworld/caves/noodle")})
 
 
 def test_a_broken_file_matters_only_when_it_is_asked_for(tmp_path):

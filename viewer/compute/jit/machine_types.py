@@ -333,21 +333,6 @@ def gather_quads(builder: Any, floats: Any, indexes: Any) -> Any:
     return cgutils.pack_array(builder, columns)
 
 
-@builtin(types.UniTuple(_FLOATS, 3), types.Array, types.Array, REGISTER_TYPE, types.int64)
-def gather_rows(builder: Any, rows: Any, codes: Any, places: Any, shift: Any) -> Any:
-    """Returns the three columns of `rows[codes[place + shift]]`, for the first WIDTH integer `places`.
-
-    It loads in pairs, so one more float must follow the last row.
-    """
-    starts = []
-    for lane in range(WIDTH):
-        place = builder.add(builder.load(address(builder, places, _I64(lane), _I64)), shift)
-        code = builder.zext(builder.load(builder.gep(codes, [place])), _I64)
-        starts.append(builder.gep(rows, [builder.mul(code, _I64(3))]))
-    third, _ = _columns(builder, [builder.gep(start, [_I64(2)]) for start in starts], 2)
-    return cgutils.pack_array(builder, [*_columns(builder, starts, 2), third])
-
-
 @builtin(types.none, types.Array, types.int64, types.Array, types.Array, types.int64)
 def call_routine(builder: Any, words: Any, at: Any, file: Any, masks: Any, mask: Any) -> None:
     """Calls the routine whose address is `words[at]`, with pointers to that word, the file and a mask."""

@@ -35,7 +35,7 @@ class MinecraftEngine(Engine):
     patterns = (METADATA, LEVEL, "*.zip", "*.jar", "*.toml")
     bundled = MappingProxyType[str, Location]({MODS_EXAMPLE: DATA / "mods" / "desert", BUILT_IN: BUILT_IN})
     options = (MinecraftOptions, ModOptions)
-    kernels = ("viewer.compute.evaluate", f"{__name__}.kernels")
+    kernels = ("viewer.compute.evaluate", f"{__name__}.kernels", f"{__name__}.worldgen.kernels")
     stacks = True
 
     def detect(self, location: Path) -> bool:
@@ -65,6 +65,11 @@ class MinecraftEngine(Engine):
         return walk_files(root, _GAME_FILES, _PACK_FOLDERS, _GAME_FOLDERS)
 
     def applicable_options(self, request: OpenRequest) -> Collection[str]:
+        lowest = request.locations[0]
+        is_named = request.options(MinecraftOptions).game_version or (
+            is_built_in(lowest) and ":" in str(lowest)
+        )
+        stored = [] if is_named else ["newest_version"]
         if claims_among(request.locations) or request.options(ModOptions).merge:
-            return super().applicable_options(request)
-        return ["merge", *(each.name for each in MinecraftOptions.described())]
+            return [*stored, *super().applicable_options(request)]
+        return [*stored, "merge", *(each.name for each in MinecraftOptions.described())]

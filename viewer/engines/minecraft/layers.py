@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import blake2b
 
-from viewer.compute.graph import NAN, Node, Y, constant
+from viewer.compute.graph import Node, Y, constant
+from viewer.compute.look_up import look_up
 from viewer.core.layer import Kind, Layer, Role
 from viewer.engines.minecraft.climate import blocks
 from viewer.engines.minecraft.climate.biomes import colors_for, is_in_group, title_of
 from viewer.engines.minecraft.climate.choice import BiomeSource
 from viewer.engines.minecraft.climate.model import AXES, BIOME, BLOCK_BIOME, CONTESTED, SCALE
-from viewer.engines.minecraft.worldgen.arithmetic import CELL, peaks_and_valleys, pick
+from viewer.engines.minecraft.worldgen.arithmetic import CELL, peaks_and_valleys
 from viewer.engines.minecraft.worldgen.climate import Climate
 from viewer.engines.minecraft.worldgen.dimension import Dimension
 from viewer.engines.minecraft.worldgen.documents import short_id
@@ -30,18 +31,18 @@ _FUNCTION = Layer("", "", group="Density functions", uses_y=True, cell=CELL, on_
 
 
 class MinecraftLayers:
-    """Makes the layers of one dimension, with their graphs."""
+    """Makes the layers of one dimension, with their graphs. Neither these nor their digests hold a seed."""
 
-    def __init__(self, climate: Climate, choice: BiomeSource, dimension: Dimension, seed: int) -> None:
+    def __init__(self, climate: Climate, choice: BiomeSource, dimension: Dimension) -> None:
         self.layers: dict[str, Layer] = {}
         self.nodes: dict[str, Node] = {}
         self.surface_nodes: dict[str, Node] = {}
         self._add_climate(climate)
-        self._add_biomes(climate, choice, dimension, seed)
+        self._add_biomes(climate, choice, dimension)
         if climate.ground:
             title = "Estimated ground"
             self._add(Layer(HEIGHT, "", Kind.HEIGHT, title, "Terrain"), climate.ground, climate.ground)
-        for layer, node in choice.layers(seed):
+        for layer, node in choice.layers():
             self._add(layer, node, node)
 
     @property
@@ -62,16 +63,15 @@ class MinecraftLayers:
 
     def _add_climate(self, climate: Climate) -> None:
         for name, value, at_surface in zip(AXES, climate.at_y, climate.at_surface, strict=True):
-            is_unknown = name == "depth" and not climate.has_true_depth
-            layer = Layer(name, "", group="Climate", value_range=_USUAL_RANGE, has_gaps=is_unknown)
-            self._add(layer, NAN if is_unknown else value / SCALE, at_surface / SCALE)
+            layer = Layer(name, "", group="Climate", value_range=_USUAL_RANGE)
+            self._add(layer, value / SCALE, at_surface / SCALE)
         layer = Layer(PEAKS_AND_VALLEYS, "", group="Climate", value_range=_USUAL_RANGE)
         at_y, at_surface = (point[-1] / SCALE for point in (climate.at_y, climate.at_surface))
         self._add(layer, peaks_and_valleys(at_y), peaks_and_valleys(at_surface))
 
-    def _add_biomes(self, climate: Climate, choice: BiomeSource, dimension: Dimension, seed: int) -> None:
+    def _add_biomes(self, climate: Climate, choice: BiomeSource, dimension: Dimension) -> None:
         ids = choice.biome_ids
-        at_y, surface = (choice.outcome(point, seed) for point in (climate.at_y, climate.at_surface))
+        at_y, surface = (choice.outcome(point) for point in (climate.at_y, climate.at_surface))
         biome = Layer(
             BIOME,
             "",
@@ -84,10 +84,8 @@ class MinecraftLayers:
         self._add(biome, at_y.biome, surface.biome)
         self._add(
             replace(biome, name=BLOCK_BIOME, title="Biome of each block", lod_layer=BIOME),
-            blocks.at_blocks(at_y.biome, blocks.jitter(seed, Y), dimension.heights),
-            blocks.at_blocks(
-                surface.biome, blocks.jitter(seed, constant(dimension.surface_y)), dimension.heights
-            ),
+            blocks.at_blocks(at_y.biome, blocks.jitter(Y), dimension.heights),
+            blocks.at_blocks(surface.biome, blocks.jitter(constant(dimension.surface_y)), dimension.heights),
             cell=1,
         )
         mask = Layer("tied", "", Kind.MASK, "Tied cells", "Biomes", value_range=(0.0, 1.0))
@@ -102,4 +100,4 @@ class MinecraftLayers:
             members = [is_in_group(each, role.value) for each in ids]
             if any(members):
                 group = replace(mask, name=name, title=role.value.title(), group="Groups of biomes")
-                self._add(group, pick(members, at_y.biome), pick(members, surface.biome))
+                self._add(group, look_up(members, at_y.biome), look_up(members, surface.biome))

@@ -1,11 +1,12 @@
 """From what the user named to a stack of packs, its version and its seed."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from viewer.core.problems import InputError
+from viewer.core.problems import InputError, warning
 from viewer.core.progress import Progress
 from viewer.engines.minecraft.locations import (
     METADATA,
@@ -17,10 +18,21 @@ from viewer.engines.minecraft.locations import (
 )
 from viewer.engines.minecraft.mods.locations import passed_over
 from viewer.engines.minecraft.options import MinecraftOptions
-from viewer.engines.minecraft.packs.files import BIOME, SETTINGS, FolderPack, Pack, archive_packs, file_of
-from viewer.engines.minecraft.packs.metadata import version_of
+from viewer.engines.minecraft.packs.files import (
+    BIOME,
+    DIMENSION,
+    FUNCTION,
+    NOISE,
+    PRESET,
+    SETTINGS,
+    FolderPack,
+    Pack,
+    archive_packs,
+    file_of,
+)
+from viewer.engines.minecraft.packs.metadata import formats_of, is_too_new, version_of
 from viewer.engines.minecraft.packs.stack import PackStack, layered
-from viewer.engines.minecraft.packs.unread import unlisted_biomes, unread_parts
+from viewer.engines.minecraft.packs.unread import text_of, unlisted_biomes, unread_parts
 from viewer.engines.minecraft.packs.versions import NEWEST, Version, version_named
 from viewer.engines.minecraft.saves.level import Save, read_save
 from viewer.engines.minecraft.worldgen.built_in import built_in_pack
@@ -31,6 +43,14 @@ _GAME_FILES = [
     file_of(SETTINGS, f"minecraft:{name}")
     for name in ("overworld", "nether", "end", "caves", "floating_islands")
 ]
+_TOO_NEW = (
+    f"is for a Minecraft newer than {NEWEST.name}, so what has changed since then is missing from the map"
+)
+_CLIMATE_FILE = re.compile(rf"/(?:{FUNCTION}|{NOISE}|{SETTINGS}|{DIMENSION}|{PRESET})/")
+_NEWER_SPELLING = re.compile(r'"(?:left|base_octave|(?:minecraft:)?(?:cache|gradient|dappled_forest))"')
+_MOST_SEARCHED = 50  # files, for the spelling of a pack that states no format
+# The versions from which the climate's files mean something else, each with the one before it.
+_BREAKS = (("26.1", "1.21.11"), ("26.3", "26.2"))
 
 
 def open_stack(
@@ -65,17 +85,20 @@ def open_stack(
             skipped += passed_over(path, inside) if inside else []
             own = (path.parent if path.name == METADATA else path).name
             names += [each.name for each in inside] if len(inside) > 1 else [own]
-    version = _version(options.game_version, locations[0], opened[0], save)
     packs = [pack for group in opened for pack in group]
-    for pack in packs if not options.game_version else ():
-        if any("/worldgen/" in path and f"/{BIOME}/" not in path for path in pack.stamps):
-            version_of(pack)  # refuses a newer format, whose files may mean something else
+    version = _version(options, locations[0], opened[0], save) or _newest_for(packs, options)
+    too_new = [pack for pack in packs if _has_climate(pack) and is_too_new(pack)]
+    if too_new and not options.game_version:
+        version_of(too_new[0])  # which refuses it, since its files may mean something else
     game = [pack for pack in packs if all(path in pack.stamps for path in _GAME_FILES)]
     packs.insert(0, built_in_pack(version, with_climate=not game))
     stack = PackStack(tuple(packs), version, tuple(names), bool(game), layered(packs, version))
     stack = replace(
         stack,
-        unread=tuple(unread_parts(stack, save.absent if save else ())),
+        unread=(
+            *unread_parts(stack, save.absent if save else ()),
+            *(warning(_TOO_NEW, pack.name) for pack in too_new),
+        ),
         unlisted=unlisted_biomes(stack, game),
         skipped=tuple(path for path in skipped if path not in named),
     )
@@ -97,12 +120,34 @@ def _packs_at(path: Path) -> list[Pack]:
     raise InputError(f"is not a data pack (a folder with {METADATA}, a zip or a jar) or a save", path.name)
 
 
-def _version(chosen: str | None, lowest: str | Path, its_packs: list[Pack], save: Save | None) -> Version:
-    if is_built_in(lowest):
-        chosen = chosen or str(lowest).partition(":")[2]
-    if chosen:
+def _version(
+    options: MinecraftOptions, lowest: str | Path, its_packs: list[Pack], save: Save | None
+) -> Version | None:
+    """The version that was chosen, or that the lowest location gives, if any."""
+    if chosen := options.game_version or (str(lowest).partition(":")[2] if is_built_in(lowest) else ""):
         return version_named(chosen)
     own = None
     if not (save and save.dimensions in its_packs):
         own = next(filter(None, map(version_of, reversed(its_packs))), None)
-    return own or (version_named(save.version, save.dimensions.name) if save else NEWEST)
+    return own or (version_named(save.version, save.dimensions.name) if save else None)
+
+
+def _newest_for(packs: list[Pack], options: MinecraftOptions) -> Version:
+    """The newest version in which every pack's climate and biome list mean what their author meant."""
+    newest = version_named(options.newest_version)
+    for first, before in _BREAKS:
+        if newest.since(first) and any(_is_older(pack, version_named(first)) for pack in packs):
+            return version_named(before)
+    return newest
+
+
+def _is_older(pack: Pack, version: Version) -> bool:
+    """Whether the pack has a climate that was written only for versions before this one."""
+    paths = [path for path in pack.stamps if _CLIMATE_FILE.search(path)]
+    if not paths or (formats := formats_of(pack)):
+        return bool(paths) and formats[-1] < version.format
+    return not any(_NEWER_SPELLING.search(text_of(pack, path) or "") for path in paths[:_MOST_SEARCHED])
+
+
+def _has_climate(pack: Pack) -> bool:
+    return any("/worldgen/" in path and f"/{BIOME}/" not in path for path in pack.stamps)

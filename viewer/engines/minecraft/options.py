@@ -4,7 +4,9 @@ import random
 import re
 import struct
 from dataclasses import dataclass
+from types import MappingProxyType
 
+from viewer.engines.minecraft.packs.versions import NEWEST
 from viewer.engines.options import Options, option
 
 
@@ -13,6 +15,7 @@ class MinecraftOptions(Options):
     """Which version, world type and dimension of a stack is shown."""
 
     key, title, needs = "minecraft", "Minecraft", "a Minecraft world"
+    before_stored = MappingProxyType({"newest_version": "1.21.11"})
 
     game_version: str | None = option(None, "Game version", "In place of the lowest pack's.", "VERSION")
     preset: str | None = option(None, "World type", "normal, large_biomes, amplified or a pack's own.", "ID")
@@ -20,6 +23,8 @@ class MinecraftOptions(Options):
     dimension: str = option("overworld", "Dimension", "overworld, nether or a pack's own.", "ID")
     depth: float = option(0.0, "Depth", "The depth parameter where no y is given. Default: 0.", "N")
     """0 at the ground, and 1 about 128 blocks below it."""
+    newest_version: str = NEWEST.name
+    """What "the newest version" means. It has no flag: it is stored so that a view keeps its version."""
 
 
 def seed_of(text: str) -> int:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from viewer.compute.evaluate import program
+from viewer.compute.evaluate import Program
 from viewer.compute.graph import Node, Y, constant
 from viewer.compute.graph_world import GraphWorld, as_samples
 from viewer.core.editing import EDITED, EditableWorld, Knob
@@ -52,17 +52,19 @@ from viewer.engines.minecraft.packs.stack import PackStack, Reader
 from viewer.engines.minecraft.packs.unread import unread_in
 from viewer.engines.minecraft.saves.level import SAVED_PRESET
 from viewer.engines.minecraft.worldgen.arithmetic import CELL
-from viewer.engines.minecraft.worldgen.built_in import DEPTHS
-from viewer.engines.minecraft.worldgen.climate import ROUTER_KEYS, Climate, lower_climate
-from viewer.engines.minecraft.worldgen.density import CELL_Y, DensityLowering
+from viewer.engines.minecraft.worldgen.built_in import texts_to_digest
+from viewer.engines.minecraft.worldgen.climate import ROUTER_KEYS, Climate, lower_climate, surface_of
 from viewer.engines.minecraft.worldgen.dimension import (
     NETHER,
     Dimension,
     find_dimension,
     own_lists,
 )
+from viewer.engines.minecraft.worldgen.functions import RULES
 from viewer.engines.minecraft.worldgen.generators import signed
+from viewer.engines.minecraft.worldgen.lowering import CORNER, Lowering, Place
 from viewer.engines.minecraft.worldgen.sections import on_section
+from viewer.engines.minecraft.worldgen.seeding import with_seed
 
 _REACH = 30_000_000
 _Y_LIMITS = range(-4064, 4064)
@@ -82,34 +84,47 @@ class WorldInputs:
     choice: BiomeSource | None = None
     """In place of the dimension's own list."""
     modding: Modding | None = None
+    unseeded: "MinecraftWorld | None" = field(default=None, repr=False, compare=False)
+    """The graphs that were made last. They are used again if only the seed differs."""
 
     def world(self) -> "MinecraftWorld":
+        seed, plain = signed(operator.index(self.seed)), self.unseeded
+        if plain is None or plain.inputs._apart_from_seed != self._apart_from_seed:
+            plain = replace(self, unseeded=None)._unseeded()
+        layers = {
+            name: replace(layer, digest=f"{layer.digest}{seed:x}") for name, layer in plain.layers.items()
+        }
+        return replace(plain, seed=seed, layers=layers, inputs=replace(self, seed=seed, unseeded=plain))
+
+    @property
+    def _apart_from_seed(self) -> tuple[object, ...]:
+        return self.stack, self.options, self.edits, self.choice, self.modding
+
+    def _unseeded(self) -> "MinecraftWorld":
         if not -2 <= self.options.depth <= 2:
             raise InputError(f"the depth must be from -2 to 2, not {self.options.depth}")
-        stack, reader, seed = self.stack, Reader(self.stack, self.edits), signed(operator.index(self.seed))
+        stack, reader = self.stack, Reader(self.stack, self.edits)
         dimension = find_dimension(reader, self.options)
-        noise_seed, remarks = _noise_seed(dimension, seed)
-        climate = lower_climate(reader, dimension, noise_seed, self.options.depth)
+        climate = lower_climate(reader, dimension, self.options.depth)
         own = self.choice.parameters if self.choice else dimension.parameters
         modding = self.modding or Modding(own, (unclaimed(own),))
         choice = self.choice or _choice(stack, modding)
-        catalogue = MinecraftLayers(climate, choice, dimension, seed)
+        catalogue = MinecraftLayers(climate, choice, dimension)
         setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
-        functions = [name for name in stack.ids(FUNCTION) if stack.has_game_files or name not in DEPTHS]
-        catalogue.add_functions(functions, reader.stamp() + setting + b"%d" % noise_seed)
+        catalogue.add_functions(stack.ids(FUNCTION), reader.stamp() + setting)
         unread = unread_in(stack, modding, choice.biome_ids)
+        content = reader.digest(texts_to_digest(reader)).encode() + setting + choice.digest
         return MinecraftWorld(
             name=" + ".join((*stack.names, *modding.names)),
-            digest=blake2b(reader.digest().encode() + setting + choice.digest, digest_size=16).hexdigest(),
+            digest=blake2b(content, digest_size=16).hexdigest(),
             variant=(*_variant(stack, dimension, self.options), *[EDITED] * bool(self.edits)),
             layers=catalogue.layers,
             bounds=Area(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH),
-            seed=seed,
             grids=_GRIDS,
             roles=catalogue.roles,
             problems=(
                 *unread,
-                *remarks,
+                *_own_seed(dimension),
                 *_overruled(reader, dimension, self.options),
                 *modding.problems,
             ),
@@ -117,6 +132,8 @@ class WorldInputs:
             files=(*stack.watched(), *modding.files),
             nodes=catalogue.nodes,
             surface=constant(dimension.surface_y),
+            surface_name=f"y {dimension.surface_y}"
+            * climate.is_slice,  # otherwise its variant gives the depth
             y_limits=_Y_LIMITS,
             parameters=choice.parameters,
             modding=modding,
@@ -125,10 +142,9 @@ class WorldInputs:
             y_range=dimension.heights,
             path=next(pack.origin for pack in reversed(stack.packs) if pack.stamps),
             texts={path: document.text for path, document in reader.read.items() if stack.is_real(path)},
-            inputs=replace(self, seed=seed),
+            inputs=self,
             definition=dimension,
             climate=climate,
-            noise_seed=noise_seed,
             surface_nodes=catalogue.surface_nodes,
         )
 
@@ -153,12 +169,11 @@ def _overruled(reader: Reader, dimension: Dimension, options: MinecraftOptions) 
     return [Problem(cause, own.document.file, severity=Severity.WARNING)]
 
 
-def _noise_seed(dimension: Dimension, seed: int) -> tuple[int, list[Problem]]:
+def _own_seed(dimension: Dimension) -> list[Problem]:
     if not (own := dimension.own_seed):
-        return seed, []
-    own.number(-(2.0**63), 2.0**63)
+        return []
     cause = f"in 1.18 this dimension's own seed, {own.data}, makes its climate, whatever the world's seed is"
-    return signed(int(own.data)), [replace(own.error(cause).problem, severity=Severity.WARNING)]
+    return [replace(own.error(cause).problem, severity=Severity.WARNING)]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -167,7 +182,6 @@ class MinecraftWorld(GraphWorld, EditableWorld):
 
     engine = BUILT_IN
     saves_overlay = True
-    surface_name: str = ""  # its variant gives the depth
     y_range: range
     version: str
     dimension: str
@@ -176,10 +190,9 @@ class MinecraftWorld(GraphWorld, EditableWorld):
     inputs: WorldInputs
     definition: Dimension
     climate: Climate
-    noise_seed: int
     surface_nodes: Mapping[str, Node]
     """By layer name: what stands for `nodes` when no y is given."""
-    _functions: dict[tuple[str, Node], Node] = field(default_factory=dict)
+    _functions: dict[tuple[str, Place], Node] = field(default_factory=dict)
 
     def reseeded(self, seed: int) -> "MinecraftWorld":
         return replace(self.inputs, seed=seed).world()
@@ -196,6 +209,9 @@ class MinecraftWorld(GraphWorld, EditableWorld):
 
     def edited(self, texts: Mapping[str, str]) -> "MinecraftWorld":
         return replace(self.inputs, edits={**self.inputs.edits, **texts}).world()
+
+    def details_at(self, x: int, z: int) -> dict[str, str]:
+        return {"without a y": f"the slice at {self.surface_name}"} if self.climate.is_slice else {}
 
     def knobs(self) -> Mapping[str, Knob]:
         return self._knobs.by_id
@@ -222,7 +238,8 @@ class MinecraftWorld(GraphWorld, EditableWorld):
     def data_pack(self, description: str) -> dict[str, str]:
         """The texts, by path, of a pack that holds the edited files, and the list of `with_parameters`."""
         stack, replaced = self.inputs.stack, self.inputs.choice
-        return data_pack(stack, self.texts, self.definition, replaced, self.noise_seed, description)
+        seed = self.definition.randomness.seed(self.inputs.seed)
+        return data_pack(stack, self.texts, self.definition, replaced, seed, description)
 
     def ranked(
         self, boxes: ArrayLike, offsets: ArrayLike, biomes: Sequence[str], pack: str = "", file: str = ""
@@ -261,7 +278,8 @@ class MinecraftWorld(GraphWorld, EditableWorld):
         values = np.full((len(wanted), len(ys), len(xs)), np.nan)
         if wanted and inside and len(ys):
             nodes = self._nodes_of(wanted, 0)
-            values[:, :, inside] = on_section(nodes, [xs[i] for i in inside], [zs[i] for i in inside], ys)
+            columns = [xs[i] for i in inside], [zs[i] for i in inside]
+            values[:, :, inside] = on_section(nodes, *columns, ys, self.inputs.seed)
         return as_samples(wanted, values)
 
     def _reader(self) -> Reader:
@@ -269,26 +287,25 @@ class MinecraftWorld(GraphWorld, EditableWorld):
 
     @cached_property
     def _knobs(self) -> MinecraftKnobs:
-        return MinecraftKnobs(
-            self._reader(), self.definition, self.climate.has_true_depth, self.layers.keys()
-        )
+        return MinecraftKnobs(self._reader(), self.definition, self.layers.keys())
+
+    def _program(self, nodes: Iterable[Node], y: int | None) -> Program:
+        return with_seed(super()._program(nodes, y), self.inputs.seed)
 
     def _nodes_of(self, layers: Sequence[Layer], y: int | None) -> list[Node]:
         nodes = self.surface_nodes if y is None else self.nodes
-        level = constant(self.definition.surface_y // CELL * CELL) if y is None else CELL_Y
+        place = surface_of(self.definition) if y is None else CORNER
         return [
-            self._function(layer.name, level) if layer.on_demand else nodes[layer.name] for layer in layers
+            self._function(layer.name, place) if layer.on_demand else nodes[layer.name] for layer in layers
         ]
 
-    def _function(self, name: str, y: Node) -> Node:
-        if (name, y) not in self._functions:
+    def _function(self, name: str, place: Place) -> Node:
+        if (name, place) not in self._functions:
             reader = self._reader()
             function = reader.find(FUNCTION, name)
             assert function  # the layer's name came from its file
-            self._functions[name, y] = DensityLowering(
-                reader, self.definition.settings, self.noise_seed
-            ).lower(function, y)
-        return self._functions[name, y]
+            self._functions[name, place] = Lowering(reader, self.definition, RULES).lower(function, place)
+        return self._functions[name, place]
 
     def _on_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, dtype: DTypeLike
@@ -305,10 +322,12 @@ class MinecraftWorld(GraphWorld, EditableWorld):
             def cells_at(level: int, own: NDArray[Any] = cells[index]) -> NDArray[Any]:
                 if y is None or not self.layers[BIOME].uses_y or level // CELL == y // CELL:
                     return own
-                return np.asarray(program((self.nodes[BIOME],)).on_grid(cell_xs, cell_zs, level, dtype)[0])
+                return np.asarray(
+                    self._program([self.nodes[BIOME]], 0).on_grid(cell_xs, cell_zs, level, dtype)[0]
+                )
 
             level = self.definition.surface_y if y is None else y
-            corners = program((blocks.jitter(self.inputs.seed, Y),)).on_grid(xs, zs, level, np.float32)[0]
+            corners = self._program([blocks.jitter(Y)], 0).on_grid(xs, zs, level, np.float32)[0]
             values[index] = blocks.jittered(cells_at, corners, xs, zs, level, self.definition.heights)
         return values
 

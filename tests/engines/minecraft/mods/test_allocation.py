@@ -96,6 +96,9 @@ def test_cave_claims_are_cut_out_of_the_game_s_caves_and_leave_the_surface(tmp_p
     world = allocated(write_mod(tmp_path, "m", *caves))
     points = np.random.default_rng(0).uniform(-10000, 7900, (2000, 6))
     points[:, 1], points[:, 4] = 8000.5, np.linspace(2001, 8999, 2000)
+    points[:, 5] = points[:, 5].clip(
+        -8400.5
+    )  # below that, the game's own sulfur caves overlap its lush caves
     assert (covering(world.parameters.boxes, points) == 1).all()
     assert {"m:a", "m:b", "minecraft:lush_caves"} <= set(world.parameters.biome_ids)
     assert not diagnose(world).findings
@@ -148,7 +151,7 @@ def test_a_cave_claim_that_spreads_is_reported_with_its_real_share(tmp_path):
 
 @pytest.mark.parametrize("balance", [False, True])
 def test_merging_leaves_vanilla_only_what_the_packs_left_it(tmp_path, balance):
-    vanilla = viewer.open_world("minecraft")
+    vanilla = viewer.open_world("minecraft:1.21.11")
 
     def beside_taiga(entries):
         cave = dict.fromkeys(AXES, (-1, 1)) | {"temperature": [-1, -0.6], "depth": [0.2, 0.9], "offset": 0}

@@ -13,7 +13,7 @@ from viewer.engines.minecraft.mods.gaps import find_gaps
 
 @pytest.fixture(scope="module")
 def vanilla():
-    return viewer.open_world("minecraft")
+    return viewer.open_world("minecraft:1.21.11")
 
 
 def of_kind(found, kind):

@@ -53,8 +53,11 @@ def parse_color(digits: str) -> Rgb:
 @cache
 def _usual_colors() -> tuple[dict[str, Rgb], NDArray[np.float64]]:
     """The game's biomes' colours, and how far each colour of the palette is from the nearest of them."""
-    usual = {f"minecraft:{name}": parse_color(digits) for name, digits in _table()["colors"].items()}
-    return usual, 1.5 * np.min([_distances(color) for color in usual.values()], axis=0)
+    usual, later = (
+        {f"minecraft:{name}": parse_color(digits) for name, digits in _table()[key].items()}
+        for key in ("colors", "later_colors")
+    )
+    return usual | later, 1.5 * np.min([_distances(color) for color in usual.values()], axis=0)
 
 
 def _distances(color: Rgb) -> NDArray[np.float64]:

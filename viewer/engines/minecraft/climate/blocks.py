@@ -6,19 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.compute.graph import Node, Routine, X, Y, Z, apply, substitute
+from viewer.compute.graph import Node, X, Y, Z, apply, substitute
 from viewer.compute.jit.ops import Op
 from viewer.engines.minecraft.kernels import nearest_cell
 from viewer.engines.minecraft.worldgen.arithmetic import CELL, cell_corner, clamp
 from viewer.engines.minecraft.worldgen.generators import hashed_seed
+from viewer.engines.minecraft.worldgen.seeding import seeded_routine
 
 _LAG = CELL // 2  # the eight cells are those around the block this far before
 
 
-def jitter(seed: int, y: Node) -> Node:
+def jitter(y: Node) -> Node:
     """The cell that a block chooses: 4 for the eastern, plus 2 for the upper, plus 1 for the southern."""
-    table = np.array([hashed_seed(seed)], np.int64)
-    return Routine(nearest_cell, table.tobytes(), lambda: [table])(X - _LAG, y - _LAG, Z - _LAG)
+    routine = seeded_routine(nearest_cell, "", lambda seed: [np.array([hashed_seed(seed)], np.int64)])
+    return routine(X - _LAG, y - _LAG, Z - _LAG)
 
 
 def chosen_cell(corner: Node) -> tuple[Node, Node, Node]:

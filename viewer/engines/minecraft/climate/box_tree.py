@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from viewer.compute.evaluate import Program
 from viewer.compute.graph import Node, Operand, Routine, X
 from viewer.compute.jit.layout import WIDTH
+from viewer.compute.look_up import look_up
 from viewer.engines.minecraft.climate.model import AXES, DEPTH, Integers, Nearest, ParameterList
 from viewer.engines.minecraft.kernels import nearest_box
 from viewer.engines.minecraft.kernels.tables import BANDS, FORK, MOST_EDGES, NONE
-from viewer.engines.minecraft.worldgen.arithmetic import pick
 
 _BATCH = 1 << 16  # points, so that their tables do not push others out of the cache
 _LEAST_BANDED = 16  # boxes, below which the tree is as fast as a table
@@ -36,7 +36,7 @@ def nearest(parameters: ParameterList, points: ArrayLike) -> Nearest:
     found = np.empty(len(rows), np.int64)
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
-        search = Program([winner(parameters, [pick(values, X) for values in batch.T])])
+        search = Program([winner(parameters, [look_up(values, X) for values in batch.T])])
         found[start : start + _BATCH] = search.on_grid(range(len(batch)), range(1)).ravel()
     return Nearest(np.argsort(parameters.ranks)[found >> 1], (found & 1).astype(bool))
 

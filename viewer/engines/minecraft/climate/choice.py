@@ -8,10 +8,10 @@ import numpy as np
 
 from viewer.compute.graph import Node, apply
 from viewer.compute.jit.ops import Op
+from viewer.compute.look_up import look_up
 from viewer.core.layer import Layer, Rgb
 from viewer.engines.minecraft.climate.box_tree import squared_distance, winner
 from viewer.engines.minecraft.climate.model import SCALE, ParameterList
-from viewer.engines.minecraft.worldgen.arithmetic import pick
 
 # Moves a point off every face, and off the middle of every gap. Depth stays, since most boxes are flat in it.
 _NUDGES = (1 / 32, 3 / 32, 5 / 32, 7 / 32, 0, 11 / 32)
@@ -36,10 +36,10 @@ def outcome_in(parameters: ParameterList, point: Sequence[Node], biome_ids: Sequ
     found = winner(parameters, point)
     nearest, next_nearest = (
         squared_distance(parameters, point),
-        squared_distance(parameters, point, pick(own, found)),
+        squared_distance(parameters, point, look_up(own, found)),
     )
     return BiomeNodes(
-        biome=pick(shared[own], found),
+        biome=look_up(shared[own], found),
         tied=_is_odd(found),
         margin=(apply(Op.SQRT, next_nearest) - apply(Op.SQRT, nearest)) / SCALE,
         contested=_is_odd(
@@ -69,9 +69,9 @@ class BiomeSource(Protocol):
     def colors(self) -> Mapping[str, Rgb]:
         """In place of the usual ones."""
 
-    def outcome(self, point: Sequence[Node], seed: int) -> BiomeNodes: ...
+    def outcome(self, point: Sequence[Node]) -> BiomeNodes: ...
 
-    def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
+    def layers(self) -> Sequence[tuple[Layer, Node]]:
         """Any that it adds to the world. Their digests are filled in later."""
 
 
@@ -90,8 +90,8 @@ class OneList:
     def biome_ids(self) -> tuple[str, ...]:
         return self.parameters.biome_ids
 
-    def outcome(self, point: Sequence[Node], seed: int) -> BiomeNodes:
+    def outcome(self, point: Sequence[Node]) -> BiomeNodes:
         return outcome_in(self.parameters, point, self.biome_ids)
 
-    def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
+    def layers(self) -> Sequence[tuple[Layer, Node]]:
         return ()

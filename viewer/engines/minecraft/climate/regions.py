@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.compute.evaluate import Program
-from viewer.compute.graph import ZERO, Node, Routine, X, Z, constant, maximum, minimum, select
+from viewer.compute.graph import ZERO, Node, X, Z, constant, maximum, minimum, select
 from viewer.core.layer import Kind, Layer, Rgb
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.climate.biomes import colors_for
@@ -23,7 +23,8 @@ from viewer.engines.minecraft.kernels.tables import INCREMENT, MULTIPLIER
 from viewer.engines.minecraft.mods.options import REGION_SIZES
 from viewer.engines.minecraft.worldgen.arithmetic import cell_index, less, quantised
 from viewer.engines.minecraft.worldgen.generators import signed
-from viewer.engines.minecraft.worldgen.noises import NormalNoise, Randomness
+from viewer.engines.minecraft.worldgen.noises import NormalNoise, Randomness, plain_weights
+from viewer.engines.minecraft.worldgen.seeding import seeded_routine, with_seed
 
 _NOISE, _AMPLITUDES = "seamscope:region", (1.0, 0.5)
 _VANILLA_COLOR = (128, 128, 128)
@@ -49,9 +50,9 @@ class ByRegion:
     def biome_ids(self) -> tuple[str, ...]:
         return tuple(sorted({biome for each in self.layout.regions for biome in each.parameters.biome_ids}))
 
-    def outcome(self, point: Sequence[Node], seed: int) -> BiomeNodes:
+    def outcome(self, point: Sequence[Node]) -> BiomeNodes:
         """Searches the short lists, since the tables of many whole ones would not fit the cache."""
-        index, ids = self._index(seed), (*self.biome_ids, DEFERRED)
+        index, ids = self._index(), (*self.biome_ids, DEFERRED)
         first = outcome_in(self.parameters, point, ids)
         own = BiomeNodes(constant(len(ids) - 1), ZERO, constant(math.inf), ZERO)
         for number, each in enumerate(self.layout.regions):
@@ -60,16 +61,16 @@ class ByRegion:
         tied, margin = maximum(own.tied, first.tied), minimum(own.margin, first.margin)
         return _either(less(own.biome, len(ids) - 1), own, first._replace(tied=tied, margin=margin))
 
-    def layers(self, seed: int) -> Sequence[tuple[Layer, Node]]:
+    def layers(self) -> Sequence[tuple[Layer, Node]]:
         names = tuple(each.name for each in self.layout.regions)
         colors = (_VANILLA_COLOR, *colors_for([f"region:{name}" for name in names[1:]], {}))
         layer = Layer(REGION, "", Kind.CATEGORY, "Region", "Biomes", "", names, names, colors)
-        return [(layer, self._index(seed))]
+        return [(layer, self._index())]
 
-    def _index(self, seed: int) -> Node:
+    def _index(self) -> Node:
         if not self.layout.by_noise:
-            return terrablender_region(seed, [each.weight for each in self.layout.regions], self.layout.size)
-        value = _seventh(seed, self.layout.size)
+            return terrablender_region([each.weight for each in self.layout.regions], self.layout.size)
+        value = _seventh(self.layout.size)
         return reduce(
             lambda index, edge: select(less(value, edge), index, index + 1), _edges(self.layout), ZERO
         )
@@ -104,8 +105,8 @@ def _first_octave(size: int) -> int:
     return -5 - size
 
 
-def _seventh(seed: int, size: int) -> Node:
-    noise = NormalNoise(Randomness(seed, False), _NOISE, _first_octave(size), _AMPLITUDES)
+def _seventh(size: int) -> Node:
+    noise = NormalNoise(Randomness(), _NOISE, _first_octave(size), plain_weights(_AMPLITUDES))
     return quantised(noise.at(cell_index(X), ZERO, cell_index(Z)))
 
 
@@ -119,22 +120,22 @@ def _edges(layout: Regions) -> list[int]:
 def _spread() -> NDArray[Any]:
     """Sorted samples of the seventh parameter, whose spread is the same at any size."""
     places = range(0, 200 * 1021, 1021)
-    samples = np.array(
-        [Program([_seventh(seed, REGION_SIZES[0])]).on_grid(places, places) for seed in range(4)]
-    )
+    seventh = Program([_seventh(REGION_SIZES[0])])
+    samples = np.array([with_seed(seventh, seed).on_grid(places, places) for seed in range(4)])
     return np.sort(np.r_[samples.ravel(), -samples.ravel()])
 
 
-def terrablender_region(seed: int, weights: Sequence[int], size: int) -> Node:
+def terrablender_region(weights: Sequence[int], size: int) -> Node:
     """The index of the region at a block. Squares of 64 * 2^size blocks are drawn by weight, then frayed."""
     if min(weights, default=0) < 0 or not 0 < sum(weights) < 2**31:
         raise InputError("the weights of regions must not be negative, and must add up to between 1 and 2^31")
     salts = [1, *range(2000, 2004), *range(1001, 1001 + size)]
-    seeds = [_stirred(seed, _stirred(salt, salt)) for salt in salts]
-    tables = np.array(seeds, np.int64), np.cumsum(weights, dtype=np.int64)
-    return Routine(region, b"%a" % ((seeds, tables[1].tolist()),), lambda: tables)(
-        cell_index(X), cell_index(Z)
-    )
+
+    def tables(seed: int) -> list[NDArray[Any]]:
+        seeds = [_stirred(seed, _stirred(salt, salt)) for salt in salts]
+        return [np.array(seeds, np.int64), np.cumsum(weights, dtype=np.int64)]
+
+    return seeded_routine(region, (list(weights), size), tables)(cell_index(X), cell_index(Z))
 
 
 def _stirred(state: int, salt: int) -> int:

@@ -19,6 +19,13 @@ _Entry = tuple[str, dict[str, _Span]]
 _WHOLE = (-SCALE, SCALE)
 _COAST = 3  # the first band of continentalness that is land
 _COLDEST, _WARM, _HOTTEST = 0, 3, 4
+_ARRIVALS = {
+    "deep_dark": "1.19",
+    "mangrove_swamp": "1.19",
+    "cherry_grove": "1.20",
+    "pale_garden": "1.21.4",
+    "sulfur_caves": "26.2",
+}
 
 
 @cache
@@ -49,7 +56,7 @@ def _overworld(version: Version) -> Iterator[_Entry]:
         yield biome, spans | {"depth": (0, 0)}
         yield biome, spans | {"depth": (SCALE, SCALE)}
     for biome, spans in _rules()["caves"].items():
-        if biome != "deep_dark" or version.since("1.19"):
+        if version.since(_ARRIVALS.get(biome, "1.18")):
             yield biome, spans
 
 
@@ -85,7 +92,7 @@ def _land(version: Version) -> Iterator[_Entry]:
         for temperatures, spans, biome, _ in map(_rule, land["fixed"][kind]):
             if biome == "swamp" and not version.since("1.19"):
                 temperatures = "14"
-            if biome != "mangrove_swamp" or version.since("1.19"):
+            if version.since(_ARRIVALS.get(biome, "1.18")):
                 yield biome, spans | weirdness | _bands(temperature=temperatures)
         for temperature, humidity in product(range(5), repeat=2):
             climate = weirdness | _bands(temperature=temperature, humidity=humidity)
@@ -101,6 +108,8 @@ def _picks(temperature: int, humidity: int, is_positive: bool, version: Version)
 
     side = -1 if is_positive else 0
     middle, plateau = choices("middle")[side], _plateau(choices("plateau"), side, version)
+    if (temperature, humidity, is_positive) == (1, 0, True) and version.since("26.3"):
+        middle = "dappled_forest"
     shattered = choices("shattered")[0] if temperature < _WARM else middle
     is_eroded = humidity < 2 and is_positive == version.since("1.19")
     badlands = "eroded_badlands" if is_eroded else "badlands" if humidity < 3 else "wooded_badlands"
@@ -129,5 +138,4 @@ def _picks(temperature: int, humidity: int, is_positive: bool, version: Version)
 def _plateau(choices: list[str], side: int, version: Version) -> str:
     if choices[-1] == "pale_garden" and version.since("1.21.5"):
         return choices[-1]
-    arrival = {"cherry_grove": "1.20", "pale_garden": "1.21.4"}.get(choices[side])
-    return choices[0 if arrival and not version.since(arrival) else side]
+    return choices[side if version.since(_ARRIVALS.get(choices[side], "1.18")) else 0]

@@ -3,16 +3,13 @@
 from viewer.compute.jit.precompiled import Kernel
 from viewer.compute.jit.routines import PARAMETERS
 
-perlin_planes = Kernel(f"{__name__}.perlin", "perlin_planes")
-perlin_volumes = Kernel(f"{__name__}.perlin", "perlin_volumes")
 spline = Kernel(f"{__name__}.splines", "spline")
 nearest_box = Kernel(f"{__name__}.search", "nearest_box")
-look_up = Kernel(f"{__name__}.search", "look_up")
 nearest_cell = Kernel(f"{__name__}.cells", "nearest_cell")
 region = Kernel(f"{__name__}.cells", "region")
 end_islands = Kernel(f"{__name__}.islands", "end_islands")
 
-_ROUTINES = (perlin_planes, perlin_volumes, spline, nearest_box, look_up, nearest_cell, region, end_islands)
+_ROUTINES = (spline, nearest_box, nearest_cell, region, end_islands)
 
 
 def is_compiled() -> bool:

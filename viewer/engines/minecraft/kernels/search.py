@@ -28,7 +28,6 @@ from viewer.compute.jit.native import (
     Call,
     File,
     Lanes,
-    each_lane,
     length,
     mask_of,
     operand,
@@ -175,12 +174,3 @@ def nearest_box(call: Call, file: File, lanes: Lanes) -> None:
                 left_out = get_lane(operand(call, file, AXES + 1), i + lane)
                 answer = _search(tables, visits, register(values, lane), left_out)[int(wants_distance)]
             set_lane(result(call, file), i + lane, answer)
-
-
-@helper
-def look_up(call: Call, file: File, lanes: Lanes) -> None:
-    """Operand: an index. Table: floats. Out of range gives NaN."""
-    values = carray(table(call, 0), length(call, 0), np.float64)
-    for lane in each_lane(lanes, scratch()):
-        index = get_lane(operand(call, file, 0), lane)
-        set_lane(result(call, file), lane, values[np.uint64(index)] if 0 <= index < len(values) else np.nan)

@@ -4,35 +4,10 @@ import numpy as np
 
 from viewer.compute.jit.layout import WIDTH
 
-# Perlin noise
-
-# The twelve edges of a cube, and which of them each of the sixteen hashes means.
 EDGES = np.array(
     [np.insert([a, b], axis, 0) for axis in (2, 1, 0) for b in (1, -1) for a in (1, -1)], np.float64
 )
-EDGE_OF_HASH = np.array([*range(12), 0, 9, 1, 11], np.uint8)
-WRAP = 2.0**25
-"""Positions are brought within half of this from 0 before they are used."""
-
-SIDE = 257  # the lattice's period, and its first line again
-# A slice through one octave. The two layers of lattice points around it are blended beforehand, which leaves
-# each point of the plane one row: its slopes along u and along w, and a constant. Amplitude is included.
-PLANE = np.dtype(
-    [
-        ("frequency", np.float64),
-        ("origin", np.float64, 2),
-        ("rows", np.float64, 3 * len(EDGES) ** 2 + 1),
-        ("codes", np.uint8, SIDE * SIDE),  # [w, u] -> row
-    ],
-    align=True,
-)
-VOLUME = np.dtype(
-    [
-        *[(name, np.float64) for name in ("frequency", "amplitude", "smear")],
-        ("origin", np.float64, 3),
-        ("permutation", np.uint8, 256),
-    ]
-)
+"""The twelve edges of a cube, which are the gradients of every noise."""
 
 # Splines
 

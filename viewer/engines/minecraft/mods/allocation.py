@@ -17,6 +17,7 @@ from viewer.engines.minecraft.mods.boxes import (
     has_room,
     hull,
     intersections,
+    is_on_surface,
     meets_any,
     merged,
 )
@@ -49,7 +50,8 @@ def piled(world: MinecraftWorld, base: ParameterList, claims: Sequence[Claim]) -
     if all(claim.source for claim in claims):
         return start
     base = start.parameters
-    parts, bounds = [_unreplaced(base, claims)], hull(base.boxes)
+    surface = base.boxes[is_on_surface(base.boxes)]  # since the sulfur caves reach beyond it
+    parts, bounds = [_unreplaced(base, claims)], hull(surface if len(surface) else base.boxes)
     for index, claim in enumerate(claims):
         if claim.source:
             continue

@@ -37,18 +37,30 @@ def version_of(pack: Pack) -> Version | None:
     stated = about_pack and (about_pack.get("pack_format") or about_pack.get("min_format"))
     if not stated or (number := _major(stated)) < OLDEST.format:
         return None
-    if number > NEWEST.format:
+    if is_too_new(pack):
         raise stated.error(
             f"pack format {number} is newer than Minecraft {NEWEST.name}; {SUPPORTED}. "
-            "If the pack also suits one of those, give that game version"
+            "A later Seamscope may open it"
         )
     return version_of_format(number)
 
 
+def formats_of(pack: Pack) -> range:
+    """The formats that the pack says it is written for. It is empty if the pack does not say."""
+    about = _section(pack, "pack")
+    keys = ("pack_format", "min_format", "max_format", "supported_formats")
+    ends = [end for key in keys if about and (given := about.get(key)) for end in _ends(given, key)]
+    return range(min(ends), max(ends) + 1) if ends else range(0)
+
+
+def is_too_new(pack: Pack) -> bool:
+    """Whether the pack suits no version that is known, so that its files may mean something else."""
+    return bool((formats := formats_of(pack)) and formats[0] > NEWEST.format)
+
+
 def files_of(pack: Pack, version: Version) -> dict[str, str]:
     """Maps each path that the game asks for to the pack's path that answers, once overlays are applied."""
-    overlays = _section(pack, "overlays")
-    entries = overlays.at("entries").items() if overlays else []
+    entries = _overlays(pack, "overlays")
     active = [entry.at("directory").text() for entry in entries if version.format in _formats(entry)]
     height = {folder: index for index, folder in enumerate(active)}
     overlaid = [path.partition("/") for path in pack.stamps if path.partition("/")[0] in height]
@@ -94,8 +106,12 @@ def hidden_by(pack: Pack) -> Callable[[str], bool]:
 
 
 def _overlay_folders(pack: Pack, *keys: str) -> set[str]:
-    sections = filter(None, (_section(pack, key) for key in keys))
-    return {entry.at("directory").text() for section in sections for entry in section.at("entries").items()}
+    return {entry.at("directory").text() for key in keys for entry in _overlays(pack, key)}
+
+
+def _overlays(pack: Pack, key: str) -> list[Value]:
+    entries = section.get("entries") if (section := _section(pack, key)) else None
+    return entries.items() if entries else []
 
 
 def _section(pack: Pack, key: str) -> Value | None:
@@ -107,14 +123,21 @@ def _major(number: Value) -> int:
     return parts[0].integer(0, _MOST_FORMAT)
 
 
-def _formats(entry: Value) -> range:
-    if entry.get("min_format"):
-        ends = [entry.at("min_format"), entry.at("max_format")]
-    elif isinstance((formats := entry.at("formats")).data, dict):
-        ends = [formats.at("min_inclusive"), formats.at("max_inclusive")]
-    else:
-        ends = formats.items() if isinstance(formats.data, list) and formats.data else [formats]
-    return range(_major(ends[0]), _major(ends[-1]) + 1)
+def _ends(formats: Value, key: str) -> list[int]:
+    """The formats that a key gives. Under the keys for one format, a list is a major and a minor number."""
+    if not key.endswith("formats"):
+        return [_major(formats)]
+    if isinstance(formats.data, dict):
+        return [_major(formats.at(end)) for end in ("min_inclusive", "max_inclusive")]
+    return list(
+        map(_major, formats.items() if isinstance(formats.data, list) and formats.data else [formats])
+    )
+
+
+def _formats(overlay: Value) -> range:
+    keys = ("min_format", "max_format") if overlay.get("min_format") else ("formats",)
+    ends = [end for key in keys for end in _ends(overlay.at(key), key)]
+    return range(ends[0], ends[-1] + 1)
 
 
 def _matcher(pattern: Value | None) -> Callable[[str], bool]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from viewer.core.problems import InputError, Problem, did_you_mean
 from viewer.engines.minecraft.locations import BUILT_IN, NeedsGameFiles
 from viewer.engines.minecraft.packs.files import FUNCTION, NOISE, Pack, TextPack, file_of
-from viewer.engines.minecraft.packs.metadata import files_of, hidden_by
-from viewer.engines.minecraft.packs.versions import Version
+from viewer.engines.minecraft.packs.metadata import files_of, formats_of, hidden_by
+from viewer.engines.minecraft.packs.versions import Version, version_named
 from viewer.engines.minecraft.worldgen.documents import JsonDocument, Value
 
 
@@ -69,8 +69,6 @@ class Reader:
     def __init__(self, stack: PackStack, edits: Mapping[str, str]) -> None:
         self.stack = stack
         self.read: dict[str, JsonDocument] = {}
-        self.missing: tuple[str, Value] | None = None
-        """The last id that was required in vain, and the value that named it."""
         self._edits = edits
 
     def find(self, kind: str, full_id: str) -> Value | None:
@@ -89,7 +87,6 @@ class Reader:
         full_id = reference.id()
         if found := self.find(kind, full_id):
             return found
-        self.missing = (full_id, reference)
         path = file_of(kind, full_id)
         if hider := self.stack.hider_of(path):
             raise reference.error(
@@ -103,10 +100,22 @@ class Reader:
         hint = did_you_mean(full_id, self.stack.ids(kind)[:1000])
         raise reference.error(f"{full_id} is missing: no pack has {path}{hint}", InputError)
 
-    def digest(self) -> str:
-        """A hash of what was read so far."""
-        texts = sorted((path, document.text.replace("\r\n", "\n")) for path, document in self.read.items())
-        return blake2b(b"%a" % ((self.stack.version.format, texts),), digest_size=16).hexdigest()
+    def is_before(self, version: str, value: Value) -> bool:
+        """Whether both the game and the value's pack are older than this version.
+
+        A newer pack keeps its own meaning under an older game version, which could not read it at all.
+        """
+        if self.stack.version.since(version):
+            return False
+        packs = (pack for pack in self.stack.packs if pack.name == value.document.pack)
+        return not any(
+            (formats := formats_of(pack)) and formats[0] >= version_named(version).format for pack in packs
+        )
+
+    def digest(self, texts: Mapping[str, str]) -> str:
+        """A hash of the version and of these texts, by path."""
+        lines = sorted((path, text.replace("\r\n", "\n")) for path, text in texts.items())
+        return blake2b(b"%a" % ((self.stack.version.format, lines),), digest_size=16).hexdigest()
 
     def stamp(self) -> bytes:
         """A hash that changes with any file, read or not."""

@@ -65,7 +65,7 @@ def unlisted_biomes(stack: PackStack, game: Collection[Pack]) -> dict[str, list[
     for pack in stack.packs:
         for path, own in files_of(pack, stack.version).items():
             if _LIST_FILE.match(path):
-                listed.update(_QUOTED_ID.findall(_text(pack, own) or ""))
+                listed.update(_QUOTED_ID.findall(text_of(pack, own) or ""))
     unlisted: dict[str, list[str]] = {}
     for biome in sorted(folders.keys() - listed):
         unlisted.setdefault(folders[biome], []).append(biome)
@@ -87,11 +87,11 @@ def unread_in(stack: PackStack, modding: Modding, mapped: Collection[str]) -> tu
 
 
 def _may_wrap(pack: Pack, path: str) -> bool:
-    text = _text(pack, path)
+    text = text_of(pack, path)
     return text is None or "wrap_" in text
 
 
-def _text(pack: Pack, path: str) -> str | None:
+def text_of(pack: Pack, path: str) -> str | None:
     """The text of a file that the map does not need, and whose faults therefore must not stop it."""
     try:
         return pack.document(path).text

@@ -22,6 +22,9 @@ _FORMATS = {
     81: "1.21.7 1.21.8",
     88: "1.21.9 1.21.10",
     94: "1.21.11",
+    101: "26.1 26.1.1 26.1.2",
+    107: "26.2",
+    121: "26.3",
 }
 
 
@@ -43,8 +46,10 @@ SUPPORTED = f"Seamscope knows {OLDEST.name} to {NEWEST.name}"
 
 
 def version_named(text: str, file: str = "") -> Version:
-    """The version of this name. A pre-release counts as its release."""
+    """The version of this name. A pre-release counts as its release, as does a hotfix not listed."""
     name = re.sub(r"(\.0)?([- ](pre|rc|release).*)?$", "", text.strip(), flags=re.IGNORECASE)
+    if name not in _BY_NAME and (hotfix := re.fullmatch(r"(\d\d\.\d+)\.\d+", name)):
+        name = hotfix[1]
     if name not in _BY_NAME:
         raise InputError(f"Minecraft {text[:40]!r} is not supported; {SUPPORTED}", file)
     return _BY_NAME[name]

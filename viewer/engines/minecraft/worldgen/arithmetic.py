@@ -1,16 +1,14 @@
 """The game's arithmetic on graph nodes: its float32 steps, its quantising, and its cells."""
 
-from hashlib import blake2b
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from viewer.compute.graph import (
     ONE,
     ZERO,
     Node,
     Operand,
-    Routine,
     apply,
     as_node,
     constant,
@@ -20,7 +18,6 @@ from viewer.compute.graph import (
 )
 from viewer.compute.jit.ops import Op
 from viewer.engines.minecraft.climate.model import SCALE
-from viewer.engines.minecraft.kernels import look_up
 
 CELL = 4
 _LARGEST = 2.0**63
@@ -47,11 +44,32 @@ def multiply(a: Operand, b: Operand) -> Node:
         return constant(left.params[0] * right.params[0]) if is_constant(right) else left * right
     if is_constant(right) and np.isfinite(right.params[0]):
         return left if right == ONE else left * right
-    return select(apply(Op.EQ, left, 0), 0, left * right)
+    return select(equal(left, 0), 0, left * right)
 
 
 def less(a: Operand, b: Operand) -> Node:
     return apply(Op.LT, a, b)
+
+
+def equal(a: Operand, b: Operand) -> Node:
+    return apply(Op.EQ, a, b)
+
+
+def sign(value: Node) -> Node:
+    return select(less(0, value), 1, select(less(value, 0), -1, value))
+
+
+def truncated(value: Node) -> Node:
+    """Rounds towards zero."""
+    return select(less(value, 0), apply(Op.CEIL, value), apply(Op.FLOOR, value))
+
+
+def by_threshold(tested: Node, thresholds: Sequence[Operand], results: Sequence[Operand]) -> Node:
+    """The result of the first threshold that is greater than the tested value; or else the last result."""
+    chosen = as_node(results[-1])
+    for threshold, below in reversed(list(zip(thresholds, results, strict=False))):
+        chosen = select(less(tested, threshold), below, chosen)
+    return chosen
 
 
 def clamp(value: Node, low: Operand, high: Operand) -> Node:
@@ -64,15 +82,16 @@ def clamped_lerp(t: Node, start: Operand, end: Operand) -> Node:
 
 def single(value: Operand) -> Node:
     """Rounds to float32. A float64 sum or product of two float32 then gives their float32 sum or product."""
-    return apply(Op.SINGLE, value) if isinstance(value, Node) else constant(float(np.float32(value)))
+    node = as_node(value)
+    if is_constant(node):
+        with np.errstate(over="ignore"):
+            return constant(float(np.float32(node.params[0])))
+    return node if node.op is Op.SINGLE else apply(Op.SINGLE, node)
 
 
 def quantised(value: Node) -> Node:
-    scaled = single(single(value) * SCALE)
-    whole = select(less(scaled, 0), apply(Op.CEIL, scaled), apply(Op.FLOOR, scaled))
-    return select(
-        apply(Op.EQ, value, value), clamp(whole, -_LARGEST, _LARGEST) + 0.0, 0
-    )  # + 0 turns -0 into 0
+    whole = clamp(truncated(single(single(value) * SCALE)), -_LARGEST, _LARGEST)
+    return select(equal(value, value), whole + 0.0, 0)  # + 0 turns -0 into 0
 
 
 def peaks_and_valleys(weirdness: Node) -> Node:
@@ -86,9 +105,3 @@ def cell_index(block: Node) -> Node:
 
 def cell_corner(block: Node) -> Node:
     return cell_index(block) * CELL
-
-
-def pick(values: ArrayLike, index: Node) -> Node:
-    """`values[index]`, or NaN."""
-    floats = np.array(values, np.float64)
-    return Routine(look_up, blake2b(floats.tobytes(), digest_size=16).digest(), lambda: [floats])(index)

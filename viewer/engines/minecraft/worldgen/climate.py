@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from viewer.compute.graph import Node, Y, constant, select, substitute
 from viewer.compute.jit.ops import Op
-from viewer.engines.minecraft.climate.model import AXES, DEPTH, quantise
-from viewer.engines.minecraft.locations import NeedsGameFiles
+from viewer.engines.minecraft.climate.model import AXES, quantise
 from viewer.engines.minecraft.packs.stack import Reader
-from viewer.engines.minecraft.worldgen import built_in
-from viewer.engines.minecraft.worldgen.arithmetic import CELL, clamp, less, quantised
-from viewer.engines.minecraft.worldgen.density import CELL_Y, DensityLowering, Gradient
+from viewer.engines.minecraft.worldgen.arithmetic import CELL, clamp, is_constant, less, quantised
 from viewer.engines.minecraft.worldgen.dimension import Dimension
+from viewer.engines.minecraft.worldgen.functions import RULES
+from viewer.engines.minecraft.worldgen.lowering import CORNER, Gradient, Lowering, Place
+from viewer.engines.minecraft.worldgen.sections import on_section
 
 ROUTER_KEYS = dict(
     zip(AXES, ("temperature", "vegetation", "continents", "erosion", "depth", "ridges"), strict=True)
 )
+_TRIED_COLUMNS = range(0, 64_000, 1009)  # their x, at a prime step that no noise shares
+_NEAR_ZERO = 0.1  # half the way to the game's first caves
 
 Point = tuple[Node, ...]
 """Quantised, in the order of AXES."""
@@ -26,59 +30,58 @@ class Climate:
 
     at_y: Point
     at_surface: Point
-    has_true_depth: bool
     ground: Node | None
+    is_slice: bool
+    """Whether the map without a y shows one height, since no surface lies in the dimension."""
 
 
-def lower_climate(reader: Reader, dimension: Dimension, seed: int, surface_depth: float) -> Climate:
-    lowering = DensityLowering(reader, dimension.settings, seed)
-    flat_keys = [key for key in ROUTER_KEYS.values() if key != "depth"]
-    surface_y, chosen = constant(dimension.surface_y // CELL * CELL), constant(int(quantise(surface_depth)))
-
-    def point(y: Node, depth: Node) -> Point:
-        values = [quantised(lowering.lower(dimension.router.at(key), y)) for key in flat_keys]
-        return (*values[:DEPTH], depth, *values[DEPTH:])
-
-    depth = _depth(reader, lowering, dimension)
-    if depth is None:
-        return Climate(point(CELL_Y, chosen), point(surface_y, chosen), False, None)
-    at_y = point(CELL_Y, quantised(depth))
-    if not depth.uses_y:  # then it says nothing of the ground, and is as true there as anywhere
-        return Climate(at_y, point(surface_y, quantised(depth)), True, None)
-    return Climate(
-        at_y, point(surface_y, chosen), True, _ground(depth, lowering.gradients, dimension.heights)
-    )
+def surface_of(dimension: Dimension) -> Place:
+    """The corner of the cell that stands in wherever a map without a y needs one."""
+    return CORNER._replace(y=constant(dimension.surface_y // CELL * CELL))
 
 
-def _depth(reader: Reader, lowering: DensityLowering, dimension: Dimension) -> Node | None:
-    """None if it is the game's own, and only the game's terrain splines are missing."""
-    try:
-        return lowering.lower(dimension.router.at("depth"), CELL_Y)
-    except NeedsGameFiles:
-        assert reader.missing
-        name, reference = reader.missing
-        if name in built_in.DEPTHS or reference.document.pack == built_in.NAME:
-            return None
-        raise
+def lower_climate(reader: Reader, dimension: Dimension, surface_depth: float) -> Climate:
+    """Lowers the six functions. Without a y, depth is `surface_depth` wherever the dimension has a ground."""
+    lowering = Lowering(reader, dimension, RULES)
+    surface = surface_of(dimension)
+
+    def point(place: Place, **given: Node) -> Point:
+        return tuple(
+            given.get(key) or quantised(lowering.lower(dimension.router.at(key), place))
+            for key in ROUTER_KEYS.values()
+        )
+
+    at_y, depth = point(CORNER), lowering.lower(dimension.router.at("depth"))
+    ground = _ground(depth, lowering.gradients, dimension.heights)
+    if ground or (surface_depth and depth.uses_y):
+        return Climate(at_y, point(surface, depth=constant(int(quantise(surface_depth)))), ground, False)
+    return Climate(at_y, point(surface), None, any(value.uses_y for value in at_y))
 
 
-def _ground(depth: Node, gradients: dict[Node, Gradient], heights: range) -> Node:
-    """The y at which depth passes 0."""
-    for slope, offset in (depth.args, depth.args[::-1]) if depth.op is Op.ADD else ():
-        gradient = gradients.get(slope)
-        if gradient and gradient.from_value != gradient.to_value and not offset.uses_y:
-            blocks = (gradient.to_y - gradient.from_y) / (gradient.from_value - gradient.to_value)
-            return clamp(
-                (offset + gradient.from_value) * blocks + gradient.from_y, heights.start, heights.stop
-            )
-    return _bisected(depth, heights)
+def _ground(depth: Node, gradients: dict[Node, Gradient], heights: range) -> Node | None:
+    """The y at which depth passes 0, or None if it never comes near that."""
+    total = depth.args[0] if depth.op is Op.SINGLE else depth
+    for slope, offset in (total.args, total.args[::-1]) if total.op is Op.ADD else ():
+        line = gradients.get(slope)
+        if line and line.from_value != line.to_value and not offset.uses_y:
+            blocks = (line.end - line.start) / (line.from_value - line.to_value)
+            ground = clamp((offset + line.from_value) * blocks + line.start, heights.start, heights.stop)
+            is_usual = line.from_value * line.to_value < 0 and not is_constant(offset)
+            return ground if is_usual or _reaches_zero(depth, heights) else None
+    return _bisected(depth, heights) if depth.uses_y and _reaches_zero(depth, heights) else None
+
+
+def _reaches_zero(depth: Node, heights: range) -> bool:
+    """Whether some cell in a fixed set of columns is at about depth 0. The answer must suit every seed."""
+    xs, zs = _TRIED_COLUMNS, [x * 7 % _TRIED_COLUMNS.stop for x in _TRIED_COLUMNS]
+    return bool((np.abs(on_section([depth], xs, zs, heights[::CELL], 0)) < _NEAR_ZERO).any())
 
 
 def _bisected(depth: Node, heights: range) -> Node:
     """Finds where depth passes 0 by halving down to one cell, and interpolating within it."""
 
     def at(y: Node) -> Node:
-        return substitute(depth, {CELL_Y: y, Y: y})
+        return substitute(depth, {CORNER.y: y, Y: y})
 
     low = constant(heights.start)
     for halving in reversed(range((len(heights) // CELL - 1).bit_length())):

@@ -1,11 +1,12 @@
 """Finding a dimension in a stack: its noise settings and its biome list."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from viewer.core.problems import InputError, did_you_mean
-from viewer.engines.minecraft.climate.model import ParameterList
-from viewer.engines.minecraft.climate.parameters import read_parameters
+from viewer.engines.minecraft.climate.model import AXES, SCALE, ParameterList
+from viewer.engines.minecraft.climate.parameters import ranked, read_parameters
 from viewer.engines.minecraft.climate.vanilla import LISTS, vanilla_list
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.files import BIOME_LIST, DIMENSION, PRESET, SETTINGS, file_of
@@ -14,11 +15,11 @@ from viewer.engines.minecraft.packs.versions import Version
 from viewer.engines.minecraft.saves.level import SAVED_PRESET
 from viewer.engines.minecraft.worldgen import built_in
 from viewer.engines.minecraft.worldgen.documents import JsonDocument, Value, full_id, short_id
+from viewer.engines.minecraft.worldgen.generators import signed
+from viewer.engines.minecraft.worldgen.noises import Randomness
 
 NETHER = "minecraft:the_nether"
-_NEVER_MULTI_NOISE = {
-    f"minecraft:{name}" for name in ("flat", "single_biome_surface", "debug_all_block_states")
-}
+_WITHOUT_CLIMATE = ("minecraft:flat", "minecraft:debug_all_block_states")
 # So that a new seed or a turned knob does not read a long list again.
 _LISTS_READ: WeakKeyDictionary[JsonDocument, dict[tuple[object, Version], ParameterList]] = (
     WeakKeyDictionary()
@@ -42,6 +43,13 @@ class Dimension:
     own_seed: Value | None
     """In 1.18, a dimension's seed overrules the world's."""
 
+    @cached_property
+    def randomness(self) -> Randomness:
+        legacy, seed = self.settings.get("legacy_random_source"), self.own_seed
+        if seed:
+            seed.number(-(2.0**63), 2.0**63)
+        return Randomness(bool(legacy and legacy.truth()), signed(int(seed.data)) if seed else None)
+
     @property
     def heights(self) -> range:
         noise = self.settings.at("noise")
@@ -57,7 +65,7 @@ class Dimension:
 
 def _presets(reader: Reader) -> tuple[str, ...]:
     usual = [f"minecraft:{name}" for name in built_in.PRESETS]
-    return (*usual, *[name for name in reader.stack.ids(PRESET) if name not in {*usual, *_NEVER_MULTI_NOISE}])
+    return (*usual, *[name for name in reader.stack.ids(PRESET) if name not in {*usual, *_WITHOUT_CLIMATE}])
 
 
 def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
@@ -121,9 +129,11 @@ def _parameters(reader: Reader, definition: Value) -> ParameterList:
     if (kind := generator.at("type")).id() != "minecraft:noise":
         raise kind.error(f"the generator is {kind.id()}; only minecraft:noise has a climate to map")
     source, version = generator.at("biome_source"), reader.stack.version
+    if (kind := source.at("type")).id() == "minecraft:fixed":
+        everywhere, file = [[(-2 * SCALE, 2 * SCALE)] * len(AXES)], source.document
+        return ranked(everywhere, [0], [source.at("biome").id()], version, file.pack, file.file)
     if not _is_multi_noise(source):
-        kind = source.at("type")
-        raise kind.error(f"the biome source is {kind.id()}; only minecraft:multi_noise can be mapped")
+        raise kind.error(f"the biome source is {kind.id()}; only multi_noise and fixed can be mapped")
     if entries := source.get("biomes"):
         return _read_once(entries, version)
     name = source.at("preset")

@@ -76,7 +76,7 @@ class Value(NamedTuple):
 
     def at(self, key: str) -> "Value":
         if (member := self.get(key)) is None:
-            raise self.error(f"{self._title} has no {key!r}")
+            raise self.error(f"{self.title} has no {key!r}")
         return member
 
     def members(self) -> "dict[str, Value]":
@@ -109,7 +109,7 @@ class Value(NamedTuple):
         return full
 
     @property
-    def _title(self) -> str:
+    def title(self) -> str:
         keys = [key for key in self.path if isinstance(key, str)]
         if not keys:
             return "the file"
@@ -124,5 +124,5 @@ class Value(NamedTuple):
         containers: dict[object, str] = {dict: "an object", list: "a list"}
         given = containers.get(type(self.data)) or json.dumps(self.data)[:60]
         if isinstance(self.data, str) and shared_path(self.data) != self.data:  # may name the user's folders
-            return InputError(f"{self._title} must be {wanted}", self.document.file, self.line, detail=given)
-        return self.error(f"{self._title} must be {wanted}, not {given}")
+            return InputError(f"{self.title} must be {wanted}", self.document.file, self.line, detail=given)
+        return self.error(f"{self.title} must be {wanted}, not {given}")

@@ -6,10 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from viewer.engines.minecraft.options import java_hash
+from viewer.engines.minecraft.worldgen.kernels.tables import LEGACY_BITS, LEGACY_FACTOR, LEGACY_STEP
 
 _WORD = 2**64 - 1
 _GOLDEN, _SILVER = 0x9E3779B97F4A7C15, 0x6A09E667F3BCC909
-_LEGACY_FACTOR, _LEGACY_STATES = 0x5DEECE66D, 2**48
+_LEGACY_STATES = 2**LEGACY_BITS
 
 
 def signed(value: int, bits: int = 64) -> int:
@@ -23,13 +24,9 @@ def hashed_seed(seed: int) -> int:
 
 
 class Generator(ABC):
-    """A seeded source of random numbers."""
+    """A seeded source of random numbers. The kernel `draw` takes over its state to draw a lattice."""
 
-    @abstractmethod
-    def below(self, bound: int) -> int: ...
-
-    @abstractmethod
-    def fraction(self) -> float: ...
+    state: tuple[int, int]
 
     @abstractmethod
     def fork(self) -> Callable[[str], "Generator"]:
@@ -40,7 +37,7 @@ class Xoroshiro(Generator):
     """The xoroshiro128++ generator, which the game has used since 1.18."""
 
     def __init__(self, low: int, high: int) -> None:
-        self._state = (low, high) if low or high else (_GOLDEN, _SILVER)
+        self.state = (low, high) if low or high else (_GOLDEN, _SILVER)
 
     @classmethod
     def seeded(cls, seed: int) -> "Xoroshiro":
@@ -48,18 +45,10 @@ class Xoroshiro(Generator):
         return cls(_mix(start), _mix((start + _GOLDEN) & _WORD))
 
     def word(self) -> int:
-        low, high = self._state
+        low, high = self.state
         total, both = (low + high) & _WORD, low ^ high
-        self._state = ((low << 49 | low >> 15) ^ both ^ both << 21) & _WORD, (both << 28 | both >> 36) & _WORD
+        self.state = ((low << 49 | low >> 15) ^ both ^ both << 21) & _WORD, (both << 28 | both >> 36) & _WORD
         return ((total << 17 | total >> 47) + low) & _WORD
-
-    def below(self, bound: int) -> int:
-        while (product := (self.word() & 0xFFFFFFFF) * bound) & 0xFFFFFFFF < 2**32 % bound:
-            pass
-        return product >> 32
-
-    def fraction(self) -> float:
-        return (self.word() >> 11) * 2.0**-53
 
     def fork(self) -> Callable[[str], Generator]:
         low, high = self.word(), self.word()
@@ -81,26 +70,18 @@ class Legacy(Generator):
     """The generator of java.util.Random."""
 
     def __init__(self, seed: int) -> None:
-        self._state = (seed ^ _LEGACY_FACTOR) % _LEGACY_STATES
+        self.state = (seed ^ LEGACY_FACTOR) % _LEGACY_STATES, 0
 
-    def _bits(self, count: int) -> int:
-        self._state = (self._state * _LEGACY_FACTOR + 11) % _LEGACY_STATES
-        return self._state >> (48 - count)
+    def _integer(self) -> int:
+        self.skip(1)
+        return signed(self.state[0] >> (LEGACY_BITS - 32), 32)
 
     def skip(self, steps: int) -> None:
-        for _ in range(steps):
-            self._bits(0)
-
-    def below(self, bound: int) -> int:
-        if bound & (bound - 1) == 0:
-            return bound * self._bits(31) >> 31
-        while (drawn := self._bits(31)) - drawn % bound + bound > 2**31:
-            pass
-        return drawn % bound
-
-    def fraction(self) -> float:
-        return ((self._bits(26) << 27) + self._bits(27)) * 2.0**-53
+        """Takes that many steps at once, as a geometric series."""
+        power = pow(LEGACY_FACTOR, steps, _LEGACY_STATES * (LEGACY_FACTOR - 1))
+        added = LEGACY_STEP * (power - 1) // (LEGACY_FACTOR - 1)
+        self.state = (self.state[0] * power + added) % _LEGACY_STATES, 0
 
     def fork(self) -> Callable[[str], Generator]:
-        family = (signed(self._bits(32), 32) << 32) + signed(self._bits(32), 32)
+        family = (self._integer() << 32) + self._integer()
         return lambda name: Legacy(family ^ java_hash(name))

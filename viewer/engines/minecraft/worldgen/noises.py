@@ -1,62 +1,79 @@
 """The game's noises as graph nodes. Their tables are drawn from the seed when a map first needs them."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from viewer.compute.graph import ZERO, Node, Routine
-from viewer.compute.jit.ops import Op
-from viewer.engines.minecraft.kernels import end_islands, perlin_planes, perlin_volumes
-from viewer.engines.minecraft.kernels.tables import EDGE_OF_HASH, EDGES, PLANE, SIDE, VOLUME, WRAP
+from viewer.engines.minecraft.kernels import end_islands
+from viewer.engines.minecraft.kernels.tables import EDGES
 from viewer.engines.minecraft.worldgen.generators import Generator, Legacy, Xoroshiro
+from viewer.engines.minecraft.worldgen.kernels import draw, perlin_double, perlin_single
+from viewer.engines.minecraft.worldgen.kernels.tables import DRAW, OCTAVE
+from viewer.engines.minecraft.worldgen.seeding import seeded_routine
 
-_SECOND_STACK = 1.0181268882175227
-_LAYER_STEPS = 262  # of the legacy generator
-_LEGACY_CLIMATE = {"minecraft:temperature": 0, "minecraft:vegetation": 1}  # what each adds to the seed
-
-
-class Lattice(NamedTuple):
-    """The random origin and permutation of one octave of Perlin noise."""
-
-    origin: tuple[float, ...]
-    permutation: NDArray[np.uint8]
-
-
-class Octave(NamedTuple):
-    """A lattice with the frequency and amplitude at which it is sampled."""
-
-    lattice: Lattice
-    frequency: float
-    amplitude: float
-    smear: float = 0.0
+_STRETCHES = (1.0, 1.0181268882175227)  # of the frequencies of a noise's two stacks
+_LATTICE_STEPS = 262  # of the legacy generator
+_ISLAND_STEPS = 17292
+_DEVIATION = 0.2702247831245211  # of one octave's values
+# In the kernel a gradient takes four bits: two for x, then two for z. Each two are a sign and
+# whether the part is 1 or 0. Those of y are the exclusive or of both.
+_CODES = np.array([(x or y ^ z) << 2 | (z or x ^ y) for x, y, z in EDGES.astype(int) & 3], np.uint8)
+_GRADIENTS = _CODES[[*range(12), 0, 9, 1, 11]]  # by the lowest four bits of a hash
 
 
-def draw_lattice(generator: Generator) -> Lattice:
-    origin = tuple(generator.fraction() * 256 for _ in range(3))
-    order = list(range(256))
-    for i in range(256):
-        j = i + generator.below(256 - i)
-        order[i], order[j] = order[j], order[i]
-    return Lattice(origin, np.array(order, np.uint8))
+class Randomness(NamedTuple):
+    """How a dimension's noises are drawn from the world's seed."""
+
+    is_legacy: bool = False
+    own_seed: int | None = None
+    """In place of the world's."""
+
+    def seed(self, world_seed: int) -> int:
+        return world_seed if self.own_seed is None else self.own_seed
+
+    def named(self, name: str, world_seed: int) -> Generator:
+        seed = self.seed(world_seed)
+        return (Legacy(seed) if self.is_legacy else Xoroshiro.seeded(seed)).fork()(name)
 
 
-@dataclass(frozen=True)
-class Randomness:
-    """All that a world's noises are drawn from."""
+def draw_lattices(generators: Sequence[Generator]) -> NDArray[Any]:
+    """A DRAW for each generator, which moves on past it."""
+    lattices = np.zeros(len(generators), DRAW)
+    lattices["state"] = np.array([each.state for each in generators], np.uint64)
+    lattices["is_legacy"] = isinstance(generators[0], Legacy)
+    draw(lattices)
+    for generator, (low, high) in zip(generators, lattices["state"].tolist(), strict=True):
+        generator.state = low, high
+    return lattices
 
-    seed: int
-    is_legacy: bool
 
-    def named(self, name: str) -> Generator:
-        return (Legacy(self.seed) if self.is_legacy else Xoroshiro.seeded(self.seed)).fork()(name)
+def plain_weights(amplitudes: Sequence[float]) -> tuple[float, ...]:
+    """What each octave is multiplied by, in a noise file from before 26.3."""
+    if not (used := [index for index, amplitude in enumerate(amplitudes) if amplitude]):
+        return ()
+    gain = _first_share(len(amplitudes)) * (1 / 6) / (0.1 * (1 + 1 / (used[-1] - used[0] + 1)))
+    return tuple(amplitude * gain / 2**index for index, amplitude in enumerate(amplitudes))
 
-    def ignores_file(self, name: str) -> bool:
-        return self.is_legacy and name in (*_LEGACY_CLIMATE, "minecraft:offset")
+
+def normalized_weights(base: float, modifiers: Sequence[float], normalize: bool | str) -> tuple[float, ...]:
+    """The same from 26.3 on, where `normalize` is true, false or "legacy"."""
+    if normalize == "legacy":
+        return tuple(base * base * weight for weight in plain_weights(modifiers))
+    first = base * (_first_share(len(modifiers)) if normalize else 1)
+    amplitudes = [first * modifier / 2**index for index, modifier in enumerate(modifiers)]
+    if not (size := math.hypot(*amplitudes)):
+        return ()
+    factor = sum(map(abs, amplitudes)) / 3 / (math.sqrt(2) * _DEVIATION * size)
+    return tuple(amplitude * factor for amplitude in amplitudes)
+
+
+def _first_share(count: int) -> float:
+    return float(2 ** (count - 1) / (2**count - 1))
 
 
 @dataclass(frozen=True)
@@ -66,109 +83,77 @@ class NormalNoise:
     randomness: Randomness
     name: str
     first_octave: int
-    amplitudes: tuple[float, ...]
-
-    @classmethod
-    def legacy(cls, randomness: Randomness, name: str) -> "NormalNoise":
-        """One of the noises whose file is ignored under the legacy generator."""
-        return cls(randomness, name, -7, (1.0, 1.0) if name in _LEGACY_CLIMATE else ())
+    weights: tuple[float, ...]
+    is_single: bool = False
+    """Whether it is computed in float32."""
+    nether_offset: int | None = None
+    """If set, it is seeded as the Nether's climate is: not by name, but by the seed plus this."""
 
     def at(self, x: Node, y: Node, z: Node) -> Node:
-        if not any(self.amplitudes):
+        if not any(self.weights):
             return ZERO
-        for axis, fixed, free in ((1, y, (x, z)), (2, z, (x, y))):
-            if fixed.op is Op.CONST and abs(level := fixed.params[0]) < 1e30:
-                return self._on_plane(axis, level)(*free)
-        return _in_space(self, self._octaves)(x, y, z)
+        return seeded_routine(perlin_single if self.is_single else perlin_double, self, self._tables)(x, y, z)
 
-    def _on_plane(self, axis: int, level: float) -> Routine:
-        def tables() -> list[NDArray[Any]]:
-            return [_planes(self._octaves(), axis, level)]
+    def _tables(self, seed: int) -> list[NDArray[Any]]:
+        """The octaves in the order in which float32 adds them: from the lowest, both stacks in turn."""
+        used = {octave: weight for octave, weight in enumerate(self.weights, self.first_octave) if weight}
+        if self.nether_offset is None:
+            generator = self.randomness.named(self.name, seed)
+            stacks = generator.fork(), generator.fork()
+            lattices = draw_lattices([stack(f"octave_{octave}") for octave in used for stack in stacks])
+        else:
+            generator = Legacy(self.randomness.seed(seed) + self.nether_offset)
+            in_turn = [self._drawn_in_turn(generator, list(used)) for _ in _STRETCHES]
+            lattices = np.concatenate([stack[octave] for octave in used for stack in in_turn])
+        frequencies = [stretch * 2.0**octave for octave in used for stretch in _STRETCHES]
+        return [_octaves(lattices, frequencies, [weight for weight in used.values() for _ in _STRETCHES])]
 
-        return Routine(perlin_planes, b"%a" % ((self, axis, level),), tables)
-
-    def _octaves(self) -> list[Octave]:
-        nonzero = [index for index, amplitude in enumerate(self.amplitudes) if amplitude]
-        count = len(self.amplitudes)
-        gain = 2 ** (count - 1) / (2**count - 1) * (1 / 6) / (0.1 * (1 + 1 / (nonzero[-1] - nonzero[0] + 1)))
-        return [
-            Octave(
-                _lattice(self.randomness, self.name, stack, self.first_octave + index),
-                stretch * 2.0 ** (self.first_octave + index),
-                self.amplitudes[index] * gain / 2**index,
-            )
-            for stack, stretch in enumerate((1.0, _SECOND_STACK))
-            for index in nonzero
-        ]
-
-
-@lru_cache(maxsize=2048)
-def _lattice(randomness: Randomness, name: str, stack: int, octave: int) -> Lattice:
-    if randomness.ignores_file(name):
-        return _drawn_in_turn(randomness.seed + _LEGACY_CLIMATE[name])[stack, octave]
-    generator = randomness.named(name)
-    families = generator.fork(), generator.fork()
-    return draw_lattice(families[stack](f"octave_{octave}"))
+    def _drawn_in_turn(self, generator: Legacy, used: list[int]) -> dict[int, NDArray[Any]]:
+        """One stack's lattices by octave, from octave 0 down. That one is drawn even if it is not used."""
+        lattices = {}
+        for octave in range(0, self.first_octave - 1, -1):
+            if octave == 0 or octave in used:
+                lattices[octave] = draw_lattices([generator])
+            else:
+                generator.skip(_LATTICE_STEPS)
+        return lattices
 
 
-def _drawn_in_turn(seed: int) -> dict[tuple[int, int], Lattice]:
-    generator = Legacy(seed)
-    lattices: dict[tuple[int, int], Lattice] = {}
-    for stack in range(2):
-        draw_lattice(generator)  # octave 0 is always drawn
-        generator.skip(5 * _LAYER_STEPS)
-        lattices |= {(stack, octave): draw_lattice(generator) for octave in (-6, -7)}
-    return lattices
-
-
-def _in_space(key: object, octaves: Callable[[], list[Octave]]) -> Routine:
-    def tables() -> list[NDArray[Any]]:
-        return [np.array([(*octave[1:], *octave.lattice) for octave in octaves()], VOLUME)]
-
-    return Routine(perlin_volumes, b"%a" % (key,), tables)
-
-
-def _planes(octaves: list[Octave], axis: int, level: float) -> NDArray[Any]:
-    """The tables of the octaves' slices at y or z = `level`, for `axis` 1 or 2."""
-    planes = np.zeros(len(octaves), PLANE)
-    free = [0, 3 - axis]
-    for plane, (lattice, frequency, amplitude, _) in zip(planes, octaves, strict=True):
-        position = level * frequency
-        layer, t = divmod(position - np.floor(position / WRAP + 0.5) * WRAP + lattice.origin[axis], 1.0)
-        eased = t * t * t * (t * (t * 6 - 15) + 10)
-        below, above = (np.column_stack([EDGES[:, free], EDGES[:, axis] * rise]) for rise in (t, t - 1))
-        plane["frequency"], plane["origin"] = frequency, np.take(lattice.origin, free)
-        plane["rows"][:-1] = amplitude * (below[:, None] + eased * (above - below[:, None])).ravel()
-        edges = [_edges(lattice.permutation, axis, (int(layer) + side) % 256) for side in (0, 1)]
-        plane["codes"] = (edges[0] * len(EDGES) + edges[1]).T.ravel()
-    return planes
-
-
-def _edges(order: NDArray[np.uint8], axis: int, layer: int) -> NDArray[np.uint8]:
-    """The gradient of each point [x, the other free axis] in one layer of a lattice. Sums of bytes wrap."""
-    by_x, last = np.resize(order, SIDE), EDGE_OF_HASH[order & 15]
-    if axis == 1:
-        rows, starts = last, order[by_x + np.uint8(layer)]
-    else:
-        rows, starts = last[order + np.uint8(layer)], by_x
-    return np.asarray(sliding_window_view(np.tile(rows, 2), SIDE)[starts])
+def _octaves(
+    lattices: NDArray[Any], frequencies: ArrayLike, weights: ArrayLike, smears: ArrayLike = 0
+) -> NDArray[Any]:
+    octaves = np.empty(len(lattices), OCTAVE)
+    octaves["frequency"], octaves["amplitude"], octaves["smear"] = frequencies, weights, smears
+    order = lattices["permutation"]
+    order = np.concatenate([order, order, order[:, :1]], axis=1)
+    gradients = _GRADIENTS.take(order & 15)
+    octaves["origin"], octaves["permutation"] = lattices["origin"], order[:, :-1]
+    octaves["pairs"] = gradients[:, :-1] | gradients[:, 1:] * np.uint8(16)
+    return octaves
 
 
 def blended_octaves(randomness: Randomness, part: int, smear: float) -> Routine:
     """One part of `old_blended_noise`: 0 and 1 are its two limits, and 2 chooses between them."""
 
-    def octaves() -> list[Octave]:
-        generator = Legacy(randomness.seed) if randomness.is_legacy else randomness.named("minecraft:terrain")
-        lattices = [draw_lattice(generator) for _ in range(40)][16 * part : 16 * part + 16]
-        return [Octave(lattice, 2.0**-j, 2.0**j, smear * 2.0**-j) for j, lattice in enumerate(lattices)]
+    def tables(seed: int) -> list[NDArray[Any]]:
+        generator = (
+            Legacy(randomness.seed(seed))
+            if randomness.is_legacy
+            else randomness.named("minecraft:terrain", seed)
+        )
+        lattices = np.concatenate([draw_lattices([generator]) for _ in range(40)][16 * part : 16 * part + 16])
+        frequencies = 0.5 ** np.arange(len(lattices))
+        return [_octaves(lattices, frequencies, 1 / frequencies, smear * frequencies)]
 
-    return _in_space((randomness, part, smear), octaves)
+    return seeded_routine(perlin_double, (randomness, part, smear), tables)
 
 
-def islands(seed: int) -> Routine:
-    def tables() -> list[NDArray[Any]]:
-        generator = Legacy(seed)
-        generator.skip(17292)
-        return [draw_lattice(generator).permutation]
+def islands(randomness: Randomness) -> Routine:
+    """The heights of the End's islands, at x and z."""
 
-    return Routine(end_islands, b"%d" % seed, tables)
+    def tables(seed: int) -> list[NDArray[Any]]:
+        generator = Legacy(randomness.seed(seed))
+        generator.skip(_ISLAND_STEPS)
+        return [draw_lattices([generator])["permutation"][0]]
+
+    return seeded_routine(end_islands, randomness.own_seed, tables)

@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from viewer.compute.evaluate import Program, program
 from viewer.compute.graph import Node, X, Y, Z, substitute, walk
-from viewer.engines.minecraft.worldgen.arithmetic import is_constant, pick
+from viewer.compute.look_up import look_up
+from viewer.engines.minecraft.worldgen.arithmetic import is_constant
+from viewer.engines.minecraft.worldgen.seeding import with_seed
 
 
 def on_section(
-    nodes: Sequence[Node], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int]
+    nodes: Sequence[Node], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int], seed: int
 ) -> NDArray[np.float64]:
     """An array [node, height, column]. What does not depend on y is computed once for each column.
 
@@ -21,8 +23,8 @@ def on_section(
     flat = tuple(
         dict.fromkeys([X, Z, *[node for node in inputs if not node.uses_y and not is_constant(node)]])
     )
-    known = {
-        node: pick(values, X) for node, values in zip(flat, program(flat).at_points(xs, zs), strict=True)
-    }
-    known[Y] = pick(ys, Z)
-    return Program([substitute(node, known) for node in nodes]).on_grid(range(len(xs)), range(len(ys)))
+    columns = with_seed(program(flat), seed).at_points(xs, zs)
+    known = {node: look_up(values, X) for node, values in zip(flat, columns, strict=True)}
+    known[Y] = look_up(ys, Z)
+    rest = Program([substitute(node, known) for node in nodes])
+    return with_seed(rest, seed).on_grid(range(len(xs)), range(len(ys)))

@@ -97,11 +97,13 @@ class BiomesTab(QWidget):
 
     def _describe(self) -> None:
         if world := self._world:
-            self.game.setText(" · ".join(part for part in world.variant if not part.startswith("depth")))
+            parts = [part for part in world.variant if not part.startswith("depth")]
+            if world.climate.is_slice and self._session.state.y is None:
+                parts.append(f"no surface, so the slice at {world.surface_name}")
+            self.game.setText(" · ".join(parts))
             depth = self._session.document.loaded.source.options(MinecraftOptions).depth
-            self._depth_text.setText(
-                "by y" if world.climate.has_true_depth and self._session.state.y is not None else f"{depth:g}"
-            )
+            by_y = self._session.state.y is not None or world.climate.is_slice
+            self._depth_text.setText("by y" if by_y else f"{depth:g}")
             if not self.depth_slider.isSliderDown():
                 with QSignalBlocker(self.depth_slider):
                     self.depth_slider.setValue(round(depth * _DEPTH_STEPS))

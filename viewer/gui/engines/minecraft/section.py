@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.gui.engines.minecraft.plane_panel import PlanePanel
 from viewer.gui.engines.minecraft.slices import BiomePlane, vertical_section
 from viewer.gui.keys import hint
@@ -47,15 +46,14 @@ class SectionPanel(PlanePanel):
     def _cut(self) -> None:
         line = self._line
         self._mark()
-        self._sample(lambda world: (world, *vertical_section(world, *line)), lambda found: self._show(*found))
+        self._sample(lambda world: vertical_section(world, *line), lambda found: self._show(*found))
 
-    def _show(self, world: MinecraftWorld, plane: BiomePlane, ground: NDArray[Any] | None) -> None:
+    def _show(self, plane: BiomePlane, ground: NDArray[Any] | None) -> None:
         plot, length = self._show_plane(plane), plane.box[2]
-        level = ground if ground is not None else np.full(2, np.nan if world.climate.has_true_depth else 0.0)
+        level = ground if ground is not None else np.full(2, np.nan)
         plot.curve.setData(np.linspace(0, length, len(level)), level)
         if ground is not None and np.isfinite(ground).any():
             plot.setYRange(plane.box[1], np.nanmax(ground) + _SKY, padding=0)
-        plot.name_axes("blocks along the line", "y" if world.climate.has_true_depth else "− depth")
-        ground_note = "The white line is the estimated ground." if ground is not None else ""
-        note = ground_note if world.climate.has_true_depth else "By depth, as true y needs the game's jar."
+        plot.name_axes("blocks along the line", "y")
+        note = "The white line is the estimated ground." if ground is not None else ""
         self.note.setText(hint(f"{note} Shift+drag on the map draws another line."))

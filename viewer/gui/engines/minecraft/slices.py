@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from viewer.core.grid import Area
 from viewer.core.layer import Layer, Role
 from viewer.engines.minecraft.climate.box_tree import nearest
-from viewer.engines.minecraft.climate.model import AXES, BIOME, DEPTH, SCALE, Integers, ParameterList
+from viewer.engines.minecraft.climate.model import AXES, BIOME, SCALE, Integers, ParameterList
 from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.render.colormaps import category_palette
 from viewer.render.profile import Block
@@ -18,7 +18,6 @@ REACH = 1.25  # the plane runs this far from 0 on both axes
 _SIDE = 200
 _MOST_OUTLINED = 400
 _COLUMNS = 600
-_DEPTHS = (1.3, -0.2)
 _SEARCH_SIDE = 256
 
 
@@ -92,24 +91,16 @@ def most_similar_place(
 def vertical_section(
     world: MinecraftWorld, start: Block, end: Block
 ) -> tuple[BiomePlane, NDArray[np.float64] | None]:
-    """Biomes by distance and y, with the estimated ground; or without true depth, by distance and depth."""
+    """The biomes by distance and y, with the estimated ground if the dimension has one."""
     xs, zs = (
         np.linspace(a, b, _COLUMNS).round().astype(int).tolist() for a, b in zip(start, end, strict=True)
     )
     layer, length = world.layers[BIOME], max(float(np.hypot(end[0] - start[0], end[1] - start[1])), 1)
-    if world.climate.has_true_depth:
-        ys = world.y_range[:: layer.cell]
-        biomes = world.section([layer.name], xs, zs, ys)[layer.name].T.astype(np.int64)
-        height = world.roles.get(Role.HEIGHT)
-        ground = world.sample_points([height], xs, zs)[height] if height else None
-        return BiomePlane(biomes, layer, (0, ys.start, length, len(world.y_range))), ground
-    surface = np.nan_to_num(np.column_stack(list(world.sample_points(AXES, xs, zs).values())))
-    depths = np.linspace(*_DEPTHS, 76)
-    points = np.repeat(surface[:, np.newaxis], len(depths), axis=1)
-    points[..., DEPTH] = depths
-    entries = nearest(world.parameters, np.rint(points * SCALE).reshape(-1, len(AXES))).entries
-    biomes = _as_categories(world, world.parameters, entries).reshape(_COLUMNS, -1)
-    return BiomePlane(biomes, layer, (0, -_DEPTHS[0], length, _DEPTHS[0] - _DEPTHS[1])), None
+    ys = world.y_range[:: layer.cell]
+    biomes = world.section([layer.name], xs, zs, ys)[layer.name].T.astype(np.int64)
+    height = world.roles.get(Role.HEIGHT)
+    ground = world.sample_points([height], xs, zs)[height] if height else None
+    return BiomePlane(biomes, layer, (0, ys.start, length, len(world.y_range))), ground
 
 
 def _runs(values: Integers) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

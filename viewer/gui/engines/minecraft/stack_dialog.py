@@ -22,7 +22,7 @@ from viewer.core.world import World
 from viewer.engines.minecraft.locations import is_built_in, save_folder
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.launcher import game_jars
-from viewer.engines.minecraft.packs.versions import VERSIONS
+from viewer.engines.minecraft.packs.versions import NEWEST, VERSIONS
 from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.engines.source import Source
 from viewer.gui.widgets import column, menu_text, plain_label, plain_tip, push_button, row, small_button
@@ -50,6 +50,8 @@ class StackDialog(QDialog):
         options = source.options(MinecraftOptions)
         known = world.definition if isinstance(world, MinecraftWorld) else None
         named = next((name.partition(":")[2] for name in source.locations if is_built_in(name)), "")
+        if not named and options.newest_version != NEWEST.name and isinstance(world, MinecraftWorld):
+            named = world.version  # that of an old view, which the user may now change
         self.version = _choices([_OWN, *reversed(VERSIONS)], options.game_version or named or _OWN)
         presets = known.presets if known else ("normal", "large_biomes")
         self.preset = _choices([_OWN_TYPE, *presets], options.preset or _OWN_TYPE)
@@ -62,7 +64,7 @@ class StackDialog(QDialog):
         ):
             form.addRow(label, box)
         jar = push_button(
-            "The game's jar…", "Its files give true depth, cave biomes and estimated ground", lambda: None
+            "The game's jar…", "For packs that build on more of the game than is built in", lambda: None
         )
         jar.setMenu(self._jar_menu())
         adding = row(
@@ -93,6 +95,7 @@ class StackDialog(QDialog):
         if not locations or self._on_built_in:
             locations.insert(0, "minecraft")
         return replace(self._source, locations=tuple(locations), knobs=()).with_options(
+            newest_version=NEWEST.name,
             game_version=None if version == _OWN else version,
             preset=None if self.preset.currentIndex() == 0 else self.preset.currentText(),
             dimension=self.dimension.currentText(),

@@ -1,0 +1,85 @@
+"""The function types that Larion and Lithostitched add."""
+
+import math
+from functools import partial
+
+from viewer.compute.graph import Node, apply, both, select
+from viewer.compute.jit.ops import Op
+from viewer.engines.minecraft.worldgen.arithmetic import (
+    add,
+    clamp,
+    clamped_lerp,
+    equal,
+    less,
+    sign,
+    truncated,
+)
+from viewer.engines.minecraft.worldgen.documents import Value
+from viewer.engines.minecraft.worldgen.functions.maths import binary, unary
+from viewer.engines.minecraft.worldgen.lowering import Lowering, Place, Rule, choice
+
+_BORDER = 30_000_000
+
+
+def _root(a: Node) -> Node:
+    return select(less(0, a), apply(Op.SQRT, a), 0)
+
+
+def _flat_warp(lowering: Lowering, value: Value, place: Place) -> Node:
+    """Each warp is cut to whole blocks before it is added."""
+    east, south = (truncated(lowering.lower(value.at(key), place)) for key in ("warp_x", "warp_z"))
+    return lowering.lower(value.at("input"), Place(place.x + east, place.y, place.z + south))
+
+
+def _shift(lowering: Lowering, value: Value, place: Place) -> Node:
+    """Each shift is added first, and the sum is cut to whole blocks."""
+    shifts = (lowering.lower(value.at(f"shift_{axis}"), place) for axis in Place._fields)
+    moved = (add(block, shift) for block, shift in zip(place, shifts, strict=True))
+    return lowering.lower(
+        value.at("input"), Place(*(each if each in place else truncated(each) for each in moved))
+    )
+
+
+def _mix(lowering: Lowering, value: Value, place: Place) -> Node:
+    return clamped_lerp(
+        *(lowering.lower(value.at(key), place) for key in ("input", "argument1", "argument2"))
+    )
+
+
+def _select(lowering: Lowering, value: Value, place: Place) -> Node:
+    tested, chosen = (lowering.lower(value.at(key), place) for key in ("input", "fallback"))
+    for selection in reversed(value.at("selections").items()):
+        low, high = closed_range(selection.at("range"))
+        is_inside = both(apply(Op.LE, low, tested), apply(Op.LE, tested, high))
+        chosen = select(is_inside, lowering.lower(selection.at("function"), place), chosen)
+    return chosen
+
+
+def closed_range(value: Value) -> tuple[float, float]:
+    """Reads Lithostitched's range: a number, [min, max], or an object that may leave either end open."""
+    if isinstance(value.data, dict):
+        low, high = value.get("min_inclusive"), value.get("max_inclusive")
+        return low.number() if low else -math.inf, high.number() if high else math.inf
+    ends = value.items() if isinstance(value.data, list) else [value, value]
+    if len(ends) != 2:
+        raise value.error(f"{value.title} must be a number or [min, max], not a list of {len(ends)}")
+    return ends[0].number(), ends[1].number()
+
+
+RULES: dict[str, Rule] = {
+    "larion:flat_domain_warp": _flat_warp,
+    "larion:x": lambda lowering, value, place: clamp(place.x, -_BORDER, _BORDER),
+    "larion:z": lambda lowering, value, place: clamp(place.z, -_BORDER, _BORDER),
+    "larion:sine": unary(partial(apply, Op.SIN)),
+    "larion:signum": unary(sign),
+    "larion:sqrt": unary(_root),
+    "larion:div": binary(lambda a, b: select(equal(b, 0), 0, a / b)),
+    "lithostitched:axis": lambda lowering, value, place: choice(value.at("axis"), place._asdict()),
+    **{
+        f"lithostitched:{op.name.lower()}": unary(partial(apply, op))
+        for op in (Op.SIN, Op.COS, Op.FLOOR, Op.CEIL, Op.SQRT)
+    },
+    "lithostitched:mix": _mix,
+    "lithostitched:select": _select,
+    "lithostitched:shift": _shift,
+}
