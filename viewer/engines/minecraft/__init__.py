@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -10,6 +11,7 @@ from viewer.core.paths import DATA
 from viewer.core.progress import Progress
 from viewer.core.world import World
 from viewer.engines.engine import Engine, Location, OpenRequest
+from viewer.engines.minecraft.climate.model import OVERWORLD
 from viewer.engines.minecraft.locations import BUILT_IN, LEVEL, METADATA, is_built_in, is_minecraft
 from viewer.engines.minecraft.mods.locations import claims_among, claims_files
 from viewer.engines.minecraft.mods.options import ModOptions
@@ -48,7 +50,9 @@ class MinecraftEngine(Engine):
         claims, mods = claims_among(request.locations), request.options(ModOptions)
         stack = [location for location in request.locations if location not in claims] or [BUILT_IN]
         seed = None if request.seed is None else seed_of(request.seed)
-        world = open_minecraft(stack, seed, request.options(MinecraftOptions), progress=progress)
+        options = request.options(MinecraftOptions)
+        options = replace(options, dimension=options.dimension or OVERWORLD) if claims else options
+        world = open_minecraft(stack, seed, options, progress=progress)
         if not claims and not mods.merge:
             return world
         from viewer.engines.minecraft.mods.remedies import with_claims

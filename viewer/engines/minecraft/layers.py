@@ -8,7 +8,7 @@ from viewer.compute.graph import Node, Y, constant
 from viewer.compute.look_up import look_up
 from viewer.core.layer import Kind, Layer, Role
 from viewer.engines.minecraft.climate import blocks
-from viewer.engines.minecraft.climate.biomes import colors_for, is_in_group, title_of
+from viewer.engines.minecraft.climate.biomes import colors_by_words, colors_for, is_in_group, title_of
 from viewer.engines.minecraft.climate.choice import BiomeSource
 from viewer.engines.minecraft.climate.model import AXES, BIOME, BLOCK_BIOME, CONTESTED, SCALE
 from viewer.engines.minecraft.worldgen.arithmetic import CELL, peaks_and_valleys
@@ -70,7 +70,8 @@ class MinecraftLayers:
         self._add(layer, peaks_and_valleys(at_y), peaks_and_valleys(at_surface))
 
     def _add_biomes(self, climate: Climate, choice: BiomeSource, dimension: Dimension) -> None:
-        ids = choice.biome_ids
+        # In the game's own dimensions, a mod's biomes must stand out from its neighbours instead.
+        ids, is_usual = choice.biome_ids, dimension.id.startswith("minecraft:")
         at_y, surface = (choice.outcome(point) for point in (climate.at_y, climate.at_surface))
         biome = Layer(
             BIOME,
@@ -79,7 +80,7 @@ class MinecraftLayers:
             group="Biomes",
             categories=ids,
             category_titles=tuple(map(title_of, ids)),
-            category_colors=colors_for(ids, choice.colors),
+            category_colors=colors_for(ids, {**({} if is_usual else colors_by_words(ids)), **choice.colors}),
         )
         self._add(biome, at_y.biome, surface.biome)
         self._add(

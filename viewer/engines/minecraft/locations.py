@@ -10,6 +10,12 @@ BUILT_IN = "minecraft"
 ARCHIVES = (".zip", ".jar")
 METADATA = "pack.mcmeta"
 LEVEL = "level.dat"
+_RESOURCES = (
+    "src/generated/resources",
+    "src/main/generated/resources",
+    "src/main/generated",
+    "src/main/resources",
+)
 
 
 class NeedsGameFiles(InputError):
@@ -28,7 +34,13 @@ def is_minecraft(location: str | Path) -> bool:
         return True
     path = Path(location)
     try:
-        return bool(is_archive(path) or save_folder(path) or is_pack_folder(path) or packs_in(path))
+        return bool(
+            is_archive(path)
+            or save_folder(path)
+            or is_pack_folder(path)
+            or resource_folders(path)
+            or packs_in(path)
+        )
     except OSError:
         return False
 
@@ -49,6 +61,21 @@ def is_pack_folder(path: Path) -> bool:
     return (
         (path / METADATA).is_file() or any(path.glob("data/*/worldgen")) or any(path.glob("data/*/dimension"))
     )
+
+
+def resource_folders(checkout: Path) -> list[Path]:
+    """The folders of a mod's source checkout that hold its data. Generated files lie lowest."""
+    for modules in (("", "common/", "Common/"), ("[Nn]eo[Ff]orge/",), ("[Ff]abric/",), ("[Ff]orge/",)):
+        found = (
+            each for module in modules for end in _RESOURCES for each in sorted(checkout.glob(module + end))
+        )
+        if folders := {each.resolve(): each for each in found if _has_data(each)}:
+            return list(folders.values())
+    return []
+
+
+def _has_data(folder: Path) -> bool:
+    return (folder / "data").is_dir() or any(folder.glob("*packs/*/data"))
 
 
 def packs_in(folder: Path) -> list[Path]:

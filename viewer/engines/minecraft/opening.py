@@ -14,6 +14,7 @@ from viewer.engines.minecraft.locations import (
     is_built_in,
     is_pack_folder,
     packs_in,
+    resource_folders,
     save_folder,
 )
 from viewer.engines.minecraft.mods.locations import passed_over
@@ -31,9 +32,10 @@ from viewer.engines.minecraft.packs.files import (
     file_of,
 )
 from viewer.engines.minecraft.packs.metadata import formats_of, is_too_new, version_of
+from viewer.engines.minecraft.packs.mods import checkout_packs, require_offered, with_inner_packs
 from viewer.engines.minecraft.packs.stack import PackStack, layered
 from viewer.engines.minecraft.packs.unread import text_of, unlisted_biomes, unread_parts
-from viewer.engines.minecraft.packs.versions import NEWEST, Version, version_named
+from viewer.engines.minecraft.packs.versions import NEWEST, VERSIONS, Version, version_named
 from viewer.engines.minecraft.saves.level import Save, read_save
 from viewer.engines.minecraft.worldgen.built_in import built_in_pack
 
@@ -79,13 +81,14 @@ def open_stack(
             opened.append([save.dimensions, *[pack for each in save.packs for pack in _packs_at(each)]])
             names += [folder.name, *[each.name for each in save.packs]]
         else:
-            opened.append(_packs_at(path))
+            opened.append(with_inner_packs(_packs_at(path), options.inner_pack))
             named.add(path)
-            inside = [] if is_pack_folder(path) else packs_in(path)
+            inside = [] if is_pack_folder(path) or resource_folders(path) else packs_in(path)
             skipped += passed_over(path, inside) if inside else []
             own = (path.parent if path.name == METADATA else path).name
             names += [each.name for each in inside] if len(inside) > 1 else [own]
     packs = [pack for group in opened for pack in group]
+    require_offered(packs, options.inner_pack)
     version = _version(options, locations[0], opened[0], save) or _newest_for(packs, options)
     too_new = [pack for pack in packs if _has_climate(pack) and is_too_new(pack)]
     if too_new and not options.game_version:
@@ -96,7 +99,7 @@ def open_stack(
     stack = replace(
         stack,
         unread=(
-            *unread_parts(stack, save.absent if save else ()),
+            *unread_parts(stack, save.absent if save else (), bool(options.inner_pack)),
             *(warning(_TOO_NEW, pack.name) for pack in too_new),
         ),
         unlisted=unlisted_biomes(stack, game),
@@ -113,6 +116,8 @@ def _packs_at(path: Path) -> list[Pack]:
         if is_pack_folder(path):
             root = path.parent if path.is_file() else path
             return [FolderPack(root.name, root)]
+        if folders := resource_folders(path):
+            return checkout_packs(path, folders)
         if inside := packs_in(path):
             return [pack for each in inside for pack in _packs_at(each)]
     except OSError as error:
@@ -128,8 +133,15 @@ def _version(
         return version_named(chosen)
     own = None
     if not (save and save.dimensions in its_packs):
-        own = next(filter(None, map(version_of, reversed(its_packs))), None)
+        own = next(filter(None, map(_version_of_mod, reversed(its_packs))), None)
     return own or (version_named(save.version, save.dimensions.name) if save else None)
+
+
+def _version_of_mod(pack: Pack) -> Version | None:
+    """A pack's version. A mod's format may be a resource pack's, so the version that it needs counts."""
+    by_format = version_of(pack)
+    needed = version_named(pack.game_version) if pack.game_version in VERSIONS else None
+    return max(filter(None, (needed, by_format)), key=lambda version: version.format, default=None)
 
 
 def _newest_for(packs: list[Pack], options: MinecraftOptions) -> Version:

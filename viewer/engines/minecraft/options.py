@@ -20,7 +20,11 @@ class MinecraftOptions(Options):
     game_version: str | None = option(None, "Game version", "In place of the lowest pack's.", "VERSION")
     preset: str | None = option(None, "World type", "normal, large_biomes, amplified or a pack's own.", "ID")
     """None for a save's own, or else normal."""
-    dimension: str = option("overworld", "Dimension", "overworld, nether or a pack's own.", "ID")
+    dimension: str = option("", "Dimension", "overworld, nether or a pack's own.", "ID")
+    """Empty for the overworld, unless the one pack that is opened only adds a dimension."""
+    inner_pack: tuple[str, ...] = option(
+        (), "Packs inside a mod", "Switch on this pack inside a mod, or none. Repeats.", "NAME"
+    )
     depth: float = option(0.0, "Depth", "The depth parameter where no y is given. Default: 0.", "N")
     """0 at the ground, and 1 about 128 blocks below it."""
     newest_version: str = NEWEST.name

@@ -30,6 +30,7 @@ from viewer.engines.minecraft.climate.model import (
     AXES,
     BIOME,
     BLOCK_BIOME,
+    DEFERRED,
     OVERWORLD,
     REGION,
     ClimateReading,
@@ -37,10 +38,10 @@ from viewer.engines.minecraft.climate.model import (
 )
 from viewer.engines.minecraft.climate.parameters import ranked
 from viewer.engines.minecraft.climate.reading import explain_reading, read_point
-from viewer.engines.minecraft.climate.regions import ByRegion
 from viewer.engines.minecraft.climate.vanilla import vanilla_list
 from viewer.engines.minecraft.knobs import MinecraftKnobs
 from viewer.engines.minecraft.layers import FROM_BIOME, MinecraftLayers
+from viewer.engines.minecraft.libraries.source import biome_source, regions_of
 from viewer.engines.minecraft.locations import BUILT_IN
 from viewer.engines.minecraft.mods.modding import Modding, unclaimed
 from viewer.engines.minecraft.opening import open_stack
@@ -57,6 +58,7 @@ from viewer.engines.minecraft.worldgen.climate import ROUTER_KEYS, Climate, lowe
 from viewer.engines.minecraft.worldgen.dimension import (
     NETHER,
     Dimension,
+    added_dimension,
     find_dimension,
     own_lists,
 )
@@ -108,11 +110,14 @@ class WorldInputs:
         climate = lower_climate(reader, dimension, self.options.depth)
         own = self.choice.parameters if self.choice else dimension.parameters
         modding = self.modding or Modding(own, (unclaimed(own),))
-        choice = self.choice or _choice(stack, modding)
+        placement = dimension.placement
+        choice = self.choice or biome_source(
+            modding, placement, climate, stack.version, _colors(stack, modding)
+        )
         catalogue = MinecraftLayers(climate, choice, dimension)
         setting = b"%a" % ((stack.version.format, dimension.id, dimension.preset),)
         catalogue.add_functions(stack.ids(FUNCTION), reader.stamp() + setting)
-        unread = unread_in(stack, modding, choice.biome_ids)
+        unread = (*unread_in(stack, modding, choice.biome_ids), *placement.unread, *climate.unread)
         content = reader.digest(texts_to_digest(reader)).encode() + setting + choice.digest
         return MinecraftWorld(
             name=" + ".join((*stack.names, *modding.names)),
@@ -125,6 +130,7 @@ class WorldInputs:
             problems=(
                 *unread,
                 *_own_seed(dimension),
+                *_order_of_regions(dimension),
                 *_overruled(reader, dimension, self.options),
                 *modding.problems,
             ),
@@ -149,10 +155,15 @@ class WorldInputs:
         )
 
 
-def _choice(stack: PackStack, modding: Modding) -> BiomeSource:
-    colors = {biome: color for pack in stack.packs for biome, color in colors_of(pack).items()}
-    colors.update(modding.colors)
-    return ByRegion(modding.regions, colors) if modding.regions else OneList(modding.parameters, colors)
+def _colors(stack: PackStack, modding: Modding) -> dict[str, Rgb]:
+    return {biome: color for pack in stack.packs for biome, color in colors_of(pack).items()} | {
+        **modding.colors
+    }
+
+
+def _order_of_regions(dimension: Dimension) -> list[Problem]:
+    cause = "TerraBlender's regions are drawn in the order of their ids, which may not be the game's"
+    return [Problem(cause, severity=Severity.WARNING)] * (len(dimension.placement.regions) > 1)
 
 
 def _variant(stack: PackStack, dimension: Dimension, options: MinecraftOptions) -> tuple[str, ...]:
@@ -265,9 +276,11 @@ class MinecraftWorld(GraphWorld, EditableWorld):
             y = max(math.ceil(values[-1]) + 1, self.definition.surface_y)
         teleport = f"/execute in {self.dimension} run tp @s {x} {'~' if y is None else y} {z}"
         parameters = self.parameters
-        if regions := self.modding.regions:
-            parameters = regions.regions[int(self.sample_points([REGION], [x], [z])[REGION][0])].parameters
-        return read_point(parameters, list(map(int, values[: len(AXES)])), teleport)
+        climate = list(map(int, values[: len(AXES)]))
+        if regions := regions_of(self.modding, self.definition.placement, self.inputs.stack.version):
+            own = regions.regions[int(self.sample_points([REGION], [x], [z])[REGION][0])].parameters
+            parameters = parameters if own.biome(int(own.distances(climate).argmin())) == DEFERRED else own
+        return read_point(parameters, climate, teleport)
 
     def section(
         self, layers: Iterable[str], xs: Sequence[int], zs: Sequence[int], ys: Sequence[int]
@@ -343,4 +356,5 @@ def open_minecraft(
     options = options or MinecraftOptions()
     stack, own_seed = open_stack(locations, options, progress)
     progress(0.9, "Reading the climate")
+    options = replace(options, dimension=options.dimension or added_dimension(Reader(stack, edits)))
     return WorldInputs(stack, own_seed if seed is None else seed, options, dict(edits)).world()

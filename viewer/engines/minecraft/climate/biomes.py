@@ -5,6 +5,7 @@ import tomllib
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,11 @@ _GRID = np.indices((8, 8, 8)).reshape(3, -1).T * 33 + 24
 _PALETTE = _GRID[(_GRID.max(axis=1) > 140) & (np.ptp(_GRID, axis=1) > 50)]  # neither dark nor grey
 _SENSITIVITY = np.array([0.3, 0.5, 0.2])  # of the eye, to red, green and blue
 _APART = 64
+_SHADES = np.array(
+    sorted(product((0, -24, 24, -48, 48), repeat=3), key=lambda shift: np.ptp(shift) * 2 + abs(sum(shift)))
+)
+"""Changes to a colour, the least striking first."""
+_SHADES_APART = 22
 
 
 @cache
@@ -43,6 +49,21 @@ def colors_for(names: Sequence[str], chosen: Mapping[str, Rgb]) -> tuple[Rgb, ..
         known[name] = red, green, blue
         room = np.minimum(room, _distances(known[name]))
     return tuple(known[name] for name in names)
+
+
+def colors_by_words(names: Sequence[str]) -> dict[str, Rgb]:
+    """Colours that suit the words in modded biomes' names, each shaded to stand apart from the others."""
+    found: dict[str, Rgb] = {}
+    for name in sorted(name for name in names if not name.startswith("minecraft:")):
+        words = set(re.split("[_/.-]", name.rpartition(":")[2]))
+        digits = next((color for color, listed in _table()["words"].items() if words & {*listed}), None)
+        if digits:
+            shades = (np.array(parse_color(digits)) + _SHADES).clip(0, 255)
+            taken = np.array([*found.values(), (-999, -999, -999)])
+            room = np.sqrt((shades[:, None] - taken) ** 2 @ _SENSITIVITY).min(axis=1)
+            red, green, blue = shades[np.minimum(room, _SHADES_APART).argmax()].tolist()
+            found[name] = red, green, blue
+    return found
 
 
 def parse_color(digits: str) -> Rgb:

@@ -1,6 +1,7 @@
 """Parameter lists: reading a pack's own, ranking any, and writing one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -36,15 +37,22 @@ def _require_length(count: int, file: str) -> None:
         raise InputError(f"a biome list must have from 1 to {MAX_ENTRIES:,} entries, not {count:,}", file)
 
 
-def read_parameters(entries: Value, version: Version) -> ParameterList:
+def read_parameters(
+    entries: Value,
+    version: Version,
+    only: list[Value] | None = None,
+    key: str = "parameters",
+    renamed: Mapping[str, str] = MappingProxyType({}),
+) -> ParameterList:
+    """Read a list of entries, or `only` some of them. The other arguments are for the libraries' lists."""
     if isinstance(entries.data, list):
         _require_length(len(entries.data), entries.document.file)
     boxes, offsets, biomes = [], [], []
-    for entry in entries.items():
-        parameters = entry.at("parameters")
+    for entry in only or entries.items():
+        parameters = entry.at(key)
         boxes.append([_interval(parameters.at(axis)) for axis in AXES])
         offsets.append(parameters.at("offset").number(0, 1))
-        biomes.append(entry.at("biome").id())
+        biomes.append(renamed.get(biome := entry.at("biome").id(), biome))
     return ranked(
         quantise(boxes), quantise(offsets), biomes, version, entries.document.pack, entries.document.file
     )

@@ -48,7 +48,11 @@ class ByRegion:
 
     @property
     def biome_ids(self) -> tuple[str, ...]:
-        return tuple(sorted({biome for each in self.layout.regions for biome in each.parameters.biome_ids}))
+        return tuple(
+            sorted(
+                {biome for each in self.layout.regions for biome in each.parameters.biome_ids} - {DEFERRED}
+            )
+        )
 
     def outcome(self, point: Sequence[Node]) -> BiomeNodes:
         """Searches the short lists, since the tables of many whole ones would not fit the cache."""

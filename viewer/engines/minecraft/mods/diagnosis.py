@@ -1,6 +1,7 @@
 """What is wrong with a world's biome list: lost lists, overlaps, gaps, and biomes that hardly show."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +14,13 @@ from viewer.engines.minecraft.climate.model import (
     AXES,
     BIOME,
     CONTESTED,
+    DEFERRED,
     DEPTH,
     SCALE,
     Integers,
     ParameterList,
 )
+from viewer.engines.minecraft.libraries.placement import Rule
 from viewer.engines.minecraft.mods.boxes import (
     FLAT_AXES,
     USUAL,
@@ -56,6 +59,15 @@ def diagnose(world: MinecraftWorld, progress: Progress = silent) -> Diagnosis:
     examination.deep_gaps(part(progress, 0.7, 0.8))
     progress(0.8, "Looking for biomes that hardly show")
     examination.findings += [*examination.losers(), *examination.specks()]
+    for region in world.definition.placement.regions:
+        progress(0.9, f"Looking for overlaps in the region {region.name}")
+        inner = _Examination(world.with_parameters(region.parameters))
+        inner.overlaps(part(progress, 0.9, 0.9))
+        examination.findings += [
+            replace(each, text=f"in the region {region.name}, {each.text}", share=0.0, place=None)
+            for each in inner.findings
+            if DEFERRED not in each.biomes
+        ]
     total = len(examination.points)
     areas = {
         biome: (examination.vanilla_counts.get(biome, 0) / total, examination.counts.get(biome, 0) / total)
@@ -229,9 +241,12 @@ class _Examination:
 
     def losers(self) -> Iterator[Conflict]:
         """The biomes that win no sample at any depth, unless vanilla's rare biomes do no better."""
-        lists = [each.parameters for each in self._setup.lists]
+        placement = self._world.definition.placement
+        lists = [self._list, *(each.parameters for each in self._setup.lists[1:])]
+        lists += [region.parameters for region in placement.regions]
         claims = {claim.biome: claim for claim in self._setup.claims}
         missing = {biome for biome in (*self.counts, *claims) if not self.counts.get(biome)}
+        missing -= {rule.biome for rule in placement.rules if _may_be_deep(rule)}
         for parameters in lists:
             if missing & {*parameters.biome_ids}:
                 missing -= {
@@ -244,6 +259,7 @@ class _Examination:
             entries = entries_of(self._list, biome)
             claim = claims.get(biome)
             packs = (claim.mod,) if claim else tuple(np.unique(self._packs[entries]).tolist())
+            packs = packs or (placement.packs.get(biome, self._list.pack),)
             text = f"{biome} ({some(packs)}) wins at none of {len(self.points):,} places, at any depth"
             boxes = self._list.boxes[entries] if len(entries) or not claim else claim.wish
             text += self._why_it_loses(boxes) if len(boxes) else ""
@@ -279,7 +295,11 @@ class _Examination:
     @cached_property
     def _packs(self) -> NDArray[np.str_]:
         """The name of the pack or mod of each entry."""
-        claimed = self._setup.lists[0]
+        claimed, placed = self._setup.lists[0], self._world.definition.placement.packs
+        if claimed.parameters is not self._list:  # libraries have changed it
+            known = {claim.biome: claim.mod for claim in claimed.claims} | placed
+            names = np.array([known.get(biome, self._list.pack) for biome in self._list.biome_ids])
+            return np.where(inherited(self._list, self._vanilla), _GAME, names[self._list.biomes])
         mods = np.array([*(claim.mod for claim in claimed.claims), self._list.pack])[claimed.owners]
         is_old: Flags = inherited(self._list, self._vanilla) & (claimed.owners == VANILLA)
         return np.where(is_old, _GAME, mods)
@@ -317,6 +337,12 @@ class _Examination:
     def _most_similar(self, spans: Integers) -> tuple[int, int]:
         points = self.points[:20_000]
         return self._place(int(((points - points.clip(*spans.T)) ** 2).sum(axis=1).argmin()))
+
+
+def _may_be_deep(rule: Rule) -> bool:
+    """Whether a rule may apply only underground, where the map's samples cannot show it."""
+    is_in_caves = any("cave" in biome or "deep_dark" in biome for biome in rule.targets or ())
+    return is_in_caves or any(name.data == "depth" or name.data not in AXES for name, _, _ in rule.ranges)
 
 
 def _counts(names: tuple[str, ...], indexes: Integers) -> dict[str, int]:

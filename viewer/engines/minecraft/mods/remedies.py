@@ -45,7 +45,7 @@ def with_claims(
     setup = replace(
         world.modding,
         mods=tuple(mods),
-        base=(options.merge and world.vanilla_parameters()) or world.parameters,
+        base=(options.merge and world.vanilla_parameters()) or world.modding.base,
         names=tuple(place.name for place in places),
         files=tuple(dict.fromkeys([*places, *files])),
         skipped=tuple(entry for place in places for entry in passed_over(place, files)),

@@ -30,18 +30,13 @@ FUNCTION = "worldgen/density_function"
 NOISE = "worldgen/noise"
 BIOME_LIST = "worldgen/multi_noise_biome_source_parameter_list"
 BIOME = "worldgen/biome"
-MODIFIER = "lithostitched/worldgen_modifier"
-LIBRARIES = (
-    MODIFIER,
-    "lithostitched/biome_injector",
-    "lithostitched/region",
-    "terrablender/region",
-    "biolith",
-    "blueprint/modded_biome_slices",
-    "modded_biome_slices",
-)
-"""The folders from which mods' libraries place biomes. Their files are noted, but not applied."""
-_KINDS = (DIMENSION, PRESET, SETTINGS, FUNCTION, NOISE, BIOME_LIST, BIOME, *LIBRARIES)
+BIOME_TAG = "tags/worldgen/biome"
+MODIFIER, INJECTOR = "lithostitched/worldgen_modifier", "lithostitched/biome_injector"
+TERRABLENDER, BIOLITH = "terrablender/region", "biolith"
+UNREAD_LIBRARIES = ("blueprint/modded_biome_slices", "modded_biome_slices")
+LIBRARIES = (MODIFIER, INJECTOR, TERRABLENDER, BIOLITH, *UNREAD_LIBRARIES)
+"""The folders from which mods' libraries place biomes."""
+_KINDS = (DIMENSION, PRESET, SETTINGS, FUNCTION, NOISE, BIOME_LIST, BIOME, BIOME_TAG, *LIBRARIES)
 
 _PART = r"(?!\.\.?/)[\w.-]+"
 _DATA_FILE = rf"data/{_PART}/(?:{'|'.join(_KINDS)})/(?:{_PART}/)*[\w.-]+\.json"
@@ -51,6 +46,10 @@ _INNER_ZIP = re.compile(r"(?:data/[^/]+/)?\w*packs/[^/]+\.zip")
 _EXPERIMENTS = "data/minecraft/datapacks/"  # the game's own, which are off unless a save enables them
 _MOD_FILES = ("fabric.mod.json", "META-INF/neoforge.mods.toml", "META-INF/mods.toml")
 _MOD_ID = re.compile(rb"""(?:"id"\s*:|\bmodId\s*=)\s*["']([\w-]+)""")
+_GAME_DEPENDENCY = re.compile(  # the least version, in Fabric's file or in Forge's
+    rb"""(?:"minecraft"\s*:\s*\[?|modId\s*=\s*["']minecraft["'][^\[]{0,300}?versionRange\s*=)"""
+    rb"""\s*["'][\[(>=~^ ]*(\d[\d.]*\d)"""
+)
 _MOD_FILE_BYTES = 1 << 16
 _INNER_JAR = re.compile(r"META-INF/(?:jars|jarjar|versions/[^/]+)/[^/]+\.jar")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
@@ -68,8 +67,11 @@ def _is_wanted(path: str) -> bool:
 def _inner_packs(paths: Iterable[str]) -> list[str]:
     """The packs inside a pack that may change biomes. Its overlays are not among them."""
     known = {*paths}
-    folders = {parts[1] for path in known if (parts := _INNER_FILE.fullmatch(path))}
+    folders = {parts[1] for path in known if (parts := _INNER_FILE.fullmatch(path)) and BIOME_TAG not in path}
     packs = {folder for folder in folders if folder.count("/") > 1 or folder + METADATA in known}
+    packs -= {
+        each for each in packs for outer in packs if each != outer and each.startswith(outer)
+    }  # overlays
     packs |= {*filter(_INNER_ZIP.fullmatch, known)}
     return sorted(pack.removesuffix("/") for pack in packs if not pack.startswith(_EXPERIMENTS))
 
@@ -84,7 +86,11 @@ class Pack(ABC):
         self.origin = origin
         self.inner_packs: list[str] = []
         """The paths of the packs inside it, which only a mod's code can switch on."""
+        self.switched_on: list[str] = []
+        """Those of `inner_packs` that are in the stack."""
         self.mod_id = ""
+        self.game_version = ""
+        """The least version that a mod says it needs."""
         self._documents: dict[str, JsonDocument] = {}
         self._bytes_read = 0
 
@@ -103,6 +109,19 @@ class Pack(ABC):
 
     def watched(self) -> list[Path]:
         return [self.origin] if self.origin else []
+
+    def inner(self, path: str) -> "Pack":
+        """Open one of `inner_packs` that is a zip. Packs of each kind open their own folders."""
+        name, reader = f"{self.name}/{path}", _ArchiveReader(self.origin or Path())
+        reader.admit(len(content := self._read(path, MAX_ARCHIVE_MB << 20)), name)
+        return reader.packs(name, content, MAX_JAR_NESTING)[-1]
+
+    def _read_mod_file(self, path: str) -> None:
+        about = self._read(path, _MOD_FILE_BYTES)
+        self.mod_id, self.game_version = (
+            found[1].decode() if (found := pattern.search(about)) else ""
+            for pattern in (_MOD_ID, _GAME_DEPENDENCY)
+        )
 
     @abstractmethod
     def _read(self, path: str, limit: int) -> bytes:
@@ -126,7 +145,8 @@ class TextPack(Pack):
 class FolderPack(Pack):
     """A pack in a folder, whose links may not lead outside it."""
 
-    def __init__(self, name: str, root: Path) -> None:
+    def __init__(self, name: str, root: Path, *, is_template: bool = False) -> None:
+        """In a mod's sources, which are a template, pack.mcmeta may have gaps for the build to fill."""
         self.root = Path(os.path.realpath(root))
         patterns = [f"{overlay}data/*/{kind}/**/*.json" for overlay in ("", "*/") for kind in _KINDS]
         stamps = {}
@@ -137,6 +157,10 @@ class FolderPack(Pack):
             if len(stamps) > MAX_FILES:
                 raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
         super().__init__(name, stamps, self.root)
+        if about := next((path for path in _MOD_FILES if (self.root / path).is_file()), None):
+            self._read_mod_file(about)
+        if is_template and METADATA in stamps and b"${" in self._read(METADATA, _MOD_FILE_BYTES):
+            del stamps[METADATA]
         folders = chain.from_iterable(map(self.root.glob, ("*/*/data", "data/*/datapacks/*/data")))
         inner = chain(
             (file for folder in folders for kind in _KINDS for file in folder.glob(f"*/{kind}/**/*.json")),
@@ -147,6 +171,13 @@ class FolderPack(Pack):
 
     def watched(self) -> list[Path]:
         return [self.root / path for path in (METADATA, *self.stamps)]
+
+    def inner(self, path: str) -> Pack:
+        if path.endswith(".zip"):
+            return super().inner(path)
+        if not (self.root / path).resolve().is_relative_to(self.root):
+            raise self._error("is a link to a place outside the pack", path)
+        return FolderPack(f"{self.name}/{path}", self.root / path)
 
     def _read(self, path: str, limit: int) -> bytes:
         file = Path(os.path.realpath(self.root / path))
@@ -162,8 +193,8 @@ class FolderPack(Pack):
 
 
 class _ArchivePack(Pack):
-    def __init__(self, name: str, archive: zipfile.ZipFile, origin: Path) -> None:
-        self._archive, self._prefix = archive, _wrapping_folder(archive.namelist())
+    def __init__(self, name: str, archive: zipfile.ZipFile, origin: Path, prefix: str = "") -> None:
+        self._archive, self._prefix = archive, prefix or _wrapping_folder(archive.namelist())
         inside = {
             entry.filename.removeprefix(self._prefix): (entry.file_size, entry.CRC)
             for entry in archive.infolist()
@@ -174,15 +205,19 @@ class _ArchivePack(Pack):
         self.is_pack = any(path == METADATA or path.startswith("data/") for path in inside)
         self.inner_packs = _inner_packs(inside)
         if about := next((path for path in _MOD_FILES if path in inside), None):
-            found = _MOD_ID.search(self._read(about, _MOD_FILE_BYTES))
-            self.mod_id = found[1].decode() if found else ""
+            self._read_mod_file(about)
+
+    def inner(self, path: str) -> Pack:
+        if path.endswith(".zip") or not self.origin:
+            return super().inner(path)
+        return _ArchivePack(f"{self.name}/{path}", self._archive, self.origin, f"{self._prefix}{path}/")
 
     def _read(self, path: str, limit: int) -> bytes:
         return _unpack(self._archive, self._prefix + path, limit, f"{self.name}/{path}")
 
 
 def _wrapping_folder(names: list[str]) -> str:
-    if any(name == METADATA or name.startswith("data/") for name in names):
+    if any(name in (METADATA, *_MOD_FILES) or name.startswith("data/") for name in names):
         return ""
     wrapped = [name for name in names if name.partition("/")[2] == METADATA]
     return wrapped[0].removesuffix(METADATA) if len(wrapped) == 1 else ""

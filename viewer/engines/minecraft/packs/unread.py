@@ -8,13 +8,23 @@ from viewer.engines.minecraft.climate.vanilla import LISTS, vanilla_list
 from viewer.engines.minecraft.locations import LEVEL
 from viewer.engines.minecraft.mods.formatting import some
 from viewer.engines.minecraft.mods.modding import Modding
-from viewer.engines.minecraft.packs.files import BIOME, DIMENSION, LIBRARIES, MODIFIER, PRESET, Pack
-from viewer.engines.minecraft.packs.metadata import conditional_overlays, declared_overlays, files_of
+from viewer.engines.minecraft.packs.files import (
+    BIOLITH,
+    BIOME,
+    DIMENSION,
+    INJECTOR,
+    PRESET,
+    TERRABLENDER,
+    UNREAD_LIBRARIES,
+    Pack,
+)
+from viewer.engines.minecraft.packs.metadata import conditional_overlays, files_of
+from viewer.engines.minecraft.packs.mods import offered_by
 from viewer.engines.minecraft.packs.stack import PackStack
 
 _BIOME_FILE = re.compile(rf"data/([^/]+)/{BIOME}/(.+)\.json")
-_LIST_FILE = re.compile(rf"data/[^/]+/(?:{DIMENSION}|{PRESET})/")
-_LIBRARY_FOLDER = re.compile(rf"data/[^/]+/({'|'.join(LIBRARIES)})(?=/)")
+_LIST_FILE = re.compile(rf"data/[^/]+/(?:{DIMENSION}|{PRESET}|{INJECTOR}|{BIOLITH}|{TERRABLENDER})/")
+_LIBRARY_FOLDER = re.compile(rf"data/[^/]+/({'|'.join(UNREAD_LIBRARIES)})(?=/)")
 _QUOTED_ID = re.compile(r'"([\w.-]+:[\w./-]+)"')
 _PLACED_BY_THE_GAME = {
     f"minecraft:{name}"
@@ -22,10 +32,11 @@ _PLACED_BY_THE_GAME = {
 }
 
 
-def unread_parts(stack: PackStack, enabled: Sequence[str]) -> Iterator[Problem]:
+def unread_parts(stack: PackStack, enabled: Sequence[str], has_chosen: bool) -> Iterator[Problem]:
     """The inner packs, overlays and library files that are left out, and what a save lacks.
 
     `enabled` names the packs and mods that a save has switched on but does not hold.
+    Once the user `has_chosen` among the inner packs, the others are known to be off.
     """
     given = {
         name for pack in stack.packs for name in (f"file/{pack.name}", pack.mod_id, f"mod:{pack.mod_id}")
@@ -38,15 +49,16 @@ def unread_parts(stack: PackStack, enabled: Sequence[str]) -> Iterator[Problem]:
         for folder in conditional_overlays(pack):
             cause = "is an overlay that depends on the mods and settings of the game, and is left out"
             yield _warning(cause, f"{pack.name}/{folder}")
-        for path in pack.inner_packs:
-            if path not in declared_overlays(pack):
-                cause = "is a pack inside a pack, which a mod may switch on; to see it, unpack it and add it"
+        for path in offered_by(pack):
+            if not (has_chosen or path in pack.switched_on):
+                cause = (
+                    "is an inner pack that may be on; choose it under Minecraft packs, or with --inner-pack"
+                )
                 yield _warning(cause, f"{pack.name}/{shared_path(path)}")
     folders = dict.fromkeys(
         f"{pack.name}/{found[0]}"
-        for path, (pack, own) in stack.files.items()
-        # Of Lithostitched's modifiers, only the wrappers change the climate.
-        if (found := _LIBRARY_FOLDER.match(path)) and (found[1] != MODIFIER or _may_wrap(pack, own))
+        for path, (pack, _) in stack.files.items()
+        if (found := _LIBRARY_FOLDER.match(path))
     )
     for folder in folders:
         yield _warning("changes biomes through a mod's library, which the map does not follow", folder)
@@ -84,11 +96,6 @@ def unread_in(stack: PackStack, modding: Modding, mapped: Collection[str]) -> tu
         cause = "may hold a pack or claims, but was passed over; to open it, name it too"
         found += [_warning(cause, path.name) for path in skipped if path.resolve() not in opened]
     return tuple(found)
-
-
-def _may_wrap(pack: Pack, path: str) -> bool:
-    text = text_of(pack, path)
-    return text is None or "wrap_" in text
 
 
 def text_of(pack: Pack, path: str) -> str | None:

@@ -1,12 +1,15 @@
 """The six climate values as graphs, at any y and at the surface, and the ground that depth implies."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from viewer.compute.graph import Node, Y, constant, select, substitute
 from viewer.compute.jit.ops import Op
+from viewer.core.problems import InputError, Problem
 from viewer.engines.minecraft.climate.model import AXES, quantise
+from viewer.engines.minecraft.libraries.placement import Rule, left_out
 from viewer.engines.minecraft.packs.stack import Reader
 from viewer.engines.minecraft.worldgen.arithmetic import CELL, clamp, is_constant, less, quantised
 from viewer.engines.minecraft.worldgen.dimension import Dimension
@@ -33,6 +36,12 @@ class Climate:
     ground: Node | None
     is_slice: bool
     """Whether the map without a y shows one height, since no surface lies in the dimension."""
+    tested: Mapping[str, tuple[Node, Node]]
+    """The density functions that the libraries' rules test, at any y and at the surface."""
+    unread: tuple[Problem, ...]
+
+    def can_test(self, rule: Rule) -> bool:
+        return all(name.data in AXES or name.data in self.tested for name, _, _ in rule.ranges)
 
 
 def surface_of(dimension: Dimension) -> Place:
@@ -46,16 +55,22 @@ def lower_climate(reader: Reader, dimension: Dimension, surface_depth: float) ->
     surface = surface_of(dimension)
 
     def point(place: Place, **given: Node) -> Point:
-        return tuple(
-            given.get(key) or quantised(lowering.lower(dimension.router.at(key), place))
-            for key in ROUTER_KEYS.values()
-        )
+        return tuple(given.get(key) or quantised(lowering.router(key, place)) for key in ROUTER_KEYS.values())
 
-    at_y, depth = point(CORNER), lowering.lower(dimension.router.at("depth"))
+    at_y, depth = point(CORNER), lowering.router("depth")
     ground = _ground(depth, lowering.gradients, dimension.heights)
+    tested = {}
+    for name in (name for rule in dimension.placement.rules for name, _, _ in rule.ranges):
+        try:
+            if name.data not in AXES:
+                tested[name.data] = lowering.lower(name), lowering.lower(name, surface)
+        except InputError as error:
+            lowering.unread[name.document.file] = left_out(error, name.document.file)
     if ground or (surface_depth and depth.uses_y):
-        return Climate(at_y, point(surface, depth=constant(int(quantise(surface_depth)))), ground, False)
-    return Climate(at_y, point(surface), None, any(value.uses_y for value in at_y))
+        at_surface, is_slice = point(surface, depth=constant(int(quantise(surface_depth)))), False
+    else:
+        at_surface, is_slice = point(surface), any(value.uses_y for value in at_y)
+    return Climate(at_y, at_surface, ground, is_slice, tested, tuple(lowering.unread.values()))
 
 
 def _ground(depth: Node, gradients: dict[Node, Gradient], heights: range) -> Node | None:

@@ -1,15 +1,29 @@
 """Finding a dimension in a stack: its noise settings and its biome list."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from viewer.core.problems import InputError, did_you_mean
-from viewer.engines.minecraft.climate.model import AXES, SCALE, ParameterList
+from viewer.engines.minecraft.climate.model import AXES, OVERWORLD, SCALE, ParameterList
 from viewer.engines.minecraft.climate.parameters import ranked, read_parameters
 from viewer.engines.minecraft.climate.vanilla import LISTS, vanilla_list
+from viewer.engines.minecraft.libraries.placement import Placement
+from viewer.engines.minecraft.libraries.reading import read_placement
+from viewer.engines.minecraft.locations import is_built_in
 from viewer.engines.minecraft.options import MinecraftOptions
-from viewer.engines.minecraft.packs.files import BIOME_LIST, DIMENSION, PRESET, SETTINGS, file_of
+from viewer.engines.minecraft.packs.files import (
+    BIOLITH,
+    BIOME_LIST,
+    DIMENSION,
+    INJECTOR,
+    PRESET,
+    SETTINGS,
+    TERRABLENDER,
+    file_of,
+)
 from viewer.engines.minecraft.packs.stack import Reader
 from viewer.engines.minecraft.packs.versions import Version
 from viewer.engines.minecraft.saves.level import SAVED_PRESET
@@ -19,6 +33,9 @@ from viewer.engines.minecraft.worldgen.generators import signed
 from viewer.engines.minecraft.worldgen.noises import Randomness
 
 NETHER = "minecraft:the_nether"
+_CHANGES_THE_GAME = re.compile(
+    rf"data/(minecraft/(dimension|worldgen)|[^/]+/({INJECTOR}|{BIOLITH}|{TERRABLENDER}))/"
+)
 _WITHOUT_CLIMATE = ("minecraft:flat", "minecraft:debug_all_block_states")
 # So that a new seed or a turned knob does not read a long list again.
 _LISTS_READ: WeakKeyDictionary[JsonDocument, dict[tuple[object, Version], ParameterList]] = (
@@ -42,6 +59,8 @@ class Dimension:
     parameters: ParameterList
     own_seed: Value | None
     """In 1.18, a dimension's seed overrules the world's."""
+    placement: Placement
+    """What the mods' libraries do to it. `parameters` is without that."""
 
     @cached_property
     def randomness(self) -> Randomness:
@@ -76,7 +95,7 @@ def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
         raise _unknown("world preset", preset, _presets(reader))
     in_preset = {full_id(key) or key: value for key, value in defaults.at("dimensions").members().items()}
     offered = (*[key for key in in_preset if key != "minecraft:the_end"], *stack.ids(DIMENSION))
-    name = _typed_id(options.dimension)
+    name = _typed_id(options.dimension or OVERWORLD)
     name = {"minecraft:nether": NETHER, "minecraft:end": "minecraft:the_end"}.get(name, name)
     if not (definition := reader.find(DIMENSION, name) or in_preset.get(name)):
         raise _unknown("multi-noise dimension", name, offered)
@@ -95,7 +114,28 @@ def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
         router=_router(settings, stack.version),
         parameters=parameters,
         own_seed=None if stack.version.since("1.19") else generator.get("seed"),
+        placement=read_placement(reader, name),
     )
+
+
+def added_dimension(reader: Reader) -> str:
+    """The dimension to show of a lone mod that leaves the game's own alone. Empty if there is none."""
+    stack = reader.stack
+    game = (
+        {stack.packs[0], stack.files[file_of(SETTINGS, OVERWORLD)][0]}
+        if stack.has_game_files
+        else stack.packs[:1]
+    )
+    own = (path for path, (pack, _) in stack.files.items() if pack not in game)
+    mods = [name for name in stack.names if not is_built_in(name)]
+    if len(mods) - stack.has_game_files != 1 or any(map(_CHANGES_THE_GAME.match, own)):
+        return ""
+    sizes = {}
+    for name in stack.ids(DIMENSION):
+        with suppress(InputError):
+            if definition := reader.find(DIMENSION, name):
+                sizes[name] = len(_parameters(reader, definition).biome_ids)
+    return max(sizes, key=lambda name: sizes[name], default="")
 
 
 def own_lists(reader: Reader, dimension: Dimension) -> list[ParameterList]:

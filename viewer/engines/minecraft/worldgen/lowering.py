@@ -1,9 +1,12 @@
 """Turns density functions into graphs. The rules for each type are in `functions/`."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from viewer.compute.graph import Node, X, Y, Z, constant
+from viewer.core.problems import InputError, Problem
+from viewer.engines.minecraft.libraries.placement import left_out, require_unconditional
 from viewer.engines.minecraft.packs.files import FUNCTION
 from viewer.engines.minecraft.packs.stack import Reader
 from viewer.engines.minecraft.worldgen.arithmetic import cell_corner, single
@@ -67,7 +70,10 @@ class Lowering:
         """Those that run along the y of the sample's cell."""
         self._reader, self._rules, self._is_single = reader, rules, self.version.since("26.3")
         self._done: dict[tuple[str, Place], Node] = {}
+        self.unread: dict[str, Problem] = {}
+        """By file: the wrappers that were reached but cannot be followed."""
         self._open: list[str] = []
+        self._wrapped: list[Callable[[Place], Node]] = []
         self._noise_calls: set[Node] = set()
         self._depth = self._count = self._octaves = 0
 
@@ -86,6 +92,20 @@ class Lowering:
             return self.rounded(self._rule(value)(self, value, place))
         finally:
             self._depth -= 1
+
+    def router(self, key: str, place: Place = CORNER) -> Node:
+        """Lowers one of the router's functions."""
+        return self._with_wrappers(self.dimension.router.at(key), self._wrappers(key), place)
+
+    def wrapped(self, marker: Value, place: Place) -> Node:
+        """Lowers the function that the present wrapper lies around."""
+        if not self._wrapped:
+            raise marker.error("this marker stands outside any wrapper")
+        inner = self._wrapped.pop()
+        try:
+            return inner(place)
+        finally:
+            self._wrapped.append(inner)
 
     def argument(self, function: Value, place: Place, key: str = "argument") -> Node:
         """Lowers a member whose key 26.3 renamed."""
@@ -130,10 +150,29 @@ class Lowering:
         if (name, place) not in self._done:
             self._open.append(name)
             try:
-                self._done[name, place] = self.lower(self._reader.require(FUNCTION, reference), place)
+                function = self._reader.require(FUNCTION, reference)
+                self._done[name, place] = self._with_wrappers(function, self._wrappers(name), place)
             finally:
                 self._open.pop()
         return self._done[name, place]
+
+    def _wrappers(self, target: str) -> list[Value]:
+        return self.dimension.placement.wrappers.get(target, [])
+
+    def _with_wrappers(self, function: Value, wrappers: list[Value], place: Place) -> Node:
+        if not wrappers:
+            return self.lower(function, place)
+        *others, outermost = wrappers
+        inner = partial(self._with_wrappers, function, others)
+        self._wrapped.append(inner)
+        try:
+            require_unconditional(outermost)
+            return self.lower(outermost.at("wrapper_function"), place)
+        except InputError as error:
+            self.unread[outermost.document.file] = left_out(error, outermost.document.file)
+        finally:
+            self._wrapped.pop()
+        return inner(place)  # which raises again if the fault is its own
 
     def _rule(self, function: Value) -> Rule:
         kind = function.at("type")

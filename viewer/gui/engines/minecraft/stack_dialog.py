@@ -22,10 +22,20 @@ from viewer.core.world import World
 from viewer.engines.minecraft.locations import is_built_in, save_folder
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.launcher import game_jars
+from viewer.engines.minecraft.packs.mods import NO_INNER_PACK, inner_names
 from viewer.engines.minecraft.packs.versions import NEWEST, VERSIONS
 from viewer.engines.minecraft.world import MinecraftWorld
 from viewer.engines.source import Source
-from viewer.gui.widgets import column, menu_text, plain_label, plain_tip, push_button, row, small_button
+from viewer.gui.widgets import (
+    check_box,
+    column,
+    menu_text,
+    plain_label,
+    plain_tip,
+    push_button,
+    row,
+    small_button,
+)
 
 _LOCATION = Qt.ItemDataRole.UserRole
 _OWN, _OWN_TYPE = "that of the lowest pack", "the save's own, or else normal"
@@ -55,7 +65,11 @@ class StackDialog(QDialog):
         self.version = _choices([_OWN, *reversed(VERSIONS)], options.game_version or named or _OWN)
         presets = known.presets if known else ("normal", "large_biomes")
         self.preset = _choices([_OWN_TYPE, *presets], options.preset or _OWN_TYPE)
-        self.dimension = _choices(known.others if known else ("overworld", "the_nether"), options.dimension)
+        shown = options.dimension or (known.id if known else "overworld")
+        self.dimension = _choices(known.others if known else ("overworld", "the_nether"), shown)
+        self._usual_dimension = "" if options.dimension else self.dimension.currentText()
+        self._inner = inner_names(world.inputs.stack.packs) if isinstance(world, MinecraftWorld) else {}
+        self.inner_packs = {name: check_box(menu_text(name)) for name in self._inner}
         form = QFormLayout()
         for label, box in (
             ("Version", self.version),
@@ -63,6 +77,9 @@ class StackDialog(QDialog):
             ("Dimension", self.dimension),
         ):
             form.addRow(label, box)
+        for number, (name, tick) in enumerate(self.inner_packs.items()):
+            tick.setChecked(self._inner[name])
+            form.addRow("" if number else "Packs inside mods", tick)
         jar = push_button(
             "The game's jar…", "For packs that build on more of the game than is built in", lambda: None
         )
@@ -91,14 +108,17 @@ class StackDialog(QDialog):
     def source(self) -> Source:
         items = map(self.packs.item, reversed(range(self.packs.count())))
         locations = [item.data(_LOCATION) for item in items]
-        version = self.version.currentText()
+        version, dimension = self.version.currentText(), self.dimension.currentText()
+        ticked = tuple(name for name, tick in self.inner_packs.items() if tick.isChecked())
+        keeps_all = all(is_built_in(name) or name in locations for name in self._source.locations)
         if not locations or self._on_built_in:
             locations.insert(0, "minecraft")
         return replace(self._source, locations=tuple(locations), knobs=()).with_options(
             newest_version=NEWEST.name,
             game_version=None if version == _OWN else version,
             preset=None if self.preset.currentIndex() == 0 else self.preset.currentText(),
-            dimension=self.dimension.currentText(),
+            dimension="" if dimension == self._usual_dimension else dimension,
+            inner_pack=(ticked or (NO_INNER_PACK,)) if self.inner_packs and keeps_all else (),
         )
 
     def add(self, location: str, lowest: bool = False) -> None:

@@ -1,10 +1,10 @@
 """The function types that Larion and Lithostitched add."""
 
-import math
 from functools import partial
 
 from viewer.compute.graph import Node, apply, both, select
 from viewer.compute.jit.ops import Op
+from viewer.engines.minecraft.libraries.placement import closed_range
 from viewer.engines.minecraft.worldgen.arithmetic import (
     add,
     clamp,
@@ -55,17 +55,6 @@ def _select(lowering: Lowering, value: Value, place: Place) -> Node:
     return chosen
 
 
-def closed_range(value: Value) -> tuple[float, float]:
-    """Reads Lithostitched's range: a number, [min, max], or an object that may leave either end open."""
-    if isinstance(value.data, dict):
-        low, high = value.get("min_inclusive"), value.get("max_inclusive")
-        return low.number() if low else -math.inf, high.number() if high else math.inf
-    ends = value.items() if isinstance(value.data, list) else [value, value]
-    if len(ends) != 2:
-        raise value.error(f"{value.title} must be a number or [min, max], not a list of {len(ends)}")
-    return ends[0].number(), ends[1].number()
-
-
 RULES: dict[str, Rule] = {
     "larion:flat_domain_warp": _flat_warp,
     "larion:x": lambda lowering, value, place: clamp(place.x, -_BORDER, _BORDER),
@@ -79,6 +68,7 @@ RULES: dict[str, Rule] = {
         f"lithostitched:{op.name.lower()}": unary(partial(apply, op))
         for op in (Op.SIN, Op.COS, Op.FLOOR, Op.CEIL, Op.SQRT)
     },
+    "lithostitched:wrapped_marker": Lowering.wrapped,
     "lithostitched:mix": _mix,
     "lithostitched:select": _select,
     "lithostitched:shift": _shift,

@@ -1,0 +1,1 @@
+"""Biomes that mods place from data, through Lithostitched, Biolith and TerraBlender."""
