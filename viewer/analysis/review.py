@@ -93,7 +93,11 @@ def review(world: World, progress: Progress = silent, targets: Sequence[Target] 
     idle = world.idle_parameters() if isinstance(world, EditableWorld) else ()
     return Review(
         name=world.name,
-        problems=tuple(problem for problem in problems if problem not in world.unread),
+        problems=tuple(
+            problem
+            for problem in problems
+            if problem not in world.unread and problem.severity is not Severity.NOTE
+        ),
         idle=(*idle, *_biomes_that_never_win(world, coverage)),
         unread=world.unread,
         omissions=(*unmeasured, *seams.omissions),

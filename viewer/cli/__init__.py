@@ -16,6 +16,7 @@ BAD_INPUT, INTERNAL_ERROR = 2, 3
 COMMANDS = {
     **{name: name for name in ("view", "render", "probe", "seams", "coverage", "seeds", "check", "tune")},
     "mend": "engines.mend",
+    "chunks": "engines.chunks",
     "conflicts": "engines.conflicts",
     "allocate": "engines.allocate",
     "report": "report",

@@ -33,7 +33,8 @@ def progress_bar() -> Iterator[Progress]:
 
 def report_problems(problems: Iterable[Problem]) -> None:
     for problem in dict.fromkeys(problems):
-        print(f"{'error' if problem.severity is Severity.ERROR else 'warning'}: {problem}", file=sys.stderr)
+        word = Severity.WARNING if problem.severity is Severity.REFUSED else problem.severity
+        print(f"{word}: {problem}", file=sys.stderr)
 
 
 def warn(cause: str) -> None:

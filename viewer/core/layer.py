@@ -112,6 +112,8 @@ class Layer:
     """Either "m" or nothing."""
     tiles: tuple[StoredTile, ...] = field(default=(), repr=False, compare=False)
     """The files of a layer that is a tile set."""
+    backdrop: str = ""
+    """A layer that a first view shows around this one's values."""
     lod_layer: str = ""
     """A coarser layer that looks the same, and is far cheaper, once a pixel covers one of its cells."""
     chunking: Chunking | None = None

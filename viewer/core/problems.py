@@ -18,6 +18,7 @@ class Severity(StrEnum):
     ERROR = "error"  # some or all values cannot be computed
     REFUSED = "refused"  # the meaning is plain and the map is shown, but the engine will not load it
     WARNING = "warning"
+    NOTE = "note"  # nothing is wrong, so it fails no check
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, product
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,7 +129,7 @@ def overlay(
     return OverlayWorld(
         name=f"{over.name} over {base.name}",
         digest=digest_of((base.digest, over.digest, [layer.digest for layer in added])),
-        layers={**base.layers, **{layer.name: layer for layer in added}},
+        layers=ChainMap({layer.name: layer for layer in added}, cast(Any, base.layers)),
         bounds=bounds,
         finite=base.finite,
         home=over.extent,

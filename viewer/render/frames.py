@@ -306,10 +306,10 @@ class LiveFrames:
         return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}
 
     def _gradual_jobs(self, spec: RenderSpec, viewport: Viewport, missing: list[Tile]) -> Jobs:
-        """List the turns for tiles of slow layers. Previews help only where they pass over most chunks."""
-        scale, renderer = viewport.scale * _PREVIEW_COARSENESS, self._tile_renderer
+        """List the turns for tiles of slow layers. A sketch helps only where it passes over most chunks."""
+        renderer = self._tile_renderer
         slow = any(not renderer.values.has(spec.layers, tile, spec.y) for tile in missing)
-        previews = viewport.tiles(scale) if slow and scale >= _PREVIEW_COARSENESS * spec.chunk else ()
+        previews = _sketch(viewport) if slow and viewport.scale >= spec.chunk else []
         known = renderer.cached(spec, previews)
         self._previews_due, self._overtaken = False, None
         wanted = [tile for tile in previews if tile not in known] or missing
@@ -375,7 +375,7 @@ class LiveFrames:
             usable = scale != viewport.scale and scale * 2 >= viewport.scale
             if usable and (images := cached(viewport.tiles(scale))):
                 yield _mosaic_of(images)
-        if drafts := self._tile_renderer.drafts(spec, viewport.tiles(preview_scale)):
+        if drafts := self._tile_renderer.drafts(spec, _sketch(viewport)):
             yield _mosaic_of(drafts)
         if images := cached(_sketch(viewport)):
             yield _mosaic_of(images)

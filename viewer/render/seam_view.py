@@ -12,7 +12,7 @@ from viewer.core.world import World
 from viewer.render.camera import Camera, nearest_zoom
 from viewer.render.marks import Mark, Shape
 from viewer.render.profile import Block
-from viewer.render.state import Ranges, ViewState
+from viewer.render.state import Ranges, ViewState, first_layers
 from viewer.render.style import Mode
 from viewer.render.view_kinds import RAKING_ELEVATION, Light, Orbit, ViewKind, clamped
 
@@ -24,6 +24,7 @@ _PIXELS_A_CELL_IN_3D = 16
 _WALL_RISES = 3  # in 3D, the height that a step is exaggerated to, in commonly steep rises
 _EXAGGERATIONS = (1.0, 2.5)  # more would make spikes of the ground around it
 _ASIDE, _TILT = 35, 28  # degrees: a wall is seen at an angle, and from low down
+_CHUNKS_SIZE, _WIDEST_FOR_CHUNKS = (560, 360), Fraction(4)  # pixels, and blocks a pixel
 _REACH = 24  # samples on each side of the border
 
 
@@ -53,11 +54,29 @@ def finding_view(state: ViewState, world: World, ranges: Ranges, finding: Findin
     styles = (replace(style, visible=style.visible and style.layer == layer.name) for style in state.styles)
     state = replace(state, camera=camera, styles=tuple(styles), ticks_only=True, comparison=None)
     state = replace(state, kind=ViewKind.MAP) if state.kind is ViewKind.PANES else state
+    if finding.areas and (layer.kind is Kind.MASK or layer.cell >= world.grids[0].pitch_x):
+        return _with_level(_over_the_map(state, world, ranges, finding), world, world.grids[0])
     is_ground = layer.kind is not Kind.CATEGORY and finding.kind is not SeamKind.MISSING_HALO_IN_NORMALS
     modes = [Mode.COLOR, Mode.SHADE] if is_ground else [Mode.COLOR]
     if not any(style.visible and style.mode in (Mode.GRADIENT, Mode.CURVATURE) for style in state.styles):
         state = state.with_layers(world, ranges, [(layer.name, mode) for mode in modes])
     return _with_level(state, world, finding.level) if finding.level else state
+
+
+def _over_the_map(state: ViewState, world: World, ranges: Ranges, finding: Finding) -> ViewState:
+    """Show a finding of whole chunks over the land, and all of it unless that would make them specks."""
+    camera = Camera.showing(finding.extent, *_CHUNKS_SIZE)
+    if camera.scale > _WIDEST_FOR_CHUNKS:
+        camera = Camera(Fraction(finding.x), Fraction(finding.z), _WIDEST_FOR_CHUNKS)
+    state = state.with_layers(world, ranges, [*first_layers(world), (finding.layer, Mode.COLOR)])
+    # Rose stands out from both land and water.
+    styles = (
+        replace(style, colormap="rose", opacity=0.6) if style.layer == finding.layer else style
+        for style in state.styles
+    )
+    return replace(
+        state, camera=replace(camera, scale=max(camera.scale, Fraction(1, 3))), styles=tuple(styles)
+    )
 
 
 def light_across(light: Light | None, axis: Axis) -> Light:

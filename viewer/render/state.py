@@ -175,6 +175,8 @@ def first_layers(world: World) -> list[tuple[str, Mode]]:
         return [(name, Mode.COLOR)]
     best = (_map_roles(world).get(role) for role in (Role.TOP_BLOCK, Role.BIOMES, Role.HEIGHT))
     layers = [(name, Mode.COLOR) for name in (*best, *world.layers) if name][:1]
+    if backdrop := layers and world.layers[layers[0][0]].backdrop:
+        layers.insert(0, (backdrop, Mode.COLOR))
     if height := world.roles.get(Role.HEIGHT):
         layers.append((height, Mode.SHADE))
     return layers

@@ -119,7 +119,8 @@ def default_style(
         colormap = "land"
     else:
         colormap = "below and above" if low == -high else "viridis"
-    covers = mode is Mode.COLOR and any(style.visible and style.mode is Mode.COLOR for style in below)
+    colored = {style.layer for style in below if style.visible and style.mode is Mode.COLOR}
+    covers = mode is Mode.COLOR and bool(colored - {layer.backdrop})
     return Style(
         layer.name,
         mode,

@@ -35,7 +35,9 @@ _OVERVIEW_SCALE = Fraction(16)
 def placement(request: RenderRequest) -> str:
     """Where a raster lies and how it was read, from which a block can be found in its files."""
     world = request.view.world
-    if not (area := world.extent):
+    if not (area := world.extent) or not (
+        world.finite or any(each.file for each in world.layers.values() if each.stored)
+    ):
         return ""
     cell = min((layer.cell for layer in world.layers.values() if layer.stored), default=1)
     facts = (
@@ -109,7 +111,7 @@ class FigureRenderer:
             self.shot(ruled, "with the grid" if grids else "marked", part(progress, 0.8, 1)),
             self.plot(ruled, line, "across the border, at the worst spot"),
         )
-        title = f"{finding.kind.capitalize()} in {layer_title(world, name)}"
+        title = finding.kind.capitalize() + f" in {layer_title(world, name)}" * (not finding.areas)
         return Entry(title, figures=figures, issue=seam_issue(finding, world), raster=placement(request))
 
     def overview(self, request: RenderRequest, progress: Progress = silent) -> list[Entry]:

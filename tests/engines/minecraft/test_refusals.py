@@ -114,7 +114,7 @@ def test_jars_nest_only_so_deep(tmp_path):
     [
         (level(1)[:-40], "is damaged"),
         (level(1, "1.16.5"), "'1.16.5' is not supported"),
-        (b"\x0a\0\0\0", "has no WorldGenSettings.seed"),
+        (b"\x0a\0\0\0", "has no seed and dimensions"),
         (b"\x0a\0\0" * 500, "past the limit"),
         (b"\x09\0\0\x00\xff\xff\xff\xff", "is damaged"),
         (bytes(33 << 20), "larger than the limit"),

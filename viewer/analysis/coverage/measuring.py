@@ -108,6 +108,8 @@ def _category_shares(survey: CoverageSamples, layer: Layer) -> list[Share]:
     """The share of each category, commonest first, including those that never occur."""
     categories = survey.world.layers[layer.name].categories  # sampling may have added some
     shares = [_category_share(survey, Is(layer.name, category)) for category in categories]
+    if layer.stored and not survey.world.finite:  # most of the blocks that a save names lie underground
+        shares = [share for share in shares if share.estimate.value]
     return sorted(shares, key=lambda share: -share.estimate.value)
 
 

@@ -1,7 +1,7 @@
 """What a scan reports."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import IntEnum, StrEnum
 from itertools import groupby
 
@@ -61,6 +61,8 @@ class Finding:
     """The unit of `size`, such as "m", if the layer has one."""
     files: tuple[str, ...] = ()
     """The files to blame, the likeliest first."""
+    areas: tuple[Area, ...] = field(default=(), repr=False)
+    """In a saved world, the chunks that it affects."""
     blame: str = ""
     """What is wrong with the first of those files, as a sentence without its full stop."""
     course: str = ""
@@ -165,6 +167,7 @@ class Finding:
             "evidence": self.evidence.text,
             "unit": self.unit,
             "files": list(self.files),
+            "areas": list(map(_as_text, self.areas)),
             "crease": self.crease,
             "intended": self.intended,
             "cause": self.cause,

@@ -30,11 +30,13 @@ _LAYERS_AT_ONCE = 32
 
 
 @runtime_checkable
-class ReviewsSeams(Protocol):
+class ScansItself(Protocol):
     """A world that knows more than its samples show, such as which of its chunks are damaged."""
 
-    def review_seams(self, found: Scan, area: Area, progress: Progress) -> Scan:
-        """Return the scan of this area with the world's own findings, causes and omissions."""
+    def scan_seams(
+        self, levels: Sequence[GridLevel], names: Sequence[str], area: Area, y: int | None, progress: Progress
+    ) -> Scan | None:
+        """Scan the given levels and layers, or else its usual ones. None leaves that to the usual scan."""
 
 
 def scan(
@@ -59,6 +61,8 @@ def scan(
     if world.path:
         load_marks(marks_file(world.path), world)  # a bad file is refused before the long work
     given, names, wanted = given_levels(world, grid), given_names(layers), wanted_area(world, area)
+    if isinstance(world, ScansItself) and (own := world.scan_seams(given, names, wanted, y, progress)):
+        return with_marks(own, world)
     # Or else a fault between a raster's tiles would be missed, or blamed on a grid that shares some borders.
     levels = list(dict.fromkeys([*given, *(world.grids if world.extent or not given else ())]))
     chosen = chosen_layers(world, names)
@@ -109,8 +113,6 @@ def scan(
         only_grids=bool(given),
         notes=tuple(dict.fromkeys(note for each in judged for note in each.notes)),
     )
-    if isinstance(world, ReviewsSeams):
-        result = world.review_seams(result, wanted, part(progress, 1, 1))
     return with_marks(result, world)
 
 

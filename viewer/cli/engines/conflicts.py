@@ -80,7 +80,8 @@ def open_minecraft_world(source: Source, progress: Progress) -> "MinecraftWorld"
     if [type(engine) for engine in source.requests()] != [MinecraftEngine]:
         raise InputError("give Minecraft packs or claims files", ", ".join(source.locations))
     world = open_ready(source, progress)
-    assert isinstance(world, MinecraftWorld)
+    if not isinstance(world, MinecraftWorld):
+        raise InputError("has no biome list, since its seed cannot be mapped", world.name)
     return world
 
 

@@ -38,6 +38,7 @@ from viewer.engines.minecraft.packs.unread import text_of, unlisted_biomes, unre
 from viewer.engines.minecraft.packs.versions import NEWEST, VERSIONS, Version, version_named
 from viewer.engines.minecraft.saves.level import Save, read_save
 from viewer.engines.minecraft.worldgen.built_in import built_in_pack
+from viewer.engines.minecraft.worldgen.dimension import dimension_id
 
 DEFAULT_SEED = 1337
 # Only the game itself has all of these.
@@ -77,7 +78,7 @@ def open_stack(
         elif folder := os.path.exists(path) and save_folder(path):  # noqa: PTH110 - a long name must not raise
             if save:
                 raise InputError("give only one save", path.name)
-            save = read_save(folder)
+            save = read_save(folder, dimension_id(options.dimension))
             opened.append([save.dimensions, *[pack for each in save.packs for pack in _packs_at(each)]])
             names += [folder.name, *[each.name for each in save.packs]]
         else:

@@ -1,10 +1,12 @@
 """Sampling a tile of slow layers batch by batch, so that it can be shown, and given up, part of the way."""
 
 import time
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from threading import Lock
 
 import numpy as np
+from numpy.typing import NDArray
 
 from viewer.core.chunking import spans
 from viewer.core.layer import Layer
@@ -26,9 +28,14 @@ class GradualTile:
             np.array([float(index - middle // batch) for index, _, _ in lanes])
             for lanes, middle in zip((self._columns, self._rows), centre, strict=True)
         )
-        self._order = np.argsort(np.hypot.outer(down, across), axis=None)
+        held = self._held(layers, batch)
+        order = np.argsort(np.hypot.outer(down, across), axis=None)
+        self._order = order[held.ravel()[order]]
         self._done, self._lock = 0, Lock()
-        self.sampled = np.zeros((len(self._zs), len(self._xs)), bool)
+        heights, widths = (
+            [own.stop - own.start for _, own, _ in each] for each in (self._rows, self._columns)
+        )
+        self.sampled = ~held.repeat(heights, axis=0).repeat(widths, axis=1)
         self.samples = blank_samples(layers, self.sampled.shape, precise=True)
 
     @property
@@ -38,7 +45,7 @@ class GradualTile:
     @property
     def share(self) -> float:
         """The share of its batches that are sampled."""
-        return self._done / len(self._order)
+        return self._done / len(self._order) if len(self._order) else 1.0
 
     def advance(self, world: World, y: int | None) -> None:
         """Sample more batches, for one short turn."""
@@ -55,3 +62,15 @@ class GradualTile:
                     self.samples[name][rows, columns] = values
                 self.sampled[rows, columns] = True
                 self._done += 1
+
+    def _held(self, layers: Sequence[Layer], batch: int) -> NDArray[np.bool_]:
+        """Return which batches may have values. Far out, most of a tile lies outside the layers' areas."""
+        rows, columns = ([index for index, _, _ in lanes] for lanes in (self._rows, self._columns))
+        held = np.full((len(rows), len(columns)), not all(layer.areas for layer in layers))
+        for area in {area for layer in layers for area in layer.areas}:
+            down, across = (
+                slice(bisect_left(lanes, start // batch), bisect_right(lanes, (start + length - 1) // batch))
+                for lanes, start, length in ((rows, area.z, area.height), (columns, area.x, area.width))
+            )
+            held[down, across] = True
+        return held

@@ -18,6 +18,7 @@ from viewer.analysis.seams.kinds import (
     missing_halo_in_normals,
     precision_loss,
     repeat,
+    saved_chunks,
     sign_break,
     skipped_edge,
     step,
@@ -55,6 +56,7 @@ _IN_ORDER = (
     edge_mismatch.RULE,
     lod.RULE,
     flipped_channel.RULE,
+    *saved_chunks.RULES,
     unknown.RULE,
 )
 RULES = {rule.kind: rule for rule in _IN_ORDER}

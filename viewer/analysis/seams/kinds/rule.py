@@ -31,6 +31,11 @@ class SeamKind(StrEnum):
     WRAP = "wrap"
     LOD = "lod"
     FLIPPED_CHANNEL = "flipped channel"
+    FOREIGN_CHUNK = "foreign chunk"
+    DIFFERS_FROM_SEED = "differs from seed"
+    DAMAGED_CHUNK = "damaged chunk"
+    MISPLACED_CHUNK = "misplaced chunk"
+    WALL_TO_COME = "wall to come"
     UNKNOWN = "unknown"
 
 

@@ -1,1 +1,1 @@
-"""Reading the game's saved worlds."""
+"""Saved worlds: their real chunks as layers, and the faults among them. See docs/saves.md."""

@@ -95,8 +95,7 @@ def find_dimension(reader: Reader, options: MinecraftOptions) -> Dimension:
         raise _unknown("world preset", preset, _presets(reader))
     in_preset = {full_id(key) or key: value for key, value in defaults.at("dimensions").members().items()}
     offered = (*[key for key in in_preset if key != "minecraft:the_end"], *stack.ids(DIMENSION))
-    name = _typed_id(options.dimension or OVERWORLD)
-    name = {"minecraft:nether": NETHER, "minecraft:end": "minecraft:the_end"}.get(name, name)
+    name = dimension_id(options.dimension)
     if not (definition := reader.find(DIMENSION, name) or in_preset.get(name)):
         raise _unknown("multi-noise dimension", name, offered)
     parameters = _parameters(reader, definition)
@@ -147,6 +146,12 @@ def own_lists(reader: Reader, dimension: Dimension) -> list[ParameterList]:
     sources = [each.at("generator").get("biome_source") for each in definitions if each]
     lists = [source.get("biomes") for source in sources if source and _is_multi_noise(source)]
     return [_read_once(entries, stack.version) for entries in lists if entries]
+
+
+def dimension_id(typed: str) -> str:
+    """Return the full id of a dimension as users type it, such as "nether"."""
+    name = _typed_id(typed or OVERWORLD)
+    return {"minecraft:nether": NETHER, "minecraft:end": "minecraft:the_end"}.get(name, name)
 
 
 def _typed_id(text: str) -> str:

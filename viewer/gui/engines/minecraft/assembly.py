@@ -10,7 +10,8 @@ from viewer.engines.minecraft.climate.model import ClimateReading
 from viewer.engines.minecraft.locations import NeedsGameFiles
 from viewer.engines.source import Source
 from viewer.gui.engines.minecraft.mods.assembly import ModPanels
-from viewer.gui.engines.minecraft.page import MinecraftPage, minecraft_world
+from viewer.gui.engines.minecraft.page import MinecraftPage, minecraft_world, saved_world
+from viewer.gui.engines.minecraft.saves import SaveActions
 from viewer.gui.opening import Opening
 from viewer.gui.panels.profile import ProfilePanel
 from viewer.gui.shell import Shell
@@ -38,10 +39,11 @@ class MinecraftPanels(QObject):
         self.biomes.offer(shell, shell.add_tab("Biomes", self.biomes, "Ctrl+5", tip), self._teleport)
         tip = "The biomes' boxes, sliced at the cursor"
         self.climate_space.offer(shell, shell.add_drawer("Climate space", self.climate_space, "Shift+W", tip))
-        tip = "A vertical section, with the cave biomes"
-        self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip))
+        tip = "A vertical section, with the cave biomes or a save's blocks"
+        self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip), any_save=True)
         self._session.opened.connect(self._come_forward)
         self._session.document.open_failed.connect(shell.queued(self._ask_for_jar))
+        self.saves = SaveActions(shell)
         self.mods = ModPanels(shell, opening, self.climate_space)
 
     def _biomes_tab(self) -> "BiomesTab":
@@ -60,13 +62,16 @@ class MinecraftPanels(QObject):
         return SectionPanel(self._shell, self._profile)
 
     def _come_forward(self) -> None:
-        if minecraft_world(self._shell) and self._shell.tabs.currentIndex() == 0:
+        if (
+            minecraft_world(self._shell)
+            and not saved_world(self._shell)
+            and self._shell.tabs.currentIndex() == 0
+        ):
             self._shell.tabs.setCurrentWidget(self.biomes)
 
     def _restack(self) -> None:
-        self._ask_stack(
-            self._session.state.source if minecraft_world(self._shell) else Source(("minecraft",))
-        )
+        is_minecraft = minecraft_world(self._shell) or saved_world(self._shell)
+        self._ask_stack(self._session.state.source if is_minecraft else Source(("minecraft",)))
 
     def _ask_for_jar(self, source: Source, view: object, error: InputError) -> None:
         if isinstance(error, NeedsGameFiles):

@@ -69,10 +69,8 @@ class ClimateSpace(PlanePanel):
         plane: BiomePlane,
         boxes: NDArray[Any],
     ) -> None:
-        from viewer.gui.engines.minecraft.plane_plot import outline_points
-
         self.point, plot = point, self._show_plane(plane)
-        plot.outlines.setData(*outline_points(boxes))
+        plot.show_outlines(boxes)
         plot.here.setData(pos=[[point[axis] / SCALE for axis in axes]])
         plot.name_axes(*(AXES[axis] for axis in axes))
         others = (f"{name} {point[axis] / SCALE:.2f}" for axis, name in enumerate(AXES) if axis not in axes)

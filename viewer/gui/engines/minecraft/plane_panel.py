@@ -42,12 +42,15 @@ class PlanePanel(QWidget):
         self._layout.insertWidget(1, bar)
 
     def _sample(self, work: Callable[[MinecraftWorld], T], show: Callable[[T], object]) -> None:
-        def sample(world: MinecraftWorld, _: Progress) -> T:
-            import_module(f"{__package__}.plane_plot")  # pyqtgraph is too slow to load on the GUI thread
-            return work(world)
-
         if world := minecraft_world(self._shell):
-            self._sampler.start(partial(sample, world), show, interrupt=False)
+            self._start(partial(work, world), show)
+
+    def _start(self, work: Callable[[], T], show: Callable[[T], object]) -> None:
+        def sample(_: Progress) -> T:
+            import_module(f"{__package__}.plane_plot")  # pyqtgraph is too slow to load on the GUI thread
+            return work()
+
+        self._sampler.start(sample, show, interrupt=False)
 
     def _show_plane(self, plane: BiomePlane) -> "PlanePlot":
         from viewer.gui.engines.minecraft.plane_plot import PlanePlot

@@ -76,6 +76,9 @@ class PlanePlot(Plot):
         for number, label in enumerate(self.names):
             label.setVisible(number < len(fitting))
 
+    def show_outlines(self, boxes: NDArray[Any]) -> None:
+        self.outlines.setData(*outline_points(boxes))
+
     def value_at(self, place: QPointF) -> tuple[float, float]:
         value = self.getPlotItem().getViewBox().mapSceneToView(place)
         return value.x(), value.y()

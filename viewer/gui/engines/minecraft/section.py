@@ -1,15 +1,18 @@
-"""A vertical section, which shows the cave biomes."""
+"""A vertical section, which shows the cave biomes, or the blocks of a save."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from viewer.gui.engines.minecraft.block_section import block_section
+from viewer.gui.engines.minecraft.page import minecraft_world, saved_world
 from viewer.gui.engines.minecraft.plane_panel import PlanePanel
 from viewer.gui.engines.minecraft.slices import BiomePlane, vertical_section
 from viewer.gui.keys import hint
 from viewer.gui.panels.profile import ProfilePanel
 from viewer.gui.shell import Shell
+from viewer.gui.widgets import check_box
 from viewer.render.marks import Mark, Shape
 from viewer.render.profile import Block
 
@@ -17,10 +20,12 @@ _SKY = 30  # blocks above the highest ground
 
 
 class SectionPanel(PlanePanel):
-    """Plots the biomes below a line on the map."""
+    """Plots the biomes, or a save's blocks, below a line on the map."""
 
     def __init__(self, shell: Shell, profile: ProfilePanel) -> None:
-        super().__init__(shell)
+        self.of_seed = check_box("The seed's biomes")
+        super().__init__(shell, self.of_seed)
+        self.of_seed.clicked.connect(self._cut)
         self._profile = profile
         profile.also_shown_in.append(self)
         shell.watch_while_shown(self, lambda: (self._session.world, self._line), self._cut, rest_ms=120)
@@ -46,11 +51,26 @@ class SectionPanel(PlanePanel):
     def _cut(self) -> None:
         line = self._line
         self._mark()
+        save, has_seed = saved_world(self._shell), minecraft_world(self._shell) is not None
+        self.of_seed.setVisible(bool(save) and has_seed)
+        if save and not (has_seed and self.of_seed.isChecked()):
+            self._start(lambda: block_section(save, *line), lambda found: self._show_blocks(*found))
+            return
         self._sample(lambda world: vertical_section(world, *line), lambda found: self._show(*found))
+
+    def _show_blocks(self, plane: BiomePlane, grid: NDArray[Any]) -> None:
+        plot = self._show_plane(plane)
+        plot.curve.setData([], [])
+        plot.show_outlines(grid)
+        plot.name_axes("blocks along the line", "y")
+        self.note.setText(
+            hint("The saved blocks, in sections of 16. Shift+drag on the map draws another line.")
+        )
 
     def _show(self, plane: BiomePlane, ground: NDArray[Any] | None) -> None:
         plot, length = self._show_plane(plane), plane.box[2]
         level = ground if ground is not None else np.full(2, np.nan)
+        plot.outlines.setData([], [])
         plot.curve.setData(np.linspace(0, length, len(level)), level)
         if ground is not None and np.isfinite(ground).any():
             plot.setYRange(plane.box[1], np.nanmax(ground) + _SKY, padding=0)

@@ -13,6 +13,7 @@ _HEADINGS = {
     Severity.ERROR: "Some layers cannot be computed. The others are right.",
     Severity.REFUSED: "The map is shown, but the engine will not load this pack.",
     Severity.WARNING: "The map is shown, with a warning.",
+    Severity.NOTE: "The map is shown, with a note.",
 }
 
 
@@ -65,8 +66,9 @@ class Problems(QObject):
             severities = {problem.severity for problem in problems}
             heading = next((text for severity, text in _HEADINGS.items() if severity in severities), "")
         self._shell.banner.tell(heading, problems)
-        self._button.setText(counted(len(problems), "problem"))
-        self._button.setVisible(bool(problems))
+        count = sum(problem.severity is not Severity.NOTE for problem in problems)
+        self._button.setText(counted(count, "problem"))
+        self._button.setVisible(bool(count))
 
     def _check(self) -> None:
         self._show()
