@@ -57,6 +57,7 @@ class Opening(QObject):
         button.menu().addActions([folder, file, self.recent.menuAction(), bundled.menuAction()])
 
         self.seed = line_edit(tip="The world's seed. Leave it empty for the pack's own.")
+        self.seed.setMinimumWidth(64)
         self.seed.returnPressed.connect(shell.guarded(self._apply_seed))
         shell.add_control(plain_label("  Seed", "faint"), "world")
         shell.add_control(self.seed, "world")
@@ -219,7 +220,7 @@ class Opening(QObject):
             typed = self._session.document.loaded.source.seed or ""
             self.seed.setText("" if world.seed is None else typed or str(world.seed))
             self.seed.setCursorPosition(0)
-            self.seed.setFixedWidth(
+            self.seed.setMaximumWidth(
                 min(max(64, self.seed.fontMetrics().horizontalAdvance(self.seed.text()) + 18), 190)
             )
 

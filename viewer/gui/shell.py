@@ -37,8 +37,8 @@ from viewer.gui.widgets import (
 from viewer.render.camera import Camera
 
 MENUS = ("&File", "&Edit", "&View", "&Layers", "G&rids", "&Go", "&Tools", "&Compare", "&Help")
-_TOOL_GROUPS = ("world", "edit", "place", GAP, "tools", "share", "search")
-_MAP_GROUPS = ("views", "grids", "borders", GAP, "measure")
+_TOOL_GROUPS = ("world", "edit", "place", "borders", GAP, "tools", "share", "search")
+_MAP_GROUPS = ("views", "grids", GAP, "measure")
 _DOCK_ICONS = {
     Qt.DockWidgetArea.LeftDockWidgetArea: "mdi6.dock-left",
     Qt.DockWidgetArea.RightDockWidgetArea: "mdi6.dock-right",

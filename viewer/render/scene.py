@@ -100,7 +100,7 @@ def _grid_key(grid: GridLines) -> Swatch:
     pitches = dict.fromkeys((grid.level.pitch_x, grid.level.pitch_z))
     text = f"{grid.level.title}, {' × '.join(map(short_block_text, pitches))}"
     if not grid.strength:
-        text += " (too dense to draw)"
+        text += " (too dense)"
     elif not grid.columns and not grid.rows:
         text += " (none here)"
     return Swatch(grid.color, text)

@@ -23,7 +23,7 @@ class GridHint(QFrame):
         super().__init__()
         self._shell, self._session = shell, shell.session
         self.setObjectName("banner")
-        self.label = plain_label()
+        self.label = plain_label(wrap=True)
         self.button = push_button("Zoom to them", "Move the map so that the grid shows", self._reveal)
         self.setLayout(
             layout := row(self.label, self.button, flat_button("mdi6.close", "Dismiss", self.hide))

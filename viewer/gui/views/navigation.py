@@ -34,7 +34,8 @@ class Navigation(QObject):
         self.place = line_edit(
             "Go to x z", "Such as 1200 -3000, 1e30 0, or x=5 z=7 (Ctrl+G)", "mdi6.crosshairs-gps"
         )
-        self.place.setFixedWidth(130)
+        self.place.setMinimumWidth(96)
+        self.place.setMaximumWidth(130)
         self.place.returnPressed.connect(shell.guarded(lambda: self.go_to(self.place.text())))
         self._add_history()
         self._finder = shell.runner(watched=False)
