@@ -283,4 +283,4 @@ def test_a_finding_is_added_and_retaken(start, tmp_path):
     app.settle()
     (second,) = (kept.entry for kept in app.window.tray.model.contents.values())
     assert [each.view for each in second.recipes] == [each.view for each in first.recipes]
-    assert len({*first.pictures, *second.pictures}) == 6
+    assert len({*first.pictures, *second.pictures}) == 8

@@ -122,7 +122,7 @@ def test_nothing_that_is_kept_leads_back_to_the_function(show):
     window.close()
     assert not load_settings().recent
     assert not list(settings_folder().glob("notes/*"))
-    assert render_command(None, recipe, "report.html", 1) == ""
+    assert render_command((), recipe, "report.html", 1) == ""
     with pytest.raises(viewer.InputError, match="made by a Python program"):
         recipe.located({}).source.open()
 

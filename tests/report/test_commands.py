@@ -147,12 +147,8 @@ def test_a_recheck_retakes_each_seam(seamscope, tmp_path):
         next(entry for entry in read_report(path)[0].entries if entry.issue and entry.issue.seam.layer == "a")
         for path in (first, second)
     )
-    assert [bool(figure.recipe and figure.recipe.view.grids) for figure in later.figures] == [
-        False,
-        True,
-        False,
-    ]
-    assert len(set(later.pictures)) == 6 and later.pictures[:3] == earlier.pictures
+    assert [figure.is_locator for figure in later.figures] == [False, False, True, False]
+    assert len(set(later.pictures)) == 8 and later.pictures[:4] == earlier.pictures
     write_tiles(tiles, b=0, c=0)
     assert seamscope("report", tiles, "--since", second, "--out", first).status == 0
     assert statuses(first) == {"b": "fixed", "c": "fixed"}

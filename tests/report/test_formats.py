@@ -94,7 +94,7 @@ def test_a_label_at_the_top_edge_is_whole(pack, tmp_path, shape):
 
 def test_a_pdf_holds_its_pictures_without_loss(pack, tmp_path):
     write_report(*report_of(request_of(pack, ["hills"])), tmp_path / "r.pdf")
-    images = PdfReader(tmp_path / "r.pdf").pages[1]["/Resources"]["/XObject"].values()
+    images = PdfReader(tmp_path / "r.pdf").pages[0]["/Resources"]["/XObject"].values()
     assert [(each["/Filter"], each["/Width"], each["/Height"]) for each in images] == [
         ("/FlateDecode", 200, 120)
     ]

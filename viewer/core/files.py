@@ -87,7 +87,18 @@ def atomic_stream(path: Path) -> Iterator[BinaryIO]:
         require_replaceable(path)  # a rename ignores the permissions of the file that it replaces
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        with unless_in_use(path):
+            draft.replace(target)
+
+
+@contextmanager
+def unless_in_use(path: Path) -> Iterator[None]:
+    """Explain a refusal to replace a writable file. Windows refuses while another program has it open."""
+    try:
+        yield
+    except PermissionError as error:
+        advice = "If it is open in another program, such as a PDF viewer, close it or choose another name"
+        raise InputError(f"cannot be written: {error.strerror}. {advice}", str(path)) from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -35,6 +35,8 @@ class Mark:
     to_z: ExactInteger
     label: Annotated[str, Field(max_length=MAX_LABEL)] = ""
     color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#ffffff"
+    automatic: bool = False
+    """Whether it marks a finding, and so is not one of the author's notes."""
 
 
 class PlacedMark(NamedTuple):

@@ -37,7 +37,8 @@ def finding_marks(finding: Finding, label: str = "", boxed: bool = True) -> list
     area, color = finding.extent, finding_color(finding)
     box = Mark(Shape.BOX, area.x, area.z, area.x + area.width - 1, area.z + area.height - 1, color=color)
     pin = Mark(Shape.PIN, *finding.place, *finding.place, label, color)
-    return [box, pin] if boxed and not finding.whole_grid else [pin]
+    marks = [box, pin] if boxed and not finding.whole_grid else [pin]
+    return [replace(mark, automatic=True) for mark in marks]
 
 
 def finding_line(finding: Finding, cell: int = 1) -> tuple[Block, Block]:
@@ -54,13 +55,18 @@ def finding_view(state: ViewState, world: World, ranges: Ranges, finding: Findin
     styles = (replace(style, visible=style.visible and style.layer == layer.name) for style in state.styles)
     state = replace(state, camera=camera, styles=tuple(styles), ticks_only=True, comparison=None)
     state = replace(state, kind=ViewKind.MAP) if state.kind is ViewKind.PANES else state
-    if finding.areas and (layer.kind is Kind.MASK or layer.cell >= world.grids[0].pitch_x):
+    if _is_of_whole_chunks(world, finding):
         return _with_level(_over_the_map(state, world, ranges, finding), world, world.grids[0])
     is_ground = layer.kind is not Kind.CATEGORY and finding.kind is not SeamKind.MISSING_HALO_IN_NORMALS
     modes = [Mode.COLOR, Mode.SHADE] if is_ground else [Mode.COLOR]
     if not any(style.visible and style.mode in (Mode.GRADIENT, Mode.CURVATURE) for style in state.styles):
         state = state.with_layers(world, ranges, [(layer.name, mode) for mode in modes])
     return _with_level(state, world, finding.level) if finding.level else state
+
+
+def _is_of_whole_chunks(world: World, finding: Finding) -> bool:
+    layer = world.layer(finding.layer)
+    return bool(finding.areas) and (layer.kind is Kind.MASK or layer.cell >= world.grids[0].pitch_x)
 
 
 def _over_the_map(state: ViewState, world: World, ranges: Ranges, finding: Finding) -> ViewState:
@@ -138,7 +144,7 @@ def terrain_view(state: ViewState, world: World, ranges: Ranges, finding: Findin
 
 def has_relief(world: World, finding: Finding) -> bool:
     """Tell whether a finding's layer can be lit as heights."""
-    return world.layer(finding.layer).kind is not Kind.CATEGORY
+    return world.layer(finding.layer).kind is not Kind.CATEGORY and not _is_of_whole_chunks(world, finding)
 
 
 def _lower_side(world: World, finding: Finding, y: int | None) -> float:

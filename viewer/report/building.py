@@ -9,11 +9,13 @@ from viewer.analysis.review import Review, review
 from viewer.analysis.targets import Target
 from viewer.core.formatting import counted
 from viewer.core.progress import Progress, part, silent
+from viewer.core.table import Table
 from viewer.render.recipe import Recipe, RenderRequest
 from viewer.render.state import ViewState
 from viewer.report.figures import FigureRenderer
 from viewer.report.issues import missed_in, review_issues, seam_issue
 from viewer.report.model import Entry, Issue, Report
+from viewer.report.overview import border_sheet, pointers_of, with_overview, world_maps
 
 MAX_CLOSE_UPS = 8  # the other seams are listed
 
@@ -34,6 +36,17 @@ def collected_report(title: str, entries: Sequence[Entry], request: RenderReques
     )
 
 
+def tray_report(
+    title: str, entries: Sequence[Entry], request: RenderRequest, renderer: FigureRenderer, progress: Progress
+) -> Report:
+    """Build a report of the tray. It has an overview if there are seams, or several notes, to point at."""
+    report = collected_report(title, entries, request)
+    pointers = pointers_of(report) if report.subject.view.source == subject_of(request).view.source else []
+    if len(pointers) > 1 or (pointers and any(issue.seam for issue in report.issues)):
+        return with_overview(report, request, renderer, progress)
+    return report
+
+
 def full_report(
     title: str,
     entries: Sequence[Entry],
@@ -47,24 +60,30 @@ def full_report(
     `targets` stand in for those of the world's own file.
     """
     found = review(request.view.world, part(progress, 0, 0.7), targets)
-    overview = renderer.overview(request, part(progress, 0.7, 0.9))
     subject = subject_of(request)
     known = [entry.issue for entry in entries if entry.issue and is_about(entry, subject)]
-    seams = close_ups(found, known, request, renderer, part(progress, 0.9, 1))
+    seams = close_ups(found, known, request, renderer, part(progress, 0.7, 0.8))
+    maps = world_maps(request, renderer, part(progress, 0.8, 0.86))
+    sheet = border_sheet(request, renderer, part(progress, 0.86, 0.92))
     others = [issue for issue in review_issues(found, request) if not any(map(issue.is_like, known))]
     start = collected_report(title, entries, request)
-    return reviewed(
-        replace(start, entries=(*entries, *overview, *seams), issues=(*pictured_issues(entries), *others)),
-        found,
-        request,
+    whole = replace(
+        start, entries=(*entries, *seams, *maps, *sheet), issues=(*pictured_issues(entries), *others)
     )
+    return with_overview(reviewed(whole, found, request), request, renderer, part(progress, 0.92, 1))
 
 
 def reviewed(report: Report, found: Review, request: RenderRequest) -> Report:
     """The report with the verdict and the tables of a review, and what that examined."""
     coverage = coverage_tables(found.coverage)
     coverage[:1] = [replace(first, note=coverage_caption(found.coverage)) for first in coverage[:1]]
-    tables = [*([found.targets.table()] if found.targets else []), *found.scan.tables(), *coverage]
+    seams = [  # without the scan's numbers, which are not those of the sections
+        replace(table, headings=table.headings[1:], rows=tuple(row[1:] for row in table.rows))
+        for table in found.scan.tables()
+    ]
+    if notes := found.scan.notes:
+        seams.append(Table("Not seams", ("What the scan also saw",), tuple((note,) for note in notes)))
+    tables = [*([found.targets.table()] if found.targets else []), *seams, *coverage]
     return replace(
         report,
         subject=subject_of(request),

@@ -1,6 +1,6 @@
 """The command that draws a shot again, and the view that plain flags describe."""
 
-import shlex
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -13,9 +13,11 @@ from viewer.render.recipe import Recipe, RenderRequest
 from viewer.render.state import OVER_CLAY, ViewState, first_layers
 from viewer.render.style import Mode
 from viewer.render.view_kinds import Light, Orbit, PaneContent, Panes, ViewKind
-from viewer.report.model import Figure
 
 _FLAGS = {Mode.COLOR: "--layer", Mode.SHADE: "--shade", Mode.CONTOURS: "--contours"}
+_BARE = re.compile(r"[\w+=:./-]+")
+# What sh, PowerShell or cmd acts on even between double quotes. PowerShell takes curly quotes for straight.
+_ACTIVE = re.compile(r'["$`!\\“”„\x00-\x1f]|%.*%')
 
 
 def with_flags(
@@ -106,15 +108,27 @@ def _number(value: float) -> str:
     return repr(value).removesuffix(".0")
 
 
-def render_command(figure: Figure, recipe: Recipe, file: str, number: int) -> str:
-    """Write a shot's command, for a POSIX shell in a folder that holds the world and the report `file`."""
+def quoted(word: str) -> str:
+    """Quote a word so that sh, PowerShell and cmd all read it as it is, or else at least sh does."""
+    if _BARE.fullmatch(word):
+        return word
+    if _ACTIVE.search(word):
+        return "'" + word.replace("'", "'\\''") + "'"
+    return f'"{word}"'
+
+
+def render_command(flags: Sequence[str], recipe: Recipe, file: str, number: int) -> str:
+    """Write a shot's command, for a folder that holds the world and the report `file`.
+
+    Without `flags`, which say everything, it takes the view from the report.
+    """
     if recipe.view.source.is_transient:  # no command can open it
         return ""
     own = recipe.view.source.locations
     before = [name for name in recipe.stand_ins if name not in own]
-    arguments = figure.arguments or (
+    arguments = flags or (
         *own,
         *(word for name in before for word in ("--before", name)),
         *("--view", file, "--shot", str(number)),
     )
-    return shlex.join(["seamscope", "render", *arguments, "--out", f"shot-{number}.png"])
+    return " ".join(map(quoted, ["seamscope", "render", *arguments, "--out", f"shot-{number}.png"]))

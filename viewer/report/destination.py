@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
-from viewer.core.files import require_replaceable, require_writable_folder, writing
+from viewer.core.files import require_replaceable, require_writable_folder, unless_in_use, writing
 from viewer.core.problems import InputError
 from viewer.engines.engine import Engine
 from viewer.engines.source import Source
@@ -36,6 +36,9 @@ def check_destination(path: Path, sources: Iterable[Source] = (), inputs: Iterab
             raise InputError(cause, str(path))
         require_replaceable(path)
         require_writable_folder(target.parent, path)
+        if path.suffix.lower() == ".pdf" and target.exists():  # its viewers lock it: say so before the work
+            with unless_in_use(path):
+                target.open("r+b").close()
         if path.suffix.lower() == ".md":
             _check_picture_folder(path.with_name(f"{path.stem}-files"), _identities(read))
 

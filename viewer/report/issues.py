@@ -29,10 +29,15 @@ def seam_issue(finding: Finding, world: World) -> Issue:
         None if finding.whole_grid else (area.x, area.z, area.width, area.height),
     )
     summary = layer_title(world, finding.layer) + finding.summary.removeprefix(finding.layer)
-    facts = f"{summary}. " * bool(finding.blame) + f"It is {finding.severity}."
-    text = finding.lead if finding.blame else summary
-    status = Status.INTENDED if finding.intended else None
-    return Issue(Topic.SEAM, text, seam=seam, cause=f"{facts} {finding.advice}", status=status)
+    return Issue(
+        Topic.SEAM,
+        finding.lead if finding.blame else summary,
+        seam=seam,
+        cause=f"{summary}. " * bool(finding.blame) + finding.advice,
+        status=Status.INTENDED if finding.intended else None,
+        severity=str(finding.severity),
+        files=finding.files,
+    )
 
 
 def problem_issue(problem: Problem) -> Issue:

@@ -11,7 +11,15 @@ from viewer.core.problems import InputError
 from viewer.core.table import Table
 from viewer.render.recipe import to_json
 from viewer.report.model import MAX_MANIFEST_BYTES, MAX_REPORT_BYTES, ImageStore, Report, picture_name
-from viewer.report.outline import REOPENING, Outline, ReportSection, SummaryLine, figure_columns, outline
+from viewer.report.outline import (
+    REOPENING,
+    Outline,
+    ReportFigure,
+    ReportSection,
+    SummaryLine,
+    figure_columns,
+    outline,
+)
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
@@ -26,7 +34,7 @@ def write(report: Report, images: ImageStore, path: Path) -> None:
     files = {folder / name: images[name] for name in report.pictures} | {folder / recipe: manifest}
     new = [file for file in files if not file.is_file()]
     link = quote(folder.name, errors="replace")
-    blocks = [*_blocks(outline(report, path.name), link), f"{REOPENING} [Recipe]({link}/{recipe})\n"]
+    blocks = [*_blocks(outline(report, path.name), link), f"[Recipe]({link}/{recipe})\n"]
     try:
         with writing(folder):
             folder.mkdir(exist_ok=True)
@@ -91,30 +99,39 @@ def _is_ours(file: Path) -> bool:
 def _blocks(outline: Outline, folder: str) -> Iterator[str]:
     yield from (f"# {_text(outline.title)}", _text(outline.byline), f"**{_text(outline.verdict)}**")
     yield _text(outline.since)
+    if outline.overview:
+        yield _pictures([outline.overview], folder)
     yield "\n".join(f"- {_point(point)}" for point in outline.points)
     yield _text(outline.scope)
     for section in outline.sections:
         yield from _section(section, folder)
+    if outline.commands:
+        yield from ("## Appendix: commands", REOPENING)
+    for title, command in outline.commands:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", command))])
+        yield from (_text(title), f"{fence}\n{command}\n{fence}")
 
 
 def _section(section: ReportSection, folder: str) -> Iterator[str]:
     yield f"## {section.number}. {_text(section.title)}"
     yield from (_point(section.point) if section.point else "", _text(section.note), _text(section.remark))
-    for row in section.rows:
-        pictures = [f"![{_text(shown.caption)}]({folder}/{shown.picture})" for shown in row]
-        yield _grid([[_text(shown.caption) for shown in row], ["---"] * len(row), pictures])
-        if commands := "\n".join(shown.command for shown in row if shown.command):
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", commands))])
-            yield f"{fence}sh\n{commands}\n{fence}"
+    for row in [*section.rows, *([[section.locator]] if section.locator else [])]:
+        yield _pictures(row, folder)
     yield "\n".join(f"- **{name}:** {_text(value)}" for name, value in section.facts)
     for table in section.tables:
         yield from (f"### {_text(table.title)}" * bool(table.title), _table(table), _text(table.note))
 
 
+def _pictures(row: Sequence[ReportFigure], folder: str) -> str:
+    pictures = [f"![{_text(shown.caption)}]({folder}/{shown.picture})" for shown in row]
+    if not any(shown.caption for shown in row):
+        return " ".join(pictures)
+    return _grid([[_text(shown.caption) for shown in row], ["---"] * len(row), pictures])
+
+
 def _point(point: SummaryLine) -> str:
-    where = f" See section {point.section}." if point.section else ""
-    detail = (_text(point.detail) + where).strip()
-    return f"**{point.badge.capitalize()}:** {_text(point.text)}{'<br>' * bool(detail)}{detail}"
+    number, detail = f"{point.section} · " if point.section else "", _text(point.detail)
+    return f"**{number}{point.badge.capitalize()}:** {_text(point.text)}{'<br>' * bool(detail)}{detail}"
 
 
 def _table(table: Table) -> str:

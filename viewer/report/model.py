@@ -12,6 +12,7 @@ from viewer.core.grid import Area
 from viewer.core.problems import InputError
 from viewer.core.stored import ExactInteger, Items
 from viewer.core.table import Table
+from viewer.render.marks import Mark
 from viewer.render.recipe import Recipe
 
 MAX_ENTRIES = 500
@@ -86,6 +87,10 @@ class Issue:
     status: Status | None = None
     remark: str = ""
     """What a recheck has to add, such as the earlier figure."""
+    severity: str = ""
+    """How much a seam stands out, such as "glaring"."""
+    files: Items[str] = ()
+    """The files that a seam lies in, the likeliest culprit first. Their names are relative to the world."""
 
     @property
     def is_open(self) -> bool:
@@ -116,6 +121,8 @@ class Figure:
     line: Line | None = None
     arguments: Items[str] = ()
     """Those of `seamscope render` that draw the shot, if any do without its recipe."""
+    is_locator: bool = False
+    """Whether it is the small map that shows where a seam lies."""
 
     @property
     def pixel_count(self) -> int:
@@ -146,6 +153,18 @@ class Entry:
         return [figure.recipe for figure in self.figures if figure.recipe]
 
     @property
+    def marks(self) -> list[Mark]:
+        """The labelled notes that the author drew. Those on a seam's pictures are the viewer's own."""
+        notes = () if self.issue else (mark for each in self.recipes for mark in each.view.notes)
+        return [mark for mark in dict.fromkeys(notes) if mark.label and not mark.automatic]
+
+    @property
+    def words(self) -> list[str]:
+        """What the author wrote, in the note and on the map, each on one line."""
+        labels = dict.fromkeys(f"{mark.shape.capitalize()}: “{mark.label}”" for mark in self.marks)
+        return list(filter(None, (" ".join(text.split()) for text in (self.note, *labels))))
+
+    @property
     def pictures(self) -> list[str]:
         return [figure.picture for figure in (*self.before, *self.figures)]
 
@@ -161,6 +180,8 @@ class Report:
     """The date."""
     subject: Recipe
     """Names the world that it is about."""
+    overview: Entry | None = None
+    """The picture of the first page, on which findings carry the numbers of their entries."""
     entries: Items[Entry] = ()
     issues: Items[Issue] = ()
     """All of them, those of the entries too."""
@@ -176,14 +197,19 @@ class Report:
     def __post_init__(self) -> None:
         if len(self.entries) > MAX_ENTRIES or len(self.issues) > MAX_ISSUES:
             raise InputError(f"a report may have {MAX_ENTRIES} entries and {MAX_ISSUES:,} findings")
-        sizes = [figure.pixel_count for entry in self.entries for figure in entry.figures]
+        sizes = [figure.pixel_count for entry in self.all_entries for figure in entry.figures]
         if max(sizes, default=0) > MAX_SHOT_PIXELS or sum(sizes) > _MAX_PIXELS:
             raise InputError(f"a shot may have {MAX_SHOT_PIXELS:,} pixels, and a report {_MAX_PIXELS:,}")
 
     @property
+    def all_entries(self) -> list[Entry]:
+        """The overview, if there is one, and then the entries."""
+        return [*filter(None, [self.overview]), *self.entries]
+
+    @property
     def recipes(self) -> list[Recipe]:
         """Its subject, and then those of its shots."""
-        return [self.subject, *(recipe for entry in self.entries for recipe in entry.recipes)]
+        return [self.subject, *(recipe for entry in self.all_entries for recipe in entry.recipes)]
 
     @property
     def heading(self) -> str:
@@ -196,11 +222,11 @@ class Report:
         """The shots in order, each with its title. Shot 1 is the first."""
         return [
             (": ".join(filter(None, (entry.title, figure.caption))), figure.recipe)
-            for entry in self.entries
+            for entry in self.all_entries
             for figure in entry.figures
             if figure.recipe
         ]
 
     @property
     def pictures(self) -> list[str]:
-        return list(dict.fromkeys(name for entry in self.entries for name in entry.pictures))
+        return list(dict.fromkeys(name for entry in self.all_entries for name in entry.pictures))

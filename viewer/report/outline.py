@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import NamedTuple
 
-from viewer.core.formatting import block_text, counted, in_words, scale_text, value_text
+from viewer.core.formatting import block_text, counted, in_words, listed, scale_text, value_text
 from viewer.core.table import Bars, Table
 from viewer.render.recipe import EDITS_LEFT_OUT, Recipe
 from viewer.render.state import CompareMode
@@ -17,11 +16,13 @@ from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topi
 
 _ON_FIRST_PAGE = 10
 _TEASER = 240
+_MOST_FILES = 4
 _WIDEST_PAIRED = 800  # pixels; a wider shot has a row to itself
 _FIGURE = re.compile(r"[-+<]?\d[\d,.]*(e[-+]\d+)?%?|")
 REOPENING = (
     "To reopen a shot, drop this file or the picture on the Seamscope window. "
-    "Run the commands in a folder that holds this file and the world."
+    "Each command draws one again, pixel for pixel. Run it in a folder that holds this file and the world, "
+    "in sh, PowerShell or cmd. A name in single quotes is written for sh."
 )
 
 _NOT_CHECKED = "The world as a whole was not checked for this report."
@@ -43,11 +44,17 @@ class SummaryLine(NamedTuple):
 
 
 class ReportFigure(NamedTuple):
-    """A picture of a section, with its caption and the command that draws it again."""
+    """A picture with its caption."""
 
     picture: str
     caption: str
-    command: str = ""
+
+
+class ShotCommand(NamedTuple):
+    """A line of the appendix."""
+
+    title: str
+    command: str
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,8 @@ class ReportSection:
     rows: Sequence[Sequence[ReportFigure]] = ()
     facts: Sequence[tuple[str, str]] = ()
     tables: Sequence[Table] = ()
+    locator: ReportFigure | None = None
+    """It stands beside the words and the facts."""
 
 
 @dataclass(frozen=True)
@@ -73,21 +82,36 @@ class Outline:
     verdict: str
     tone: str
     since: str
+    overview: ReportFigure | None
     points: Sequence[SummaryLine]
     scope: str
     """What was examined. It follows the points."""
     sections: Sequence[ReportSection]
+    commands: Sequence[ShotCommand]
+    """The appendix."""
+
+    @property
+    def other_sections(self) -> list[ReportSection]:
+        """The sections that no point leads to."""
+        reached = {point.section for point in self.points}
+        return [section for section in self.sections if section.number not in reached]
 
 
-def outline(report: Report, file: str) -> Outline:
-    """Put a report into words. `file` is the report's own name, for its commands."""
-    shots = count(1)
-    sections = [_section(number, entry, shots, file) for number, entry in enumerate(report.entries, 1)]
+def outline(report: Report, file: str, brief_commands: bool = False) -> Outline:
+    """Put a report into words. `file` is the report's own name, for its commands.
+
+    `brief_commands` take their views from the report, and so fit on a line of a page.
+    """
+    sections = [_section(number, entry) for number, entry in enumerate(report.entries, 1)]
     pictured = {entry.issue: number for number, entry in enumerate(report.entries, 1)}
     points = [
-        _led_to(report, _point(issue), pictured.get(issue)) for issue in sorted(report.issues, key=_urgency)
+        _led_to(report, _point(issue, with_files=True), pictured.get(issue))
+        for issue in sorted(report.issues, key=_urgency)
     ]
     context = [report.checked or _NOT_CHECKED]
+    if report.overview and report.overview.raster:
+        context.append(f"The raster: {report.overview.raster}.")
+    overview = next(map(_shown, report.overview.figures), None) if report.overview else None
     if len(points) > _ON_FIRST_PAGE:
         rows = tuple((point.badge, f"{point.text}. {point.detail}".strip()) for point in points)
         sections.append(
@@ -111,10 +135,23 @@ def outline(report: Report, file: str) -> Outline:
         " · ".join([*_worlds(report), report.made]),
         *_verdict(report),
         report.since,
+        overview,
         [*points[:_ON_FIRST_PAGE], *notes],
         " ".join(filter(None, context)),
         sections,
+        list(_commands(report, file, brief_commands)),
     )
+
+
+def _commands(report: Report, file: str, brief: bool) -> Iterator[ShotCommand]:
+    numbered = enumerate(report.all_entries, 0 if report.overview else 1)
+    shots = (
+        (at, entry, each, each.recipe) for at, entry in numbered for each in entry.figures if each.recipe
+    )
+    for shot, (section, entry, figure, recipe) in enumerate(shots, 1):
+        if command := render_command(() if brief else figure.arguments, recipe, file, shot):
+            what = "Locator" if figure.is_locator else figure.caption or entry.title
+            yield ShotCommand(f"Section {section} · {what}" if section else entry.title, command)
 
 
 def split_plots(table: Table) -> tuple[Table, list[tuple[str, Bars]]]:
@@ -181,16 +218,8 @@ def _urgency(issue: Issue) -> tuple[bool, bool, int]:
 def _own_words(report: Report) -> list[tuple[int, Entry]]:
     """The entries in which the author has written what is wrong, with their numbers."""
     return [
-        (number, entry) for number, entry in enumerate(report.entries, 1) if not entry.issue and _words(entry)
+        (number, entry) for number, entry in enumerate(report.entries, 1) if not entry.issue and entry.words
     ]
-
-
-def _words(entry: Entry) -> list[str]:
-    """Its note, and what is written on its map. The marks on a seam's close-up are the viewer's own."""
-    marks = () if entry.issue else (mark for each in entry.recipes for mark in each.view.notes if mark.label)
-    labels = dict.fromkeys(f"{mark.shape.capitalize()}: “{mark.label}”" for mark in marks)
-    texts = filter(None, (" ".join(text.split()) for text in (entry.note, *labels)))
-    return [text[:_TEASER] + "…" * (len(text) > _TEASER) for text in texts]
 
 
 def _led_to(report: Report, point: SummaryLine, section: int | None) -> SummaryLine:
@@ -200,36 +229,45 @@ def _led_to(report: Report, point: SummaryLine, section: int | None) -> SummaryL
     entry = report.entries[section - 1]
     several = len({recipe.world.name for recipe in report.recipes}) > 1
     where = f"In {entry.recipes[0].world}." if several and entry.recipes else ""
-    lines = (point.detail, *_words(entry), where)
+    words = (text[:_TEASER] + "…" * (len(text) > _TEASER) for text in entry.words)
+    if (issue := entry.issue) and issue.seam:  # the cause is left to the section
+        point = point._replace(detail=" ".join(filter(None, (_files_line(issue), issue.remark))))
+    lines = (point.detail, *words, where)
     return point._replace(detail="\n".join(filter(None, lines)), section=section)
 
 
-def _point(issue: Issue) -> SummaryLine:
+def _point(issue: Issue, with_files: bool = False) -> SummaryLine:
     mild = issue.topic is Topic.WARNING or issue.status is Status.UNCHECKED
     tone = "good" if not issue.is_open else "warn" if mild else "bad"
-    text = f"{issue.topic.capitalize()} – {issue.text}" if issue.status else issue.text
-    detail = " ".join(filter(None, (issue.cause if issue.is_open else "", issue.remark)))
-    return SummaryLine(issue.status or issue.topic, tone, text, detail, None)
+    kind = f"{issue.severity * issue.is_open} {issue.topic}".strip()
+    text = f"{kind.capitalize()} – {issue.text}" if issue.status else issue.text
+    detail = (_files_line(issue) * with_files, issue.cause * issue.is_open, issue.remark)
+    return SummaryLine(issue.status or kind, tone, text, " ".join(filter(None, detail)), None)
 
 
-def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> ReportSection:
+def _files_line(issue: Issue) -> str:
+    """Name a seam's files, unless its sentence does."""
+    is_named = not issue.files or issue.files[0] in issue.text
+    return "" if is_named else f"In {listed(issue.files, _MOST_FILES)}."
+
+
+def _section(number: int, entry: Entry) -> ReportSection:
     rows: list[list[ReportFigure]] = []
     has_room = False
     for index, figure in enumerate(entry.figures):
-        name, command = "Profile", ""
-        if figure.recipe:
-            name = f"Shot {(shot := next(shots))}"
-            command = render_command(figure, figure.recipe, file, shot)
+        if figure.is_locator:
+            continue
+        is_small = figure.recipe is not None and figure.recipe.width <= _WIDEST_PAIRED
         if earlier := entry.before[index : index + 1]:
             same = " (unchanged)" * (earlier[0].picture == figure.picture)
-            pair = [_shown(earlier[0], "Before"), _shown(figure, f"After{same} · {name}", command)]
+            pair = [_shown(earlier[0], "Before"), _shown(figure, f"After{same}")]
             rows += [pair] if figure.recipe else [pair[:1], pair[1:]]
-        elif has_room and figure.recipe:
-            rows[-1].append(_shown(figure, name, command))
+        elif has_room and is_small:
+            rows[-1].append(_shown(figure))
             has_room = False
         else:
-            rows.append([_shown(figure, name, command)])
-            has_room = figure.recipe is not None and figure.recipe.width <= _WIDEST_PAIRED
+            rows.append([_shown(figure)])
+            has_room = is_small
     left_out = any(each.edits_left_out for each in entry.recipes)
     remarks = [entry.remark, *map(_comparison_key, entry.recipes), EDITS_LEFT_OUT * left_out]
     return ReportSection(
@@ -241,11 +279,13 @@ def _section(number: int, entry: Entry, shots: Iterator[int], file: str) -> Repo
         rows,
         _facts(entry) if entry.recipes else (),
         [replace(table, title="") if table.title == entry.title else table for table in entry.tables],
+        next((_shown(figure) for figure in entry.figures if figure.is_locator), None),
     )
 
 
-def _shown(figure: Figure, name: str, command: str = "") -> ReportFigure:
-    return ReportFigure(figure.picture, f"{name}: {figure.caption}" if figure.caption else name, command)
+def _shown(figure: Figure, when: str = "") -> ReportFigure:
+    caption = figure.caption[:1].upper() + figure.caption[1:] if figure.line else figure.caption
+    return ReportFigure(figure.picture, ": ".join(filter(None, (when, caption))))
 
 
 def _comparison_key(recipe: Recipe) -> str:
@@ -266,19 +306,27 @@ def _facts(entry: Entry) -> Facts:
     first, views = entry.recipes[0], [recipe.view for recipe in entry.recipes]
     view, (x, z) = first.view, first.view.camera.block
     height = "" if view.y is None else f", y {block_text(view.y)}"
-    notes = (note for each in views for note in each.notes if note.label)
-    facts = [
-        ("World", f"{first.world}, content {first.world.digest[:8]}"),
-        ("Raster", entry.raster),
-        ("Extent", _extent(entry.issue.seam) if entry.issue and entry.issue.seam else ""),
-        ("Seed", view.source.seed or ""),
-        ("Centre", f"x {block_text(x)}, z {block_text(z)}{height}"),
-        ("Scale", f"{scale_text(view.camera.scale)}, {first.width:,} × {first.height:,} pixels"),
+    issue, is_sheet = entry.issue, view.kind is ViewKind.BORDERS
+    seam, files = (issue.seam, issue.files) if issue else (None, ())
+    place = f"x {block_text(x)}, z {block_text(z)}{height}"
+    picture = [
+        ("Centre", place * (not is_sheet)),
+        ("Scale", scale_text(view.camera.scale) * (not is_sheet)),
         ("Layers", ", ".join(dict.fromkeys(s.title for each in views for s in each.styles if s.visible))),
         ("Grids", ", ".join(dict.fromkeys(name for each in views for name in each.grids))),
+    ]
+    facts = [
+        ("File" + "s" * (len(files) > 1), listed(files, _MOST_FILES) if files else ""),
+        *([("Worst at", place), ("Extent", _extent(seam))] if seam else picture),
+        ("World", f"{first.world}, content {first.world.digest[:8]}"),
+        ("Seed", view.source.seed or ""),
+        ("Raster", entry.raster),
         ("Knobs", _knobs(first)),
         ("Against", f"{view.comparison.title} ({view.comparison.mode})" if view.comparison else ""),
-        *((n.shape.capitalize(), f"{n.label} (x {block_text(n.x)}, z {block_text(n.z)})") for n in notes),
+        *(
+            (n.shape.capitalize(), f"{n.label} (x {block_text(n.x)}, z {block_text(n.z)})")
+            for n in entry.marks
+        ),
     ]
     return [fact for fact in facts if fact[1]]
 

@@ -15,6 +15,7 @@ from viewer.report.outline import (
     PLOT_KEY,
     REOPENING,
     Outline,
+    ReportFigure,
     ReportSection,
     figure_columns,
     outline,
@@ -25,17 +26,21 @@ _MANIFEST = "seamscope-report.json"
 
 
 def write(report: Report, images: ImageStore, path: Path) -> None:
-    content = outline(report, path.name)
+    content = outline(report, path.name, brief_commands=True)
     attachments = {_MANIFEST: to_json(report).encode()} | {name: images[name] for name in report.pictures}
     with PdfPages(content.title, attachments) as pages:
-        _first_page(pages, content)
+        _first_page(pages, content, images)
         for section in content.sections:
             _section(pages, section, images)
+        if content.commands:
+            pages.heading("", "Appendix: commands")
+            pages.paragraph(REOPENING, faint=True)
+        for title, command in content.commands:
+            pages.command(title, command)
     write_atomically(path, pages.content)
 
 
 def read(path: Path) -> tuple[bytes | None, list[bytes]]:
-
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # a damaged file gets one message, below
     files, size = {}, 0
     try:
@@ -48,36 +53,40 @@ def read(path: Path) -> tuple[bytes | None, list[bytes]]:
     return files.pop(_MANIFEST, None), list(files.values())
 
 
-def _first_page(pages: PdfPages, content: Outline) -> None:
+def _image(shown: ReportFigure, images: ImageStore) -> PageImage:
+    return PageImage(images[shown.picture], shown.caption)
+
+
+def _first_page(pages: PdfPages, content: Outline, images: ImageStore) -> None:
     pages.title(content.title, content.byline)
     pages.panel(content.verdict, content.tone, size=16)
     pages.paragraph(content.since)
+    if content.overview:
+        pages.pictures([_image(content.overview, images)])
     for point in content.points:
-        where = f" See\u00a0section\u00a0{point.section}." if point.section else ""
-        pages.point(point.badge, point.tone, point.text, (point.detail + where).strip())
+        pages.point(str(point.section or ""), point.badge, point.tone, point.text, point.detail)
     pages.gap(6)
     pages.paragraph(content.scope, faint=True)
-    pages.subheading("Contents")
-    for section in content.sections:
+    if others := content.other_sections:
+        pages.subheading("Also in this report" if content.points else "Contents")
+    for section in others:
         pages.item(str(section.number), section.title)
-    pages.gap(14)
-    pages.paragraph(REOPENING, faint=True)
-    pages.turn()
 
 
 def _section(pages: PdfPages, section: ReportSection, images: ImageStore) -> None:
-    rows = [
-        [PageImage(images[shown.picture], shown.caption, shown.command) for shown in row]
-        for row in section.rows
-    ]
-    pages.heading(f"{section.number}.  {section.title}", rows)
-    if point := section.point:
-        pages.point(point.badge, point.tone, point.text, point.detail)
-    pages.paragraph(section.note)
-    pages.paragraph(section.remark, faint=True)
-    pages.facts(section.facts)  # first, or they might be left alone on a page
-    for row in rows:
-        pages.pictures(row)
+    pages.heading(str(section.number), section.title, has_pictures=bool(section.rows))
+    with pages.beside(section.locator and _image(section.locator, images)):
+        if point := section.point:
+            pages.lead(point.badge, point.tone, point.text, point.detail)
+        pages.paragraph(section.note)
+        pages.paragraph(section.remark, faint=True)
+        if section.locator:
+            pages.facts(section.facts, columns=1)
+    columns = max(map(len, section.rows), default=1)  # so that an odd one out is no larger than the rest
+    for row in section.rows:
+        pages.pictures([_image(shown, images) for shown in row], columns)
+    if not section.locator:
+        pages.facts(section.facts, columns=2)
     for table, plots in map(split_plots, section.tables):
         pages.table(table, figure_columns(table))
         if plots:

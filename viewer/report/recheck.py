@@ -16,6 +16,7 @@ from viewer.core.progress import Progress, part, silent
 from viewer.core.world import World, is_missing
 from viewer.render.recipe import Recipe, RenderRequest
 from viewer.render.state import ViewState
+from viewer.render.view_kinds import ViewKind
 from viewer.report.building import (
     close_ups,
     collected_report,
@@ -27,6 +28,7 @@ from viewer.report.building import (
 from viewer.report.figures import FigureRenderer, placement
 from viewer.report.issues import review_issues, seam_issue, targets_in
 from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
+from viewer.report.overview import with_overview
 
 _RESCAN_SIDE = 1024  # samples
 _RESCAN_TILES = 8
@@ -46,6 +48,8 @@ def recheck(
     found = review(request.view.world, part(progress, 0, 0.6), targets)
     job = _Recheck(earlier, request, renderer, found, review_issues(found, request), keep_seeds)
     live = [entry for entry in earlier.entries if not (entry.issue and entry.issue.status is Status.FIXED)]
+    if earlier.overview and not earlier.since:  # a recheck has it among its entries already
+        live.append(_without_marks(earlier.overview))
     entries = [
         job.entry(entry, part(progress, 0.6 + 0.3 * number / len(live), 0.6 + 0.3 * (number + 1) / len(live)))
         for number, entry in enumerate(live)
@@ -53,7 +57,7 @@ def recheck(
     pictured = pictured_issues(live)
     rest = [issue for issue in earlier.issues if issue not in pictured and issue.status is not Status.FIXED]
     listed = [job.verdict(issue, request, lambda _, doing: progress(0.9, doing)) for issue in rest]
-    added = close_ups(found, job.matched, request, renderer, part(progress, 0.9, 1))
+    added = close_ups(found, job.matched, request, renderer, part(progress, 0.9, 0.95))
     report = collected_report(earlier.title, entries, request)
     report = replace(
         report,
@@ -68,7 +72,17 @@ def recheck(
         ),
         since=_since(earlier, subject_of(request)),
     )
-    return reviewed(report, found, request)
+    return with_overview(reviewed(report, found, request), request, renderer, part(progress, 0.95, 1))
+
+
+def _without_marks(overview: Entry) -> Entry:
+    """Prepare an overview for retaking. Its numbers were those of the earlier report."""
+    figures = (
+        replace(each, caption="", recipe=replace(each.recipe, view=replace(each.recipe.view, notes=())))
+        for each in overview.figures
+        if each.recipe
+    )
+    return replace(overview, figures=tuple(figures))
 
 
 @dataclass(frozen=True)
@@ -142,11 +156,12 @@ class _Recheck:
             _remarks(*pair, request.view.world) for pair in zip(entry.recipes, taken.recipes, strict=True)
         )
         at_height = request.showing(ViewState(y=entry.recipes[0].view.y))
+        remark = entry.remark * (entry.recipes[0].view.kind is ViewKind.BORDERS)  # which explains the sheet
         return replace(
             taken,
             before=entry.figures,
             issue=entry.issue and self.verdict(entry.issue, at_height, progress),
-            remark=" ".join(dict.fromkeys(chain([aged], *remarks))).strip(),
+            remark=" ".join(dict.fromkeys(chain([remark, aged], *remarks))).strip(),
         )
 
 
@@ -156,7 +171,8 @@ def retake(entry: Entry, request: RenderRequest, renderer: FigureRenderer, progr
     for figure in entry.figures:
         if figure.recipe:
             request = _following(figure.recipe, request)
-            figures.append(renderer.shot(request, figure.caption, progress))
+            shot = renderer.shot(request, figure.caption, progress)
+            figures.append(replace(shot, is_locator=figure.is_locator))
         else:
             figures.append(renderer.plot(request, figure.line, figure.caption) if figure.line else figure)
     return replace(entry, figures=tuple(figures), raster=placement(request))

@@ -1,24 +1,27 @@
 """A4 pages of a PDF, filled from top to bottom with text, tables and lossless pictures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from types import TracebackType
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgRenderer
 
 from viewer.core.png import png_size
 from viewer.core.table import Table
 from viewer.render.qt import histogram_figure
-from viewer.render.qt.typesetting import UNLIMITED, TextBlock, column_widths, continued, page_font
+from viewer.render.qt.typesetting import UNLIMITED, TextBlock, column_widths, page_font
 
 _LEFT, _TOP, _WIDTH, _BOTTOM = 52, 52, 690, 1056
+_MOST_BLANK = 280  # a page is never turned with more room left than this, which is under a third of it
 _TALLEST_PICTURE = 620
-_GUTTER, _CELL, _BADGE = 10, 6, 116
-_HALF = (_WIDTH - _GUTTER) / 2
-_LEGIBLE = 0.7  # the least scale at which a picture's legend is easily read
-_SIDE_COLUMN = 220
+_LEAST_PICTURE = 170  # the height down to which a picture shrinks, to stay with its heading
+_GUTTER, _CELL, _NUMBER, _BADGE = 10, 6, 28, 112
+_WIDEST_PAIRED = 800  # pixels; at half a page's width, the lettering of a wider picture cannot be read
+_SIDE_PICTURE = 200
+_COMMAND_SIZES = range(9, 4, -1)
 _PLOTS_ACROSS = 3
 _LAST_ROWS = 3  # of a table, which stay on one page
 _INK, _FAINT, _RULE, _TINT = "#1b2230", "#5c6778", "#d9dee6", "#f3f5f8"
@@ -31,26 +34,14 @@ _TONES = {  # ink and paper
 
 
 class PageImage(NamedTuple):
-    """A picture for a PDF page, with its caption and the command that draws it again."""
+    """A picture for a PDF page, with its caption."""
 
     png: bytes
     caption: str
-    command: str
 
-
-class _PlacedImage(NamedTuple):
-    """A picture and its words, laid out from the corner of their strip."""
-
-    png: bytes
-    box: QRectF
-    caption: TextBlock
-    command: TextBlock
-    words: QRectF
-
-
-Row = Sequence[PageImage]
-Strip = list[_PlacedImage]
-"""What stands side by side, and is never split over pages."""
+    def size_within(self, width: float, height: float) -> QSizeF:
+        own = QSizeF(*(png_size(self.png) or (1, 1)))
+        return own * min(width / own.width(), height / own.height(), 1)
 
 
 class PdfPages:
@@ -62,6 +53,10 @@ class PdfPages:
     def __init__(self, title: str, attachments: Mapping[str, bytes]) -> None:
         self.content = b""
         self._title, self._page, self._y = title, 1, float(_TOP)
+        self._width = float(_WIDTH)
+        """Of the text, which is narrower beside a picture."""
+        self._awaits_picture = False
+        """Whether the last heading has had no picture yet."""
         self._buffer = QBuffer()
         self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         self._writer = QPdfWriter(self._buffer)
@@ -83,10 +78,6 @@ class PdfPages:
         self._painter.end()
         self.content = bytes(self._buffer.data().data())
 
-    def turn(self) -> None:
-        """End the page. The next one begins only if something is put on it."""
-        self._y = _BOTTOM
-
     def gap(self, height: float) -> None:
         self._y += height if self._y > _TOP else 0
 
@@ -96,13 +87,14 @@ class PdfPages:
         self._flow(TextBlock(byline, page_font(13), _FAINT, _WIDTH))
         self.gap(18)
 
-    def heading(self, text: str, rows: Sequence[Row]) -> None:
-        """Write a heading, on a new page unless this one has room for all its pictures."""
-        self.gap(26)
-        self._need(170 + sum(_height(strip) for row in rows for strip in _strips(row)))
-        self._flow(TextBlock(text, page_font(19), _INK, _WIDTH))
+    def heading(self, number: str, text: str, has_pictures: bool = False) -> None:
+        self._need(_MOST_BLANK if has_pictures else 190)
+        self.gap(22)
+        self._awaits_picture, indent = has_pictures, _NUMBER + 6 if number else 0
+        title = TextBlock(text, page_font(19), _INK, _WIDTH - indent)
+        self._side_by_side([TextBlock(number, page_font(19), _FAINT), title], [_LEFT, _LEFT + indent])
         self._rule(_RULE, below=3)
-        self.gap(12)
+        self.gap(14)
 
     def subheading(self, text: str) -> None:
         self.gap(14)
@@ -112,55 +104,96 @@ class PdfPages:
 
     def paragraph(self, text: str, faint: bool = False) -> None:
         if text:
-            self._flow(TextBlock(text, page_font(11 if faint else 13), _FAINT if faint else _INK, _WIDTH))
+            self._flow(
+                TextBlock(text, page_font(11 if faint else 13), _FAINT if faint else _INK, self._width)
+            )
             self.gap(10)
 
     def panel(self, text: str, tone: str, size: int) -> None:
         self._boxed(TextBlock(text, page_font(size), _TONES[tone][0], _WIDTH - 28), _TONES[tone][1], 14)
         self.gap(12)
 
-    def point(self, badge: str, tone: str, text: str, detail: str) -> None:
+    def point(self, number: str, badge: str, tone: str, text: str, detail: str) -> None:
+        """Write a line of the summary, with the number that it has on the overview."""
         self._need(60)
-        label = TextBlock(badge, page_font(10), _TONES[tone][0])
-        self._fill(QRectF(_LEFT, self._y, label.width + 14, 18), _TONES[tone][1], 9)
-        label.draw_line(self._painter, 0, _LEFT + 7, self._y + 1.5)
-        self.item("", text, detail, _BADGE)
+        if number:
+            self._fill(QRectF(_LEFT, self._y - 1, 20, 20), _TONES[tone][0], 10)
+            label = TextBlock(number, page_font(11), "#ffffff")
+            label.draw_line(self._painter, 0, _LEFT + 10 - label.width / 2, self._y + 1)
+        self._badge(badge, tone, _LEFT + _NUMBER)
+        self.item("", text, detail, _NUMBER + _BADGE)
         self.gap(5)
 
-    def item(self, label: str, text: str, detail: str = "", indent: int = 24) -> None:
+    def lead(self, badge: str, tone: str, text: str, detail: str) -> None:
+        """Write the sentence with which a finding's section begins."""
+        self._badge(badge, tone, _LEFT)
+        self._y += 24
+        self._flow(TextBlock(text, page_font(15), _INK, self._width))
+        self.gap(5)
+        self.paragraph(detail, faint=True)
+
+    def item(self, label: str, text: str, detail: str = "", indent: int = _NUMBER) -> None:
         body = TextBlock(text, page_font(12), _INK, _WIDTH - indent)
         self._side_by_side([TextBlock(label, page_font(12), _FAINT), body], [_LEFT, _LEFT + indent])
         self._flow(TextBlock(detail, page_font(11), _FAINT, _WIDTH - indent), _LEFT + indent)
         self.gap(4)
 
-    def facts(self, facts: Sequence[tuple[str, str]]) -> None:
-        """Write names and values in two columns."""
-        face, half = page_font(10), _WIDTH / 2
-        for start in range(0, len(facts), 2):
-            pairs = facts[start : start + 2]
+    def facts(self, facts: Sequence[tuple[str, str]], columns: int) -> None:
+        face, width = page_font(10), self._width / columns
+        lefts = [_LEFT + column * width + indent for column in range(columns) for indent in (0, 54)]
+        for start in range(0, len(facts), columns):
             texts = [
-                t
-                for name, value in pairs
-                for t in (TextBlock(name, face, _FAINT), TextBlock(value, face, _INK, half - 62))
+                text
+                for name, value in facts[start : start + columns]
+                for text in (TextBlock(name, face, _FAINT), TextBlock(value, face, _INK, width - 64))
             ]
-            self._side_by_side(texts, [_LEFT, _LEFT + 50, _LEFT + half + 5, _LEFT + half + 55])
+            self._side_by_side(texts, lefts)
         self.gap(8 * bool(facts))
 
-    def pictures(self, row: Row) -> None:
-        strips = _strips(row)
-        self._need(sum(map(_height, strips)))  # a pair is there to be compared
-        for strip in strips:
-            self._need(_height(strip))
-            page, top, bottom = self._page, self._y, self._y + _height(strip)
-            for each in strip:
-                self._painter.drawImage(each.box.translated(_LEFT, top), QImage.fromData(each.png))
-            for each in strip:
-                self._y = top + each.words.top()
-                self._flow(each.caption, _LEFT + each.words.left())
-                if each.command.lines:
-                    self._y += 2
-                    self._boxed(each.command, _TINT, _CELL, _LEFT + each.words.left(), each.words.width())
-            self._y = bottom if page == self._page else self._y
+    def command(self, title: str, command: str) -> None:
+        """Write a command on one line if it can be, since each shell continues a line in its own way."""
+        room = _WIDTH - 2 * _CELL
+        for size in _COMMAND_SIZES:
+            if (text := TextBlock(command, page_font(size, fixed=True), _INK, room)).lines == 1:
+                break
+        self._need(45)
+        self._flow(TextBlock(title, page_font(10), _FAINT, _WIDTH))
+        self._boxed(text, _TINT, _CELL)
+        self.gap(5)
+
+    @contextmanager
+    def beside(self, picture: PageImage | None) -> Iterator[None]:
+        """Put a small picture at the right margin, with the text that is written meanwhile to its left."""
+        if not picture:
+            yield
+            return
+        self._need(_SIDE_PICTURE + 30)
+        page, top, self._awaits_picture = self._page, self._y, False
+        self._picture(picture, _LEFT + _WIDTH - _SIDE_PICTURE, _SIDE_PICTURE, _SIDE_PICTURE)
+        bottom, self._y, self._width = self._y, top, _WIDTH - _SIDE_PICTURE - 2 * _GUTTER
+        yield
+        self._y, self._width = max(self._y, bottom + _GUTTER) if page == self._page else self._y, _WIDTH
+
+    def pictures(self, row: Sequence[PageImage], columns: int = 1) -> None:
+        """Draw pictures side by side, or wide ones each on its own. They shrink rather than leave a gap."""
+        if (columns := max(columns, len(row))) > 1 and any(
+            (png_size(each.png) or (1, 1))[0] > _WIDEST_PAIRED for each in row
+        ):
+            for each in row:
+                self.pictures([each])
+            return
+        width = (_WIDTH + _GUTTER) / columns - _GUTTER
+        words = max(_caption(each, width).height for each in row) + 4
+        height = max(each.size_within(width, _TALLEST_PICTURE).height() for each in row)
+        if not (self._awaits_picture and _BOTTOM - self._y >= _LEAST_PICTURE + words):
+            self._need(height + words)
+        height, self._awaits_picture = min(height, max(_BOTTOM - self._y - words, _LEAST_PICTURE)), False
+        page, top, bottom = self._page, self._y, self._y
+        for index, each in enumerate(row):
+            self._y = top if page == self._page else self._y
+            self._picture(each, _LEFT + index * (width + _GUTTER), width, height)
+            bottom = max(bottom, self._y) if page == self._page else self._y
+        self._y = bottom + _GUTTER
 
     def plots(self, title: str, plots: Sequence[tuple[str, str]]) -> None:
         """Draw a grid of plots, each a name and an SVG drawing."""
@@ -203,11 +236,24 @@ class PdfPages:
         heights = [max((cell.height for cell in cells), default=0) + 6 for cells in body]
         for number, cells in enumerate(body):
             together = heights[number:] if len(body) - number == _LAST_ROWS else [heights[number]]
-            if self._need(min(sum(together), 400)):
+            if self._need(sum(together)):
                 self._row(headings, lefts, _FAINT)
             self._row(cells, lefts, _RULE)
         self.gap(6)
         self.paragraph(table.note, faint=True)
+
+    def _picture(self, picture: PageImage, left: float, width: float, height: float) -> None:
+        size = picture.size_within(width, height)
+        self._painter.drawImage(
+            QRectF(left, self._y, size.width(), size.height()), QImage.fromData(picture.png)
+        )
+        self._y += size.height() + 3
+        self._flow(_caption(picture, width), left)
+
+    def _badge(self, text: str, tone: str, left: float) -> None:
+        label = TextBlock(text, page_font(10), _TONES[tone][0])
+        self._fill(QRectF(left, self._y, label.width + 14, 18), _TONES[tone][1], 9)
+        label.draw_line(self._painter, 0, left + 7, self._y + 1.5)
 
     def _row(self, cells: Sequence[TextBlock], lefts: Sequence[float], rule: str) -> None:
         self._y += 3
@@ -227,14 +273,12 @@ class PdfPages:
                 text.draw_line(self._painter, index, left, self._y + 0.75 * (leading - text.leading))
             self._y += leading
 
-    def _boxed(
-        self, text: TextBlock, paper: str, padding: int, left: float = _LEFT, width: float = _WIDTH
-    ) -> None:
+    def _boxed(self, text: TextBlock, paper: str, padding: int) -> None:
         height = text.height + 1.5 * padding
         self._need(height)
-        self._fill(QRectF(left, self._y, width, min(height, _BOTTOM - self._y)), paper, 5)
+        self._fill(QRectF(_LEFT, self._y, _WIDTH, min(height, _BOTTOM - self._y)), paper, 5)
         self._y += 0.75 * padding
-        self._flow(text, left + padding)
+        self._flow(text, _LEFT + padding)
         self._y += 0.75 * padding
 
     def _fill(self, box: QRectF, color: str, radius: float) -> None:
@@ -246,8 +290,8 @@ class PdfPages:
         self._painter.fillRect(QRectF(_LEFT, self._y + below, _WIDTH, 0.6), QColor(color))
 
     def _need(self, height: float) -> bool:
-        """Turn the page unless it has so much room left, and return whether it was turned."""
-        if self._y + height <= _BOTTOM or self._y == _TOP:
+        """Turn the page if it lacks this room and is mostly full, and return whether it was turned."""
+        if self._y + min(height, _MOST_BLANK) <= _BOTTOM or self._y == _TOP:
             return False
         self._footer()
         self._writer.newPage()
@@ -267,31 +311,5 @@ def _cell(text: str, color: str, width: float = UNLIMITED, to_right: bool = Fals
     return TextBlock(text, page_font(10), color, width, to_right)
 
 
-def _strips(row: Row) -> list[Strip]:
-    """Lay out a row of pictures. A pair shares a strip only if its legends stay legible."""
-    widths = [(png_size(picture.png) or (1, 1))[0] for picture in row]
-    if len(row) <= 2 and max(widths) * _LEGIBLE <= _HALF:
-        return [[_placed(picture, index * (_HALF + _GUTTER), _HALF) for index, picture in enumerate(row)]]
-    if len(row) == 2 and max(widths) * _LEGIBLE <= (room := _WIDTH - _SIDE_COLUMN - _GUTTER):
-        return [[_placed(picture, 0, room, words_beside=True)] for picture in row]
-    return [[_placed(picture, 0, _WIDTH)] for picture in row]
-
-
-def _placed(picture: PageImage, left: float, room: float, words_beside: bool = False) -> _PlacedImage:
-    width, height = png_size(picture.png) or (1, 1)
-    fit = min(room / width, _TALLEST_PICTURE / height, 1)
-    box = QRectF(left, 0, width * fit, height * fit)
-    words = (
-        QRectF(room + _GUTTER, 0, _SIDE_COLUMN, 0)
-        if words_beside
-        else QRectF(left, box.bottom() + 3, room, 0)
-    )
-    caption = TextBlock(picture.caption, page_font(10), _FAINT, words.width())
-    face, line = page_font(9, fixed=True), words.width() - 2 * _CELL
-    command = TextBlock(continued(picture.command, face, line), face, _INK, line)
-    words.setHeight(caption.height + (command.height + 2 * _CELL if command.lines else 0))
-    return _PlacedImage(picture.png, box, caption, command, words)
-
-
-def _height(strip: Strip) -> float:
-    return max(max(each.box.bottom(), each.words.bottom()) for each in strip) + 9
+def _caption(picture: PageImage, width: float) -> TextBlock:
+    return TextBlock(picture.caption, page_font(10), _FAINT, width)

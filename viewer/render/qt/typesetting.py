@@ -1,6 +1,5 @@
 """Plain text broken into lines for a page, and the widths of a table's columns. Sizes are in CSS pixels."""
 
-import shlex
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, Qt
@@ -61,17 +60,6 @@ def _broken(layout: QTextLayout, width: float, to_right: bool) -> list[QTextLine
         line.setLineWidth(max(width, 1))
     layout.endLayout()
     return [layout.lineAt(index) for index in range(layout.lineCount())]
-
-
-def continued(command: str, face: QFont, width: float) -> str:
-    """Break a command between its words, with backslashes, so that it still runs when copied."""
-    lines: list[str] = []
-    for word in map(shlex.quote, shlex.split(command)):
-        if lines and TextBlock(f"{lines[-1]} {word} \\", face, "black").width <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return " \\\n".join(lines)
 
 
 def column_widths(natural: Sequence[float], room: float) -> list[float]:

@@ -31,7 +31,7 @@ from viewer.gui.widgets import (
 )
 from viewer.render.marks import Mark, Shape
 from viewer.render.recipe import RenderRequest
-from viewer.report.building import collected_report, full_report
+from viewer.report.building import full_report, tray_report
 from viewer.report.entry_store import new_id
 from viewer.report.figures import OVERVIEW_SIZE, FigureRenderer
 from viewer.report.files import read_for_recheck, report_format, write_report
@@ -114,7 +114,7 @@ class Tray(QWidget):
         )
 
     def add_finding(self, finding: Finding) -> None:
-        """Add a finding's close-up with and without the grid, and its profile."""
+        """Add a finding's close-ups, its locator and its profile."""
         self._add(lambda renderer, request, progress: renderer.finding(request, finding, progress))
 
     def add_tables(self, title: str, tables: Sequence[Table]) -> None:
@@ -142,7 +142,7 @@ class Tray(QWidget):
                 targets = unsaved_targets(request.view.world, edits)
                 report = full_report(title, entries, request, renderer, progress, targets)
             else:
-                report = collected_report(title, entries, request)
+                report = tray_report(title, entries, request, renderer, progress)
             progress(0, "Writing the report")
             write_report(report, renderer.images, path)
 
