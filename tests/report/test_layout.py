@@ -41,9 +41,10 @@ def test_a_seam_is_numbered_located_and_left_bare(seamscope, tmp_path, monkeypat
     assert sheet.recipes[0].view.kind is ViewKind.BORDERS
 
     pages = PdfReader("r.pdf").pages
-    first = pages[0].extract_text()
+    texts = [page.extract_text().replace("\t", " ") for page in pages]
+    first = texts[0]
     assert pages[0].images and "height_x3_y2.npy" in first and "glaring seam" in first
-    before, appendix = "\n".join(page.extract_text() for page in pages).split("Appendix: commands")
+    before, appendix = "\n".join(texts).split("Appendix: commands")
     commands = [line.strip() for line in appendix.splitlines() if "seamscope render" in line]
     assert "seamscope render" not in before
     shots = [figure for entry in report.all_entries for figure in entry.figures if figure.recipe]
@@ -88,9 +89,9 @@ def test_no_page_but_the_last_is_a_third_empty(pack, tmp_path):
     for page in full:
         heights = []
 
-        def note(operator, _, matrix, __, heights=heights):
+        def note(operator, _, matrix, text_matrix, heights=heights):
             if operator in (b"Do", b"Tj"):
-                heights.append(matrix[5])
+                heights.append(matrix[5] + matrix[3] * text_matrix[5] * (operator == b"Tj"))
 
         page.extract_text(visitor_operand_before=note)
         above_footer = [each for each in heights if each > 45]  # points
