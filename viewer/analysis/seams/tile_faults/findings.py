@@ -50,7 +50,7 @@ def with_tile_faults(
             found
             for fault in diagnosis.faults
             if fault.correction
-            and any(diagnosis.tile_set.area(m.joint).intersection(area) for m in fault.explained)
+            and any(diagnosis.tile_set.areas[m.joint].intersection(area) for m in fault.explained)
             if (found := _exact_finding(world, diagnosis, fault, fault.correction, layers))
         ]
         exact = [_as_seen(found, findings) for found in exact]
@@ -81,8 +81,9 @@ def joints_under(tile_set: TileSet, found: Finding) -> list[Joint]:
     pitch = max(tile.area.width for tile in tile_set.tiles) - tile_set.overlap * tile_set.cell
     if found.whole_grid and found.level and found.level.pitch_x < pitch:
         return []
-    reach, areas = _NEAR * tile_set.cell, {joint: tile_set.area(joint) for joint in tile_set.joints}
-    near = [joint for joint, area in areas.items() if padded(area, reach).contains(*found.place)]
+    reach, areas = _NEAR * tile_set.cell, tile_set.areas
+    spot = padded(Area(*found.place, 1, 1), reach)
+    near = [joint for joint, area in areas.items() if area.intersection(spot)]
     if not near:
         return []
     worst = min(near, key=lambda joint: (joint.axis != found.axis, not areas[joint].contains(*found.place)))
@@ -108,10 +109,11 @@ def _reviewed(diagnosis: TileDiagnosis, found: Finding) -> Finding | None:
     if not (joints := joints_under(tile_set, found)):
         return found
     explained = {misfit.joint for fault in diagnosis.faults for misfit in fault.explained}
+    covered = set(joints)
     own = [
         replace(fault, unexplained=misfits)
         for fault in diagnosis.faults
-        if not fault.correction and (misfits := tuple(m for m in fault.unexplained if m.joint in joints))
+        if not fault.correction and (misfits := tuple(m for m in fault.unexplained if m.joint in covered))
     ]
     if not own:
         beside = tuple(tile_set.tiles[tile].name for tile in joints[0].tiles)
@@ -199,7 +201,7 @@ def _measured(
         axis=worst.joint.axis,
         x=x,
         z=z,
-        extent=enclosing([tile_set.area(misfit.joint) for misfit in misfits]),
+        extent=enclosing([tile_set.areas[misfit.joint] for misfit in misfits]),
         whole_grid=False,
         edges=len(misfits),
         size=sizes[channel],

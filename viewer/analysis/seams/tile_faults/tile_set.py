@@ -87,8 +87,12 @@ class TileSet:
         east, south = (inward, along) if joint.axis == "x" else (along, inward)
         return area.x + east * self.cell, area.z + south * self.cell
 
-    def area(self, joint: Joint) -> Area:
-        """The pixels on both sides of a joint's border."""
+    @cached_property
+    def areas(self) -> dict[Joint, Area]:
+        """The pixels on both sides of each joint's border."""
+        return {joint: self._area(joint) for joint in self.joints}
+
+    def _area(self, joint: Joint) -> Area:
         (x, z), tile, cell = self.place(joint, 0), self.tiles[joint.after].area, self.cell
         if joint.axis == "x":
             return Area(x - cell, z, 2 * cell, tile.height)
