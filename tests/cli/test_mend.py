@@ -47,7 +47,7 @@ def load(folder, place):
 
 
 def test_the_seven_map_export_has_two_faulty_files_and_both_are_restored(seamscope, tmp_path):
-    folder, sound = write_export(tmp_path / "in", 11), write_export(tmp_path / "sound", 11, None, None)
+    folder, sound = write_export(tmp_path / "in", 4), write_export(tmp_path / "sound", 4, None, None)
     findings = json.loads(seamscope("seams", folder, "--json").out)["findings"]
     assert {(found["lead"], *found["files"]) for found in findings} == {
         ("Height_x2_y1.png is 0.4% steeper and 39 higher than its neighbours", "Height_x2_y1.png"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from viewer.analysis.seams.agreeing_edges import without_refuted
 from viewer.analysis.seams.built import without_built_shapes
 from viewer.analysis.seams.chains import Chains
 from viewer.analysis.seams.classifier import SeamClassifier
@@ -83,7 +84,7 @@ def judge(
         found = _with_faint_seams(layer, found)
     found += list(rim_walls(*framed, levels, not given, found))
     found = [*without_built_shapes(layer, found), *wrap_breaks(layer, area)]
-    found = with_mismatches(layer, area, sites, found)
+    found = with_mismatches(layer, area, sites, without_refuted(layer, found))
     if storage.jpeg:
         found = [each for each in found if not storage.jpeg.accounts_for(each)]
     findings = [

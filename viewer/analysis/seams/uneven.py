@@ -26,6 +26,7 @@ _SMALLEST_PITCH = 5.0  # samples
 _NEAR = 0.6  # samples; a border is rounded to the nearest line, and the fit is not exact
 _DRIFT = 0.2  # samples by which the furthest border moves from one tried pitch to the next
 _FALSE_ALARMS = 1e-4
+_ON_A_LATTICE = 1e-7  # lines of a fine lattice fit its whole multiples far more often than chance says
 _STANDS_OUT = 4.0  # deviations of a line's share
 _MOSTLY = 0.5  # of all chains' length must keep to one line, or else those that do are parts of cliffs
 _MOST_EDGES = 40  # that are read
@@ -54,6 +55,8 @@ def with_uneven_grid(layer: ScannedLayer, chains: Chains, found: Sequence[Findin
         for start, part in zip(starts, survey.main, strict=True)
     ]
     if sum(map(len, by_axis)) < _FEWEST_LINES or (fit := _best_fit(by_axis)).chance > _FALSE_ALARMS:
+        return list(found)
+    if fit.is_whole_number and fit.chance > _ON_A_LATTICE:
         return list(found)
     lines = np.concatenate([start + each for start, each in zip(starts, by_axis, strict=True)])[fit.held]
     lines = lines[np.argsort(-strengths[lines], kind="stable")]

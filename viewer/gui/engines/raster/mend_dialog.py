@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QMargins, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QListWidgetItem, QProgressBar, QSpinBox
 
@@ -39,6 +39,7 @@ from viewer.render.seam_view import CREASE
 
 _CLOSE_UP, _WHOLE = "Worst spot", "Whole tile"
 _EXACT, _NEEDS_EXPORT = "#5fd39a", CREASE
+_LIST_WIDTH, _TEXT_WIDTH = 300, 235
 _AUTOMATIC = -1  # the band's lowest value
 _MOST_REMAINING = 2  # seams of the copy that are spelt out
 
@@ -70,7 +71,7 @@ class MendDialog(QDialog):
         self.files.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.files.setSpacing(2)
-        self.files.setMinimumWidth(290)
+        self.files.setMinimumWidth(_LIST_WIDTH)
         self.files.currentRowChanged.connect(lambda: self._draw())
         self.preview = MendPreview()
         self.zoom = combo_box("What the pictures show")
@@ -153,6 +154,11 @@ class MendDialog(QDialog):
             for change in changes:
                 dot = swatch_icon(_NEEDS_EXPORT if change.needs_export else _EXACT)
                 item = QListWidgetItem(dot, "\n".join(change.sentences), self.files)
+                # The list's own estimate ignores the style sheet's padding, and cuts off the last line.
+                room = self.fontMetrics().boundingRect(
+                    0, 0, _TEXT_WIDTH, 0, Qt.TextFlag.TextWordWrap, item.text()
+                )
+                item.setSizeHint(room.size().grownBy(QMargins(0, 4, 0, 4)))
                 item.setData(Qt.ItemDataRole.UserRole, change.name)
             self.files.setCurrentRow(min(max(chosen, 0), len(changes) - 1))
         self._draw()
