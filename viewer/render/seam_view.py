@@ -71,18 +71,17 @@ def _is_of_whole_chunks(world: World, finding: Finding) -> bool:
 
 def _over_the_map(state: ViewState, world: World, ranges: Ranges, finding: Finding) -> ViewState:
     """Show a finding of whole chunks over the land, and all of it unless that would make them specks."""
-    camera = Camera.showing(finding.extent, *_CHUNKS_SIZE)
-    if camera.scale > _WIDEST_FOR_CHUNKS:
-        camera = Camera(Fraction(finding.x), Fraction(finding.z), _WIDEST_FOR_CHUNKS)
+    area, (x, z) = finding.extent, finding.place
+    sides = 2 * max(x - area.x, area.x + area.width - x), 2 * max(z - area.z, area.z + area.height - z)
+    scale = min(Camera.showing(Area(0, 0, *sides), *_CHUNKS_SIZE).scale, _WIDEST_FOR_CHUNKS)
+    camera = Camera(Fraction(x), Fraction(z), max(scale, Fraction(1, 3)))
     state = state.with_layers(world, ranges, [*first_layers(world), (finding.layer, Mode.COLOR)])
     # Rose stands out from both land and water.
     styles = (
         replace(style, colormap="rose", opacity=0.6) if style.layer == finding.layer else style
         for style in state.styles
     )
-    return replace(
-        state, camera=replace(camera, scale=max(camera.scale, Fraction(1, 3))), styles=tuple(styles)
-    )
+    return replace(state, camera=camera, styles=tuple(styles))
 
 
 def light_across(light: Light | None, axis: Axis) -> Light:
