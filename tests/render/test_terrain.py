@@ -104,3 +104,19 @@ def test_the_last_terrain_stays_until_the_next_covers_the_view():
     previewed = next(frame for frame in seen if frame.viewport.camera == camera)
     assert not previewed.terrain.is_final
     assert np.median(np.diff(previewed.terrain.heights)) == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_dragged_light_is_drafted_without_sampling_and_then_made_exact():
+    world, live = (
+        formula_world(lambda x, z: np.sin(np.asarray(x + 2 * z, float) / 200)),
+        LiveView(TileRenderer()),
+    )
+    state = ViewState(styles=(Style("v", Mode.SHADE),), kind=ViewKind.TERRAIN)
+    view, moved = LoadedView(world, state), LoadedView(world, replace(state, light=Light(100, 40)))
+    viewport = view.viewport(*SIZE)
+    while jobs := live.frames(view, viewport)[1]:
+        next(iter(jobs.values()))()
+    (exact,) = moved.final_frames(viewport, TileRenderer())
+    (draft,), jobs = live.frames(moved, viewport)
+    assert not jobs and np.abs((draft.pixels & 0xFF).astype(int) - (exact.pixels & 0xFF)).mean() < 3
+    assert (live.frames(moved, viewport)[0][0].pixels == exact.pixels).all()

@@ -93,8 +93,8 @@ def render(
     recipe = _recipe(view, shot) if view else None
     state = _located(recipe, source.absolute(), before or []) if recipe else ViewState(source.absolute())
     if before and not recipe:
-        baseline_source = replace(source, locations=tuple(before), knobs=()).absolute()
-        state = replace(state, comparison=Comparison(baseline_source, Path(before[-1]).name))
+        other = replace(source, locations=tuple(before), knobs=()).absolute()
+        state = replace(state, comparison=Comparison(other, Path(before[-1]).name))
     state = with_lighting(
         with_kind(state, panes, pane_seeds, orbit, exaggeration), light, relief, shadows, clay
     )
@@ -109,6 +109,9 @@ def render(
     with progress_bar() as progress:
         state, skipped = without_stale_knobs(state, progress, dict(source.knobs)) if recipe else (state, [])
         world = open_ready(state.source, progress, *[RELIEF] * state.is_lit)
+        if state.comparison and not recipe and world.seed is not None:  # or everything would differ
+            other = replace(state.comparison.source, seed=str(world.seed))
+            state = replace(state, comparison=replace(state.comparison, source=other))
         baseline = open_baseline(state, progress)
         check_destination(out, inputs=[*world.files, *(baseline.files if baseline else ())])
         state = replace(

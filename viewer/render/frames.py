@@ -239,6 +239,7 @@ class LiveFrames:
             self._changed_at = self._clock()
             if self._previews_due:
                 self._overtaken = self._overtaken or self._spec
+        earlier = self._last if self._spec and self._spec.key == spec.key else None
         is_light_moving = spec.light and self._spec and self._spec.light != spec.light
         self._spec = spec
         if (
@@ -259,7 +260,10 @@ class LiveFrames:
             listed = _frame(viewport, ready | drafts, 0.0, {}).categories
         begun = sum(draft.share for draft in drafts.values())
         partly_lit = self._tile_renderer.cached(spec, missing, partly_lit=True) if spec.light else {}
-        frame = _frame(viewport, ready | partly_lit, (len(ready) + begun) / len(tiles), listed)
+        if earlier and earlier.done == 1 and earlier.viewport == viewport and not missing:
+            frame = earlier  # as in an orbit, or when only a mark has moved
+        else:
+            frame = _frame(viewport, ready | partly_lit, (len(ready) + begun) / len(tiles), listed)
         if uncolored := [tile for tile in missing if tile not in partly_lit]:
             self._fill_holes(spec, frame, _holes(viewport, uncolored), preview_scale)
         elif not missing:

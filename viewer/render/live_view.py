@@ -9,6 +9,7 @@ from viewer.render.camera import Viewport
 from viewer.render.frames import Frame, LiveFrames, TileRenderer
 from viewer.render.loaded_view import LoadedView
 from viewer.render.panes import is_reseeded, reseeded
+from viewer.render.relief.draft_light import DraftLight
 from viewer.render.relief.terrain import HeightField
 from viewer.render.spec import RenderSpec
 from viewer.render.state import ViewState
@@ -26,6 +27,7 @@ class LiveView:
         self._maps: dict[Hashable, LiveFrames] = {}
         self._terrain: tuple[Hashable, HeightField] | None = None
         self._covered: Frame | None = None  # the latest frame of a terrain that had no holes
+        self._draft_light: tuple[HeightField, DraftLight] | None = None
 
     def forget(self) -> None:
         """Stop using earlier frames as stand-ins, since they show another world."""
@@ -35,6 +37,9 @@ class LiveView:
         self, view: LoadedView, viewport: Viewport, failed: Container[Hashable] = ()
     ) -> tuple[list[Frame], Jobs]:
         """Return the best frame that there is now for each map, and the jobs that would improve them."""
+        if view.state.kind is ViewKind.TERRAIN and (relit := self._relit_terrain(view.specs[0], viewport)):
+            self.specs = list(view.specs)
+            return [relit], {}
         due = [
             pane.seed
             for pane in view.panes
@@ -56,7 +61,7 @@ class LiveView:
         frames = [replace(frame, done=0.0, updating=True) if due else frame for frame, _ in drawn]
         if view.state.kind is ViewKind.TERRAIN:
             return [self._with_terrain(self.specs[0], frames[0])], jobs
-        self._terrain = self._covered = None
+        self._terrain = self._covered = self._draft_light = None
         return frames, jobs
 
     def _interim_specs(self, view: LoadedView, due: list[int]) -> list[RenderSpec]:
@@ -66,6 +71,18 @@ class LiveView:
         return [
             earlier.get(pane.seed, empty) if pane.seed in due else view.pane_spec(pane) for pane in view.panes
         ]
+
+    def _relit_terrain(self, spec: RenderSpec, viewport: Viewport) -> Frame | None:
+        """Return a draft, if only the light has changed since the last whole terrain."""
+        last, is_same = self._covered, self._terrain and self._terrain[0] == (spec.unlit.key, viewport)
+        if not (is_same and last and last.terrain and last.done == 1 and spec.light and spec.relief):
+            return None
+        if spec.light == self.specs[0].light:
+            return None
+        if not self._draft_light or self._draft_light[0] is not last.terrain:
+            colors, _ = LiveFrames(self._tile_renderer).frame(spec.unlit, viewport)
+            self._draft_light = last.terrain, DraftLight(colors.pixels, last.terrain.heights)
+        return replace(last, pixels=self._draft_light[1].pixels(spec.light, spec.relief.opacity))
 
     def _with_terrain(self, spec: RenderSpec, frame: Frame) -> Frame:
         """Add the heights. Until new ones cover the view, the last whole terrain stays in sight."""

@@ -150,17 +150,19 @@ class LoadedView:
         ratio: float,
         marks: Sequence[Mark],
     ) -> list[Scene]:
-        """Build a scene for each pane. What all have in common is said once, in the bottom left one."""
+        """Build a scene for each pane. What all have in common is said once, in the bottom row."""
         layout, scenes = self.layout(*size), []
+        by_layer = len({pane.state.styles for pane in self.panes}) > 1
         is_sheet = self.state.kind is ViewKind.BORDERS  # whose close-ups have no room for a caption
         captioned = None if is_sheet else (len(frames) - 1) // layout.columns * layout.columns
         for number, (pane, spec, frame) in enumerate(zip(self.panes, specs, frames, strict=True)):
             scene = build_scene(spec.world, spec, pane.state, frame, ratio, marks)
             sides = (ComparisonSide(pane.title, 0, layout.width, is_sheet),) if pane.title else ()
             if number or is_sheet:
-                grids = tuple(replace(grid, labels=()) for grid in scene.grids)
-                legend = tuple(entry for entry in scene.legend if entry.title != GRIDS_TITLE)
-                scene = replace(scene, grids=grids, legend=legend)
+                scene = replace(scene, grids=tuple(replace(grid, labels=()) for grid in scene.grids))
+            if number < len(frames) - 1 or is_sheet:
+                own = (entry for entry in scene.legend if by_layer and entry.title != GRIDS_TITLE)
+                scene = replace(scene, legend=tuple(own))
             caption = tuple(part for part in scene.caption if part != pane.title and number == captioned)
             scenes.append(replace(scene, sides=sides, caption=caption))
         return scenes

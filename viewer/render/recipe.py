@@ -23,9 +23,11 @@ from viewer.render.camera import Viewport
 from viewer.render.loaded_view import LoadedView
 from viewer.render.marks import place_mark
 from viewer.render.state import ViewState
+from viewer.render.view_kinds import ViewKind
 
 PNG_KEYWORD = "seamscope-view"
 MAX_SIDE = 32_768
+MAX_IN_ONE_PIECE = 1 << 25
 MAX_RECIPE_BYTES = 2 << 20
 MAX_NOTES = 2000
 _MAX_ENTRIES = 200  # of styles, of grids and of locations
@@ -141,6 +143,15 @@ class RenderRequest:
                 names = (f"./{name}{f'-{number}' * (number > 1)}" for number in count(1))
                 places[next(name for name in names if name not in places)] = location
         return places
+
+    def drawable(self) -> "RenderRequest":
+        """Return the request, or raise `InputError` if its kind of view cannot be drawn so large."""
+        if self.view.state.kind is not ViewKind.MAP and self.width * self.height > MAX_IN_ONE_PIECE:
+            raise InputError(
+                f"a picture of panes or in 3D may have {MAX_IN_ONE_PIECE:,} pixels, such as 7680 by 4320; "
+                "only a single map can be larger"
+            )
+        return self
 
     def showing(self, state: ViewState, baseline: World | None = None) -> "RenderRequest":
         """Another view of the same world."""

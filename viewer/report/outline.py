@@ -9,7 +9,7 @@ from typing import NamedTuple
 from viewer.core.formatting import block_text, counted, in_words, listed, scale_text, value_text
 from viewer.core.table import Bars, Table
 from viewer.render.recipe import EDITS_LEFT_OUT, Recipe
-from viewer.render.state import CompareMode
+from viewer.render.state import CompareMode, ViewState
 from viewer.render.view_kinds import ViewKind
 from viewer.report.command import render_command
 from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic
@@ -312,6 +312,7 @@ def _facts(entry: Entry) -> Facts:
     picture = [
         ("Centre", place * (not is_sheet)),
         ("Scale", scale_text(view.camera.scale) * (not is_sheet)),
+        ("View", _view_text(view)),
         ("Layers", ", ".join(dict.fromkeys(s.title for each in views for s in each.styles if s.visible))),
         ("Grids", ", ".join(dict.fromkeys(name for each in views for name in each.grids))),
     ]
@@ -329,6 +330,16 @@ def _facts(entry: Entry) -> Facts:
         ),
     ]
     return [fact for fact in facts if fact[1]]
+
+
+def _view_text(view: ViewState) -> str:
+    """Describe a view that is not the plain map."""
+    parts = [f"panes of {view.panes.content}"] if view.kind is ViewKind.PANES else []
+    if view.kind is ViewKind.TERRAIN:
+        parts.append(f"3D, looking towards {view.orbit.turn:.0f}° and {view.orbit.tilt:.0f}° down")
+    if light := view.light:
+        parts.append(f"{'clay, ' * light.clay}light from {light.azimuth:.0f}°, {light.elevation:.0f}° high")
+    return "; ".join(parts)
 
 
 def _extent(seam: Seam) -> str:

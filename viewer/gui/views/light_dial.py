@@ -50,7 +50,8 @@ class LightDial(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         offset = event.position() - QRectF(self.rect()).center()
-        self.moved.emit(light_at(self._light, offset, _SIDE / 2 - _RIM, self._north))
+        if (light := light_at(self._light, offset, _SIDE / 2 - _RIM, self._north)) != self._light:
+            self.moved.emit(light)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         centre, radius = QRectF(self.rect()).center(), _SIDE / 2 - _RIM

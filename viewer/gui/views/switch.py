@@ -113,7 +113,9 @@ class ViewSwitch(QObject):
         state, room = self._session.state, QRectF(self._shell.canvas.rect())
         radius = _SKY * min(room.width(), room.height())
         north = state.orbit.turn if state.kind is ViewKind.TERRAIN else 0
-        self._set_light(light_at(state.light or self._last_light, position - room.center(), radius, north))
+        light = light_at(state.light or self._last_light, position - room.center(), radius, north)
+        if light != state.light:
+            self._set_light(light)
 
     def _rake(self) -> None:
         state, finding = self._session.state, self._finding_in_view()

@@ -9,7 +9,6 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from viewer.core.png import write_png
-from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, silent
 from viewer.render.camera import Viewport
 from viewer.render.frames import Frame, TileRenderer
@@ -21,7 +20,6 @@ from viewer.render.tiles.tile import TILE
 from viewer.render.view_kinds import ViewKind
 
 IN_ONE_PIECE = 1 << 24  # pixels
-MAX_IN_ONE_PIECE = 1 << 25
 _BAND = 2 * TILE
 
 
@@ -34,7 +32,7 @@ def write_picture(
     """Write the picture, and return a block at which a layer failed, if any. Call from a worker."""
     frames: list[Frame] = []
     draw = _bands if request.view.state.kind is ViewKind.MAP else _one_piece
-    bands = draw(request, frames, tile_renderer, progress)
+    bands = draw(request.drawable(), frames, tile_renderer, progress)
     write_png(stream, request.width, request.height, bands, PNG_KEYWORD, to_json(request.recipe()))
     return next((frame.fault for frame in reversed(frames) if frame.fault), None)
 
@@ -48,11 +46,6 @@ def _one_piece(
 ) -> Iterator[Pixels]:
     """Yield a picture of panes or of a terrain, which cannot be drawn in bands, and keep its `frames`."""
     view, size = request.view, (request.width, request.height)
-    if request.width * request.height > MAX_IN_ONE_PIECE:
-        raise InputError(
-            f"a picture of panes or in 3D may have {MAX_IN_ONE_PIECE:,} pixels, such as 7680 by 4320; "
-            "only a single map can be larger"
-        )
     frames += view.final_frames(view.viewport(*size), tile_renderer or TileRenderer(), progress)
     pixels = image_pixels(view_image(view.scenes(frames, size, request.ratio), size, request.captioned))
     yield from np.split(pixels, range(_BAND, len(pixels), _BAND))

@@ -5,6 +5,7 @@ Each pixel depends only on the heights within a fixed reach of it, so tiles meet
 
 import math
 import threading
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,11 +14,14 @@ import numpy as np
 from viewer.render.kernels import Floats, Indexes, Pixels
 from viewer.render.relief.heights import TileRelief
 from viewer.render.relief.kernels import Heights, light_pixels, raise_horizon
+from viewer.render.relief.steps import Steps
 from viewer.render.tiles.tile import TILE
 from viewer.render.view_kinds import Light
 
 _STRIDES = (64, 32, 16, 8, 4, 2, 1)  # together the longest shadow, which must end in the next tile
 _APRON = 1
+REACH = sum(_STRIDES) + _APRON
+"""How far from a pixel the heights may lie that its light depends on."""
 # Steps are drawn bolder as the light sinks, since that is when one looks for them.
 _BOLDEST, _BOLD_ELEVATIONS = 1.3, (15.0, 60.0)
 _NO_STEPS = np.zeros((2, TILE, TILE), np.int8)
@@ -60,15 +64,37 @@ def light_tile(
     """
     first, start = max(-top, 0), max(-left, 0)  # the tile's first row and column among the pixels
     height, width = min(TILE, pixels.shape[0] - top) - first, min(TILE, pixels.shape[1] - left) - start
-    plan = _shadow_plan(light, height, width)
-    window, horizon, spare = _SCRATCH.room[: 3 * math.prod(plan.shape)].reshape(3, *plan.shape)
-    relief.fill(window, plan.top - first, plan.left - start)
+
+    def fill(window: Heights, row: int, column: int) -> None:
+        relief.fill(window, row - first, column - start)
+
+    steps, part = (
+        _NO_STEPS if relief.steps is None else relief.steps,
+        (top + first, left + start, first, start),
+    )
+    light_window(pixels, steps, (height, width, *part), fill, _SCRATCH.room, light, opacity)
+
+
+def light_window(
+    pixels: Pixels,
+    steps: Steps,
+    part: tuple[int, ...],
+    fill: Callable[[Heights, int, int], None],
+    room: Heights,
+    light: Light,
+    opacity: float,
+) -> None:
+    """Light a part of the pixels in place: its height and width, and its top and left in them and in `steps`.
+
+    `fill` puts the heights into a window, with the part at the given top and left. `room` is for three such.
+    """
+    plan = _shadow_plan(light, *part[:2])
+    window, horizon, spare = room[: 3 * math.prod(plan.shape)].reshape(3, *plan.shape)
+    fill(window, plan.top, plan.left)
     if light.shadows:
         raise_horizon(horizon, spare, window, plan.passes, plan.rates)
-    steps = _NO_STEPS if relief.steps is None else relief.steps
     horizon, numbers = horizon if light.shadows else window, _light_numbers(light, opacity)
-    corners = (top + first, left + start, first, start, plan.top, plan.left)
-    light_pixels(pixels, steps, window, horizon, numbers, np.array([height, width, *corners], np.intp))
+    light_pixels(pixels, steps, window, horizon, numbers, np.array([*part, plan.top, plan.left], np.intp))
 
 
 @lru_cache(maxsize=8)

@@ -13,7 +13,7 @@ from viewer.core.problems import InputError
 from viewer.gui.panels.report.saving import ask_path
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import line_edit, plain_label, row
-from viewer.render.camera import Camera
+from viewer.render.camera import Camera, Viewport
 from viewer.render.recipe import MAX_SIDE, RenderRequest
 from viewer.report.raw_export import RawExport, export_values
 
@@ -76,8 +76,9 @@ class ExportDialog(QDialog):
 
     def values(self) -> RawExport | None:
         request, layer = self.request(), self.layer.currentText()
+        whole = Viewport(request.view.state.camera, request.width, request.height)  # not that of one pane
         return (
-            RawExport(request.view.world, layer, request.viewport, request.view.state.y)
+            RawExport(request.view.world, layer, whole, request.view.state.y)
             if self.kind.currentData()
             else None
         )
@@ -88,7 +89,7 @@ class ExportDialog(QDialog):
         for box in (self.overlays, self.cards):
             box.setEnabled(not is_raw)
         try:
-            view = (self.values() or self.request()).viewport
+            view = (self.values() or self.request().drawable()).viewport
         except InputError as error:
             self._accept.setEnabled(False)
             self.summary.setText(str(error))
