@@ -18,7 +18,8 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tests.images import pixels_of
 from viewer.app.settings import Settings
@@ -182,14 +183,13 @@ class Soak:
             self.session.compare(None, None)
         self.cancel()
         self.settle()
-        self.window.banner.hide()
-        self.window.notice.hide()
         request = self.window.canvas.request()
         view, size = request.view, (request.width, request.height)
         scenes = view.scenes(view.final_frames(request.viewport, TileRenderer()), size, request.ratio)
-        fresh, seen = pixels_of(view_image(scenes, size)), pixels_of(self.window.canvas.grab().toImage())
+        fresh, shown = pixels_of(view_image(scenes, size)), QImage(*size, QImage.Format.Format_RGB32)
+        self.window.canvas.render(shown, renderFlags=QWidget.RenderFlag.DrawWindowBackground)  # no banners
         # A last bit may differ between tiles that were computed with other layers beside them.
-        if (stale := (seen != fresh).mean()) > 1e-4:
+        if (stale := (pixels_of(shown) != fresh).mean()) > 1e-4:
             self.faults.append(f"{stale:.2%} of the map is stale in {self.session.state}")
         if litter := [path.name for path in self.folder.iterdir() if path.suffix == ".png"]:
             self.faults.append(f"a cancelled export left {litter}")

@@ -89,7 +89,9 @@ def test_moving_the_light_samples_nothing(monkeypatch):
         assert frame.done == 1 and not jobs and (frame.pixels == pixels).all()
 
 
-def test_the_window_arrives_at_the_picture_that_a_file_gets():
+@pytest.mark.parametrize("budget", [1 << 26, 1 << 20])
+def test_the_window_arrives_at_the_picture_that_a_file_gets(monkeypatch, budget):
+    monkeypatch.setattr("viewer.render.frames.IMAGE_BUDGET", budget)  # the smaller holds only three tiles
     world, renderer, viewport = (
         formula_world(hills),
         TileRenderer(),
@@ -97,8 +99,8 @@ def test_the_window_arrives_at_the_picture_that_a_file_gets():
     )
     live, spec = LiveFrames(renderer), RenderSpec(world, replace(SHADED, light=Light(60, 9)))
     frame, jobs = live.frame(spec, viewport)
-    while frame.done < 1:
-        next(iter(jobs.values()))()
+    for _ in range(60):
+        next(iter(jobs.values()), int)()
         frame, jobs = live.frame(spec, viewport)
     assert (frame.pixels == lit(world, Light(60, 9))).all()
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -29,11 +29,10 @@ from viewer.render.tiles.scheduler import Jobs, Scheduler
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
 
-IMAGE_BUDGET = 96 << 20
+IMAGE_BUDGET = 112 << 20
 GREY_AFTER = 0.8
 """Seconds without a change before outdated pixels turn grey. Sooner, a slider would make them flash."""
 _PREVIEW_COARSENESS = 4
-_LIT_BUDGET = 40 << 20  # apart, so that a moving light pushes no colours out
 _GRADUAL_BUDGET = 48 << 20
 _BLANK_CHECK = 16  # pixels between those that are looked at to find blank areas
 _CANCEL_CHECK = 0.1  # seconds between reports of progress while a slow tile is awaited
@@ -76,7 +75,6 @@ class TileRenderer:
         self.values = ValueTiles()
         self._cache: ByteCache[TileImage] = ByteCache(IMAGE_BUDGET)
         self.heights = HeightTiles(self.values)
-        self._lit: ByteCache[TileImage] = ByteCache(_LIT_BUDGET)
         self._gradual: ByteCache[GradualTile] = ByteCache(_GRADUAL_BUDGET)
 
     def cached(
@@ -90,7 +88,7 @@ class TileRenderer:
         colors = {tile: image for tile in tiles if (image := self._cache.get((key, tile)))}
         if not spec.light:
             return colors
-        lit = {tile: image for tile in colors if (image := self._lit.get((spec.key, tile, 0)))}
+        lit = {tile: image for tile in colors if (image := self._cache.get((spec.key, tile, 0)))}
         for tile, relief in self.heights.cached_relief(spec, colors.keys() - lit.keys()).items():
             if partly_lit or not relief.lacking:
                 lit[tile] = self._lighted(spec, colors[tile], relief)
@@ -140,10 +138,10 @@ class TileRenderer:
 
     def _lighted(self, spec: RenderSpec, colors: TileImage, relief: TileRelief) -> TileImage:
         assert spec.light and spec.relief
-        if (image := self._lit.get(key := (spec.key, relief.tile, relief.lacking))) is None:
+        if (image := self._cache.get(key := (spec.key, relief.tile, relief.lacking))) is None:
             image = replace(colors, pixels=colors.pixels.copy())
             light_tile(image.pixels, relief, spec.light, spec.relief.opacity)
-            self._lit.put(key, image)
+            self._cache.put(key, image)
         return image
 
     def drafts(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, TileImage]:
@@ -212,6 +210,7 @@ class LiveFrames:
         self._tile_renderer, self._clock = tile_renderer, clock
         self._spec: RenderSpec | None = None
         self._last: Frame | None = None  # without hatching, which would otherwise pile up
+        self._held: dict[bool, dict[Tile, TileImage]] = {}  # the last frame's tiles, by whether partly lit
         self._settled_scale: Fraction | None = None
         self._changed_at: float | None = None  # None once the map has caught up
         self._hatched = self._grey = self._previews_due = False
@@ -241,7 +240,7 @@ class LiveFrames:
                 self._overtaken = self._overtaken or self._spec
         earlier = self._last if self._spec and self._spec.key == spec.key else None
         is_light_moving = spec.light and self._spec and self._spec.light != spec.light
-        self._spec = spec
+        self._spec, self._held = spec, self._held if earlier else {}
         if (
             is_light_moving
             and self._changed_at is None
@@ -251,7 +250,7 @@ class LiveFrames:
             return lit, {}
         catching_up = self._catch_up(viewport)
         tiles = viewport.tiles(viewport.scale)
-        ready = self._tile_renderer.cached(spec, tiles)
+        ready = self._hold(spec, tiles)
         missing = [tile for tile in tiles if tile not in ready]
         preview_scale = viewport.scale * _PREVIEW_COARSENESS
         # The legend keeps to the last frame's while tiles are due, or it would flicker.
@@ -259,7 +258,7 @@ class LiveFrames:
         if drafts := self._tile_renderer.drafts(spec, missing):
             listed = _frame(viewport, ready | drafts, 0.0, {}).categories
         begun = sum(draft.share for draft in drafts.values())
-        partly_lit = self._tile_renderer.cached(spec, missing, partly_lit=True) if spec.light else {}
+        partly_lit = self._hold(spec, missing, partly_lit=True) if spec.light else {}
         if earlier and earlier.done == 1 and earlier.viewport == viewport and not missing:
             frame = earlier  # as in an orbit, or when only a mark has moved
         else:
@@ -305,6 +304,18 @@ class LiveFrames:
             _fill(frame, holes, _mosaic_of(ready))
             frame.pixels[frame.pixels == 0] = BACKGROUND
         return frame, self._jobs(shading, (tile for tile in tiles if tile not in ready))
+
+    def _hold(
+        self, spec: RenderSpec, tiles: Sequence[Tile], partly_lit: bool = False
+    ) -> dict[Tile, TileImage]:
+        """Return the tiles that are cached or were in the last frame, and hold them for the next.
+
+        A view that is too large for the cache would otherwise lose its first tiles before it had its last.
+        """
+        held = self._held.get(partly_lit, {})
+        held = {tile: held[tile] for tile in tiles if tile in held}
+        self._held[partly_lit] = held | self._tile_renderer.cached(spec, tiles, partly_lit)
+        return self._held[partly_lit]
 
     def _jobs(self, spec: RenderSpec, tiles: Iterable[Tile]) -> Jobs:
         return {(spec.key, tile): partial(self._tile_renderer.get, spec, tile) for tile in tiles}

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from viewer.gui.icons import icon
 from viewer.gui.shell import Shell
+from viewer.gui.tasks import delayed_call
 from viewer.gui.views.light_dial import LightDial
 from viewer.gui.widgets import (
     ElidedLabel,
@@ -93,17 +94,16 @@ class LightCard(QFrame):
         self.setLayout(column(heading, self._body, margin=8))
         self.setFixedWidth(_WIDTH)
         self.setAutoFillBackground(True)  # so that Qt need not paint it again with every frame of the map
-        self._above = [shell.banner, shell.notice]
-        for neighbour in (self._canvas, *self._above):
-            neighbour.installEventFilter(self)
+        self._place_soon = delayed_call(self, 0, self._place)  # once the banners have been laid out
+        self._canvas.installEventFilter(self)
         session = self._session
         session.watch(lambda: session.world.layers, self._list_layers)
         session.watch(lambda: (session.state.light, session.state.orbit, session.spec.relief), self._refresh)
         session.watch(lambda: (session.state.kind, bool(session.state.light), session.is_open), self._place)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show, QEvent.Type.Hide):
-            self._place()
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.LayoutRequest):
+            self._place_soon.start()
         return False
 
     @property
@@ -151,7 +151,8 @@ class LightCard(QFrame):
         state = self._session.state
         self.exaggeration.setVisible(state.kind is ViewKind.TERRAIN)
         self.setVisible(self._session.is_open and state.is_lit)
-        top = max((each.geometry().bottom() for each in self._above if each.isVisible()), default=0)
+        banners = self._canvas.findChildren(QFrame, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        top = max((each.geometry().bottom() for each in banners if each.isVisible()), default=0)
         self.adjustSize()
         self.move(self._canvas.geometry().topRight() + QPoint(-_WIDTH - _INSET, top + _INSET))
         self.raise_()

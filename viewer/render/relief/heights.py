@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from viewer.core.cache import ByteCache
 from viewer.core.grid import Axis
 from viewer.core.layer import Layer
 from viewer.render.kernels import Floats
@@ -25,7 +24,6 @@ from viewer.render.spec import RenderSpec
 from viewer.render.tiles.tile import TILE, Tile
 from viewer.render.tiles.values import ValueTiles
 
-BUDGET, _STEPS_BUDGET = 80 << 20, 36 << 20
 _STEEPNESS = 0.5  # the slope that a layer's commonly steep ground is given
 _BLOCKY_RISE = 3  # whole heights that change by no more than this are blocks, and not a rounded slope
 _BORDER_SPACING = 48  # pixels between borders, below which there are too many to read one by one
@@ -74,8 +72,7 @@ class HeightTiles:
 
     def __init__(self, values: ValueTiles) -> None:
         self._values = values
-        self._cache: ByteCache[HeightTile] = ByteCache(BUDGET)
-        self._steps: ByteCache[Steps] = ByteCache(_STEPS_BUDGET)
+        self._cache = values.cache  # one budget for all that is sampled
 
     def cached(self, spec: RenderSpec, tiles: Iterable[Tile]) -> dict[Tile, HeightTile]:
         source = _source(spec)
@@ -83,7 +80,7 @@ class HeightTiles:
 
     def get(self, spec: RenderSpec, tile: Tile) -> HeightTile:
         """Return a tile of a spec that has a relief. It is slow unless the tile is cached."""
-        found = self._cache.get((_source(spec), tile))
+        found: HeightTile | None = self._cache.get((_source(spec), tile))
         if found is None:
             with np.errstate(all="ignore"):
                 found = self._sample(spec, tile)
@@ -95,7 +92,9 @@ class HeightTiles:
         around, source = {tile: _surroundings(tile) for tile in tiles}, _source(spec)
         known = self.cached(spec, set(chain(*around.values())))
         return {
-            tile: TileRelief(tile, {each: known.get(each) for each in tiles}, self._steps.get((source, tile)))
+            tile: TileRelief(
+                tile, {each: known.get(each) for each in tiles}, self._cache.get((source, tile, "steps"))
+            )
             for tile, tiles in around.items()
             if tile in known
         }
@@ -103,12 +102,12 @@ class HeightTiles:
     def relief(self, spec: RenderSpec, tile: Tile) -> TileRelief:
         """Return all that any light needs to draw a tile, sampling what is not cached."""
         relief = TileRelief(tile, {each: self.get(spec, each) for each in _surroundings(tile)}, None)
-        if (steps := self._steps.get(key := (_source(spec), tile))) is None:
+        if (steps := self._cache.get(key := (_source(spec), tile, "steps"))) is None:
             relief.fill(window := np.empty((TILE + 2 * MARGIN,) * 2, np.float32), MARGIN, MARGIN)
             with np.errstate(all="ignore"):
                 steps = find_steps(window)
                 _add_border_steps(steps, spec, tile)
-            self._steps.put(key, steps)
+            self._cache.put(key, steps)
         return relief._replace(steps=steps)
 
     def _sample(self, spec: RenderSpec, tile: Tile) -> HeightTile:

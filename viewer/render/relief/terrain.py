@@ -22,6 +22,7 @@ _TALLEST = 0.42  # of the slab's radius: the most that its heights span before a
 _THICKNESS = 0.025  # of the radius: how far the slab reaches below its lowest point
 _PERSPECTIVE = 0.22  # how much nearer than its centre the slab's nearest corner is
 _FILL_ACROSS, _FILL_DOWN, _HEADROOM = 0.49, 0.52, 0.14  # shares of the picture, and of the radius
+_WIDEST = 1.1  # of a view's height: the radius beyond which its ends are cut off, or it would be tiny
 _MOST_ZOOM = 1.5  # a small world is enlarged no more than this, or it would blur
 _WALL_SLOPE = 0.7  # a sheer rise of this many pixels begins to take the colour of a wall
 _DRAFT_STRIDE, _FINE_STRIDE = 2.2, 0.4  # in pixels of the picture
@@ -92,15 +93,14 @@ class Projection:
         self._reach = math.hypot(viewport.width, viewport.height) / 2 + 2
         radius, (width, height) = _radius(viewport, extent), size
         low, self._middle, high = terrain.levels
-        self.stretch = orbit.exaggeration * min(_FLATTENING, _TALLEST * radius / max(high - low, 1))
+        depth = min(radius, _WIDEST * viewport.height)
+        self.stretch = orbit.exaggeration * min(_FLATTENING, _TALLEST * depth / max(high - low, 1))
         """The factor by which the terrain's heights are drawn."""
         self._floor = low - _THICKNESS * radius / self.stretch
         self._depth_rise, self._height_rise = math.sin(tilt), math.cos(tilt) * self.stretch
         self._foreshortening = _PERSPECTIVE * math.cos(tilt) / self._reach
-        headroom = max(
-            _HEADROOM * radius, max(high - self._middle, self._middle - self._floor) * self.stretch
-        )
-        down = _FILL_DOWN * height / (radius * math.sin(tilt) + headroom * math.cos(tilt))
+        headroom = max(_HEADROOM * depth, max(high - self._middle, self._middle - self._floor) * self.stretch)
+        down = _FILL_DOWN * height / (depth * math.sin(tilt) + headroom * math.cos(tilt))
         self.zoom = min(_FILL_ACROSS * width / radius, down, _MOST_ZOOM * width / viewport.width)
         """Pixels of the picture for one of the terrain, at its centre."""
         self._origin = width / 2, height * (0.5 - 0.06 * math.cos(tilt))

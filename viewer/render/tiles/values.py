@@ -18,10 +18,10 @@ class ValueTiles:
     """Samples layers tile by tile, and caches the values. Any thread may call it."""
 
     def __init__(self, budget: int = BUDGET) -> None:
-        self._cache: ByteCache[NDArray[Any]] = ByteCache(budget)
+        self.cache: ByteCache[Any] = ByteCache(budget)
 
     def has(self, layers: Sequence[Layer], tile: Tile, y: int | None) -> bool:
-        return all(self._cache.get(_key(layer, tile, y, (0, 0))) is not None for layer in layers)
+        return all(self.cache.get(_key(layer, tile, y, (0, 0))) is not None for layer in layers)
 
     def get(
         self,
@@ -34,7 +34,7 @@ class ValueTiles:
         """The layers at the blocks of `tile.axes()`, moved by `shift`. All missing ones share one pass."""
         found: Samples = {}
         for layer in layers:
-            if (values := self._cache.get(_key(layer, tile, y, shift))) is not None:
+            if (values := self.cache.get(_key(layer, tile, y, shift))) is not None:
                 found[layer.name] = values
         if missing := [layer.name for layer in layers if layer.name not in found]:
             (xs, _), (zs, _) = tile.axes()
@@ -50,7 +50,7 @@ class ValueTiles:
         """Return the value at the pixel (x, z) from the world's origin, if its tile is cached."""
         (column, across), (row, down) = divmod(x, TILE), divmod(z, TILE)
         tile = Tile(scale.as_integer_ratio(), column, row)
-        if (values := self._cache.get(_key(layer, tile, y, (0, 0)))) is None:
+        if (values := self.cache.get(_key(layer, tile, y, (0, 0)))) is None:
             return None
         (_, columns), (_, rows) = tile.axes()
         if columns is None or rows is None:
@@ -60,7 +60,7 @@ class ValueTiles:
     def put(
         self, layer: Layer, tile: Tile, y: int | None, values: NDArray[Any], shift: tuple[int, int] = (0, 0)
     ) -> None:
-        self._cache.put(_key(layer, tile, y, shift), values)
+        self.cache.put(_key(layer, tile, y, shift), values)
 
 
 def _key(layer: Layer, tile: Tile, y: int | None, shift: tuple[int, int]) -> Hashable:
