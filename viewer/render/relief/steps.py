@@ -19,6 +19,7 @@ MARGIN = 16
 """How far along a step, to each side, it must hold."""
 _ROUGHNESS = 0.3  # the share of the ground's own unevenness that a step must exceed
 _PLAIN_AT = 0.025  # the height beyond that, in pixels, at which a step is drawn in full
+_PLAIN_IN_ROUGH = 0.6  # rough ground needs more, since there a step can come about by chance
 
 
 def find_steps(window: Heights) -> Steps:
@@ -41,8 +42,11 @@ def rate_steps(heights: NDArray[Any]) -> Steps:
     bend = np.nan_to_num(last - after - before + first) / 2
     mean = _along(excess)
     sign = np.sign(mean)
-    held = np.minimum(np.abs(mean) - _along(np.nan_to_num(roughness)), sign * _along(excess + bend))
-    share = (np.minimum(held, sign * excess[:, MARGIN:-MARGIN]) / _PLAIN_AT).clip(0, 1)
+    rough = _along(np.nan_to_num(roughness))
+    held = np.minimum(np.abs(mean) - rough, sign * _along(excess + bend))
+    share = (np.minimum(held, sign * excess[:, MARGIN:-MARGIN]) / (_PLAIN_AT + rough * _PLAIN_IN_ROUGH)).clip(
+        0, 1
+    )
     return np.asarray(np.rint(127 * sign * share), np.int8)
 
 
