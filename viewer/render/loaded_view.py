@@ -160,7 +160,7 @@ class LoadedView:
             sides = (ComparisonSide(pane.title, 0, layout.width, is_sheet),) if pane.title else ()
             if number or is_sheet:
                 scene = replace(scene, grids=tuple(replace(grid, labels=()) for grid in scene.grids))
-            if number < len(frames) - 1 or is_sheet:
+            if number < len(frames) - 1:
                 own = (entry for entry in scene.legend if by_layer and entry.title != GRIDS_TITLE)
                 scene = replace(scene, legend=tuple(own))
             caption = tuple(part for part in scene.caption if part != pane.title and number == captioned)
