@@ -32,9 +32,12 @@ from viewer.gui.window import MainWindow
 from viewer.render.frames import TileRenderer
 from viewer.render.qt.views import view_image
 from viewer.render.state import CompareMode
+from viewer.render.tiles.values import ValueTiles
 from viewer.render.view_kinds import Light, Orbit, ViewKind
 
 CHECK_EVERY = 100
+CHECK_BUDGET = 24 << 20  # so that the memory is the window's, and not that of the check
+MOST_MEGABYTES = 1000
 KEYS = [
     *"12345678CGSRETKBNMWVXDU[]+-",
     "Del",
@@ -185,7 +188,9 @@ class Soak:
         self.settle()
         request = self.window.canvas.request()
         view, size = request.view, (request.width, request.height)
-        scenes = view.scenes(view.final_frames(request.viewport, TileRenderer()), size, request.ratio)
+        scenes = view.scenes(
+            view.final_frames(request.viewport, TileRenderer(ValueTiles(CHECK_BUDGET))), size, request.ratio
+        )
         fresh, shown = pixels_of(view_image(scenes, size)), QImage(*size, QImage.Format.Format_RGB32)
         self.window.canvas.render(shown, renderFlags=QWidget.RenderFlag.DrawWindowBackground)  # no banners
         # A last bit may differ between tiles that were computed with other layers beside them.
@@ -213,6 +218,8 @@ def main(steps: int = 3000, seed: int = 1) -> int:
             if step % CHECK_EVERY == 0:
                 soak.check()
                 memory.append(resident_megabytes())
+        if max(memory, default=0) > MOST_MEGABYTES:
+            soak.faults.append(f"it took {max(memory)} MB")
         while not soak.window.close():
             soak.wait(0.05)
         if running := [thread.name for thread in threading.enumerate()][1:]:

@@ -71,8 +71,8 @@ class _Mosaic(NamedTuple):
 class TileRenderer:
     """Draws tiles and caches them, for every world and view. Any thread may call it."""
 
-    def __init__(self) -> None:
-        self.values = ValueTiles()
+    def __init__(self, values: ValueTiles | None = None) -> None:
+        self.values = values or ValueTiles()
         self._cache: ByteCache[TileImage] = ByteCache(IMAGE_BUDGET)
         self.heights = HeightTiles(self.values)
         self._gradual: ByteCache[GradualTile] = ByteCache(_GRADUAL_BUDGET)
