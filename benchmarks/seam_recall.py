@@ -180,6 +180,7 @@ def false_alarms(rounds: int) -> None:
 
 def biomes(rounds: int) -> None:
     """Each map is scanned at every cell size, with the chunks' grid and with none."""
+    rounds = -(-rounds // 2)  # each has 112 scans
     counts: Counter[tuple[str, int]] = Counter()
     for turn, make in product(range(rounds), BIOME_MAKES):
         biome_map = BiomeMap(make, 192, SEED + turn)
@@ -221,7 +222,7 @@ def sensitivity() -> None:
 
 
 if __name__ == "__main__":
-    rounds = int(sys.argv[1]) if sys.argv[1:] else 32
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 10
     for table in (recall, reported_recall, false_alarms, lookalike_alarms, biomes):
         table(rounds)
         print(flush=True)

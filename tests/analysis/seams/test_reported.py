@@ -132,3 +132,19 @@ def test_a_seven_map_export_has_exactly_its_two_faults(tmp_path):
     faulty = seven_maps(tmp_path, seeded())
     found = viewer.find_seams(viewer.open_world(tmp_path))
     assert sorted(each.files[0] for each in found) == sorted(faulty)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_odd_maps_give_findings_that_lie_on_them(seed):
+    rng = seeded(seed)
+    height, width = rng.choice([5, 17, 40, 70, 130], 2).tolist()
+    pitch = rng.uniform(6, 40)
+    rows, columns = (np.indices((height, width)) / pitch).astype(int)
+    values = rng.normal(0, rng.choice([0, 3, 1e30]), (32, 32))[rows, columns] + (rows + columns) * pitch
+    values += terrain(rng, 130)[:height, :width] * rng.choice([0, 1, 20])
+    values = np.round(values) if rng.integers(2) else values
+    for gap in rng.choice([np.nan, np.inf, 0], rng.integers(3)):
+        values[rng.integers(height) :, rng.integers(width) :][: rng.integers(1, 60)] = gap
+    world = heights(values, [None, 30, 64][seed % 3], x=-(10**20) * (seed % 2), wrap="both" * (seed % 5 == 0))
+    for found in scan(world).findings:
+        assert world.bounds.intersection(found.extent) and found.size >= 0 and found.lead

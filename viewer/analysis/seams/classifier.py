@@ -17,7 +17,7 @@ from viewer.analysis.seams.folding import SMALLEST_PITCH, Scores
 from viewer.analysis.seams.grids import GridFault, faulty_grids
 from viewer.analysis.seams.kernels.layout import SEGMENT
 from viewer.analysis.seams.kinds import SeamKind, mirror, precision_loss, sign_break, step
-from viewer.analysis.seams.levels import coarsest_holding, finest_first, found_level
+from viewer.analysis.seams.levels import coarsest_holding, finest_first, found_level, lies_on
 from viewer.analysis.seams.lines import Mask, Numbers
 from viewer.analysis.seams.scanned import MOST_STRETCHES, ScannedLayer
 from viewer.analysis.seams.sections import Probe, Stretch
@@ -68,6 +68,8 @@ class SeamClassifier(ScannedLayer):
         unexplained &= ~self._runs.near(self.lattices, 2) | self._runs.near(self.levels, 0)
         for level, chance in chances.items():
             for kind, seam in walls.seams_of(self._runs.notable(chance, unexplained), level):
+                if self._is_polygon_side(seam):
+                    continue
                 wall = self._local(kind, seam, level)
                 found += [] if any(_is_same(wall, other) for other in found) else [wall]
                 unexplained &= ~self._runs.beside_runs(seam)
@@ -165,6 +167,17 @@ class SeamClassifier(ScannedLayer):
         if kind is SeamKind.WALL and holding not in self.levels and self._is_origin(seam):
             return replace(found, kind=SeamKind.SIGN_BREAK, own_cause=sign_break.ORIGIN_CAUSE)
         return found
+
+    def _is_polygon_side(self, seam: Sequence[Run]) -> bool:
+        """Whether a seam between categories is one short line that lies on no known or usual grid."""
+        first, usual = seam[0], _USUAL_DIVISOR * self.probe.layer.cell
+        grids = (*self.levels, _ZERO, found_level(usual, usual, *self.corner))
+        return (
+            self.probe.categorical
+            and walls.chance_of(seam) > _EXACT
+            and all(run.index == first.index for run in seam)
+            and not any(lies_on(grid, first.lines.axis, first.border) for grid in grids)
+        )
 
     def _is_origin(self, seam: Sequence[Run]) -> bool:
         """Whether a seam is a cross whose four quarters are not just tiles with ranges of their own."""
