@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from viewer.analysis.seams.border import BORDER, FaultyBorder, share_of
+from viewer.analysis.seams.border import FaultyBorder
 from viewer.analysis.seams.kinds import SeamKind, crease
-from viewer.analysis.seams.sections import AWAY
 from viewer.core.layer import Kind
 
 PROVED = (SeamKind.REPEAT, SeamKind.TRANSPOSED, SeamKind.WRAPPED_EDGE, SeamKind.CRACK, SeamKind.SIGN_BREAK)
 _LINEAR, _TURNS_BACK = 0.4, -0.2  # a crease's persistence
-_SOFT = 0.2  # of a jump, that the next line takes part in
+_SOFT = 0.3  # of a border's excess over the usual step, that the next line has too
+_STRONG = 3  # times the usual step; on a known border so much is a seam, sharp or not
 _MASK_VALUES = 3  # yes, no, and no value
 _SHARP = 1.5  # times the changes beside it; a contour of gradient noise runs through its lattice's points
 
@@ -24,15 +24,11 @@ def is_lattice(border: FaultyBorder, kind: SeamKind, is_known: bool) -> bool:
         if is_known:
             return crease.persistence(border) < _TURNS_BACK
         return border.probe.is_normal_map or crease.persistence(border) < _LINEAR
-    if is_known:
-        return False
-    if kind is SeamKind.UNKNOWN and not border.jumps:
+    if kind is SeamKind.UNKNOWN and not (is_known or border.jumps):
         return True
-    return border.jumps and border.probe.layer.kind is not Kind.HEIGHT and _is_soft(border)
-
-
-def _is_soft(border: FaultyBorder) -> bool:
-    """Whether a jump is spread over several lines, as the edge of a facet is in a map of slopes."""
-    steps = border.steps[np.isfinite(border.steps).all(1)]
-    rises = steps - np.median(steps[:, AWAY], axis=1, keepdims=True)
-    return share_of(rises[:, BORDER], (rises[:, BORDER - 1] + rises[:, BORDER + 1]) / 2) > _SOFT
+    has_sides = is_known or border.signal.faint or border.beside().mean() > border.across
+    if (kind is SeamKind.MISSING_HALO_IN_NORMALS and has_sides) or border.probe.layer.kind is Kind.HEIGHT:
+        return False
+    # In a map of slopes, the edge of a facet or a ridge is spread over several lines. A seam is not.
+    is_soft = border.beside().max() - 1 > _SOFT * (border.across - 1) and border.beside().mean() > 1
+    return bool(is_soft and (not is_known or border.sizes.max() < _STRONG))

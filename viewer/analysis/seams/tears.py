@@ -24,7 +24,8 @@ def with_tears(layer: ScannedLayer, chains: Chains, found: Sequence[Finding]) ->
     is_meshed = any(each.crease for each in found)
     steps = np.flatnonzero(chains.is_step if is_meshed else ~chains.is_ridge)
     tears = steps[diagonal.tears_among(chains.lengths[steps], chains.angles[steps], chains.table[steps])]
-    if not (layer.discover and len(tears)):
+    # A jump in a normal map is only a ridge of the ground.
+    if layer.probe.is_normal_map or not (layer.discover and len(tears)):
         return list(found)
     worst = int(tears[chains.table["size"][tears].argmax()])
     axis, border, along = chains.stretch(worst)

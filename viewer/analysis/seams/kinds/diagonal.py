@@ -10,6 +10,7 @@ from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
 from viewer.analysis.seams.lines import Mask, Numbers
 
 _STRAIGHT = 0.36  # samples of scatter; rounding a straight line to samples gives 0.29
+_EXACT = 0.05  # samples of scatter
 _NOTABLE = 10  # samples; shorter chains are noise, and count neither way
 _LEVEL = 0.7  # of a chain's rows; a roof or a plateau has a flat side, and a tear has not
 _SLANTED = 2.0  # samples that a tear must move sideways
@@ -40,7 +41,11 @@ def tears_among(lengths: Numbers, angles: Numbers, chains: NDArray[Any]) -> Mask
         straight &= chains["shape"] == STEP
         tears &= straight
     are_long = lengths[tears & (lengths >= _LONG)].sum() >= _ENOUGH and own > _DOMINANT * total
-    are_many = tears.sum() >= _MANY and own > max(_MOSTLY * lengths[straight].sum(), _SOME * total)
+    # A soft, curved edge is marked only where it keeps step with the samples: exactly along a diagonal.
+    in_step = (chains["shape"] == STEP) & (chains["scatter"] < _EXACT)
+    are_many = (tears & ~in_step).sum() >= _MANY and own > max(
+        _MOSTLY * lengths[straight].sum(), _SOME * total
+    )
     return (
         tears
         if are_long or are_many
