@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from viewer.analysis.seams import Finding
+from viewer.analysis.seams import Finding, SeamKind
 from viewer.app.warm_up import RELIEF, warm_up
 from viewer.core.formatting import block_text, counted, length_text
 from viewer.core.grid import Area
@@ -75,8 +75,10 @@ def _close_ups(request: RenderRequest, finding: Finding) -> list[tuple[RenderReq
     if picture := _picture_of(request, finding):  # whose colours say more than a channel does in 3D
         colored = with_flags(ViewState(camera=state.camera, y=state.y), world, [(picture, Mode.COLOR)], [])
         return [(request.showing(colored), f"{world.layer(picture).label} in its own colours"), lit]
+    if finding.kind is SeamKind.MISSING_HALO_IN_NORMALS:  # the layer is a shading, which has no shape
+        return [(plain, f"Close-up, {_width_text(plain)}"), lit]
     terrain = replace(terrain_view(start, world, ranges, finding), grids=())
-    return [lit, (request.showing(terrain), "In 3D from the lower side, exaggerated. Sheer steps are brown")]
+    return [lit, (request.showing(terrain), "In 3D, exaggerated, with sheer steps in brown")]
 
 
 def _picture_of(request: RenderRequest, finding: Finding) -> str:

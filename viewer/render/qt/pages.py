@@ -198,7 +198,7 @@ class PdfPages:
     def plots(self, title: str, plots: Sequence[tuple[str, str]]) -> None:
         """Draw a grid of plots, each a name and an SVG drawing."""
         width, height = histogram_figure.SIZE
-        self._need(2 * height)
+        self._need(height + 60)
         self.subheading(title)
         lefts = [_LEFT + index * (_WIDTH - width) / (_PLOTS_ACROSS - 1) for index in range(_PLOTS_ACROSS)]
         for start in range(0, len(plots), _PLOTS_ACROSS):
