@@ -34,10 +34,10 @@ def test_a_bad_claims_file_gets_its_line(seamscope, tmp_path):
 
 
 def test_derived_claims_allocate_as_their_pack_merges(seamscope, tmp_path):
-    vanilla = viewer.open_world("minecraft").parameters
+    vanilla = viewer.open_world("minecraft:1.21.11").parameters
     pack = write_pack(tmp_path / "sands", vanilla, renamed("minecraft:desert", "sands:erg"))
     assert seamscope("conflicts", pack, "--derive", tmp_path / "claims").status == 0
-    derived = viewer.open_world(tmp_path / "claims", remedy="allocate").parameters
+    derived = viewer.open_world(tmp_path / "claims", remedy="allocate", game_version="1.21.11").parameters
     assert "sands:erg" in derived.biome_ids
     merged = viewer.open_world(pack, remedy="allocate", merge=True).parameters
     points = np.random.default_rng(0).integers(-9000, 9000, (2000, 6)) * [1, 1, 1, 1, 0, 1]

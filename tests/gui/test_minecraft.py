@@ -12,9 +12,9 @@ from viewer.gui.engines.minecraft.stack_dialog import StackDialog
 
 def test_block_edges_appear_when_zoomed_in_and_text_is_a_seed(start):
     app = start("minecraft")
-    assert [layer.name for layer in app.session.spec.layers] == ["biome"]
+    assert [layer.name for layer in app.session.spec.layers] == ["biome", "height"]
     app.session.update(camera=replace(app.state.camera, scale=Fraction(2)))
-    assert [layer.name for layer in app.session.spec.layers] == ["block_biome"]
+    assert [layer.name for layer in app.session.spec.layers] == ["block_biome", "height"]
     app.enter(app.window.opening.seed, "hello")
     app.settle()
     assert app.session.world.seed == 99162322  # Java's "hello".hashCode()
@@ -30,7 +30,7 @@ def test_the_readout_the_tp_command_and_the_depth_slider(start):
         (6351, -2380, -3725, -2167, 0, 4028),
         "minecraft:warm_ocean",
     )
-    assert QGuiApplication.clipboard().text().endswith("tp @s 400 ~ -800")
+    assert QGuiApplication.clipboard().text().endswith("tp @s 400 64 -800")
     tab.depth_slider.setValue(50)
     app.settle()
     assert tab.reading.point[4] == 5000

@@ -113,12 +113,12 @@ def test_a_dimension_whose_depth_is_never_0_shows_a_slice_and_says_so(tmp_path):
     biomes = [entry("demo:low", depth=2), entry("demo:nowhere", depth=0), entry("demo:high", depth=-2)]
     world = open_pack(tmp_path, {OVERWORLD: dimension(biomes, depth=depth)})
     assert (world.surface_name, world.probe(0, 0)["biome"], world.probe(0, 0, 9)["biome"]) == (
-        "y 64",
+        "y 72",
         "demo:high",
         "demo:low",
     )
     assert Role.HEIGHT not in world.roles
-    assert "y 64" in str(world.details_at(0, 0))
+    assert "y 72" in str(world.details_at(0, 0))
 
 
 def test_a_fixed_source_is_one_biome_everywhere(tmp_path):

@@ -31,6 +31,7 @@ from viewer.engines.minecraft.climate.model import (
     BIOME,
     BLOCK_BIOME,
     DEFERRED,
+    DEPTH,
     OVERWORLD,
     REGION,
     ClimateReading,
@@ -70,6 +71,7 @@ from viewer.engines.minecraft.worldgen.seeding import with_seed
 
 _REACH = 30_000_000
 _Y_LIMITS = range(-4064, 4064)
+_CLEAR_OF_SEA = 2 * CELL  # blocks; the cells at sea level often have the depth of the sea's own biomes
 _GRIDS = (GridLevel("chunk", 16, 16), GridLevel("region", 512, 512))
 _USUAL = ("minecraft:normal", SAVED_PRESET, OVERWORLD)
 _VANILLA_LISTS = {OVERWORLD: "minecraft:overworld", NETHER: "minecraft:nether"}
@@ -108,6 +110,9 @@ class WorldInputs:
         stack, reader = self.stack, Reader(self.stack, self.edits)
         dimension = find_dimension(reader, self.options)
         climate = lower_climate(reader, dimension, self.options.depth)
+        if climate.is_slice and climate.at_y[DEPTH].uses_y:
+            dimension = replace(dimension, lift=_CLEAR_OF_SEA)
+            climate = lower_climate(reader, dimension, self.options.depth)
         own = self.choice.parameters if self.choice else dimension.parameters
         modding = self.modding or Modding(own, (unclaimed(own),))
         placement = dimension.placement

@@ -96,9 +96,7 @@ def test_cave_claims_are_cut_out_of_the_game_s_caves_and_leave_the_surface(tmp_p
     world = allocated(write_mod(tmp_path, "m", *caves))
     points = np.random.default_rng(0).uniform(-10000, 7900, (2000, 6))
     points[:, 1], points[:, 4] = 8000.5, np.linspace(2001, 8999, 2000)
-    points[:, 5] = points[:, 5].clip(
-        -8400.5
-    )  # below that, the game's own sulfur caves overlap its lush caves
+    points[:, 5] = points[:, 5].clip(-8400.5)  # clear of the game's own overlap with its sulfur caves
     assert (covering(world.parameters.boxes, points) == 1).all()
     assert {"m:a", "m:b", "minecraft:lush_caves"} <= set(world.parameters.biome_ids)
     assert not diagnose(world).findings

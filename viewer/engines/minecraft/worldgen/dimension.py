@@ -61,6 +61,8 @@ class Dimension:
     """In 1.18, a dimension's seed overrules the world's."""
     placement: Placement
     """What the mods' libraries do to it. `parameters` is without that."""
+    lift: int = 0
+    """How many blocks higher than usual its map without a y is taken."""
 
     @cached_property
     def randomness(self) -> Randomness:
@@ -79,7 +81,7 @@ class Dimension:
     def surface_y(self) -> int:
         """The first block above the sea, which stands in wherever a map of the surface needs a y."""
         sea_level = self.settings.at("sea_level").integer(-(2**31), 2**31)
-        return min(max(sea_level + 1, self.heights[0]), self.heights[-1])
+        return min(max(sea_level + 1 + self.lift, self.heights[0]), self.heights[-1])
 
 
 def _presets(reader: Reader) -> tuple[str, ...]:
