@@ -65,7 +65,7 @@ from viewer.engines.minecraft.worldgen.dimension import (
 )
 from viewer.engines.minecraft.worldgen.functions import RULES
 from viewer.engines.minecraft.worldgen.generators import signed
-from viewer.engines.minecraft.worldgen.lowering import CORNER, Lowering, Position
+from viewer.engines.minecraft.worldgen.lowering import CORNER, BlockNodes, Lowering
 from viewer.engines.minecraft.worldgen.sections import on_section
 from viewer.engines.minecraft.worldgen.seeding import with_seed
 
@@ -208,7 +208,7 @@ class MinecraftWorld(GraphWorld, EditableWorld):
     climate: Climate
     surface_nodes: Mapping[str, Node]
     """By layer name: what stands for `nodes` when no y is given."""
-    _functions: dict[tuple[str, Position], Node] = field(default_factory=dict)
+    _functions: dict[tuple[str, BlockNodes], Node] = field(default_factory=dict)
 
     def reseeded(self, seed: int) -> "MinecraftWorld":
         return replace(self.inputs, seed=seed).world()
@@ -317,7 +317,7 @@ class MinecraftWorld(GraphWorld, EditableWorld):
             self._function(layer.name, place) if layer.on_demand else nodes[layer.name] for layer in layers
         ]
 
-    def _function(self, name: str, place: Position) -> Node:
+    def _function(self, name: str, place: BlockNodes) -> Node:
         if (name, place) not in self._functions:
             reader = self._reader()
             function = reader.find(FUNCTION, name)

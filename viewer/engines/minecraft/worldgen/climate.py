@@ -14,7 +14,7 @@ from viewer.engines.minecraft.packs.stack import Reader
 from viewer.engines.minecraft.worldgen.arithmetic import CELL, clamp, is_constant, less, quantised
 from viewer.engines.minecraft.worldgen.dimension import Dimension
 from viewer.engines.minecraft.worldgen.functions import RULES
-from viewer.engines.minecraft.worldgen.lowering import CORNER, Gradient, Lowering, Position
+from viewer.engines.minecraft.worldgen.lowering import CORNER, BlockNodes, Gradient, Lowering
 from viewer.engines.minecraft.worldgen.sections import on_section
 
 ROUTER_KEYS = dict(
@@ -44,7 +44,7 @@ class Climate:
         return all(name.data in AXES or name.data in self.tested for name, _, _ in rule.ranges)
 
 
-def surface_of(dimension: Dimension) -> Position:
+def surface_of(dimension: Dimension) -> BlockNodes:
     """The corner of the cell that stands in wherever a map without a y needs one."""
     return CORNER._replace(y=constant(dimension.surface_y // CELL * CELL))
 
@@ -54,7 +54,7 @@ def lower_climate(reader: Reader, dimension: Dimension, surface_depth: float) ->
     lowering = Lowering(reader, dimension, RULES)
     surface = surface_of(dimension)
 
-    def point(place: Position, **given: Node) -> Point:
+    def point(place: BlockNodes, **given: Node) -> Point:
         return tuple(given.get(key) or quantised(lowering.router(key, place)) for key in ROUTER_KEYS.values())
 
     at_y, depth = point(CORNER), lowering.router("depth")

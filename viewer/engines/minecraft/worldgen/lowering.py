@@ -23,7 +23,7 @@ MAX_NOISE_SAMPLES = 800
 Y_RANGE = (-4064, 4062)
 
 
-class Position(NamedTuple):
+class BlockNodes(NamedTuple):
     """The block at which a function is evaluated. Some functions evaluate their input at another."""
 
     x: Node
@@ -31,7 +31,7 @@ class Position(NamedTuple):
     z: Node
 
 
-CORNER = Position(*map(cell_corner, (X, Y, Z)))
+CORNER = BlockNodes(*map(cell_corner, (X, Y, Z)))
 """The first block of the sample's cell, where the game takes the climate."""
 
 
@@ -55,7 +55,7 @@ class Setting(NamedTuple):
     before it, one in place of its type, and one after it."""
 
 
-Rule = Callable[["Lowering", Value, Position], Node]
+Rule = Callable[["Lowering", Value, BlockNodes], Node]
 
 
 class Lowering:
@@ -69,15 +69,15 @@ class Lowering:
         self.gradients: dict[Node, Gradient] = {}
         """Those that run along the y of the sample's cell."""
         self._reader, self._rules, self._is_single = reader, rules, self.version.since("26.3")
-        self._done: dict[tuple[str, Position], Node] = {}
+        self._done: dict[tuple[str, BlockNodes], Node] = {}
         self.unread: dict[str, Problem] = {}
         """By file: the wrappers that were reached but cannot be followed."""
         self._open: list[str] = []
-        self._wrapped: list[Callable[[Position], Node]] = []
+        self._wrapped: list[Callable[[BlockNodes], Node]] = []
         self._noise_calls: set[Node] = set()
         self._depth = self._count = self._octaves = 0
 
-    def lower(self, value: Value, place: Position = CORNER) -> Node:
+    def lower(self, value: Value, place: BlockNodes = CORNER) -> Node:
         self._depth += 1
         self._count += 1
         try:
@@ -93,11 +93,11 @@ class Lowering:
         finally:
             self._depth -= 1
 
-    def router(self, key: str, place: Position = CORNER) -> Node:
+    def router(self, key: str, place: BlockNodes = CORNER) -> Node:
         """Lowers one of the router's functions."""
         return self._with_wrappers(self.dimension.router.at(key), self._wrappers(key), place)
 
-    def wrapped(self, marker: Value, place: Position) -> Node:
+    def wrapped(self, marker: Value, place: BlockNodes) -> Node:
         """Lowers the function that the present wrapper lies around."""
         if not self._wrapped:
             raise marker.error("this marker stands outside any wrapper")
@@ -107,7 +107,7 @@ class Lowering:
         finally:
             self._wrapped.append(inner)
 
-    def argument(self, function: Value, place: Position, key: str = "argument") -> Node:
+    def argument(self, function: Value, place: BlockNodes, key: str = "argument") -> Node:
         """Lowers a member whose key 26.3 renamed."""
         return self.lower(member(function, key), place)
 
@@ -142,7 +142,7 @@ class Lowering:
             )
         return node
 
-    def _named(self, reference: Value, place: Position) -> Node:
+    def _named(self, reference: Value, place: BlockNodes) -> Node:
         name = reference.id()
         if name in self._open:
             cycle = [*self._open[self._open.index(name) :], name]
@@ -159,7 +159,7 @@ class Lowering:
     def _wrappers(self, target: str) -> list[Value]:
         return self.dimension.placement.wrappers.get(target, [])
 
-    def _with_wrappers(self, function: Value, wrappers: list[Value], place: Position) -> Node:
+    def _with_wrappers(self, function: Value, wrappers: list[Value], place: BlockNodes) -> Node:
         if not wrappers:
             return self.lower(function, place)
         *others, outermost = wrappers

@@ -16,7 +16,7 @@ from viewer.engines.minecraft.worldgen.arithmetic import (
 )
 from viewer.engines.minecraft.worldgen.documents import Value
 from viewer.engines.minecraft.worldgen.functions.maths import binary, unary
-from viewer.engines.minecraft.worldgen.lowering import Lowering, Position, Rule, choice
+from viewer.engines.minecraft.worldgen.lowering import BlockNodes, Lowering, Rule, choice
 
 _BORDER = 30_000_000
 
@@ -25,28 +25,28 @@ def _root(a: Node) -> Node:
     return select(less(0, a), apply(Op.SQRT, a), 0)
 
 
-def _flat_warp(lowering: Lowering, value: Value, place: Position) -> Node:
+def _flat_warp(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     """Each warp is cut to whole blocks before it is added."""
     east, south = (truncated(lowering.lower(value.at(key), place)) for key in ("warp_x", "warp_z"))
-    return lowering.lower(value.at("input"), Position(place.x + east, place.y, place.z + south))
+    return lowering.lower(value.at("input"), BlockNodes(place.x + east, place.y, place.z + south))
 
 
-def _shift(lowering: Lowering, value: Value, place: Position) -> Node:
+def _shift(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     """Each shift is added first, and the sum is cut to whole blocks."""
-    shifts = (lowering.lower(value.at(f"shift_{axis}"), place) for axis in Position._fields)
+    shifts = (lowering.lower(value.at(f"shift_{axis}"), place) for axis in BlockNodes._fields)
     moved = (add(block, shift) for block, shift in zip(place, shifts, strict=True))
     return lowering.lower(
-        value.at("input"), Position(*(each if each in place else truncated(each) for each in moved))
+        value.at("input"), BlockNodes(*(each if each in place else truncated(each) for each in moved))
     )
 
 
-def _mix(lowering: Lowering, value: Value, place: Position) -> Node:
+def _mix(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     return clamped_lerp(
         *(lowering.lower(value.at(key), place) for key in ("input", "argument1", "argument2"))
     )
 
 
-def _select(lowering: Lowering, value: Value, place: Position) -> Node:
+def _select(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     tested, chosen = (lowering.lower(value.at(key), place) for key in ("input", "fallback"))
     for selection in reversed(value.at("selections").items()):
         low, high = closed_range(selection.at("range"))

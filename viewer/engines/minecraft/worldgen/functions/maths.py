@@ -19,7 +19,7 @@ from viewer.engines.minecraft.worldgen.arithmetic import (
     truncated,
 )
 from viewer.engines.minecraft.worldgen.documents import Value
-from viewer.engines.minecraft.worldgen.lowering import Lowering, Position, Rule, choice
+from viewer.engines.minecraft.worldgen.lowering import BlockNodes, Lowering, Rule, choice
 from viewer.engines.minecraft.worldgen.spelling import member
 from viewer.engines.minecraft.worldgen.splines import lower_spline
 from viewer.engines.minecraft.worldgen.terrain import GROUND_LEVEL
@@ -45,16 +45,16 @@ def _cubed(lowering: Lowering, a: Node) -> Node:
     return lowering.rounded(lowering.rounded(a * a) * a)
 
 
-def _squeeze(lowering: Lowering, value: Value, place: Position) -> Node:
+def _squeeze(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     c = clamp(lowering.argument(value, place), -1, 1)
     return c / 2 - lowering.rounded(_cubed(lowering, c) / 24)
 
 
-def _power(lowering: Lowering, value: Value, place: Position) -> Node:
+def _power(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     return apply(Op.POW, *(lowering.lower(value.at(key), place) for key in ("base", "exponent")))
 
 
-def _lerp(lowering: Lowering, value: Value, place: Position) -> Node:
+def _lerp(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     alpha, first, second = (lowering.lower(value.at(key), place) for key in ("alpha", "first", "second"))
     if alpha in (ZERO, ONE):
         return first if alpha == ZERO else second
@@ -62,26 +62,26 @@ def _lerp(lowering: Lowering, value: Value, place: Position) -> Node:
     return select(equal(alpha, 0), first, select(equal(alpha, 1), second, between))
 
 
-def _to_multiple(whole: Callable[[Node], Node], lowering: Lowering, value: Value, place: Position) -> Node:
+def _to_multiple(whole: Callable[[Node], Node], lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     number = lowering.lower(value.at("input"), place)
     multiple = lowering.lower(given, place) if (given := value.get("multiple")) else ONE
     return select(equal(multiple, 0), number, whole(lowering.rounded(number / multiple)) * multiple)
 
 
-def _clamp(lowering: Lowering, value: Value, place: Position) -> Node:
+def _clamp(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     return clamp(
         lowering.lower(value.at("input"), place), *(lowering.limit(value.at(key)) for key in ("min", "max"))
     )
 
 
-def _range_choice(lowering: Lowering, value: Value, place: Position) -> Node:
+def _range_choice(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     tested = lowering.lower(value.at("input"), place)
     low, high = (lowering.limit(value.at(key)) for key in ("min_inclusive", "max_exclusive"))
     inside, outside = (lowering.lower(value.at(key), place) for key in ("when_in_range", "when_out_of_range"))
     return select(both(apply(Op.LE, low, tested), less(tested, high)), inside, outside)
 
 
-def _interval_select(lowering: Lowering, value: Value, place: Position) -> Node:
+def _interval_select(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     thresholds, functions = value.at("thresholds").items(), value.at("functions").items()
     if len(functions) != len(thresholds) + 1:
         raise value.error(
@@ -91,7 +91,7 @@ def _interval_select(lowering: Lowering, value: Value, place: Position) -> Node:
     return by_threshold(tested, limits, [lowering.lower(each, place) for each in functions])
 
 
-def _spline(lowering: Lowering, value: Value, place: Position) -> Node:
+def _spline(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     node = lower_spline(value.at("spline"), lambda each: lowering.lower(each, place), lowering.number)
     return node if lowering.version.since("1.19") else _limited(lowering, node, value)
 
@@ -101,7 +101,7 @@ def _limited(lowering: Lowering, node: Node, value: Value) -> Node:
     return clamp(node, lowering.number(low), lowering.number(high)) if low and high else node
 
 
-def _terrain_shaper(lowering: Lowering, value: Value, place: Position) -> Node:
+def _terrain_shaper(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     keys = {"continents": "continentalness", "erosion": "erosion", "weirdness": "weirdness"}
     inputs = {name: lowering.lower(value.at(key), place) for name, key in keys.items()}
     inputs["ridges"] = peaks_and_valleys(inputs["weirdness"])

@@ -17,9 +17,9 @@ from viewer.engines.minecraft.worldgen.documents import Value
 from viewer.engines.minecraft.worldgen.lowering import (
     CORNER,
     Y_RANGE,
+    BlockNodes,
     Gradient,
     Lowering,
-    Position,
     Rule,
     choice,
 )
@@ -27,7 +27,7 @@ from viewer.engines.minecraft.worldgen.noises import blended_octaves, islands
 from viewer.engines.minecraft.worldgen.spelling import member
 
 COORDINATES = (-(2**31), 2**31 - 1)
-AXES = {axis: axis for axis in Position._fields}
+AXES = {axis: axis for axis in BlockNodes._fields}
 
 # The limits between rarities, and the rarities.
 _RARITIES = {
@@ -48,7 +48,7 @@ _METRICS: dict[str, Callable[[list[Node]], Node]] = {
 }
 
 
-def shifted_noise(lowering: Lowering, value: Value, place: Position, across: float, up: float) -> Node:
+def shifted_noise(lowering: Lowering, value: Value, place: BlockNodes, across: float, up: float) -> Node:
     """The function's noise at these scales, moved by whichever shifts it has."""
     position = []
     for axis, scale, block in zip(AXES, (across, up, across), place, strict=True):
@@ -57,7 +57,7 @@ def shifted_noise(lowering: Lowering, value: Value, place: Position, across: flo
     return lowering.noise(value.at("noise"), *position)
 
 
-def _noise(lowering: Lowering, value: Value, place: Position, needs_shifts: bool) -> Node:
+def _noise(lowering: Lowering, value: Value, place: BlockNodes, needs_shifts: bool) -> Node:
     scales = [lowering.number(value.at(key)) for key in ("xz_scale", "y_scale")]
     if needs_shifts:
         for axis in AXES:
@@ -67,19 +67,19 @@ def _noise(lowering: Lowering, value: Value, place: Position, needs_shifts: bool
     return shifted_noise(lowering, value, place, *scales)
 
 
-def _shift(lowering: Lowering, value: Value, place: Position, axes: str) -> Node:
+def _shift(lowering: Lowering, value: Value, place: BlockNodes, axes: str) -> Node:
     blocks = place._asdict() | {"0": ZERO}
     position = [multiply(0.25, blocks[axis]) for axis in axes]
     return multiply(4, lowering.noise(member(value, "argument"), *position))
 
 
-def _weird_scaled(lowering: Lowering, value: Value, place: Position) -> Node:
+def _weird_scaled(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     tested = lowering.lower(value.at("input"), place)
     rarity = by_threshold(tested, *choice(value.at("rarity_value_mapper"), _RARITIES))
     return rarity * apply(Op.ABS, lowering.noise(value.at("noise"), *(block / rarity for block in place)))
 
 
-def _blended_noise(lowering: Lowering, value: Value, place: Position) -> Node:
+def _blended_noise(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     if not value.get("xz_scale"):
         raise value.error("old_blended_noise is supported only with its scales, as from 1.19")
     across, up = (684.412 * lowering.number(value.at(key)) for key in ("xz_scale", "y_scale"))
@@ -103,11 +103,11 @@ def _line(lowering: Lowering, value: Value, along: Node, limits: tuple[int, int]
     return node
 
 
-def _y_gradient(lowering: Lowering, value: Value, place: Position) -> Node:
+def _y_gradient(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     return _line(lowering, value, place.y, Y_RANGE, "clamp_to_edge")
 
 
-def _gradient(lowering: Lowering, value: Value, place: Position) -> Node:
+def _gradient(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     if value.at("from_coordinate").integer(*COORDINATES) == value.at("to_coordinate").integer(*COORDINATES):
         raise value.error("from_coordinate and to_coordinate must differ")
     tiling = (
@@ -118,7 +118,7 @@ def _gradient(lowering: Lowering, value: Value, place: Position) -> Node:
     return _line(lowering, value, choice(value.at("axis"), place._asdict()), COORDINATES, tiling)
 
 
-def _distance(lowering: Lowering, value: Value, place: Position) -> Node:
+def _distance(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     if len(point := value.at("point").items()) != len(place):
         raise value.at("point").error(f"'point' must be [x, y, z], not a list of {len(point)}")
     gaps = [
@@ -128,14 +128,14 @@ def _distance(lowering: Lowering, value: Value, place: Position) -> Node:
     return metric(gaps)
 
 
-def _slice(lowering: Lowering, value: Value, place: Position) -> Node:
+def _slice(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     held = {
         choice(value.at("axis"), AXES): constant(lowering.noted(value.at("coordinate")).integer(*COORDINATES))
     }
     return lowering.lower(value.at("input"), place._replace(**held))
 
 
-def _top_surface(lowering: Lowering, value: Value, place: Position) -> Node:
+def _top_surface(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     """Searches down in cells. It finds a cell's number above the lower bound, since 0 means none."""
     lowest = lowering.noted(value.at("lower_bound")).integer(*Y_RANGE)
     size = value.at("cell_height").integer(1, 4064)

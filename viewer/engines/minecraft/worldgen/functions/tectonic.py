@@ -13,7 +13,7 @@ from viewer.engines.minecraft.worldgen.arithmetic import clamp
 from viewer.engines.minecraft.worldgen.documents import Value
 from viewer.engines.minecraft.worldgen.functions.maths import unary
 from viewer.engines.minecraft.worldgen.functions.spatial import shifted_noise
-from viewer.engines.minecraft.worldgen.lowering import Lowering, Position, Rule, Setting
+from viewer.engines.minecraft.worldgen.lowering import BlockNodes, Lowering, Rule, Setting
 from viewer.engines.minecraft.worldgen.spelling import spelled, typed
 
 SETTING_KEY = "seamscope:setting"
@@ -89,7 +89,7 @@ def _constant(lowering: Lowering, value: Value, name: str, defaults: _Values) ->
     return constant(defaults.get(name, 0))
 
 
-def _config_constant(lowering: Lowering, value: Value, place: Position) -> Node:
+def _config_constant(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     name = value.at("key").text()
     if name in ("min_y", "max_y"):
         heights = lowering.dimension.heights
@@ -97,7 +97,7 @@ def _config_constant(lowering: Lowering, value: Value, place: Position) -> Node:
     return _constant(lowering, value, name, _VERSION_3)
 
 
-def _config_noise(lowering: Lowering, value: Value, place: Position) -> Node:
+def _config_noise(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     """Version 2 names the option that holds its scale. Version 3 names a noise that has three settings."""
     if option := value.get("option"):
         name = option.text()
@@ -121,7 +121,7 @@ def _config_noise(lowering: Lowering, value: Value, place: Position) -> Node:
     return shifted_noise(lowering, value, place, defaults[scale], 0)
 
 
-def _config_clamp(lowering: Lowering, value: Value, place: Position) -> Node:
+def _config_clamp(lowering: Lowering, value: Value, place: BlockNodes) -> Node:
     number, low, high = (lowering.lower(value.at(key), place) for key in ("input", "min", "max"))
     return clamp(number, low, high)
 
