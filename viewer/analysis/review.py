@@ -33,6 +33,8 @@ class Review:
     scan: Scan
     allow_idle: bool = False
     """Whether the world may pass with idle parameters."""
+    notes: tuple[Problem, ...] = ()
+    """How the world was read, where that is not plain. They fail nothing."""
 
     @property
     def faults(self) -> dict[str, list[str]]:
@@ -104,6 +106,7 @@ def review(world: World, progress: Progress = silent, targets: Sequence[Target] 
         coverage=coverage,
         targets=evaluation,
         scan=seams,
+        notes=tuple(problem for problem in problems if problem.severity is Severity.NOTE),
     )
 
 

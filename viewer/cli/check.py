@@ -45,6 +45,7 @@ def check(
                 "verdict": found.verdict,
                 "omissions": found.omissions,
                 "problems": list(map(asdict, (*found.problems, *found.unread))),
+                "notes": list(map(asdict, found.notes)),
                 "idle": list(map(asdict, found.idle)),
                 "targets": found.targets and evaluation_json(found.targets),
                 "seams": found.scan.to_json(),
@@ -60,7 +61,12 @@ def check(
 
 
 def _print_review(found: Review) -> None:
-    sections = {"Problems": found.problems, "Looks active, but is not": found.idle, "Not read": found.unread}
+    sections = {
+        "Problems": found.problems,
+        "Looks active, but is not": found.idle,
+        "Not read": found.unread,
+        "Notes": found.notes,
+    }
     for title, problems in sections.items():
         if problems:
             print(title, *(f"  {problem}" for problem in problems), "", sep="\n")

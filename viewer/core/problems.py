@@ -62,6 +62,10 @@ def warning(cause: str, file: str = "", detail: str = "") -> Problem:
     return Problem(cause, file, None, Severity.WARNING, detail)
 
 
+def note(cause: str, file: str = "") -> Problem:
+    return Problem(cause, file, None, Severity.NOTE)
+
+
 def file_name(path: str) -> str:
     """The last part of a path that was written on any system."""
     return path.replace("\\", "/").rpartition("/")[2]

@@ -101,7 +101,10 @@ def test_real_seams_are_not_taken_for_a_wrong_order(tmp_path, seed):
     tiles = cut(terrain(64, 64, seed), 32)
     normalised = {index: (tile - tile.min()) / np.ptp(tile) for index, tile in tiles.items()}
     save_tiles(tmp_path, normalised if seed % 2 else dict.fromkeys(tiles, tiles[0, 0]), NPY)
-    assert not open_raster(tmp_path).problems
+    world = open_raster(tmp_path)
+    assert_array_equal(whole(world)[:32, 32:], np.load(tmp_path / "height_x1_y0.npy"))
+    assert world.details_at(40, 40) == {"file": "height_x1_y1.npy"}
+    assert all("it is assumed" in problem.cause for problem in world.problems)
 
 
 def test_row_first_names_with_a_short_last_column(tmp_path):

@@ -6,7 +6,7 @@ lines beside a joint do not change, as on a sea, it says nothing and is left out
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,13 @@ OPPOSITE = {"east": "west", "west": "east", "south": "north", "north": "south"}
 MAX_FOUND_OVERLAP = 40
 FITS = 2.2
 """The ratio up to which two lines pass for neighbours. That of strangers is seldom under 4."""
+CLOSE = 1.5
+"""A stricter ratio, for where one joint among many that are tried must speak alone."""
 
 _SAMPLES_ALONG = 256
 _MIN_CHANGES = 4
 _COPY = 0.25
+_ROUGHEST_CELLS = 0.1  # if more of a line changed from cell to cell, strangers would pass for neighbours
 _ROUNDING = 0.01  # of the change between lines; if their shapes differ by less, they are those of a ramp
 
 
@@ -49,6 +52,11 @@ class EdgeFit:
     def is_good(self) -> bool:
         return bool(self.overlap) or self.shape < FITS
 
+    @property
+    def is_close(self) -> bool:
+        """Whether it fits so well that chance is unlikely."""
+        return bool(self.overlap) or max(self.level, self.shape) < CLOSE
+
 
 @dataclass(frozen=True)
 class EdgeReader:
@@ -71,7 +79,16 @@ class EdgeReader:
 
     def fit(self, before: Index, side: str, after: Index) -> EdgeFit | None:
         """Measure how one tile fits on that side of another."""
-        return measure(self.rim(before, side), self.rim(after, OPPOSITE[side]), self.is_categorical)
+        one, other = self.rim(before, side), self.rim(after, OPPOSITE[side])
+        fit = measure(one, other, self.is_categorical)
+        if fit or not self.is_categorical:
+            return fit
+        # In a map of large cells, the nearest line that differs stands for the next. That shows no overlap.
+        fit = measure(_without_repeats(one), _without_repeats(other), True)
+        if not fit:
+            return None
+        ratio = fit.level * max(1, fit.roughness / _ROUGHEST_CELLS)
+        return replace(fit, level=ratio, shape=ratio, overlap=0, is_one_sided=True)
 
 
 @np.errstate(all="ignore")  # values near the largest float
@@ -98,7 +115,7 @@ def measure(one: Lines, other: Lines, is_categorical: bool = False) -> EdgeFit |
         _dips(sizes)
         or _dips(counts)
         or _dips(shapes)
-        or _is_raised(changes, sizes)
+        or (not is_categorical and _is_raised(changes, sizes))
         or _shares_points(lines.shape[1] - counts)
     )
     return EdgeFit(
@@ -113,6 +130,12 @@ def measure(one: Lines, other: Lines, is_categorical: bool = False) -> EdgeFit |
         roughness=roughness,
         is_one_sided=is_one_sided,
     )
+
+
+def _without_repeats(rim: Lines) -> Lines:
+    """Return the outer line of a rim of categories, and the first that plainly differs from it."""
+    differs = (np.abs(rim - rim[0]) > 0).sum(axis=1) >= _MIN_CHANGES
+    return rim[[0, differs.argmax()]]
 
 
 def _changes(first: Lines, second: Lines, is_categorical: bool) -> Lines:

@@ -7,6 +7,7 @@ import numpy as np
 
 from viewer.core.layer import Kind, Layer
 from viewer.core.placement import MAX_CATEGORIES, Meaning
+from viewer.core.problems import Problem, note, warning
 from viewer.core.progress import Progress
 from viewer.engines.options import NeedsOption
 from viewer.engines.raster import content
@@ -32,11 +33,12 @@ _MOST_FILLS = 3  # each costs a pass over every pixel
 
 
 class LayerFinder:
-    """Decides what one set's pixels mean. What the user should know of that is left in `notes`."""
+    """Decides what one set's pixels mean. What the user should know of that is left in `remarks`."""
 
     def __init__(self, tiles: Tiles, name: str, options: RasterOptions) -> None:
         headers = tiles.headers
-        self.notes: list[str] = []
+        self.remarks: list[Problem] = []
+        self._file = headers.files.first
         self._tiles, self._name, self._options, self._dtype = tiles, name, options, headers.dtype
         self._is_color = headers.channels[:3] == RGB
         self._colors = 3 if self._is_color else int(headers.channels[:1] == GREY)
@@ -64,9 +66,10 @@ class LayerFinder:
         """Return the one encoding among `packings`, or "none". Raises `NeedsOption` if there are several."""
         if len(packings) > 1:
             reason = "seems to hold heights that are packed in its colours, but does not show in which way"
-            raise NeedsOption(reason, self._tiles.headers.files.first, "encoding", packings, assumed="none")
+            raise NeedsOption(reason, self._file, "encoding", packings, assumed="none")
         if packings and packings[0] != "none":
-            self.notes.append(f"holds heights packed as {packings[0]}; --encoding none shows its colours")
+            cause = f"holds heights packed as {packings[0]}; --encoding none shows its colours"
+            self.remarks.append(note(cause, self._file))
         return packings[0] if packings else "none"
 
     def decoders(self, encoding: str, progress: Progress) -> list[LayerDecoder]:
@@ -75,7 +78,7 @@ class LayerFinder:
         found = [self._main(statistics, encoding)] if self._colors else []
         found += self._channels(statistics, found[0].layer if found else None)
         if not any(statistics.ranges):
-            self.notes.append("every pixel is transparent or no-data")
+            self.remarks.append(warning("every pixel is transparent or no-data", self._file))
         # What else decides the values goes into their digests.
         is_alpha_data = (
             self._alpha and not statistics.gaps.alpha and 0 in (statistics.ranges[self._alpha] or ())
@@ -113,9 +116,8 @@ class LayerFinder:
             if not lies_far_outside(fill, rest.range_of()):
                 break
             statistics = rest
-            self.notes.append(
-                f"{fill:g} lies far from its other values, so it means no data; --no-data nan keeps it"
-            )
+            cause = f"{fill:g} lies far from its other values, so it means no data; --no-data nan keeps it"
+            self.remarks.append(note(cause, self._file))
         return statistics
 
     def _hides(self, progress: Progress) -> bool:

@@ -12,7 +12,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from viewer.engines.raster.edges import FITS, OPPOSITE, EdgeFit, EdgeReader, Lines, measure
+from viewer.engines.raster.edges import CLOSE, FITS, OPPOSITE, EdgeFit, EdgeReader, Lines, measure
 from viewer.engines.raster.formats.image import Pixels
 from viewer.engines.raster.grouping import subject_of, unplaced, words_of
 from viewer.engines.raster.headers import check_headers
@@ -25,7 +25,6 @@ from viewer.engines.raster.tiles import Tiles
 
 _COMPARED = 6  # files, since every side of each is compared with every side of the others
 _SMOOTH = 0.3  # a rougher edge fits nearly any other
-_CLOSE = 1.5  # stricter than `FITS`, since so many pairs are tried
 _SHORTEST_SIDE = 16
 _TILE_WORD = re.compile(r"\b(tile|chunk|cube ?(map)?|face|sky ?box)\b")
 _CUBE_FACE = re.compile(
@@ -80,7 +79,7 @@ def _edges_meet(reader: EdgeReader, is_named_alike: bool) -> bool:
 
 
 def _is_telling(fit: EdgeFit) -> bool:
-    return not fit.is_one_sided and (fit.level == 0 or (fit.roughness < _SMOOTH and fit.shape < _CLOSE))
+    return not fit.is_one_sided and (fit.level == 0 or (fit.roughness < _SMOOTH and fit.shape < CLOSE))
 
 
 def _in_rows(tiles: Tiles, options: RasterOptions) -> Tiles | None:

@@ -35,6 +35,11 @@ class Convention(Enum):
     def order(self) -> str:
         return "east-north" if self is Convention.NORTHWARD else "east-south"
 
+    @property
+    def states(self) -> tuple[bool, bool]:
+        """For each index, whether the names can be trusted for the way that it grows."""
+        return self is not Convention.UNLABELLED, self not in (Convention.UNLABELLED, Convention.XY)
+
 
 _LABELS = {
     **dict.fromkeys([("x", "y"), ("x", "z")], Convention.XY),
@@ -52,6 +57,7 @@ _DECIMAL = r"(?<![0-9.])[0-9]+\.[0-9]+(?!\.?[0-9])"
 _FIELD = re.compile(rf"({_GUID}|{_DATE}|{_HASH}|{_SIGN}[0-9]+)")
 _FIELD_WITH_DECIMALS = re.compile(rf"({_GUID}|{_DATE}|{_HASH}|{_SIGN}(?:{_DECIMAL}|[0-9]+))")
 _DECIMALS = re.compile(f"{_DECIMAL}.*?{_DECIMAL}")
+_COMMA_POSITION = re.compile(r"\((-?[0-9]+),([0-9]+, -?[0-9]+),([0-9]+, -?[0-9]+),([0-9]+)\)")
 _NUMBER = re.compile(r"-?[0-9]{1,60}(\.[0-9]+)?")
 _LABEL = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)[ _=.-]?$")
 _SEPARATOR = re.compile(r"[ _.,;/()\[\]-]+|x")
@@ -138,6 +144,7 @@ def find_patterns(files: Iterable[str]) -> Iterator[NamePattern]:
 
 def _split(file: str) -> SplitName:
     stem = _DEGREES.sub(_as_lon_lat, file[: -len(suffix_of(file))].replace("@2x", ""))
+    stem = _COMMA_POSITION.sub(r"(\1.\2.\3.\4)", stem)  # as written in a locale with decimal commas
     parts = (_FIELD_WITH_DECIMALS if _DECIMALS.search(stem) else _FIELD).split(stem)
     return SplitName(file, parts[::2], parts[1::2])
 

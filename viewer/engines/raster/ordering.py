@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from viewer.core.problems import Problem, note, warning
 from viewer.engines.options import NeedsOption
-from viewer.engines.raster.edges import FITS, OPPOSITE, EdgeFit, EdgeReader
+from viewer.engines.raster.edges import CLOSE, FITS, OPPOSITE, EdgeFit, EdgeReader
 from viewer.engines.raster.name_patterns import Convention
 from viewer.engines.raster.options import is_row_first
 
@@ -38,8 +39,17 @@ class SideEvidence:
         return sum(fit.is_good for fit in self.fits) > 0.6 * len(self.fits)
 
     @property
+    def fits_plainly(self) -> bool:
+        return self.fits_in_shape and any(fit.overlap or fit.shape < CLOSE for fit in self.fits)
+
+    @property
     def fits_in_level(self) -> bool:
         return sum(bool(fit.overlap) or fit.level < FITS for fit in self.fits) > 0.4 * len(self.fits)
+
+    @property
+    def fits_in_part(self) -> bool:
+        """Whether some joints fit closely, as those do that a faulty tile has no part in."""
+        return sum(fit.is_close and not fit.is_one_sided for fit in self.fits) > 0.3 * len(self.fits)
 
 
 class OrderEvidence(NamedTuple):
@@ -59,11 +69,17 @@ class OrderEvidence(NamedTuple):
 
 
 class Ordering(NamedTuple):
-    """A tile order, whether the edges bear it out, and what the user should be told of it."""
+    """A tile order, how far the edges bear it out, and what the user should be told of it."""
 
     order: str
-    is_confirmed: bool
-    note: str = ""
+    shown: tuple[bool, ...]
+    """For each index, whether the edges show which way it grows."""
+    remark: Problem | None = None
+
+    def allows(self, order: str) -> bool:
+        """Whether another order agrees with all that the edges show."""
+        sides = zip(self.order.split("-"), order.split("-"), self.shown, strict=True)
+        return all(own == other for own, other, is_shown in sides if is_shown)
 
 
 def gather(readers: Sequence[EdgeReader]) -> OrderEvidence:
@@ -77,35 +93,63 @@ def choose_order(
     """Choose among `orders`, whose first is what the names suggest. Raises `NeedsOption` if in doubt."""
     usual = orders[0]
     best = _best_orders(evidence, orders)
-    if best[0] == usual:
-        is_confirmed = len(best) == 1 and any(side.fits_in_shape for side in evidence.of(usual))
-        if is_confirmed or convention is not Convention.UNLABELLED or not any(evidence):
-            return Ordering(usual, is_confirmed)
-        return Ordering(
-            usual,
-            False,
-            f"the edges do not show how the tiles lie, so {_words(usual, convention)}; see --tile-order",
-        )
-    if convention is Convention.XY and is_row_first(best[0]) and not is_row_first(usual):
+    order, shown = best[0], _shown(evidence, best)
+    if convention is Convention.XY and is_row_first(order) and not is_row_first(usual):
         # A fault that the scan must be left to report looks just the same.
-        note = (
+        cause = (
             "the tiles fit only with their two indexes swapped: either x and z are swapped inside each tile, "
-            f"or the names give the row first, and need --tile-order {best[0]}"
+            f"or the names give the row first, and need --tile-order {order}"
         )
-        return Ordering(usual, False, note)
+        return Ordering(usual, (False, False), warning(cause, file))
+    ordering = Ordering(order, shown)
+    rivals = [
+        rival
+        for rival in _partly_fitting(evidence, orders, order)
+        if ordering.allows(rival)
+        and (convention is not Convention.XY or is_row_first(rival) == is_row_first(usual))
+    ]
     is_thin = any(
-        len(side.fits) == 1 and not side.fits_in_level for side in _changed(evidence, best[0], usual)
+        not side.fits[0].is_close if len(side.fits) == 1 else side.fits and not side.fits_plainly
+        for side in _changed(evidence, order, usual)
     )
-    if len(best) > 1 or is_thin:
+    if rivals or is_thin or (order != usual and len(best) > 1):
         reason = "the tiles' edges do not fit as their names suggest, and do not plainly show another order"
-        raise NeedsOption(reason, file, "tile_order", [*best[:3], usual], assumed=usual)
-    if convention is Convention.UNLABELLED and not is_row_first(best[0]):  # the names claimed no direction
-        return Ordering(best[0], True)
-    return Ordering(
-        best[0],
-        True,
-        f"the tiles are placed as their edges fit: {_words(best[0], convention)} (--tile-order {best[0]})",
+        choices = [each for each in dict.fromkeys([*rivals, *best]) if each != usual]
+        raise NeedsOption(reason, file, "tile_order", [*choices[:3], usual], assumed=usual)
+    words = _words(order, convention)
+    if order != usual:
+        cause = f"the tiles are placed as their edges fit: {words} (--tile-order {order})"
+    elif any(
+        sides and not is_shown and not is_stated
+        for sides, is_shown, is_stated in zip(evidence, shown, convention.states, strict=True)
+    ):
+        cause = f"the edges do not show how the tiles lie, so it is assumed that {words}; see --tile-order"
+    else:
+        return ordering
+    return Ordering(order, shown, note(cause, file))
+
+
+def _shown(evidence: OrderEvidence, best: Sequence[str]) -> tuple[bool, ...]:
+    """Tell for each index whether its edges fit on one side, on which all the best orders agree."""
+    ways = zip(*(order.split("-") for order in best), strict=True)
+    return tuple(
+        bool(sides) and len(set(way)) == 1 and sides[way[0]].fits_plainly
+        for sides, way in zip(evidence, ways, strict=True)
     )
+
+
+def _partly_fitting(evidence: OrderEvidence, orders: Sequence[str], chosen: str) -> list[str]:
+    """List the different placements in which some joints fit closely, where the chosen one does not fit."""
+    found: dict[tuple[int, ...], str] = {}
+    for order in sorted(orders, key=lambda order: (-evidence.score(order), _distance(order, chosen))):
+        gained, lost = _changed(evidence, order, chosen), _changed(evidence, chosen, order)
+        if (
+            evidence.score(order) > evidence.score(chosen)
+            and all(side.fits_in_part for side in gained)
+            and not any(side.fits_in_shape for side in lost)
+        ):
+            found.setdefault(tuple(map(id, gained)), order)
+    return list(found.values())
 
 
 def _gather(readers: Sequence[EdgeReader], right: int, down: int) -> dict[str, SideEvidence]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from viewer.core.layer import Kind
-from viewer.core.problems import InputError, Problem, warning
+from viewer.core.problems import InputError, Problem, note, warning
 from viewer.engines.raster.arrangement import Arrangement, arrange
 from viewer.engines.raster.decoders import LayerDecoder
 from viewer.engines.raster.edges import EdgeFit, EdgeReader
@@ -15,10 +15,11 @@ from viewer.engines.raster.name_patterns import Convention
 from viewer.engines.raster.names import spacing
 from viewer.engines.raster.options import TILE_ORDERS, RasterOptions
 from viewer.engines.raster.ordering import Ordering, choose_order, gather
-from viewer.engines.raster.overlap import find_overlap
+from viewer.engines.raster.overlap import find_overlap, may_overlap
 from viewer.engines.raster.tiles import Tiles
 
 _PLAINLY_POSITIONS = 16  # no export skips so many tiles evenly
+_UPTURNED = "east-south", "east-north"  # how Unity's raw heights and its pictures fit, under the same names
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,19 +50,19 @@ def place(
     Sets of one tile size are placed alike, so that a flat mask follows the heights beside it.
     """
     sets = _closed_up(sets)
-    orders, fits = _orders([each for each in sets if each.headers.files.tiled], options, problems)
+    orders, upturned, fits = _orders([each for each in sets if each.headers.files.tiled], options, problems)
     overlaps: dict[DecodedSet, int] = {}
     for family in _grouped(orders, lambda each: (each.headers.tile_size, each.headers.sizing.overlap)):
-        overlaps |= dict.fromkeys(
-            family, _overlap(family[0].headers, [fit for each in family for fit in fits.get(each, ())])
-        )
+        joints = [fit for each in family for fit in fits.get(each, ())]
+        overlaps |= dict.fromkeys(family, _overlap(family[0].headers, joints, problems))
     arrangements: dict[DecodedSet, Arrangement] = {}
     for family in _grouped(
         sets, lambda each: (each.headers.tile_size, orders.get(each), each.headers.files.zoom)
     ):
         order = orders.get(family[0], options.tile_order or TILE_ORDERS[0])
         arranged = arrange([each.tiles for each in family], order, options.flip_x, options.flip_z)
-        arrangements |= zip(family, arranged, strict=True)
+        for each, arrangement in zip(family, arranged, strict=True):
+            arrangements[each] = replace(arrangement, flip_z=options.flip_z != (each in upturned))
     scales = _scales(overlaps, problems)
     return [
         Mosaic(
@@ -116,47 +117,65 @@ def _divided(tiles: Tiles, across: int, down: int) -> Tiles:
 
 def _orders(
     sets: Sequence[DecodedSet], options: RasterOptions, problems: list[Problem]
-) -> tuple[dict[DecodedSet, str], dict[DecodedSet, list[EdgeFit]]]:
-    """Return each set's tile order, and under the first set of each family the fits of its joints."""
-    found, fits = [], {}
+) -> tuple[dict[DecodedSet, str], set[DecodedSet], dict[DecodedSet, list[EdgeFit]]]:
+    """Return each set's tile order, the sets whose files begin in the south, and the fits of the joints.
+
+    A family's fits are listed under its first set.
+    """
+    found, evidences = [], {}
     # One tool may store its raw files from the south, and its pictures from the north.
     for family in _grouped(
         sets, lambda each: (each.headers.sizing, each.headers.files.convention, each.headers.is_headerless)
     ):
         headers = family[0].headers
         orders, convention = headers.sizing.orders, headers.files.convention or Convention.XY
-        ordering = Ordering(orders[0], True)
+        ordering = Ordering(orders[0], (True, True))
         if len(orders) > 1 or headers.sizing.overlap is None:
-            evidence = gather([each.edges for each in family])
+            evidence = evidences[family[0]] = gather([each.edges for each in family])
             if len(orders) > 1:
                 ordering = choose_order(evidence, orders, convention, headers.files.first)
-            fits[family[0]] = evidence.fits(ordering.order)
         found.append((family, convention, ordering))
-    chosen: dict[DecodedSet, str] = {}
+    chosen, upturned, fits = dict[DecodedSet, str](), set[DecodedSet](), {}
     for family, convention, ordering in found:
-        headers = family[0].headers
-        leads = [
-            (f[0], o.order)
-            for f, c, o in found
-            if c is convention and o.is_confirmed and o.order in headers.sizing.orders
-        ]
-        if leads and not ordering.is_confirmed:
-            ordering = Ordering(leads[0][1], False)
-        notes = [ordering.note] if ordering.note else []
-        if leads and leads[0][1] != ordering.order:
-            notes.append(
-                f"its tiles fit in another order than those of {leads[0][0].name}, "
+        headers, order, remarks = family[0].headers, ordering.order, [ordering.remark]
+        lead, leading = max(
+            ((f[0], o) for f, c, o in found if c is convention and o.order in headers.sizing.orders),
+            key=lambda pair: (sum(pair[1].shown), not pair[0].headers.is_headerless),
+        )
+        is_upturned = False
+        if ordering.allows(leading.order):
+            if sum(leading.shown) > sum(ordering.shown):
+                order, remarks = leading.order, []
+        elif (
+            headers.is_headerless
+            and not lead.headers.is_headerless
+            and not leading.allows(order)
+            and (order, leading.order) == _UPTURNED
+        ):
+            cause = f"its rows run from the south, so it is turned over to match {lead.name}"
+            is_upturned, remarks = True, [note(cause, headers.files.first)]
+        elif not leading.allows(order):
+            cause = (
+                f"its tiles fit in another order than those of {lead.name}, "
                 "so the two maps are mirrored or turned against each other"
             )
-        problems += (warning(note, headers.files.first) for note in notes)
-        chosen |= dict.fromkeys(family, ordering.order)
-    return chosen, fits
+            remarks.append(warning(cause, headers.files.first))
+        problems += filter(None, remarks)
+        if family[0] in evidences:
+            fits[family[0]] = evidences[family[0]].fits(order)
+        chosen |= dict.fromkeys(family, leading.order if is_upturned else order)
+        upturned.update(family if is_upturned else ())
+    return chosen, upturned, fits
 
 
-def _overlap(headers: Headers, fits: Sequence[EdgeFit]) -> int:
+def _overlap(headers: Headers, fits: Sequence[EdgeFit], problems: list[Problem]) -> int:
     shortest = min(min(image.width, image.height) for image in headers.images.values())
     if (overlap := headers.sizing.overlap) is None:
-        return find_overlap(fits, headers.tile_size, headers.files.first)
+        found = find_overlap(fits, headers.tile_size, headers.files.first)
+        if not found and may_overlap(fits, headers.tile_size):
+            cause = "the edges do not show whether the tiles overlap, so none is assumed; see --tile-overlap"
+            problems.append(note(cause, headers.files.first))
+        return found
     if overlap > 1 and (overlap > shortest or overlap >= min(headers.tile_size)):
         raise InputError(
             f"has tiles of {shortest} pixels, which cannot overlap by {overlap}", headers.files.first

@@ -127,8 +127,11 @@ class SetReader:
                     name, tiles, tiles, finder.decoders(encoding or finder.settled_packing(likely), step)
                 )
             )
-            notes = dict.fromkeys([*(image.warning for image in images), *finder.notes])
-            self.problems += (warning(note, tiles.headers.files.first) for note in notes if note)
+            causes = dict.fromkeys(image.warning for image in images if image.warning)
+            self.problems += [
+                *(warning(cause, tiles.headers.files.first) for cause in causes),
+                *finder.remarks,
+            ]
             self.unread += (warning(image.unread, image.name) for image in images if image.unread)
         return found
 

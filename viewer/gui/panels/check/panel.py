@@ -71,6 +71,7 @@ class CheckPanel(QWidget):
     def _show(self, is_edited: bool, found: Review) -> None:
         sections = {f"{noun.capitalize()}s": lines for noun, lines in found.faults.items()}
         sections["Not examined"] = [*map(str, found.unread), *found.other_omissions]
+        sections["Notes"] = list(map(str, found.notes))
         outcomes = found.targets.outcomes if found.targets else ()
         sections["What was checked"] = [
             *["The world as shown, with its unsaved changes."] * is_edited,

@@ -60,7 +60,7 @@ class Problems(QObject):
             heading = "That change does not work, so this is the last good map."
         elif faults:
             heading = "A script fails at some places, drawn chequered. The engine would stop there."
-        elif world.unread and all(each.severity is Severity.WARNING for each in problems):
+        elif world.unread and all(each.severity in (Severity.WARNING, Severity.NOTE) for each in problems):
             heading = "The map may be incomplete, since not everything was read."
         else:
             severities = {problem.severity for problem in problems}
