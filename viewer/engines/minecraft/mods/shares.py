@@ -47,11 +47,8 @@ class ClaimShares:
     samples: int
     is_stable: bool
     has_regions: bool
-
-    @property
-    def vanilla(self) -> float:
-        """The share of the surface that no claim got."""
-        return 1 - sum(share.got for share in self.claims if not share.claim.depth)
+    vanilla: float
+    """The share of the surface that no claim got. The claims of one pack may overlap."""
 
     @property
     def impossible(self) -> list[ClaimShare]:
@@ -109,34 +106,37 @@ def measure_shares(world: MinecraftWorld, progress: Progress = silent) -> ClaimS
     if setup.regions:
         options = replace(options, vanilla_weight=0, vanilla_floor=0.0)
         weights = [region.weight for region in setup.regions.regions]
-    shares = []
+    shares, taken = [], 0.0
     for number, (claimed, weight) in enumerate(zip(setup.lists, weights, strict=True)):
         progress(number / len(weights), "Measuring shares")
         part = weight / sum(weights)
-        surface, caves = (
+        (surface, held), (caves, _) = (
             _pool(claimed, in_caves, climates, options, part / len(points)) for in_caves in (False, True)
         )
         shares += [*surface, *_with_spread(world, claimed, caves, points[::4], part)]
+        taken += held
     shares.sort(key=lambda share: share.claim.key)
     is_stable = all(each.is_stable for each in setup.lists)
-    return ClaimShares(tuple(shares), len(points), is_stable, bool(setup.regions))
+    return ClaimShares(tuple(shares), len(points), is_stable, bool(setup.regions), max(1 - taken, 0.0))
 
 
 def _pool(
     claimed: Claimed, in_caves: bool, climates: Climates, options: ModOptions, scale: float
-) -> list[ClaimShare]:
+) -> tuple[list[ClaimShare], float]:
+    """The shares of the surface's claims or of the caves', and the share that they hold together."""
     pool = {index: claim for index, claim in enumerate(claimed.claims) if bool(claim.depth) == in_caves}
     wishes = [climates.within(claim.wish) for claim in pool.values()]
     rights = entitlements(list(pool.values()), wishes, len(climates), options)
-    shares = []
+    shares, is_held = [], np.zeros(len(climates), bool)
     for (index, claim), wish, asked in zip(pool.items(), wishes, rights, strict=True):
         boxes = claimed.parameters.boxes[claimed.owners == index]
         is_open_air = boxes[:, DEPTH, 0] <= 0  # a merge leaves a pack what lies beneath its rival's surface
         boxes = boxes[is_open_air] if is_open_air.any() else boxes
-        got = len(climates.within(united(at_depth(boxes, 0, 0))))
+        held = climates.within(united(at_depth(boxes, 0, 0)))
+        is_held[held], got = True, len(held)
         reason = _reason(claim, len(wish), asked, got, climates, claimed.is_stable)
         shares.append(ClaimShare(claim, len(wish) * scale, asked * scale, got * scale, reason))
-    return shares
+    return shares, int(is_held.sum()) * scale
 
 
 def _with_spread(
