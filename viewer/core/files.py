@@ -14,8 +14,14 @@ from viewer.core.problems import InputError
 ANY_FOLDER = re.compile(".*", re.DOTALL)
 _MAX_FOLDERS = 5000  # so that a pack in a home folder does not walk the whole disk
 _OWN_FILES = re.compile(r"(\.|seamscope-).*|.*\.seams\.toml")  # drafts, pictures and intended seams
+_LITTER = ("desktop.ini", "thumbs.db", ".ds_store", "__macosx")
 _WRITE_BITS = 0o222
 _drafts: set[Path] = set()
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is one that an operating system leaves among the user's own."""
+    return name.lower() in _LITTER or name.startswith("._")
 
 
 @contextmanager

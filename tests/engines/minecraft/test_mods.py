@@ -8,6 +8,7 @@ from tests.engines.minecraft.packs import dimension, entry, write_pack, write_zi
 from tests.reference import REFERENCE
 from viewer.engines.minecraft.climate.model import AXES
 from viewer.engines.minecraft.mods.diagnosis import diagnose
+from viewer.engines.minecraft.mods.shares import measure_shares
 from viewer.engines.options import NeedsOption
 
 GAME, HERE = "minecraft:1.21.4", {"dimension": "minecraft:overworld"}
@@ -148,6 +149,14 @@ def test_what_cannot_be_followed_is_named_and_changes_nothing(tmp_path, plain, f
     np.testing.assert_array_equal(survey(world)["biome"], plain["biome"])
 
 
+@pytest.mark.slow
+def test_what_two_biomes_of_a_pack_both_hold_is_taken_from_vanilla_once(tmp_path):
+    boxes = [entry(name, temperature=[0, 1], depth=0) for name in ("x:a", "x:b", "x:c")]
+    pack = write_pack(tmp_path / "pack", {OVERWORLD: dimension(boxes)})
+    shares = measure_shares(viewer.open_world(pack, merge=True, remedy="allocate"))
+    assert shares.vanilla == pytest.approx(0.5, abs=0.05)
+
+
 def test_the_pack_that_is_named_after_its_mod_is_switched_on(tmp_path):
     files = {
         "fabric.mod.json": {"id": "peaks", "depends": {"minecraft": "~1.21.1"}},
@@ -163,6 +172,25 @@ def test_the_pack_that_is_named_after_its_mod_is_switched_on(tmp_path):
     assert viewer.open_world(jar, inner_pack=("none",)).probe(0, 0)["biome"].startswith("minecraft:")
     with pytest.raises(viewer.InputError, match="did you mean 'extra'"):
         viewer.open_world(jar, inner_pack=("extras",))
+
+
+def test_choosing_in_one_mod_leaves_the_pack_of_another_on(tmp_path):
+    peaks = {"fabric.mod.json": {"id": "peaks"}, **inside("resourcepacks/peaks", only("x:main"))}
+    other = {"data/y/tags/worldgen/biome/a.json": {"values": []}}
+    other |= inside("resourcepacks/calm", {"data/y/worldgen/density_function/a.json": "0"})
+    jars = [GAME, write_zip(tmp_path / "peaks.jar", peaks), write_zip(tmp_path / "other.jar", other)]
+    assert viewer.open_world(jars, inner_pack=("calm",)).layers["biome"].categories == ("x:main",)
+    assert "x:main" not in viewer.open_world(jars, inner_pack=("calm", "none")).layers["biome"].categories
+    unread = viewer.open_world(jars, inner_pack=("peaks",)).unread
+    assert [problem.file for problem in unread] == ["other.jar/resourcepacks/calm"]
+
+
+@pytest.mark.parametrize("stray", ["desktop.ini", "Thumbs.db", "old.jar.disabled"])
+def test_a_folder_of_mods_opens_with_what_systems_and_launchers_leave_in_it(tmp_path, stray):
+    write_zip(tmp_path / "mod.jar", only("x:main"))
+    (tmp_path / stray).write_text("")
+    world = viewer.open_world(tmp_path)
+    assert world.layers["biome"].categories == ("x:main",) and not world.unread
 
 
 def test_several_inner_packs_of_a_mod_without_data_are_a_question(tmp_path):

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from viewer.core.files import is_litter
 from viewer.core.problems import InputError
 
 BUILT_IN = "minecraft"
@@ -78,6 +79,11 @@ def _has_data(folder: Path) -> bool:
     return (folder / "data").is_dir() or any(folder.glob("*packs/*/data"))
 
 
+def _is_left_aside(name: str) -> bool:
+    """Whether an entry of a folder is hidden, or a mod that a launcher has switched off."""
+    return name.startswith(".") or name.lower().endswith(".disabled") or is_litter(name)
+
+
 def packs_in(folder: Path) -> list[Path]:
     """By name: the packs that a folder wraps or collects, as a save's datapacks does.
 
@@ -86,7 +92,7 @@ def packs_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         return []
     with os.scandir(folder) as listing:  # by name alone at first, since it may hold thousands of tiles
-        visible = [entry for entry in listing if not entry.name.startswith(".")]
+        visible = [entry for entry in listing if not _is_left_aside(entry.name)]
     wanted = (
         entry for entry in visible if entry.is_dir() or entry.name.lower().endswith((*ARCHIVES, ".toml"))
     )

@@ -79,7 +79,8 @@ def open_stack(
             if save:
                 raise InputError("give only one save", path.name)
             save = read_save(folder, dimension_id(options.dimension))
-            opened.append([save.dimensions, *[pack for each in save.packs for pack in _packs_at(each)]])
+            held = [pack for each in save.packs for pack in _packs_at(each)]
+            opened.append([save.dimensions, *with_inner_packs(held, options.inner_pack)])
             names += [folder.name, *[each.name for each in save.packs]]
         else:
             opened.append(with_inner_packs(_packs_at(path), options.inner_pack))
@@ -100,7 +101,7 @@ def open_stack(
     stack = replace(
         stack,
         unread=(
-            *unread_parts(stack, save.absent if save else (), bool(options.inner_pack)),
+            *unread_parts(stack, save.absent if save else ()),
             *(warning(_TOO_NEW, pack.name) for pack in too_new),
         ),
         unlisted=unlisted_biomes(stack, game),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import viewer
+from tests.engines.minecraft.packs import write_zip
 from tests.engines.minecraft.saves import writing as w
 from viewer.analysis.seams import scan
 from viewer.core.grid import Area
@@ -157,6 +158,41 @@ def test_a_pack_that_only_raises_the_ground_makes_a_wall_to_come(tmp_path, seede
     (tmp_path / "pack" / "pack.mcmeta").write_text('{"pack": {"pack_format": 61, "description": ""}}')
     (found,) = viewer.find_seams(viewer.open_world([tmp_path / "save", tmp_path / "pack"]))
     assert (found.kind, "the ground at 24 edges" in found.cause) == ("wall to come", True)
+
+
+def terrain_mod(folder, functions):
+    inside = "resourcepacks/peaks/data/minecraft/worldgen/density_function/overworld"
+    files = {f"{inside}/{name}.json": text for name, text in functions.items()}
+    return write_zip(folder / "peaks.jar", files | {"fabric.mod.json": {"id": "peaks"}})
+
+
+@pytest.mark.parametrize(
+    ("packs", "functions"),
+    [
+        (["peaks", "peaks:peaks"], {"offset": "0.4"}),
+        (["mod/peaks"], {"offset": "0.4"}),
+        (["fabric"], {"offset": "0.4", "continents": "-1.1"}),
+    ],
+)
+def test_the_mod_that_generated_a_save_makes_no_wall_to_come(tmp_path, packs, functions):
+    jar = terrain_mod(tmp_path, functions)
+    modded = viewer.open_world(["minecraft:1.21.4", jar], seed=SEED)
+    opened(tmp_path, {place: w.seeded_chunk(modded, *place) for place in w.square(3)}, {"packs": packs})
+    world = viewer.open_world([tmp_path / "save", jar])
+    assert kinds(world) == [] and not world.unread
+
+
+def test_a_chosen_inner_pack_is_a_change_to_come(tmp_path, seeded):
+    opened(tmp_path, seeded, {})
+    jar = terrain_mod(tmp_path, {"offset": "0.4"})
+    assert kinds(viewer.open_world([tmp_path / "save", jar], inner_pack=("peaks",))) == ["wall to come"]
+
+
+def test_a_new_mod_that_places_its_biomes_in_code_gets_no_all_clear(tmp_path, seeded):
+    opened(tmp_path, seeded, {})
+    jar = write_zip(tmp_path / "glades.jar", {"data/glades/worldgen/biome/glade.json": {}})
+    (omission,) = scan(viewer.open_world([tmp_path / "save", jar])).omissions
+    assert "walls to come from glades.jar" in omission
 
 
 def test_damage_costs_its_chunk_alone_and_names_the_file(tmp_path):

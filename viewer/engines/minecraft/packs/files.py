@@ -88,6 +88,8 @@ class Pack(ABC):
         """The paths of the packs inside it, which only a mod's code can switch on."""
         self.switched_on: list[str] = []
         """Those of `inner_packs` that are in the stack."""
+        self.is_chosen_from = False
+        """Whether the user has said which of `inner_packs` are on, so that the others are known to be off."""
         self.mod_id = ""
         self.game_version = ""
         """The least version that a mod says it needs."""

@@ -35,15 +35,16 @@ def checkout_packs(root: Path, folders: Sequence[Path]) -> list[Pack]:
 def with_inner_packs(packs: Sequence[Pack], chosen: Collection[str]) -> list[Pack]:
     """The packs, each followed by those inside it that are switched on.
 
-    Unless the user has `chosen`, that is the one named after the mod, or the only one of a mod without data.
+    That is the one named after the mod, or the only one of a mod without data, unless the user has `chosen`
+    among that mod's packs. Choosing "none" speaks for all the mods.
     """
     result = []
     for pack in packs:
         offered = offered_by(pack)
         is_empty = not any(path.startswith("data/") for each in packs for path in each.stamps)
-        if chosen:
-            active = [path for path in offered if _name_of(path) in chosen or path in chosen]
-        else:
+        active = [path for path in offered if _name_of(path) in chosen or path in chosen]
+        pack.is_chosen_from = bool(active) or NO_INNER_PACK in chosen
+        if not pack.is_chosen_from:
             active = [path for path in offered if _is_named_after(path, pack)]
             active = active or (offered if is_empty else [])
             if len(active) > 1:
@@ -71,6 +72,12 @@ def require_offered(packs: Sequence[Pack], chosen: Collection[str]) -> None:
         if name not in names and name not in paths:
             hint = did_you_mean(name, names) or f"; there are {', '.join(names)}"
             raise InputError(f"there is no inner pack {name!r}{hint}")
+
+
+def is_enabled_as(pack: Pack, entry: str) -> bool:
+    """Whether an entry of a save's enabled packs names this pack, this mod or a pack inside this mod."""
+    mod = re.split("[:/]", re.sub("^mod[:/]", "", entry))[0]
+    return entry == f"file/{pack.name}" or (mod == pack.mod_id and mod not in ("", "file"))
 
 
 def _name_of(path: str) -> str:

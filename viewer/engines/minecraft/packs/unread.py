@@ -19,7 +19,7 @@ from viewer.engines.minecraft.packs.files import (
     Pack,
 )
 from viewer.engines.minecraft.packs.metadata import conditional_overlays, files_of
-from viewer.engines.minecraft.packs.mods import offered_by
+from viewer.engines.minecraft.packs.mods import is_enabled_as, offered_by
 from viewer.engines.minecraft.packs.stack import PackStack
 
 _BIOME_FILE = re.compile(rf"data/([^/]+)/{BIOME}/(.+)\.json")
@@ -32,17 +32,13 @@ _PLACED_BY_THE_GAME = {
 }
 
 
-def unread_parts(stack: PackStack, enabled: Sequence[str], has_chosen: bool) -> Iterator[Problem]:
+def unread_parts(stack: PackStack, enabled: Sequence[str]) -> Iterator[Problem]:
     """The inner packs, overlays and library files that are left out, and what a save lacks.
 
     `enabled` names the packs and mods that a save has switched on but does not hold.
-    Once the user `has_chosen` among the inner packs, the others are known to be off.
     """
-    given = {
-        name for pack in stack.packs for name in (f"file/{pack.name}", pack.mod_id, f"mod:{pack.mod_id}")
-    }
     for entry in enabled:
-        if entry not in given:
+        if not any(is_enabled_as(pack, entry) for pack in stack.packs):
             cause = f"is enabled in {LEVEL} but is not in the save, so the map lacks it unless you add it"
             yield _warning(cause, file_name(entry) or "a pack without a name")
     for pack in stack.packs:
@@ -50,7 +46,7 @@ def unread_parts(stack: PackStack, enabled: Sequence[str], has_chosen: bool) -> 
             cause = "is an overlay that depends on the mods and settings of the game, and is left out"
             yield _warning(cause, f"{pack.name}/{folder}")
         for path in offered_by(pack):
-            if not (has_chosen or path in pack.switched_on):
+            if not (pack.is_chosen_from or path in pack.switched_on):
                 cause = (
                     "is an inner pack that may be on; choose it under Minecraft packs, or with --inner-pack"
                 )

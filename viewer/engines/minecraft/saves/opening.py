@@ -9,14 +9,15 @@ from viewer.core.problems import InputError, Problem, Severity, did_you_mean
 from viewer.core.progress import Progress, part
 from viewer.core.world import World
 from viewer.engines.engine import Location
-from viewer.engines.minecraft.locations import BUILT_IN, LEVEL, is_built_in
+from viewer.engines.minecraft.locations import BUILT_IN, LEVEL, is_built_in, resource_folders
 from viewer.engines.minecraft.options import MinecraftOptions
+from viewer.engines.minecraft.packs.mods import is_enabled_as
 from viewer.engines.minecraft.packs.versions import version_named
 from viewer.engines.minecraft.saves.chunks import CHUNK, REGION, SavedChunks, open_chunks
 from viewer.engines.minecraft.saves.folders import SavedDimension, dimensions_at, save_root
 from viewer.engines.minecraft.saves.kernels.layout import Fact
 from viewer.engines.minecraft.saves.layers import STATUS, VERSION
-from viewer.engines.minecraft.saves.level import Level, known_version, read_level
+from viewer.engines.minecraft.saves.level import Level, known_version, read_level, read_save
 from viewer.engines.minecraft.saves.region_file import SIDE
 from viewer.engines.minecraft.saves.releases import LAST_KNOWN, MULTI_NOISE_FROM, release_of
 from viewer.engines.minecraft.saves.world import OpenedSave, SaveInputs
@@ -47,8 +48,9 @@ def open_save(
 
     @cache
     def own_in(version: str) -> MinecraftWorld | None:
-        earlier = replace(options, game_version=version, preset=None)
-        return _attempt([level.folder if level else BUILT_IN], own.seed if own else None, earlier)[0]
+        earlier = replace(_unchanged(options), game_version=version)
+        places: list[Location] = [level.folder, *_enabled_mods(own, level, stack)] if level else [BUILT_IN]
+        return _attempt(places, own.seed if own else None, earlier)[0]
 
     opened = OpenedSave(name, chunks, tuple(dimensions), own, own_in, tuple(notes))
     if shown is None:
@@ -116,7 +118,7 @@ def _seed_worlds(
 ) -> tuple[MinecraftWorld | None, MinecraftWorld | None, str]:
     """Return the save's own world, the one to show with the user's changes, and why there is none."""
     others, own_seed = [each for each in stack if each != save], level.seed if level else None
-    plain = replace(options, game_version=None, preset=None)
+    plain = _unchanged(options)
     is_changed = bool(others) or options != plain or seed not in (None, own_seed)
     if options.game_version:
         version_named(options.game_version)
@@ -125,10 +127,12 @@ def _seed_worlds(
         whole = [level.folder if each == save else each for each in stack]
         if not is_changed:
             return own, own, why_not
-        if own:
-            return own, open_minecraft(whole, seed, options), ""
-        shown, why_not = _attempt(whole, seed, options)  # the added packs may be what it lacked
-        return shown if seed in (None, own_seed) and options == plain else None, shown, why_not
+        shown, why_not = (open_minecraft(whole, seed, options), "") if own else _attempt(whole, seed, options)
+        if mods := _enabled_mods(shown, level, stack):
+            own = _attempt([level.folder, *mods], None, plain)[0] or own
+        if not own and seed in (None, own_seed) and not (options.game_version or options.preset):
+            own = shown  # the added packs are what it lacked
+        return own, shown, why_not
     if (seed := own_seed if seed is None else seed) is None:
         return None, None, "there is no level.dat; give the seed with --seed"
     newest = int(chunks.at(chunks.typical).facts[:, Fact.DATA_VERSION].max())
@@ -141,6 +145,26 @@ def _seed_worlds(
         return None, None, "the save is from before 1.18, when the game placed biomes in another way"
     base = [] if others and is_built_in(others[0]) else [BUILT_IN]
     return own, *_attempt([*base, *others], seed, options)
+
+
+def _unchanged(options: MinecraftOptions) -> MinecraftOptions:
+    """Return the options without those by which the user changes a save's generator."""
+    return replace(options, game_version=None, preset=None, inner_pack=())
+
+
+def _enabled_mods(world: MinecraftWorld | None, level: Level, stack: Sequence[Location]) -> list[Path]:
+    """Return the world's mods and packs that the save has enabled but does not hold. They are no change."""
+    if world is None:
+        return []
+    absent = read_save(level.folder, world.dimension).absent
+    enabled = [pack for pack in world.inputs.stack.packs if any(is_enabled_as(pack, name) for name in absent)]
+    checkouts = [path for path in map(Path, stack) if resource_folders(path)]
+    places = (
+        next((path for path in checkouts if pack.origin.is_relative_to(path.resolve())), pack.origin)
+        for pack in enabled
+        if pack.origin
+    )
+    return list(dict.fromkeys(places))
 
 
 def _attempt(

@@ -43,9 +43,7 @@ class SeedCheck:
         candidates = self._candidates()
         while len(rows := np.flatnonzero(fewest)) and (world := next(candidates, None)):
             checkpoint()
-            blocks = (CHUNK * places[rows, None] + CELL_OFFSETS).reshape(-1, 2)
-            stored = chunks.cells[rows].transpose(1, 0, 2).reshape(len(COMPARED_YS), -1)
-            differs = differing_cells(world, blocks, stored, self._biomes).reshape(-1, len(rows), 16)
+            differs = differing_in_chunks(world, places[rows], chunks.cells[rows], self._biomes)
             counts = differs.sum(axis=(0, 2))
             better = counts < fewest[rows]
             fewest[rows[better]] = counts[better]
@@ -65,6 +63,15 @@ class SeedCheck:
             if world and world.layers[BIOME].digest not in tried:
                 tried.add(world.layers[BIOME].digest)
                 yield world
+
+
+def differing_in_chunks(
+    world: MinecraftWorld, places: Places, cells: NDArray[np.int16], biomes: NameList
+) -> NDArray[np.bool_]:
+    """Return where the chunks' stored cells are not the world's, as [COMPARED_YS, chunk, column]."""
+    blocks = (CHUNK * places[:, None] + CELL_OFFSETS).reshape(-1, 2)
+    stored = cells.transpose(1, 0, 2).reshape(len(COMPARED_YS), -1)
+    return differing_cells(world, blocks, stored, biomes).reshape(-1, len(places), 16)
 
 
 def differing_cells(

@@ -10,7 +10,12 @@ from viewer.engines.minecraft.layers import HEIGHT
 from viewer.engines.minecraft.saves.chunks import CHUNK, Places, SavedChunks
 from viewer.engines.minecraft.saves.decoding import ChunkArrays
 from viewer.engines.minecraft.saves.kernels.layout import COMPARED_YS, NO_HEIGHT, Plane, State
-from viewer.engines.minecraft.saves.seed_check import CELL_OFFSETS, Verdicts, differing_cells
+from viewer.engines.minecraft.saves.seed_check import (
+    CELL_OFFSETS,
+    Verdicts,
+    differing_cells,
+    differing_in_chunks,
+)
 from viewer.engines.minecraft.world import MinecraftWorld
 
 SIDES = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
@@ -45,6 +50,8 @@ class Outlook:
         above = np.searchsorted(COMPARED_YS[:-1], ground.ravel(), "right")
         shares = differs[above, np.arange(len(blocks))].reshape(cells.shape).mean(axis=1)
         jumps = self._jumps(blocks, ground, verdicts[rows] == 0)
+        if len(steps := np.flatnonzero(jumps)):
+            jumps[steps[self._are_from_coming(places[rows[steps, 0]], chunks.cells[rows[steps, 0]])]] = 0
         edges = np.zeros(len(sides), OPEN_EDGE)
         edges["place"], edges["side"], edges["biome"], edges["jump"] = (
             places[rows[:, 0]],
@@ -53,6 +60,20 @@ class Outlook:
             jumps,
         )
         return np.asarray(edges[(shares > 0) | (jumps > 0)])
+
+    def _are_from_coming(self, places: Places, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
+        """Return which chunks the coming world has generated: they match it, and not the save's own.
+
+        A save does not record all its mods, so the one that is laid over it may have been there all along.
+        """
+        if not self.own:
+            return np.zeros(len(places), bool)
+        biomes = self.saved.store.vocabulary.biomes
+        own, coming = (
+            differing_in_chunks(world, places, cells, biomes).any(axis=(0, 2))
+            for world in (self.own, self.coming)
+        )
+        return np.asarray(own & ~coming)
 
     def _jumps(
         self, blocks: NDArray[np.int64], ground: NDArray[np.int16], is_own: NDArray[np.bool_]

@@ -1,7 +1,7 @@
 """A save as a world: its stored layers, over those of its seed if that can be mapped."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -140,7 +140,13 @@ class SavedWorld(World):
     def scan_seams(
         self, levels: Sequence[GridLevel], names: Sequence[str], area: Area, y: int | None, progress: Progress
     ) -> Scan | None:
-        return scan_save(self, self.sampler, levels, names, area, y, progress)
+        found = scan_save(self, self.sampler, levels, names, area, y, progress)
+        if found is None or (names and TO_COME not in names):
+            return found
+        known = (*self.save.chunks.unread, *(self.save.own.unread if self.save.own else ()))
+        added = [problem.file for problem in self.unread if problem not in known]
+        omissions = [f"the walls to come from {file} are not known, since it was not read" for file in added]
+        return replace(found, omissions=(*found.omissions, *omissions))
 
     def _sample_grid(
         self, layers: Sequence[Layer], xs: range, zs: range, y: int | None, precise: bool

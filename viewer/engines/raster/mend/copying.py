@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from viewer.analysis.seams import Scan, scan
-from viewer.core.files import draft_beside, reading, real_path, require_writable_folder, writing
+from viewer.core.files import draft_beside, is_litter, reading, real_path, require_writable_folder, writing
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, shared_among, silent
@@ -17,8 +17,6 @@ from viewer.engines.raster.mend.writers import write_like
 from viewer.engines.raster.opening import open_raster
 from viewer.engines.raster.options import RasterOptions
 from viewer.engines.raster.world import RasterWorld
-
-_LITTER = ("desktop.ini", "thumbs.db", ".ds_store", "__macosx")
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def check_folder(out: Path, tiles: Path) -> None:
     with writing(out):
         if any(folder.exists() and folder.samefile(tiles) for folder in (target, *target.parents)):
             raise InputError("is the tiles' own folder or lies in it; choose a folder beside it", str(out))
-        if os.path.lexists(target) and not (target.is_dir() and all(map(_is_litter, os.listdir(target)))):  # noqa: PTH208
+        if os.path.lexists(target) and not (target.is_dir() and all(map(is_litter, os.listdir(target)))):  # noqa: PTH208
             raise InputError(
                 "exists already, and nothing is overwritten; choose a new or empty folder", str(out)
             )
@@ -135,10 +133,6 @@ def _files(plan: MendPlan) -> Sequence[Path]:
 
 def _walk(root: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(root):
-        folders[:] = (name for name in folders if not (name.startswith(".") or _is_litter(name)))
-        paths = (Path(parent, name) for name in names if not _is_litter(name))
+        folders[:] = (name for name in folders if not (name.startswith(".") or is_litter(name)))
+        paths = (Path(parent, name) for name in names if not is_litter(name))
         yield from filter(Path.is_file, paths)
-
-
-def _is_litter(name: str) -> bool:
-    return name.lower() in _LITTER or name.startswith("._")

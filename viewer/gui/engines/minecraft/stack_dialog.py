@@ -111,6 +111,9 @@ class StackDialog(QDialog):
         version, dimension = self.version.currentText(), self.dimension.currentText()
         ticked = tuple(name for name, tick in self.inner_packs.items() if tick.isChecked())
         keeps_all = all(is_built_in(name) or name in locations for name in self._source.locations)
+        # A mod that was just added has no boxes to tick yet, so its packs must not count as off.
+        adds_none = all(name in self._source.locations for name in locations)
+        others = (NO_INNER_PACK,) * (adds_none and bool(self.inner_packs))
         if not locations or self._on_built_in:
             locations.insert(0, "minecraft")
         return replace(self._source, locations=tuple(locations), knobs=()).with_options(
@@ -118,7 +121,7 @@ class StackDialog(QDialog):
             game_version=None if version == _OWN else version,
             preset=None if self.preset.currentIndex() == 0 else self.preset.currentText(),
             dimension="" if dimension == self._usual_dimension else dimension,
-            inner_pack=(ticked or (NO_INNER_PACK,)) if self.inner_packs and keeps_all else (),
+            inner_pack=(*ticked, *others) if keeps_all else (),
         )
 
     def add(self, location: str, lowest: bool = False) -> None:
