@@ -29,7 +29,7 @@ SIDE = 256
 CORNERS = [(i * 61_440, j * 77_824) for i in (-2, -1, 0, 1) for j in (-1, 0, 1)]
 SAMPLES = len(CORNERS) * SIDE**2
 DEFAULT_PACK = REFERENCE / "omnigrid" / "competition"
-AIMS = {1: 4, 16: 4, 4096: 1}
+AIMS = {1: 7, 16: 7, 4096: 3}
 REQUIRED_GAIN = 1.7
 FAR = 10**40
 
