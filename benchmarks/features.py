@@ -57,7 +57,9 @@ def write_tiles(folder, across):
 
 
 def write_save(folder, across):
-    write_regions(folder / "region", {place: chunk(*place, columns(hills(*place))) for place in square(across)})
+    write_regions(
+        folder / "region", {place: chunk(*place, columns(hills(*place))) for place in square(across)}
+    )
     return folder
 
 
@@ -130,7 +132,10 @@ def window(given):
     application = QApplication.instance() or QApplication([])
     for kind in ("game", "tiles", "save", "pack"):
         opened = []
-        yield f"open and fill in: {kind}", timed(lambda k=kind, o=opened: o.append(Driver(_Waiter(), given[k])))
+        yield (
+            f"open and fill in: {kind}",
+            timed(lambda k=kind, o=opened: o.append(Driver(_Waiter(), given[k]))),
+        )
         app, state = opened[0], opened[0].state
         for name, key in KEYS.items() if kind == "pack" else ():
             yield name, timed(lambda app=app, key=key: (app.press(key), app.settle()))

@@ -21,7 +21,7 @@ from viewer.report.destination import check_destination
 from viewer.report.figures import FigureRenderer
 from viewer.report.files import read_report, write_report
 from viewer.report.outline import outline
-from viewer.report.pointers import Pointer, pointer_marks
+from viewer.report.pointers import PointedPlace, pointer_marks
 
 
 @pytest.mark.slow
@@ -75,7 +75,7 @@ def test_the_overview_of_a_tray_numbers_the_notes_and_names_those_outside(pack):
 def test_arrows_stand_off_and_share_a_label_where_they_crowd():
     view = Viewport(Camera(scale=Fraction(2)), 400, 300)
     places = {"1": (-390, -290), "2": (-388, -290), "3": (390, 290), "4": (5000, 0)}
-    marks = pointer_marks([Pointer(place, label=label) for label, place in places.items()], view, 1)
+    marks = pointer_marks([PointedPlace(place, label=label) for label, place in places.items()], view, 1)
     assert [mark.label for mark in marks] == ["", "1, 2", "3"]
     assert all(view.area.contains(mark.x, mark.z) for mark in marks)
     assert all(mark.to_x != x and mark.to_z != z for mark in marks for x, z in places.values())

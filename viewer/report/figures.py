@@ -26,7 +26,7 @@ from viewer.render.view_kinds import ViewKind
 from viewer.report.command import plain_arguments, with_flags
 from viewer.report.issues import layer_title, seam_issue
 from viewer.report.model import Entry, Figure, ImageStore, Issue, Line, picture_name
-from viewer.report.pointers import Pointer, beside_notes, pointer_marks
+from viewer.report.pointers import PointedPlace, beside_notes, pointer_marks
 
 OVERVIEW_SIZE = (1280, 720)
 _CLOSE_UP_SIZE = (640, 520)
@@ -90,7 +90,7 @@ def _picture_of(request: RenderRequest, finding: Finding) -> str:
 
 def _locator(request: RenderRequest, finding: Finding, issue: Issue) -> RenderRequest:
     """Show all of a raster, or else the surroundings of a seam, with a mark that points at the seam."""
-    world, pointer = request.view.world, Pointer.at_seam(issue)
+    world, pointer = request.view.world, PointedPlace.at_seam(issue)
     camera = Camera.over(world, _LOCATOR_SIDE, _LOCATOR_SIDE)
     view = Viewport(camera, _LOCATOR_SIDE, _LOCATOR_SIDE)
     if not (world.extent and view.area.contains(*finding.place)):

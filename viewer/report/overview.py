@@ -17,7 +17,7 @@ from viewer.render.view_kinds import ViewKind
 from viewer.report.command import with_flags
 from viewer.report.figures import FigureRenderer, placement
 from viewer.report.model import Entry, Figure, Report
-from viewer.report.pointers import Pointer, pointer_marks
+from viewer.report.pointers import PointedPlace, pointer_marks
 
 _LOGICAL_WIDTH = 850  # of a picture that fills a page's width and whose lettering can still be read
 _MOST_UNNUMBERED = 40  # marks; more would hide the map
@@ -28,7 +28,7 @@ _SHEET_KEY = (
 )
 
 
-def pointers_of(report: Report) -> list[Pointer]:
+def pointers_of(report: Report) -> list[PointedPlace]:
     """List the places of a report's own world and seed, each labelled with the number of its section."""
     own, pointers = report.subject.view.source, []
     for number, entry in enumerate(report.entries, 1):
@@ -36,12 +36,12 @@ def pointers_of(report: Report) -> list[Pointer]:
         if sources != {(own.locations, own.seed)}:
             continue
         if entry.issue and entry.issue.seam:
-            pointers.append(Pointer.at_seam(entry.issue, str(number)))
+            pointers.append(PointedPlace.at_seam(entry.issue, str(number)))
         elif entry.words:
-            pointers.append(Pointer(entry.recipes[0].view.camera.block, label=str(number)))
+            pointers.append(PointedPlace(entry.recipes[0].view.camera.block, label=str(number)))
     pictured = [entry.issue for entry in report.entries]
     rest = [issue for issue in report.issues if issue.seam and issue.is_open and issue not in pictured]
-    return [*pointers, *map(Pointer.at_seam, rest[:_MOST_UNNUMBERED])]
+    return [*pointers, *map(PointedPlace.at_seam, rest[:_MOST_UNNUMBERED])]
 
 
 def with_overview(

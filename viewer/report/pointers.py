@@ -15,7 +15,7 @@ _LARGEST_BOX = 0.6  # of the picture's shorter side; a larger box would run over
 _LABEL_ROOM = 26  # logical pixels; labels that are any closer would cover each other
 
 
-class Pointer(NamedTuple):
+class PointedPlace(NamedTuple):
     """A place to point at. It gets a box if its extent is small and in view, and otherwise an arrow."""
 
     place: tuple[int, int]
@@ -24,15 +24,15 @@ class Pointer(NamedTuple):
     color: str = "#ffffff"
 
     @staticmethod
-    def at_seam(issue: Issue, label: str = "") -> "Pointer":
+    def at_seam(issue: Issue, label: str = "") -> "PointedPlace":
         assert issue.seam
         color = INTENDED if not issue.is_open else CREASE if issue.seam.crease else BREAK
-        return Pointer(
+        return PointedPlace(
             issue.seam.place, Area(*issue.seam.extent) if issue.seam.extent else None, label, color
         )
 
 
-def pointer_marks(pointers: Sequence[Pointer], viewport: Viewport, ratio: float) -> tuple[Mark, ...]:
+def pointer_marks(pointers: Sequence[PointedPlace], viewport: Viewport, ratio: float) -> tuple[Mark, ...]:
     """Mark the places that are in view. Where labels would collide, the first mark carries them all."""
     marks: list[Mark] = []
     room = _LABEL_ROOM * ratio * viewport.scale
@@ -51,7 +51,7 @@ def pointer_marks(pointers: Sequence[Pointer], viewport: Viewport, ratio: float)
 def beside_notes(notes: Sequence[Mark], viewport: Viewport, ratio: float) -> tuple[Mark, ...]:
     """Put a scan's marks beneath the author's notes, without their labels and with arrows for pins."""
     own = [replace(mark, label="") for mark in notes if mark.automatic]
-    pins = [Pointer((mark.x, mark.z), color=mark.color) for mark in own if mark.shape is Shape.PIN]
+    pins = [PointedPlace((mark.x, mark.z), color=mark.color) for mark in own if mark.shape is Shape.PIN]
     return (
         *(mark for mark in own if mark.shape is not Shape.PIN),
         *pointer_marks(pins, viewport, ratio),
@@ -59,7 +59,7 @@ def beside_notes(notes: Sequence[Mark], viewport: Viewport, ratio: float) -> tup
     )
 
 
-def _mark(pointer: Pointer, viewport: Viewport, ratio: float) -> Mark:
+def _mark(pointer: PointedPlace, viewport: Viewport, ratio: float) -> Mark:
     (x, z), area, style = pointer.place, pointer.extent, (pointer.label, pointer.color, True)
     longest = _LARGEST_BOX * min(viewport.area.width, viewport.area.height)
     if area and viewport.area.holds(area) and max(area.width, area.height) <= longest:

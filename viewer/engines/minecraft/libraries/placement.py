@@ -13,7 +13,7 @@ from viewer.engines.minecraft.packs.versions import Version
 from viewer.engines.minecraft.worldgen.documents import Value
 
 
-class Rule(NamedTuple):
+class BiomeRule(NamedTuple):
     """A biome that is put in after the look-up, wherever some values lie in their ranges."""
 
     biome: str
@@ -24,7 +24,7 @@ class Rule(NamedTuple):
 
 
 @dataclass
-class Placement:
+class LibraryChanges:
     """All that the libraries' files ask of one dimension. It is not changed once they are read."""
 
     wrappers: dict[str, list[Value]] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Placement:
     removals: set[str] = field(default_factory=set)
     swaps: list[tuple[frozenset[str], str]] = field(default_factory=list)
     """Biomes that another replaces everywhere."""
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[BiomeRule] = field(default_factory=list)
     """In the order in which they are tried."""
     regions: list[Region] = field(default_factory=list)
     """TerraBlender's, without vanilla's own."""

@@ -7,8 +7,8 @@ from viewer.core.problems import InputError
 from viewer.engines.minecraft.climate.model import DEFERRED, ParameterList, Region
 from viewer.engines.minecraft.climate.parameters import read_parameters
 from viewer.engines.minecraft.libraries.placement import (
-    Placement,
-    Rule,
+    BiomeRule,
+    LibraryChanges,
     closed_range,
     left_out,
     require_unconditional,
@@ -33,15 +33,15 @@ _PLACEHOLDER = "terrablender:deferred_placeholder"
 _REGION_TYPES = {"overworld": "minecraft:overworld", "nether": "minecraft:the_nether"}
 
 
-def read_placement(reader: Reader, dimension: str) -> Placement:
+def read_placement(reader: Reader, dimension: str) -> LibraryChanges:
     return _PlacementReader(reader, dimension).read()
 
 
 class _PlacementReader:
     def __init__(self, reader: Reader, dimension: str) -> None:
-        self._reader, self._dimension, self._found = reader, dimension, Placement()
+        self._reader, self._dimension, self._found = reader, dimension, LibraryChanges()
 
-    def read(self) -> Placement:
+    def read(self) -> LibraryChanges:
         for kind, read in (
             (MODIFIER, self._modifier),
             (INJECTOR, self._injector),
@@ -98,10 +98,12 @@ class _PlacementReader:
                     (self._biomes(root.at("targets")), self._placed(root.at("replacement")))
                 )
             case "force_placement":
-                self._found.rules.append(Rule(self._placed(root.at("biome")), None, _ranges(root)))
+                self._found.rules.append(BiomeRule(self._placed(root.at("biome")), None, _ranges(root)))
             case "replace_partially":
                 targets = self._biomes(root.at("targets"))
-                self._found.rules.append(Rule(self._placed(root.at("replacement")), targets, _ranges(root)))
+                self._found.rules.append(
+                    BiomeRule(self._placed(root.at("replacement")), targets, _ranges(root))
+                )
             case _:
                 raise kind.error(f"the injector type {kind.id()} is not known")
 

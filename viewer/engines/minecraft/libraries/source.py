@@ -11,13 +11,13 @@ from viewer.core.layer import Layer, Rgb
 from viewer.engines.minecraft.climate.choice import BiomeNodes, BiomeSource, OneList
 from viewer.engines.minecraft.climate.model import AXES, SCALE, ParameterList, Region, Regions
 from viewer.engines.minecraft.climate.regions import ByRegion
-from viewer.engines.minecraft.libraries.placement import Placement, Rule
+from viewer.engines.minecraft.libraries.placement import BiomeRule, LibraryChanges
 from viewer.engines.minecraft.mods.modding import Modding
 from viewer.engines.minecraft.packs.versions import Version
 from viewer.engines.minecraft.worldgen.climate import Climate
 
 
-def regions_of(modding: Modding, placement: Placement, version: Version) -> Regions | None:
+def regions_of(modding: Modding, placement: LibraryChanges, version: Version) -> Regions | None:
     """The regions of the claims, and then those of TerraBlender's files."""
     if not (modding.regions or placement.regions):
         return None
@@ -29,7 +29,7 @@ def regions_of(modding: Modding, placement: Placement, version: Version) -> Regi
 
 
 def biome_source(
-    modding: Modding, placement: Placement, climate: Climate, version: Version, colors: Mapping[str, Rgb]
+    modding: Modding, placement: LibraryChanges, climate: Climate, version: Version, colors: Mapping[str, Rgb]
 ) -> BiomeSource:
     source: BiomeSource
     if regions := regions_of(modding, placement, version):
@@ -47,7 +47,7 @@ class _WithRules:
 
     inner: BiomeSource
     swaps: tuple[tuple[frozenset[str], str], ...]
-    rules: tuple[Rule, ...]
+    rules: tuple[BiomeRule, ...]
     climate: Climate
 
     @property

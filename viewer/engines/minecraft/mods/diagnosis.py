@@ -20,7 +20,7 @@ from viewer.engines.minecraft.climate.model import (
     Integers,
     ParameterList,
 )
-from viewer.engines.minecraft.libraries.placement import Rule
+from viewer.engines.minecraft.libraries.placement import BiomeRule
 from viewer.engines.minecraft.mods.boxes import (
     FLAT_AXES,
     USUAL,
@@ -339,7 +339,7 @@ class _Examination:
         return self._place(int(((points - points.clip(*spans.T)) ** 2).sum(axis=1).argmin()))
 
 
-def _may_be_deep(rule: Rule) -> bool:
+def _may_be_deep(rule: BiomeRule) -> bool:
     """Whether a rule may apply only underground, where the map's samples cannot show it."""
     is_in_caves = any("cave" in biome or "deep_dark" in biome for biome in rule.targets or ())
     return is_in_caves or any(name.data == "depth" or name.data not in AXES for name, _, _ in rule.ranges)

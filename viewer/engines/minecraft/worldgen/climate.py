@@ -9,7 +9,7 @@ from viewer.compute.graph import Node, Y, constant, select, substitute
 from viewer.compute.jit.ops import Op
 from viewer.core.problems import InputError, Problem
 from viewer.engines.minecraft.climate.model import AXES, quantise
-from viewer.engines.minecraft.libraries.placement import Rule, left_out
+from viewer.engines.minecraft.libraries.placement import BiomeRule, left_out
 from viewer.engines.minecraft.packs.stack import Reader
 from viewer.engines.minecraft.worldgen.arithmetic import CELL, clamp, is_constant, less, quantised
 from viewer.engines.minecraft.worldgen.dimension import Dimension
@@ -40,7 +40,7 @@ class Climate:
     """The density functions that the libraries' rules test, at any y and at the surface."""
     unread: tuple[Problem, ...]
 
-    def can_test(self, rule: Rule) -> bool:
+    def can_test(self, rule: BiomeRule) -> bool:
         return all(name.data in AXES or name.data in self.tested for name, _, _ in rule.ranges)
 
 

@@ -10,7 +10,7 @@ from viewer.core.problems import InputError, did_you_mean
 from viewer.engines.minecraft.climate.model import AXES, OVERWORLD, SCALE, ParameterList
 from viewer.engines.minecraft.climate.parameters import ranked, read_parameters
 from viewer.engines.minecraft.climate.vanilla import LISTS, vanilla_list
-from viewer.engines.minecraft.libraries.placement import Placement
+from viewer.engines.minecraft.libraries.placement import LibraryChanges
 from viewer.engines.minecraft.libraries.reading import read_placement
 from viewer.engines.minecraft.locations import is_built_in
 from viewer.engines.minecraft.options import MinecraftOptions
@@ -59,7 +59,7 @@ class Dimension:
     parameters: ParameterList
     own_seed: Value | None
     """In 1.18, a dimension's seed overrules the world's."""
-    placement: Placement
+    placement: LibraryChanges
     """What the mods' libraries do to it. `parameters` is without that."""
     lift: int = 0
     """How many blocks higher than usual its map without a y is taken."""

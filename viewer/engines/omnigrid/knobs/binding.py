@@ -6,7 +6,7 @@ from viewer.core.editing import Knob
 from viewer.core.json_text import JsonPath
 
 
-class Place(NamedTuple):
+class KnobPlace(NamedTuple):
     """Names a number in a way that turning it, or any other, does not change."""
 
     file: str
@@ -18,5 +18,5 @@ class KnobBinding(NamedTuple):
     """A knob, and the numbers in the pack that it sets."""
 
     knob: Knob
-    places: tuple[Place, ...]
+    places: tuple[KnobPlace, ...]
     """In the order of the knob's spots."""

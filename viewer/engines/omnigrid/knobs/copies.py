@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from viewer.compute.graph import Node, constant, walk
 from viewer.compute.jit.ops import Op
 from viewer.core.problems import InputError
-from viewer.engines.omnigrid.knobs.binding import Place
+from viewer.engines.omnigrid.knobs.binding import KnobPlace
 from viewer.engines.omnigrid.knobs.numerals import read_script
 from viewer.engines.omnigrid.lua import lower_field
 from viewer.engines.omnigrid.names import field_layers
@@ -29,14 +29,16 @@ _AXES = {Op.NOISE2: ("",), Op.NOISE3: ("x", "y", "z")}
 class Copies:
     """The groups of numbers that repeat one noise's scale, and so must be turned together."""
 
-    def __init__(self, world: "PackWorld", values: Mapping[Place, float], climate: Collection[str]) -> None:
-        self.noises: dict[Place, tuple[int | None, str]] = {}
+    def __init__(
+        self, world: "PackWorld", values: Mapping[KnobPlace, float], climate: Collection[str]
+    ) -> None:
+        self.noises: dict[KnobPlace, tuple[int | None, str]] = {}
         """For each number that is a noise's scale, the noise's salt if that is constant, and the axis."""
         fractions = [place for place, value in values.items() if not value.is_integer()]
         nudged = {place: values[place] * (1 - rank * _NUDGE) for rank, place in enumerate(fractions, 1)}
         self._places = {constant(value): place for place, value in nudged.items()}
         self._groups = {place: [place] for place in values}
-        self._first_in_role: dict[Hashable, Place] = {}
+        self._first_in_role: dict[Hashable, KnobPlace] = {}
         layers = dict(_lowered(world, nudged))
         self._plain = {node: constant(values[place]) for node, place in self._places.items()}
         nodes = list(walk(layers.values()))
@@ -48,7 +50,7 @@ class Copies:
         self._join_formulas([node for node in nodes if self._plain[node] in formulas])
         self._join_noises([node for node in nodes if node.op in _AXES])
 
-    def of(self, place: Place) -> list[Place]:
+    def of(self, place: KnobPlace) -> list[KnobPlace]:
         """The number and its copies."""
         return self._groups[place]
 
@@ -69,14 +71,14 @@ class Copies:
                     )
                     self._join(place, (node.params, call, axis))
 
-    def _join(self, place: Place, role: Hashable) -> None:
+    def _join(self, place: KnobPlace, role: Hashable) -> None:
         group, other = self._groups[self._first_in_role.setdefault(role, place)], self._groups[place]
         if group is not other:
             group += other
             self._groups.update(dict.fromkeys(other, group))
 
 
-def _lowered(world: "PackWorld", values: Mapping[Place, float]) -> Iterator[tuple[str, Node]]:
+def _lowered(world: "PackWorld", values: Mapping[KnobPlace, float]) -> Iterator[tuple[str, Node]]:
     """The layers of the fields and their locals, with these values in the scripts."""
     by_file: dict[str, dict[int, float]] = defaultdict(dict)
     for (file, index), value in values.items():

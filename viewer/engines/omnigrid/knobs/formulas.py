@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from viewer.core.editing import Knob, KnobKind, KnobLocation
 from viewer.core.layer import Role
 from viewer.engines.omnigrid.knobs import naming
-from viewer.engines.omnigrid.knobs.binding import KnobBinding, Place
+from viewer.engines.omnigrid.knobs.binding import KnobBinding, KnobPlace
 from viewer.engines.omnigrid.knobs.copies import Copies
 from viewer.engines.omnigrid.knobs.flow import Flow, Use
 from viewer.engines.omnigrid.knobs.numerals import Numeral, read_script
@@ -74,7 +74,7 @@ def formula_bindings(world: "PackWorld", reach: Reach) -> Iterator[KnobBinding]:
 
 def _numbers(
     world: "PackWorld", reach: Reach, file: str, fields: list[FieldDef]
-) -> Iterator[tuple[Place, _Number]]:
+) -> Iterator[tuple[KnobPlace, _Number]]:
     script = read_script(world.texts[file])
     flow = Flow(script)
     uses, layers = flow.uses(), _layers(world, reach, flow, fields)
@@ -93,7 +93,7 @@ def _numbers(
             continue
         name = label if home.formula is numeral else f"{label}.{ranks[label]}"
         number = _Number(name, numeral, home, script.spot(file, index), own_uses, frozenset(layers[index]))
-        yield Place(file, index), number
+        yield KnobPlace(file, index), number
 
 
 def _layers(world: "PackWorld", reach: Reach, flow: Flow, fields: list[FieldDef]) -> dict[int, set[str]]:

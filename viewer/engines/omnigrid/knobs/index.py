@@ -19,7 +19,7 @@ from viewer.core.problems import InputError, did_you_mean
 from viewer.engines.omnigrid.definition import Definition
 from viewer.engines.omnigrid.document import PackDocument, read_document
 from viewer.engines.omnigrid.folder import WORLDGEN
-from viewer.engines.omnigrid.knobs.binding import KnobBinding, Place
+from viewer.engines.omnigrid.knobs.binding import KnobBinding, KnobPlace
 from viewer.engines.omnigrid.knobs.formulas import formula_bindings
 from viewer.engines.omnigrid.knobs.numerals import read_script
 from viewer.engines.omnigrid.knobs.reach import Reach
@@ -131,7 +131,7 @@ class KnobIndex:
         low, high = min(knob.low, value), max(knob.high, value)
         return replace(knob, value=value, spots=spots, low=low, high=high)
 
-    def _spot(self, place: Place) -> KnobLocation:
+    def _spot(self, place: KnobPlace) -> KnobLocation:
         file, address = place
         if isinstance(address, int):
             return read_script(self._texts[file]).spot(file, address)

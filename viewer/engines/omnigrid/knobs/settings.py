@@ -9,7 +9,7 @@ from viewer.core.editing import Knob, KnobKind
 from viewer.core.json_text import JsonPath
 from viewer.engines.omnigrid.definition import Definition
 from viewer.engines.omnigrid.document import PackDocument
-from viewer.engines.omnigrid.knobs.binding import KnobBinding, Place
+from viewer.engines.omnigrid.knobs.binding import KnobBinding, KnobPlace
 from viewer.engines.omnigrid.knobs.reach import Reach
 from viewer.engines.omnigrid.knobs.spelling import json_spot
 from viewer.engines.omnigrid.schema import Biome, Rule, Terrain
@@ -53,7 +53,7 @@ def _binding(
     spots = tuple(json_spot(document.source, path) for path in paths)
     low, high = min(span[0], value), max(span[1], value)
     knob = Knob(value=value, low=low, high=high, whole=False, spots=spots, **details)
-    return KnobBinding(knob, tuple(Place(document.source.file, path) for path in paths))
+    return KnobBinding(knob, tuple(KnobPlace(document.source.file, path) for path in paths))
 
 
 def _around(*values: float) -> tuple[float, float]:
