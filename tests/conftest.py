@@ -1,5 +1,6 @@
 import getpass
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from viewer.core.problems import InputError
 from viewer.core.progress import silent
 from viewer.core.system_libraries import require_qt
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand "ignored" to children
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # Not the user's own cache, but the same at each run, so that the kernels are compiled once.
 os.environ.setdefault(

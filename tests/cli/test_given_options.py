@@ -14,7 +14,7 @@ from viewer.report.files import read_report, read_views
     [
         ((), MinecraftOptions(dimension="nether", depth=0.5)),
         (("--game-version", "1.20.4"), MinecraftOptions("1.20.4", dimension="nether", depth=0.5)),
-        (("--dimension", "overworld"), MinecraftOptions(depth=0.5)),
+        (("--dimension", "overworld"), MinecraftOptions(dimension="overworld", depth=0.5)),
         (("--depth", "0"), MinecraftOptions(dimension="nether")),
     ],
 )
@@ -37,8 +37,8 @@ def test_an_option_replaces_only_itself_in_a_recheck(seamscope, tmp_path):
 
 
 def test_what_was_given_is_not_stored_or_compared():
-    source = Source(given=frozenset({"dimension"})).absolute()
-    assert {each.name: value for each, value in source.options_set().items()} == {"dimension": "overworld"}
+    source = Source(given=frozenset({"depth"})).absolute()
+    assert {each.name: value for each, value in source.options_set().items()} == {"depth": 0}
     assert source == Source() and "given" not in as_plain(source)
 
 

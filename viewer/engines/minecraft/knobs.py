@@ -123,6 +123,8 @@ class MinecraftKnobs:
             if number.path[-1] in ("argument", "value", "xz_scale"):
                 self._add_setting(name, value, spot, layers)
             return
+        if isinstance(holder, dict) and holder.get("type") == "tectonic:config_noise":
+            return  # its shifts would get other ids once a setting is written around it
         parts = _FILE.fullmatch(spot.file)
         assert parts
         is_noise, owner = parts[2] == NOISE, short_id(f"{parts[1]}:{parts[3]}")

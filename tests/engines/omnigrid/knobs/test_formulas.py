@@ -113,7 +113,8 @@ def test_layers_are_exactly_those_that_change(classic):
     for knob in list(classic.knobs().values())[::5]:
         if knob.kind is not KnobKind.TERRAIN:
             turned = with_knobs(classic, {knob.id: knob.low if knob.whole else (knob.value + knob.high) / 2})
-            assert changed_layers(classic, turned) == knob.layers, knob.id
+            changed = changed_layers(classic, turned)  # a pass that only swaps blocks leaves their y alone
+            assert changed <= knob.layers <= changed | {"top_y"}, knob.id
 
 
 @pytest.mark.parametrize(

@@ -46,10 +46,10 @@ def read_header(path: Path) -> Image:
     count = (3 if color_type == _PALETTE else png.samples) + png.has_transparency
     placement = read_note(chunks.get(b"tEXt", b"").removeprefix(_NOTE_PREFIX).decode("latin-1"))
     image = Image(path, width, height, png.dtype, PICTURE_CHANNELS[count], png.decode, placement)
-    if sum(map(len, spans)) < height * width * png.samples * depth // 8 // _BEST_DEFLATE_RATIO:
-        raise InputError("is truncated: it is too short for its size")
     if not png.is_streamed:
         require_small_piece(height * png.row_bytes, "an image", "save it with 8 or 16 bits, not interlaced")
+    if sum(map(len, spans)) < height * width * png.samples * depth // 8 // _BEST_DEFLATE_RATIO:
+        raise InputError("is truncated: it is too short for its size")
     return image
 
 
