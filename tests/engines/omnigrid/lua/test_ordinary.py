@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.engines.omnigrid.lua.oracle import assert_agrees, field, lower
+from tests.engines.omnigrid.lua.oracle import assert_agrees, evaluate, field, in_real_lua, lower
 from tests.reference import REFERENCE
 from viewer.compute.graph import walk
 from viewer.core.problems import InputError
@@ -156,3 +156,30 @@ def test_ties_in_a_sort_fall_as_in_lua(count, levels, order):
         for k, each in ipairs(t) do sum = sum + each.id * k * k end
         return sum"""
     assert_agrees(field(body))
+
+
+@settings(max_examples=40)
+@given(st.lists(st.integers(0, 4), max_size=100), st.sampled_from(["<", ">", "<="]))
+def test_ties_in_a_known_list_fall_as_in_lua(ranks, order):
+    records = ", ".join(f"{{id = {number}, s = {rank}}}" for number, rank in enumerate(ranks))
+    body = f"""local t, sum = {{{records}}}, 0
+        if not pcall(table.sort, t, function(p, q) return p.s {order} q.s end) then return -1 end
+        for k, each in ipairs(t) do sum = sum + each.id * k * k end
+        return sum"""
+    assert_agrees(field(body))
+    assert not lower(field(body)).problems
+
+
+def test_an_integer_and_an_equal_float_are_sorted_as_in_lua():
+    body = "local t = {0, math.max(a, 0.0), 0.0, math.max(0, b), 1} table.sort(t) return #math.type(t[2])"
+    assert_agrees(field(body))
+
+
+def test_a_long_list_of_numbers_has_luas_order_or_no_value():
+    def source(order):
+        return field(f"""local t = {{}} for k = 1, 54 do t[k] = math.floor(noise2(0.01, k) * 40) end
+            table.sort(t, function(p, q) return {order} end) return t[20] + t[30] * 100""")
+
+    assert not np.isnan(assert_agrees(source("p > q"))).any()
+    [got], expected = evaluate(lower(source("p * p > q * q")).value), in_real_lua(source("p * p > q * q"))
+    assert (np.isnan(got) | (got == expected)).all()

@@ -36,7 +36,10 @@ from viewer.engines.omnigrid.lua.values import (
     variants,
 )
 
-KEEPS_STATE = "the script keeps state between calls in {}, so its value depends on the order of the samples"
+KEEPS_STATE = (
+    "the script keeps state between calls in {}, so its value may depend on the order of the samples; "
+    "make it a local of the function"
+)
 _ATTEMPTS = 4
 _MOST_SHAPES = 1024  # combinations of the lengths of scratch lists
 
