@@ -1,4 +1,4 @@
-from enum import Enum
+from enum import Enum, IntEnum, StrEnum
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from tests.engines.python.generators import terrain
 from viewer.core.layer import Kind, Role
 
 Ground = Enum("Ground", "SAND ROCK")
+Numbered, Worded = IntEnum("Numbered", "SAND ROCK"), StrEnum("Worded", "SAND ROCK")
 
 
 @given(st.integers(-12, 12), st.integers(-12, 12), st.integers(1, 9), st.sampled_from([0, -7, 10**30]))
@@ -36,6 +37,9 @@ def test_a_sample_is_the_element_at_its_block(x, z, step, origin):
         ("ground", [[b"sand", None]], Kind.CATEGORY, ["sand", None]),
         ("ground", np.ma.masked_equal([["sand", "?"]], "?"), Kind.CATEGORY, ["sand", None]),
         ("ground", [[Ground.ROCK, Ground.SAND]], Kind.CATEGORY, ["ROCK", "SAND"]),
+        ("ground", [[Numbered.ROCK, Numbered.SAND]], Kind.CATEGORY, ["ROCK", "SAND"]),
+        ("ground", [[Worded.ROCK, Worded.SAND]], Kind.CATEGORY, ["ROCK", "SAND"]),
+        ("ground", [["sand", np.nan]], Kind.CATEGORY, ["sand", None]),
         ("biome_id", [[70000, -1]], Kind.CATEGORY, ["70000", "-1"]),
     ],
 )
@@ -45,10 +49,22 @@ def test_what_programs_pass_keeps_its_meaning(name, values, kind, expected):
     np.testing.assert_equal([world.probe(x, 0)[name] for x in (0, 1)], expected)
 
 
-@pytest.mark.parametrize("names", [["sand", "rock"], {0: "sand", 1: "rock"}])
+@pytest.mark.parametrize("names", [["sand", "rock"], {0: "sand", 1: "rock"}, np.array(["sand", "rock"])])
 def test_ids_take_their_names(names):
     world = viewer.from_arrays({"ground": [[1.0, 5.0, np.nan]]}, categories={"ground": names})
     assert [world.probe(x, 0)["ground"] for x in range(3)] == ["rock", "5.0", None]
+
+
+@pytest.mark.parametrize("names", [Ground, Numbered])
+def test_an_enum_names_ids_by_its_values(names):
+    world = viewer.from_arrays({"ground": np.array([[1, 2]])}, categories={"ground": names})
+    assert [world.probe(x, 0)["ground"] for x in (0, 1)] == ["SAND", "ROCK"]
+
+
+@pytest.mark.parametrize("categories", [["sand"], {"ground": "sand"}, {"ground": {"a", "b"}}, {"ground": 2}])
+def test_categories_of_another_form_are_refused(categories):
+    with pytest.raises(viewer.InputError, match="must be a"):
+        viewer.from_arrays({"ground": [[0, 1]]}, categories=categories)
 
 
 def test_a_world_is_a_copy_and_its_digest_follows_its_values():

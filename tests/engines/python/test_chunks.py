@@ -118,3 +118,19 @@ def test_a_seamless_generator_passes(generate):
 )
 def test_a_faulty_generator_fails_on_its_chunk_grid(generate):
     assert viewer.find_seams(viewer.from_chunks(generate))[0].level.name == "chunk"
+
+
+@pytest.mark.parametrize("written", [np.s_[:, :31], np.s_[:31, :31], np.s_[1:]])
+def test_a_loop_that_stops_short_leaves_a_crack(written):
+    def generate(cx, cz):
+        chunk = np.full((32, 32), np.nan)
+        chunk[written] = generators.seamless(cx, cz)[written]
+        return chunk
+
+    found = viewer.find_seams(viewer.from_chunks(generate), area=(-128, -128, 256, 256))
+    assert [(each.kind, each.level.name) for each in found] == [("crack", "chunk")]
+
+
+def test_a_sea_without_values_is_no_crack():
+    world = viewer.from_chunks(lambda cx, cz: np.ma.masked_less(generators.seamless(cx, cz), 0))
+    assert not viewer.find_seams(world)

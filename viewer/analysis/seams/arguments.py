@@ -19,7 +19,8 @@ Box = Area | Sequence[int] | None
 
 def require_world(world: object) -> None:
     if not isinstance(world, World):
-        raise InputError(f"a scan needs a world, such as viewer.open_world() returns, and not {world!r}")
+        given = repr(world) if isinstance(world, str) else f"a {type(world).__name__}"
+        raise InputError(f"a scan needs a world, such as open_world or from_arrays returns, not {given}")
 
 
 def given_levels(world: World, grid: Grids) -> list[GridLevel]:

@@ -23,7 +23,7 @@ _HOLE = 1000.0  # the highest contrast that any finding has; a hole shows in any
 
 def cracks(probe: Probe, survey: LineSurvey, levels: Sequence[GridLevel], discover: bool) -> list[Finding]:
     """At most one, for the finest level that is cracked nearly all along one axis."""
-    if not probe.layer.stored:
+    if not (probe.layer.stored or probe.layer.chunking):  # no other layer is written piece by piece
         return []
     suggested = _suggested_levels(probe, survey.main) if discover else ()
     for level in finest_first([*levels, *suggested]):

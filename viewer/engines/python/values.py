@@ -2,7 +2,8 @@
 
 import colorsys
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import reprlib
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from enum import Enum
 from numbers import Real
@@ -15,8 +16,10 @@ from viewer.core.layer import NO_CATEGORY, Kind, Layer, Rgb, Role
 from viewer.core.problems import InputError, did_you_mean
 from viewer.engines.roles import role_of
 
-Categories = Mapping[str, Sequence[str] | Mapping[Any, str]]
-"""For each layer of ids, their names: a list that the ids index, or a dict by id. It may be empty."""
+IdNames = Sequence[str] | Mapping[Any, str] | type[Enum]
+"""A list that the ids index, a dict by id, or an enum whose values are the ids. It may be empty."""
+Categories = Mapping[str, IdNames]
+"""For each layer of ids, their names."""
 
 DEFAULT_LAYER = "height"
 MAX_CATEGORIES = 4096
@@ -41,8 +44,16 @@ def named_arrays(given: object, what: str) -> dict[str, NDArray[Any]]:
         if array.ndim != 2 or not array.size:
             found = f"the shape {array.shape}" if array.ndim else f"a {type(values).__name__}"
             raise InputError(f"{what} must give {name!r} as a 2D array [z, x], but gives {found}")
-        arrays[name] = array
+        arrays[name] = np.array(values, object) if _loses_ids(values, array) else array
     return arrays
+
+
+def _loses_ids(values: Any, array: NDArray[Any]) -> bool:
+    """Whether NumPy has made numbers of a nested list's enums, or texts of its enums and NaNs."""
+    if not isinstance(values, list | tuple) or not isinstance(values[0], list | tuple):
+        return False
+    kinds = {kind for row in values for kind in map(type, row)}
+    return array.dtype.kind in "SU" or any(issubclass(kind, Enum) for kind in kinds)
 
 
 class LayerReader:
@@ -51,10 +62,8 @@ class LayerReader:
     Categories are numbered as they turn up, so `layer` may gain some with each array.
     """
 
-    def __init__(
-        self, name: str, first: NDArray[Any], names: Sequence[str] | Mapping[Any, str] | None
-    ) -> None:
-        self._titles = dict(names if isinstance(names, Mapping) else enumerate(names or ()))
+    def __init__(self, name: str, first: NDArray[Any], names: IdNames | None) -> None:
+        self._titles = {} if names is None else _titles_by_id(name, names)
         self._indexes: dict[str, int] = {}
         self.layer = Layer(name, "", has_gaps=True)
         has_ids = first.dtype.kind in "iu" and _ID_NAME.search(name)
@@ -109,7 +118,7 @@ class LayerReader:
 
     def _text(self, id: Any) -> str:
         if id in self._titles:
-            return str(self._titles[id])
+            id = self._titles[id]
         if isinstance(id, Enum):
             return id.name
         return id.decode(errors="replace") if isinstance(id, bytes) else str(id)
@@ -117,10 +126,25 @@ class LayerReader:
 
 def readers_for(first: Mapping[str, NDArray[Any]], categories: Categories | None) -> dict[str, LayerReader]:
     """Return a reader for each layer, given its first array."""
-    categories = categories or {}
+    categories = {} if categories is None else categories
+    if not isinstance(categories, Mapping):
+        raise InputError(f"categories must be a dict by layer, such as {{{next(iter(first))!r}: [...]}}")
     for name in categories.keys() - first.keys():
         raise InputError(f"categories are given for {name!r}, which is no layer{did_you_mean(name, first)}")
     return {name: LayerReader(name, array, categories.get(name)) for name, array in first.items()}
+
+
+def _titles_by_id(layer: str, names: object) -> dict[Any, Any]:
+    if isinstance(names, Mapping):
+        return dict(names)
+    if isinstance(names, type) and issubclass(names, Enum):
+        return {member.value: member for member in names}
+    if isinstance(names, str | bytes | Set) or not isinstance(names, Iterable):  # a set has no order
+        raise InputError(
+            f"the categories of {layer!r} must be a list of names, a dict by id or an enum, "
+            f"not {reprlib.repr(names)}"
+        )
+    return dict(enumerate(names))
 
 
 def _holds_numbers(array: NDArray[Any]) -> bool:
