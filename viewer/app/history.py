@@ -36,7 +36,10 @@ class Draft:
 
 @dataclass(frozen=True)
 class ViewEdit:
-    """A change of a view. `apply` takes that view from the first state that it is given to the second."""
+    """A change of a view that can be undone.
+
+    `apply` takes that view from the first state that it is given to the second.
+    """
 
     before: ViewState
     after: ViewState

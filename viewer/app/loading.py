@@ -20,7 +20,7 @@ from viewer.render.state import Ranges, ViewState, first_layers
 
 @dataclass(frozen=True)
 class Loaded:
-    """A world as it was read, and with its edits applied."""
+    """The result of loading a world: the world as its files are, and the same with the unsaved edits."""
 
     source: Source
     """Where the world comes from. Its knobs are left out, since they are among the edits."""

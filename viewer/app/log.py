@@ -31,7 +31,7 @@ def failure_text(error: BaseException) -> str:
 
 
 class _LogFile(RotatingFileHandler):
-    """The rotating log file, to which crashes are also written unless Python has a place for them."""
+    """The rotating log file, which also records crashes unless `faulthandler` is already on."""
 
     def __init__(self) -> None:
         self._records_crashes = not faulthandler.is_enabled()

@@ -19,7 +19,7 @@ def changed_fields(before: ViewState, after: ViewState) -> set[str]:
 
 
 class Visit(NamedTuple):
-    """A state that a view has left, and which of its fields to bring back."""
+    """One entry of Back and Forward: a state that a view has left, and which fields to bring back."""
 
     state: ViewState
     baseline: World | None
@@ -30,7 +30,7 @@ class Visit(NamedTuple):
 
 
 class PlaceHistory:
-    """The places behind and ahead of a view.
+    """The lists that a view's Back and Forward go through.
 
     Going back restores the camera, and whatever else changed in the same move, such as the layers that a
     finding switched on. Notes and the world are never restored.

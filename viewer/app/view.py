@@ -22,13 +22,15 @@ _UNDOABLE = {"styles", "bindings", "grids", "own_grids", "ticks_only", "notes"}
 
 @dataclass
 class _Watch:
+    """A listener that reacts when the value that it selects differs from the one last seen."""
+
     select: Callable[[], object]
     react: Callable[[], object]
     seen: object
 
 
 class View:
-    """What one map shows of a document. It is used on the document's thread.
+    """One map of a document, which holds the current `ViewState`. It is used on the document's thread.
 
     It follows the document's world through every edit and reload. `surveyor` measures the value ranges of
     layers that are computed on demand.

@@ -18,7 +18,7 @@ from viewer.render.view_kinds import ViewKind
 
 
 class LiveView:
-    """Keeps a `LiveFrames` for each map of a view, and the terrain of a 3D view. It never waits."""
+    """Makes the window's frames for a whole view, be it one map, panes or a terrain. It never waits."""
 
     def __init__(self, tile_renderer: TileRenderer) -> None:
         self.specs: list[RenderSpec] = []

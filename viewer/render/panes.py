@@ -22,7 +22,7 @@ _RESEEDED = LRUCache[Hashable, World](2 * MAX_PANES)
 
 @dataclass(frozen=True)
 class Pane:
-    """What one pane shows: a state of its own, of the view's world unless it says otherwise."""
+    """One of several maps side by side: its title, its state, and which seed or version it shows."""
 
     title: str
     state: ViewState

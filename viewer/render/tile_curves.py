@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 
 class TileCurve(NamedTuple):
-    """One file's values along a profile, less the trend that it has in common with its neighbour."""
+    """A line of the profile plot: one tile file's values across a border, less the ground's slope."""
 
     file: str
     distances: Floats

@@ -32,7 +32,7 @@ _FURTHEST = float(LIMIT) / 100  # so that no sum of a few heights is taken for a
 
 @dataclass(frozen=True)
 class HeightTile:
-    """The heights of one tile, in pixels above its `base`. That keeps them precise in single precision."""
+    """The ground's heights in one tile, in pixels above a `base` so that float32 keeps them precise."""
 
     heights: Heights
     base: float
@@ -49,7 +49,10 @@ class HeightTile:
 
 
 class TileRelief(NamedTuple):
-    """The heights of a tile and of its eight neighbours, and its steps. What is not known yet is None."""
+    """All that is needed to light one tile: its heights, its eight neighbours', and its sudden steps.
+
+    What is not known yet is None.
+    """
 
     tile: Tile
     heights: Mapping[Tile, HeightTile | None]

@@ -29,7 +29,7 @@ _EXPOSURE_FLOOR = 0.2  # keeps a very low light from turning every slope black o
 
 
 class _Scratch(threading.local):
-    """Each thread's room for three windows of heights. Fresh memory would take longer than the lighting."""
+    """A buffer that each thread reuses for lighting. Fresh memory would take longer than the lighting."""
 
     def __init__(self) -> None:
         self.room = np.empty(3 * (2 * TILE) ** 2, np.float32)
@@ -39,7 +39,7 @@ _SCRATCH = _Scratch()
 
 
 class _ShadowPlan(NamedTuple):
-    """The window of heights that a tile's shadows come from, and the passes of `raise_horizon` over it."""
+    """How a tile's shadows are found: the rectangle of heights that casts them, and the passes over it."""
 
     shape: tuple[int, int]
     top: int

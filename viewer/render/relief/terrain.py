@@ -73,7 +73,7 @@ def join_terrain(
 
 
 class Projection:
-    """Converts between a terrain's pixels and those of its picture, and draws that picture.
+    """The 3D view's camera, which draws a terrain and converts between map pixels and picture pixels.
 
     The camera orbits the viewport's centre. `extent` is where a finite world has its data.
     """

@@ -17,7 +17,10 @@ _TURN = 0.15  # seconds of sampling between two drafts of a tile
 
 
 class GradualTile:
-    """A tile's values for layers that have a `chunking`, as far as they are sampled. Any thread may call."""
+    """A tile that fills in a few chunks at a time, for slow layers (`Layer.chunking`).
+
+    Any thread may call it.
+    """
 
     def __init__(self, layers: Sequence[Layer], tile: Tile, centre: tuple[int, int]) -> None:
         """The batches nearest to the block `centre` come first."""
