@@ -195,6 +195,16 @@ def test_a_new_mod_that_places_its_biomes_in_code_gets_no_all_clear(tmp_path, se
     assert "walls to come from glades.jar" in omission
 
 
+def test_a_pack_over_an_old_save_brings_its_version_and_is_named_if_it_cannot_be_mapped(tmp_path):
+    opened(tmp_path, {place: old_chunk(place) for place in w.square(3)}, {"version": w.V1_12})
+    offset = "data/minecraft/worldgen/density_function/overworld/offset.json"
+    sound = write_zip(tmp_path / "sound.zip", {offset: "0.4"}, pack={"pack_format": 61})
+    assert viewer.open_world([tmp_path / "save", sound]).version == "1.21.4"
+    broken = write_zip(tmp_path / "broken.zip", {offset: {"type": "x:unknown"}})
+    (omission,) = scan(viewer.open_world([tmp_path / "save", broken])).omissions
+    assert "walls to come from broken.zip" in omission
+
+
 def test_damage_costs_its_chunk_alone_and_names_the_file(tmp_path):
     stored = {place: old_chunk(place) for place in w.square(5, 30)}
     stored |= {(31, 31): w.nbt(stored[31, 31])[:-9], (33, 33): old_chunk((0, 7), 20)}

@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 
-from viewer.core.problems import InputError, Problem, Severity, did_you_mean
+from viewer.core.problems import InputError, Problem, Severity, did_you_mean, warning
 from viewer.core.progress import Progress, part
 from viewer.core.world import World
 from viewer.engines.engine import Location
-from viewer.engines.minecraft.locations import BUILT_IN, LEVEL, is_built_in, resource_folders
+from viewer.engines.minecraft.locations import BUILT_IN, LEVEL, resource_folders
 from viewer.engines.minecraft.options import MinecraftOptions
 from viewer.engines.minecraft.packs.mods import is_enabled_as
 from viewer.engines.minecraft.packs.versions import version_named
@@ -44,6 +44,8 @@ def open_save(
         notes.append(
             _note(f"The save is newer than {release_of(LAST_KNOWN)}, whose biomes are shown for its seed")
         )
+    added = () if shown else (Path(each).name for each in stack if each != save)
+    unread = tuple(warning(f"could not be laid over the save: {why_not}", each) for each in added)
     name = save.name if save.is_file() else dimension.root.name
 
     @cache
@@ -52,7 +54,7 @@ def open_save(
         places: list[Location] = [level.folder, *_enabled_mods(own, level, stack)] if level else [BUILT_IN]
         return _attempt(places, own.seed if own else None, earlier)[0]
 
-    opened = OpenedSave(name, chunks, tuple(dimensions), own, own_in, tuple(notes))
+    opened = OpenedSave(name, chunks, tuple(dimensions), own, own_in, (*notes, *unread), unread)
     if shown is None:
         world: World = opened.alone(level.seed if level else None)
     else:
@@ -143,8 +145,7 @@ def _seed_worlds(
             return own, own, why_not
     elif not is_changed:
         return None, None, "the save is from before 1.18, when the game placed biomes in another way"
-    base = [] if others and is_built_in(others[0]) else [BUILT_IN]
-    return own, *_attempt([*base, *others], seed, options)
+    return own, *_attempt(others or [BUILT_IN], seed, options)
 
 
 def _unchanged(options: MinecraftOptions) -> MinecraftOptions:

@@ -49,6 +49,8 @@ class OpenedSave:
     """The world of the seed, version and packs that the save records."""
     own_in: OpenVersion
     problems: tuple[Problem, ...]
+    unread: tuple[Problem, ...]
+    """The packs that were named with it but could not be mapped."""
 
     def alone(self, seed: int | None) -> "SavedWorld":
         """Return the world of the stored layers only."""
@@ -90,7 +92,7 @@ class OpenedSave:
             "home": enclosing(chunks.areas),
             "path": dimension.regions if dimension.regions.is_file() else dimension.root,
             "problems": (*(seeded.problems if seeded else ()), *self.problems, *chunks.unread),
-            "unread": (*(seeded.unread if seeded else ()), *chunks.unread),
+            "unread": (*(seeded.unread if seeded else ()), *self.unread, *chunks.unread),
             "files": (*(seeded.files if seeded else ()), *chunks.files),
             "save": self,
             "sampler": sampler,
