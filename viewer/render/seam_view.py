@@ -1,5 +1,6 @@
 """How a finding is shown: its marks, its close-up, and the line across it."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -24,6 +25,7 @@ _PIXELS_A_CELL_IN_3D = 16
 _WALL_RISES = 3  # in 3D, the height that a step is exaggerated to, in commonly steep rises
 _EXAGGERATIONS = (1.0, 2.5)  # more would make spikes of the ground around it
 _ASIDE, _TILT = 35, 28  # degrees: a wall is seen at an angle, and from low down
+_HILLSIDE = 0.45  # the slope at which 3D draws an even hillside, before any exaggeration
 _CHUNKS_SIZE, _WIDEST_FOR_CHUNKS = (560, 360), Fraction(4)  # pixels, and blocks a pixel
 _REACH = 24  # samples on each side of the border
 
@@ -127,17 +129,23 @@ def raking_view(state: ViewState, world: World, ranges: Ranges, finding: Finding
 
 
 def terrain_view(state: ViewState, world: World, ranges: Ranges, finding: Finding) -> ViewState:
-    """Show a finding in 3D from its lower side, so that a step faces the eye as a wall."""
+    """Show a finding in 3D from its lower side, so that a step faces the eye as a wall.
+
+    Where the ground climbs towards the eye and would hide the step, the eye and the sun are raised.
+    """
     state = replace(finding_view(state, world, ranges, finding), kind=ViewKind.TERRAIN)
     if not has_relief(world, finding):
         return state
     layer, side = world.layer(finding.layer), _lower_side(world, finding, state.y)
     exaggeration = round(clamped(_WALL_RISES / (finding.contrast or 1), _EXAGGERATIONS), 1)
+    climbs = {way: _climb(world, finding, side + way, state.y) for way in (_ASIDE, -_ASIDE)}
+    angles = {way: round(math.degrees(math.atan(_HILLSIDE * exaggeration * climbs[way]))) for way in climbs}
+    aside = min(angles, key=angles.__getitem__)
     return replace(
         state.with_relief(world, layer.name),
         camera=replace(state.camera, scale=nearest_zoom(layer.cell / _PIXELS_A_CELL_IN_3D)),
-        light=Light((side - _ASIDE) % 360, clay=True),
-        orbit=Orbit((side + 180 + _ASIDE) % 360, _TILT, exaggeration),
+        light=Light((side - aside) % 360, Light.elevation + angles[-aside], clay=True),
+        orbit=Orbit((side + 180 + aside) % 360, _TILT + angles[aside], exaggeration),
     )
 
 
@@ -157,6 +165,17 @@ def _lower_side(world: World, finding: Finding, y: int | None) -> float:
     before, own, after = np.diff(world.sample_points([finding.layer], xs, zs, y)[finding.layer])
     rising = 270.0 if finding.axis == "x" else 0.0
     return (rising + 180) % 360 if own < (before + after) / 2 else rising
+
+
+def _climb(world: World, finding: Finding, bearing: float, y: int | None) -> float:
+    """Return how much the ground around a finding rises towards a bearing, from 0 to 1 of its relief."""
+    reach = _REACH * world.layer(finding.layer).cell
+    ring = [math.radians(bearing + turn) for turn in range(0, 360, 45)]
+    xs = [finding.x + round(reach * math.sin(angle)) for angle in ring]
+    zs = [finding.z - round(reach * math.cos(angle)) for angle in ring]
+    heights = world.sample_points([finding.layer], xs, zs, y)[finding.layer].astype(float)
+    rise = heights[0] - heights[len(ring) // 2]
+    return float(rise / np.ptp(heights[np.isfinite(heights)])) if 0 < rise < math.inf else 0.0
 
 
 def _with_level(state: ViewState, world: World, level: GridLevel) -> ViewState:
