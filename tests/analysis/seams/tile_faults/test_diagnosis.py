@@ -96,6 +96,12 @@ def test_channels_are_named(overlap):
     ]
 
 
+def test_a_tile_of_one_value_is_called_blank():
+    tiles = tiles_of(1, 1)
+    found = faults_in(tiles | {(1, 1): 0 * tiles[1, 1]})
+    assert found[1, 1][1].startswith("h_x1_y1.png is blank, and does not fit its neighbours")
+
+
 @pytest.mark.parametrize("overlap", [0, 1])
 def test_tiles_of_another_export_are_blamed_and_not_explained(overlap):
     tiles, old = tiles_of(1, overlap), tiles_of(2, overlap)

@@ -34,9 +34,12 @@ def fault_phrase(diagnosis: TileDiagnosis, fault: TileFault) -> str:
     """The sentence without the file's name."""
     phrases = list(_exact_phrases(diagnosis, fault.tile, fault.correction)) if fault.correction else []
     if fault.unexplained:
+        summary = diagnosis.summaries[fault.tile]
+        if (summary.low == summary.high).all():
+            phrases.append("is blank")
         neighbours = _neighbours(diagnosis, fault)
         phrases.append(
-            f"does not {'quite ' * bool(phrases)}fit {neighbours}{_amount(diagnosis, fault.unexplained)}"
+            f"does not {'quite ' * bool(fault.correction)}fit {neighbours}{_amount(diagnosis, fault.unexplained)}"
         )
     return ", and ".join(phrases)
 
