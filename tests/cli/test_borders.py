@@ -3,6 +3,7 @@ import numpy as np
 import viewer
 from tests.images import pixels_of
 from viewer.render.border_sheet import plan_sheet
+from viewer.render.panes import PaneLayout
 from viewer.render.state import ViewState
 
 
@@ -22,6 +23,14 @@ def test_a_stored_world_is_shown_at_crossings_inside_its_data():
     world = viewer.from_arrays({"height": np.zeros((96, 64))})
     places = [pane.state.camera.block for pane in plan_sheet(world, ViewState().with_grid(world, "32"))]
     assert sorted(places) == [(32, 32), (32, 64)]
+
+
+def test_each_level_has_a_row_of_its_own():
+    world = viewer.open_world("classic")
+    panes = plan_sheet(world, ViewState(grids=("chunk", "section", "region")))
+    layout = PaneLayout.fitting(len(panes), 1184, 866)
+    rows = {(layout.corner(number)[1], pane.state.grids) for number, pane in enumerate(panes)}
+    assert len(rows) == len(dict(rows)) == 3
 
 
 def test_levels_that_share_a_line_all_show_on_it(seamscope, tmp_path):

@@ -7,12 +7,11 @@ from fractions import Fraction
 from viewer.core.grid import Area, Axis, GridLevel
 from viewer.core.world import World
 from viewer.render.camera import Camera, nearest_zoom
-from viewer.render.panes import Pane
+from viewer.render.panes import SHEET_COLUMNS, Pane
 from viewer.render.state import ViewState
 from viewer.render.view_kinds import ViewKind
 
 _FAR = 1001  # cells; odd, so that the crossing belongs to no coarser level
-_PLACES = 5  # for each level
 _MOST_LEVELS = 6
 _PIXELS_A_CELL = 3
 
@@ -61,8 +60,8 @@ def _stored_crossings(world: World, level: GridLevel) -> Iterator[tuple[int, int
         if xs or zs:
             found.append((xs or [area.x + area.width // 2], zs or [area.z + area.height // 2]))
     total = sum(len(xs) * len(zs) for xs, zs in found)
-    for number in range(_PLACES if total else 0):
-        index = number * (total - 1) // (_PLACES - 1)
+    for number in range(SHEET_COLUMNS if total else 0):
+        index = number * (total - 1) // (SHEET_COLUMNS - 1)
         for columns, rows in found:
             if 0 <= index < len(columns) * len(rows):
                 row, column = divmod(index, len(columns))

@@ -16,6 +16,7 @@ from viewer.render.view_kinds import MAX_PANES, PaneContent
 
 MASK_ROLES = (Role.TEMPERATURE, Role.RAINFALL, Role.DESERT, Role.BADLANDS, Role.MOUNTAINS)
 GUTTER = 4  # device pixels
+SHEET_COLUMNS = 5  # close-ups of each level, on the border sheet
 _SHAPE = 1.25  # the width of a good pane, in heights
 _RESEEDED = LRUCache[Hashable, World](2 * MAX_PANES)
 
@@ -40,13 +41,15 @@ class PaneLayout(NamedTuple):
 
     @staticmethod
     def fitting(panes: int, width: int, height: int) -> "PaneLayout":
-        """Choose the grid whose panes show the most."""
+        """Choose the grid whose panes show the most. A long border sheet gives each level a row."""
 
         def layout(columns: int) -> PaneLayout:
             rows = math.ceil(panes / columns)
             sides = ((side + GUTTER) // parts - GUTTER for side, parts in ((width, columns), (height, rows)))
             return PaneLayout(panes, columns, *(max(side, 1) for side in sides))
 
+        if panes > MAX_PANES and panes % SHEET_COLUMNS == 0:
+            return layout(SHEET_COLUMNS)
         return max(map(layout, range(1, panes + 1)), key=lambda each: min(each.width / _SHAPE, each.height))
 
     def corner(self, number: int) -> tuple[int, int]:

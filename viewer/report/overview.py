@@ -9,7 +9,7 @@ from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import clipped, islands
 from viewer.render.border_sheet import plan_sheet
 from viewer.render.camera import Camera, Viewport, nearest_zoom
-from viewer.render.panes import MASK_ROLES
+from viewer.render.panes import MASK_ROLES, SHEET_COLUMNS
 from viewer.render.recipe import RenderRequest
 from viewer.render.state import ViewState
 from viewer.render.style import Mode
@@ -21,7 +21,7 @@ from viewer.report.pointers import PointedPlace, pointer_marks
 
 _LOGICAL_WIDTH = 850  # of a picture that fills a page's width and whose lettering can still be read
 _MOST_UNNUMBERED = 40  # marks; more would hide the map
-_SHEET_COLUMNS, _SHORT_SHEET_COLUMNS = 5, 3
+_SHORT_SHEET_COLUMNS = 3
 _SHEET_KEY = (
     "Each close-up is centred on a place where two borders of a grid cross, and is named after the "
     "cell that begins there. Ticks show where the borders run, so a seam is a line between two ticks."
@@ -99,7 +99,7 @@ def border_sheet(
     is_slow = any(layer.chunking for layer in world.layers.values())
     if is_slow or not (count := len(plan_sheet(world, state))):
         return []
-    columns = _SHEET_COLUMNS if count > 2 * _SHORT_SHEET_COLUMNS else _SHORT_SHEET_COLUMNS
+    columns = SHEET_COLUMNS if count > 2 * _SHORT_SHEET_COLUMNS else _SHORT_SHEET_COLUMNS
     rows = -(-count // columns)
     sheet = replace(request, height=max(rows * request.width * 3 // (4 * columns), 1))
     figure = renderer.shot(_lettered(sheet).showing(state), "", progress)
