@@ -10,7 +10,7 @@ from viewer.render.qt.comparison import draw_sides
 from viewer.render.qt.fonts import font
 from viewer.render.qt.grids import copy_under_lines, draw_labels, draw_ticks
 from viewer.render.qt.legend import draw_legend
-from viewer.render.qt.marks import draw_mark
+from viewer.render.qt.marks import draw_marks
 from viewer.render.scene import Scene
 
 _CAPTION_ROOM = 300
@@ -39,8 +39,7 @@ def draw_overlays(image: QImage, scene: Scene, captioned: bool, top: int = 0, he
         painter.scale(scene.ratio, scene.ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font())
-        for mark in scene.marks:
-            draw_mark(painter, mark, view, scene.ratio)
+        draw_marks(painter, scene.marks, view, scene.ratio)
         draw_sides(painter, scene.sides, view, scene.ratio)
         cards = _draw_cards(painter, scene, view.adjusted(0, top / scene.ratio, 0, 0)) if captioned else []
         draw_labels(painter, scene.grids, view, scene.ratio, cards)

@@ -1,5 +1,7 @@
 """Pins, lines, arrows, boxes and text."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
@@ -15,7 +17,13 @@ _TEXT_ROOM = QRectF(0, 0, 190, 2000)
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
-def draw_mark(painter: QPainter, placed: PlacedMark, view: QRectF, ratio: float) -> None:
+def draw_marks(painter: QPainter, marks: Sequence[PlacedMark], view: QRectF, ratio: float) -> None:
+    """Paint the marks without a label first, so that none of them strikes through another's words."""
+    for placed in sorted(marks, key=lambda placed: bool(placed.mark.label)):
+        _draw_mark(painter, placed, view, ratio)
+
+
+def _draw_mark(painter: QPainter, placed: PlacedMark, view: QRectF, ratio: float) -> None:
     mark, start, end = placed.mark, QPointF(*placed.start) / ratio, QPointF(*placed.end) / ratio
     if mark.shape is Shape.TEXT:
         _draw_words(painter, start, mark.label, QColor(mark.color), view)

@@ -14,6 +14,7 @@ from viewer.core.formatting import counted, listed, short_block_text
 from viewer.core.grid import Area
 from viewer.core.progress import Progress
 from viewer.engines.source import Source
+from viewer.gui.keys import hint
 from viewer.gui.opening import Opening
 from viewer.gui.panels.profile import ProfilePanel
 from viewer.gui.shell import Shell
@@ -23,6 +24,7 @@ from viewer.gui.widgets import (
     combo_box,
     plain_label,
     push_button,
+    report_button,
     row,
     small_button,
     swatch_icon,
@@ -54,6 +56,7 @@ class SeamPanel(QWidget):
         self.layers.addItems([ALL_LAYERS, SHOWN_LAYERS])
         self.grids.addItems([ANY_GRID, SHOWN_GRIDS])
         self.verdict = plain_label(_INTRODUCTION, "faint", wrap=True)
+        self.notes = plain_label(role="faint", wrap=True)
         self.list = QListWidget()
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -74,21 +77,29 @@ class SeamPanel(QWidget):
             "Help", "See a seam", "", "Open a world that was cut wrongly, and scan it", self._example
         )
         shell.enable_when(lambda: self._session.is_open, find)
-        self._example_button = push_button("See a seam", example.toolTip(), example.trigger)
+        self._example_button = push_button(
+            "See a seam", example.toolTip(), example.trigger, picture="mdi6.lightbulb-outline"
+        )
         self._details = self._build_details(
-            [small_button(sign, step.toolTip(), step.trigger) for sign, step in zip("↑↓", steps, strict=True)]
+            [
+                small_button("", step.toolTip(), step.trigger, picture)
+                for picture, step in zip(("mdi6.chevron-up", "mdi6.chevron-down"), steps, strict=True)
+            ]
         )
         start = row(
-            push_button("Find seams", find.toolTip(), find.trigger, primary=True),
-            self.where,
+            push_button(
+                "Find seams", find.toolTip(), find.trigger, primary=True, picture="mdi6.magnify-scan"
+            ),
             shell.seam_tools,
         )
         layout = column(
             start,
+            self.where,
             row(self.layers, self.grids),
             self.verdict,
-            self._example_button,
             self.list,
+            self.notes,
+            self._example_button,
             self._details,
             margin=8,
         )
@@ -113,10 +124,8 @@ class SeamPanel(QWidget):
         self.intended.setToolTip(tip)
         self._shell.add_action("Tools", "Seam is intended", "I", tip, self.intended.click)
         self.intended.clicked.connect(self._intend)
-        copy = small_button("Copy", "Copy it in words, for a programmer", self._copy)
-        report = small_button(
-            "To report", "Add it to the report", lambda: self._shell.finding_reported.emit(self.selected)
-        )
+        copy = small_button("", "Copy it in words, for a programmer", self._copy, "mdi6.content-copy")
+        report = report_button("it", lambda: self._shell.finding_reported.emit(self.selected))
         details = QWidget()
         details.setLayout(column(self.cause, self.facts, row(self.intended, None, copy, report, *steps)))
         return details
@@ -166,9 +175,8 @@ class SeamPanel(QWidget):
                     self.list.setCurrentItem(item)
         if scan:
             line = scan.verdict + " N flies to each." * bool(findings)
-            self.verdict.setText(
-                "\n".join([line, *scan.notes[:_MOST_PROBLEMS], *map(str, scan.problems[:_MOST_PROBLEMS])])
-            )
+            self.verdict.setText("\n".join([line, *map(str, scan.problems[:_MOST_PROBLEMS])]))
+        self.notes.setText("\n".join(scan.notes[:_MOST_PROBLEMS] if scan else ()))
         self.list.setVisible(bool(findings))
         self._example_button.setVisible(not findings)
         self._describe()
@@ -193,6 +201,7 @@ class SeamPanel(QWidget):
     def _describe(self) -> None:
         finding = self.selected
         self._details.setVisible(finding is not None)
+        self.notes.setVisible(finding is None and bool(self.notes.text()))
         if finding:
             self.cause.setText(finding.advice)
             place = f"x {short_block_text(finding.x)}, z {short_block_text(finding.z)}"
@@ -222,7 +231,7 @@ class SeamPanel(QWidget):
     def _step(self, by: int) -> None:
         items = [item for item in map(self.list.item, range(self.list.count())) if item.flags()]
         if not items:
-            self._shell.say("There are no findings. F6 scans for seams.")
+            self._shell.say(hint("There are no findings. F6 scans for seams."))
             return
         now = items.index(self.list.currentItem()) if self.selected else -(by > 0)
         self.list.setCurrentItem(items[(now + by) % len(items)])
@@ -273,4 +282,4 @@ class SeamPanel(QWidget):
 
     def _outdate(self) -> None:
         if self.scan:
-            self.verdict.setText("The world has changed since this scan. F6 scans it again.")
+            self.verdict.setText(hint("The world has changed since this scan. F6 scans it again."))
