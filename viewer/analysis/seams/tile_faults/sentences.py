@@ -37,10 +37,8 @@ def fault_phrase(diagnosis: TileDiagnosis, fault: TileFault) -> str:
         summary = diagnosis.summaries[fault.tile]
         if (summary.low == summary.high).all():
             phrases.append("is blank")
-        neighbours = _neighbours(diagnosis, fault)
-        phrases.append(
-            f"does not {'quite ' * bool(fault.correction)}fit {neighbours}{_amount(diagnosis, fault.unexplained)}"
-        )
+        neighbours, amount = _neighbours(diagnosis, fault), _amount(diagnosis, fault.unexplained)
+        phrases.append(f"does not {'quite ' * bool(fault.correction)}fit {neighbours}{amount}")
     return ", and ".join(phrases)
 
 
