@@ -5,6 +5,7 @@
 Each figure is one run's processor time in seconds, with the kernels compiled. The slowest rows are marked.
 """
 
+import contextlib
 import os
 import resource
 import subprocess
@@ -111,16 +112,20 @@ class _Waiter:
     """What the tests' driver needs of pytest-qt."""
 
     def waitActive(self, window):
-        return open(os.devnull)  # noqa: PTH123 - any context will do
+        return contextlib.nullcontext()
 
     def wait(self, milliseconds):
-        from PySide6.QtTest import QTest
+        from PySide6.QtWidgets import QApplication
 
-        QTest.qWait(milliseconds)
+        QApplication.processEvents()
+        time.sleep(milliseconds / 1000)
 
     def waitUntil(self, condition, timeout):
+        end = time.monotonic() + timeout / 1000
         while not condition():
-            self.wait(50)
+            if time.monotonic() > end:
+                raise TimeoutError("The window did not finish its work")
+            self.wait(20)
 
 
 def window(given):
