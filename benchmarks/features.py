@@ -7,7 +7,6 @@ Each figure is one run's processor time in seconds, with the kernels compiled. T
 
 import contextlib
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ import numpy as np
 from PIL import Image
 
 import viewer
-from benchmarks.timing import print_table
+from benchmarks.timing import best_times, children_time, print_table
 from tests.engines.minecraft.saves.writing import chunk, columns, hills, square, write_regions
 from tests.reference import REFERENCE
 from viewer.app.warm_up import all_kernels, warm_up
@@ -79,12 +78,7 @@ def inputs(folder):
 
 
 def timed(job):
-    def spent():
-        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    began = spent()
-    job()
-    return spent() - began
+    return best_times([job], rounds=1, clock=lambda: time.process_time() + children_time())[0]
 
 
 def commands(given):

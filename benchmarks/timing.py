@@ -9,6 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 
+def children_time() -> float:
+    """Return the processor time of the child processes that have ended."""
+    import resource  # Windows has none, and the other helpers work there
+
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def best_times(
     jobs: Sequence[Callable[[], object]], rounds: int = 7, clock: Callable[[], float] = time.thread_time
 ) -> list[float]:

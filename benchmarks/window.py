@@ -6,14 +6,13 @@ Without a display it runs offscreen, which leaves out only the copy to the scree
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
-
-import numpy as np
+from functools import partial
 
 from benchmarks import views
+from benchmarks.timing import best_times, children_time
 from viewer.app.settings import Settings, save_settings
 
 EMPTY_WINDOW = """
@@ -39,13 +38,8 @@ main(["broad"])
 
 def start_times(*scripts: str) -> list[float]:
     """Return each script's processor time, over all its threads: the best of some rounds, taken in turns."""
-
-    def once(script: str) -> float:
-        began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - began
-
-    return list(np.min([[once(script) for script in scripts] for _ in range(7)], axis=0))
+    run = partial(subprocess.run, check=True, capture_output=True)
+    return best_times([partial(run, [sys.executable, "-c", each]) for each in scripts], clock=children_time)
 
 
 def main() -> None:
