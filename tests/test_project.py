@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/architecture.md"})]
+PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/**/*.md")) - {ROOT / "docs/architecture.md"})]
 SHOWN_BY_0_2_0 = [
     *(f"viewer.{name}" for name in ("open_world", "find_seams", "InputError", "analysis.seams.scan")),
     *(

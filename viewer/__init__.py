@@ -1,4 +1,4 @@
-"""Seamscope: a map viewer for procedural worlds. See docs/python.md.
+"""Seamscope: a map viewer for procedural worlds. See docs/reference/python.md.
 
 The public names are those of `viewer.api`. It loads on first use, so that the command can take charge of
 Ctrl+C before NumPy is imported.

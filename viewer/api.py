@@ -1,4 +1,4 @@
-"""Every name that `import viewer` offers. docs/python.md describes them."""
+"""Every name that `import viewer` offers. docs/reference/python.md describes them."""
 
 import operator
 import warnings

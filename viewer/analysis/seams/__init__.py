@@ -1,4 +1,4 @@
-"""Finding the breaks that come from how a world was cut up. docs/seams.md explains the method."""
+"""Finding the breaks that come from how a world was cut up. docs/reference/seams.md explains the method."""
 
 from viewer.analysis.seams.finding import Evidence, Finding, Scan, SeamSeverity
 from viewer.analysis.seams.kinds import SeamKind

@@ -1,4 +1,4 @@
-"""What a world should be like, and whether it is. docs/coverage.md describes the file."""
+"""What a world should be like, and whether it is. docs/reference/coverage.md describes the file."""
 
 from viewer.analysis.targets.evaluating import Evaluation, evaluate_targets, evaluation_json
 from viewer.analysis.targets.reading import load_targets, parse_targets, unsaved_targets

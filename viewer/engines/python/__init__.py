@@ -1,4 +1,4 @@
-"""Worlds that a Python program makes from its own arrays or functions. See docs/python.md."""
+"""Worlds that a Python program makes from its own arrays or functions. See docs/reference/python.md."""
 
 from pathlib import Path
 from uuid import uuid4

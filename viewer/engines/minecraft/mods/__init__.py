@@ -1,1 +1,1 @@
-"""Biomes that mods add to a climate world: their claims, conflicts and remedies. See docs/mods.md."""
+"""Biomes that mods add to a climate world, and their conflicts. See docs/reference/mods.md."""

@@ -1,1 +1,1 @@
-"""Saved worlds: their real chunks as layers, and the faults among them. See docs/saves.md."""
+"""Saved worlds: their real chunks as layers, and the faults among them. See docs/reference/saves.md."""

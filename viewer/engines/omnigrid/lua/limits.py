@@ -1,4 +1,4 @@
-"""How much one field's script may ask for. docs/lua.md lists these for authors."""
+"""How much one field's script may ask for. docs/reference/lua.md lists these for authors."""
 
 SOURCE_BYTES = 1 << 20
 NESTING = 100
