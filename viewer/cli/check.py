@@ -27,11 +27,16 @@ def check(
     source: Source,
     targets: TargetsFile = None,
     allow_idle: Annotated[
-        bool, Option("--allow-idle", help="Report parameters that do nothing, but do not fail on them.")
+        bool, Option("--allow-idle", help="Do not fail on settings that have no effect.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Report problems, idle parameters, missed targets and seams. Exits with 1 on any, or on unread parts."""
+    """Check a world for errors, missed targets and seams.
+
+    Exits with 1 if it finds any, if a setting has no effect, or if something could not be examined.
+
+        seamscope check my-pack
+    """
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
         given = load_targets(world, targets) if targets else None

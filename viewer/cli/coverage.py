@@ -33,13 +33,11 @@ from viewer.engines.source import Source
 from viewer.report.destination import check_destination
 
 TargetsFile = Annotated[
-    Path | None, Option("--targets", metavar="FILE", help="In place of the pack's seamscope-targets.toml.")
+    Path | None, Option("--targets", metavar="FILE", help="Use this targets file, not the pack's own.")
 ]
 Seeds = Annotated[
     int | None,
-    Option(
-        "--seeds", metavar="N", help="How many seeds, the world's own first. Default: 3, or 1 for an area."
-    ),
+    Option("--seeds", metavar="N", help="Measure this many seeds. Default: 3, or 1 for an area."),
 ]
 _Pair = tuple[str, str] | None
 
@@ -47,28 +45,32 @@ _Pair = tuple[str, str] | None
 @takes_source
 def coverage(
     source: Source,
-    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
+    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Measure only this layer.")] = None,
     band: Annotated[
         list[str] | None,
-        Option(
-            metavar="[NAME=]CONDITION", help="Also this share, such as 'core=desert_mask > 0.5'. Repeats."
-        ),
+        Option(metavar="[NAME=]CONDITION", help="Also measure where this condition is true."),
     ] = None,
-    overlap: Annotated[_Pair, Option(metavar="A B", help="Two masks or conditions to overlap.")] = None,
+    overlap: Annotated[
+        _Pair, Option(metavar="A B", help="Measure how two masks or conditions overlap.")
+    ] = None,
     nearest: Annotated[
         str | None,
-        Option(metavar="CONDITION", help="Only find the patch of this that is nearest to --center."),
+        Option(metavar="CONDITION", help="Only find the nearest patch to --center where this is true."),
     ] = None,
     seeds: Seeds = None,
     center: Center = None,
     size: Size = None,
     y: Y = None,
-    patches: Annotated[bool, Option(help="Count and size patches.")] = True,
+    patches: Annotated[bool, Option(help="Whether to measure patches. Default: yes.")] = True,
     targets: TargetsFile = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write the tables to this file.")] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Also save the tables as a .csv file.")] = None,
     json: Json = False,
 ) -> None:
-    """Measure how much of the world each biome, block and mask covers, and in what patches."""
+    """Measure how much of a world each biome, block and mask covers.
+
+    seamscope coverage classic --band "core=desert_mask > 0.5"
+    seamscope coverage classic --nearest "biome == desert"
+    """
     if csv and csv.suffix.lower() != ".csv":
         raise InputError("the tables are CSV, so the name must end in .csv", str(csv))
     if nearest and (size or csv or layer or band or overlap or targets or not patches or seeds is not None):

@@ -32,20 +32,22 @@ _MOST_SPARSE_PIXELS, _MOST_PADDING = 4096**2, 16
 @takes_source
 def export(
     source: Source,
-    layer: Annotated[str, Option(metavar="NAME", help="The layer whose values are written.")],
-    out: Annotated[Path, Option(metavar="FILE", help="A 16-bit .png, a float .tif or a .npy.")],
+    layer: Annotated[str, Option(metavar="NAME", help="The layer to save.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The file to write: .png (16 bits), .tif or .npy.")],
     center: Center = None,
     size: Size = None,
     scale: Scale = None,
     span: Annotated[
         tuple[str, str] | None,
-        Option("--range", metavar="LOW HIGH", help="What a PNG's 16 bits cover. Default: the area's values."),
+        Option("--range", metavar="LOW HIGH", help="The values of black and white in a PNG."),
     ] = None,
     y: Y = None,
 ) -> None:
-    """Write a layer's raw values to a file that opens again in the same place. `render` draws pictures.
+    """Save one layer's values, such as a height map.
 
-    By default that is all of a raster, or 1024 by 1024 blocks around the origin.
+    Without --size, it saves all of a raster, or 1024 by 1024 pixels of any other world.
+
+        seamscope export broad --layer height --size 2048 2048 --out height.tif
     """
     value_format(out)
     check_destination(out, [source])

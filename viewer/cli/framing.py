@@ -12,8 +12,12 @@ from viewer.render.camera import Camera
 
 USUAL_SIZE = (1600, 900)
 Center = Annotated[tuple[str, str] | None, Option("--center", metavar="X Z", help="The block in the middle.")]
-Size = Annotated[tuple[int, int] | None, Option("--size", metavar="W H", help="In pixels.")]
-Scale = Annotated[str | None, Option("--scale", metavar="BLOCKS", help="Blocks a pixel, such as 16 or 1/8.")]
+Size = Annotated[
+    tuple[int, int] | None, Option("--size", metavar="W H", help="The width and height, in pixels.")
+]
+Scale = Annotated[
+    str | None, Option("--scale", metavar="BLOCKS", help="How many blocks a pixel covers, such as 16 or 1/8.")
+]
 
 
 def framed(camera: Camera, world: World, center: tuple[str, str] | None, scale: str | None) -> Camera:

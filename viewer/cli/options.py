@@ -9,10 +9,16 @@ from viewer.core.parsing import parse_block
 from viewer.core.problems import InputError
 from viewer.core.world import World
 
-Y = Annotated[str | None, Option("--y", metavar="Y", help="The height for 3D layers. Default: the surface.")]
-Center = Annotated[tuple[str, str] | None, Option("--center", metavar="X Z", help="The middle of the area.")]
-Size = Annotated[tuple[str, str] | None, Option("--size", metavar="W H", help="Just this area, in blocks.")]
-Json = Annotated[bool, Option("--json", help="Write JSON, with seeds and coordinates as strings.")]
+Y = Annotated[
+    str | None, Option("--y", metavar="Y", help="Read 3D layers at this height, not at the surface.")
+]
+Center = Annotated[
+    tuple[str, str] | None, Option("--center", metavar="X Z", help="The block in the middle of the area.")
+]
+Size = Annotated[
+    tuple[str, str] | None, Option("--size", metavar="W H", help="Examine only an area of this many blocks.")
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, for other programs.")]
 
 
 def height_of(y: str | None) -> int | None:

@@ -1,4 +1,4 @@
-"""The command line's parser and its help."""
+"""The command line's parser."""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -7,17 +7,22 @@ from typing import Annotated
 
 import typer
 
+from viewer.cli.help import CommandHelp, ProgramHelp
+
 
 def parser(modules: Iterable[str]) -> typer.Typer:
     """Make the parser for the commands in these modules of `viewer.cli`."""
     app = typer.Typer(
+        cls=ProgramHelp,
         callback=_about,
+        rich_markup_mode=None,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for module in modules:
-        app.command()(getattr(import_module(f"viewer.cli.{module}"), module.rpartition(".")[2]))
+        command = getattr(import_module(f"viewer.cli.{module}"), module.rpartition(".")[2])
+        app.command(cls=CommandHelp)(command)
     return app
 
 
@@ -29,10 +34,17 @@ def _show_version(wanted: bool) -> None:
 
 def _about(
     _: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+        bool, typer.Option("--version", callback=_show_version, help="Print Seamscope's version.")
     ] = False,
 ) -> None:
-    """A map viewer for procedural worlds. With no command, `seamscope [WORLD]` opens the window.
+    """Seamscope is a map viewer for procedural worlds. With no command, it opens the window.
 
-    Exit status: 0 fine, 1 findings or missed targets, 2 bad input, 3 a fault in Seamscope itself.
+    To learn about a command, add --help after its name. To learn what a WORLD can be, run
+    seamscope --help-worlds.
+
+    The exit status is 0 if all is well, 1 if something was found or could not be examined, 2 for bad input,
+    and 3 for a fault in Seamscope itself.
+
+        seamscope my-pack
+        seamscope seams --help
     """

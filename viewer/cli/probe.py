@@ -16,12 +16,15 @@ from viewer.engines.source import Source
 @takes_source
 def probe(
     source: Source,
-    at: Annotated[tuple[str, str], Option(metavar="X Z", help="The block.")] = ("0", "0"),
+    at: Annotated[tuple[str, str], Option(metavar="X Z", help="The block. Default: 0 0.")] = ("0", "0"),
     y: Y = None,
-    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
+    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Print only this layer.")] = None,
     json: Json = False,
 ) -> None:
-    """Print every layer's value at one block, in full precision."""
+    """Print every layer's exact value at one block.
+
+    seamscope probe broad --at 1024 -3000
+    """
     with progress_bar() as progress:
         world = open_ready(source, progress)
         names = [world.layer(name).name for name in layer or ()]

@@ -52,12 +52,14 @@ def render(
     size: Size = None,
     scale: Scale = None,
     layer: Annotated[
-        Names, Option(metavar="NAME", help="Repeats, bottom first. Default: the shaded map.")
+        Names, Option(metavar="NAME", help="Draw this layer, over those before it. Default: the shaded map.")
     ] = None,
-    shade: Annotated[Names, Option(metavar="NAME", help="Hill shading from this layer.")] = None,
-    contours: Annotated[Names, Option(metavar="NAME", help="Contours of this layer.")] = None,
+    shade: Annotated[
+        Names, Option(metavar="NAME", help="Shade hills, with this layer as the heights.")
+    ] = None,
+    contours: Annotated[Names, Option(metavar="NAME", help="Draw this layer's contour lines.")] = None,
     grid: Annotated[
-        Names, Option(metavar="LEVEL", help="A level's name, or a pitch in blocks. Repeats.")
+        Names, Option(metavar="LEVEL", help="Draw this grid: a name such as chunk, or a spacing in blocks.")
     ] = None,
     ticks: Annotated[bool, Option("--ticks", help="Mark the grids with ticks, not lines.")] = False,
     bare: Annotated[bool, Option("--bare", help="Leave out the legend, scale bar and caption.")] = False,
@@ -74,12 +76,18 @@ def render(
     view: Annotated[
         Path | None, Option(metavar="FILE", help="Start from a saved picture, view or report.")
     ] = None,
-    shot: Annotated[int, Option(metavar="N", help="Which of a report's shots.")] = 1,
+    shot: Annotated[int, Option(metavar="N", help="Draw this shot of the report. Default: 1.")] = 1,
     before: Annotated[
-        Names, Option(metavar="WORLD", help="The other world of a saved comparison, or of --panes. Repeats.")
+        Names, Option(metavar="WORLD", help="The world to compare with, for --panes or a saved comparison.")
     ] = None,
 ) -> None:
-    """Draw a map, panes, a 3D view or a border sheet to a PNG file. By default it is 1600 by 900."""
+    """Save a picture of a world, without opening the window.
+
+    The picture is 1600 by 900 pixels unless you give --size.
+
+        seamscope render broad --layer desert_mask --grid group --out map.png
+        seamscope render tiles --light 315 15 --clay --out low-sun.png
+    """
     if out.suffix.lower() != ".png":
         raise InputError("the picture is a PNG, so its name must end in .png", str(out))
     if not view and ((before and not panes) or shot != 1):

@@ -22,14 +22,22 @@ from viewer.report.outline import outline
 @takes_source
 def report(
     source: Source,
-    out: Annotated[Path, Option(metavar="FILE", help="Ending in .html, .pdf or .md.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The report to write: .html, .pdf or .md.")],
     since: Annotated[
-        Path | None, Option(metavar="EARLIER", help="Retake this report's shots, and say what was fixed.")
+        Path | None, Option(metavar="FILE", help="Compare with this earlier report, and say what was fixed.")
     ] = None,
-    title: Annotated[str, Option(metavar="TEXT", help="In place of the usual one.")] = "",
-    size: Annotated[tuple[int, int] | None, Option(metavar="W H", help="Of the overview, in pixels.")] = None,
+    title: Annotated[str, Option(metavar="TEXT", help="The report's title.")] = "",
+    size: Annotated[
+        tuple[int, int] | None, Option(metavar="W H", help="The size of the overview map, in pixels.")
+    ] = None,
 ) -> None:
-    """Write a report on a world's maps, coverage, targets, problems and seams, without a display."""
+    """Write a report with a world's maps, problems and seams.
+
+    The exit status is the same as that of check.
+
+        seamscope report my-pack --out report.html
+        seamscope report my-pack --since report.html --out recheck.pdf
+    """
     require_qt(window=False)
     from viewer.render.qt.headless import start_headless
     from viewer.report.building import full_report

@@ -19,18 +19,29 @@ def seams(
     source: Source,
     grid: Annotated[
         list[str] | None,
-        Option(metavar="LEVEL", help="A name, or a pitch such as 32 or 32+8. Repeats. Default: work it out."),
+        Option(
+            metavar="LEVEL",
+            help="Test this grid: a name such as chunk, or a spacing in blocks such as 32. 32+8 shifts it by 8."
+            " Default: look for any grid.",
+        ),
     ] = None,
-    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Only this layer. Repeats.")] = None,
+    layer: Annotated[list[str] | None, Option(metavar="NAME", help="Scan only this layer.")] = None,
     center: Center = None,
     size: Size = None,
     y: Y = None,
     intend: Annotated[
-        list[int] | None, Option(metavar="NUMBER", help="Record that this finding is intended. Repeats.")
+        list[int] | None,
+        Option(metavar="NUMBER", help="Mark this finding as intended, so that it no longer fails."),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Find seams. Exits with 1 if any is not marked as intended, or if something could not be examined."""
+    """Find seams, and name the likely cause of each.
+
+    Exits with 1 if a seam is not marked as intended, or if something could not be examined.
+
+        seamscope seams tiles
+        seamscope seams my-pack --layer height --grid chunk
+    """
     with progress_bar() as progress:
         world = open_ready(source, progress, SEAMS)
         area = area_of(world, center, size)

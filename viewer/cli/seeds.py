@@ -16,19 +16,29 @@ from viewer.engines.source import Source
 @takes_source
 def seeds(
     source: Source,
-    where: Annotated[str, Option(metavar="CONDITION", help="What to look for, such as 'desert_mask > 0.5'.")],
-    count: Annotated[int, Option(metavar="N", help="How many seeds to try, from --seed up.")] = USUAL_COUNT,
-    top: Annotated[int, Option(metavar="N", help="How many to list.")] = USUAL_TOP,
-    fewest: Annotated[bool, Option("--fewest", help="Rank the seeds with the least of it first.")] = False,
+    where: Annotated[str, Option(metavar="CONDITION", help="What to look for.")],
+    count: Annotated[
+        int,
+        Option(metavar="N", help=f"Try this many seeds, counting up from --seed. Default: {USUAL_COUNT}."),
+    ] = USUAL_COUNT,
+    top: Annotated[int, Option(metavar="N", help=f"List this many. Default: {USUAL_TOP}.")] = USUAL_TOP,
+    fewest: Annotated[bool, Option("--fewest", help="List the seeds with the least of it first.")] = False,
     center: Center = None,
-    size: Annotated[tuple[str, str], Option(metavar="W H", help="The area, in blocks.")] = (
+    size: Annotated[
+        tuple[str, str], Option(metavar="W H", help=f"The area, in blocks. Default: {USUAL_SIDE} each way.")
+    ] = (
         str(USUAL_SIDE),
         str(USUAL_SIDE),
     ),
     y: Y = None,
     json: Json = False,
 ) -> None:
-    """Rank seeds by how much of the land near the origin meets a condition. Exits with 1 if none does."""
+    """Find the seeds with the most of something near the origin.
+
+    Exits with 1 if no seed has any.
+
+        seamscope seeds minecraft --where "biome == badlands"
+    """
     with progress_bar() as progress:
         world = open_ready(source, progress)
         condition, area = parse_condition(where, world), area_of(world, center, size)

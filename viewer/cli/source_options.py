@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from viewer.cli.help import WORLD_OPTIONS, explain_worlds
 from viewer.cli.terminal import warn
 from viewer.core.parsing import parse_float
 from viewer.core.problems import InputError
@@ -19,19 +20,19 @@ Command = Callable[..., None]
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
+def _option(flag: str, metavar: str, help: str) -> Any:
+    return Option(flag, metavar=metavar, help=help, rich_help_panel=WORLD_OPTIONS)
+
+
 def _source(
-    worlds: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="WORLD...",
-            help="broad, classic, minecraft[:VERSION], a pack, jar, save, claims, raster or tile folder.",
-        ),
-    ] = None,
-    seed: Annotated[str | None, Option("--seed", metavar="SEED", help="In place of the world's own.")] = None,
+    worlds: Annotated[list[str] | None, Argument(metavar="WORLD")] = None,
+    seed: Annotated[str | None, _option("--seed", "SEED", "Use this seed, not the world's own.")] = None,
     knobs: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KNOB=VALUE", help="Turn a knob, for this run only. Repeats."),
+        list[str] | None, _option("--set", "KNOB=VALUE", "Change one of a pack's knobs, for this run only.")
     ] = None,
+    help_worlds: Annotated[
+        bool, Option("--help-worlds", callback=explain_worlds, is_eager=True, hidden=True)
+    ] = False,
 ) -> Source:
     return Source(tuple(worlds or ()), seed, tuple(map(_knob, knobs or ())))
 
@@ -83,7 +84,6 @@ def _engine_flags() -> Iterator[inspect.Parameter]:
                 help=each.about.help,
                 metavar=each.about.metavar or None,
                 rich_help_panel=kind.title,
-                show_default=False,
             )
             annotation = Annotated[(bool if is_switch else words) | None, info]  # type: ignore[valid-type]
             yield inspect.Parameter(each.name, _KEYWORD, default=None, annotation=annotation)

@@ -30,20 +30,29 @@ def tune(
     source: Source,
     targets: TargetsFile = None,
     knob: Annotated[
-        list[str] | None, Option(metavar="ID", help="Turn only this knob, or these: 'desert.*'. Repeats.")
+        list[str] | None, Option(metavar="ID", help="Change only this knob. A * stands for any letters.")
     ] = None,
     free: Annotated[
-        list[str] | None, Option(metavar="KIND", help="Also turn: climate, noise or cut-offs. Repeats.")
+        list[str] | None,
+        Option(metavar="KIND", help="Also change knobs of this kind: climate, noise or cut-offs."),
     ] = None,
-    list_knobs: Annotated[bool, Option("--list-knobs", help="Only list the knobs that matter.")] = False,
+    list_knobs: Annotated[
+        bool, Option("--list-knobs", help="Only list the knobs that affect the targets.")
+    ] = False,
     seeds: Seeds = None,
     write: Annotated[
-        bool, Option("--write", help="Change the pack's files, if the targets are met.")
+        bool, Option("--write", help="Change the pack's own files, if every target is met.")
     ] = False,
     save_as: Annotated[Path | None, Option(metavar="FOLDER", help="Save a tuned copy of the pack.")] = None,
     json: Json = False,
 ) -> None:
-    """Find a small change of a pack's numbers that meets its targets, and print it as a diff."""
+    """Find knob values that meet a pack's targets.
+
+    It prints the changes, and saves them only with --write or --save-as. Exits with 1 if it cannot meet the
+    targets.
+
+        seamscope tune classic --save-as my-classic
+    """
     if write and save_as:
         raise InputError("give --write or --save-as, not both")
     if list_knobs and (write or save_as or seeds is not None):

@@ -29,23 +29,35 @@ Angles = tuple[float, float] | None
 
 
 def _option(flag: str, metavar: str | None, help: str) -> Any:
-    return Option(flag, metavar=metavar, help=help, rich_help_panel="Light, panes and 3D", show_default=False)
+    return Option(flag, metavar=metavar, help=help, rich_help_panel="Light, panes and 3D")
 
 
 LightAngles = Annotated[
-    Angles, _option("--light", "AZIMUTH ELEVATION", "Degrees clockwise from north, and above the horizon.")
+    Angles,
+    _option(
+        "--light",
+        "AZIMUTH ELEVATION",
+        "Place the sun, in degrees: clockwise from north, and above the horizon (1 to 90).",
+    ),
 ]
-Relief = Annotated[float | None, _option("--relief", "FACTOR", "How strong the lit relief is. Default: 1.")]
-Shadows = Annotated[bool | None, _option("--shadows/--no-shadows", None, "Cast shadows. Default: yes.")]
-Clay = Annotated[bool | None, _option("--clay/--no-clay", None, "Light the relief without its colours.")]
-InPanes = Annotated[bool, _option("--panes", None, "A pane for each --layer. Default: terrain and masks.")]
-Borders = Annotated[bool, _option("--borders", None, "Close-ups where the borders of each --grid cross.")]
-PaneSeeds = Annotated[list[str] | None, _option("--pane-seed", "SEED", "Add a pane of this seed. Repeats.")]
+Relief = Annotated[float | None, _option("--relief", "FACTOR", "Scale the shading, by 0.1 to 20.")]
+Shadows = Annotated[
+    bool | None, _option("--shadows/--no-shadows", None, "Whether the light casts shadows. Default: yes.")
+]
+Clay = Annotated[bool | None, _option("--clay/--no-clay", None, "Light the ground in one plain colour.")]
+InPanes = Annotated[
+    bool, _option("--panes", None, "Draw the layers side by side. Default: the terrain and five masks.")
+]
+Borders = Annotated[bool, _option("--borders", None, "Draw close-ups of places where grid lines cross.")]
+PaneSeeds = Annotated[list[str] | None, _option("--pane-seed", "SEED", "Add a pane that shows this seed.")]
 OrbitAngles = Annotated[
-    Angles, _option("--3d", "TURN TILT", "Look this many degrees clockwise from north, and down.")
+    Angles,
+    _option(
+        "--3d", "TURN TILT", "Draw in 3D, looking this many degrees clockwise from north, and down (5 to 90)."
+    ),
 ]
 Exaggeration = Annotated[
-    float | None, _option("--exaggeration", "FACTOR", "Of the heights in 3D. Default: 1.")
+    float | None, _option("--exaggeration", "FACTOR", "Scale the heights in 3D, by 0.1 to 20.")
 ]
 
 

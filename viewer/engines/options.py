@@ -117,7 +117,7 @@ def parse_sides(text: str) -> tuple[str, str]:
     """Split "name=value" at its last equals sign."""
     name, equals, value = text.rpartition("=")
     if not equals:
-        raise InputError(f"needs two sides joined by =, which {text!r} has not")
+        raise InputError(f"needs the form NAME=VALUE, but {text!r} has no =")
     return name.strip(), value.strip()
 
 
@@ -164,11 +164,11 @@ class Pairing(Options):
     pairs: tuple[tuple[str, str], ...] = option(
         (),
         "Subtract (export=layer)",
-        "Subtract this pack layer from this export, where the names do not tell.",
+        "Compare this exported layer with this layer of the pack.",
         "EXPORT=LAYER",
         placeholder="by their names",
         read=parse_sides,
         flag="pair",
     )
-    gain: float = option(1.0, "Multiply the export by", "Multiplies the export first.", "N")
-    offset: float = option(0.0, "Then add", "Is added after the gain.", "N")
+    gain: float = option(1.0, "Multiply the export by", "Multiply the export by this before comparing.", "N")
+    offset: float = option(0.0, "Then add", "Then add this to the export.", "N")

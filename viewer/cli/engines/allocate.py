@@ -21,14 +21,17 @@ from viewer.engines.source import Source, locate
 def allocate(
     source: Source,
     out: Annotated[
-        Path | None, Option(metavar="PACK", help="A new folder or zip. Without it, nothing is written.")
+        Path | None,
+        Option(metavar="PACK", help="The new folder or zip to write. Without it, nothing is saved."),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Divide the climate among claims, and write a data pack. Exits with 1 if a claim is impossible.
+    """Make a data pack that gives each mod's biomes their own room.
 
-    Packs without claims files are merged. With --remedy regions or terrablender, it writes the
-    weights and lists of regions, which need a mod in the game.
+    Name claims files, or packs to merge. Exits with 1 if a claim cannot get its share.
+
+        seamscope allocate desert-mods --balance --out desert.zip
+        seamscope allocate a.zip b.zip --out merged.zip
     """
     from viewer.engines.minecraft.mods.export import advice, exported_files, require_claims
     from viewer.engines.minecraft.mods.shares import measure_shares

@@ -20,16 +20,21 @@ _KINDS = (SeamKind.WALL, *(rule.kind for rule in saved_chunks.RULES))
 @takes_source
 def chunks(
     source: Source,
-    out: Annotated[Path, Option(metavar="FILE.csv", help="The list, which MCA Selector can import.")],
+    out: Annotated[Path, Option(metavar="FILE.csv", help="The list to write.")],
     kind: Annotated[
         list[str] | None,
-        Option("--kind", metavar="KIND", help=f"Only this kind: {', '.join(_KINDS)}. Repeats."),
+        Option("--kind", metavar="KIND", help=f"List only this kind: {', '.join(_KINDS)}."),
     ] = None,
     finding: Annotated[
-        list[int] | None, Option(metavar="NUMBER", help="Only this finding, as `seams` numbers it. Repeats.")
+        list[int] | None, Option(metavar="NUMBER", help="List only the finding that seams gives this number.")
     ] = None,
 ) -> None:
-    """List the chunks that a Minecraft save's findings affect, for a pruning tool. It changes no save."""
+    """List the faulty chunks of a Minecraft save.
+
+    A tool such as MCA Selector can then delete them. Seamscope never changes the save.
+
+        seamscope chunks saves/Home --kind damaged-chunk --out damaged.csv
+    """
     from viewer.engines.minecraft.saves.pruning import ChunkList
     from viewer.engines.minecraft.saves.world import SavedWorld
 

@@ -29,14 +29,22 @@ def conflicts(
     source: Source,
     compare: Annotated[bool, Option("--compare", help="Also compare the remedies side by side.")] = False,
     report: Annotated[
-        Path | None, Option(metavar="FILE", help="Write it all, with maps, as .html, .pdf or .md.")
+        Path | None, Option(metavar="FILE", help="Also write a report with maps: .html, .pdf or .md.")
     ] = None,
     derive: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Write each pack's difference from vanilla as claims.")
+        Path | None,
+        Option(metavar="FOLDER", help="Save each pack's biomes as a claims file that you can edit."),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Find overlaps, gaps, lost lists and biomes that never win. Exits with 1 if there are any."""
+    """Find Minecraft biomes that get in each other's way.
+
+    Name all the packs, mods or claims files. Exits with 1 if there are conflicts, or if something could not
+    be read.
+
+        seamscope conflicts a.zip b.jar
+        seamscope conflicts desert-mods --report conflicts.html
+    """
     from viewer.engines.minecraft.mods import comparison
     from viewer.engines.minecraft.mods.diagnosis import diagnose
     from viewer.engines.minecraft.mods.export import derived_files

@@ -22,12 +22,18 @@ def mend(
     band: Annotated[
         int | None,
         Option(
-            metavar="PIXELS", help="How far into a tile to blend. 0 for not at all. Default: an eighth of it."
+            metavar="PIXELS",
+            help="Blend this far into a tile, or 0 for no blending. Default: an eighth of the tile.",
         ),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Write a corrected copy of a folder of tiles. Exits with 1 if the copy still has seams."""
+    """Write a corrected copy of a folder of tiles.
+
+    Your own files are not changed. Exits with 1 if the copy still has seams, or was not fully examined.
+
+        seamscope mend tiles --out tiles-mended
+    """
     from viewer.engines.raster.mend.copying import check_folder, write_copy
     from viewer.engines.raster.mend.plan import check_band, plan_mend
 

@@ -17,15 +17,22 @@ class MinecraftOptions(Options):
     key, title, needs = "minecraft", "Minecraft", "a Minecraft world"
     before_stored = MappingProxyType({"newest_version": "1.21.11"})
 
-    game_version: str | None = option(None, "Game version", "In place of the lowest pack's.", "VERSION")
-    preset: str | None = option(None, "World type", "normal, large_biomes, amplified or a pack's own.", "ID")
+    game_version: str | None = option(
+        None, "Game version", "The Minecraft version. Default: that of the first world.", "VERSION"
+    )
+    preset: str | None = option(
+        None, "World type", "The world type: normal, large_biomes, amplified or a pack's own.", "ID"
+    )
     """None for a save's own, or else normal."""
-    dimension: str = option("", "Dimension", "overworld, nether or a pack's own.", "ID")
+    dimension: str = option("", "Dimension", "The dimension: overworld, nether or a pack's own.", "ID")
     """Empty for the overworld, unless the one pack that is opened only adds a dimension."""
     inner_pack: tuple[str, ...] = option(
-        (), "Packs inside a mod", "Switch on this pack inside a mod, or none. Repeats.", "NAME"
+        (),
+        "Packs inside a mod",
+        "Switch on this pack inside a mod. The name none switches the rest off.",
+        "NAME",
     )
-    depth: float = option(0.0, "Depth", "The depth parameter where no y is given. Default: 0.", "N")
+    depth: float = option(0.0, "Depth", "How deep to look: 0 is the surface, 1 is 128 blocks down.", "N")
     """0 at the ground, and 1 about 128 blocks below it."""
     newest_version: str = NEWEST.name
     """What "the newest version" means. It has no flag: it is stored so that a view keeps its version."""

@@ -27,7 +27,7 @@ WRAPS = ("x", "z", "both")
 TILE_OPTIONS = {"tile_order", "shared_edges", "tile_overlap", "assemble"}
 RAW_OPTIONS = {"raw_size", "raw_type", "byte_order"}
 _tile_option = partial(option, needs="a folder of tiles")
-_raw_option = partial(option, needs="a headerless raster")
+_raw_option = partial(option, needs="a raw file")
 
 
 def _number(text: str) -> float:
@@ -42,25 +42,34 @@ class RasterOptions(Options):
     key, title, needs, remembered = "raster", "Rasters", "a raster", True
 
     origin: tuple[int, int] | None = option(
-        None, "North-west block (x z)", "The north-west block.", "X Z", placeholder="0 0"
+        None, "North-west block (x z)", "The block at the map's north-west corner.", "X Z", placeholder="0 0"
     )
     """The block at the north-west corner of a lone image, or of tile (0, 0)."""
     blocks_per_pixel: int | None = option(
-        None, "Blocks per pixel", "The side of a pixel.", "N", placeholder="1"
+        None, "Blocks per pixel", "How many blocks wide a pixel is.", "N", placeholder="1"
     )
     flip_x: bool = option(False, "Flip east and west", "Mirror east and west.")
     flip_z: bool = option(False, "Flip north and south", "Mirror north and south.")
     """A flip mirrors the assembled map in place, so it never parts tiles that fit."""
     no_data: float | None = option(
-        None, "Value that means none", "A value that means none.", "VALUE", placeholder="none", read=_number
+        None,
+        "Value that means none",
+        "Treat this value as a hole in the map.",
+        "VALUE",
+        placeholder="none",
+        read=_number,
     )
-    categorical: bool | None = option(None, "Values are ids", "Whether the values are ids.")
+    categorical: bool | None = option(
+        None, "Values are ids", "Whether values stand for categories, such as biomes."
+    )
     encoding: str | None = option(
-        None, "Heights packed in colours", "terrain-rgb, terrarium, rg16, gr16 or none.", "NAME", ENCODINGS
+        None,
+        "Heights packed in colours",
+        "How colours hold heights: terrain-rgb, terrarium, rg16, gr16 or none.",
+        "NAME",
+        ENCODINGS,
     )
-    cut_out: bool | None = option(
-        None, "Alpha hides pixels", "Whether pixels with an alpha of 0 have no value."
-    )
+    cut_out: bool | None = option(None, "Alpha hides pixels", "Whether fully transparent pixels are holes.")
     height_range: tuple[float, float] | None = option(
         None,
         "Height of black and white (m)",
@@ -69,7 +78,7 @@ class RasterOptions(Options):
         placeholder="such as 0 600",
     )
     pixel_size: float | None = option(
-        None, "Pixel size (m)", "The side of a pixel, in metres.", "METRES", placeholder="such as 2"
+        None, "Pixel size (m)", "How many metres wide a pixel is.", "METRES", placeholder="such as 2"
     )
     wrap: str | None = option(
         None,
@@ -79,26 +88,30 @@ class RasterOptions(Options):
         WRAPS,
         placeholder="no",
     )
-    assemble: bool = _tile_option(
-        True, "Join files as tiles", "Whether files are joined as tiles, or each is a layer."
-    )
+    assemble: bool = _tile_option(True, "Join files as tiles", "Whether to join the files as tiles.")
     tile_order: str | None = _tile_option(
-        None, "Tile indexes grow", "How tile indexes grow, such as east-north.", "WAYS", TILE_ORDERS
+        None,
+        "Tile indexes grow",
+        "Which ways the two numbers in tile names count, such as east-north.",
+        "WAYS",
+        TILE_ORDERS,
     )
     """Which ways a tile's two indexes grow before any flip, with north at the top of each file."""
     shared_edges: bool | None = _tile_option(
-        None, "Tiles share their edges", "Whether tiles repeat their neighbours' edges."
+        None, "Tiles share their edges", "Whether neighbouring tiles repeat one row of pixels."
     )
     tile_overlap: int | None = _tile_option(
         None, "Pixels that tiles overlap", "How many pixels neighbouring tiles repeat.", "N"
     )
     raw_size: tuple[int, int] | None = _raw_option(
-        None, "Raw width and height", "The width and height of a headerless file.", "W H"
+        None, "Raw width and height", "A raw file's width and height.", "W H"
     )
     raw_type: str | None = _raw_option(
-        None, "Raw sample type", "Such as uint16 or float32.", "TYPE", RAW_TYPES
+        None, "Raw sample type", "A raw file's kind of number, such as uint16 or float32.", "TYPE", RAW_TYPES
     )
-    byte_order: str | None = _raw_option(None, "Raw byte order", "little or big.", "ORDER", BYTE_ORDERS)
+    byte_order: str | None = _raw_option(
+        None, "Raw byte order", "A raw file's byte order: little or big.", "ORDER", BYTE_ORDERS
+    )
 
     def __post_init__(self) -> None:
         for each in self.described():

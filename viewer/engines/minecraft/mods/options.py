@@ -37,18 +37,31 @@ class ModOptions(Options):
     key, title, needs = "mods", "Mod biomes", "claims, or Minecraft packs to merge"
 
     remedy: Remedy = option(
-        Remedy.NAIVE, "Remedy", "For claims: naive, allocate, regions or terrablender.", "NAME", tuple(Remedy)
+        Remedy.NAIVE,
+        "Remedy",
+        "How claims get their room: naive (the default), allocate, regions or terrablender.",
+        "NAME",
+        tuple(Remedy),
     )
     vanilla_weight: int = option(
-        10, "Vanilla's weight", "Against those of claims and regions. Default: 10.", "N"
+        10, "Vanilla's weight", "How strongly the game's own biomes compete. Default: 10.", "N"
     )
     vanilla_floor: float = option(
-        0.25, "Vanilla's floor", "The least share that allocation leaves vanilla. Default: 0.25.", "SHARE"
+        0.25,
+        "Vanilla's floor",
+        "The share of each climate that the game's own biomes always keep. Default: 0.25.",
+        "SHARE",
     )
-    balance: bool = option(False, "Exact shares", "Allocate exact shares, though cuts then move.")
-    region_size: int = option(3, "Region size", "From 2 to 6. Default: 3.", "N")
+    balance: bool = option(
+        False, "Exact shares", "Give exact shares, though a new mod may then move any biome."
+    )
+    region_size: int = option(
+        3, "Region size", "The size of each mod's regions, from 2 to 6. Default: 3.", "N"
+    )
     """Regions are about 64 × 2^size blocks across."""
-    merge: bool = option(False, "Merge the packs' biomes", "Take the packs' biome lists as claims.")
+    merge: bool = option(
+        False, "Merge the packs' biomes", "Keep the biomes of all packs, not just the top one."
+    )
 
     def __post_init__(self) -> None:
         if self.remedy not in list(Remedy):
