@@ -16,8 +16,8 @@ from viewer.cli.terminal import print_json, print_tables, progress_bar
 from viewer.engines.source import Source
 
 _REMEDIES = {
-    "idle parameter": "Remove what is idle, or allow it with --allow-idle. "
-    "Ignored weights are mended in the window, by Edit > Make the weights act.",
+    "unused setting": "Remove the unused settings, or allow them with --allow-idle. "
+    "To fix ignored weights, choose Edit > Make the weights act in the window.",
     "missed target": "`seamscope tune` looks for numbers that meet the targets.",
 }
 

@@ -1,6 +1,6 @@
 """The layout of `--help`. The manual's list of commands is made from the same descriptions.
 
-A command's docstring is its help: a summary, further paragraphs, and examples on indented lines.
+A command's docstring is its help: a summary, further paragraphs, and a last one of example commands.
 """
 
 import sys
@@ -51,6 +51,7 @@ class Help:
 def help_of(command: TyperCommand | TyperGroup) -> Help:
     """Collect a command's help from its docstring and its parameters."""
     blocks = (command.help or "").split("\n\n")
+    examples = blocks.pop() if blocks[-1].lstrip().startswith("seamscope ") else ""
     groups: dict[str, list[Flag]] = defaultdict(list)
     arguments = []
     for each in command.params:
@@ -61,8 +62,8 @@ def help_of(command: TyperCommand | TyperGroup) -> Help:
     shared = (WORLD_OPTIONS, *(kind.title for kind in option_groups()))
     return Help(
         [*arguments, *(flag.usage for flags in groups.values() for flag in flags if flag.required)],
-        [" ".join(block.split()) for block in blocks if not block.startswith(" ")],
-        [line.strip() for block in blocks if block.startswith(" ") for line in block.splitlines()],
+        [" ".join(block.split()) for block in blocks],
+        [line.strip() for line in examples.splitlines()],
         {title: flags for title, flags in groups.items() if title not in shared},
         {title: flags for title, flags in groups.items() if title in shared},
     )

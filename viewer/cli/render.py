@@ -166,7 +166,7 @@ def _located(recipe: Recipe, given: Source, before: list[str]) -> ViewState:
     if len(before) != len(others):
         names = " and ".join(repr(name.removeprefix("./")) for name in others) or "no other pack"
         raise InputError(
-            f"the view compares its world with {names}; --before must say where each such one is"
+            f"the view compares its world with {names}; give --before once for each, with its path"
         )
     baselines = dict(zip(others, replace(given, locations=tuple(before)).absolute().locations, strict=True))
     return replace(recipe.located(recipe.places_for(source.locations) | baselines), source=source)

@@ -21,8 +21,8 @@ def seams(
         list[str] | None,
         Option(
             metavar="LEVEL",
-            help="Test this grid: a name such as chunk, or a spacing in blocks such as 32. 32+8 shifts it by 8."
-            " Default: look for any grid.",
+            help="Test this grid: a name such as chunk, or a spacing in blocks such as 32. Default: look for "
+            "any grid.",
         ),
     ] = None,
     layer: Annotated[list[str] | None, Option(metavar="NAME", help="Scan only this layer.")] = None,

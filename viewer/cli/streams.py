@@ -28,7 +28,8 @@ class _Guarded:
         return _Guarded(found, self._essential) if name == "buffer" else found
 
     def write(self, content: Any) -> int:
-        self._attempt(lambda: self._stream.write(content))
+        if content != "":  # Typer tries a stream with this, and would swallow its one failure
+            self._attempt(lambda: self._stream.write(content))
         return len(content)
 
     def flush(self) -> None:
