@@ -67,7 +67,7 @@ def headline(path):
     [
         (sound_pack, 0, "p passes."),
         (pack_with_a_missed_target, 1, "p fails: 1 missed target."),
-        (pack_with_a_losing_biome, 1, "p fails: 1 idle parameter."),
+        (pack_with_a_losing_biome, 1, "p fails: 1 unused setting."),
         (pack_with_a_broken_layer, 1, "Not everything was examined"),
         (raster, 0, " passes."),
         (raster_with_a_wall, 1, " fails: 1 seam."),

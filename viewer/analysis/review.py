@@ -32,7 +32,7 @@ class Review:
     targets: Evaluation | None
     scan: Scan
     allow_idle: bool = False
-    """Whether the world may pass with idle parameters."""
+    """Whether the world may pass with unused settings."""
     notes: tuple[Problem, ...] = ()
     """How the world was read, where that is not plain. They fail nothing."""
 
@@ -41,7 +41,7 @@ class Review:
         """The findings that make the world fail, by the noun for their kind."""
         found = {
             "problem": self.problems,
-            "idle parameter": () if self.allow_idle else self.idle,
+            "unused setting": () if self.allow_idle else self.idle,
             "missed target": self.targets.missed if self.targets else (),
             "seam": [finding.lead for finding in self.scan.findings if not finding.intended],
         }

@@ -78,7 +78,7 @@ def rank_seeds(
 ) -> SeedRanking:
     """Try `count` seeds from the world's own upwards, coarsely, and then measure the best of them closely."""
     if world.seed is None or world.extent:
-        raise InputError("is stored, or has no seed, so there are no other seeds to try", world.name)
+        raise InputError("is not generated from a seed, so there are no other seeds to try", world.name)
     if not (1 <= count <= MAX_COUNT and 1 <= top <= MAX_TOP):
         raise InputError(f"try from 1 to {MAX_COUNT:,} seeds, and list from 1 to {MAX_TOP:,} of them")
     if min(area.width, area.height) < 1 or not world.bounds.holds(area):

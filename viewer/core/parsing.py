@@ -110,7 +110,7 @@ def parse_seed(text: str) -> int:
     else:
         raise InputError(f"the seed must be a whole number, not {text!r}")
     if not -(2**63) <= seed < 2**64:
-        raise InputError(f"the seed {text!r} does not fit in 64 bits")
+        raise InputError(f"the seed {text!r} is too large: it does not fit in 64 bits")
     return seed
 
 
@@ -129,7 +129,7 @@ def parse_grid(text: str, known: Sequence[GridLevel]) -> GridLevel:
         )
     pitch_x, pitch_z = int(spec[2]), int(spec[3] or spec[2])
     if min(pitch_x, pitch_z) < 2:
-        raise InputError(f"a grid's pitch must be at least 2 blocks, which {text!r} is not")
+        raise InputError(f"a grid's lines must be at least 2 blocks apart, and those of {text!r} are not")
     shape = (pitch_x, pitch_z, int(spec[4] or 0) % pitch_x, int(spec[5] or spec[4] or 0) % pitch_z)
     same = [level for level in known if level == GridLevel(level.name, *shape)]
     return same[0] if same and not spec[1] else GridLevel(spec[1] or cleaned, *shape)

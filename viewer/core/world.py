@@ -239,4 +239,6 @@ def _whole(number: Any) -> int:
     try:
         return operator.index(number)
     except TypeError:
-        raise InputError(f"blocks are counted in integers, such as 10**30, and {number!r} is none") from None
+        raise InputError(
+            f"blocks are counted in integers, such as 10**30, and {number!r} is not one"
+        ) from None

@@ -150,7 +150,9 @@ class Source:
         others = [(engine, request) for engine, request in requests if not engine.reads_exports]
         for engine, request in others:
             if not engine.stacks and len(self.locations) - len(exports) > 1:
-                raise InputError(f"is {engine.title}, which cannot be stacked", request.path.name)
+                raise InputError(
+                    f"is {engine.title}, which cannot be stacked with another world", request.path.name
+                )
         if len(others) > 1:
             raise InputError("cannot be stacked on a world of another kind", others[1][1].path.name)
 

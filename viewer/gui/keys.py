@@ -32,7 +32,12 @@ def platform_keys(keys: Iterable[str]) -> list[str]:
 
 def hint(text: str) -> str:
     """Return one of the program's own sentences, with the keys in it named as this platform names them."""
-    return _KEY_NAME.sub(_mac_name, text) if IS_MAC else text
+    return as_on_a_mac(text) if IS_MAC else text
+
+
+def as_on_a_mac(text: str) -> str:
+    """Return a text with each key in it replaced by the one that does its job on a Mac."""
+    return _KEY_NAME.sub(_mac_name, text)
 
 
 def _mac_name(found: re.Match[str]) -> str:

@@ -42,7 +42,7 @@ class LogViewing(QObject):
         if not (file := log_file()).is_file():
             raise InputError("there is no log, since its folder cannot be written", str(file))
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(file.absolute())):
-            raise InputError("no program offered to open it; open it in a text editor", str(file))
+            raise InputError("no program is set up to open it; open it in a text editor", str(file))
         self._shell.say(f"The log is {file}")
 
     def _tell(self, text: str) -> None:

@@ -30,7 +30,7 @@ class Screenshots(QObject):
                 "File", "Save picture as…", "Ctrl+P", "Save the view as a PNG, and choose where", self._ask
             ),
             shell.add_action(
-                "File", "Copy picture", ("Shift+P", "Ctrl+Shift+C"), "Copy the view", self._copy
+                "File", "Copy picture", ("Shift+P", "Ctrl+Shift+C"), "Copy the view as a picture", self._copy
             ),
             shell.add_action(
                 "File",

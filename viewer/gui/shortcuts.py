@@ -8,7 +8,7 @@ from viewer.gui.keys import hint
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import column
 
-_BY_HAND = (
+BY_HAND = (
     ("Drag, or two fingers", "Pan"),
     ("Wheel, pinch, double click", "Zoom at the cursor"),
     ("Click", "Pin a block, so that its values stay in sight"),
@@ -17,13 +17,14 @@ _BY_HAND = (
     ("Shift+drag", "Draw a profile line"),
     ("Alt+click on an eye", "Show that layer alone"),
     ("H, held", "Hide the grids and marks"),
+    ("Z, held", "Show the loupe"),
     ("Esc", "Dismiss a message, put down a tool, or clear the pin and the profile"),
 )
 
 
 def shortcut_sheet(shell: Shell) -> dict[str, list[tuple[str, str, str]]]:
     """List each menu's entries: their keys, their names and what they do."""
-    sheet = {"On the map": [(hint(keys), "", what) for keys, what in _BY_HAND]}
+    sheet = {"On the map": [(hint(keys), "", what) for keys, what in BY_HAND]}
     for title, menu in shell.menus.items():
         sheet[title] = [_entry(action) for action in menu.actions() if action.data()]
     return sheet

@@ -31,7 +31,7 @@ MAX_IN_ONE_PIECE = 1 << 25
 MAX_RECIPE_BYTES = 2 << 20
 MAX_NOTES = 2000
 _MAX_ENTRIES = 200  # of styles, of grids and of locations
-EDITS_LEFT_OUT = "The picture shows unsaved script edits, which the recipe leaves out."
+EDITS_LEFT_OUT = "The picture shows unsaved script edits, which were not saved with it."
 
 T = TypeVar("T")
 Places = Mapping[str, str]

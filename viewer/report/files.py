@@ -88,7 +88,9 @@ def read_views(path: Path) -> list[tuple[str, Recipe]]:
         )
     if content is None:
         raise InputError(
-            "carries no recipe: Seamscope did not save it, or another program dropped it", str(path)
+            "carries no recipe, so it cannot open as a view: Seamscope did not save it, or another "
+            "program removed it",
+            str(path),
         )
     return [(path.stem, from_json(Recipe, content, MAX_RECIPE_BYTES, str(path)))]
 

@@ -26,7 +26,7 @@ REOPENING = (
 )
 
 _NOT_CHECKED = "The world as a whole was not checked for this report."
-PLOT_KEY = "Heights are square roots of the shares, so that small ones show. Dashed lines are cut-offs."
+PLOT_KEY = "Short bars are drawn taller (by a square root), so that they show. Dashed lines are cut-offs."
 
 Facts = list[tuple[str, str]]
 

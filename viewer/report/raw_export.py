@@ -74,7 +74,9 @@ def export_values(
     layer, view, suffix = values.world.layer(values.layer), values.viewport, value_format(path)
     is_ids = layer.kind is Kind.CATEGORY
     if span and (suffix != ".png" or is_ids or span[0] >= span[1]):
-        raise InputError("a range runs from a lower value to a higher one, and is only for numbers in a PNG")
+        raise InputError(
+            "a range must run from a lower value to a higher one, and applies only to numbers in a PNG"
+        )
     meaning = Meaning(categories=layer.categories, colors=layer.category_colors) if is_ids else Meaning()
     placement = Placement(*view.block_at(0, 0), int(view.scale), NO_CATEGORY if is_ids else None, meaning)
     with atomic_stream(path) as stream:

@@ -123,14 +123,14 @@ class _Recheck:
                 same = [now for now in _rescan(issue.seam, request, progress) if now.is_like(issue)]
         except InputError as error:
             cause = error.problem.shared()
-            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {cause}.")
+            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be checked: {cause}.")
         if same:
             remark = "" if same[0].text == issue.text else f"Before: {issue.text}."
             return replace(same[0], status=same[0].status or Status.STILL, remark=remark)
         if issue.topic is Topic.TARGET:
             return self._target_verdict(issue)
         if not issue.seam and (reason := _hides_problem(world, issue)):
-            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be sought: {reason}.")
+            return replace(issue, status=Status.UNCHECKED, remark=f"It could not be checked: {reason}.")
         return replace(issue, status=Status.FIXED)
 
     def added(self, issue: Issue) -> Issue:
@@ -261,7 +261,7 @@ def _remarks(recipe: Recipe, now: Recipe, world: World) -> list[str]:
     if _is_against_itself(recipe.view):
         remarks.append("The earlier picture compares two states of the pack; the later shows only today's.")
     elif recipe.view.comparison and not now.view.comparison:
-        remarks.append("The world that it was compared with is not at hand.")
+        remarks.append("The world that it was compared with is not available.")
     return remarks
 
 

@@ -87,7 +87,7 @@ def scatter(
     """Where the world's samples lie in the space of two layers, and at which of them a condition holds."""
     for name in (across, up):
         if world.layer(name).kind is Kind.CATEGORY:
-            raise InputError(f"{name!r} holds ids, not numbers, so it cannot be an axis")
+            raise InputError(f"{name!r} holds categories, not numbers, so it cannot be an axis")
     survey = take_survey(world, [across, up, *(condition.layers if condition else ())], scope, progress)
     xs, ys = survey.samples[across], survey.samples[up]
     known = np.isfinite(xs) & np.isfinite(ys)

@@ -162,8 +162,9 @@ def _patch_table(found: Sequence[Patches]) -> Table:
     )
     headings = ("Where", "Whole", "Cut", "Median", "Typical", "Largest", "Area in small patches", "Window")
     note = (
-        "Counts are for one seed's window; a cut patch touches its edge. A size is the side of a square "
-        "of the same area, in blocks. Half of the area lies in patches of the typical size or more."
+        "Patches are counted on one seed. A cut patch runs out of the area that was measured. A "
+        "patch's size is the side of an equally large square, in blocks. Half of the area lies in "
+        "patches of the typical size or more."
     )
     return Table("Patches", headings, rows, note)
 

@@ -225,7 +225,8 @@ class SeamClassifier(ScannedLayer):
 def _lattice_note(probe: Probe, fault: GridFault) -> str:
     return (
         f"{probe.layer.parent or probe.layer.name} has a pattern on the {fault.level.title} grid, "
-        "but no sharp break. It is taken for the lattice of a noise, not for a seam."
+        "but no sharp break. That is probably the lattice of a noise, so it does not count as a "
+        "seam."
     )
 
 

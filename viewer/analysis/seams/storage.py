@@ -68,7 +68,10 @@ def storage_of(probe: Probe, survey: LineSurvey) -> Storage:
     grain, name = float(np.diff(levels).min()), probe.layer.parent or probe.layer.name
     notes = []
     if len(levels) >= _FEWEST_LEVELS and grain >= _COARSE and not (levels % 1).any():
-        notes.append(f"{name} holds only 8 bits in a deeper file, so gentle slopes are banded.")
+        notes.append(
+            f"{name} holds only 8 bits of detail, though its file has room for more, so gentle slopes "
+            "are banded."
+        )
     channels = probe.world.layers[name].channels[: len(_LUMA)]
     if len(channels) == len(_LUMA):
         colours = [_windows(replace(probe, layer=probe.world.layers[each]), places) for each in channels]

@@ -58,4 +58,4 @@ def knob_table(knobs: Sequence[Knob], chosen: Collection[Knob]) -> Table:
         )
         for knob in knobs
     )
-    return Table("Knobs that bear on the targets", ("Knob", "Value", "Range", "In a fit", "Title"), rows)
+    return Table("Knobs that affect the targets", ("Knob", "Value", "Range", "In a fit", "Title"), rows)

@@ -117,7 +117,7 @@ def tune(
     stored = editable(world)
     pack = editable(with_knobs(stored, start or {}))
     if not (targets := [target for target in targets if target.is_bounded]):
-        raise InputError("there is no target with a bound to fit to", world.name)
+        raise InputError("there is no target with a 'min' or 'max' to aim for", world.name)
     progress(0, "Finding the knobs")
     chosen = choose_knobs(pack, targets, knobs, free)
     before = evaluate_targets(pack, targets, scope, part(progress, 0, 0.05))

@@ -24,8 +24,8 @@ _EXPLANATION = (
     "raise its weight, and shrinks when you lower it."
 )
 _NEW_FALLBACK = (
-    " The engine's implicit fallback cannot have rules, so the new biome takes its place. Its id seeds its "
-    "detail noise, which changes the ground there by a few blocks."
+    " The engine's own fallback biome cannot have rules, so the new biome takes its place. A "
+    "new biome gets other detail noise, so the ground there changes by a few blocks."
 )
 
 

@@ -37,7 +37,10 @@ def find_overlap(fits: Sequence[EdgeFit], tile_size: Size, file: str) -> int:
         return 1
     if sum(fit.continues for fit in neighbours) > len(neighbours) / 2:
         return 0
-    reason = f"tiles of {width} × {height} usually share edges, but these differ as neighbouring rows do"
+    reason = (
+        f"tiles of {width} × {height} usually share edges, but these tiles' edges look like "
+        "neighbouring rows, not copies"
+    )
     raise NeedsOption(reason, file, "shared_edges", [True, False])
 
 

@@ -79,5 +79,8 @@ def _explaining() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = f"cannot hold the decoded raster: {error.strerror}; SEAMSCOPE_CACHE names another folder"
+        cause = (
+            f"cannot hold the decoded raster: {error.strerror}; free some space, or set SEAMSCOPE_CACHE "
+            "to another folder"
+        )
         raise InputError(cause, str(cache_folder())) from error

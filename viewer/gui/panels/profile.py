@@ -42,7 +42,7 @@ class ProfilePanel(QWidget):
         self.setLayout(self._layout)
         shell.drawers.addTab(self, "Profile")
         shell.bottom.toggleViewAction().toggled.connect(lambda shown: None if shown else self.clear())
-        tip = "Drag a line on the map to plot the shown layers along it. Shift+drag does so at any time"
+        tip = "Drag a line on the map to plot the layers along it. Shift+drag does the same"
         draw = shell.add_action("Tools", "Profile line", "L", tip, self._arm)
         draw.setCheckable(True)
         shell.pointer.tool_changed.connect(lambda: draw.setChecked(shell.pointer.tool == self._drag))

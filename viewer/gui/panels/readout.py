@@ -68,7 +68,7 @@ class Readout(QWidget):
         self._heading = plain_label()
         self._address, self.facts = _LabelTable(1, 2, 2), _LabelTable(1, 1)
         copy = shell.add_action(
-            "Go", "Copy coordinates", "Ctrl+C", "Copy the block under the cursor", self._copy
+            "Go", "Copy coordinates", "Ctrl+C", "Copy the coordinates under the cursor", self._copy
         )
         self.digits = small_button("Digits", _DIGITS_TIP, self._refresh, "mdi6.numeric")
         self.digits.setCheckable(True)

@@ -12,7 +12,7 @@ from viewer.gui.shell import Shell
 from viewer.gui.widgets import menu_text, swatch_icon
 from viewer.render.grid_lines import level_colors
 
-_KEYS = {"chunk": "C", "group": "G", "section": "S", "region": "R", "sector": "E", "tile": "T"}
+GRID_KEYS = {"chunk": "C", "group": "G", "section": "S", "region": "R", "sector": "E", "tile": "T"}
 
 
 class GridControls(QObject):
@@ -28,7 +28,7 @@ class GridControls(QObject):
             "Grids",
             "Ticks only",
             "K",
-            "Mark borders with ticks, since a line covers the seam that it marks",
+            "Mark borders with ticks, so that no line covers a seam",
             lambda: session.update(ticks_only=not session.state.ticks_only),
             checked=lambda: session.state.ticks_only,
         )
@@ -36,11 +36,9 @@ class GridControls(QObject):
         self._end_of_toolbar = ticks
         menu.addAction("Hide while held\tH").setEnabled(False)
         menu.addSeparator()
+        shell.add_action("Grids", "Add a grid…", "Alt+A", "Add a grid with your own spacing", self._ask_grid)
         shell.add_action(
-            "Grids", "Add a grid…", "Alt+A", "Add a level with your own pitch and offset", self._ask_grid
-        )
-        shell.add_action(
-            "Grids", "Remove added grids", "", "Remove the levels that you added", self._remove_own
+            "Grids", "Remove added grids", "", "Remove the grids that you added", self._remove_own
         )
         session.watch(lambda: (session.world.grids, session.state.own_grids), self._list_levels)
         session.watch(lambda: session.state.grids, self._check_toggles)
@@ -54,7 +52,7 @@ class GridControls(QObject):
         colors, spare_keys = level_colors(levels), (f"Alt+{digit}" for digit in range(1, 10))
         self._toggles = {
             level.name: self._add_toggle(
-                level, colors[level.name], _KEYS.get(level.name) or next(spare_keys, "")
+                level, colors[level.name], GRID_KEYS.get(level.name) or next(spare_keys, "")
             )
             for level in levels
         }

@@ -38,7 +38,7 @@ class LightDial(QWidget):
         self.setFixedSize(_SIDE, _SIDE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(
-            hint("Drag the sun. Near the rim it is low, and rakes. Ctrl+drag does this on the map.")
+            hint("Drag the sun. The nearer the rim, the lower it stands. Ctrl+drag does this on the map.")
         )
 
     def show_light(self, light: Light, north: float) -> None:

@@ -39,7 +39,9 @@ class Navigation(QObject):
         self.place.returnPressed.connect(shell.guarded(lambda: self.go_to(self.place.text())))
         self._add_history()
         self._finder = shell.runner(watched=False)
-        shell.add_action("Go", "To coordinates…", "Ctrl+G", "Type or paste a place", self._ask_place)
+        shell.add_action(
+            "Go", "To coordinates…", "Ctrl+G", "Go to coordinates that you type or paste", self._ask_place
+        )
         home = shell.add_action("Go", "Home", "Home", "Go back to the first view of this world", self._home)
         shell.add_button(home, "", "mdi6.home-outline", "place")
         shell.add_control(self.place, "place")
@@ -55,7 +57,7 @@ class Navigation(QObject):
             shell.canvas.addAction(pan)
         shell.menus["Go"].addSeparator()
 
-        self.level = combo_box("The level whose borders the arrows jump to (B)")
+        self.level = combo_box("The grid whose borders the arrows jump to (B)")
         self.level.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         shell.add_control(plain_label("Jump", "faint"), "borders")
         shell.add_control(self.level, "borders")
@@ -66,7 +68,7 @@ class Navigation(QObject):
             )
             shell.add_button(jump, "", arrow, "borders")
         shell.add_action(
-            "Go", "Next level of borders", "B", "Choose the level to jump along", self._next_level
+            "Go", "Next level of borders", "B", "Choose which grid's borders to jump to", self._next_level
         )
         self._session.watch(self._level_names, self._list_levels)
         self._session.watch(lambda: self._session.state.grids, self._follow_grids)

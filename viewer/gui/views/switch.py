@@ -35,13 +35,13 @@ class ViewSwitch(QObject):
         side_by_side = self._add_kind(
             "Panes", "J", "Show several maps side by side", ViewKind.PANES, lambda: self.panes.toggle()
         )
-        tip = "Orbit the area in view as a relief. A seam that is chosen opens as a wall"
+        tip = "Show the area in 3D. A selected seam shows as a wall"
         terrain = self._add_kind("3D", "O", tip, ViewKind.TERRAIN, self._toggle_terrain)
         shell.add_button(flat, "Map", "mdi6.map-outline", "views")
         button = shell.add_button(side_by_side, "Panes", "mdi6.view-grid-outline", "views")
         shell.add_button(terrain, "3D", "mdi6.rotate-orbit", "views")
         self.panes: PaneControls = PaneControls(shell, button)
-        tip = "Light the relief with a sun that you can move. A low sun shows seams"
+        tip = "Light the ground with a sun that you can move. A low sun shows seams"
         light = shell.add_action(
             "View",
             "Light",
@@ -50,9 +50,7 @@ class ViewSwitch(QObject):
             self._toggle_light,
             checked=lambda: session.state.light is not None,
         )
-        tip = (
-            "Lower the light and turn it across the border in view. Each further press turns it by a quarter"
-        )
+        tip = "Shine a low light across the border in view. Press again to turn it"
         across = shell.add_action("View", "Light across the border", "Y", tip, self._rake)
         shell.menus["View"].addSeparator()
         shell.add_button(light, "Light", "mdi6.white-balance-sunny", "views")
@@ -130,5 +128,5 @@ class ViewSwitch(QObject):
             light = light_across(state.light or self._last_light, axis or "x")
         self._raked_at = state.camera, light
         side = ("north", "east", "south", "west")[round(light.azimuth / 90) % 4]
-        self._shell.say(f"The light rakes from the {side}. Y turns it by a quarter.")
+        self._shell.say(f"A low light shines from the {side}. Y turns it by a quarter.")
         self._set_light(light)

@@ -33,7 +33,8 @@ def is_mostly_sound(border: FaultyBorder) -> bool:
 
 RULE = SeamRule(
     SeamKind.CLIPPED_FEATURE,
-    cause="A feature is probably placed by one chunk and unknown to the neighbour that it reaches into.",
+    cause="A feature is cut off at the border. One chunk probably places it, and the next chunk does "
+    "not know of it.",
     remedy="Let each chunk also place the features of its neighbours, as far out as the largest one reaches.",
     fits=fits,
 )

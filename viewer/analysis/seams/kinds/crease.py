@@ -35,8 +35,8 @@ def persistence(border: FaultyBorder) -> float:
 
 RULE = SeamRule(
     SeamKind.CREASE,
-    cause="The values meet but their slope turns, probably because they are interpolated linearly from "
-    "a coarser lattice, which is often intended.",
+    cause="The two sides meet, but the slope changes sharply. The values are probably blended in "
+    "straight lines between coarser points, which is often intended.",
     remedy="Interpolate with a cubic curve, or mark the crease as intended.",
     fits=fits,
     shape="turn",

@@ -63,9 +63,9 @@ def _largest_family(lengths: Numbers, angles: Numbers, among: Mask) -> Mask:
 
 RULE = SeamRule(
     SeamKind.DIAGONAL,
-    cause="The values jump along slanted straight lines, so a simplex noise probably has a kernel that "
-    "is too wide, a wrong corner, or a hash table that does not repeat.",
-    remedy="Compare the noise with a reference version: a squared radius of 0.5, the order of the "
-    "corners, and a doubled table.",
+    cause="The values jump along slanted straight lines, so there is probably a bug in the code of a "
+    "simplex noise.",
+    remedy="Compare that code with a reference version. Check that the kernel's squared radius is 0.5, "
+    "that the corners are in the right order, and that the hash table repeats.",
     noun="diagonal tear",
 )

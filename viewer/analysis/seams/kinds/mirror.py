@@ -45,7 +45,7 @@ def _is_mirror(probe: Probe, stretch: Stretch, on_sample: int) -> bool:
 
 RULE = SeamRule(
     SeamKind.MIRROR,
-    cause="One side is the mirror image of the other, so a tile is probably flipped or, if this line is"
-    " the engine's own zero, coordinates are stripped of their sign.",
+    cause="One side is the mirror image of the other, so a tile is probably flipped. If this line is "
+    "the engine's own zero, negative coordinates probably lose their minus sign.",
     remedy="Flip the tile back, or keep the sign of coordinates.",
 )

@@ -43,8 +43,8 @@ def _meets_beyond(border: FaultyBorder) -> bool:
 
 RULE = SeamRule(
     SeamKind.MISSING_HALO_IN_NORMALS,
-    cause="Slopes or normals are probably computed in each chunk alone, with the samples beyond its "
-    "border clamped, wrapped around or taken as flat.",
+    cause="Slopes or normals are probably computed in each chunk alone, without the neighbour's "
+    "heights just across the border.",
     remedy="Compute normals and shading with one row of each neighbour's heights, or from the whole map "
     "before it is cut.",
     fits=fits,

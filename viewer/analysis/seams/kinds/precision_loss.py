@@ -35,7 +35,7 @@ def is_cracked(probe: Probe, stretch: Stretch) -> bool:
 
 RULE = SeamRule(
     SeamKind.PRECISION_LOSS,
-    cause="Whole rows repeat, probably because coordinates pass through a 32-bit float far from the "
-    "origin, or because the map was enlarged without smoothing.",
+    cause="Whole rows repeat. Either the map was enlarged without smoothing, or its coordinates lose "
+    "precision far from the origin.",
     remedy="Keep coordinates in integers or 64-bit floats until the cell's corner is subtracted.",
 )

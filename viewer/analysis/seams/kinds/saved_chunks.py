@@ -15,7 +15,8 @@ RULES = (
     SeamRule(
         SeamKind.DIFFERS_FROM_SEED,
         cause="These chunks were generated with another seed or pack, blended into older ones, or edited.",
-        remedy="If they look right, mark this as intended. If not, back the save up and prune them.",
+        remedy="If they look right, mark this as intended. If not, back the save up and delete them with a "
+        "pruning tool.",
         noun="biomes that are not the seed's",
     ),
     SeamRule(

@@ -15,9 +15,9 @@ _LONG = 0.15  # of the line at zero; a feature may be clipped there as on any ot
 _WHOLE = 0.4  # of a line, since the two sides agree by chance along the rest
 
 ORIGIN_CAUSE = (
-    "The map breaks along one whole row and one whole column. If they cross at the generator's origin, "
-    "negative coordinates are probably truncated toward zero or stripped of their sign. Give --origin to "
-    "place the map."
+    "The map breaks along one whole row and one whole column. If they cross at the generator's "
+    "origin, negative coordinates are probably rounded the wrong way, or lose their minus sign. "
+    "Give --origin to place the map."
 )
 
 
@@ -42,7 +42,6 @@ def is_cross(shares: Sequence[float]) -> bool:
 
 RULE = SeamRule(
     SeamKind.SIGN_BREAK,
-    cause="Negative coordinates are probably truncated toward zero, or stripped of their sign, where "
-    "they should be rounded down.",
+    cause="Negative coordinates are probably rounded toward zero instead of down, or lose their minus sign.",
     remedy="Use floor, and a remainder that is never negative, to find a coordinate's cell.",
 )

@@ -40,8 +40,8 @@ def fits(border: FaultyBorder) -> bool:
 
 RULE = SeamRule(
     SeamKind.TRANSPOSED,
-    cause="The chunks fit when flipped about their diagonal, so x and z are probably swapped in the "
-    "index within a chunk.",
+    cause="The chunks fit when flipped about their diagonal, so x and z are probably swapped inside "
+    "each chunk.",
     remedy="Swap the two indexes where a chunk's samples are written or read.",
     fits=fits,
 )

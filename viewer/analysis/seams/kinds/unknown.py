@@ -4,7 +4,7 @@ from viewer.analysis.seams.kinds.rule import SeamKind, SeamRule
 
 RULE = SeamRule(
     SeamKind.UNKNOWN,
-    cause="The layer breaks along these borders, but the break has the shape of no usual mistake.",
+    cause="The layer breaks along these borders, but the break does not look like any of the usual mistakes.",
     remedy="Look at its profile, and at what is done to each chunk or tile on its own.",
     noun="a break of unknown cause",
 )

@@ -20,8 +20,8 @@ def fits(border: FaultyBorder) -> bool:
 
 RULE = SeamRule(
     SeamKind.WRAPPED_EDGE,
-    cause="A chunk's edge row is probably read from its own opposite edge, by an index that wraps "
-    "around instead of reaching into the neighbour.",
+    cause="A chunk's edge row is probably read from its own opposite edge, instead of from the "
+    "neighbouring chunk.",
     remedy="Read that row from the neighbouring chunk, or set the texture's wrap mode to clamp.",
     fits=fits,
 )

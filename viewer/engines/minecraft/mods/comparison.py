@@ -156,8 +156,8 @@ def comparison_tables(outcomes: Sequence[RemedyResult]) -> list[Table]:
         row("The game needs", lambda each: "a mod" if each.remedy.has_regions else "a data pack"),
     )
     cuts = (
-        "A region border cuts where the biome changes only because the region does. "
-        "The length is in blocks for each square of 1,000 blocks."
+        "A border cut is a place where a biome ends only because another mod's region begins. Its "
+        "length is given in blocks, for each square of 1,000 by 1,000 blocks."
     )
     sizes = "Half of a biome's area lies in patches larger than a square with this side, in blocks."
     biomes = tuple(row(biome, partial(of_biome, biome)) for biome in outcomes[0].shares)

@@ -93,7 +93,7 @@ def _warnings(setup: Modding, options: ModOptions) -> Iterator[Problem]:
     for mod in setup.mods:
         for claim in mod.claims:
             if not len(claim.wish):
-                cause = f"{claim.biome} can lie nowhere: no climate fits all that it asks"
+                cause = f"{claim.biome} cannot be placed: no climate fits all that it asks"
                 yield Problem(cause, mod.file, claim.line, Severity.WARNING)
     is_raised = options.remedy is Remedy.ALLOCATE and options.vanilla_floor > ModOptions.vanilla_floor
     if is_raised and setup.claims and not setup.vanilla_competes:

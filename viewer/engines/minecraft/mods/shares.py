@@ -79,7 +79,9 @@ class ClaimShares:
         if any(each.claim.depth for each in self.claims):
             note += " A cave biome is measured at its middle depth, or within its boxes if it replaces."
         if self.has_regions:
-            note += " Got is the share within the mod's regions, times their weight's part of all weights."
+            note += (
+                " What a claim gets is its share of the mod's regions, times the mod's share of the weights."
+            )
         elif self.is_stable and len(self.claims) > _FEW_CLAIMS:
             note += " So many stable cuts can make narrow stripes: balancing them gives larger patches."
         if not self.is_stable:
@@ -185,6 +187,7 @@ def _reason(claim: Claim, wished: int, asked: float, got: int, climates: Climate
         return f"its share is too small to be cut reliably: {asked:.0f} of {climates.total:,} places"
     if is_stable:
         return (
-            "its rivals' wishes end within the stripes that it was given; balancing the cuts evens that out"
+            "other claims want an uneven part of the climates that it was given; balancing the cuts "
+            "evens that out"
         )
-    return "its rivals left too little of its wish"
+    return "other claims left too little of the climate that it wants"

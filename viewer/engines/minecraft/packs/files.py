@@ -104,7 +104,7 @@ class Pack(ABC):
             if len(content) > most << 20:
                 raise self._error(f"is larger than the limit of {most} MB", path)
             if self._bytes_read + len(content) > MAX_READ_MB << 20:
-                raise self._error(f"takes what is read of the pack past the limit of {MAX_READ_MB} MB", path)
+                raise self._error(f"brings the pack's files past the limit of {MAX_READ_MB} MB", path)
             self._bytes_read += len(content)
             self._documents[path] = JsonDocument(self.name, path, content.decode("utf-8", "surrogateescape"))
         return self._documents[path]

@@ -26,7 +26,7 @@ DAMAGE = {
     State.BAD_COMPRESSION: "the compression is unknown",
     State.NO_EXTERNAL_FILE: "its .mcc file cannot be read",
     State.BAD_STREAM: f"the data cannot be unpacked, or has more than {MAX_CHUNK_BYTES >> 20} MB",
-    State.BAD_NBT: "the data is not sound NBT",
+    State.BAD_NBT: "the data is not valid NBT, the game's file format",
     State.NO_POSITION: "the data has no xPos and zPos",
     State.BAD_SECTION: "a section's blocks or biomes do not fit their palette",
 }

@@ -23,5 +23,5 @@ def read_header(path: Path) -> Image:
             decode = partial(plain_bands, path, 0, height, width, _TYPE)
             return Image(path, width, height, _TYPE, GREY, decode, Placement(no_data=_VOID), unit="m")
     raise InputError(
-        f"is truncated: its {length:,} bytes are no square of 16-bit heights, such as 1201 × 1201"
+        f"is truncated: its {length:,} bytes do not make a square of 16-bit heights, such as 1201 × 1201"
     )

@@ -63,7 +63,7 @@ def open_picture(path: Path) -> ImageFile:
     try:
         return kind(path)
     except (SyntaxError, NotImplementedError) as error:
-        cause = f"is damaged, or is no {kind.format} file of a kind that can be read"
+        cause = f"is damaged, or is a kind of {kind.format} file that cannot be read"
         raise InputError(cause, detail=str(error)) from error
 
 

@@ -112,7 +112,7 @@ class _Evidence:
         plain = self._plain_type(fitting if is_wide else types)
         if not fitting or (plain and plain not in fitting):
             reason = (
-                f"has no header, and its {self.length:,} bytes are no square of "
+                f"has no header, and its {self.length:,} bytes do not make a square of "
                 f"{plain or ' or '.join(types)} samples: it is oblong, or truncated"
             )
             raise NeedsOption(reason, self.file, "raw_size", self._likely_sizes(types), "W H")

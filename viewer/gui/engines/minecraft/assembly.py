@@ -31,15 +31,15 @@ class MinecraftPanels(QObject):
         self.biomes = MinecraftPage(self._biomes_tab)
         self.climate_space = MinecraftPage(self._climate_space)
         self.section = MinecraftPage(self._section)
-        tip = "Choose packs, version and dimension"
+        tip = "Choose Minecraft's packs, version and dimension"
         self._change = shell.add_action("File", "Minecraft packs and version…", "Ctrl+M", tip, self._restack)
         tip = "Copy a command that takes a player to the cursor"
         self._teleport = shell.add_action("Go", "Copy as /tp", "Ctrl+T", tip, self._copy_teleport)
-        tip = "What decides a biome, and the legend"
+        tip = "Show why a place has its biome, and list all biomes"
         self.biomes.offer(shell, shell.add_tab("Biomes", self.biomes, "Ctrl+5", tip), self._teleport)
-        tip = "The biomes' boxes, sliced at the cursor"
+        tip = "Plot which climates belong to which biome"
         self.climate_space.offer(shell, shell.add_drawer("Climate space", self.climate_space, "Shift+W", tip))
-        tip = "A vertical section, with the cave biomes or a save's blocks"
+        tip = "Cut down through the world, to see cave biomes or a save's blocks"
         self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip), any_save=True)
         self._session.opened.connect(self._come_forward)
         self._session.document.open_failed.connect(shell.queued(self._ask_for_jar))

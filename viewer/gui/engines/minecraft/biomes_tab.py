@@ -46,7 +46,7 @@ class BiomesTab(QWidget):
         self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.readout.setFixedHeight(12 * (self.fontMetrics().lineSpacing() + 1))
         self.depth_slider, self._depth_text = slider(-20, 130, 10), plain_label()
-        self.depth_slider.setToolTip("The depth parameter: 0 at the ground, and 1 about 128 blocks below it")
+        self.depth_slider.setToolTip("How deep to look: 0 is the ground, and 1 is about 128 blocks below it")
         self._depth_text.setFixedWidth(32)
         self.depth_slider.valueChanged.connect(self._set_depth)
         self.search = line_edit("Search biomes", picture="mdi6.magnify")

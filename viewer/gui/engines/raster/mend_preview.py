@@ -94,7 +94,9 @@ class MendPreview(QWidget):
                 label.setStyleSheet(f"QLabel {{ background: {PLOT_PAPER} }}")
                 grid.addWidget(label, line, number)
         for label in self.plots:
-            label.setToolTip("Each tile's own values across the worst border, less the slope of the ground")
+            label.setToolTip(
+                "Each tile's own values across the worst border, with the slope of the ground taken out"
+            )
 
     def show_pictures(self, pictures: Pictures | None) -> None:
         for label in (*self.maps, *self.plots):

@@ -31,7 +31,7 @@ class Problems(QObject):
         self._button.setFixedHeight(STATUS_BUTTON_HEIGHT)
         shell.statusBar().insertPermanentWidget(1, self._button)
         self.check = Page(lambda: CheckPanel(shell))
-        tip = "Look for problems, idle parameters, missed targets and seams"
+        tip = "Look for errors, unused settings, missed targets and seams"
         shell.drawers.setTabToolTip(shell.drawers.addTab(self.check, "Check"), f"{tip} (F8)")
         check = shell.add_action("Tools", "Check the world", "F8", tip, self._check)
         shell.add_button(check, "Check", "mdi6.clipboard-check-outline")

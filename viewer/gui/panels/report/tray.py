@@ -73,7 +73,7 @@ class Tray(QWidget):
             "File",
             "Recheck a report…",
             "",
-            "Retake an earlier report's shots on this world",
+            "Compare this world with an earlier report, to see what was fixed",
             self._ask_to_recheck,
         )
         self.title = line_edit("The report's title")

@@ -36,9 +36,7 @@ class SavedViews(QObject):
         self.bookmarks = EntryListModel(shell, "bookmarks")
         save = shell.add_action("File", "Save view as…", "", "Save the view, without its picture", self._save)
         shell.menus["Go"].addSeparator()
-        mark = shell.add_action(
-            "Go", "Bookmark this view…", "Ctrl+B", "Keep the view under a name", self._mark
-        )
+        mark = shell.add_action("Go", "Bookmark this view…", "Ctrl+B", "Bookmark the view", self._mark)
         shell.enable_when(lambda: self._session.is_open, save, mark)
         self.menu = shell.menus["Go"].addMenu("Bookmarks")
         self.bookmarks.changed.connect(self._list_bookmarks)

@@ -120,7 +120,7 @@ class SeamPanel(QWidget):
     def _build_details(self, steps: list[QWidget]) -> QWidget:
         self.cause, self.facts = plain_label(wrap=True), plain_label(role="faint", wrap=True)
         self.intended = check_box("Intended")
-        tip = "Record beside the world that the selected seam is meant, so that checks pass"
+        tip = "Mark the selected seam as intended, so that it no longer fails a check"
         self.intended.setToolTip(tip)
         self._shell.add_action("Tools", "Seam is intended", "I", tip, self.intended.click)
         self.intended.clicked.connect(self._intend)

@@ -49,12 +49,14 @@ class TuningPanels(QObject):
 
     def _add_pages(self) -> None:
         shell, actions = self._shell, self._actions
-        tab = shell.add_tab("Tune", self.tab, "Ctrl+3", "Knobs, with figures that follow them")
+        tab = shell.add_tab(
+            "Tune", self.tab, "Ctrl+3", "Change a pack's numbers with sliders, and see the result"
+        )
         for title, page, key, tip in (
             ("Coverage", self.coverage, "F7", "Measure shares and patch sizes"),
-            ("Explain", self.explain, "W", "Why a mask has its value at a place, and the climate plot"),
-            ("Targets", self.targets, "F10", "Say what the world should be like"),
-            ("Script", self.editor, "Ctrl+E", "Edit the scripts, with the map following"),
+            ("Explain", self.explain, "W", "Explain why a mask has its value at a place"),
+            ("Targets", self.targets, "F10", "Set targets for the world"),
+            ("Script", self.editor, "Ctrl+E", "Edit the scripts. The map changes as you type"),
         ):
             actions[title] = shell.add_drawer(title, page, key, tip)
         shell.offer_when(lambda: self.controller.editable, self.tab, tab)
@@ -63,7 +65,7 @@ class TuningPanels(QObject):
         shell.offer_when(lambda: self.controller.editable, self.editor, actions["Script"])
         tip = "Save the coverage figures as CSV or JSON"
         actions["Export…"] = shell.add_action("Tools", "Export coverage…", "", tip, self._export_coverage)
-        tip = "Go to where the tuned layer passes its cut-off"
+        tip = "Go to the nearest patch of the layer being tuned"
         actions["Nearest"] = shell.add_action("Go", "Nearest patch", "M", tip, self.controller.go_to_nearest)
 
     def _add_edits(self) -> None:
@@ -74,7 +76,7 @@ class TuningPanels(QObject):
         actions["Suggest"] = add("Suggest targets", "", tip, self._suggest_targets)
         tip = "Make ignored biome weights act, or set them to 1"
         actions["Convert…"] = add("Make the weights act…", "", tip, lambda: self.proposals.convert())
-        tip = "Fit the ticked knobs, or else all free ones, to the targets"
+        tip = "Look for knob values that meet the targets. Tick knobs to change only those"
         actions["Fit"] = add("Fit knobs to the targets", "F9", tip, self._fit)
         self._freed = self._shell.menus["Edit"].addMenu("Let the fit also turn")
         self._freed.aboutToShow.connect(lambda: self.proposals)
@@ -93,7 +95,7 @@ class TuningPanels(QObject):
             add(f"With {name}", "", f"Compare with the bundled {name}", partial(self._compare_with, name))
         self._baseline_actions: list[QAction] = shell.menus["Compare"].actions()
         shell.menus["Compare"].addSeparator()
-        tip = "Show the comparison in the next way"
+        tip = "Switch the comparison between swipe, blink and difference"
         cycle = add("Swipe, blink or difference", "Shift+X", tip, lambda: page.panel.cycle())
         shell.add_drawer("Before and after", page, "", "The figures of a comparison", menu="Compare")
         shell.enable_when(self._is_comparing, cycle)

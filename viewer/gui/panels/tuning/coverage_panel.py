@@ -46,7 +46,7 @@ class CoveragePanel(QWidget):
         self._measurer = shell.runner()
         self.coverage: Coverage | None = None
         self.plot: HistogramPlot | None = None
-        self.where = combo_box("What the figures are for")
+        self.where = combo_box("What to measure")
         self.other = combo_box("A second mask, to measure the overlap with")
         self.where.addItems([WORLD, VIEW])
         self.other.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -120,7 +120,10 @@ class Proposals:
         tables.show_tables(reversed(tuning.tables()))
         text = str(tuning)
         if suggested:
-            text = f"There is no {FILE_NAME}, so suggested targets were used, and come with it. {text}"
+            text = (
+                f"There is no {FILE_NAME}, so suggested targets were used. They will be saved with your "
+                f"changes. {text}"
+            )
         parts = [tables, changes_box(world.texts, tuning.texts)] if tuning.changes else [tables]
         if ask(self._shell, "Fit", text, ["Apply"] * bool(tuning.changes), *parts):
             self._apply(world, {**tuning.texts, **suggested})

@@ -75,7 +75,7 @@ class Recovery(QObject):
 
     def _report(self, error: InputError | None) -> None:
         if error:
-            self._shell.warn(f"Unsaved changes cannot be kept for after a crash, so save often. {error}")
+            self._shell.warn(f"Unsaved changes cannot be kept safe from a crash, so save often. {error}")
 
     def _leave(self) -> None:
         """Leave behind any edits that were made while the next world was opening."""

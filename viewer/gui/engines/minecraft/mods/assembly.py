@@ -37,7 +37,7 @@ class ModPanels:
         self.actions = ModActions(
             self._action(
                 "Add claims files…",
-                "Add the wishes of mods to this world",
+                "Add files that say where a mod wants its biomes",
                 lambda tab: tab.files.ask_to_add(),
             ),
             self._action(

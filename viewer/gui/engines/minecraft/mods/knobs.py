@@ -28,18 +28,22 @@ class RemedyKnobs(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._session = shell, shell.session
-        self.remedy = combo_box("How the claims become a map")
+        self.remedy = combo_box("How the mods' biomes get their room")
         self.remedy.addItems([each.label for each in Remedy])
         self.merge = check_box("Merge packs")
-        self.merge.setToolTip("Take each pack's difference from vanilla as claims, so that no list is lost")
-        self.weight = _spin_box("vanilla ", "", 0, MAX_WEIGHT, "Vanilla's weight, against those of the mods")
-        self.floor = _spin_box("floor ", "%", 0, 100, "The least that vanilla keeps of any climate")
+        self.merge.setToolTip("Keep the biomes of all packs. Without this, only the top pack's biomes appear")
+        self.weight = _spin_box(
+            "vanilla ", "", 0, MAX_WEIGHT, "How strongly the game's own biomes compete with the mods'"
+        )
+        self.floor = _spin_box(
+            "floor ", "%", 0, 100, "The share of each climate that the game's own biomes always keep"
+        )
         self.floor.setSingleStep(5)
         self.region_size = _spin_box(
-            "size ", "", REGION_SIZES[0], REGION_SIZES[-1], "Each step doubles the regions"
+            "size ", "", REGION_SIZES[0], REGION_SIZES[-1], "Each step makes the regions twice as wide"
         )
         self.balance = check_box("Balance")
-        self.balance.setToolTip("Exact shares, though a new mod may then move cuts outside its wish")
+        self.balance.setToolTip("Give exact shares, though a new mod may then move any biome")
         self._warning = plain_label("Regions need a mod in the game.", "caution", wrap=True)
         choice = row(self.remedy, self.merge)
         choice.setStretchFactor(self.remedy, 1)
