@@ -91,11 +91,11 @@ def test_only_old_surplus_folders_are_pruned(start, tmp_path):
     for k in range(12):
         (parent / f"old-{k}").mkdir(parents=True)
         os.utime(parent / f"old-{k}", (k, k))
-    start()
+    start()(2)
     assert {path.name for path in parent.glob("old-*")} == {f"old-{k}" for k in range(5, 12)}
     for k in range(12):
         (parent / f"new-{k}").mkdir()
-    start()
+    start()(2.0)
     assert len(list(parent.glob("new-*"))) == 12
 
 
@@ -106,3 +106,27 @@ def test_loading_a_kernel_does_not_import_the_compiler(start, tmp_path):
     )
     path = f"import sys; sys.path.append({str(tmp_path / 'source')!r}); "
     subprocess.run([sys.executable, "-c", path + script], check=True)
+
+
+def test_shipped_code_is_used_and_never_added_to(start, tmp_path, monkeypatch):
+    start()(2)
+    (shipped := tmp_path / "shipped").mkdir()
+    (tmp_path / "cache/kernels").rename(shipped / "level")
+    monkeypatch.setattr(cache, "SHIPPED_KERNELS", shipped)
+    monkeypatch.setattr(cache, "chosen_level", lambda: "level")
+    assert compiler.is_ready(double := start())
+    assert double(3) == 6 and not double.stats.cache_misses
+    assert double(1.5) == 3.0
+    assert len(list(shipped.rglob("*.nbc"))) == len(list((tmp_path / "cache").rglob("*.nbc"))) == 1
+
+
+def test_warming_up_leaves_none_of_the_scans_kernels_to_compile_later():
+    script = """
+import gc, numba
+from viewer.analysis.seams.warm_up import warm_up
+warm_up()
+functions = [each for each in gc.get_objects() if type(each) is numba.core.registry.CPUDispatcher]
+kernels = [each for each in functions if each.targetoptions.get("nogil")]
+assert kernels and all(each.signatures for each in kernels), [each for each in kernels if not each.signatures]
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

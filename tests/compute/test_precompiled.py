@@ -118,3 +118,16 @@ def test_a_changed_numba_gives_a_clear_error_and_stores_nothing(start, tmp_path,
     with pytest.raises(InputError, match="cannot compile with Numba"):
         assert_weighs(start())
     assert not list((tmp_path / "cache").rglob("weigh-*"))
+
+
+def test_shipped_code_is_used_in_place_even_with_nowhere_to_write(start, tmp_path, monkeypatch):
+    assert_weighs(start())
+    (tmp_path / "shipped").mkdir()
+    (tmp_path / "cache/kernels").rename(tmp_path / "shipped/level")
+    (tmp_path / "cache/kernels").write_text("a file, so no folder can be made here")
+    monkeypatch.setattr(cache, "SHIPPED_KERNELS", tmp_path / "shipped")
+    assert not start().is_ready()
+    monkeypatch.setattr(cache, "chosen_level", lambda: "level")
+    monkeypatch.delattr(compiler, "machine_code")
+    assert start().is_ready()
+    assert_weighs(start())

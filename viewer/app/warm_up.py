@@ -9,7 +9,7 @@ from pathlib import Path
 
 from viewer.compute.jit.cache import can_keep
 from viewer.compute.jit.precompiled import unusable_compiler
-from viewer.core.paths import cache_folder
+from viewer.core.paths import IS_BUNDLE, cache_folder
 from viewer.core.progress import Progress, silent
 from viewer.core.world import World
 from viewer.engines.registry import engines
@@ -62,8 +62,7 @@ def compile_apart(modules: list[str], progress: Progress) -> None:
     with ExitStack() as running:
         compilers = []
         for name in modules:
-            # Numba makes millions of objects, and a short-lived process need not collect them.
-            command = [sys.executable, "-c", f"import gc; gc.disable(); import {name}; {name}.warm_up()"]
+            command = [sys.executable, *(() if IS_BUNDLE else ("-m", "viewer")), "--compile", name]
             compiler = subprocess.Popen(
                 command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
             )

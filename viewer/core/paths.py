@@ -1,6 +1,7 @@
 """Where the shipped files and the user's own files are."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -10,6 +11,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 DATA = _SHIPPED / "data"
 RESOURCES = _SHIPPED / "resources"
+SHIPPED_KERNELS = _SHIPPED / "compiled"
+"""Only the bundle has this, with one folder for each level of processor."""
+IS_BUNDLE: bool = getattr(sys, "frozen", False)
 
 
 def cache_folder() -> Path:

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from viewer.analysis.seams.kernels.runs import trace_runs
+from viewer.analysis.seams.kernels.categories import mark_boundaries
 from viewer.analysis.seams.scanning import scan
 from viewer.compute.jit.compiler import is_ready
 from viewer.core.grid import Area
@@ -27,10 +27,11 @@ class _Ripples(World):
 
 
 def is_compiled() -> bool:
-    return is_ready(trace_runs)
+    return is_ready(mark_boundaries)
 
 
 @cache
 def warm_up() -> None:
     layers = {precision: Layer(precision, "", stored=True) for precision in ("float32", "float64")}
     scan(_Ripples(name="", digest="", layers=layers, bounds=Area(0, 0, 96, 96), finite=True))
+    mark_boundaries(np.zeros((2, 2), np.float32))  # last, as `is_compiled` asks for it

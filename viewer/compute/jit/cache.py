@@ -9,7 +9,8 @@ from hashlib import blake2b
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from viewer.core.paths import cache_folder
+from viewer.compute.jit.processors import chosen_level
+from viewer.core.paths import SHIPPED_KERNELS, cache_folder
 
 _SHARED = Path(__file__).parent
 _CHECKSUM_SIZE = 16  # bytes
@@ -20,12 +21,20 @@ _KEPT_SECONDS = 24 * 3600
 @cache
 def folder_for(sources: Path) -> Path:
     """The cache folder for the kernels of one source folder, which may call only each other and `jit`."""
-    content = b"".join(path.read_bytes() for each in (_SHARED, sources) for path in sorted(each.glob("*.py")))
+    shared, own = (sorted(each.glob("*.py")) for each in (_SHARED, sources))
+    assert shared and own, "without the sources, the code of another release would be taken for this one's"
+    content = b"".join(path.read_bytes() for path in shared + own)
     name = f"{sources.parent.name}-{sources.name}-{blake2b(content, digest_size=8).hexdigest()}"
     folder = cache_folder() / "kernels" / name
     with suppress(OSError):
         os.utime(folder)  # marks it as in use
     return folder
+
+
+def places_to_read(folder: Path) -> list[Path]:
+    """Lists a cache folder, after the bundle's folder of the same kernels if there may be one."""
+    level = chosen_level()
+    return [SHIPPED_KERNELS / level / folder.name, folder] if level else [folder]
 
 
 def prepare(folder: Path) -> None:

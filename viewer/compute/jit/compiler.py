@@ -17,9 +17,10 @@ from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from viewer.compute.jit.cache import folder_for, prepare, with_checksum, without_checksum
+from viewer.compute.jit.cache import folder_for, places_to_read, prepare, with_checksum, without_checksum
 from viewer.compute.jit.layout import Array
 from viewer.compute.jit.precompiled import Kind
+from viewer.compute.jit.processors import target
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -60,8 +61,7 @@ def kernel(function: F) -> F:
     It is cached, and frees the GIL.
     """
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(OSError):  # with nowhere to write, each start compiles
-        dispatcher._cache = _ForgivingCache(function)
+    dispatcher._cache = _ForgivingCache(function)
     return cast(F, dispatcher)
 
 
@@ -123,8 +123,7 @@ def _numba_type(kind: Kind) -> Any:
 
 def is_ready(function: Any) -> bool:
     """Whether a `kernel` is loaded or on disk, so that calling it will not have to compile it."""
-    cache = function._cache
-    return bool(function.signatures) or (isinstance(cache, _ForgivingCache) and cache.exists())
+    return bool(function.signatures or function._cache.exists())
 
 
 class _CheckedFile(IndexDataCacheFile):  # type: ignore[misc]
@@ -137,29 +136,34 @@ class _CheckedFile(IndexDataCacheFile):  # type: ignore[misc]
         content = without_checksum(super().load(key) or b"")
         return content and pickle.loads(content)
 
+    def exists(self) -> bool:
+        with suppress(Exception):  # unpickling can raise nearly anything
+            return any(map(self.load, self._load_index()))
+        return False
+
 
 class _CacheLocator:
     """Tells Numba where one kernel is cached. `numba.config.CACHE_DIR` would move the caller's own too."""
 
     def __init__(self, source: str) -> None:
-        self._folder = folder_for(Path(source).parent)
+        self.folder = folder_for(Path(source).parent)
 
     def ensure_cache_path(self) -> None:
-        prepare(self._folder)
+        prepare(self.folder)
 
     def get_cache_path(self) -> str:
-        return str(self._folder)
+        return str(self.folder)
 
     def get_source_stamp(self) -> str:
-        return self._folder.name
+        return self.folder.name
 
 
 class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object]) -> None:
         self._lineno = function.__code__.co_firstlineno
-        self._locator = _CacheLocator(function.__code__.co_filename)
-        self._locator.ensure_cache_path()
-        self._filename_base = f"{function.__module__}.{function.__name__}.{sys.implementation.cache_tag}"
+        self._locator = _CacheLocator(function.__globals__["__file__"])
+        module = function.__module__.rpartition(".")[2]
+        self._filename_base = f"{module}.{function.__name__}.{sys.implementation.cache_tag}-{target()}"
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -169,24 +173,31 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
-        self._cache_file.__class__ = _CheckedFile
+        folder = self._impl.locator.folder
+        self._files = [
+            _CheckedFile(str(place), self._impl.filename_base, folder.name)
+            for place in places_to_read(folder)
+        ]
+        self._cache_file = self._files[-1]  # the one that is written
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return signature  # the file's path already names the sources, Python and the processor
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            # Numba would first import all of its compiler, and SciPy. Compiled code needs only the runtime.
-            rtsys.initialize(context)
-            return self._load_overload(signature, context)
-        except Exception:  # unpickling can raise nearly anything
-            with suppress(OSError):
-                self.flush()
-            return None
+        # Numba would first import all of its compiler, and SciPy. Compiled code needs only the runtime.
+        rtsys.initialize(context)
+        for file in self._files:
+            with suppress(Exception):  # unpickling can raise nearly anything
+                if stored := file.load(signature):
+                    return self._impl.rebuild(context, stored)
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
+        with suppress(OSError):  # with nowhere to write, each start compiles
+            if not self._cache_file.exists():
+                self._impl.locator.ensure_cache_path()
+                self.flush()  # a damaged index could not be added to
             super().save_overload(signature, compiled)
 
     def exists(self) -> bool:
-        try:
-            return any(map(self._cache_file.load, self._cache_file._load_index()))
-        except Exception:
-            return False
+        return any(file.exists() for file in self._files)

@@ -6,7 +6,6 @@ that, LLVM links the stored code and ctypes calls it, without the GIL. Such a ke
 
 import ctypes
 import operator
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -17,12 +16,12 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, TypeAlias
 
-import llvmlite
 import numpy as np
 from llvmlite import binding as llvm
 from numpy.typing import NDArray
 
-from viewer.compute.jit.cache import folder_for, prepare, with_checksum, without_checksum
+from viewer.compute.jit.cache import folder_for, places_to_read, prepare, with_checksum, without_checksum
+from viewer.compute.jit.processors import target
 from viewer.core.files import write_atomically
 from viewer.core.problems import InputError
 
@@ -60,7 +59,9 @@ class Kernel:
 
     def is_ready(self) -> bool:
         """Whether it is loaded or on disk, so that calling it will not have to compile it."""
-        return bool(self._engines) or any(map(_stored, self._folder.glob(f"{self.name}-{_target()}-*")))
+        pattern = f"{self.name}-{target()}-*"
+        files = (file for place in places_to_read(self._folder) for file in place.glob(pattern))
+        return bool(self._engines) or any(map(_stored, files))
 
     def address(self, kinds: tuple[Kind, ...]) -> int:
         with self._lock:
@@ -76,14 +77,15 @@ class Kernel:
 
     def _code(self, kinds: tuple[Kind, ...]) -> bytes:
         """Reads or compiles the code. A damaged file or a full disk costs a compile, and no more."""
-        file = self._folder / f"{self.name}-{_target()}-{_digest(kinds)}"
-        if code := _stored(file):
-            return code
+        name = f"{self.name}-{target()}-{blake2b(repr(kinds).encode(), digest_size=8).hexdigest()}"
+        for place in places_to_read(self._folder):
+            if code := _stored(place / name):
+                return code
         _check_compiler()
         code = _compile(self._module, self.name, kinds)
         with suppress(OSError, InputError):
-            prepare(file.parent)
-            write_atomically(file, with_checksum(code))
+            prepare(self._folder)
+            write_atomically(self._folder / name, with_checksum(code))
         return code
 
 
@@ -183,18 +185,3 @@ def _link(code: bytes) -> tuple[Any, int]:
         engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
         engine.finalize_object()
         return engine, engine.get_function_address(name)
-
-
-@cache
-def _target() -> str:
-    """Names the compiler and the processor, since a home folder may be shared between machines."""
-    chosen = [os.environ.get(name) for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX")]
-    features = ""
-    with suppress(RuntimeError):  # LLVM cannot tell on every system
-        features = llvm.get_host_cpu_features().flatten()
-    target = llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name(), features, chosen
-    return _digest(target)
-
-
-def _digest(content: object) -> str:
-    return blake2b(repr(content).encode(), digest_size=8).hexdigest()
