@@ -100,3 +100,4 @@ def test_the_launcher_starts_this_installation(seamscope, tmp_path, monkeypatch)
         "Seamscope"
     )
     assert (tmp_path / f"icons/hicolor/scalable/apps/{entry['Icon']}.svg").is_file()
+    assert entry["MimeType"].split(";")[0] in (tmp_path / "mime/packages/seamscope.xml").read_text()

@@ -1,31 +1,39 @@
 """`seamscope install-launcher`: an entry in the desktop's menu."""
 
 import re
+import shutil
+import subprocess
 import sys
 
 import platformdirs
 
 from viewer.core.files import write_atomically, writing
-from viewer.core.paths import RESOURCES
+from viewer.core.paths import IS_BUNDLE, RESOURCES
 from viewer.core.problems import InputError
+
+_INDEXERS = {"update-mime-database": "mime", "update-desktop-database": "applications"}
 
 
 def install_launcher() -> None:
-    """Add Seamscope and its icon to the desktop's menu, on Linux."""
+    """Add Seamscope to the desktop's menu on Linux, and let a double click open saved views."""
     if sys.platform in ("win32", "darwin"):
-        raise InputError("desktop entries are for Linux; here, make a shortcut to the seamscope program")
+        raise InputError("this command is for Linux; here, make a shortcut to the seamscope program")
     # Quoted for the command line, and then again for the file.
-    python = re.sub(r'(["`$\\])', r"\\\1", sys.executable).replace("\\", "\\\\").replace("%", "%%")
+    program = re.sub(r'(["`$\\])', r"\\\1", sys.executable).replace("\\", "\\\\").replace("%", "%%")
+    command = f'"{program}"' if IS_BUNDLE else f'"{program}" -P -m viewer'
     entry = (RESOURCES / "seamscope.desktop").read_text(encoding="utf-8")
     files = {
-        "applications/seamscope.desktop": entry.replace(
-            "=seamscope %F", f'="{python}" -P -m viewer %F'
-        ).encode(),
+        "applications/seamscope.desktop": entry.replace("=seamscope %F", f"={command} %F").encode(),
         "icons/hicolor/scalable/apps/seamscope.svg": (RESOURCES / "icon.svg").read_bytes(),
+        "mime/packages/seamscope.xml": (RESOURCES / "file-types.xml").read_bytes(),
     }
+    data = platformdirs.user_data_path()
     for name, content in files.items():
-        path = platformdirs.user_data_path() / name
+        path = data / name
         with writing(path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
         print(f"Wrote {path}")
+    for indexer, folder in _INDEXERS.items():
+        if shutil.which(indexer):  # a system without them has no index of file types
+            subprocess.run([indexer, data / folder], capture_output=True)
