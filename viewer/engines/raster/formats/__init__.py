@@ -88,6 +88,11 @@ def _blaming(name: str) -> Iterator[None]:
         raise InputError(
             error.problem.cause, name, error.problem.line, detail=error.problem.detail
         ) from error
+    except ImportError as error:  # the bundle leaves out the rarest decoders
+        cause = (
+            "is compressed in a way that cannot be read here; export it with LZW, deflate or no compression"
+        )
+        raise InputError(cause, name, detail=str(error)) from error
     except Exception as error:  # on damaged files, the decoders raise every kind there is
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot be read: {error.strerror}", name) from error
