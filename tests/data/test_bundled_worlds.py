@@ -166,3 +166,15 @@ def test_the_two_packs_keep_their_shared_scripts_in_step():
     classic, broad = world("classic").texts, world("broad").texts
     differing = {name for name in broad if name.endswith(".lua") and broad[name] != classic[name]}
     assert differing == {"scripts/desert_mask.lua", "scripts/badlands_mask.lua"}
+
+
+@pytest.mark.parametrize("name", ["classic", "broad"])
+def test_the_masks_for_the_engines_map_tool_show_where_rivers_and_snow_are(name):
+    """No pass reads them, so the top block is an independent witness."""
+    layers = ["river_mask", "snow_mask", "ocean_mask", "top_block"]
+    found = world(name).sample(layers, -150_000, -150_000, 300, 300, 1000)
+    blocks = np.array(world(name).layers["top_block"].categories)[found["top_block"]]
+    inland_water = np.char.endswith(blocks, "water") & (found["ocean_mask"] == 0)
+    for mask, real in ((found["river_mask"], inland_water), (found["snow_mask"], blocks == "core:snow")):
+        assert (mask.min(), mask.max()) == pytest.approx((0, 1), abs=0.01)
+        assert (real & (mask > 0.5)).sum() / (real | (mask > 0.5)).sum() > 0.85
