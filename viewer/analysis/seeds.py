@@ -1,4 +1,7 @@
-"""Ranking a world's seeds by the share of an area in which a condition holds."""
+"""Ranking a world's seeds by the share of an area in which a condition holds.
+
+Every seed is measured at a few places, and the best are measured again more finely.
+"""
 
 import heapq
 import os

@@ -1,7 +1,7 @@
 """A view in the form in which it is shared: all that draws it again, and nothing about this machine.
 
 A recipe names a world that is not bundled by a stand-in such as "./my-pack". A stand-in is never opened:
-only the user can say which location it stands for. docs/reference/reports.md describes the format.
+only the user can say which location it stands for. docs/formats.md describes the format.
 """
 
 import json

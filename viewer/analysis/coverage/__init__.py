@@ -1,4 +1,4 @@
-"""How much of a world is what, and in what patches. docs/reference/coverage.md explains the method."""
+"""How much of a world is what, and in what patches. docs/reference/coverage.md describes the results."""
 
 from viewer.analysis.coverage.conditions import Condition, Is, passing
 from viewer.analysis.coverage.distributions import Histogram, Scatter, scatter

@@ -1,4 +1,8 @@
-"""A measured figure with its uncertainty."""
+"""A measured figure with its uncertainty.
+
+The uncertainty is the 95% interval. Neighbouring samples are alike, so it comes from the differences between
+whole tiles. Something that no sample shows may still cover 3 divided by the number of samples.
+"""
 
 import math
 from dataclasses import dataclass

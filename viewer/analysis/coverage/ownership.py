@@ -1,4 +1,8 @@
-"""Which mask belongs to which biome. A world does not say, so it is read off the values."""
+"""Which mask belongs to which biome. A world does not say, so it is read off the values.
+
+A biome is paired with the mask that its weight follows most closely, among those without which it has no
+weight. A biome that is chosen by selection rules alone has no mask.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,8 @@
-"""Counting and sizing the connected patches where a condition holds."""
+"""Counting and sizing the connected patches where a condition holds.
+
+Cells are joined by their edges. A patch that touches the window's edge or a gap is cut, and is left out of
+the median. If its visible part is small, half of it counts as small and the other half widens the interval.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""What to measure over: which area, which seeds, and how finely."""
+"""What to measure over: which area, which seeds, and how finely.
+
+A whole world is measured in a window around the origin, on its own seed and then on a fixed list. If a
+layer's values are still alike 1/256 of the window apart, the window grows fourfold, up to five times.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

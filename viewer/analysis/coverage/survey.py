@@ -1,4 +1,8 @@
-"""Sampling an area evenly, and counting what the samples show."""
+"""Sampling an area evenly, and counting what the samples show.
+
+The step has no small factor and each tile's lattice has its own random shift, so no grid or noise in the
+world can bias a share. The points are the same in every run.
+"""
 
 import math
 import random

@@ -1,4 +1,7 @@
-"""A direct test of whether a known border differs from the lines beside it, for too few borders to fold."""
+"""A direct test of whether a known border differs from the lines beside it, for too few borders to fold.
+
+The border is compared with the lines on both sides, for a jump, a groove or a halved slope.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import product

@@ -1,4 +1,14 @@
-"""Is one edge faulty? Straight runs of jumps on the borders are compared with those off them."""
+"""Is one edge faulty? Straight runs of jumps on the borders are compared with those off them.
+
+A cliff or a biome boundary can follow a border for a while, but then it moves to the next line, as high as
+before. A seam stops, or turns a right angle. So each run is scored for its height over what carries on from
+its ends, for its straightness and for its corners. A tail fitted to the runs off the grid gives the number of
+natural runs expected to score as high in the whole scan, and a seam is reported below 0.0001. With no grid
+given, a numeric raster's runs are also tried on every 8th line, where they must be 30 times less likely.
+
+Categories are traced at two samples a cell, so that no boundary hides the one beside it. A polygon's side is
+straight too, so what counts most there is a right angle at both ends.
+"""
 
 import math
 from collections.abc import Sequence

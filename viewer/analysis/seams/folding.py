@@ -1,4 +1,11 @@
-"""Is a whole grid faulty? Its borders, taken together, are compared with the lines at every other phase."""
+"""Is a whole grid faulty? Its borders, taken together, are compared with the lines at every other phase.
+
+In segments of 16 samples, each line's first and second differences are compared with those of the lines 3 to
+8 away, so rough and calm ground count alike. These scores are folded by phase. A grid is faulty when its
+borders beat every other phase, by a margin that grows with the number of grids tried. The peak must also be
+narrow, because value and Perlin noise vary smoothly with the phase of their lattice. With no grid given,
+every pitch from 4 samples to half the area's side is folded, at every offset.
+"""
 
 import math
 from collections.abc import Iterator

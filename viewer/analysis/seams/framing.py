@@ -1,4 +1,9 @@
-"""How a layer is stored, where that would pass for a seam: in small cells, or within a flat margin."""
+"""How a layer is stored, where that would pass for a seam: in small cells, or within a flat margin.
+
+A flat or smeared band at a raster's edge is left out, if such bands take at most half of that side. One that
+starts on a known border, with no twin opposite, is taken for lost tiles and reported. Categories whose
+boundaries keep to cells of 2 to 8 samples are judged cell by cell.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

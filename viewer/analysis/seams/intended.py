@@ -1,4 +1,8 @@
-"""Seams that are there on purpose, kept in a small file beside the world so that checks pass."""
+"""Seams that are there on purpose, kept in a small file beside the world so that checks pass.
+
+A mark still covers its seam if a later scan names it more exactly, such as a wall that proves to be a flipped
+tile. A mark that names nothing in the world, or just misses a seam, gets a warning that says why.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""Regular patterns that have a pitch but are no seams: a noise's own lattice, and what is derived from it."""
+"""Regular patterns that have a pitch but are no seams: a noise's own lattice, and what is derived from it.
+
+The slope of an enlarged noise turns at its lattice, but turns back within each cell. A true crease stays
+turned. So a discovered grid must show a break to be reported.
+"""
 
 import numpy as np
 

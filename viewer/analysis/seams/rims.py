@@ -1,4 +1,8 @@
-"""Walls in a map's outermost lines, which have too few neighbours for the survey to measure."""
+"""Walls in a map's outermost lines, which have too few neighbours for the survey to measure.
+
+A jump there is a wall if it lasts 15 samples and is three times as high as nearly every step in the 32 lines
+nearest that edge. Off a known border, a single outermost row or a flat band is taken for the map's frame.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import product

@@ -1,4 +1,9 @@
-"""The search for tears along slanted straight lines."""
+"""The search for tears along slanted straight lines.
+
+A sample is marked where its third difference has the shape of a step, and is 4 times that of the lines beside
+it. Marks are linked from row to row. Cliffs make curved chains, and polygons make straight ones in every
+direction. So only straight chains in a few directions are tears.
+"""
 
 from collections.abc import Sequence
 

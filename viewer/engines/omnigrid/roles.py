@@ -1,4 +1,8 @@
-"""Finding temperature, rainfall, desert, badlands and mountains under the names that a pack gives them."""
+"""Finding temperature, rainfall, desert, badlands and mountains under the names that a pack gives them.
+
+The order of preference is the weight of a biome that passes are gated on, a field, a local, and then a looser
+match. Constants are passed over.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

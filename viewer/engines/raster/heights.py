@@ -1,4 +1,8 @@
-"""Heights in metres, from the range that the user gives."""
+"""Heights in metres, from the range that the user gives.
+
+Black and white are the ends of the file's type, and 0 and 1 for floats. The range applies to the layers that
+are named like heights, or else to those with the most bits.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -2,6 +2,9 @@
 
 Tiles whose names differ by one in an index are neighbours, on one of four sides. Each side is scored for each
 index, and a tile order is a side for the first and a side for the second.
+
+Names with x and y are never swapped, since an engine that swaps x and z inside each chunk writes the same
+files. A set whose edges say little, such as a mask, follows the set beside it.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""How many lines of pixels neighbouring tiles both hold."""
+"""How many lines of pixels neighbouring tiles both hold.
+
+Tiles that are 2ⁿ + 1 wide share an edge unless the slopes plainly run on across it. A repeated edge in tiles
+whose sides are multiples of 16 may be a fault of the export, so the user is asked.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

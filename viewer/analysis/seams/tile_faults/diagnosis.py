@@ -1,4 +1,8 @@
-"""From a tile set to its faulty files: what undoes each fault, and which joints nothing explains."""
+"""From a tile set to its faulty files: what undoes each fault, and which joints nothing explains.
+
+A fault is named only if undoing it makes at least half of the tile's edges fit. If one border is wrong and
+nothing tells which side is to blame, both files are named.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,10 @@
-"""Biome lists with claims in them: piled on as they are, or each given a part of its own."""
+"""Biome lists with claims in them: piled on as they are, or each given a part of its own.
+
+Where claims of total weight W want a climate, one of weight w asks for w / (W + vanilla's weight) of it. If
+that leaves vanilla less than its floor, all claims shrink alike. Surface claims only take over parts of
+existing boxes, so no overlap or gap is made. The result depends on neither the order of the files nor the
+seed. The cuts assume that the climate's axes are independent; the check on fresh seeds does not.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

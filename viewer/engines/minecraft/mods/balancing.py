@@ -1,4 +1,8 @@
-"""Dividing climate space among claims with all of them in view: exact shares in few pieces."""
+"""Dividing climate space among claims with all of them in view: exact shares in few pieces.
+
+Each claim takes a few large boxes where its rivals are fewest. Vanilla keeps its floor overall, and 60% of it
+in every climate unless a claim replaces it.
+"""
 
 from collections.abc import Sequence
 

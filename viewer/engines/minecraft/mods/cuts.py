@@ -1,4 +1,11 @@
-"""Dividing climate space among claims by their weights, with cuts that stay as other claims come and go."""
+"""Dividing climate space among claims by their weights, with cuts that stay as other claims come and go.
+
+A climate's owner depends only on the claims that want it. Shares are stripes of temperature, the axis that
+varies most slowly, shifted across each river.
+
+No method can be both stable and exact. If a claim's share lies in one half of its wish and a new claim wants
+only that half, the new one must either take too much from the first or move it.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

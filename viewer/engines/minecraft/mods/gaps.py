@@ -1,4 +1,7 @@
-"""The parts of climate space that no box covers, found exactly."""
+"""The parts of climate space that no box covers, found exactly.
+
+The search has a limit. If it stops there, the verdict says so and the diagnosis does not pass.
+"""
 
 import math
 from dataclasses import dataclass

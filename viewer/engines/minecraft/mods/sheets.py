@@ -3,6 +3,9 @@
 Underground the list is mostly empty, so a box there also wins the climates around it. But the surface is
 listed at depths 0 and 1, and a flat sheet one unit inside those, with an offset of r, is just nearer than
 the surface from r² / 2 to the middle depth. Its lead is too small to reach past its sides.
+
+A claim stays a box, and spreads as the game's caves do, where it is cut out of one of those, if its depths do
+not span 0.5 or reach 1, if the list's surface is not at depths 0 and 1 or has offsets, or if it replaces.
 """
 
 import numpy as np

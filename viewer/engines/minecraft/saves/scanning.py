@@ -1,4 +1,4 @@
-"""The seam scan of a save, which works chunk by chunk. docs/reference/saves.md explains what it finds."""
+"""The seam scan of a save, which works chunk by chunk. docs/reference/saves.md lists its findings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace

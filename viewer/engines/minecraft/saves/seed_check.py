@@ -1,4 +1,8 @@
-"""Comparing the biomes that chunks hold with those that their seed gives."""
+"""Comparing the biomes that chunks hold with those that their seed gives.
+
+Biomes are compared at several heights, and cells where two biomes tie are left out. A chunk passes if it
+matches the biome list of the save's version or of any earlier one, since an older game may have made it.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 
