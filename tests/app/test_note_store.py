@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.links import make_link
 from viewer.app.note_store import NoteChange, sync_notes
 from viewer.app.settings import Settings, Theme, load_settings, save_settings
 from viewer.core.paths import settings_folder
@@ -38,11 +39,15 @@ def test_the_first_format_opens_whole():
     assert notes_of("classic") == (Mark(Shape.ARROW, 10**30 + 1, -7, 5, 6, "Too dry", "#ff5c7a"),)
 
 
+def test_a_world_is_known_through_a_link(tmp_path):
+    (pack := tmp_path / "pack").mkdir()
+    change([pack], (), (A,))
+    assert notes_of(make_link(tmp_path / "link", pack)) == (A,)
+
+
 def test_a_world_is_known_under_any_spelling(tmp_path):
     (pack := tmp_path / "pack").mkdir()
-    (tmp_path / "link").symlink_to(pack)
     for first, second in [
-        (pack, tmp_path / "link"),
         (pack / "pack.mcmeta", pack / ".." / "pack"),
         ("classic", bundled_worlds()["classic"]),
         ("minecraft:1.20.4", "Minecraft"),

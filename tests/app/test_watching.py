@@ -1,5 +1,6 @@
 import pytest
 
+from tests.links import make_link
 from tests.worlds import write_field, write_pack
 from viewer.app.watching import FileSnapshot
 
@@ -48,10 +49,10 @@ def test_a_new_file_counts_if_it_can_belong_to_the_world(tmp_path, present, new,
 
 
 @pytest.mark.parametrize("act", ["save", "remove", "create", "nothing"])
-def test_what_happens_while_a_world_is_read_counts(tmp_path, act):
+@pytest.mark.parametrize("linked", [False, True])
+def test_what_happens_while_a_world_is_read_counts(tmp_path, act, linked):
     pack = write_pack(tmp_path / "pack", mask="return 1")
-    (tmp_path / "link").symlink_to(pack)
-    snapshot = FileSnapshot([str(tmp_path / "link")])
+    snapshot = FileSnapshot([str(make_link(tmp_path / "link", pack) if linked else pack)])
     if act == "remove":
         (pack / "mask.lua").unlink()
     elif act != "nothing":

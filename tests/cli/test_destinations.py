@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
+from tests.links import make_link
 from tests.worlds import write_pack
 from viewer.core.files import write_atomically
 from viewer.core.paths import DATA
@@ -40,8 +41,9 @@ def raster(seamscope, tmp_path):
 @pytest.mark.parametrize("name", ["h.png", "./sub/../h.png", "soft.png", "hard.png", "linked/h.png"])
 def test_a_raster_is_not_written_over_under_any_name(refused, raster, tmp_path, name):
     (tmp_path / "sub").mkdir()
-    (tmp_path / "soft.png").symlink_to(raster)
-    (tmp_path / "linked").symlink_to(tmp_path / "sub/..")
+    if name in ("soft.png", "linked/h.png"):
+        make_link(tmp_path / "soft.png", raster)
+        make_link(tmp_path / "linked", tmp_path / "sub/..")
     (tmp_path / "hard.png").hardlink_to(raster)
     refused("being read", "render", "h.png", "--out", name)
     refused("being read", "export", "h.png", "--layer", "h", "--out", name)
@@ -60,7 +62,7 @@ def test_a_tile_folder_takes_no_raster_but_takes_other_files(refused, seamscope,
 
 def test_scripts_targets_and_claims_are_kept(refused, tmp_path):
     pack = write_pack(tmp_path / "pack", bog="return noise2(0.01, 1)")
-    (tmp_path / "out.csv").symlink_to(pack / "bog.lua")
+    make_link(tmp_path / "out.csv", pack / "bog.lua")
     refused("being read", "coverage", pack, "--csv", "out.csv")
     (tmp_path / "t.csv").write_text("version = 1")
     refused("being read", "coverage", pack, "--targets", "t.csv", "--csv", "t.csv")

@@ -3,6 +3,7 @@ import stat
 
 import pytest
 
+from tests.links import make_link
 from viewer.core import saving
 from viewer.core.files import write_atomically
 from viewer.core.paths import DATA
@@ -58,7 +59,8 @@ def test_a_failed_write_undoes_the_others(folder, monkeypatch):
 
 @pytest.mark.parametrize("name", ["../outside.lua", "link/outside.lua"])
 def test_nothing_is_written_outside(folder, tmp_path, name):
-    (folder / "link").symlink_to(tmp_path)
+    if name.startswith("link"):
+        make_link(folder / "link", tmp_path)
     with pytest.raises(InputError, match="outside the pack"):
         save_edits(folder, BEFORE, {name: "x"})
     with pytest.raises(InputError, match="outside the pack"):
@@ -84,7 +86,7 @@ def test_a_copy_is_whole_and_writable(folder, tmp_path, exists):
 
 
 def test_a_link_in_a_copy_never_leads_back_to_the_original(folder, tmp_path):
-    (folder / "alias.lua").symlink_to(folder / "c.lua")
+    make_link(folder / "alias.lua", folder / "c.lua")
     save_copy(folder, {"c.lua": "c", "alias.lua": "new"}, tmp_path / "copy")
     assert ((folder / "c.lua").read_text(), (tmp_path / "copy" / "alias.lua").read_text()) == ("c", "new")
 

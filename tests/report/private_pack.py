@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 from tests.worlds import write_pack
 
@@ -29,7 +30,8 @@ def write_private_pack(folder):
         plain="error('too steep')",
         keyed="local t = {}\nreturn t['/Users/carol/key'].x",
     )
-    (folder / "Secret Project").symlink_to(folder.parent)
+    with suppress(OSError):  # Windows may refuse, and then the script is merely missing
+        (folder / "Secret Project").symlink_to(folder.parent, True)
     worldgen = json.loads((folder / "worldgen.json").read_text())
     worldgen["fields"] += [
         {"id": f"f{number}", "dimension": "2d", "script": path} for number, path in enumerate(SCRIPTS)

@@ -3,6 +3,7 @@ import pytest
 
 import viewer
 from tests.analysis.coverage.arrays import endless, random_cells, raster
+from tests.links import make_link
 from tests.worlds import write_pack
 from viewer.analysis.coverage import QUICK, Scope
 from viewer.analysis.targets import bands_of, evaluate_targets, load_targets, parse_targets, starter_text
@@ -84,7 +85,7 @@ def test_the_packs_own_file_is_read_as_windows_saves_it_but_not_through_a_link(t
         b'\xef\xbb\xbfversion = 1\r\n[[target]]\r\nname = "Hot"\r\nshare = "heat > 0"\r\n'
     )
     assert list(bands_of(load_targets(world, tmp_path / "other"))) == ["Hot"]
-    (world.folder / FILE_NAME).symlink_to(tmp_path / "other")
+    make_link(world.folder / FILE_NAME, tmp_path / "other")
     with pytest.raises(InputError, match="outside the pack"):
         load_targets(world)
 

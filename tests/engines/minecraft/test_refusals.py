@@ -17,6 +17,7 @@ from tests.engines.minecraft.packs import (
     write_zip,
     zipped,
 )
+from tests.links import make_link
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.locations import NeedsGameFiles
 from viewer.engines.minecraft.packs import files
@@ -85,7 +86,7 @@ def test_a_link_cannot_lead_outside_the_pack(tmp_path):
     pack = write_pack(tmp_path / "pack", USES_F | {F: 0})
     (tmp_path / "outside.json").write_text("0.5")
     (pack / F).unlink()
-    (pack / F).symlink_to(tmp_path / "outside.json")
+    make_link(pack / F, tmp_path / "outside.json")
     with pytest.raises(InputError, match="outside the pack"):
         open_minecraft([pack])
 

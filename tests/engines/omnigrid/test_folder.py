@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.engines.omnigrid.packs import DELETE, SCRIPT, field
+from tests.links import make_link
 from viewer.core.problems import InputError
 from viewer.engines.omnigrid.folder import is_pack
 from viewer.engines.omnigrid.world import open_pack
@@ -25,14 +26,10 @@ def test_a_pack_is_known_even_without_its_main_file(pack, tmp_path):
 def test_scripts_stay_inside_the_pack(pack, tmp_path):
     outside = tmp_path / "outside.lua"
     outside.write_text(SCRIPT)
-    (pack.write() / "link.lua").symlink_to(outside)
-    (pack.folder / "up").symlink_to(tmp_path)
     for script in (
         "../outside.lua",
         "a/../../outside.lua",
         str(outside),
-        "link.lua",
-        "up/outside.lua",
         "C:/x.lua",
     ):
         assert "outside the pack" in cause_for_script(pack, script)
@@ -44,16 +41,24 @@ def test_the_stage_file_stays_inside_the_pack(pack, tmp_path):
         pack.set("worldgen/stageRegistry", "../stage.json").open()
 
 
+def test_links_do_not_lead_outside_the_pack(pack, tmp_path):
+    (outside := tmp_path / "outside.lua").write_text(SCRIPT)
+    make_link(pack.write() / "link.lua", outside)
+    make_link(pack.folder / "up", tmp_path)
+    for script in ("link.lua", "up/outside.lua"):
+        assert "outside the pack" in cause_for_script(pack, script)
+
+
 def test_links_to_and_within_the_pack_are_followed(pack, tmp_path):
-    (pack.set("worldgen/fields/2/script", "link.lua").write() / "link.lua").symlink_to("fields.lua")
-    (tmp_path / "shortcut").symlink_to(pack.folder)
+    make_link(pack.set("worldgen/fields/2/script", "link.lua").write() / "link.lua", "fields.lua")
+    make_link(tmp_path / "shortcut", pack.folder)
     assert not open_pack(tmp_path / "shortcut").problems
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_only_regular_files_are_read(pack):
     os.mkfifo(pack.write() / "pipe.lua")
-    (pack.folder / "loop.lua").symlink_to("loop.lua")
+    make_link(pack.folder / "loop.lua", "loop.lua")
     assert "not a regular file" in cause_for_script(pack, "pipe.lua")
     assert "not a regular file" in cause_for_script(pack, ".")
     assert "cannot be read" in cause_for_script(pack, "loop.lua")
