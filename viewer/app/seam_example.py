@@ -7,6 +7,7 @@ import numpy as np
 from viewer.analysis.seams.example import cut_wrongly
 from viewer.app.warm_up import open_ready
 from viewer.core.files import write_atomically, writing
+from viewer.core.listing import matching
 from viewer.core.paths import cache_folder
 from viewer.core.progress import Progress
 from viewer.engines.source import Source
@@ -18,7 +19,7 @@ def write_seam_example(progress: Progress) -> Source:
     folder = cache_folder() / NAME
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        for earlier in folder.glob("*.npy"):
+        for earlier in matching(folder, "*.npy"):
             earlier.unlink()
     world = open_ready(Source(), progress)
     progress(0, "Cutting broad into tiles, wrongly")

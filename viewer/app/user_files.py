@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from pydantic import ValidationError
 
 from viewer.core.files import write_atomically, writing
+from viewer.core.listing import matching
 from viewer.core.problems import InputError
 from viewer.core.stored import as_plain, parse_plain
 
@@ -52,7 +53,7 @@ def write_user_file(path: Path, value: object) -> None:
 
 def user_files(folder: Path) -> list[Path]:
     """List the JSON files of a folder, without those that were set aside."""
-    return sorted(path for path in folder.glob("*.json") if "." not in path.stem)
+    return sorted(path for path in matching(folder, "*.json") if "." not in path.stem)
 
 
 def _parse(kind: type[T], content: bytes, repairs: int) -> tuple[T | None, bool]:

@@ -3,25 +3,21 @@
 import os
 import re
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from viewer.core.listing import is_hidden, is_litter
 from viewer.core.problems import InputError
 
 ANY_FOLDER = re.compile(".*", re.DOTALL)
 _MAX_FOLDERS = 5000  # so that a pack in a home folder does not walk the whole disk
-_OWN_FILES = re.compile(r"(\.|seamscope-).*|.*\.seams\.toml")  # drafts, pictures and intended seams
-_LITTER = ("desktop.ini", "thumbs.db", ".ds_store", "__macosx")
+_OWN_FILES = re.compile(r"seamscope-.*|.*\.seams\.toml")  # pictures and intended seams
 _WRITE_BITS = 0o222
 _drafts: set[Path] = set()
-
-
-def is_litter(name: str) -> bool:
-    """Whether a file or folder is one that an operating system leaves among the user's own."""
-    return name.lower() in _LITTER or name.startswith("._")
 
 
 @contextmanager
@@ -36,6 +32,18 @@ def draft_beside(target: Path) -> Iterator[Path]:
     finally:
         _remove(draft)
         _drafts.discard(draft)
+
+
+def move_folder(draft: Path, target: Path) -> None:
+    """Rename a finished folder to one that is new or empty. What a file manager left in that is kept."""
+    if target.exists():
+        for path in list(target.iterdir()):
+            if is_litter(path.name):
+                path.rename(draft / path.name)
+        if not target.stat().st_mode & stat.S_IWRITE:  # as Windows marks a folder with a desktop.ini
+            target.chmod(stat.S_IRWXU)
+        target.rmdir()
+    draft.rename(target)
 
 
 def remove_drafts() -> None:
@@ -150,7 +158,7 @@ def walk_files(root: Path, files: re.Pattern[str], *folders: re.Pattern[str]) ->
     for parent, inner, names in islice(os.walk(root, followlinks=ANY_FOLDER not in folders), _MAX_FOLDERS):
         folder = Path(parent)
         prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
-        visible = (name for name in inner if not name.startswith("."))
+        visible = (name for name in inner if not is_hidden(name))
         inner[:] = sorted(name for name in visible if any(each.fullmatch(prefix + name) for each in folders))
-        wanted = (name for name in names if files.fullmatch(prefix + name))
+        wanted = (name for name in names if files.fullmatch(prefix + name) and not is_hidden(name))
         yield from (folder / name for name in wanted if not _OWN_FILES.fullmatch(name))

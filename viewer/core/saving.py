@@ -15,6 +15,7 @@ from viewer.core.files import (
     atomic_stream,
     draft_beside,
     is_read_only,
+    move_folder,
     reading,
     real_path,
     require_replaceable,
@@ -22,6 +23,7 @@ from viewer.core.files import (
     write_atomically,
     writing,
 )
+from viewer.core.listing import entries, is_empty
 from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 
@@ -44,7 +46,7 @@ def check_new_folder(destination: Path, original: Path | None = None) -> None:
         raise InputError("is inside the pack itself; choose another place", str(destination))
     with writing(destination):
         if target.exists():
-            if not target.is_dir() or any(target.iterdir()):
+            if not target.is_dir() or not is_empty(target):
                 raise InputError("already exists; choose a new or empty folder", str(destination))
             require_writable_folder(target, destination)
         require_writable_folder(next(filter(Path.exists, target.parents)), destination)
@@ -134,9 +136,7 @@ def save_new(texts: Mapping[str, str], destination: Path, base: Path | None = No
             (path := _inside(draft, name)).parent.mkdir(parents=True, exist_ok=True)
             if _encoded(text) != _stored(name, path):
                 path.write_bytes(_encoded(text))
-        if target.exists():
-            target.rmdir()
-        draft.rename(target)
+        move_folder(draft, target)
 
 
 def _is_zip(destination: Path) -> bool:
@@ -146,7 +146,7 @@ def _is_zip(destination: Path) -> bool:
 def _copy_folder(root: Path, source: Path, target: Path) -> None:
     """Copy a folder without its permissions, so that the copy of an installed pack is writable."""
     target.mkdir()
-    for path in source.iterdir():
+    for path in entries(source):
         if path.is_symlink():
             linked = _inside(root, path.relative_to(root).as_posix())
             (target / path.name).symlink_to(os.path.relpath(linked, source), linked.is_dir())

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator
 from pydantic_core import core_schema
 
 from viewer.core.editing import with_knobs
+from viewer.core.listing import is_litter
 from viewer.core.problems import InputError, did_you_mean, warning
 from viewer.core.progress import Progress, silent
 from viewer.core.stored import Items
@@ -38,6 +39,11 @@ class Source:
     """Names the options that the user spelt out, even as their defaults. It is not stored."""
     restored: bool = field(default=False, compare=False)
     """Whether it was read from a saved view, which must open even if later versions have more to ask."""
+
+    def __post_init__(self) -> None:
+        """Leave out the litter that a shell's wildcard, or dropping all of a folder's files, brings along."""
+        if wanted := tuple(name for name in self.locations if not is_litter(Path(name).name)):
+            object.__setattr__(self, "locations", wanted)
 
     def options(self, kind: type[Group]) -> Group:
         return OpenRequest((), groups=self.groups).options(kind)

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from viewer.core.files import require_replaceable, require_writable_folder, unless_in_use, writing
+from viewer.core.listing import entries, matching
 from viewer.core.problems import InputError
 from viewer.engines.engine import Engine
 from viewer.engines.source import Source
@@ -47,7 +48,7 @@ def _check_picture_folder(folder: Path, read: set[tuple[int, int]]) -> None:
     """Check the folder in which a Markdown report adds files and removes its earlier ones."""
     if os.path.lexists(folder):
         require_writable_folder(folder, folder)
-        if any(_identity(file) in read for file in folder.iterdir()):
+        if any(_identity(file) in read for file in entries(folder)):
             cause = "holds files that are being read, so a report cannot keep its pictures there"
             raise InputError(f"{cause}; choose another name", str(folder))
 
@@ -57,7 +58,9 @@ def _named_files(source: Source) -> Iterator[Path]:
     for engine, request in source.requests().items():
         for place in (location for location in request.locations if isinstance(location, Path)):
             yield place
-            yield from (file for file in place.glob("*") if _matches(file, (*engine.patterns, _OWN_FILES)))
+            yield from (
+                file for file in matching(place, "*") if _matches(file, (*engine.patterns, _OWN_FILES))
+            )
             yield from engine.members(place)
 
 
@@ -93,7 +96,7 @@ def _pictures_of(report: Path) -> Iterator[Path]:
     with suppress(OSError, ValueError):
         text = report.read_text(encoding="utf-8", errors="replace") if report.is_file() else ""
         for name in set(_PICTURE_FOLDER.findall(text)):
-            yield from report.with_name(unquote(name)).iterdir()
+            yield from entries(report.with_name(unquote(name)))
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

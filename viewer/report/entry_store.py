@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from viewer.core.files import write_atomically, writing
+from viewer.core.listing import matching
 from viewer.core.paths import settings_folder
 from viewer.core.problems import InputError
 from viewer.render.recipe import Places, from_json, to_json
@@ -50,7 +51,7 @@ class EntryStore:
     def contents(self) -> dict[str, StoredEntry]:
         """Read the entries by id, in order. What cannot be read, such as a newer one, is left alone."""
         found = {}
-        for file in self._folder.glob(f"*/{_ENTRY}"):
+        for file in matching(self._folder, f"*/{_ENTRY}"):
             with suppress(OSError, InputError):
                 found[file.parent.name] = from_json(
                     StoredEntry, file.read_bytes(), MAX_MANIFEST_BYTES, str(file)

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from viewer.core.files import write_atomically, writing
+from viewer.core.listing import entries, matching
 from viewer.core.problems import InputError
 from viewer.core.table import Table
 from viewer.render.recipe import to_json
@@ -72,7 +73,7 @@ def _name_for(content: bytes, suffix: str) -> str:
 def _linked_from_others(report: Path) -> set[str]:
     """The pictures and recipes that other Markdown files beside the report use, as a renamed one does."""
     names: set[str] = set()
-    for file in report.parent.glob("*.[mM][dD]"):
+    for file in matching(report.parent, "*.[mM][dD]"):
         with suppress(OSError):
             if file.is_file() and not file.samefile(report) and file.stat().st_size <= MAX_MANIFEST_BYTES:
                 names.update(_NAME.findall(file.read_text(encoding="utf-8", errors="replace")))
@@ -82,7 +83,7 @@ def _linked_from_others(report: Path) -> set[str]:
 def _remove_unused(folder: Path, used: set[str]) -> None:
     """Removes what earlier reports left. A file is ours only if its name is the hash of its content."""
     try:
-        for file in sorted(folder.iterdir()):
+        for file in entries(folder):
             if file.name not in used and _is_ours(file):
                 file.unlink(missing_ok=True)
     except OSError as error:

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from viewer.core.files import is_litter
+from viewer.core.listing import is_hidden, matching
 from viewer.core.problems import InputError
 
 BUILT_IN = "minecraft"
@@ -60,7 +60,9 @@ def is_pack_folder(path: Path) -> bool:
     if path.name == METADATA and path.is_file():
         return True
     return (
-        (path / METADATA).is_file() or any(path.glob("data/*/worldgen")) or any(path.glob("data/*/dimension"))
+        (path / METADATA).is_file()
+        or any(matching(path, "data/*/worldgen"))
+        or any(matching(path, "data/*/dimension"))
     )
 
 
@@ -68,7 +70,10 @@ def resource_folders(checkout: Path) -> list[Path]:
     """The folders of a mod's source checkout that hold its data. Generated files lie lowest."""
     for modules in (("", "common/", "Common/"), ("[Nn]eo[Ff]orge/",), ("[Ff]abric/",), ("[Ff]orge/",)):
         found = (
-            each for module in modules for end in _RESOURCES for each in sorted(checkout.glob(module + end))
+            each
+            for module in modules
+            for end in _RESOURCES
+            for each in sorted(matching(checkout, module + end))
         )
         if folders := {each.resolve(): each for each in found if _has_data(each)}:
             return list(folders.values())
@@ -76,12 +81,12 @@ def resource_folders(checkout: Path) -> list[Path]:
 
 
 def _has_data(folder: Path) -> bool:
-    return (folder / "data").is_dir() or any(folder.glob("*packs/*/data"))
+    return (folder / "data").is_dir() or any(matching(folder, "*packs/*/data"))
 
 
 def _is_left_aside(name: str) -> bool:
     """Whether an entry of a folder is hidden, or a mod that a launcher has switched off."""
-    return name.startswith(".") or name.lower().endswith(".disabled") or is_litter(name)
+    return is_hidden(name) or name.lower().endswith(".disabled")
 
 
 def packs_in(folder: Path) -> list[Path]:

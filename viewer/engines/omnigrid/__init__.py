@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from viewer.core.files import ANY_FOLDER, walk_files
+from viewer.core.listing import matching
 from viewer.core.parsing import parse_seed
 from viewer.core.paths import DATA
 from viewer.core.progress import Progress
@@ -35,7 +36,7 @@ class OmniGridEngine(Engine):
         return open_pack(request.path, None if request.seed is None else parse_seed(request.seed))
 
     def root(self, path: Path) -> Path | None:
-        if _PACK_FILES.fullmatch(path.name) or any(path.glob("*.lua")):
+        if _PACK_FILES.fullmatch(path.name) or any(matching(path, "*.lua")):
             return next(filter(is_pack, (path, *path.parents[:3])), None)
         return None
 

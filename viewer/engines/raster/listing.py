@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from viewer.core.listing import is_hidden
 from viewer.core.problems import Problem, warning
 from viewer.engines.raster.formats import FORMAT_NAMES, SUFFIXES, suffix_of
 from viewer.engines.raster.limits import MAX_FILES
@@ -20,7 +21,6 @@ _TERRAIN = ".dem .bt .bil .flt .dt0 .dt1 .dt2 .img .nc .ter .terrain .hf2 .hfz .
 _NUMBERS = ".npz .f16 .f32 .r64"
 _MAP_SUFFIXES = frozenset((*SUFFIXES, *f"{_PICTURES} {_TEXTURES} {_TERRAIN} {_NUMBERS}".split()))
 _ARCHIVES = (".zip", ".gz", ".bz2", ".xz")
-_SYSTEM_FOLDERS = frozenset(("__macosx", "@eadir", "$recycle.bin", "system volume information"))
 
 
 def rasters_in(folder: Path, prefix: str = "") -> Iterator[str]:
@@ -59,11 +59,7 @@ def unread_in(folder: Path, read: Collection[str]) -> Iterator[Problem]:
 
 def _visible(folder: Path) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as entries:
-        return [entry for entry in entries if not _is_hidden(entry.name)]
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
+        return [entry for entry in entries if not is_hidden(entry.name)]
 
 
 def _may_hold_maps(folder: Path) -> bool:
@@ -71,10 +67,10 @@ def _may_hold_maps(folder: Path) -> bool:
     errors: list[OSError] = []
     seen = 0
     for _, folders, files in os.walk(folder, onerror=errors.append):
-        folders[:] = (name for name in folders if not _is_hidden(name))
+        folders[:] = (name for name in folders if not is_hidden(name))
         seen += len(folders) + len(files)
         if (
-            _MAP_SUFFIXES.intersection(suffix_of(name) for name in files if not _is_hidden(name))
+            _MAP_SUFFIXES.intersection(suffix_of(name) for name in files if not is_hidden(name))
             or seen > MAX_FILES
         ):
             return True

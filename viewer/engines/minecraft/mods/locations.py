@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import chain
 from pathlib import Path
 
+from viewer.core.listing import entries, matching
 from viewer.engines.engine import Location
 from viewer.engines.minecraft.locations import is_minecraft
 
@@ -20,8 +21,8 @@ def claims_files(path: Path) -> list[Path]:
             return [path] if path.suffix.lower() == ".toml" else []
         if any((path / name).exists() for name in (*_OTHER_FILES, "data")):
             return []
-        files = (file for file in path.iterdir() if not file.name.startswith((".", _OUR_OTHER_FILES)))
-        return sorted(file for file in files if file.suffix.lower() == ".toml")
+        files = (file for file in entries(path) if not file.name.startswith((".", _OUR_OTHER_FILES)))
+        return [file for file in files if file.suffix.lower() == ".toml"]
     except OSError:
         return []
 
@@ -34,12 +35,14 @@ def claims_among(locations: Iterable[Location]) -> list[Path]:
 
 def passed_over(folder: Path, taken: Collection[Path]) -> list[Path]:
     """The entries of a folder that were not taken, although they may hold packs or claims."""
-    return [entry for entry in sorted(folder.glob("[!.]*")) if entry not in taken and _may_hold_biomes(entry)]
+    return [
+        entry for entry in sorted(matching(folder, "[!.]*")) if entry not in taken and _may_hold_biomes(entry)
+    ]
 
 
 def _may_hold_biomes(entry: Path) -> bool:
-    inside = chain([entry], entry.glob("[!.]*"), entry.glob("*/pack.mcmeta"))
-    return any(map(_is_pack_or_claims, inside)) or any(entry.glob("data/*/"))
+    inside = chain([entry], matching(entry, "[!.]*"), matching(entry, "*/pack.mcmeta"))
+    return any(map(_is_pack_or_claims, inside)) or any(matching(entry, "data/*/"))
 
 
 def _is_pack_or_claims(path: Path) -> bool:

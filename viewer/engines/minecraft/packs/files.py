@@ -7,9 +7,11 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from viewer.core.listing import is_in_litter, matching
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.locations import METADATA
 from viewer.engines.minecraft.worldgen.documents import JsonDocument
@@ -151,8 +153,8 @@ class FolderPack(Pack):
         """In a mod's sources, which are a template, pack.mcmeta may have gaps for the build to fill."""
         self.root = Path(os.path.realpath(root))
         patterns = [f"{overlay}data/*/{kind}/**/*.json" for overlay in ("", "*/") for kind in _KINDS]
-        stamps = {}
-        for file in chain.from_iterable(map(self.root.glob, (METADATA, VERSION_FILE, *patterns))):
+        stamps, find = {}, partial(matching, self.root)
+        for file in chain.from_iterable(map(find, (METADATA, VERSION_FILE, *patterns))):
             if _is_wanted(path := file.relative_to(self.root).as_posix()):
                 status = file.lstat()
                 stamps[path] = (str(file), status.st_size, status.st_mtime_ns)
@@ -163,10 +165,15 @@ class FolderPack(Pack):
             self._read_mod_file(about)
         if is_template and METADATA in stamps and b"${" in self._read(METADATA, _MOD_FILE_BYTES):
             del stamps[METADATA]
-        folders = chain.from_iterable(map(self.root.glob, ("*/*/data", "data/*/datapacks/*/data")))
+        folders = chain.from_iterable(map(find, ("*/*/data", "data/*/datapacks/*/data")))
         inner = chain(
-            (file for folder in folders for kind in _KINDS for file in folder.glob(f"*/{kind}/**/*.json")),
-            *map(self.root.glob, (f"*/{METADATA}", "*packs/*.zip")),
+            (
+                file
+                for folder in folders
+                for kind in _KINDS
+                for file in matching(folder, f"*/{kind}/**/*.json")
+            ),
+            *map(find, (f"*/{METADATA}", "*packs/*.zip")),
         )
         paths = (file.relative_to(self.root).as_posix() for file in islice(inner, MAX_FILES))
         self.inner_packs = _inner_packs([*stamps, *paths])
@@ -196,11 +203,12 @@ class FolderPack(Pack):
 
 class _ArchivePack(Pack):
     def __init__(self, name: str, archive: zipfile.ZipFile, origin: Path, prefix: str = "") -> None:
-        self._archive, self._prefix = archive, prefix or _wrapping_folder(archive.namelist())
+        files = _files_in(archive)
+        self._archive, self._prefix = archive, prefix or _wrapping_folder(list(files))
         inside = {
-            entry.filename.removeprefix(self._prefix): (entry.file_size, entry.CRC)
-            for entry in archive.infolist()
-            if entry.filename.startswith(self._prefix)
+            path.removeprefix(self._prefix): (entry.file_size, entry.CRC)
+            for path, entry in files.items()
+            if path.startswith(self._prefix)
         }
         wanted = filter(_is_wanted, inside)
         super().__init__(name, {path: inside[path] for path in wanted}, origin)
@@ -216,6 +224,10 @@ class _ArchivePack(Pack):
 
     def _read(self, path: str, limit: int) -> bytes:
         return _unpack(self._archive, self._prefix + path, limit, f"{self.name}/{path}")
+
+
+def _files_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    return {entry.filename: entry for entry in archive.infolist() if not is_in_litter(entry.filename)}
 
 
 def _wrapping_folder(names: list[str]) -> str:
@@ -270,7 +282,7 @@ class _ArchiveReader:
         except _ZIP_FAULTS as error:
             raise InputError("is not a whole zip or jar; download it again", name) from error
         packs = []
-        for path in sorted(filter(_INNER_JAR.fullmatch, archive.namelist())):
+        for path in sorted(filter(_INNER_JAR.fullmatch, _files_in(archive))):
             inner, size = f"{name}/{path}", archive.getinfo(path).file_size
             self.admit(size, inner)
             packs += self.packs(inner, _unpack(archive, path, size, inner), depth + 1)

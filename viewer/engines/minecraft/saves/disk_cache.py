@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from viewer.compute.jit.cache import folder_for, with_checksum, without_checksum
 from viewer.core.layer import digest_of
+from viewer.core.listing import entries
 from viewer.core.paths import cache_folder
 from viewer.engines.minecraft.saves.decoding import ChunkArrays
 from viewer.engines.minecraft.saves.kernels.layout import Fact, Plane, State
@@ -77,8 +78,8 @@ class RegionCache:
         """Make the folder, and remove those of the saves that were opened longest ago."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            others, total = (path for path in self._folder.parent.iterdir() if path != self._folder), 0
+            others, total = (path for path in entries(self._folder.parent) if path != self._folder), 0
             for folder in sorted(others, key=lambda path: -path.stat().st_mtime):
-                if (total := total + sum(file.stat().st_size for file in folder.iterdir())) > MAX_BYTES:
+                if (total := total + sum(file.stat().st_size for file in entries(folder))) > MAX_BYTES:
                     shutil.rmtree(folder, ignore_errors=True)
         return self._folder.is_dir()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viewer.core.files import read_text, reading
+from viewer.core.listing import entries, matching
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.locations import LEVEL
 
@@ -45,7 +46,7 @@ class SavedDimension:
         if self.regions.is_file():
             return [self.regions]
         with reading(self.regions.name):
-            return sorted(path for path in self.regions.iterdir() if REGION_NAME.fullmatch(path.name))
+            return [path for path in entries(self.regions) if REGION_NAME.fullmatch(path.name)]
 
 
 def is_saved(path: Path) -> bool:
@@ -53,7 +54,9 @@ def is_saved(path: Path) -> bool:
     suffixes = (REGION_SUFFIX, *_OTHER_FORMATS)
     if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a folder that may not be entered
         return path.suffix.lower() in suffixes
-    has_regions = (any(folder.glob(f"r.*.*{end}")) for folder in (path, path / "region") for end in suffixes)
+    has_regions = (
+        any(matching(folder, f"r.*.*{end}")) for folder in (path, path / "region") for end in suffixes
+    )
     with suppress(OSError):
         return (path / LEVEL).is_file() or any(has_regions) or bool(_saves_in(path) or _dimensions_of(path))
     return False
@@ -96,7 +99,7 @@ def region_files(path: Path) -> Iterator[Path]:
 
 
 def _saves_in(folder: Path) -> list[Path]:
-    return sorted(file.parent for file in folder.glob(f"[!.]*/{LEVEL}") if file.parent.name != "__MACOSX")
+    return sorted(file.parent for file in matching(folder, f"[!.]*/{LEVEL}"))
 
 
 def _level_name(server: Path) -> str:
@@ -108,13 +111,13 @@ def _level_name(server: Path) -> str:
 
 
 def _has_regions(folder: Path) -> bool:
-    return any(REGION_NAME.fullmatch(path.name) for path in folder.glob(f"r.*{REGION_SUFFIX}"))
+    return any(REGION_NAME.fullmatch(path.name) for path in matching(folder, f"r.*{REGION_SUFFIX}"))
 
 
 def _dimensions_of(save: Path) -> list[SavedDimension]:
     """List a save's own dimensions. Of two with one id, the later is in the newer layout."""
     patterns = ["region", "DIM*/region", *(f"dimensions/*{'/*' * n}/region" for n in range(1, _DEEPEST))]
-    folders = (folder for pattern in patterns for folder in sorted(save.glob(pattern)))
+    folders = (folder for pattern in patterns for folder in sorted(matching(save, pattern)))
     found = (_dimension_of(folder) for folder in folders if _has_regions(folder))
     return [dimension for dimension in found if dimension.root == save]
 
@@ -144,5 +147,5 @@ def _refuse_other_formats(path: Path) -> None:
         raise InputError("is a save of Bedrock Edition; only those of Java Edition can be read", path.name)
     folders = (path, path / "region", path / "dimensions" / "minecraft" / "overworld" / "region")
     for suffix, cause in _OTHER_FORMATS.items():
-        if path.suffix.lower() == suffix or any(any(folder.glob(f"r.*{suffix}")) for folder in folders):
+        if path.suffix.lower() == suffix or any(any(matching(folder, f"r.*{suffix}")) for folder in folders):
             raise InputError(f"has its chunks in {suffix} files, {cause}", path.name)

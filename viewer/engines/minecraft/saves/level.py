@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
+from viewer.core.listing import entries
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.locations import LEVEL
 from viewer.engines.minecraft.packs.files import PRESET, Pack, TextPack, file_of
@@ -134,4 +135,4 @@ def _pack_path(folder: Path, entry: str) -> Path | None:
     if name == entry or PureWindowsPath(name).name != name or name in ("", ".."):
         return None
     packs = folder / "datapacks"
-    return packs / name if packs.is_dir() and any(path.name == name for path in packs.iterdir()) else None
+    return packs / name if packs.is_dir() and any(path.name == name for path in entries(packs)) else None

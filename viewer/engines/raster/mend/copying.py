@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from viewer.analysis.seams import Scan, scan
-from viewer.core.files import draft_beside, is_litter, reading, real_path, require_writable_folder, writing
+from viewer.core.files import draft_beside, move_folder, reading, real_path, require_writable_folder, writing
 from viewer.core.formatting import counted
+from viewer.core.listing import is_empty, is_hidden, is_litter, matching
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress, part, shared_among, silent
 from viewer.engines.raster.mend.pixels import mended_pixels
@@ -67,7 +68,7 @@ def check_folder(out: Path, tiles: Path) -> None:
     with writing(out):
         if any(folder.exists() and folder.samefile(tiles) for folder in (target, *target.parents)):
             raise InputError("is the tiles' own folder or lies in it; choose a folder beside it", str(out))
-        if os.path.lexists(target) and not (target.is_dir() and all(map(is_litter, os.listdir(target)))):  # noqa: PTH208
+        if os.path.lexists(target) and not (target.is_dir() and is_empty(target)):
             raise InputError(
                 "exists already, and nothing is overwritten; choose a new or empty folder", str(out)
             )
@@ -83,7 +84,7 @@ def write_copy(plan: MendPlan, out: Path, options: RasterOptions, progress: Prog
     with writing(out), draft_beside(nearest / target.name) as draft:
         draft.mkdir()
         changes = _write_changes(plan, draft, part(progress, 0, 0.3))
-        rewritten = sum(path.is_file() for path in draft.rglob("*"))
+        rewritten = sum(path.is_file() for path in matching(draft, "**/*"))
         others = [name for name in _files(plan) if not (draft / name).exists()]
         for name, copying in shared_among(part(progress, 0.3, 0.4), others):
             copying(0, f"Copying {name.name}")
@@ -95,9 +96,7 @@ def write_copy(plan: MendPlan, out: Path, options: RasterOptions, progress: Prog
         found = scan(open_raster(draft, options, part(progress, 0.4, 0.55)), progress=part(progress, 0.55, 1))
         check_folder(out, root)
         target.parent.mkdir(parents=True, exist_ok=True)
-        if target.exists():
-            shutil.rmtree(target)  # it holds only what a file manager left
-        draft.rename(target)
+        move_folder(draft, target)
     return MendResult(
         out, tuple(sorted(changes, key=lambda change: change.name)), rewritten, len(others), found
     )
@@ -133,6 +132,6 @@ def _files(plan: MendPlan) -> Sequence[Path]:
 
 def _walk(root: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(root):
-        folders[:] = (name for name in folders if not (name.startswith(".") or is_litter(name)))
+        folders[:] = (name for name in folders if not is_hidden(name))
         paths = (Path(parent, name) for name in names if not is_litter(name))
         yield from filter(Path.is_file, paths)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QListWidgetItem
 
 from viewer.app.warm_up import SEAMS, warm_up
 from viewer.core.formatting import counted
+from viewer.core.listing import is_empty
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.core.world import World
@@ -179,8 +180,7 @@ class MendDialog(QDialog):
     def _ask_folder(self) -> None:
         now = Path(self.folder.text())
         if chosen := QFileDialog.getExistingDirectory(self, "Where the copy goes", str(now.parent)):
-            is_empty = next(Path(chosen).iterdir(), None) is None
-            self.folder.setText(chosen if is_empty else str(Path(chosen, now.name)))
+            self.folder.setText(chosen if is_empty(Path(chosen)) else str(Path(chosen, now.name)))
 
     def _write(self) -> None:
         if not (self.plan and (text := self.folder.text().strip())):
