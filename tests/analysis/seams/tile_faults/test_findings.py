@@ -77,3 +77,17 @@ def test_the_profile_shows_a_small_step_on_a_steep_slope(tmp_path, axis, overlap
     assert faulty.file == "h_x1_y1.npy" and np.ptp(profile.values["h"]) > 5000
     assert faulty.values - sound.values == pytest.approx(39, abs=1)
     assert (before.distances[-1], after.distances[0]) == (0.5 if overlap else -0.5, 0.5)
+
+
+@pytest.mark.parametrize("slope", [-40, 40])
+def test_the_worst_spot_is_never_a_corner_that_other_tiles_share(tmp_path, slope):
+    """On a slope, a flipped tile is furthest off at its corners."""
+    land = ground(1, 4 * PITCH + 1, 4 * PITCH + 1, 2.5)
+    land = 200 * land / land.std() + slope * np.arange(len(land))[:, None]
+    tiles = cut(land, PITCH, 1)
+    world = opened(tmp_path, tiles | {(1, 1): tiles[1, 1][::-1]})
+    (found,) = viewer.find_seams(world)
+    assert (found.z if found.axis == "x" else found.x) % PITCH
+    (x0, z0), (x1, z1) = finding_line(found)
+    across = world.sample([found.layer], x0, z0, x1 - x0 + 1, z1 - z0 + 1)[found.layer].ravel()
+    assert np.abs(np.diff(across)).max() > 0.8 * found.size

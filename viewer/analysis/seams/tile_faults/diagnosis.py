@@ -201,7 +201,11 @@ def _misfit(borders: Borders, joint: Joint, differences: Floats) -> Misfit:
     else:
         sizes = np.abs(run_means(differences)).repeat(min(RUN, len(differences)), axis=0)
     sizes = np.nan_to_num(sizes)
-    worst = np.flatnonzero(sizes.max(axis=1) == sizes.max())
+    # Other tiles share the joint's ends, so the map and the profile may show no seam there.
+    along = sizes.max(axis=1)
+    inner = along[tile_set.overlap : len(along) - tile_set.overlap]
+    first, along = (tile_set.overlap, inner) if inner.any() else (0, along)
+    worst = first + np.flatnonzero(along == along.max())
     return Misfit(joint, int(worst[len(worst) // 2]), tuple(sizes.max(axis=0).tolist()))
 
 
