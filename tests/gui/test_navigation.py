@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from tests.worlds import write_pack
 from viewer.gui.shortcuts import shortcut_sheet
+from viewer.gui.views.minimap import Minimap
 
 REGION = 65536 * 9 * 10**18
 
@@ -151,3 +152,15 @@ def test_undo_covers_layers_grids_and_notes(start):
     app.press("Ctrl+Y", "Ctrl+Y", "Ctrl+Y")
     app.settle()
     assert app.state == last
+
+
+def test_the_overview_is_drawn_again_when_the_same_world_is_opened_again(start):
+    app = start("broad")
+    app.window.resize(1366, 768)
+    overview = app.window.findChild(Minimap)
+    app.wait(lambda: overview.frame)
+    app.settle()
+    before = overview.frame
+    app.window.opening.open(app.state.source)
+    app.wait(lambda: overview.frame and overview.frame is not before)
+    assert overview.frame.pixels.std() > 0

@@ -97,6 +97,7 @@ class Minimap(QWidget):
     def _forget(self) -> None:
         self._drawer.cancel()
         self.frame = self._drawn = None
+        self._follow()  # nothing else does, if the same world opens again at the same place
 
     def _wanted_viewport(self) -> Viewport:
         world, camera, area = (
