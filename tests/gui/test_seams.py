@@ -113,7 +113,8 @@ def test_the_example_shows_seams_in_one_click(start, tiles, monkeypatch):
     app, asked = start(tiles), []
     next(action for action in app.window.menus["Help"].actions() if action.text() == "See a seam").trigger()
     app.wait(lambda: app.window.seams.scan)
-    assert {"wall", "clipped feature"} <= {finding.kind for finding in app.window.seams.scan.findings}
+    blamed = {finding.files[0] for finding in app.window.seams.scan.findings}
+    assert blamed == {"height_x1_y0.png", "height_x2_y2.png", "height_x0_y2.png"}
     monkeypatch.setattr(opening.QFileDialog, "getExistingDirectory", lambda *given: asked.append(given[-1]))
     app.press("Ctrl+O")
     assert asked == [str(tiles.parent)]
@@ -166,3 +167,14 @@ def test_the_list_leads_with_the_faulty_file_and_gives_the_severity(start, tiles
     app.settle()
     first, second = app.window.seams.list.item(1).text().splitlines()
     assert first.startswith("1. height_x2_y1.npy is 9") and second.startswith("glaring")
+
+
+def test_the_example_is_fitted_to_the_whole_map_whatever_was_open_below_it(start):
+    app = start("minecraft")
+    app.window.resize(1366, 768)
+    app.press("Shift+W")
+    app.settle()
+    assert app.canvas.height() < 513  # the example's side
+    next(each for each in app.window.menus["Help"].actions() if each.text() == "See a seam").trigger()
+    app.wait(lambda: app.window.seams.scan)
+    assert app.state.camera.scale == 1

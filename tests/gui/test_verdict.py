@@ -9,6 +9,7 @@ from tests.cli.conftest import seamscope  # noqa: F401 - a fixture
 from tests.engines.minecraft.packs import write_zip
 from tests.report.samples import HILLS
 from tests.worlds import write_field, write_pack
+from viewer.engines.source import Source
 from viewer.report.files import read_report
 from viewer.report.outline import outline
 
@@ -123,3 +124,13 @@ def test_a_report_of_shots_alone_gives_no_all_clear(start, tmp_path):
     app.wait((tmp_path / "r.html").exists)
     text = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "as a whole was not checked" in text and "Nothing wrong" not in text and "passes" not in text
+
+
+def test_the_check_page_closes_with_its_world(start):
+    app = start("faulty-tiles")
+    app.press("F8")
+    app.settle()
+    assert app.window.bottom.isVisible()
+    app.window.opening.open(Source(("broad",)))
+    app.settle()
+    assert not app.window.bottom.isVisible()

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from viewer.core.paths import DATA, RESOURCES
+from viewer.core.paths import DATA, MANUAL, RESOURCES
 
 ROOT = Path(__file__).parents[2]
 FILES = Path(__file__).with_name("files")
@@ -46,9 +46,11 @@ def data_files(kernels: Path) -> list[tuple[str, str]]:
     """List each file or folder that is copied as it is, with the bundle's folder that gets it."""
     # Stored kernels are found by a hash of their sources.
     hashed = (file for file in _sources() if file.parent.name in ("kernels", "interpreter", "jit"))
+    pages = (file for file in MANUAL.rglob("*") if file.suffix in (".md", ".png", ".html"))
     return [
         (str(DATA), "viewer/data"),
         (str(RESOURCES), "viewer/resources"),
+        *((str(file), f"viewer/docs/{file.parent.relative_to(MANUAL).as_posix()}") for file in pages),
         *((str(file), file.parent.relative_to(ROOT).as_posix()) for file in hashed),
         *((str(level / "kernels"), f"viewer/compiled/{level.name}") for level in kernels.iterdir()),
     ]

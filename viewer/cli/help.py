@@ -20,7 +20,7 @@ WORLD_OPTIONS = "Any world"
 WORLDS = (
     "A WORLD is a path to an OmniGrid pack, a raster, a folder of tiles, a claims file, or a Minecraft save, "
     "data pack or mod. It can also be a built-in world: broad, classic, minecraft, minecraft:1.18 (or "
-    "another version) or desert-mods."
+    "another version), desert-mods or faulty-tiles."
 )
 _OWN_OPTIONS = "Options"
 _FLAG_WIDTH = 26  # a longer flag gets a line of its own, or it would squeeze every explanation

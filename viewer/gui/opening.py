@@ -8,9 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMenu
 
-from viewer.core.paths import cache_folder
 from viewer.core.problems import InputError
 from viewer.engines.options import NeedsOption, Options
 from viewer.engines.registry import bundled_worlds, engines, option_groups
@@ -33,7 +32,7 @@ class Opening(QObject):
         self.takes_over: Callable[[Source], bool] = lambda source: False
         """Whether the source holds a saved view, which is then being opened."""
         folder = shell.add_action(
-            "File", "Open folder…", "Ctrl+O", "Open a pack, or a folder of tiles", self._ask_folder
+            "File", "Open folder…", "Ctrl+O", "Open a pack, or a folder of tiles", self.ask_folder
         )
         file = shell.add_action(
             "File",
@@ -54,7 +53,8 @@ class Opening(QObject):
         shell.menus["File"].addSeparator()
         button = menu_button("Open", "Open a world", "mdi6.folder-open-outline")
         shell.add_control(button, "world")
-        button.menu().addActions([folder, file, self.recent.menuAction(), bundled.menuAction()])
+        self._choices, self._last_list = button.menu(), bundled.menuAction()
+        self._choices.addActions([folder, file, self.recent.menuAction(), self._last_list])
 
         self.seed = line_edit(tip="The world's seed. Leave it empty for the pack's own.")
         self.seed.setMinimumWidth(64)
@@ -70,6 +70,13 @@ class Opening(QObject):
         self._receiving = delayed_call(self, _TOGETHER_MS, shell.guarded(self._open_received))
         shell.setAcceptDrops(True)
         shell.installEventFilter(self)
+
+    def add_list(self, title: str) -> QMenu:
+        """Add a submenu of worlds to the File menu and the Open button."""
+        files, menu = self._shell.menus["File"], QMenu(title, self._shell)
+        files.insertMenu(self._last_list, menu)
+        self._choices.insertMenu(self._last_list, menu)
+        return menu
 
     def open(self, source: Source, as_given: bool = False, fresh: bool = False) -> bool:
         """Open a world with the view that it last had. A source without locations means the last world."""
@@ -93,6 +100,8 @@ class Opening(QObject):
             source = replace(last.with_options_of(source), seed=seed, knobs=source.knobs)
         view = settings.view_of(source.locations)
         if leaving := self._shell.may_leave():
+            if fresh:
+                self._shell.hide_drawer(self._shell.drawers.currentWidget())
             is_alike = view and all(
                 view.source.options(kind) == source.options(kind) for kind in _remembered()
             )
@@ -133,12 +142,12 @@ class Opening(QObject):
         session.document.open_failed.connect(shell.queued(self._ask_what_is_open))
 
     def _start_folder(self) -> str:
-        """Return the folder of the last world that is the user's own, and no example from the cache."""
+        """Return the folder of the last world that is the user's own, or else the home folder."""
         sources = (self._session.state.source, *(view.source for view in self._shell.settings.recent))
         paths = (Path(name) for source in sources for name in source.locations if not is_bundled(name))
-        return next((str(path.parent) for path in paths if not path.is_relative_to(cache_folder())), "")
+        return str(next((path.parent for path in paths), Path.home()))
 
-    def _ask_folder(self) -> None:
+    def ask_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self._shell, "Open a folder", self._start_folder()):
             self._open_chosen(folder)
 

@@ -15,6 +15,7 @@ from viewer.core.problems import InputError
 from viewer.gui.engines import ENGINE_PANELS
 from viewer.gui.keys import hint
 from viewer.gui.log_viewing import LogViewing
+from viewer.gui.manual import Guides
 from viewer.gui.opening import Opening
 from viewer.gui.palette import CommandPalette
 from viewer.gui.panels.check.problems import Problems
@@ -58,6 +59,7 @@ class MainWindow(Shell):
             style_window(self)
         self._inherited = settings.recent
         # The order here is the order in the menus and the toolbar.
+        self.guides = Guides(self)
         self.opening = Opening(self)
         self.undo = Undo(self)
         self.grids = GridControls(self)

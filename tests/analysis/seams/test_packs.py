@@ -5,9 +5,9 @@ import pytest
 
 import viewer
 from tests.analysis.seams.fields import array_world
+from tests.analysis.seams.wrong_cuts import TILE, TILES, cut_wrongly
 from viewer import find_seams
 from viewer.analysis.seams import SeamKind, scan
-from viewer.analysis.seams.example import TILE, TILES, cut_wrongly
 from viewer.core.grid import Area, GridLevel
 from viewer.core.world import World
 
@@ -68,7 +68,7 @@ def test_a_huge_area_is_visited_in_strips_and_says_so():
 
 
 @pytest.mark.parametrize("name", ["broad", "classic"])
-def test_the_example_shows_three_kinds(name):
+def test_a_world_that_is_cut_wrongly_shows_three_kinds(name):
     layers = {
         layer: np.block([[tiles[column, row] for column in range(TILES)] for row in range(TILES)])
         for layer, tiles in cut_wrongly(viewer.open_world(name)).items()

@@ -1,3 +1,4 @@
+import os
 import sys
 import zipfile
 from pathlib import Path
@@ -19,7 +20,7 @@ from tests.engines.minecraft.packs import (
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.locations import is_minecraft
 from viewer.engines.minecraft.options import MinecraftOptions
-from viewer.engines.minecraft.packs.launcher import game_jars
+from viewer.engines.minecraft.packs.launcher import game_jars, game_saves
 from viewer.engines.minecraft.world import open_minecraft
 
 WARM = {OVERWORLD: dimension(temperature="demo:heat"), function_file("heat"): 0.25}
@@ -152,6 +153,20 @@ def test_the_launchers_jars_are_found(tmp_path, monkeypatch):
         (folder := tmp_path / "Library/Application Support/minecraft/versions" / name).mkdir(parents=True)
         (folder / f"{name}.jar").touch()
     assert [jar.name for jar in game_jars()] == ["1.21.10.jar", "1.20.1.jar"]
+
+
+def test_the_launchers_saves_are_listed_with_the_last_played_first(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    assert game_saves() == []
+    saves = tmp_path / "Library/Application Support/minecraft/saves"
+    for name, played in (("Old", 1000), ("New World (2)", 3000), ("世界", 2000)):
+        (saves / name).mkdir(parents=True)
+        (saves / name / "level.dat").touch()
+        os.utime(saves / name / "level.dat", (played, played))
+    (saves / "screenshots").mkdir()
+    (saves / ".DS_Store").touch()
+    assert [save.name for save in game_saves()] == ["New World (2)", "世界", "Old"]
 
 
 def test_a_folder_of_packs_is_stacked_by_name(tmp_path):

@@ -4,18 +4,22 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 
 from viewer.core.files import walk_files
+from viewer.core.paths import DATA
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
 from viewer.core.world import World
-from viewer.engines.engine import Engine, OpenRequest
+from viewer.engines.engine import Engine, Location, OpenRequest
 from viewer.engines.raster.formats import FORMAT_NAMES, SUFFIXES, suffix_of
 from viewer.engines.raster.formats.raw import TYPES_BY_SUFFIX
 from viewer.engines.raster.limits import MAX_FILES
 from viewer.engines.raster.listing import TILE_FOLDERS, rasters_in
 from viewer.engines.raster.names import find_sets, is_raster
 from viewer.engines.raster.options import RAW_OPTIONS, TILE_OPTIONS, RasterOptions
+
+TILES_EXAMPLE = "faulty-tiles"
 
 _FILES = re.compile(f".*({'|'.join(map(re.escape, SUFFIXES))})", re.IGNORECASE)
 
@@ -27,6 +31,7 @@ class RasterEngine(Engine):
     title = f"a raster ({FORMAT_NAMES}) or a folder of tiles"
     priority = -10  # any other world's folder may hold a picture
     patterns = tuple(f"*{suffix}" for suffix in SUFFIXES)
+    bundled = MappingProxyType[str, Location]({TILES_EXAMPLE: DATA / "tiles" / TILES_EXAMPLE})
     options = (RasterOptions,)
     reads_exports = True
 

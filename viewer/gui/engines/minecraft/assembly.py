@@ -43,7 +43,7 @@ class MinecraftPanels(QObject):
         self.section.offer(shell, shell.add_drawer("Section", self.section, "V", tip), any_save=True)
         self._session.opened.connect(self._come_forward)
         self._session.document.open_failed.connect(shell.queued(self._ask_for_jar))
-        self.saves = SaveActions(shell)
+        self.saves = SaveActions(shell, opening)
         self.mods = ModPanels(shell, opening, self.climate_space)
 
     def _biomes_tab(self) -> "BiomesTab":

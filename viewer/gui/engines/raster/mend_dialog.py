@@ -16,6 +16,7 @@ from viewer.core.formatting import counted
 from viewer.core.listing import is_empty
 from viewer.core.problems import InputError
 from viewer.core.progress import Progress
+from viewer.core.saving import is_bundled
 from viewer.core.world import World
 from viewer.engines.raster.mend.copying import MendResult, write_copy
 from viewer.engines.raster.mend.plan import MAX_BAND, FileChange, MendPlan, TileChange, plan_mend
@@ -187,7 +188,7 @@ class MendDialog(QDialog):
             self._say("Say where the copy goes.", "bad")
             return
         # A bare name means a folder beside the tiles, since a window has no working folder.
-        out = self.plan.folder.parent / os.path.expanduser(text)  # noqa: PTH111 - it never raises
+        out = _place_for_copy(self.plan.folder) / os.path.expanduser(text)  # noqa: PTH111 - it never raises
         self._say("Writing the copy…")
         self.worker.start(
             partial(write_copy, self.plan, out, self._source.options(RasterOptions)), self._show_result
@@ -242,4 +243,8 @@ class MendDialog(QDialog):
 
 def _unused_folder(tiles: Path) -> Path:
     names = (f"{tiles.name}-mended{f'-{number}' * (number > 1)}" for number in count(1))
-    return next(folder for folder in map(tiles.parent.joinpath, names) if not folder.exists())
+    return next(folder for folder in map(_place_for_copy(tiles).joinpath, names) if not folder.exists())
+
+
+def _place_for_copy(tiles: Path) -> Path:
+    return Path.home() if is_bundled(tiles) else tiles.parent

@@ -41,6 +41,7 @@ class Problems(QObject):
             self._show,
         )
         self._session.watch(lambda: self._session.world.digest, self._forget_faults)
+        document.about_to_leave.connect(lambda: shell.hide_drawer(self.check))  # it would stay open, empty
         shell.canvas.painted.connect(self._explain_fault)
 
     def _show(self) -> None:

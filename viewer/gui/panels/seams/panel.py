@@ -36,6 +36,7 @@ from viewer.render.seam_view import FOUND_GRID, finding_color, finding_line, fin
 WHOLE, VIEW, CHOSEN = "the whole world", "this view", "an area that I drag"
 ALL_LAYERS, SHOWN_LAYERS = "all layers", "the shown layers"
 ANY_GRID, SHOWN_GRIDS = "any grid", "the shown grids"
+_EXAMPLE = "faulty-tiles"  # a bundled world
 _MOST_MARKED = 200
 _MOST_PROBLEMS = 3
 _MOST_FILES = 2
@@ -74,7 +75,7 @@ class SeamPanel(QWidget):
             shell.add_action("Tools", "Next seam", "N", "Fly to the next finding", partial(self._step, 1)),
         ]
         example = shell.add_action(
-            "Help", "See a seam", "", "Open a world that was cut wrongly, and scan it", self._example
+            "Help", "See a seam", "", "Open tiles that were exported wrongly, and scan them", self._example
         )
         shell.enable_when(lambda: self._session.is_open, find)
         self._example_button = push_button(
@@ -174,7 +175,7 @@ class SeamPanel(QWidget):
                 if keep and replace(finding, intended=keep.intended) == keep:
                     self.list.setCurrentItem(item)
         if scan:
-            line = scan.verdict + " N flies to each." * bool(findings)
+            line = scan.verdict + " Click one to see it." * bool(findings)
             self.verdict.setText("\n".join([line, *map(str, scan.problems[:_MOST_PROBLEMS])]))
         self.notes.setText("\n".join(scan.notes[:_MOST_PROBLEMS] if scan else ()))
         self.list.setVisible(bool(findings))
@@ -189,7 +190,8 @@ class SeamPanel(QWidget):
         second = " · ".join(
             filter(None, (finding.severity, size, finding.level.title if finding.level else "", where))
         )
-        first = finding.blame or f"{finding.layer}: {finding.noun}"
+        layer = self._session.world.layers.get(finding.layer)
+        first = finding.blame or f"{layer.label if layer else finding.layer}: {finding.noun}"
         item = QListWidgetItem(
             swatch_icon(finding_color(finding)),
             f"{index + 1}. {first}\n{second}",
@@ -264,12 +266,7 @@ class SeamPanel(QWidget):
             self._shell.say("Copied the finding.")
 
     def _example(self) -> None:
-        from viewer.app.seam_example import write_seam_example
-
-        def show(source: Source) -> None:
-            self._scan_when_open = self._opening.open(source, fresh=True)
-
-        self._scanner.start(write_seam_example, show)
+        self._scan_when_open = self._opening.open(Source((_EXAMPLE,)), as_given=True, fresh=True)
 
     def _forget(self) -> None:
         self._scanner.cancel()

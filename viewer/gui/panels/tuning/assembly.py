@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from viewer.engines.registry import bundled_worlds
+from viewer.engines.registry import engines
 from viewer.gui.page import Page
 from viewer.gui.panels.tuning.comparing import ComparePanel
 from viewer.gui.panels.tuning.controller import TuningController
@@ -91,7 +91,7 @@ class TuningPanels(QObject):
         add("With the world as it is now", "Alt+X", tip, lambda: page.panel.keep())
         add("With another seed…", "", "Compare with another seed", lambda: page.panel.ask_seed())
         add("With another world…", "", "Compare with another pack or folder", lambda: page.panel.ask_world())
-        for name in bundled_worlds():
+        for name in (name for engine in engines() if not engine.reads_exports for name in engine.bundled):
             add(f"With {name}", "", f"Compare with the bundled {name}", partial(self._compare_with, name))
         self._baseline_actions: list[QAction] = shell.menus["Compare"].actions()
         shell.menus["Compare"].addSeparator()

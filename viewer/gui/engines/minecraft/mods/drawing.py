@@ -84,7 +84,10 @@ class ClaimEditor(QWidget):
 
     def _ask_to_save(self) -> None:
         name, adds = f"{self.claim.biome.partition(':')[0]}.toml", QFileDialog.Option.DontConfirmOverwrite
-        path, _ = QFileDialog.getSaveFileName(self, "Add the claim to", name, CLAIMS_FILTER, options=adds)
+        suggested = str(Path.home() / name)
+        path, _ = QFileDialog.getSaveFileName(
+            self, "Add the claim to", suggested, CLAIMS_FILTER, options=adds
+        )
         if path:
             self.save(Path(path if path.lower().endswith(".toml") else f"{path}.toml"))
 

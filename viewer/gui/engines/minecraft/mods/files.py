@@ -98,7 +98,7 @@ class ModFiles:
     def _ask_new(self, title: str, name: str, *kinds: str) -> Path | None:
         never_replaces = QFileDialog.Option.DontConfirmOverwrite
         path, kind = QFileDialog.getSaveFileName(
-            self._shell, title, name, ";;".join(kinds), options=never_replaces
+            self._shell, title, str(Path.home() / name), ";;".join(kinds), options=never_replaces
         )
         if path and kind == _ZIP and not path.lower().endswith(".zip"):
             path += ".zip"
