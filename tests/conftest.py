@@ -28,6 +28,7 @@ SLOW = (
     "tests/gui/",
     "tests/robustness/",
     "tests/cli/",
+    "tests/docs/test_guides.py",
     "tests/report/",
     "tests/render/test_frames.py",
     "tests/data/test_bundled_worlds.py",

@@ -25,6 +25,11 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
     assert broken == []
 
 
+def test_every_picture_is_shown_on_some_page():
+    shown = {name for page in PAGES for name in re.findall(r"images/([\w.-]+)\)", page.read_text("utf-8"))}
+    assert shown == {picture.name for picture in ROOT.glob("docs/images/*.png")}
+
+
 def test_every_page_that_the_source_names_exists():
     texts = (path.read_text("utf-8") for path in ROOT.glob("viewer/**/*.py"))
     named = {name for text in texts for name in re.findall(r"docs/[\w/]+\.md", text)}
