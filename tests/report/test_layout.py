@@ -1,11 +1,13 @@
 import errno
 import shlex
+import sys
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 from tests.images import pixels_of
@@ -129,3 +131,32 @@ def test_a_pdf_that_is_open_in_a_viewer_gets_advice(pack, tmp_path, monkeypatch)
     with monkeypatch.context() as locked, pytest.raises(InputError, match="open in another program"):
         locked.setattr(Path, "open", refuse)
         check_destination(path)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses to replace an open file")
+def test_a_pdf_that_is_really_held_open_gets_advice_and_stays_whole(pack, tmp_path):
+    report, images = report_of(request_of(pack))
+    write_report(report, images, path := tmp_path / "r.pdf")
+    with path.open("rb"), pytest.raises(InputError, match="open in another program"):
+        write_report(replace(report, title="Later"), images, path)
+    assert read_report(path)[0] == report and not list(tmp_path.glob(".seamscope-*"))
+
+
+def test_facts_stay_on_the_page_of_their_picture(pack, tmp_path):
+    sizes = [(600, height) for height in (620, 230, 380, 310, 500, 700, 180, 440, 560, 280)]
+    write_report(*report_of(*(request_of(pack, size=size) for size in sizes)), path := tmp_path / "r.pdf")
+    for page in PdfReader(path).pages:
+        pictures = sum(operator == b"Do" for _, operator in page.get_contents().operations)
+        words = page.extract_text().split()
+        assert words.count("Centre") == words.count("Seed") == pictures
+
+
+@pytest.mark.slow
+def test_a_report_says_how_the_files_were_read(seamscope, tmp_path):
+    rows, columns = np.mgrid[:96, :96]
+    tenths = (101_000 + 900 * np.sin(rows / 17) * np.cos(columns / 23)).astype(int)
+    picture = np.stack([tenths >> 16, tenths >> 8 & 255, tenths & 255], -1).astype(np.uint8)
+    Image.fromarray(picture).save(file := tmp_path / "terrain.png")
+    seamscope("report", file, "--size", 200, 150, "--out", tmp_path / "r.md")
+    _, section = (tmp_path / "r.md").read_text("utf-8").rsplit("How the files were read", 1)
+    assert "terrain.png: holds heights packed as terrain-rgb" in section

@@ -74,6 +74,8 @@ def test_a_recheck_repeats_no_folder_from_an_old_report(seamscope, home, out, su
 
 def test_a_recheck_knows_the_unreadable_scripts_of_an_old_report(seamscope, home, out):
     pack = write_private_pack(home / "pack")
+    if not (pack / "Secret Project").is_symlink():
+        pytest.skip("symbolic links cannot be made here")
     seamscope("report", pack, "--since", FIXTURES / "report-1-paths.md", "--out", out / "r.html")
     issues = read_report(out / "r.html")[0].issues
     assert not private_words_in(out)

@@ -13,7 +13,7 @@ from viewer.core.table import Table
 from viewer.render.recipe import Recipe, RenderRequest
 from viewer.render.state import ViewState
 from viewer.report.figures import FigureRenderer
-from viewer.report.issues import missed_in, review_issues, seam_issue
+from viewer.report.issues import missed_in, reading_notes, review_issues, seam_issue
 from viewer.report.model import Entry, Issue, Report
 from viewer.report.overview import border_sheet, pointers_of, with_overview, world_maps
 
@@ -33,6 +33,7 @@ def collected_report(title: str, entries: Sequence[Entry], request: RenderReques
         subject=subject,
         entries=tuple(entries),
         issues=(*pictured_issues(entries), *missed.values()),
+        reading=reading_notes(request.view.world.problems) if subject.world == now.world else (),
     )
 
 
@@ -88,6 +89,7 @@ def reviewed(report: Report, found: Review, request: RenderRequest) -> Report:
         report,
         subject=subject_of(request),
         tables=tuple(tables),
+        reading=reading_notes(found.notes),
         checked=f"{found.scan.verdict} {found.targets_remark}".rstrip(),
         verdict=_verdict(report, found, request),
     )

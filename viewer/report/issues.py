@@ -1,6 +1,7 @@
 """What the analyses found, as the issues of a report."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from viewer.analysis.review import Review
@@ -46,6 +47,11 @@ def problem_issue(problem: Problem) -> Issue:
     topic = Topic.WARNING if problem.severity is Severity.WARNING else Topic.ERROR
     text = f"{shared.cause} ({shared.place})" if shared.place else shared.cause
     return Issue(topic, text, f"{shared.file}: {_FIGURES.sub('#', shared.cause)}")
+
+
+def reading_notes(problems: Iterable[Problem]) -> tuple[str, ...]:
+    """Word the notes on how a world's files were read, without the user's folders."""
+    return tuple(str(problem.shared()) for problem in problems if problem.severity is Severity.NOTE)
 
 
 def review_issues(found: Review, request: RenderRequest) -> list[Issue]:

@@ -193,6 +193,8 @@ class Report:
     """The figures of that examination."""
     since: str = ""
     """For a recheck, a sentence on the earlier report."""
+    reading: Items[str] = ()
+    """The reader's notes on how it took the world's files, where that is not plain."""
 
     def __post_init__(self) -> None:
         if len(self.entries) > MAX_ENTRIES or len(self.issues) > MAX_ISSUES:

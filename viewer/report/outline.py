@@ -121,6 +121,9 @@ def outline(report: Report, file: str, brief_commands: bool = False) -> Outline:
             0,
             f"These are the first {_ON_FIRST_PAGE} findings; section {len(sections)} has all {len(points)}.",
         )
+    if report.reading:
+        table = Table("", ("Note",), tuple((note,) for note in report.reading))
+        sections.append(ReportSection(len(sections) + 1, "How the files were read", tables=[table]))
     if report.tables:
         sections.append(ReportSection(len(sections) + 1, "Measurements", tables=report.tables))
     source = report.subject.view.source

@@ -83,10 +83,10 @@ def _section(pages: PdfPages, section: ReportSection, images: ImageStore) -> Non
         if section.locator:
             pages.facts(section.facts, columns=1)
     columns = max(map(len, section.rows), default=1)  # so that an odd one out is no larger than the rest
-    for row in section.rows:
-        pages.pictures([_image(shown, images) for shown in row], columns)
-    if not section.locator:
-        pages.facts(section.facts, columns=2)
+    below = () if section.locator else section.facts
+    for number, row in enumerate(section.rows, 1):
+        facts = below if number == len(section.rows) else ()
+        pages.pictures([_image(shown, images) for shown in row], columns, facts)
     for table, plots in map(split_plots, section.tables):
         pages.table(table, figure_columns(table))
         if plots:

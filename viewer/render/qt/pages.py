@@ -15,7 +15,7 @@ from viewer.render.qt import histogram_figure
 from viewer.render.qt.typesetting import UNLIMITED, TextBlock, column_widths, page_font
 
 _LEFT, _TOP, _WIDTH, _BOTTOM = 52, 52, 690, 1056
-_MOST_BLANK = 280  # a page is never turned with more room left than this, which is under a third of it
+_MOST_BLANK = 330  # a page is never turned with more room left than this, which is under a third of it
 _TALLEST_PICTURE = 620
 _LEAST_PICTURE = 170  # the height down to which a picture shrinks, to stay with its heading
 _GUTTER, _CELL, _NUMBER, _BADGE = 10, 6, 28, 112
@@ -139,14 +139,9 @@ class PdfPages:
         self.gap(4)
 
     def facts(self, facts: Sequence[tuple[str, str]], columns: int) -> None:
-        face, width = page_font(10), self._width / columns
+        width = self._width / columns
         lefts = [_LEFT + column * width + indent for column in range(columns) for indent in (0, 54)]
-        for start in range(0, len(facts), columns):
-            texts = [
-                text
-                for name, value in facts[start : start + columns]
-                for text in (TextBlock(name, face, _FAINT), TextBlock(value, face, _INK, width - 64))
-            ]
+        for texts in _fact_lines(facts, columns, width):
             self._side_by_side(texts, lefts)
         self.gap(8 * bool(facts))
 
@@ -174,16 +169,25 @@ class PdfPages:
         yield
         self._y, self._width = max(self._y, bottom + _GUTTER) if page == self._page else self._y, _WIDTH
 
-    def pictures(self, row: Sequence[PageImage], columns: int = 1) -> None:
-        """Draw pictures side by side, or wide ones each on its own. They shrink rather than leave a gap."""
+    def pictures(
+        self, row: Sequence[PageImage], columns: int = 1, facts: Sequence[tuple[str, str]] = ()
+    ) -> None:
+        """Draw pictures side by side, or wide ones each on its own, with the facts below on the same page.
+
+        They shrink rather than leave a gap.
+        """
         if (columns := max(columns, len(row))) > 1 and any(
             (png_size(each.png) or (1, 1))[0] > _WIDEST_PAIRED for each in row
         ):
-            for each in row:
+            for each in row[:-1]:
                 self.pictures([each])
+            self.pictures(row[-1:], facts=facts)
             return
         width = (_WIDTH + _GUTTER) / columns - _GUTTER
         words = max(_caption(each, width).height for each in row) + 4
+        for texts in _fact_lines(facts, 2, _WIDTH / 2):
+            words += max(text.height for text in texts)
+        words += _GUTTER * bool(facts)
         height = max(each.size_within(width, _TALLEST_PICTURE).height() for each in row)
         if not (self._awaits_picture and _BOTTOM - self._y >= _LEAST_PICTURE + words):
             self._need(height + words)
@@ -194,6 +198,7 @@ class PdfPages:
             self._picture(each, _LEFT + index * (width + _GUTTER), width, height)
             bottom = max(bottom, self._y) if page == self._page else self._y
         self._y = bottom + _GUTTER
+        self.facts(facts, 2)
 
     def plots(self, title: str, plots: Sequence[tuple[str, str]]) -> None:
         """Draw a grid of plots, each a name and an SVG drawing."""
@@ -305,6 +310,15 @@ class PdfPages:
         TextBlock(str(self._page), page_font(9), _FAINT, _WIDTH, True).draw_line(
             self._painter, 0, _LEFT, _BOTTOM + 20
         )
+
+
+def _fact_lines(facts: Sequence[tuple[str, str]], columns: int, width: float) -> Iterator[list[TextBlock]]:
+    for start in range(0, len(facts), columns):
+        yield [
+            text
+            for name, value in facts[start : start + columns]
+            for text in (_cell(name, _FAINT), _cell(value, _INK, width - 64))
+        ]
 
 
 def _cell(text: str, color: str, width: float = UNLIMITED, to_right: bool = False) -> TextBlock:
