@@ -1,5 +1,6 @@
 """Stdout and stderr that may be missing, on a full disk, or piped to a program that has ended."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ class OutputError(Exception):
 
     def __init__(self, error: OSError) -> None:
         super().__init__(f"the output cannot be written: {error.strerror or error}")
-        self.is_closed_pipe = isinstance(error, BrokenPipeError)
+        self.is_closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows gives the second
 
 
 class _Guarded:
