@@ -74,18 +74,18 @@ WORLDS = {
     "OmniGrid pack": lambda place: write_pack(place, mask="return noise2(0.01, 1)"),
     "tiles": tiles,
     "tiles in folders": lambda place: tiles(place, "3/{}/{}.npy"),
-    "data pack": lambda place: packs.write_pack(place, WARM | INNER),
-    "unzipped pack": lambda place: packs.write_pack(place / "pack", WARM).parent,
-    "mod's sources": lambda place: packs.write_pack(place / "src/main/resources", WARM).parents[2],
-    "folder of zips": zips,
-    "zip": lambda place: packs.write_zip(place.with_suffix(".zip"), WARM),
-    "zip of a folder": lambda place: packs.write_zip(place.with_suffix(".zip"), WARM, "pack/"),
-    "jar": lambda place: packs.write_zip(
+    "Minecraft data pack": lambda place: packs.write_pack(place, WARM | INNER),
+    "Minecraft unzipped pack": lambda place: packs.write_pack(place / "pack", WARM).parent,
+    "Minecraft mod's sources": lambda place: packs.write_pack(place / "src/main/resources", WARM).parents[2],
+    "Minecraft folder of zips": zips,
+    "Minecraft zip": lambda place: packs.write_zip(place.with_suffix(".zip"), WARM),
+    "Minecraft zip of a folder": lambda place: packs.write_zip(place.with_suffix(".zip"), WARM, "pack/"),
+    "Minecraft jar": lambda place: packs.write_zip(
         place.with_suffix(".jar"), {"META-INF/jars/inner.jar": packs.zipped(WARM), **INNER}
     ),
-    "claims": lambda place: shutil.copytree(DATA / "mods/desert", place),
-    "save": save,
-    "server": lambda place: save(place / "world").parent,
+    "Minecraft claims": lambda place: shutil.copytree(DATA / "mods/desert", place),
+    "Minecraft save": save,
+    "Minecraft server": lambda place: save(place / "world").parent,
 }
 
 
@@ -105,7 +105,7 @@ def test_a_world_is_the_same_with_litter_and_is_not_read_again_for_it(tmp_path, 
     assert place.is_file() or snapshot.stamps_now() == before
 
 
-def test_a_wildcard_may_take_litter_along(tmp_path):
+def test_a_wildcard_for_minecraft_packs_may_take_litter_along(tmp_path):
     clean = summary(*sorted(zips(tmp_path / "mods").iterdir()))
     strew(tmp_path / "mods")
     assert summary(*sorted((tmp_path / "mods").iterdir())) == clean
