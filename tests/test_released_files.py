@@ -86,7 +86,7 @@ def test_the_settings_whose_notes_move_to_the_note_store():
 
 
 def test_a_placement_note():
-    placement = read_note((RELEASED / "placement.json").read_text())
+    placement = read_note((RELEASED / "placement.json").read_text("utf-8"))
     assert_kept(loaded(RELEASED / "placement.json"), json.loads(placement.to_note()))
     assert (placement.x, asdict(placement.meaning)["gain"]) == (-FAR, 0.5)
 

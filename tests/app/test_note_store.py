@@ -116,4 +116,4 @@ def test_damaged_and_newer_files_are_each_set_aside():
         file.write_text(content)
         result = change(["broad"], (), (B,))
         assert result.notes == (B,) and "set aside" in result.warnings[0]
-    assert {aside.read_text() for aside in file.parent.glob("*.unreadable*")} == contents
+    assert {aside.read_text("utf-8") for aside in file.parent.glob("*.unreadable*")} == contents

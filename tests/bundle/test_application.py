@@ -117,7 +117,7 @@ def test_it_finds_a_foreign_chunk_in_a_save(bundle):
     }
     writing.write_regions(bundle.home / "save/region", chunks)
     bundle("chunks", writing.write_level(bundle.home / "save", version=writing.V1_16), "--out", "chunks.csv")
-    assert (bundle.home / "chunks.csv").read_text().split() == ["-1;0;-2;1"]
+    assert (bundle.home / "chunks.csv").read_text("utf-8").split() == ["-1;0;-2;1"]
 
 
 def test_it_reads_every_raster_format(bundle):

@@ -93,11 +93,11 @@ def test_the_launcher_starts_this_installation(seamscope, tmp_path, monkeypatch)
     assert seamscope("install-launcher").status == 0
     entry = dict(
         line.split("=", 1)
-        for line in (tmp_path / "applications/seamscope.desktop").read_text().splitlines()[1:]
+        for line in (tmp_path / "applications/seamscope.desktop").read_text("utf-8").splitlines()[1:]
     )
     command = [*shlex.split(entry["Exec"])[:-1], "--version"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout.startswith(
         "Seamscope"
     )
     assert (tmp_path / f"icons/hicolor/scalable/apps/{entry['Icon']}.svg").is_file()
-    assert entry["MimeType"].split(";")[0] in (tmp_path / "mime/packages/seamscope.xml").read_text()
+    assert entry["MimeType"].split(";")[0] in (tmp_path / "mime/packages/seamscope.xml").read_text("utf-8")

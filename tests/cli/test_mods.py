@@ -24,7 +24,7 @@ def test_allocate_meets_the_example_and_replaces_no_file(seamscope, tmp_path):
         assert claim["got"] == pytest.approx(claim["asked"], rel=0.1)
     out.write_text("mine")
     assert seamscope("allocate", "desert-mods", "--out", out).status == 2
-    assert out.read_text() == "mine"
+    assert out.read_text("utf-8") == "mine"
 
 
 def test_a_bad_claims_file_gets_its_line(seamscope, tmp_path):
@@ -49,5 +49,5 @@ def test_derived_claims_allocate_as_their_pack_merges(seamscope, tmp_path):
 def test_the_report_compares_the_remedies(seamscope, tmp_path):
     file = tmp_path / "mods.html"
     assert seamscope("conflicts", "desert-mods", "--report", file).status == 1
-    text = file.read_text()
+    text = file.read_text("utf-8")
     assert text.count("<img") >= 6 and "TerraBlender" in text and "wastes:salt_flats" in text

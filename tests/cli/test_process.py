@@ -69,7 +69,7 @@ def test_a_full_stderr_does_not_change_the_status():
 @pytest.mark.parametrize("options", [{}, {"preexec_fn": lambda: os.close(2)}])
 def test_an_unexpected_exception_is_logged_and_exits_3(options):
     assert finish(command_that_does("1 / 0", **options))[:2] == (3, b"")
-    assert "ZeroDivisionError" in log_file().read_text()
+    assert "ZeroDivisionError" in log_file().read_text("utf-8")
 
 
 def test_exceptions_in_threads_and_finalisers_are_logged():
@@ -78,7 +78,9 @@ def test_exceptions_in_threads_and_finalisers_are_logged():
         "type('A', (), {'__del__': lambda _: [][1]})()"
     )
     assert finish(command_that_does(body))[0] == 0
-    assert "KeyError: 'lost'" in log_file().read_text() and "IndexError" in log_file().read_text()
+    assert "KeyError: 'lost'" in log_file().read_text("utf-8") and "IndexError" in log_file().read_text(
+        "utf-8"
+    )
 
 
 def test_a_crash_is_logged_even_after_the_log_has_started_anew():
@@ -88,7 +90,7 @@ def test_a_crash_is_logged_even_after_the_log_has_started_anew():
         "ctypes.string_at(0)"
     )
     assert finish(command_that_does(body))[0] == -signal.SIGSEGV
-    assert "Segmentation fault" in (text := log_file().read_text()) and "string_at" in text
+    assert "Segmentation fault" in (text := log_file().read_text("utf-8")) and "string_at" in text
     assert sum(file.stat().st_size for file in log_file().parent.iterdir()) < 2 * MAX_BYTES
 
 

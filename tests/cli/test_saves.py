@@ -23,7 +23,7 @@ def test_the_affected_chunks_are_listed_for_a_pruning_tool(seamscope, save, tmp_
         (["--finding", "1"], ["0;-1;0;-3"]),
     ):
         assert seamscope("chunks", save, "--out", out, *options).status == 0
-        assert out.read_text().splitlines() == lines
+        assert out.read_text("utf-8").splitlines() == lines
     assert seamscope("chunks", save, "--out", out, "--finding", "3").status == 2
     assert seamscope("chunks", "classic", "--out", out).status == 2
 

@@ -76,5 +76,5 @@ def test_check_and_reports_list_an_unused_mark_and_the_far_tile(seamscope, tiles
     problems = json.loads(seamscope("check", tiles[0], "--json").out)["problems"]
     assert any("did you mean 'height'" in problem["cause"] for problem in problems)
     seamscope("report", tiles[0], "--size", 320, 240, "--out", tmp_path / "r.md")
-    text = (tmp_path / "r.md").read_text()
+    text = (tmp_path / "r.md").read_text("utf-8")
     assert "this mark is unused" in text and "Not shown: 1 distant piece of data" in text

@@ -35,7 +35,7 @@ def render(seamscope, tmp_path):
 @pytest.mark.parametrize("flags", [*KINDS, "--panes --before broad"])
 def test_each_view_reopens_pixel_for_pixel(render, tmp_path, flags):
     first = render(f"{PLACE} --size 420 300 {flags}", "first")
-    assert (render(f"--view {tmp_path / 'first.png'}") == first).all()
+    assert (render(shlex.join(["--view", str(tmp_path / "first.png")])) == first).all()
     assert (render(f"{PLACE} --size 420 300") != first).mean() > 0.3
 
 

@@ -88,7 +88,10 @@ def test_a_copy_is_whole_and_writable(folder, tmp_path, exists):
 def test_a_link_in_a_copy_never_leads_back_to_the_original(folder, tmp_path):
     make_link(folder / "alias.lua", folder / "c.lua")
     save_copy(folder, {"c.lua": "c", "alias.lua": "new"}, tmp_path / "copy")
-    assert ((folder / "c.lua").read_text(), (tmp_path / "copy" / "alias.lua").read_text()) == ("c", "new")
+    assert ((folder / "c.lua").read_text("utf-8"), (tmp_path / "copy" / "alias.lua").read_text("utf-8")) == (
+        "c",
+        "new",
+    )
 
 
 @pytest.mark.parametrize(

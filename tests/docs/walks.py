@@ -100,7 +100,7 @@ def save(reader):
     click_finding(reader, 1)
     reader.will_answer(lambda dialog, _: dialog.accept(), reader.home / "chunks.csv")
     reader.choose("Tools > Export the affected chunks…")
-    assert (reader.home / "chunks.csv").read_text().count(";") >= 3
+    assert (reader.home / "chunks.csv").read_text("utf-8").count(";") >= 3
 
     def add_pack(dialog, controls):
         dialog.add(str(reader.home / "new-pack.zip"))

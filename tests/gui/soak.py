@@ -60,7 +60,7 @@ class Soak:
     def __init__(self, folder: Path, seed: int) -> None:
         self.random, self.folder, self.faults = random.Random(seed), folder, []
         self.pack = shutil.copytree(bundled_worlds()["classic"], folder / "pack")
-        self.script = (self.pack / "scripts/desert_mask.lua").read_text()
+        self.script = (self.pack / "scripts/desert_mask.lua").read_text("utf-8")
         np.save(folder / "land.npy", np.random.default_rng(seed).normal(size=(700, 500)).cumsum(0).cumsum(1))
         sys.excepthook = lambda *error: (self.faults.append(repr(error[1])), sys.__excepthook__(*error))
         self.window = MainWindow(Settings())
@@ -202,7 +202,9 @@ class Soak:
 
 def resident_megabytes() -> int:
     status = Path("/proc/self/statm")
-    return int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20 if status.exists() else 0
+    return (
+        int(status.read_text("utf-8").split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20 if status.exists() else 0
+    )
 
 
 def main(steps: int = 3000, seed: int = 1) -> int:

@@ -12,7 +12,9 @@ from tests.worlds import write_pack
 def test_a_flat_world_is_one_colour_on_the_screen(scaling, tmp_path, themed):
     pack = write_pack(tmp_path / "flat")
     blocks = (
-        (pack / "blocks.json").read_text().replace('"id": "t:rock"', '"color": "#4080c0", "id": "t:rock"')
+        (pack / "blocks.json")
+        .read_text("utf-8")
+        .replace('"id": "t:rock"', '"color": "#4080c0", "id": "t:rock"')
     )
     (pack / "blocks.json").write_text(blocks)
     result = subprocess.run(

@@ -141,7 +141,7 @@ def test_work_comes_back_after_the_process_is_ended(answers, start, qtbot, pack,
     with subprocess.Popen([sys.executable, "-m", "tests.gui.editing_child", pack], cwd=ROOT) as child:
         try:
             qtbot.waitUntil(
-                lambda: any("half typed" in each.read_text() for each in copies()), timeout=90_000
+                lambda: any("half typed" in each.read_text("utf-8") for each in copies()), timeout=90_000
             )
             qtbot.waitUntil(lambda: any(settings_folder().glob("notes/*.json")), timeout=30_000)
             assert not RecoveryStore(QLockFile).left_behind([])
@@ -163,7 +163,7 @@ def test_typing_without_a_pause_is_kept(answers, start, pack):
     editor = app.window.tuning.editor.panel
     editor.open_at("other.lua")
     app.wait(lambda: editor.box.insertPlainText("(") or copies())
-    assert "((" in copies()[0].read_text()
+    assert "((" in copies()[0].read_text("utf-8")
 
 
 def test_not_now_keeps_the_copy_and_saving_removes_it(answers, start, pack):
@@ -177,7 +177,7 @@ def test_not_now_keeps_the_copy_and_saving_removes_it(answers, start, pack):
     answers.append(saving.SAVE)
     app.window.tuning.saving.save()
     app.settle()
-    assert "return 2" in (pack / "other.lua").read_text() and not copies()
+    assert "return 2" in (pack / "other.lua").read_text("utf-8") and not copies()
 
 
 def test_discarding_asks_first(answers, start, pack):
@@ -195,7 +195,7 @@ def test_a_file_that_changed_meanwhile_is_a_conflict(answers, start, pack):
     answer(app := start(pack), RESTORE)
     assert app.window.tuning.controller.conflicts == ["other.lua"]
     app.close()
-    assert "return 7" in (pack / "other.lua").read_text() and not copies()
+    assert "return 7" in (pack / "other.lua").read_text("utf-8") and not copies()
 
 
 def test_the_first_recovery_format_opens_whole_and_is_written_again(answers, start):

@@ -70,10 +70,10 @@ def test_a_drawn_claim_is_saved_and_joins_the_world(start, tmp_path):
     drawing.biome.setText("mine:steppe")
     drawing.save(file := tmp_path / "mine.toml")
     app.settle()
-    assert "temperature = [0.2, 0.6]\nhumidity = [-2, 0.1]\n" in file.read_text()
+    assert "temperature = [0.2, 0.6]\nhumidity = [-2, 0.1]\n" in file.read_text("utf-8")
     assert "mine:steppe" in app.session.world.layer("biome").categories
 
-    file.write_text(file.read_text().replace("mine:steppe", "mine:prairie"))
+    file.write_text(file.read_text("utf-8").replace("mine:steppe", "mine:prairie"))
     app.wait(lambda: "mine:prairie" in app.session.world.layer("biome").categories)
 
 

@@ -32,4 +32,4 @@ def test_an_unexpected_exception_is_shown_and_leads_to_the_log(start, monkeypatc
         QTimer.singleShot(0, lambda: 1 / 0)
         driver.wait(lambda: "ZeroDivisionError" in driver.banner)
     next(each for each in driver.window.findChildren(QAction) if each.text() == "Open the log").trigger()
-    assert opened == [log_file().as_posix()] and "1 / 0" in log_file().read_text()
+    assert opened == [log_file().as_posix()] and "1 / 0" in log_file().read_text("utf-8")

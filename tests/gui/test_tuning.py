@@ -128,8 +128,10 @@ def test_a_bundled_world_is_saved_as_a_copy_and_closing_asks(controller, answers
     answers.append(saving.COPY)
     app.press("Ctrl+S")
     app.settle()
-    assert app.session.world.name == "copy" and "0.45" in (tmp_path / "copy" / SCRIPT).read_text()
-    assert "0.56" in (bundled_worlds()["classic"] / SCRIPT).read_text() and not app.session.document.edits
+    assert app.session.world.name == "copy" and "0.45" in (tmp_path / "copy" / SCRIPT).read_text("utf-8")
+    assert (
+        "0.56" in (bundled_worlds()["classic"] / SCRIPT).read_text("utf-8") and not app.session.document.edits
+    )
 
 
 def test_typing_a_formula_updates_the_map_and_a_slip_keeps_it(controller, pack):
@@ -217,10 +219,9 @@ def test_targets_are_typed_checked_fitted_and_saved(controller, answers, tmp_pat
     app.settle()
     assert panel.evaluation.table().rows[0][1].startswith("met")
     app.press("Ctrl+S")
-    assert (
-        "Half" in (pack / "seamscope-targets.toml").read_text()
-        and "0.5" not in (pack / "desert.lua").read_text()
-    )
+    assert "Half" in (pack / "seamscope-targets.toml").read_text("utf-8") and "0.5" not in (
+        pack / "desert.lua"
+    ).read_text("utf-8")
 
 
 def test_coverage_says_whether_it_is_the_world_or_the_view(controller, tmp_path):

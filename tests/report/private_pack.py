@@ -32,7 +32,7 @@ def write_private_pack(folder):
     )
     with suppress(OSError):  # Windows may refuse, and then the script is merely missing
         (folder / "Secret Project").symlink_to(folder.parent, True)
-    worldgen = json.loads((folder / "worldgen.json").read_text())
+    worldgen = json.loads((folder / "worldgen.json").read_text("utf-8"))
     worldgen["fields"] += [
         {"id": f"f{number}", "dimension": "2d", "script": path} for number, path in enumerate(SCRIPTS)
     ]

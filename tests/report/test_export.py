@@ -94,7 +94,7 @@ def test_a_cancelled_export_leaves_the_earlier_file(tmp_path, suffix):
     (path := tmp_path / f"v{suffix}").write_text("earlier")
     with pytest.raises(Cancelled):
         export_values(values_of(lambda x, z: x), path, progress=impatient)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+    assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["earlier"]
 
 
 @pytest.mark.parametrize("ratio", [1.0, 1.5])

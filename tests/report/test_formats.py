@@ -146,7 +146,7 @@ def test_a_failed_write_leaves_the_earlier_report(pack, tmp_path, monkeypatch, s
     ],
 )
 def test_a_bad_recipe_is_refused(tmp_path, change, message):
-    view = json.loads((FIXTURES / "view-1.seamview").read_text())
+    view = json.loads((FIXTURES / "view-1.seamview").read_text("utf-8"))
     change(view)
     (path := tmp_path / "v.seamview").write_text(json.dumps(view))
     with pytest.raises(InputError, match=message):
@@ -161,7 +161,7 @@ def test_a_file_that_was_cut_short_gets_a_message(tmp_path, name):
 
 
 def test_a_recipe_cannot_choose_what_is_read(seamscope, pack, tmp_path):
-    view = json.loads((FIXTURES / "view-1.seamview").read_text())
+    view = json.loads((FIXTURES / "view-1.seamview").read_text("utf-8"))
     view["view"]["source"]["locations"] = [str(pack)]
     (path := tmp_path / "v.seamview").write_text(json.dumps(view))
     result = seamscope("render", "--view", path, "--out", tmp_path / "m.png")

@@ -172,7 +172,7 @@ def test_files_that_cannot_be_removed_are_an_error(pack, out, monkeypatch):
 @pytest.mark.parametrize("path", [r"C:\Users\Some Artist", "/home/carol/", "../carol.smith"])
 def test_a_script_path_that_ends_in_a_folder_shows_no_name(home, path):
     file = write_pack(home / "pack") / "worldgen.json"
-    worldgen = json.loads(file.read_text())
+    worldgen = json.loads(file.read_text("utf-8"))
     worldgen["fields"].append({"id": "lost", "dimension": "2d", "script": path})
     file.write_text(json.dumps(worldgen))
     problem = Source((str(file.parent),)).open().broken["lost"]

@@ -22,7 +22,7 @@ REPORT, ALBUM = read_report(FIXTURES / "report-1.html")
 
 def save(path, version):
     if path.suffix == ".lua":
-        before = {path.name: path.read_text()} if path.exists() else {}
+        before = {path.name: path.read_text("utf-8")} if path.exists() else {}
         save_edits(path.parent, before, {path.name: SCRIPTS[version]})
     elif path.suffix == ".seamview":
         write_view(replace(RECIPE, width=1 + version), path)

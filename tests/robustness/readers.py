@@ -4,6 +4,8 @@ All take a folder to work in.
 """
 
 import json
+import os
+import re
 from functools import partial
 
 import numpy as np
@@ -25,6 +27,8 @@ from viewer.render.loaded_view import LoadedView
 from viewer.report import html
 from viewer.report.files import read_report, read_views
 from viewer.report.outline import outline
+
+_NOT_IN_NAMES = re.compile(r'[/\\:*?"<>\x00-\x1f]' if os.name == "nt" else r"[/\x00]")
 
 
 def _through(path, read):
@@ -87,7 +91,7 @@ def claims(folder):
 
 def tile_names(folder):
     def read(content):
-        names = content.decode(errors="ignore").replace("/", "").replace("\0", "").split("|")
+        names = _NOT_IN_NAMES.sub("", content.decode(errors="ignore")).split("|")
         for file in folder.iterdir():
             file.unlink()
         for name in names:

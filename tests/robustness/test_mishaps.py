@@ -32,7 +32,7 @@ def test_the_window_starts_with_a_damaged_layout_and_shelves():
 def test_the_window_starts_with_a_home_that_cannot_be_written(tmp_path):
     (tmp_path / "file").touch()
     homes = dict.fromkeys(
-        ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "SEAMSCOPE_SETTINGS"), tmp_path / "file/a"
+        ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "SEAMSCOPE_SETTINGS"), str(tmp_path / "file/a")
     )
     # The kernels stay where they are, since compiling them takes long.
-    assert_shows_a_map(env=os.environ | homes | {"SEAMSCOPE_CACHE": cache_folder()})
+    assert_shows_a_map(env=os.environ | homes | {"SEAMSCOPE_CACHE": str(cache_folder())})

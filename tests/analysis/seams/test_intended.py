@@ -82,8 +82,8 @@ def test_comments_survive(path):
             'layer = "height" # all\nkind = "crease"\nsize = 2\ngrid = 16\n'
         )
     unmark(path, WALL)
-    assert "# agreed for the low-poly look\n[[intended]]" in path.read_text()
-    assert "# all" in path.read_text()
+    assert "# agreed for the low-poly look\n[[intended]]" in path.read_text("utf-8")
+    assert "# all" in path.read_text("utf-8")
     assert (is_intended(path, WALL), is_intended(path, CREASE)) == (False, True)
     unmark(path, CREASE)
     mark(path, WALL)
@@ -113,7 +113,7 @@ def test_a_broken_file_is_explained_and_left_alone(path, text, message):
     path.write_text(text)
     with pytest.raises(InputError, match=message):
         mark(path, WALL)
-    assert path.read_text() == text
+    assert path.read_text("utf-8") == text
 
 
 @pytest.mark.parametrize(

@@ -236,7 +236,7 @@ def test_marks_take_a_levels_name_and_a_misspelt_one_is_pointed_out(tmp_path):
         ("seamscope-seams.toml:7", "did you mean 'tile'?"),
     ]
     assert not intend_seam(world, found, found.findings[0], False).findings[0].intended
-    assert file.read_text().count("[[intended]]") == 2
+    assert file.read_text("utf-8").count("[[intended]]") == 2
     file.write_text("version = 1\n" + mark("height", "tile").replace("step", "stepp"))
     with pytest.raises(InputError, match=r":2: kind: .*did you mean 'step'"):
         scan(world)

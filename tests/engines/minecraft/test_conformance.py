@@ -138,7 +138,7 @@ def test_every_function_type_is_exact_on_the_built_in_world():
 def test_the_built_in_list_is_the_games(game, name):
     data = expected(name)
     world = open_minecraft([f"minecraft:{data['version']}"], options=OPTIONS.get(name))
-    theirs, ours = json.loads((game / data["parameters"]).read_text()), world.parameters
+    theirs, ours = json.loads((game / data["parameters"]).read_text("utf-8")), world.parameters
     rows = np.array(theirs["points"])
     assert np.array_equal(ours.boxes.reshape(-1, 12), rows[:, :12])
     assert np.array_equal(ours.offsets, rows[:, 12])

@@ -86,7 +86,7 @@ def test_edits_stand_in_for_files_and_change_only_the_layers_that_use_them(pack)
     assert changed == {"spots", "top_block", "top_y"}
     assert edited.texts["fields.lua"] == edit
     assert edited.digest != saved.digest
-    assert (pack.folder / "fields.lua").read_text() == SCRIPT
+    assert (pack.folder / "fields.lua").read_text("utf-8") == SCRIPT
     assert {path.name for path in edited.files} == set(pack.files)
 
 

@@ -81,8 +81,8 @@ def test_adding_a_claim_keeps_the_text_and_spares_other_files(tmp_path, lists):
     (own := tmp_path / "a.toml").write_bytes(earlier := b"# mine\r\nversion = 1")
     add_claim(own, claim, lists)
     assert own.read_bytes().startswith(earlier + b"\r\n")
-    assert np.array_equal(parse_mod(own.read_text(), "a.toml", lists).claims[0].wish, claim.wish)
+    assert np.array_equal(parse_mod(own.read_text("utf-8"), "a.toml", lists).claims[0].wish, claim.wish)
     (other := tmp_path / "other.toml").write_text("[project]\n")
     with pytest.raises(InputError):
         add_claim(other, claim, lists)
-    assert other.read_text() == "[project]\n"
+    assert other.read_text("utf-8") == "[project]\n"

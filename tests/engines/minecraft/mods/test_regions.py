@@ -44,7 +44,7 @@ def test_the_size_knob_doubles_noise_regions(tmp_path):
 
 
 def test_the_region_layer_is_terrablender_s(tmp_path, reference):
-    for case in json.loads((reference / "minecraft" / "expected-extras.json").read_text())["regions"]:
+    for case in json.loads((reference / "minecraft" / "expected-extras.json").read_text("utf-8"))["regions"]:
         vanilla, *weights = case["weights"]
         options = {"remedy": "terrablender", "vanilla_weight": vanilla, "region_size": case["size"]}
         world = viewer.open_world(mods(tmp_path, weights), int(case["seed"]), **options)

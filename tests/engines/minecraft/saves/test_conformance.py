@@ -29,14 +29,15 @@ SAVES = [
     *("made-compressions", "made-26.3", "made-26.4", *FAULTY),
 ]
 BLOCKS, BIOMES = (
-    json.loads((DATA / f"minecraft/saves/legacy-{name}.json").read_text()) for name in ("blocks", "biomes")
+    json.loads((DATA / f"minecraft/saves/legacy-{name}.json").read_text("utf-8"))
+    for name in ("blocks", "biomes")
 )
 
 
 @pytest.fixture(params=SAVES)
 def save(request, conformance):
     folder = conformance / "saves" / request.param
-    expected = json.loads((folder / "expected.json").read_text())
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
     dimensions = viewer.open_world(folder).save.dimensions
     worlds = [viewer.open_world(folder, dimension=name) for name in dimensions]
     by_folder = {world.save.chunks.dimension.regions: world for world in worlds}

@@ -11,7 +11,7 @@ from tests.engines.omnigrid.lua.oracle import assert_agrees, evaluate, field, lo
 from viewer.core.problems import InputError
 
 # Each paragraph is the body of a field's function, under a comment that names it.
-BODIES = Path(__file__).with_name("bodies.txt").read_text().split("\n\n")
+BODIES = Path(__file__).with_name("bodies.txt").read_text("utf-8").split("\n\n")
 FUNCTIONS = "sqrt exp log log10 sin cos tan asin acos atan sinh cosh tanh deg rad"
 STRINGS = [
     "('Hello'):sub(2, -2):upper():rep(2, '-'):reverse():lower()",

@@ -22,7 +22,9 @@ def nodes_in(source):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["best_record", "lut2d_256", "memo_curve", "scratch_cleared", "worley"])
 def test_the_sample_scripts_give_luas_values(name):
-    assert not np.isnan(assert_agrees((REFERENCE / "inputs" / "lua" / f"{name}.lua").read_text())).any()
+    assert not np.isnan(
+        assert_agrees((REFERENCE / "inputs" / "lua" / f"{name}.lua").read_text("utf-8"))
+    ).any()
 
 
 @pytest.mark.parametrize(
