@@ -1,11 +1,16 @@
 """The parts of the build that need no built bundle."""
 
+import ast
 import re
 import struct
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
-from viewer.bundle.contents import is_wanted
+from viewer.bundle.contents import UNUSED_MODULES, is_wanted, modules_imported_by_name
 from viewer.bundle.file_types import world_suffixes
 from viewer.bundle.shrinking import icu_subset
 
@@ -48,3 +53,20 @@ def test_an_icu_subset_keeps_its_items_whole_and_aligned():
     assert icu_subset(b"an ELF header" + whole, re.compile(b"b")) == icu_package(
         b"b\0\0\0", [12, 16], b"B" * 32
     )
+
+
+@pytest.mark.slow
+def test_nothing_that_the_program_imports_needs_a_module_that_is_left_out():
+    statements = {
+        ast.unparse(node)
+        for name in modules_imported_by_name()
+        if name.startswith("viewer")
+        for node in ast.walk(ast.parse(Path(find_spec(name).origin).read_bytes()))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    }
+    statements = sorted(line for line in statements if not re.search("__future__|_typeshed", line))
+    assert "from scipy.optimize import linprog" in statements
+    # Lupa loads the newest Lua whose file it finds, and in the bundle it finds only one.
+    refused = [name for name in UNUSED_MODULES.split() if not name.startswith("lupa")]
+    refusal = f"import sys; sys.modules.update(dict.fromkeys({refused}))"
+    subprocess.run([sys.executable, "-"], input="\n".join([refusal, *statements]).encode(), check=True)

@@ -32,6 +32,7 @@ _FILE_RULES = {
     r"(?i:ucrtbase|api-ms-win-[\w-]+|icu\w+|bcryptprimitives|mscms)\.dll": None,
     r"PySide6/((Qt/)?translations/|opengl32sw)|pyqtgraph/(colors/maps|icons/peegee)|cmap/.*\.py$": None,
     r"pygments\.lexers\.": r"_mapping|python|special",
+    r".*\.dist-info/": "METADATA",  # the rest names the folder that it was built in
 }
 """For each pattern that a name may start with, the pattern that must follow if the file is to be shipped."""
 
