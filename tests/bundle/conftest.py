@@ -1,4 +1,7 @@
-"""These tests drive a built bundle, whose `seamscope` program is named by SEAMSCOPE_BUNDLE."""
+"""These tests drive a built bundle, which `.ci/bundle` names in one of two variables.
+
+SEAMSCOPE_BUNDLE is its `seamscope` program. SEAMSCOPE_INSTALLER is the Windows installer, which is then run.
+"""
 
 import os
 import subprocess
@@ -49,9 +52,20 @@ class Bundle:
         return "".join(file.read_text("utf-8") for file in self.home.rglob("seamscope.log"))
 
 
-@pytest.fixture
-def bundle(tmp_path):
-    if "SEAMSCOPE_BUNDLE" not in os.environ:
+@pytest.fixture(scope="session")
+def program():
+    if installer := os.environ.get("SEAMSCOPE_INSTALLER"):
+        from tests.bundle.installing import installed
+
+        with installed(Path(installer).resolve()) as folder:
+            yield folder / "seamscope.exe"
+    elif built := os.environ.get("SEAMSCOPE_BUNDLE"):
+        yield Path(built).resolve()
+    else:
         pytest.skip("no bundle is built; .ci/bundle builds one and runs these tests")
+
+
+@pytest.fixture
+def bundle(program, tmp_path):
     (home := tmp_path / "Zoë's 地图").mkdir()
-    return Bundle(Path(os.environ["SEAMSCOPE_BUNDLE"]).resolve(), home)
+    return Bundle(program, home)
