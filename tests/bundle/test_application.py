@@ -87,7 +87,7 @@ def test_it_reports_a_pack_and_the_report_opens_again(bundle):
     bundle("report", "broad", "--size", 600, 400, "--out", "report.html")
     assert "desert" in (bundle.home / "report.html").read_text("utf-8")
     bundle("render", "--view", "report.html", "--out", "again.png")
-    bundle("render", "broad", "--3d", "--size", 300, 200, "--out", "3d.png")
+    bundle("render", "broad", "--3d", 30, 40, "--size", 300, 200, "--out", "3d.png")
     with Image.open(bundle.home / "3d.png") as picture:
         assert len(np.unique(colours(picture))) > 100
 

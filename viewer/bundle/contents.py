@@ -1,14 +1,18 @@
 """What the bundle holds. PyInstaller misses what is imported by name, and takes much that is never used."""
 
 import re
+import sys
 from pathlib import Path
+
+import imagecodecs
 
 from viewer.core.paths import DATA, MANUAL, RESOURCES
 
 ROOT = Path(__file__).parents[2]
 FILES = Path(__file__).with_name("files")
 
-_CODECS = """shared shared_cython imcd ccitt deflate jpeg2k jpeg8 lerc ljpeg lz4 lzma png webp zlib zstd"""
+_CODECS = """bitorder ccittfax3 ccittfax4 ccittrle deflate delta float24 floatpred gzip jpeg jpeg2k jpeg8 lerc
+ljpeg lz4 lzma lzw packbits packints png webp zlib zstd"""
 """Those of PNG and of Minecraft's saves, and those that terrain tools write in a TIFF."""
 
 UNUSED_MODULES = """IPython PyInstaller matplotlib hypothesis mypy pytest setuptools fontTools qtpy superqt
@@ -40,7 +44,9 @@ _FILE_RULES = {
 def modules_imported_by_name() -> list[str]:
     own = (file.relative_to(ROOT).with_suffix("").parts for file in _sources())
     names = [".".join(parts).removesuffix(".__init__") for parts in own]
-    return [*names, *(f"imagecodecs._{codec}" for codec in _CODECS.split())]
+    for codec in _CODECS.split():  # this loads its module, whose name differs between releases
+        getattr(imagecodecs, f"{codec}_decode")
+    return [*names, *(name for name in sys.modules if name.startswith("imagecodecs."))]
 
 
 def data_files(kernels: Path) -> list[tuple[str, str]]:
