@@ -133,6 +133,8 @@ def test_a_terrablender_region_defers_to_vanilla_where_it_says_so(tmp_path, plai
         ),
         injector("replace_partially", targets="plains", replacement="x:a", parameters={}, region="x:r"),
         injector("force_placement", biome="x:a", parameters={"x:missing": [0, 1]}),
+        litho("worldgen_modifier", "wrap_noise_router", target="temprature", wrapper_function=1),
+        {"data/x/terrablender/region/a.json": {"type": "OVERWORLD ", "weight": 1, "biomeMappings": []}},
         litho(
             "worldgen_modifier", "wrap_noise_router", target="erosion", wrapper_function={"type": "x:fast"}
         ),

@@ -1,9 +1,9 @@
 """Reading the libraries' files. One that cannot be followed is named as not read, and stops nothing else."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from viewer.core.problems import InputError
+from viewer.core.problems import InputError, did_you_mean
 from viewer.engines.minecraft.climate.model import DEFERRED, ParameterList, Region
 from viewer.engines.minecraft.climate.parameters import read_parameters
 from viewer.engines.minecraft.libraries.placement import (
@@ -31,6 +31,17 @@ _MOST_REGIONS = 60  # the search tables of more might not fit their cache
 _LOADER_TAGS = ("c", "fabric", "forge", "neoforge")  # the mod loader fills these
 _PLACEHOLDER = "terrablender:deferred_placeholder"
 _REGION_TYPES = {"overworld": "minecraft:overworld", "nether": "minecraft:the_nether"}
+_ROUTER_ENTRIES = (  # of all versions
+    *("temperature", "vegetation", "continents", "erosion", "depth", "ridges", "final_density"),
+    *(
+        "initial_density",
+        "initial_density_without_jaggedness",
+        "preliminary_surface_level",
+        "chunk_surface_level",
+    ),
+    *("barrier", "fluid_level_floodedness", "fluid_level_spread", "lava"),
+    *("vein_toggle", "vein_ridged", "vein_gap"),
+)
 
 
 def read_placement(reader: Reader, dimension: str) -> LibraryChanges:
@@ -82,7 +93,7 @@ class _PlacementReader:
         if kind == "lithostitched:wrap_density_function":
             self._found.wrappers.setdefault(root.at("target_function").id(), []).append(root)
         elif kind == "lithostitched:wrap_noise_router" and self._is_here(root):
-            self._found.wrappers.setdefault(root.at("target").text(), []).append(root)
+            self._found.wrappers.setdefault(_one_of(root.at("target"), _ROUTER_ENTRIES), []).append(root)
 
     def _injector(self, root: Value) -> None:
         if not self._is_here(root):
@@ -118,7 +129,7 @@ class _PlacementReader:
             raise others[0].error("the noise that places Biolith's replacements and sub-biomes is not known")
 
     def _region(self, root: Value) -> None:
-        if _REGION_TYPES.get(root.at("type").text().lower()) != self._dimension:
+        if _REGION_TYPES[_one_of(root.at("type"), _REGION_TYPES)] != self._dimension:
             return
         if len(self._found.regions) == _MOST_REGIONS:
             raise root.error(f"there are more than the limit of {_MOST_REGIONS} regions")
@@ -156,6 +167,13 @@ class _PlacementReader:
             replaces = (flag := root.get("replace")) and flag.truth()
             found = self._biomes(root.at("values"), depth + 1) | (frozenset() if replaces else found)
         return found
+
+
+def _one_of(value: Value, known: Collection[str]) -> str:
+    """Return a name in lower case. An unknown one raises, since its file may be meant to change the map."""
+    if (name := value.text().lower()) not in known:
+        raise value.error(f"{value.title} is not known{did_you_mean(name, known)}")
+    return name
 
 
 def _ranges(injector: Value) -> tuple[tuple[Value, float, float], ...]:
