@@ -14,6 +14,7 @@ from pathlib import Path
 from viewer.core.listing import is_in_litter, matching
 from viewer.core.problems import InputError
 from viewer.engines.minecraft.locations import METADATA
+from viewer.engines.minecraft.packs.mod_file import MOD_FILES, read_mod_file
 from viewer.engines.minecraft.worldgen.documents import JsonDocument
 
 MAX_FILE_MB = 32
@@ -46,13 +47,7 @@ _WANTED = re.compile(rf"(?:{_PART}/)?{_DATA_FILE}", re.ASCII)
 _INNER_FILE = re.compile(rf"((?:[^/]+/){{1,8}}?){_DATA_FILE}", re.ASCII)
 _INNER_ZIP = re.compile(r"(?:data/[^/]+/)?\w*packs/[^/]+\.zip")
 _EXPERIMENTS = "data/minecraft/datapacks/"  # the game's own, which are off unless a save enables them
-_MOD_FILES = ("fabric.mod.json", "META-INF/neoforge.mods.toml", "META-INF/mods.toml")
-_MOD_ID = re.compile(rb"""(?:"id"\s*:|\bmodId\s*=)\s*["']([\w-]+)""")
-_GAME_DEPENDENCY = re.compile(  # the least version, in Fabric's file or in Forge's
-    rb"""(?:"minecraft"\s*:\s*\[?|modId\s*=\s*["']minecraft["'][^\[]{0,300}?versionRange\s*=)"""
-    rb"""\s*["'][\[(>=~^ ]*(\d[\d.]*\d)"""
-)
-_MOD_FILE_BYTES = 1 << 16
+_MOD_FILE_BYTES = 1 << 20
 _INNER_JAR = re.compile(r"META-INF/(?:jars|jarjar|versions/[^/]+)/[^/]+\.jar")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
@@ -121,11 +116,7 @@ class Pack(ABC):
         return reader.packs(name, content, MAX_JAR_NESTING)[-1]
 
     def _read_mod_file(self, path: str) -> None:
-        about = self._read(path, _MOD_FILE_BYTES)
-        self.mod_id, self.game_version = (
-            found[1].decode() if (found := pattern.search(about)) else ""
-            for pattern in (_MOD_ID, _GAME_DEPENDENCY)
-        )
+        self.mod_id, self.game_version = read_mod_file(path, self._read(path, _MOD_FILE_BYTES))
 
     @abstractmethod
     def _read(self, path: str, limit: int) -> bytes:
@@ -161,7 +152,7 @@ class FolderPack(Pack):
             if len(stamps) > MAX_FILES:
                 raise InputError(f"holds more than the limit of {MAX_FILES:,} files", name)
         super().__init__(name, stamps, self.root)
-        if about := next((path for path in _MOD_FILES if (self.root / path).is_file()), None):
+        if about := next((path for path in MOD_FILES if (self.root / path).is_file()), None):
             self._read_mod_file(about)
         if is_template and METADATA in stamps and b"${" in self._read(METADATA, _MOD_FILE_BYTES):
             del stamps[METADATA]
@@ -214,7 +205,7 @@ class _ArchivePack(Pack):
         super().__init__(name, {path: inside[path] for path in wanted}, origin)
         self.is_pack = any(path == METADATA or path.startswith("data/") for path in inside)
         self.inner_packs = _inner_packs(inside)
-        if about := next((path for path in _MOD_FILES if path in inside), None):
+        if about := next((path for path in MOD_FILES if path in inside), None):
             self._read_mod_file(about)
 
     def inner(self, path: str) -> Pack:
@@ -231,7 +222,7 @@ def _files_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 
 
 def _wrapping_folder(names: list[str]) -> str:
-    if any(name in (METADATA, *_MOD_FILES) or name.startswith("data/") for name in names):
+    if any(name in (METADATA, *MOD_FILES) or name.startswith("data/") for name in names):
         return ""
     wrapped = [name for name in names if name.partition("/")[2] == METADATA]
     return wrapped[0].removesuffix(METADATA) if len(wrapped) == 1 else ""
