@@ -13,6 +13,7 @@ def test_the_help_menu_opens_every_guide_with_its_pictures(start):
     for entry in guides.menu.actions()[: len(GUIDES)]:
         entry.trigger()
         assert guides.pages.isVisible() and guides.pages.toPlainText().startswith(entry.text())
+        assert not guides.pages.horizontalScrollBar().maximum()
         shown.add(Path(guides.pages.source().toLocalFile()).stem)
     assert shown == GUIDES.keys()
     picture = guides.pages.document().resource(QTextDocument.ImageResource, QUrl("../images/report-tray.png"))

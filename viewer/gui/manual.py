@@ -5,7 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QPainter,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QTextBrowser
 
 from viewer.core.paths import MANUAL
@@ -20,8 +28,9 @@ GUIDES = {
     "Combine mods": "mods",
     "Send a report": "report",
 }
-_SIZE = QSize(860, 900)
-_PICTURE_WIDTH = 760
+_SIZE = QSize(740, 900)
+_PICTURE_WIDTH = 620
+_BESIDE_PICTURES = 110  # pixels for the margins, a list's indent and the scroll bar
 _MARGIN, _GAP, _CELL_PADDING = 20, 8, 4
 
 
@@ -35,7 +44,7 @@ class ManualPages(QTextBrowser):
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
-        self.setMinimumWidth(_PICTURE_WIDTH + 4 * _MARGIN)
+        self.setMinimumWidth(_PICTURE_WIDTH + _BESIDE_PICTURES)
         self.anchorClicked.connect(self.follow)
 
     def follow(self, link: QUrl) -> None:
@@ -63,6 +72,9 @@ class ManualPages(QTextBrowser):
         if not image.isNull():
             width = round(min(image.width(), _PICTURE_WIDTH) * ratio)
             image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            with QPainter(image) as painter:  # a frame, since a screenshot has the page's own colour
+                painter.setPen(Qt.GlobalColor.gray)
+                painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
             image.setDevicePixelRatio(ratio)
         return image
 
