@@ -57,7 +57,7 @@ def data_files(kernels: Path) -> list[tuple[str, str]]:
     return [
         (str(DATA), "viewer/data"),
         (str(RESOURCES), "viewer/resources"),
-        *((str(file), f"viewer/docs/{file.parent.relative_to(MANUAL).as_posix()}") for file in pages),
+        *((str(file), f"viewer/{file.parent.relative_to(ROOT).as_posix()}") for file in pages),
         *((str(file), file.parent.relative_to(ROOT).as_posix()) for file in hashed),
         *((str(level / "kernels"), f"viewer/compiled/{level.name}") for level in kernels.iterdir()),
     ]
