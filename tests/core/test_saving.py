@@ -101,3 +101,11 @@ def test_a_copy_overwrites_nothing(folder, tmp_path, destination, cause):
     with pytest.raises(InputError, match=cause):
         save_copy(folder, AFTER, tmp_path / destination)
     assert contents(folder) == BEFORE
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems allow these names")
+@pytest.mark.parametrize("name", ["nul", "a?.png", "a|b.png"])
+def test_a_name_that_windows_forbids_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match="cannot be written"):
+        write_atomically(tmp_path / name, b"x")
+    assert not list(tmp_path.iterdir())

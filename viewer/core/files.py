@@ -59,7 +59,10 @@ def _remove(draft: Path) -> None:
 
 def real_path(path: Path) -> Path:
     """Follow every link in a path. Unlike `Path.resolve`, it does not raise on a loop."""
-    return Path(os.path.realpath(path))
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:  # on Windows, for the name of a device, such as CON
+        return path.absolute()
 
 
 def is_read_only(path: Path) -> bool:

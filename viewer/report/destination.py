@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
-from viewer.core.files import require_replaceable, require_writable_folder, unless_in_use, writing
+from viewer.core.files import real_path, require_replaceable, require_writable_folder, unless_in_use, writing
 from viewer.core.listing import entries, matching
 from viewer.core.problems import InputError
 from viewer.engines.engine import Engine
@@ -26,7 +26,7 @@ def check_destination(path: Path, sources: Iterable[Source] = (), inputs: Iterab
     """
     sources = [source for source in sources if source.exists()]
     read = [*filter(None, inputs), *(file for source in sources for file in _named_files(source))]
-    target = Path(os.path.realpath(path))
+    target = real_path(path)
     with writing(path):
         if target.exists() and _identity(target) in _identities(read):
             raise InputError(
