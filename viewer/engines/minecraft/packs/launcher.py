@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from viewer.core.listing import matching
 from viewer.engines.minecraft.locations import LEVEL
 from viewer.engines.minecraft.packs.versions import VERSIONS
 
@@ -19,7 +20,7 @@ def game_jars() -> list[Path]:
 def game_saves() -> list[Path]:
     """List the folders of the launcher's saves, the last played first."""
     played = {}
-    for level in (file for folder in _launcher_folders() for file in folder.glob(f"saves/*/{LEVEL}")):
+    for level in (file for folder in _launcher_folders() for file in matching(folder, f"saves/*/{LEVEL}")):
         with suppress(OSError):  # the game replaces this file as it runs
             played[level.parent] = level.stat().st_mtime
     return sorted(played, key=played.__getitem__, reverse=True)
