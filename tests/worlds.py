@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from viewer.core.files import replace_file
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer
 from viewer.core.world import World
@@ -62,4 +63,4 @@ def write_field(folder, name, body):
     """Saved as editors do it, by renaming."""
     draft = folder / "draft"
     draft.write_text(f"function sample(seed)\n{body}\nend\n", encoding="utf-8")
-    draft.replace(folder / f"{name}.lua")
+    replace_file(draft, folder / f"{name}.lua")

@@ -1,5 +1,6 @@
 import os
 import stat
+import threading
 
 import pytest
 
@@ -109,3 +110,12 @@ def test_a_name_that_windows_forbids_is_refused(tmp_path, name):
     with pytest.raises(InputError, match="cannot be written"):
         write_atomically(tmp_path / name, b"x")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems replace an open file")
+def test_a_save_outlasts_a_brief_reader(tmp_path):
+    (file := tmp_path / "a.lua").write_bytes(b"old")
+    with file.open("rb") as reader:
+        threading.Timer(0.05, reader.close).start()
+        write_atomically(file, b"new")
+    assert file.read_bytes() == b"new"

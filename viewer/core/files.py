@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -17,6 +18,7 @@ ANY_FOLDER = re.compile(".*", re.DOTALL)
 _MAX_FOLDERS = 5000  # so that a pack in a home folder does not walk the whole disk
 _OWN_FILES = re.compile(r"seamscope-.*|.*\.seams\.toml")  # pictures and intended seams
 _WRITE_BITS = 0o222
+_RETRIES, _RETRY_SECONDS = 10, 0.03  # outlasts a brief reader, such as the file watcher
 _drafts: set[Path] = set()
 
 
@@ -105,7 +107,17 @@ def atomic_stream(path: Path) -> Iterator[BinaryIO]:
         if target.exists():
             shutil.copymode(target, draft)
         with unless_in_use(path):
+            replace_file(draft, target)
+
+
+def replace_file(draft: Path, target: Path) -> None:
+    """Rename a file over another. Windows refuses while anything reads that, even a virus scanner."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
             draft.replace(target)
+            return
+        time.sleep(_RETRY_SECONDS)
+    draft.replace(target)
 
 
 @contextmanager
