@@ -201,10 +201,9 @@ class Soak:
 
 
 def resident_megabytes() -> int:
-    status = Path("/proc/self/statm")
-    return (
-        int(status.read_text("utf-8").split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20 if status.exists() else 0
-    )
+    if sys.platform != "linux":
+        return 0
+    return int(Path("/proc/self/statm").read_bytes().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
 def main(steps: int = 3000, seed: int = 1) -> int:

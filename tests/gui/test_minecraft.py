@@ -121,6 +121,7 @@ def test_the_climate_plot_names_its_boxes_and_can_be_made_large(start):
     small = plot.height()
     app.press("Shift+Z")
     app.wait(lambda: plot.height() > small)
+    app.settle()
     names = [label for label in plot.names if label.isVisible()]
     assert len(names) > 3
     for label in names:

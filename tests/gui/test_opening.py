@@ -1,3 +1,4 @@
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -68,12 +69,12 @@ def test_a_script_that_fails_in_places_says_where_and_why(start, tmp_path):
 
 
 def test_a_dropped_script_opens_its_pack_and_a_bad_drop_changes_nothing(start, tmp_path):
-    app = start()
-    drop(app, write_pack(tmp_path / "<b>mine&") / "surface_height.lua")
-    assert app.session.world.name == "<b>mine&"
+    app, name = start(), "&lt;mine&" if os.name == "nt" else "<b>mine&"
+    drop(app, write_pack(tmp_path / name) / "surface_height.lua")
+    assert app.session.world.name == name
     (tmp_path / "notes.txt").write_text("hello")
     drop(app, tmp_path / "notes.txt")
-    assert "notes.txt" in app.banner and app.session.world.name == "<b>mine&"
+    assert "notes.txt" in app.banner and app.session.world.name == name
     app.window.opening.recent.aboutToShow.emit()
     app.window.opening.recent.actions()[1].trigger()
     app.settle()
