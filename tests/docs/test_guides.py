@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from PIL import Image
 from pypdf import PdfReader
+from PySide6.QtCore import QStandardPaths
 
 from tests.docs import home
 from tests.docs.pages import GUIDES, commands, controls
@@ -61,6 +62,8 @@ def folder(tmp_path, monkeypatch, guide):
     (folder := tmp_path / "home").mkdir()
     for name, value in home.variables(folder).items():
         monkeypatch.setenv(name, value)
+    # Windows and macOS find the Pictures folder without the environment.
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(folder))
     monkeypatch.chdir(folder)
     return folder
 
