@@ -14,6 +14,9 @@ from viewer.bundle.contents import FILES
 from viewer.bundle.file_types import world_suffixes
 from viewer.report.files import VIEW_SUFFIX
 
+_SIDE_PICTURE = 328, 628  # twice the size that NSIS shows
+_ICON_BACKGROUND = "#1b1f26"
+
 
 def pack(application: Path) -> Path:
     """Pack a built application into a file beside it. The installer can be made on any system."""
@@ -31,21 +34,28 @@ def _installer(folder: Path, installer: Path) -> Path:
     if not (makensis := shutil.which("makensis") or shutil.which("makensis", path=usual_place)):
         raise SystemExit("The installer is made with NSIS, which is not installed.")
     with TemporaryDirectory() as scratch:
-        icon, suffixes = Path(scratch, "icon.ico"), Path(scratch, "suffixes.nsh")
-        with Image.open(FILES / "icon.png") as picture:
-            picture.save(icon)
-        suffixes.write_text("".join(f"!insertmacro ${{EACH}} {suffix}\n" for suffix in world_suffixes()))
+        _draw_installers_pictures(Path(scratch))
+        Path(scratch, "suffixes.nsh").write_text(
+            "".join(f"!insertmacro ${{EACH}} {suffix}\n" for suffix in world_suffixes())
+        )
         defined = {
             "FOLDER": folder.resolve(),
             "INSTALLER": installer.resolve(),
-            "ICON": icon,
-            "SUFFIXES": suffixes,
+            "MADE": scratch,
             "VIEW_SUFFIX": VIEW_SUFFIX,
             "VERSION": version("seamscope"),
         }
         flags = (f"-D{name}={value}" for name, value in defined.items())
         subprocess.run([makensis, "-V2", "-WX", *flags, FILES / "installer.nsi"], check=True)
     return installer
+
+
+def _draw_installers_pictures(folder: Path) -> None:
+    with Image.open(FILES / "icon.png") as icon:
+        icon.save(folder / "icon.ico")
+        side, small = Image.new("RGB", _SIDE_PICTURE, _ICON_BACKGROUND), icon.reduce(2)
+    side.paste(small, ((side.width - small.width) // 2, side.height // 8), small)
+    side.save(folder / "side.bmp")
 
 
 def _disk_image(app: Path, image: Path) -> Path:

@@ -1,8 +1,8 @@
 ; The Windows installer. It installs for one user, so it needs no administrator.
-; viewer/bundle/packing.py defines FOLDER, INSTALLER, ICON, SUFFIXES, VIEW_SUFFIX and VERSION.
+; viewer/bundle/packing.py defines FOLDER, INSTALLER, VIEW_SUFFIX, VERSION, and MADE, a folder of files that it makes.
 
 ; Only some builds of NSIS make 64-bit installers, which also run under a Wine without 32-bit support.
-!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+!if /FileExists "${NSISDIR}/Stubs/lzma-amd64-unicode"
   Target amd64-unicode
 !else
   Unicode true
@@ -19,10 +19,11 @@ OutFile "${INSTALLER}"
 InstallDir "$LOCALAPPDATA\Programs\Seamscope"
 RequestExecutionLevel user
 ManifestDPIAware true
-SetCompressor /SOLID lzma
+SetCompressor lzma
 
-!define MUI_ICON "${ICON}"
-!define MUI_UNICON "${ICON}"
+!define MUI_ICON "${MADE}\icon.ico"
+!define MUI_UNICON "${MADE}\icon.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${MADE}\side.bmp"
 !define MUI_WELCOMEPAGE_TEXT "This installs Seamscope ${VERSION} for you alone, and adds it to the Start menu.$\r$\n$\r$\nIf you have used Seamscope before, your settings and views are kept."
 !define MUI_FINISHPAGE_RUN "${WINDOW}"
 !insertmacro MUI_PAGE_WELCOME
@@ -94,7 +95,7 @@ Section
   WriteRegStr HKCU "${CLASSES}\${VIEW_SUFFIX}" "" Seamscope.View
   !insertmacro FileType Seamscope.World "World file"
   !define EACH Offer
-  !include "${SUFFIXES}"
+  !include "${MADE}\suffixes.nsh"
   WriteRegStr HKCU "${CLASSES}\Directory\shell\Seamscope" "" "Open in Seamscope"
   WriteRegStr HKCU "${CLASSES}\Directory\shell\Seamscope" Icon "${WINDOW},0"
   WriteRegStr HKCU "${CLASSES}\Directory\shell\Seamscope\command" "" '"${WINDOW}" "%1"'
@@ -120,7 +121,7 @@ Section Uninstall
   DeleteRegKey HKCU "${CLASSES}\Seamscope.World"
   DeleteRegKey HKCU "${CLASSES}\Directory\shell\Seamscope"
   !define /redef EACH Withdraw
-  !include "${SUFFIXES}"
+  !include "${MADE}\suffixes.nsh"
   !insertmacro TellExplorer
   DeleteRegKey HKCU "${UNINSTALL}"
 SectionEnd
