@@ -86,3 +86,9 @@ def test_a_report_has_chinese_letters_and_its_command_runs_in_cmd(windows, tmp_p
     report, images = read_report(Path("r.pdf"))
     Path("in-report.png").write_bytes(images[report.overview.figures[0].picture])
     assert np.array_equal(pixels_of("shot-1.png"), pixels_of("in-report.png"))
+
+
+def test_numpy_can_multiply_matrices_as_large_as_a_scans(windows):
+    """Some releases overwrite the stack on some processors, and only on Windows."""
+    code = "import numpy as np; square = np.ones((512, 512)); print((square @ square).min())"
+    assert float(windows(start=("-c", code))) == 512
