@@ -1,8 +1,9 @@
 from fractions import Fraction
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import LEFT, PLAIN
 from tests.worlds import write_pack
@@ -170,3 +171,14 @@ def test_a_3d_layer_brings_its_slider(start):
     at_surface = app.seen()
     control.slider.setValue(-60)
     assert control.isVisible() and app.state.y == -60 and (app.seen() != at_surface).mean() > 0.5
+
+
+def test_a_row_stays_under_the_pointer_until_that_leaves_the_list(start):
+    app = start()
+    view, before, eye = app.window.layers.list, listed(app), spot(app, "desert_mask", EYE)
+    for expected in (["top_block", "desert_mask", "height shading"], ["top_block", "height shading"]):
+        QTest.mouseClick(view.viewport(), LEFT, PLAIN, eye)
+        assert (shown(app), listed(app)) == (expected, before)
+        assert view.selected.layer == "desert_mask" and view.selected.is_shown == (len(expected) == 3)
+    QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
+    assert listed(app)[:4] == ["", "height", "desert_mask", "top_block"]

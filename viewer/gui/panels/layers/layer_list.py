@@ -1,6 +1,6 @@
 """The one list of a world's layers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QResizeEvent
@@ -15,7 +15,7 @@ from viewer.gui.panels.layers.thumbnails import Thumbnails
 from viewer.gui.shell import Shell
 from viewer.gui.tasks import delayed_call
 from viewer.gui.widgets import line_edit, plain_tip
-from viewer.render.style import Mode
+from viewer.render.style import Mode, Style
 
 _VALUES_MS = 60  # values that change faster cannot be read, and drawing them would cost the map frames
 _EYE_TIP = "Show or hide it. Alt+click shows it alone."
@@ -34,6 +34,8 @@ class LayerList(QListView):
         """By layer, the text of its value at the cursor."""
         self._flipped: set[tuple[str, str]] = set()
         self._dragging = False
+        self._held: tuple[list[LayerRow], tuple[Style, ...]] | None = None
+        """The rows before a click on an eye, and the stack after it."""
         self._repaint = delayed_call(self, _VALUES_MS, self.viewport().update)
         self._lines = QStringListModel(self)
         self.thumbnails = Thumbnails(shell, self._rows_in_sight)
@@ -86,10 +88,12 @@ class LayerList(QListView):
             row.unfolded is not None and place.x() > fold_left(row, self.viewport().width())
         ):
             self._flipped ^= {row.identity}
-            self._list()
+            self._release()
         elif place.x() < EYE_WIDTH:
             alone = event.modifiers() & Qt.KeyboardModifier.AltModifier
-            self._shell.guarded(lambda: (self._stack.solo if alone else self._stack.toggle)(row))()
+            self._shell.guarded(
+                lambda: self._switch(self._stack.solo if alone else self._stack.toggle, row)
+            )()
         else:
             self.select(row)
             self._dragging = row.style is not None
@@ -97,7 +101,7 @@ class LayerList(QListView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         row = self.row_at(event.position().toPoint())
         if row and row.layer and EYE_WIDTH <= event.position().x() <= fold_left(row, self.viewport().width()):
-            self._shell.guarded(lambda: self._stack.toggle(row))()
+            self._shell.guarded(lambda: self._switch(self._stack.toggle, row))()
         else:
             self.mousePressEvent(event)
 
@@ -110,6 +114,11 @@ class LayerList(QListView):
         self._dragging = False
         self._session.document.history.end_gesture()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        if self._held:
+            self._release()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.thumbnails.refresh.start()
@@ -120,6 +129,28 @@ class LayerList(QListView):
         tip = hint(_EYE_TIP) if event.x() < EYE_WIDTH and row.layer else self._tip(row)
         QToolTip.showText(event.globalPos(), plain_tip(tip), self)
         return True
+
+    def _switch(self, act: Callable[[LayerRow], None], row: LayerRow) -> None:
+        """Show or hide a layer. Its row stays under the pointer, so that a second click undoes the first."""
+        rows = self.rows
+        act(row)
+        self._held = rows, self._session.state.styles
+        self._follow()
+
+    def _release(self) -> None:
+        self._held = None
+        self._list()
+
+    def _in_held_order(self, rows: list[LayerRow]) -> list[LayerRow]:
+        """Put rows where they were before a click on an eye, unless something else has changed since."""
+        if not self._held:
+            return rows
+        held, styles = self._held
+        now = {row.identity: row.style for row in rows if row.layer}
+        if styles != self._session.state.styles or now.keys() != {row.identity for row in held if row.layer}:
+            self._held = None
+            return rows
+        return [row._replace(style=now.get(row.identity)) for row in held]
 
     def _tip(self, row: LayerRow) -> str:
         if not (layer := self._session.world.layers.get(row.layer)):
@@ -148,7 +179,8 @@ class LayerList(QListView):
 
     def _list(self) -> None:
         selected, scrolled = self.selected, self.verticalScrollBar().value()
-        self.rows = layer_rows(self._session.world, self._session.state, self.search.text(), self._flipped)
+        rows = layer_rows(self._session.world, self._session.state, self.search.text(), self._flipped)
+        self.rows = self._in_held_order(rows)
         if (titles := [row.title for row in self.rows]) != self._lines.stringList():
             with QSignalBlocker(self.verticalScrollBar()):
                 self._lines.setStringList(titles)
