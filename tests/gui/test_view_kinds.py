@@ -126,3 +126,18 @@ def test_a_finding_opens_in_3d_with_its_wall_towards_the_eye(start, tmp_path):
     assert 45 < app.state.orbit.turn < 135, "from the low side, which is the west"
     red, blue = (seen >> 16 & 0xFF).astype(int), (seen & 0xFF).astype(int)
     assert (red - blue > 40).mean() > 0.01
+
+
+@pytest.mark.parametrize("has_light", [False, True])
+def test_the_map_comes_back_as_it_was_after_a_finding_in_3d(start, has_light):
+    app = start("faulty-tiles")
+    app.press("F6")
+    app.settle()
+    app.press("N", *["Shift+Y"] * has_light)
+    app.settle()
+    before = app.state
+    app.press("O")
+    app.settle()
+    assert app.state.light.clay and app.state.camera != before.camera
+    app.press("O")
+    assert (app.state.kind, app.state.light, app.state.camera) == (ViewKind.MAP, before.light, before.camera)

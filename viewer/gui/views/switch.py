@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, QRectF
 from PySide6.QtGui import QAction
@@ -12,6 +13,7 @@ from viewer.gui.views.light_card import LightCard
 from viewer.gui.views.light_dial import light_at
 from viewer.gui.views.pane_controls import PaneControls
 from viewer.render.seam_view import border_axis, light_across, terrain_view
+from viewer.render.state import ViewState
 from viewer.render.view_kinds import Light, ViewKind
 
 _SKY = 0.6  # of the map's shorter side: how far from its centre a dragged light reaches the horizon
@@ -27,11 +29,11 @@ class ViewSwitch(QObject):
         self._opener = shell.runner(watched=False)
         self._last_light = Light()
         self._raked_at: object = None
+        self._faced: tuple[ViewState, ViewState] | None = None
+        """The view before and after 3D turned it to face a finding."""
         session = self._session
         shell.menus["View"].addSeparator()
-        flat = self._add_kind(
-            "Map", "", "Show one map", ViewKind.MAP, lambda: self.panes.leave_for(ViewKind.MAP)
-        )
+        flat = self._add_kind("Map", "", "Show one map", ViewKind.MAP, self._show_map)
         side_by_side = self._add_kind(
             "Panes", "J", "Show several maps side by side", ViewKind.PANES, lambda: self.panes.toggle()
         )
@@ -59,7 +61,7 @@ class ViewSwitch(QObject):
         self.card = LightCard(shell, across)
         shell.pointer.control_drag = self._drag_light
         session.watch(chosen_finding, self._follow_finding)
-        session.opened.connect(self._opener.cancel)
+        session.opened.connect(self._stop_facing)
 
     def _add_kind(self, title: str, key: str, tip: str, kind: ViewKind, act: Callable[[], None]) -> QAction:
         return self._shell.add_action(
@@ -71,12 +73,27 @@ class ViewSwitch(QObject):
         is_there = finding and finding.layer in self._session.world.layers and area.contains(*finding.place)
         return finding if is_there else None
 
+    def _show_map(self) -> None:
+        """Go back to the map, without the clay and the zoom that 3D chose for a finding."""
+        session, state = self._session, self._session.state
+        if self._faced and state.kind is ViewKind.TERRAIN:
+            before, after = self._faced
+            scale = before.camera.scale if state.camera.scale == after.camera.scale else state.camera.scale
+            session.update(kind=ViewKind.MAP, light=before.light, camera=replace(state.camera, scale=scale))
+        else:
+            self.panes.leave_for(ViewKind.MAP)
+        self._stop_facing()
+
+    def _stop_facing(self) -> None:
+        self._opener.cancel()
+        self._faced = None
+
     def _toggle_terrain(self) -> None:
         session = self._session
         if session.state.kind is ViewKind.TERRAIN:
-            self._opener.cancel()
-            session.update(kind=ViewKind.MAP)
+            self._show_map()
             return
+        self._stop_facing()
         self.panes.leave_for(ViewKind.TERRAIN)
         self._follow_finding()
         if session.spec.relief:
@@ -90,9 +107,13 @@ class ViewSwitch(QObject):
         state, world, ranges = session.state, session.world, session.document.loaded.ranges
         if state.kind is ViewKind.TERRAIN and (finding := self._finding_in_view()):
             self._opener.start(
-                lambda _: terrain_view(state, world, ranges, finding),
-                lambda facing: session.set_state(facing) if session.state == state else None,
+                lambda _: terrain_view(state, world, ranges, finding), partial(self._face, state)
             )
+
+    def _face(self, asked_from: ViewState, facing: ViewState) -> None:
+        if self._session.state == asked_from:
+            self._faced = self._faced[0] if self._faced else asked_from, facing
+            self._session.set_state(facing)
 
     def _set_light(self, light: Light) -> None:
         session = self._session
