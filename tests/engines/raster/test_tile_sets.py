@@ -163,3 +163,27 @@ def test_tiles_that_are_decoded_side_by_side_keep_their_places_and_their_errors(
     path.write_bytes(content)
     with pytest.raises(InputError, match=r"^height_x1_y1\.png: is damaged"):
         open_raster(folder)
+
+
+@pytest.mark.parametrize(
+    ("deep", "shallow", "expected"),
+    [
+        (["Landscape final"], [], "Landscape final"),
+        (["Erosion_Out", "Erosion_Flow", "Erosion_Wear", "AO"], ["Snow"], "Erosion_Out"),
+        (["Island"], ["height"], "height"),
+        (["Island", "Canyon"], [], None),
+        (["rock_mask", "temperature"], ["Island"], None),
+    ],
+)
+def test_the_only_deep_grey_map_that_is_no_mask_holds_the_heights(tmp_path, deep, shallow, expected):
+    for name in (*deep, *shallow):
+        values = FIELD if name in deep else (FIELD >> 8).astype(np.uint8)
+        save_tiles(tmp_path, cut(values, 32), name + "_x{i}_y{j}.png")
+    assert open_raster(tmp_path).roles.get(Role.HEIGHT) == expected
+
+
+def test_a_tile_of_another_depth_is_named_in_an_export_dialogs_words(tmp_path):
+    save_tiles(tmp_path, cut(FIELD, 32), "h_x{i}_y{j}.png")
+    save(tmp_path / "h_x1_y0.png", (FIELD[:32, 32:64] >> 8).astype(np.uint8))
+    with pytest.raises(InputError, match=r"h_x1_y0\.png: holds 8-bit values where other tiles hold 16-bit"):
+        open_raster(tmp_path)

@@ -93,8 +93,15 @@ def _dtype(images: list[Image]) -> np.dtype[Any]:
     usual = Counter(names[image.dtype] for image in images).most_common(1)[0][0]
     for image in images:
         if names[image.dtype] != usual:
-            raise InputError(f"holds {image.dtype.name} values where other tiles hold {usual}", image.name)
+            cause = f"holds {_depth(image.dtype)} where other tiles hold {_depth(np.dtype(usual))}"
+            raise InputError(f"{cause}; export it again with their settings", image.name)
     return np.dtype(usual)
+
+
+def _depth(dtype: np.dtype[Any]) -> str:
+    """Name a type as an export dialog does, such as "16-bit values"."""
+    kind = {"f": "floats", "i": "signed values"}.get(dtype.kind, "values")
+    return f"{8 * dtype.itemsize}-bit {kind}"
 
 
 def _channels(images: list[Image]) -> tuple[str, ...]:

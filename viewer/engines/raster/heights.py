@@ -1,9 +1,10 @@
-"""Heights in metres, from the range that the user gives.
+"""Which map holds the heights, and their values in metres, from the range that the user gives.
 
 Black and white are the ends of the file's type, and 0 and 1 for floats. The range applies to the layers that
 are named like heights, or else to those with the most bits.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,23 @@ from viewer.core.placement import Meaning
 from viewer.engines.raster.decoders import LayerDecoder
 from viewer.engines.raster.placing import DecodedSet
 from viewer.engines.roles import role_of
+
+# The masks that terrain tools export beside the heights, often with as many bits.
+_MASKS = re.compile(
+    "mask|weight|splat|alpha|flow|wear|deposit|sediment|debris|talus|slope|curv|occlusion|(?<![a-z])ao(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+def likely_heights(sets: Sequence[DecodedSet]) -> str:
+    """Name the only grey map of over 8 bits that is not named like something else, if there is just one."""
+    layers = [
+        each.decoders[0].layer
+        for each in sets
+        if _is_plain(each.decoders[0]) and each.headers.dtype.itemsize > 1 and len(each.decoders) == 1
+    ]
+    names = [layer.name for layer in layers if not (role_of(layer) or _MASKS.search(layer.name))]
+    return names[0] if len(names) == 1 else ""
 
 
 def in_metres(sets: Sequence[DecodedSet], low: float, high: float) -> list[DecodedSet]:

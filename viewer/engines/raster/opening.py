@@ -16,7 +16,7 @@ from viewer.core.shared_edges import EdgeMismatch
 from viewer.engines.options import NeedsOption
 from viewer.engines.raster.arrangement import Neighbours
 from viewer.engines.raster.decoders import LayerDecoder
-from viewer.engines.raster.heights import in_metres
+from viewer.engines.raster.heights import in_metres, likely_heights
 from viewer.engines.raster.listing import unread_in
 from viewer.engines.raster.mosaic import Mosaic
 from viewer.engines.raster.names import find_sets
@@ -67,7 +67,7 @@ def open_raster(
         finite=True,
         read_with=tuple(options.reading_flags()),
         grids=_grids(mosaics),
-        roles=_roles(list(layers.values())),
+        roles=_roles(list(layers.values()), likely_heights(decoded)),
         problems=(*reader.problems, *_grouped(reader.unread)),
         unread=tuple(reader.unread),
         broken=reader.broken,
@@ -131,11 +131,11 @@ def _placed_layer(mosaic: Mosaic, decoder: LayerDecoder, bounds: Area) -> Layer:
     )
 
 
-def _roles(layers: Sequence[Layer]) -> dict[Role, str]:
+def _roles(layers: Sequence[Layer], likely: str) -> dict[Role, str]:
     """Give layers their roles by name. Heights that their format or unit shows to be such need no name."""
     roles = find_roles(layer for layer in layers if not layer.channels)
-    heights = [layer.name for layer in layers if layer.kind is Kind.HEIGHT]
-    return {Role.HEIGHT: heights[0], **roles} if heights else roles
+    heights = next((layer.name for layer in layers if layer.kind is Kind.HEIGHT), likely)
+    return {Role.HEIGHT: heights, **roles} if heights else roles
 
 
 def _grids(mosaics: Sequence[Mosaic]) -> tuple[GridLevel, ...]:
