@@ -23,7 +23,9 @@ from viewer.report.destination import check_destination
 from viewer.report.figures import FigureRenderer
 from viewer.report.files import read_report, write_report
 from viewer.report.outline import outline
+from viewer.report.overview import pointers_of
 from viewer.report.pointers import PointedPlace, pointer_marks
+from viewer.report.recheck import recheck
 
 
 @pytest.mark.slow
@@ -160,3 +162,32 @@ def test_a_report_says_how_the_files_were_read(seamscope, tmp_path):
     seamscope("report", file, "--size", 200, 150, "--out", tmp_path / "r.md")
     _, section = (tmp_path / "r.md").read_text("utf-8").rsplit("How the files were read", 1)
     assert "terrain.png: holds heights packed as terrain-rgb" in section
+
+
+@pytest.mark.parametrize(
+    ("mark", "place"),
+    [
+        (Mark(Shape.ARROW, -90, 0, 60, 40, "here"), (60, 40)),
+        (Mark(Shape.BOX, 20, -40, 40, -20, "here"), (30, -30)),
+        (Mark(Shape.PIN, 9000, 0, 9000, 0, "out of the picture"), (0, 0)),
+    ],
+)
+def test_the_overview_points_where_the_author_did(pack, mark, place):
+    report, _ = report_of(request_of(pack, notes=(mark,)), note="Look")
+    assert [pointer.place for pointer in pointers_of(report)] == [place]
+
+
+def test_a_page_names_the_section_that_it_continues(pack, tmp_path):
+    report, images = report_of(request_of(pack), request_of(pack), title="Cliff", note="A line\n" * 90)
+    write_report(report, images, path := tmp_path / "r.pdf")
+    texts = [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+    continued = [text[:18] for text in texts if "Continued" in text]
+    assert list(dict.fromkeys(continued)) == ["Continued: 1 Cliff", "Continued: 2 Cliff"]
+
+
+def test_a_recheck_does_not_draw_the_earlier_seams_on_todays_picture(pack):
+    own, box = Mark(Shape.TEXT, 0, 0, 0, 0, "mine"), Mark(Shape.BOX, 4, 4, 40, 40, "1. wall", automatic=True)
+    renderer, request = FigureRenderer(), request_of(pack, notes=(own, box))
+    earlier = tray_report("", [renderer.view(request, "A view", "")], request, renderer, lambda *_: None)
+    entry = recheck(earlier, request_of(pack), renderer).entries[0]
+    assert len(entry.before[0].recipe.view.notes) == 2 and entry.recipes[0].view.notes == (own,)

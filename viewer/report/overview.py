@@ -9,6 +9,7 @@ from viewer.core.progress import Progress, part, silent
 from viewer.core.regions import clipped, islands
 from viewer.render.border_sheet import plan_sheet
 from viewer.render.camera import Camera, Viewport, nearest_zoom
+from viewer.render.marks import Shape
 from viewer.render.panes import MASK_ROLES, SHEET_COLUMNS
 from viewer.render.recipe import RenderRequest
 from viewer.render.state import ViewState
@@ -38,10 +39,24 @@ def pointers_of(report: Report) -> list[PointedPlace]:
         if entry.issue and entry.issue.seam:
             pointers.append(PointedPlace.at_seam(entry.issue, str(number)))
         elif entry.words:
-            pointers.append(PointedPlace(entry.recipes[0].view.camera.block, label=str(number)))
+            pointers.append(PointedPlace(_noted_place(entry), label=str(number)))
     pictured = [entry.issue for entry in report.entries]
     rest = [issue for issue in report.issues if issue.seam and issue.is_open and issue not in pictured]
     return [*pointers, *map(PointedPlace.at_seam, rest[:_MOST_UNNUMBERED])]
+
+
+def _noted_place(entry: Entry) -> tuple[int, int]:
+    """Return what the author's first mark in a view points at, or else the view's centre."""
+    recipe = entry.recipes[0]
+    area = Viewport(recipe.view.camera, recipe.width, recipe.height).area
+    places = (
+        (mark.to_x, mark.to_z)
+        if mark.shape is Shape.ARROW
+        else ((mark.x + mark.to_x) // 2, (mark.z + mark.to_z) // 2)
+        for mark in recipe.view.notes
+        if not mark.automatic
+    )
+    return next((place for place in places if area.contains(*place)), recipe.view.camera.block)
 
 
 def with_overview(

@@ -27,7 +27,7 @@ from viewer.report.building import (
 )
 from viewer.report.figures import FigureRenderer, placement
 from viewer.report.issues import review_issues, seam_issue, targets_in
-from viewer.report.model import Entry, Issue, Report, Seam, Status, Topic
+from viewer.report.model import Entry, Figure, Issue, Report, Seam, Status, Topic
 from viewer.report.overview import with_overview
 
 _RESCAN_SIDE = 1024  # samples
@@ -77,12 +77,17 @@ def recheck(
 
 def _without_marks(overview: Entry) -> Entry:
     """Prepare an overview for retaking. Its numbers were those of the earlier report."""
-    figures = (
-        replace(each, caption="", recipe=replace(each.recipe, view=replace(each.recipe.view, notes=())))
-        for each in overview.figures
-        if each.recipe
-    )
+    figures = (replace(_with_own_notes(each), caption="") for each in overview.figures if each.recipe)
     return replace(overview, figures=tuple(figures))
+
+
+def _with_own_notes(figure: Figure) -> Figure:
+    """Take the earlier scan's marks off a figure. On today's picture they would show seams that are gone."""
+    if not figure.recipe:
+        return figure
+    view = figure.recipe.view
+    notes = tuple(mark for mark in view.notes if not mark.automatic)
+    return replace(figure, recipe=replace(figure.recipe, view=replace(view, notes=notes)))
 
 
 @dataclass(frozen=True)
@@ -151,7 +156,8 @@ class _Recheck:
 
     def _retaken(self, entry: Entry, aged: str, progress: Progress) -> Entry:
         request = _seeded_like(entry.recipes[0], self.request) if self.keep_seeds else self.request
-        taken = retake(entry, request, self.renderer, progress)
+        figures = entry.figures if entry.issue else tuple(map(_with_own_notes, entry.figures))
+        taken = retake(replace(entry, figures=figures), request, self.renderer, progress)
         remarks = (
             _remarks(*pair, request.view.world) for pair in zip(entry.recipes, taken.recipes, strict=True)
         )

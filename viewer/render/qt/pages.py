@@ -57,6 +57,8 @@ class PdfPages:
         """Of the text, which is narrower beside a picture."""
         self._awaits_picture = False
         """Whether the last heading has had no picture yet."""
+        self._section = ""
+        """The last heading, which each further page repeats until the next."""
         self._buffer = QBuffer()
         self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         self._writer = QPdfWriter(self._buffer)
@@ -88,7 +90,9 @@ class PdfPages:
         self.gap(18)
 
     def heading(self, number: str, text: str, has_pictures: bool = False) -> None:
+        self._section = ""
         self._need(_MOST_BLANK if has_pictures else 190)
+        self._section = f"{number} {text}".strip()
         self.gap(22)
         self._awaits_picture, indent = has_pictures, _NUMBER + 6 if number else 0
         title = TextBlock(text, page_font(19), _INK, _WIDTH - indent)
@@ -301,6 +305,9 @@ class PdfPages:
         self._footer()
         self._writer.newPage()
         self._page, self._y = self._page + 1, _TOP
+        if self._section:  # or its pictures would seem to belong to the heading below them
+            header = TextBlock(f"Continued: {self._section}", page_font(12), _INK, _WIDTH)
+            header.draw_line(self._painter, 0, _LEFT, _TOP - 24)
         return True
 
     def _footer(self) -> None:
