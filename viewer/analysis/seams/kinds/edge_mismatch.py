@@ -6,5 +6,5 @@ RULE = SeamRule(
     SeamKind.EDGE_MISMATCH,
     cause="Two tiles hold different copies of the edge that they share, so they were probably exported "
     "at different times or processed one by one.",
-    remedy="Export the tiles again in one go, or write a corrected copy with `seamscope mend`.",
+    remedy="Export the tiles again in one go, or let Mend write a corrected copy.",
 )

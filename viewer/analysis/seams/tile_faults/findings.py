@@ -56,7 +56,13 @@ def with_tile_faults(
         exact = [_as_seen(found, findings) for found in exact]
         findings = [kept for found in findings if (kept := _reviewed(diagnosis, found))]
         findings += _merged(diagnosis, exact)
-    return findings
+    return _once_a_blame(findings)
+
+
+def _once_a_blame(findings: Sequence[Finding]) -> list[Finding]:
+    """Of the findings that say the same of the same file and layer, keep the most certain."""
+    best = {(found.layer, found.blame): found for found in sorted(findings, key=lambda f: -f.evidence)}
+    return [found for found in findings if not found.blame or best[found.layer, found.blame] is found]
 
 
 def diagnose_seams(
