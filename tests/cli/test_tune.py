@@ -80,3 +80,21 @@ def test_targets_that_hold_only_with_a_set_knob_are_not_met(seamscope, pack, tmp
         assert (status, result["met"], result["diff"]) == (1, False, "")
         assert "only with your values for bog.FROM" in result["verdict"]
     assert (pack / "bog.lua").read_bytes() == before and not (tmp_path / "copy").exists()
+
+
+def test_weights_are_converted_on_request_and_the_figures_are_those_of_the_copy(seamscope, tmp_path):
+    (targets := tmp_path / "wanted.toml").write_text(
+        'version = 1\n[[target]]\nshare = "biome == core:forest"\nmin = "20%"'
+    )
+    options = "--targets", targets, "--seeds", "1", "--convert-weights", "--json"
+    status, out, _ = seamscope("tune", "classic", *options, "--save-as", tmp_path / "copy")
+    first, copy = json.loads(out), viewer.open_world(tmp_path / "copy")
+    assert status == 0 and "converted" in first["verdict"] and copy.weight_conversion() is None
+    before, after = (
+        each.sample(["biome"], step=997)["biome"] for each in (viewer.open_world("classic"), copy)
+    )
+    assert 0.95 < (before == after).mean() < 1
+
+    status, out, err = seamscope("tune", tmp_path / "copy", *options)
+    assert status == 0 and "no ignored weights" in err and not json.loads(out)["diff"]
+    assert json.loads(out)["before"] == first["after"] != first["before"]

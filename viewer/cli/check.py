@@ -17,7 +17,7 @@ from viewer.engines.source import Source
 
 _REMEDIES = {
     "unused setting": "Remove the unused settings, or allow them with --allow-idle. "
-    "To fix ignored weights, choose Edit > Make the weights act in the window.",
+    "`seamscope tune --convert-weights` makes ignored weights act.",
     "missed target": "`seamscope tune` looks for numbers that meet the targets.",
 }
 

@@ -40,6 +40,10 @@ def tune(
         bool, Option("--list-knobs", help="Only list the knobs that affect the targets.")
     ] = False,
     seeds: Seeds = None,
+    convert_weights: Annotated[
+        bool,
+        Option("--convert-weights", help="Also make ignored biome weights act. Each biome keeps its share."),
+    ] = False,
     write: Annotated[
         bool, Option("--write", help="Change the pack's own files, if every target is met.")
     ] = False,
@@ -55,8 +59,10 @@ def tune(
     """
     if write and save_as:
         raise InputError("give --write or --save-as, not both")
-    if list_knobs and (write or save_as or seeds is not None):
-        raise InputError("--list-knobs fits nothing, so it does not take --write, --save-as or --seeds")
+    if list_knobs and (write or save_as or convert_weights or seeds is not None):
+        raise InputError(
+            "--list-knobs fits nothing, so it does not take --write, --save-as, --convert-weights or --seeds"
+        )
     with progress_bar() as progress:
         stored = tuning.editable(open_ready(replace(source, knobs=()), progress))
         world = stored.edited(stored.turned(dict(source.knobs))) if source.knobs else stored
@@ -75,7 +81,10 @@ def tune(
         if write:
             check_editable(stored, (spot.file for each in chosen for spot in each.spots))
         scope = Scope() if seeds is None else Scope(seeds=seeds)
-        result = tuning.tune(stored, wanted, knob, free or (), scope, progress, dict(source.knobs))
+        start = dict(source.knobs)
+        result = tuning.tune(stored, wanted, knob, free or (), scope, progress, start, convert_weights)
+    if convert_weights and not result.converted:
+        _say(f"{world.name} has no ignored weights to convert.")
     texts = {**stored.texts, **result.texts}
     edits = {file: text for file, text in texts.items() if text != stored.texts.get(file)}
     folder = own_folder(stored, edits)

@@ -9,6 +9,7 @@ from viewer.analysis.targets.target import layers_of
 from viewer.analysis.tuning.choosing import choose_knobs
 from viewer.analysis.tuning.fitting import Fit
 from viewer.analysis.tuning.objective import Objective, separated
+from viewer.analysis.tuning.weights import fit_weights
 from viewer.core.editing import EditableWorld, Knob, with_knobs
 from viewer.core.formatting import counted
 from viewer.core.problems import InputError
@@ -42,6 +43,8 @@ class TuningResult:
     free_knobs: int
     depends_on: tuple[str, ...] = ()
     """Names the knobs that were set for the fit alone, if the targets are met with them but not without."""
+    converted: bool = False
+    """Whether `texts` also make the ignored biome weights act."""
 
     @property
     def values(self) -> dict[str, float]:
@@ -56,6 +59,9 @@ class TuningResult:
         return not self.missed
 
     def __str__(self) -> str:
+        return self._verdict() + " The biome weights are converted, so that they act." * self.converted
+
+    def _verdict(self) -> str:
         if self.met:
             how = (
                 f"by turning {counted(len(self.changes), 'knob')}" if self.changes else "as the world stands"
@@ -108,13 +114,19 @@ def tune(
     scope: Scope = Scope(),  # noqa: B008 - frozen
     progress: Progress = silent,
     start: Mapping[str, float] | None = None,
+    convert_weights: bool = False,
 ) -> TuningResult:
     """Fits knobs to the targets, and writes nothing. `knobs` are ids or patterns; `free` is some of `LOCKS`.
 
     The fit begins with the knobs at `start`. Those values are no part of the result, whose texts and
     figures are all of `world` with only the fit's own changes.
+
+    With `convert_weights`, ignored biome weights are then made to act, and each biome keeps its share.
     """
     stored = editable(world)
+    conversion = stored.weight_conversion() if convert_weights else None
+    if conversion and not conversion.possible:
+        raise InputError(conversion.explanation, world.name)
     pack = editable(with_knobs(stored, start or {}))
     if not (targets := [target for target in targets if target.is_bounded]):
         raise InputError("there is no target with a 'min' or 'max' to aim for", world.name)
@@ -129,7 +141,7 @@ def tune(
         chosen.sort(key=lambda knob: (knob.layers.isdisjoint(wanting), len(knob.layers)))
         values = _fit(pack, chosen, separated(targets), scope, part(progress, 0.05, 0.9))
         after = evaluate_targets(with_knobs(pack, values), targets, scope, part(progress, 0.9, 0.95))
-    unseen = replace(scope, skipped_seeds=scope.skipped_seeds + scope.seeds)
+    unseen = _unseen(scope)
     fresh = evaluate_targets(with_knobs(pack, values), targets, unseen, part(progress, 0.95, 1))
     depends_on: tuple[str, ...] = ()
     if start:
@@ -145,7 +157,25 @@ def tune(
         for name, knob in stored.knobs().items()
         if values.get(name, knob.value) != knob.value
     )
-    return TuningResult(changes, stored.turned(values), before, after, fresh, len(chosen), depends_on)
+    result = TuningResult(changes, stored.turned(values), before, after, fresh, len(chosen), depends_on)
+    return _converted(stored, result, targets, scope, part(progress, 1, 1)) if conversion else result
+
+
+def _unseen(scope: Scope) -> Scope:
+    return replace(scope, skipped_seeds=scope.skipped_seeds + scope.seeds)
+
+
+def _converted(
+    stored: EditableWorld, result: TuningResult, targets: Sequence[Target], scope: Scope, progress: Progress
+) -> TuningResult:
+    """Add the conversion of weights to a fit. That moves borders a little, so measure the targets again."""
+    tuned = stored.edited(result.texts)
+    conversion = tuned.weight_conversion()
+    assert conversion
+    texts = {**result.texts, **conversion.with_weights(fit_weights(tuned, conversion, progress))}
+    world = stored.edited(texts)
+    after, fresh = (evaluate_targets(world, targets, where, progress) for where in (scope, _unseen(scope)))
+    return replace(result, texts=texts, after=after, fresh=fresh, converted=True)
 
 
 def _fit(
