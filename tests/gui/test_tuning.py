@@ -411,3 +411,27 @@ def test_knobs_are_ordered_by_their_effect(controller, tmp_path):
     app = controller(write_pack(tmp_path / "p", desert=body))
     names = [name for name in app.tuning.tab.panel.knobs.rows if name.partition(".")[2].isupper()]
     assert names == ["desert.STRONG", "desert.MILD", "desert.FAINT"]
+
+
+def test_reset_keeps_the_targets_that_the_fit_is_to_meet(controller):
+    app = controller("classic")
+    tuning = app.tuning.controller
+    targets = {"seamscope-targets.toml": tuning.targets_text.replace('"5%"', '"8%"')}
+    tuning.change(targets)
+    app.settle()
+    assert not tuning.reset.isEnabled()
+    turn(app, "0.4")
+    tuning.reset.trigger()
+    app.settle()
+    assert app.session.document.edits == targets and not tuning.conflicts
+
+
+def test_a_strong_knob_names_its_group_if_others_have_its_title(controller):
+    app = controller("minecraft")
+    knobs = app.tuning.tab.panel.knobs
+    app.wait(lambda: app.tuning.controller.knob_set)
+    knobs.rank(effects := {"noise/temperature.amplitudes.2": 1.0, "noise/erosion.amplitudes.2": 0.5})
+    assert [knobs.rows[name].findChild(QLabel).text() for name in effects] == [
+        "temperature (noise): amplitude 2",
+        "erosion (noise): amplitude 2",
+    ]

@@ -81,9 +81,9 @@ class TuningController(QObject):
         )
         undo.about_to_step.connect(self.flushing)
         undo.edits_changed.connect(lambda: self.draft_changed.emit(self.history.now))
-        tip = "Drop the unsaved changes, and go back to the saved files"
-        self.reset = shell.add_action("Edit", "Reset", "", tip, lambda: self.redraft(Draft()))
-        shell.enable_when(lambda: bool(session.document.edits), self.reset)
+        tip = "Go back to the saved world. Your targets stay"
+        self.reset = shell.add_action("Edit", "Reset", "", tip, self._reset)
+        shell.enable_when(lambda: bool(session.document.edits.keys() - {FILE_NAME}), self.reset)
 
     @property
     def history(self) -> History:
@@ -191,6 +191,13 @@ class TuningController(QObject):
         self.draft_changed.emit(self.history.now)
         self._session.document.reload(edits={})
         self.settled.emit()
+
+    def _reset(self) -> None:
+        """Drop every edit but that of the targets, which the next fit is meant to aim for."""
+        self.flushing.emit()
+        draft = self.history.now
+        kept = {file: text for file, text in draft.edits.items() if file == FILE_NAME}
+        self.redraft(Draft().changed(kept, draft.originals))
 
     def _read_targets(self) -> None:
         text, world = self.targets_text, self._session.world

@@ -1,7 +1,9 @@
 """The list of knobs, each with a slider."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -198,6 +200,7 @@ class KnobList(QScrollArea):
         layout.setContentsMargins(0, 0, 4, 0)
         self.rows, groups = {}, self._groups()
         few = bool(self.search.text().strip()) and sum(map(len, groups.values())) <= _MOST_FOUND
+        uses = Counter(knob.title for knob in self._knobs.values())
         for group, knobs in groups.items():
             unfolded = few or group in self._unfolded
             title = self.fontMetrics().elidedText(group, Qt.TextElideMode.ElideRight, 215)
@@ -207,7 +210,9 @@ class KnobList(QScrollArea):
             set_role(heading, "faint")
             layout.addWidget(heading)
             for knob in knobs if unfolded else ():
-                layout.addWidget(self._add_row(knob))
+                is_unclear = group != knob.group and uses[knob.title] > 1
+                titled = replace(knob, title=f"{knob.group}: {knob.title}") if is_unclear else knob
+                layout.addWidget(self._add_row(titled))
         if not groups:
             layout.addWidget(plain_label("No knobs.", "faint"))
         layout.addStretch()

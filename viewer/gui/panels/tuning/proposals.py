@@ -31,6 +31,7 @@ _OUTCOMES = {
     LEVEL: "does not convert. The map stays exactly as it is, and the warning ends.",
 }
 _TABLE_HEIGHT = 240  # pixels, for about nine biomes
+_FIT_HEIGHT = 340  # pixels, for six targets and as many knobs
 
 
 class _Offer(NamedTuple):
@@ -118,6 +119,7 @@ class Proposals:
         assert isinstance(world, EditableWorld)
         tables = TablesView()
         tables.show_tables(reversed(tuning.tables()))
+        tables.setMinimumHeight(min(_FIT_HEIGHT, self._shell.height() * 2 // 5))
         text = str(tuning)
         if suggested:
             text = (
