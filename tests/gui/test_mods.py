@@ -46,7 +46,7 @@ def test_packs_are_merged_by_choosing_a_remedy_and_exported_as_a_zip(start, tmp_
     app.settle()
     assert tab.knobs.merge.isChecked() and not tab.knobs.floor.isVisible()
     rows = [[tab.results.topLevelItem(row).text(column) for column in range(3)] for row in range(4)]
-    assert rows[0] == ["CLAIMS", "asked", "got"]
+    assert rows[0] == ["CLAIMS, on average", "asked", "got"]
     before = survey(vanilla)["biome"]
     for (name, old), part, cells in zip(swaps.items(), (50, 50, 100), rows[1:], strict=True):
         assert cells[0] == f"new_{name}"
@@ -98,3 +98,14 @@ def test_the_check_box_shows_and_hides_the_contested_layer(start):
         box.click()
         app.settle()
         assert app.state.shows("contested") == box.isChecked() != before
+
+
+def test_two_claims_for_one_biome_name_their_packs(start, tmp_path):
+    vanilla = viewer.open_world("minecraft")
+    for name, old in {"a": "minecraft:forest", "b": "minecraft:plains"}.items():
+        write_pack(tmp_path / "packs" / name, vanilla.parameters, renamed(old, "both:heath"))
+    app = start(tmp_path / "packs")
+    tab = app.window.engines["minecraft"].mods.page.panel
+    tab.knobs.remedy.activated.emit(list(Remedy).index(Remedy.ALLOCATE))
+    app.settle()
+    assert {tab.results.topLevelItem(row).text(0) for row in (1, 2)} == {"heath\na", "heath\nb"}

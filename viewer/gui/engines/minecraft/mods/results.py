@@ -1,5 +1,6 @@
 """The list of the Mods tab: findings, what claims ask and get, and what that does to each biome."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -57,8 +58,12 @@ class ResultTree(QTreeWidget):
         self._colors = dict(zip(biomes.categories, biomes.category_colors, strict=True))
         self._add(("NOT READ",), (ResultRow((each.file,), str(each), (), None) for each in found.unread))
         self._add(("FINDINGS",), map(_of_finding, found.findings))
-        self._add(("CLAIMS", "asked", "got"), (_of_share(each, found) for each in shares))
-        self._add(("AREA", "vanilla", "now"), (_of_area(each, found) for each in found.changes()))
+        uses = Counter(each.claim.biome for each in shares)
+        claims = (_of_share(each, found, uses[each.claim.biome] > 1) for each in shares)
+        self._add(("CLAIMS, on average", "asked", "got"), claims)
+        self._add(
+            ("AREA, on this seed", "vanilla", "now"), (_of_area(each, found) for each in found.changes())
+        )
         self._add(("INFORMATION",), map(_of_finding, found.information))
 
     def _add(self, headings: tuple[str, ...], leads: Iterable[ResultRow]) -> None:
@@ -111,13 +116,14 @@ def _summary(finding: Conflict) -> str:
     return f"{names[0]}\n{finding.kind}"
 
 
-def _of_share(share: ClaimShare, found: Diagnosis) -> ResultRow:
+def _of_share(share: ClaimShare, found: Diagnosis, names_mod: bool) -> ResultRow:
     claim, asked, got = share.claim, share_text(share.asked), share_text(share.got)
     text = f"{claim.biome} ({claim.mod}) wishes for {share_text(share.wished)} of the map, "
     text += f"asks for {asked} by its weight, and on fresh seeds gets {got}"
     text += " in its boxes, around which it spreads as in its pack" * bool(claim.depth and claim.replaces)
     text += f". It is not met: {share.reason}" * bool(share.reason)
-    name = _name(claim.biome) + " (cave)" * bool(claim.depth) + "\nnot met" * bool(share.reason)
+    name = _name(claim.biome) + " (cave)" * bool(claim.depth) + f"\n{claim.mod}" * names_mod
+    name += "\nnot met" * bool(share.reason)
     return ResultRow((name, asked, got), text, (claim.biome,), found.places.get(claim.biome))
 
 
