@@ -1,7 +1,10 @@
 import json
+import shutil
 
 import pytest
 
+import viewer
+from tests.docs.made_up import write_packs, write_save
 from tests.engines.minecraft.saves import writing as w
 
 
@@ -45,3 +48,33 @@ def test_findings_reach_the_check_and_the_report_and_the_save_is_only_read(seams
     assert seamscope("report", save, "--since", tmp_path / "a.html", "--out", tmp_path / "b.html").status == 1
     assert seamscope("chunks", save, "--out", save / "region" / "r.0.0.mca").status == 2
     assert contents() == before
+
+
+def test_sound_chunks_at_a_wall_to_come_are_listed_only_on_request(seamscope, tmp_path):
+    write_packs(tmp_path)
+    save, out = write_save(tmp_path / "Home", 6), tmp_path / "chunks.csv"
+
+    def listed(*arguments):
+        assert seamscope("chunks", save, *arguments, "--out", out).status == 0
+        return set(out.read_text("utf-8").split())
+
+    faulty, pack = listed(), tmp_path / "new-pack.zip"
+    assert listed(pack) == faulty and listed(pack, "--kind", "wall-to-come") - faulty
+
+
+def test_a_block_s_details_name_its_top_block(save):
+    assert viewer.open_world(save).details_at(20, 20)["top block"] == "minecraft:grass_block"
+
+
+def test_a_verdict_and_a_list_say_which_dimension_they_are_about(seamscope, save, tmp_path):
+    assert "not scanned" not in seamscope("seams", save).out
+    w.write_regions(save / "DIM-1" / "region", {(0, 0): w.chunk(0, 0, w.columns(5, 16), w.V1_16)})
+    assert "were not scanned: the nether." in seamscope("check", save).out
+    nether = save, "--dimension", "nether"
+    assert "were not scanned: overworld." in seamscope("seams", *nether).out
+    assert "They lie in the nether" in seamscope("chunks", *nether, "--out", tmp_path / "a.csv").out
+
+
+def test_a_zipped_save_is_to_be_unpacked(seamscope, save, tmp_path):
+    result = seamscope("seams", shutil.make_archive(tmp_path / "backup", "zip", tmp_path, "save"))
+    assert result.status == 2 and "unpack it first" in result.err

@@ -110,6 +110,9 @@ def save(reader):
     reader.choose("File > Minecraft packs and version…")
     reader.click("Find seams")
     assert "wall to come" in {finding.kind for finding in reader.window.seams.scan.findings}
+    reader.will_answer(lambda dialog, _: dialog.accept(), reader.home / "again.csv")
+    reader.choose("Tools > Export the affected chunks…")
+    assert (reader.home / "again.csv").read_bytes() == (reader.home / "chunks.csv").read_bytes()
 
 
 def mods(reader):

@@ -35,7 +35,7 @@ def chunks(
 
         seamscope chunks saves/Home --kind damaged-chunk --out damaged.csv
     """
-    from viewer.engines.minecraft.saves.pruning import ChunkList
+    from viewer.engines.minecraft.saves.pruning import ChunkList, is_faulty
     from viewer.engines.minecraft.saves.world import SavedWorld
 
     kinds = [" ".join(each.lower().replace("_", " ").replace("-", " ").split()) for each in kind or ()]
@@ -54,10 +54,13 @@ def chunks(
         chosen = (
             each
             for number, each in enumerate(found.findings, 1)
-            if (number in finding if finding else not each.intended) and each.kind in (kinds or _KINDS)
+            if (number in finding if finding else not each.intended if kinds else is_faulty(each))
+            and each.kind in (kinds or _KINDS)
         )
         said = ChunkList.of(world.save.chunks, chosen).write(out)
     report_problems((*world.problems, *found.problems))
     for omission in found.omissions:
         warn(omission)
+    if not (kinds or finding) and any(each.kind == SeamKind.WALL_TO_COME for each in found.findings):
+        warn("the chunks at walls to come are sound, so they are listed only with --kind wall-to-come")
     print(said)

@@ -248,7 +248,11 @@ def archive_packs(path: Path) -> list[Pack]:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", path.name) from error
     if path.suffix.lower() == ".zip" and not any(pack.is_pack for pack in packs):
-        raise InputError(f"is not a data pack: it has neither {METADATA} nor data/ at its top", path.name)
+        raise InputError(
+            f"is not a data pack: it has neither {METADATA} nor data/ at its top. "
+            "If it holds a save, tiles or an OmniGrid pack, unpack it first",
+            path.name,
+        )
     return [pack for pack in packs if pack.stamps or pack.inner_packs or pack.mod_id]
 
 

@@ -149,3 +149,8 @@ def _refuse_other_formats(path: Path) -> None:
     for suffix, cause in _OTHER_FORMATS.items():
         if path.suffix.lower() == suffix or any(any(matching(folder, f"r.*{suffix}")) for folder in folders):
             raise InputError(f"has its chunks in {suffix} files, {cause}", path.name)
+
+
+def dimension_title(id: str) -> str:
+    """Return a dimension's name for people, such as "the nether"."""
+    return id.removeprefix("minecraft:").replace("_", " ")

@@ -17,7 +17,7 @@ from viewer.core.world import Samples, World
 from viewer.engines.minecraft.climate.model import BIOME
 from viewer.engines.minecraft.layers import HEIGHT
 from viewer.engines.minecraft.saves.chunks import BOUNDS, CHUNK, GRIDS, SavedChunks
-from viewer.engines.minecraft.saves.folders import OVERWORLD
+from viewer.engines.minecraft.saves.folders import OVERWORLD, dimension_title
 from viewer.engines.minecraft.saves.kernels.layout import Fact, State
 from viewer.engines.minecraft.saves.layers import (
     BACKDROP,
@@ -26,6 +26,7 @@ from viewer.engines.minecraft.saves.layers import (
     ROLES,
     STATUS,
     TO_COME,
+    TOP_BLOCK,
     SavedLayers,
 )
 from viewer.engines.minecraft.saves.region_file import DAMAGE
@@ -58,8 +59,7 @@ class OpenedSave:
         return SavedWorld(
             name=self.name,
             digest=chunks.digest,
-            variant=(dimension.id.removeprefix("minecraft:").replace("_", " "),)
-            * (dimension.id != OVERWORLD),
+            variant=(dimension_title(dimension.id),) * (dimension.id != OVERWORLD),
             bounds=BOUNDS,
             seed=seed,
             grids=GRIDS,
@@ -131,10 +131,12 @@ class SavedWorld(World):
             return {}
         facts = chunks.at(np.array([place])).facts[0].tolist()
         state, number = State(facts[Fact.STATE]), facts[Fact.DATA_VERSION]
-        status = str(self.probe(x, z, layers=[STATUS])[STATUS] or "not generated")
+        values = self.probe(x, z, layers=[STATUS, TOP_BLOCK])
+        status = str(values[STATUS] or "not generated")
         if state in DAMAGE:
             return {"region file": file, "status": f"{status}: {DAMAGE[state]}"}
-        details = {"region file": file, "status": status}
+        details = {"top block": str(values[TOP_BLOCK])} if values[TOP_BLOCK] else {}
+        details |= {"region file": file, "status": status}
         if state is not State.ABSENT:
             details |= {"version": version_name(number), "data version": str(number or "none")}
         return details
@@ -143,7 +145,12 @@ class SavedWorld(World):
         self, levels: Sequence[GridLevel], names: Sequence[str], area: Area, y: int | None, progress: Progress
     ) -> Scan | None:
         found = scan_save(self, self.sampler, levels, names, area, y, progress)
-        if found is None or (names and TO_COME not in names):
+        if found is None:
+            return None
+        if others := [id for id in self.save.dimensions if id != self.save.chunks.dimension.id]:
+            note = f"The save's other dimensions were not scanned: {', '.join(map(dimension_title, others))}."
+            found = replace(found, notes=(*found.notes, note))
+        if names and TO_COME not in names:
             return found
         known = (*self.save.chunks.unread, *(self.save.own.unread if self.save.own else ()))
         added = [problem.file for problem in self.unread if problem not in known]

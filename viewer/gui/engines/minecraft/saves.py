@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog
 from viewer.analysis.seams import Finding, scan
 from viewer.core.progress import Progress
 from viewer.engines.minecraft.packs.launcher import game_saves
+from viewer.engines.minecraft.saves.folders import dimension_title
 from viewer.engines.source import Source
 from viewer.gui.engines.minecraft.page import saved_world
 from viewer.gui.opening import Opening
@@ -15,7 +16,7 @@ from viewer.gui.panels.report.saving import ask_path
 from viewer.gui.shell import Shell
 from viewer.gui.widgets import menu_text
 
-_ALL = "All that are not intended"
+_ALL = "All, except intended ones and walls to come"
 _MOST_SAVES = 25  # more would not fit on a small screen
 
 
@@ -49,7 +50,7 @@ class SaveActions(QObject):
         self.dimensions.clear()
         if world := saved_world(self._shell):
             for id in world.save.dimensions:
-                action = self.dimensions.addAction(menu_text(id.removeprefix("minecraft:").replace("_", " ")))
+                action = self.dimensions.addAction(menu_text(dimension_title(id)))
                 action.setCheckable(True)
                 action.setChecked(id == world.save.chunks.dimension.id)
                 action.triggered.connect(self._shell.guarded(partial(self._enter, id)))
@@ -63,12 +64,12 @@ class SaveActions(QObject):
         self._scanner.start(lambda progress: scan(world, progress=progress).findings, self._choose)
 
     def _choose(self, findings: tuple[Finding, ...]) -> None:
-        from viewer.engines.minecraft.saves.pruning import ChunkList
+        from viewer.engines.minecraft.saves.pruning import ChunkList, is_faulty
 
         if not (findings and (world := saved_world(self._shell))):
             self._shell.say("The scan finds no affected chunks.")
             return
-        choices = {_ALL: [each for each in findings if not each.intended]}
+        choices = {_ALL: list(filter(is_faulty, findings))}
         choices |= {f"{n}. {each.kind} {each.course}".strip(): [each] for n, each in enumerate(findings, 1)}
         choice, agreed = QInputDialog.getItem(
             self._shell, "Export the affected chunks", "Of which findings?", list(choices), editable=False
