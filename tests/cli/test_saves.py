@@ -63,7 +63,7 @@ def test_sound_chunks_at_a_wall_to_come_are_listed_only_on_request(seamscope, tm
 
 
 def test_a_block_s_details_name_its_top_block(save):
-    assert viewer.open_world(save).details_at(20, 20)["top block"] == "minecraft:grass_block"
+    assert viewer.open_world(save).details_at(20, 20)["top block"] == "grass_block"
 
 
 def test_a_verdict_and_a_list_say_which_dimension_they_are_about(seamscope, save, tmp_path):

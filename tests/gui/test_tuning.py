@@ -435,3 +435,9 @@ def test_a_strong_knob_names_its_group_if_others_have_its_title(controller):
         "temperature (noise): amplitude 2",
         "erosion (noise): amplitude 2",
     ]
+
+
+def test_a_strong_knob_keeps_a_title_that_only_another_layer_s_knob_shares(controller):
+    knobs = controller("classic").tuning.tab.panel.knobs
+    knobs.rank({KNOB: 1.0})
+    assert knobs.rows[KNOB].findChild(QLabel).text() == "HOT_FROM"

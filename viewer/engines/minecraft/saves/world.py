@@ -135,7 +135,8 @@ class SavedWorld(World):
         status = str(values[STATUS] or "not generated")
         if state in DAMAGE:
             return {"region file": file, "status": f"{status}: {DAMAGE[state]}"}
-        details = {"top block": str(values[TOP_BLOCK])} if values[TOP_BLOCK] else {}
+        block = str(values[TOP_BLOCK] or "").removeprefix("minecraft:")
+        details = {"top block": block} if block else {}
         details |= {"region file": file, "status": status}
         if state is not State.ABSENT:
             details |= {"version": version_name(number), "data version": str(number or "none")}

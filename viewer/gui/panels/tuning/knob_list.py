@@ -200,7 +200,7 @@ class KnobList(QScrollArea):
         layout.setContentsMargins(0, 0, 4, 0)
         self.rows, groups = {}, self._groups()
         few = bool(self.search.text().strip()) and sum(map(len, groups.values())) <= _MOST_FOUND
-        uses = Counter(knob.title for knob in self._knobs.values())
+        uses = Counter(knob.title for knob in self._knobs.values() if self._subject in knob.layers)
         for group, knobs in groups.items():
             unfolded = few or group in self._unfolded
             title = self.fontMetrics().elidedText(group, Qt.TextElideMode.ElideRight, 215)
