@@ -127,3 +127,12 @@ def test_the_climate_plot_names_its_boxes_and_can_be_made_large(start):
     for label in names:
         biome = plot.plane.biome_at(label.pos().x(), label.pos().y())
         assert label.toPlainText().split() == plot.plane.layer.category_labels[biome].split()
+
+
+def test_the_readout_is_there_before_the_mouse_has_moved(start):
+    app = start("desert-mods")
+    page = app.window.engines["minecraft"].biomes
+    assert not page.isVisible()
+    page.parentWidget().setCurrentWidget(page)
+    app.settle()
+    assert page.panel.reading.biome == app.session.world.probe(*app.state.camera.block)["biome"]

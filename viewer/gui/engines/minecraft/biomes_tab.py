@@ -81,7 +81,7 @@ class BiomesTab(QWidget):
         shell.watch_while_shown(
             self, lambda: (session.world, session.state.y, shell.pointer.subject), self._read
         )
-        shell.pointer.moved.connect(self._read)
+        shell.pointer.moved.connect(lambda: self._read() if self.isVisible() else None)
         shell.escaped.connect(lambda: self.highlight(()))
 
     def highlight(self, biomes: Iterable[str]) -> None:
@@ -162,13 +162,13 @@ class BiomesTab(QWidget):
 
     def _read(self) -> None:
         world, block, y = self._world, self._shell.pointer.subject, self._session.state.y
-        if world and self.isVisible() and world.bounds.contains(*block):
+        if world and world.bounds.contains(*block):
 
             def read(progress: Progress) -> tuple[ClimateReading, object]:
                 return world.reading(*block, y), world.probe(*block, y, [BLOCK_BIOME])[BLOCK_BIOME]
 
             self._reader.start(read, lambda found: self._show(block, *found), interrupt=False)
-        elif world and self.isVisible():
+        elif world:
             self._reader.cancel()
             self.reading = None
             self.readout.setText(f"{block[0]} {block[1]}: outside the world")
