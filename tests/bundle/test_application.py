@@ -151,6 +151,20 @@ def test_with_damaged_kernels_it_compiles_its_own(bundle, tmp_path):
     assert_gives_the_engines_numbers(bundle)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the launcher is for Linux")
+def test_the_launcher_gives_a_command_but_replaces_no_other(bundle):
+    (link := bundle.home / ".local/bin/seamscope").parent.mkdir(parents=True)
+    link.write_text("another")
+    assert "left as it is" in bundle("install-launcher") and link.read_text() == "another"
+    link.unlink()
+    link.symlink_to("moved")
+    bundle("install-launcher")
+    entry = (bundle.home / ".local/share/applications/seamscope.desktop").read_text("utf-8")
+    assert f'Exec="{bundle.program}" %F' in entry
+    bundle.program = link
+    assert_gives_the_engines_numbers(bundle)
+
+
 def test_it_carries_its_licence_notices(bundle):
     (file, *_) = bundle.program.parents[1 if sys.platform == "darwin" else 0].rglob("Licences.txt")
     text = file.read_text("utf-8")

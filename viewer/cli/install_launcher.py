@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import platformdirs
 
@@ -37,3 +38,17 @@ def install_launcher() -> None:
     for indexer, folder in _INDEXERS.items():
         if shutil.which(indexer):  # a system without them has no index of file types
             subprocess.run([indexer, data / folder], capture_output=True)
+    if IS_BUNDLE:
+        _link_command(Path.home() / ".local/bin/seamscope")
+
+
+def _link_command(link: Path) -> None:
+    if not link.exists():
+        with writing(link):
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.unlink(missing_ok=True)  # it may lead to a bundle that has been moved
+            link.symlink_to(sys.executable)
+    if link.samefile(sys.executable):
+        print(f"{link} is the seamscope command. If a terminal does not find it, log out and in again.")
+    else:
+        print(f"{link} is another installation of Seamscope, and was left as it is.")
