@@ -187,3 +187,11 @@ def test_a_tile_of_another_depth_is_named_in_an_export_dialogs_words(tmp_path):
     save(tmp_path / "h_x1_y0.png", (FIELD[:32, 32:64] >> 8).astype(np.uint8))
     with pytest.raises(InputError, match=r"h_x1_y0\.png: holds 8-bit values where other tiles hold 16-bit"):
         open_raster(tmp_path)
+
+
+@pytest.mark.parametrize(("gone", "beside"), [((1, 1), ["h_x0_y1.png"]), ((2, 2), []), ((1, 0), [])])
+def test_a_missing_tile_gets_a_note_if_tiles_surround_it(tmp_path, gone, beside):
+    tiles = cut(heights(96, 96), 32)
+    del tiles[gone]
+    save_tiles(tmp_path, tiles, "h_x{i}_y{j}.png")
+    assert [each.file for each in open_raster(tmp_path).problems if "east of it" in each.cause] == beside

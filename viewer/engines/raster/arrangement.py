@@ -42,6 +42,15 @@ class Arrangement:
             if north := self.places.get((column, row - 1)):
                 yield Neighbours("z", (column, row), north, index)
 
+    def holes(self) -> list[Index]:
+        """Find the empty places with a tile on every side, each by the index of the tile west of it."""
+        return [
+            index
+            for (column, row), index in self.places.items()
+            if (column + 1, row) not in self.places
+            and {(column + 2, row), (column + 1, row - 1), (column + 1, row + 1)} <= self.places.keys()
+        ]
+
     def unequal_joints(self, joints: Sequence[Neighbours], depth: int) -> list[Neighbours]:
         """Leave out the joints whose two copies are the same, if small tiles can be compared in bulk."""
         tiles, (width, height) = self.tiles, self.tiles.headers.tile_size

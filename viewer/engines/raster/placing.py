@@ -63,6 +63,10 @@ def place(
         arranged = arrange([each.tiles for each in family], order, options.flip_x, options.flip_z)
         for each, arrangement in zip(family, arranged, strict=True):
             arrangements[each] = replace(arrangement, flip_z=options.flip_z != (each in upturned))
+    for each in sets:
+        if holes := arrangements[each].holes():
+            more = f", and {len(holes) - 1:,} more elsewhere" * (len(holes) > 1)
+            problems.append(note(f"the tile east of it is missing{more}", each.headers.images[holes[0]].name))
     scales = _scales(overlaps, problems)
     return [
         Mosaic(
