@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.core.grid import Area, GridLevel
-from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer, StoredTile, digest_of
+from viewer.core.layer import DIFFERENCE_PREFIX, EXPORT_PREFIX, Kind, Layer, Role, StoredTile, digest_of
 from viewer.core.problems import InputError, Problem, Severity, warning
 from viewer.core.regions import block_count
 from viewer.core.world import Samples, World, is_missing
@@ -181,7 +181,8 @@ def _partner(base: World, over: World, layer: Layer) -> Layer:
         if words[start:] in by_words:
             return by_words[words[start:]]
     for role, name in over.roles.items():
-        if name == layer.name and base.roles.get(role) in base.layers:
+        is_guess = role is Role.HEIGHT and layer.kind is not Kind.HEIGHT  # from its bit depth alone
+        if name == layer.name and not is_guess and base.roles.get(role) in base.layers:
             return base.layers[base.roles[role]]
     cause = f"{layer.name!r} matches no layer of {base.name}, so nothing is subtracted from it"
     raise InputError(cause, layer.file)
