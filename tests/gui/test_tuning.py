@@ -441,3 +441,9 @@ def test_a_strong_knob_keeps_a_title_that_only_another_layer_s_knob_shares(contr
     knobs = controller("classic").tuning.tab.panel.knobs
     knobs.rank({KNOB: 1.0})
     assert knobs.rows[KNOB].findChild(QLabel).text() == "HOT_FROM"
+
+
+@pytest.mark.parametrize(("world", "offered"), [("classic", True), ("faulty-tiles", False)])
+def test_only_a_world_with_a_seed_offers_to_compare_seeds(start, world, offered):
+    actions = start(world).window.menus["Compare"].actions()
+    assert [each.isEnabled() for each in actions if "another seed" in each.text()] == [offered]

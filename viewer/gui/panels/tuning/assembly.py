@@ -89,7 +89,8 @@ class TuningPanels(QObject):
         self._actions["Compare"] = add("With the saved files, or stop", "X", tip, lambda: page.panel.toggle())
         tip = "Keep this state as “before”, then change it"
         add("With the world as it is now", "Alt+X", tip, lambda: page.panel.keep())
-        add("With another seed…", "", "Compare with another seed", lambda: page.panel.ask_seed())
+        seed = add("With another seed…", "", "Compare with another seed", lambda: page.panel.ask_seed())
+        shell.enable_when(lambda: self._session.world.seed is not None, seed)
         add("With another world…", "", "Compare with another pack or folder", lambda: page.panel.ask_world())
         for name in (name for engine in engines() if not engine.reads_exports for name in engine.bundled):
             add(f"With {name}", "", f"Compare with the bundled {name}", partial(self._compare_with, name))
