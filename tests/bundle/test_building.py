@@ -12,6 +12,7 @@ import pytest
 
 from viewer.bundle.contents import UNUSED_MODULES, is_wanted, modules_imported_by_name
 from viewer.bundle.file_types import world_suffixes
+from viewer.bundle.notices import notices
 from viewer.bundle.shrinking import icu_subset
 
 
@@ -70,3 +71,9 @@ def test_nothing_that_the_program_imports_needs_a_module_that_is_left_out():
     refused = [name for name in UNUSED_MODULES.split() if not name.startswith("lupa")]
     refusal = f"import sys; sys.modules.update(dict.fromkeys({refused}))"
     subprocess.run([sys.executable, "-"], input="\n".join([refusal, *statements]).encode(), check=True)
+
+
+@pytest.mark.slow
+def test_a_shipped_package_brings_its_notice_and_no_other_does():
+    text = notices([Path(find_spec("tomlkit").origin)])
+    assert "Sébastien Eustace" in text and "Python Software Foundation" in text and "NumPy" not in text

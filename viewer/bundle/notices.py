@@ -12,6 +12,7 @@ from viewer.bundle.contents import FILES, ROOT
 from viewer.core.paths import RESOURCES
 
 _NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_RULE = "=" * 80
 _CODE = (".py", ".pyc", ".pyi")
 _QT = ("pyside6_essentials", "shiboken6")  # their wheels hold no licence text
 _QT_TERMS = """Qt and Qt for Python are copyright The Qt Company Ltd. and other contributors, and are used
@@ -21,8 +22,11 @@ the code within Qt at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
 
 
 def notices(shipped: Iterable[Path]) -> str:
-    """Gather the notices for the files that are shipped. A file without one stops the build."""
-    return "".join(f"{'=' * 80}\n{title}\n{'=' * 80}\n\n{text}\n\n" for title, text in _sections(shipped))
+    """Gather the notices for the files that are shipped. A package without one stops the build."""
+    sections = dict(_sections(shipped))
+    if lacking := [title for title, text in sections.items() if not text]:
+        raise SystemExit(f"These come with no licence text, so they cannot be shipped: {', '.join(lacking)}")
+    return "".join(f"{_RULE}\n{title}\n{_RULE}\n\n{text}\n\n" for title, text in sections.items())
 
 
 def _sections(shipped: Iterable[Path]) -> Iterator[tuple[str, str]]:
@@ -47,14 +51,14 @@ def _sections(shipped: Iterable[Path]) -> Iterator[tuple[str, str]]:
 
 def _of_package(package: Distribution) -> str:
     files = (file for file in package.files or () if _NOTICE.search(str(file)) and file.suffix not in _CODE)
-    if text := _joined(Path(str(file.locate())) for file in files):
-        return text
-    raise SystemExit(f"{package.name} comes with no licence text, so it cannot be shipped")
+    return _joined(Path(str(file.locate())) for file in files)
 
 
 def _of_system_libraries(libraries: Iterable[Path]) -> Iterator[tuple[str, str]]:
     """Find the notices of libraries that were taken from Debian or Ubuntu."""
     names = [f"*/{library.name}" for library in libraries if not library.name.startswith("libpython")]
+    if not names:
+        return
     owners = subprocess.run(["dpkg-query", "--search", *names], stdout=subprocess.PIPE, text=True, check=True)
     for package in sorted({line.partition(":")[0] for line in owners.stdout.splitlines()}):
         yield package, _joined([Path("/usr/share/doc", package, "copyright")])
