@@ -71,6 +71,5 @@ def _stored_crossings(world: World, level: GridLevel) -> Iterator[tuple[int, int
 
 def _inner_borders(level: GridLevel, axis: Axis, area: Area) -> range:
     start, size = (area.x, area.width) if axis == "x" else (area.z, area.height)
-    pitch = level.pitch_x if axis == "x" else level.pitch_z
     # The last tile's shared edge reaches past a border, beyond which there is nothing to see.
-    return level.borders(axis, start + 1, start + size - pitch // 8)
+    return level.borders(axis, start + 1, start + size - level.pitch(axis) // 8)

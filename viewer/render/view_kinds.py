@@ -40,6 +40,11 @@ class Light:
     clay: bool = False
     """Whether one neutral colour takes the place of the layers' colours."""
 
+    @property
+    def side(self) -> str:
+        """The nearest of the four sides that it may shine from."""
+        return ("north", "east", "south", "west")[round(self.azimuth / 90) % 4]
+
 
 class PaneContent(StrEnum):
     """What differs from one pane to the next."""

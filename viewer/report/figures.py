@@ -33,7 +33,6 @@ _CLOSE_UP_SIZE = (640, 520)
 _LOCATOR_SIDE = 360
 _LOCATOR_CELLS = 256  # the least that a locator shows of a world without edges
 _SMALL_RATIO = 1.25  # of the pictures that a page shows at half their size
-_SIDES = ("north", "east", "south", "west")
 
 
 def placement(request: RenderRequest) -> str:
@@ -70,7 +69,7 @@ def _close_ups(request: RenderRequest, finding: Finding) -> list[tuple[RenderReq
         return [(plain, f"Close-up, {_width_text(plain)}"), (keyed, "The same with its legend")]
     raked = replace(raking_view(start, world, ranges, finding), grids=())
     assert raked.light
-    side = _SIDES[round(raked.light.azimuth / 90) % len(_SIDES)]
+    side = raked.light.side
     lit = request.showing(raked), f"{layer.label} in low light from the {side}, {_width_text(plain)}"
     if picture := _picture_of(request, finding):  # whose colours say more than a channel does in 3D
         colored = with_flags(ViewState(camera=state.camera, y=state.y), world, [(picture, Mode.COLOR)], [])

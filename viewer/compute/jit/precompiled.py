@@ -63,6 +63,11 @@ class Kernel:
         files = (file for place in places_to_read(self._folder) for file in place.glob(pattern))
         return bool(self._engines) or any(map(_stored, files))
 
+    def ensure_compiled(self, kinds: tuple[Kind, ...]) -> None:
+        """Compiles it unless it is ready. Code that is on disk is linked only when it is needed."""
+        if not self.is_ready():
+            self.address(kinds)
+
     def address(self, kinds: tuple[Kind, ...]) -> int:
         with self._lock:
             if kinds not in self._engines:

@@ -12,5 +12,4 @@ def is_compiled() -> bool:
 
 def warm_up() -> None:
     """Compiles what is not yet on disk. A map links it only if it needs it."""
-    if not is_compiled():
-        look_up.address(PARAMETERS)
+    look_up.ensure_compiled(PARAMETERS)

@@ -21,7 +21,7 @@ from viewer.core.explanation import Explanation, Term
 from viewer.core.formatting import value_text
 from viewer.core.grid import Area, GridLevel
 from viewer.core.layer import Layer, Rgb
-from viewer.core.problems import InputError, Problem, Severity
+from viewer.core.problems import InputError, Problem, Severity, warning
 from viewer.core.progress import Progress, silent
 from viewer.core.world import Samples
 from viewer.engines.minecraft.climate import blocks
@@ -168,7 +168,7 @@ def _colors(stack: PackStack, modding: Modding) -> dict[str, Rgb]:
 
 def _order_of_regions(dimension: Dimension) -> list[Problem]:
     cause = "TerraBlender's regions are drawn in the order of their ids, which may not be the game's"
-    return [Problem(cause, severity=Severity.WARNING)] * (len(dimension.placement.regions) > 1)
+    return [warning(cause)] * (len(dimension.placement.regions) > 1)
 
 
 def _variant(stack: PackStack, dimension: Dimension, options: MinecraftOptions) -> tuple[str, ...]:
@@ -182,7 +182,7 @@ def _overruled(reader: Reader, dimension: Dimension, options: MinecraftOptions) 
     if not own or not options.preset or dimension.preset in _USUAL:
         return []
     cause = f"sets this dimension whatever the world type is, so {options.preset} changes nothing here"
-    return [Problem(cause, own.document.file, severity=Severity.WARNING)]
+    return [warning(cause, own.document.file)]
 
 
 def _own_seed(dimension: Dimension) -> list[Problem]:

@@ -148,6 +148,5 @@ class ViewSwitch(QObject):
             )
             light = light_across(state.light or self._last_light, axis or "x")
         self._raked_at = state.camera, light
-        side = ("north", "east", "south", "west")[round(light.azimuth / 90) % 4]
-        self._shell.say(f"A low light shines from the {side}. Y turns it by a quarter.")
+        self._shell.say(f"A low light shines from the {light.side}. Y turns it by a quarter.")
         self._set_light(light)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from viewer.analysis.seams.kernels.layout import CHAIN_WIDTH, FOLD, RIDGE, STEP, Floats
+from viewer.analysis.seams.kernels.tables import as_table
 from viewer.compute.jit.compiler import inline, kernel, routine
 
 _Marks = NDArray[np.int8]
@@ -53,11 +54,7 @@ def trace_chains(
                     count, chain = _follow(values, marks, row, line)
                     if count >= _FEWEST_MARKS:
                         found.append(chain)
-    table = np.empty((len(found), CHAIN_WIDTH))
-    for index, chain in enumerate(found):
-        for field in range(CHAIN_WIDTH):
-            table[index, field] = chain[field]
-    return table
+    return as_table(found, CHAIN_WIDTH)
 
 
 @routine

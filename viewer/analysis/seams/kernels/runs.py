@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from viewer.analysis.seams.kernels.hits import five_in_a_row, is_hit, may_turn, run_through, streak
 from viewer.analysis.seams.kernels.layout import CLIFF_POWER, END_WEIGHT, RUN_WIDTH, SEGMENT, Floats, Hits
 from viewer.analysis.seams.kernels.lines import difference, jump
+from viewer.analysis.seams.kernels.tables import as_table
 from viewer.compute.jit.compiler import inline, kernel, routine
 from viewer.compute.jit.machine_types import trailing_zeros
 
@@ -64,11 +65,7 @@ def trace_runs(
                     run = _judge(values, categorical, hits, noise, crossing, line, start, stop)
                     if max(run[4], run[6], run[7]) >= _LEAST_SCORE or run[5] >= _LEAST_STRAIGHTNESS:
                         found.append(run)
-    table = np.empty((len(found), RUN_WIDTH))
-    for index, run in enumerate(found):
-        for field in range(RUN_WIDTH):
-            table[index, field] = run[field]
-    return table
+    return as_table(found, RUN_WIDTH)
 
 
 @inline

@@ -20,5 +20,4 @@ def is_compiled() -> bool:
 def warm_up() -> None:
     """Compiles what is not yet on disk. Without this, each routine is compiled when a map first needs it."""
     for routine in _ROUTINES:
-        if not routine.is_ready():
-            routine.address(PARAMETERS)
+        routine.ensure_compiled(PARAMETERS)

@@ -14,7 +14,7 @@ from viewer.engines.minecraft.saves.chunks import CHUNK, REGION, SavedChunks
 from viewer.engines.minecraft.saves.materials import block_color, map_palette
 from viewer.engines.minecraft.saves.releases import DATA_VERSIONS
 from viewer.engines.minecraft.saves.seed_check import CELL
-from viewer.engines.minecraft.saves.vocabulary import NameList
+from viewer.engines.minecraft.saves.vocabulary import FINISHED_STATUSES, NameList
 
 PREFIX = "saved:"
 MAP, GROUND, SURFACE, TOP_BLOCK = "saved:map", "saved:height", "saved:surface_height", "saved:top_block"
@@ -29,7 +29,7 @@ _GROUP = "Saved chunks"
 _NIGHT, _DIMMING = np.array([34, 39, 48]), 0.72
 _FINISHED_COLOR = (96, 168, 104)
 _STATUS_COLORS = {
-    **dict.fromkeys(("full", "fullchunk", "postprocessed", "populated"), _FINISHED_COLOR),
+    **dict.fromkeys(FINISHED_STATUSES, _FINISHED_COLOR),
     DAMAGED: (226, 56, 72),
     MISPLACED: (255, 168, 40),
 }

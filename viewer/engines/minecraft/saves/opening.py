@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 
-from viewer.core.problems import InputError, Problem, Severity, did_you_mean, warning
+from viewer.core.problems import InputError, Problem, Severity, did_you_mean, note, warning
 from viewer.core.progress import Progress, part
 from viewer.core.world import World
 from viewer.engines.engine import Location
@@ -39,10 +39,10 @@ def open_save(
     options = replace(options, dimension=dimension.id)
     own, shown, why_not = _seed_worlds(stack, save, chunks, level, seed, options)
     if shown is None and not notes:
-        notes = [_note(f"Only the saved chunks are shown, and not the seed's biomes: {why_not}")]
+        notes = [note(f"Only the saved chunks are shown, and not the seed's biomes: {why_not}")]
     elif level and (level.data_version or 0) > LAST_KNOWN:
         notes.append(
-            _note(f"The save is newer than {release_of(LAST_KNOWN)}, whose biomes are shown for its seed")
+            note(f"The save is newer than {release_of(LAST_KNOWN)}, whose biomes are shown for its seed")
         )
     added = () if shown else (Path(each).name for each in stack if each != save)
     unread = tuple(warning(f"could not be laid over the save: {why_not}", each) for each in added)
@@ -183,7 +183,3 @@ def _meet_names(world: World, chunks: SavedChunks) -> None:
         world.sample_points([STATUS, VERSION], *(CHUNK * chunks.typical).T.tolist())
     for x, z in () if chunks.is_large else chunks.regions:
         world.sample([STATUS, VERSION], REGION * x, REGION * z, SIDE, SIDE, CHUNK)
-
-
-def _note(text: str) -> Problem:
-    return Problem(text, severity=Severity.NOTE)

@@ -16,7 +16,7 @@ MAX_NAMES = 30_000
 """Of each kind, so that an index fits 16 bits. Any more share the name `TOO_MANY`."""
 TOO_MANY = "other"
 _MAX_NAME_BYTES = 200
-_FINISHED = frozenset({"full", "fullchunk", "postprocessed", "populated"})
+FINISHED_STATUSES = frozenset({"full", "fullchunk", "postprocessed", "populated"})
 
 
 class ModIds(NamedTuple):
@@ -92,7 +92,7 @@ class Vocabulary:
                 name = _text(data, what).removeprefix("minecraft:")
             case NameKind.POPULATED:
                 name = "populated" if what else "unpopulated"
-        return self.statuses.index(name) << FLAG_BITS | FINISHED * (name in _FINISHED)
+        return self.statuses.index(name) << FLAG_BITS | FINISHED * (name in FINISHED_STATUSES)
 
     def _block(self, name: str, is_ground: bool) -> int:
         if name in _table("ground-blocks")["air"]:

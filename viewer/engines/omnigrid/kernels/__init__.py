@@ -16,5 +16,4 @@ def is_compiled() -> bool:
 
 def warm_up() -> None:
     """Compiles what is not yet on disk. A map links it only if it needs it."""
-    if not is_compiled():
-        sort_order.address(PARAMETERS)
+    sort_order.ensure_compiled(PARAMETERS)

@@ -27,5 +27,4 @@ def is_compiled() -> bool:
 def warm_up() -> None:
     """Compile what is not yet on disk."""
     for kernel, kinds in _ARGUMENTS.items():
-        if not kernel.is_ready():
-            kernel.address(kinds)
+        kernel.ensure_compiled(kinds)

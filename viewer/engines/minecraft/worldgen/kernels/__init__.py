@@ -21,5 +21,4 @@ def is_compiled() -> bool:
 def warm_up() -> None:
     """Compiles what is not yet on disk."""
     for kernel, parameters in _KERNELS.items():
-        if not kernel.is_ready():
-            kernel.address(parameters)
+        kernel.ensure_compiled(parameters)
